@@ -1,0 +1,26 @@
+const INVISIBLE = /[\s\u200b-\u200f\u2060]/;
+
+/** Trims white space and the invisible marks that come along when a value is copied. */
+export function trim(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && INVISIBLE.test(text.charAt(start))) start++;
+  while (end > start && INVISIBLE.test(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
+export const hasControlCharacter = (text: string) => /\p{Cc}/u.test(text);
+
+/** The form in which names are compared. It is made here, since the engines fold case differently. */
+export function fold(text: string): string {
+  // A sigma lowers differently at the end of a word, which would break matching by prefix.
+  return text.toLowerCase().replaceAll("ς", "σ");
+}
+
+export const sameName = (one: string, other: string) => fold(one) === fold(other);
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+/** A user's text as it appears inside a message: short, on one line, in quotes. */
+export const quote = (text: string) => JSON.stringify(shorten(text, 120));
