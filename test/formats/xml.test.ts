@@ -24,7 +24,7 @@ test("characters that XML cannot hold become replacement characters", () => {
 
 test("no text makes a document ill-formed", () => {
   const codeUnit = fc.oneof(fc.nat(0x7f), fc.integer({ min: 0xd7fe, max: 0xffff })).map((n) => String.fromCharCode(n));
-  const keepsLength = (value) => expect(roundTrip(value).text).toHaveLength(value.length);
+  const keepsLength = (value) => roundTrip(value).text.length === value.length;
   fc.assert(fc.property(fc.string({ unit: codeUnit }), keepsLength), { seed: 1, numRuns: 500 });
 });
 
