@@ -1,0 +1,41 @@
+// An indicator as both versions of STIX publish it.
+import { findTlpLabel } from "../../model/access.ts";
+import type { IndicatorType } from "../../model/indicator-types.ts";
+import type { Millis, Stamp } from "../../model/time.ts";
+
+export interface PublishedIndicator {
+  uuid: string;
+  type: IndicatorType;
+  summary: string;
+  parts: string[];
+  state: "active" | "inactive" | "deleted";
+  dateAdded: Millis;
+  /** Its feed time. */
+  changedAt: Stamp;
+  /** Of its highest TLP label, or 0 if it has none. */
+  level: number;
+  rating?: number;
+  confidence?: number;
+  description?: string;
+  tags: string[];
+  labels: string[];
+}
+
+/** By level. STIX knows four colours, and AMBER+STRICT takes the stricter neighbour so that no marking is loosened. */
+const COLORS = ["WHITE", "GREEN", "AMBER", "RED", "RED"] as const;
+export type TlpColor = (typeof COLORS)[number];
+
+export const tlpColorOf = ({ level, labels }: PublishedIndicator): TlpColor | undefined =>
+  level > 0 || labels.some(findTlpLabel) ? COLORS[level] : undefined;
+
+const ID_DIGITS = 12;
+
+/** A row's lasting UUID: the installation's random one, ending in the row's id. It needs no column and no index. */
+export const uuidOf = (base: string, id: number) =>
+  base.slice(0, -ID_DIGITS) + id.toString(16).padStart(ID_DIGITS, "0");
+
+/** The reverse of `uuidOf`. Undefined for any UUID that it did not make. */
+export function idIn(base: string, uuid: string): number | undefined {
+  const id = Number.parseInt(uuid.slice(-ID_DIGITS), 16);
+  return id > 0 && uuidOf(base, id) === uuid.toLowerCase() ? id : undefined;
+}
