@@ -73,7 +73,7 @@ export interface GroupDraft extends DraftMetadata {
   xid: string;
   name: string;
   /** The type's own fields, as its schemas read them. */
-  fields: Record<string, string | number | boolean>;
+  fields: Record<string, string | number | boolean | undefined>;
 }
 
 export type Draft = IndicatorDraft | GroupDraft;

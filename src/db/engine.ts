@@ -1,0 +1,44 @@
+import type { Expression, Kysely, RawBuilder, SqlBool } from "kysely";
+import type { Stamp } from "../model/time.ts";
+import type { Tables } from "./tables.ts";
+
+export type Connection = Kysely<Tables>;
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Engine {
+  readonly name: "sqlite" | "postgres";
+  /** Whether other servers may be using the same database. */
+  readonly shared: boolean;
+  /** For reads that an index bounds. On SQLite they run on the main thread. */
+  readonly reads: Connection;
+  /** For reads that may take long. They stall no other request. */
+  readonly scans: Connection;
+  /** Resolves once the changes are durable. Do not start another inside it: SQLite has one writer. */
+  transaction<T>(work: (db: Connection) => Promise<T>): Promise<T>;
+  /** Reads one unchanging state of the database while writes go on. */
+  snapshot<T>(work: (db: Connection) => Promise<T>): Promise<T>;
+
+  /** Ids that nothing has had, in rising order. Call it inside a transaction. */
+  newIds(db: Connection, count: number): Promise<number[]>;
+  /** The database's clock. */
+  clock(): RawBuilder<Stamp>;
+  /** `column in (values)`, with any number of values in one parameter. */
+  among(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
+  /** A top-level member of a JSON column as text: a boolean reads "true" or "false". */
+  jsonText(column: string, member: string): RawBuilder<string | null>;
+  jsonNumber(column: string, member: string): RawBuilder<number | null>;
+  /** A query over `json`, an array of arrays, with the names and types of those columns of `table`. */
+  rowSet(table: keyof Tables, columns: readonly string[], json: string): RawBuilder<unknown>;
+  /** Call after a bulk write, so that plans follow the new sizes of the tables. */
+  refreshStatistics(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface EngineOptions {
+  /** Selects PostgreSQL. */
+  url?: string;
+  /** Where the SQLite file is kept. */
+  folder: string;
+  /** Refuses to open a SQLite folder that another server or restore holds. */
+  exclusive?: boolean;
+}

@@ -1,0 +1,106 @@
+import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, sql } from "kysely";
+import pg from "pg";
+import { messageOf } from "../model/errors.ts";
+import type { Connection, Engine } from "./engine.ts";
+import { migrate } from "./migrate.ts";
+import type { Tables } from "./tables.ts";
+
+const MIGRATION_LOCK = 0x746b6d67;
+const OLDEST_SERVER = 150000;
+
+// Ids, stamps, counts and sums all fit a double, and SQLite gives numbers for them.
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+
+// A node that vanishes inside a transaction would otherwise hold its owner's lock until TCP gives up.
+const SESSION = `set jit = off; set random_page_cost = 1.1; set synchronous_commit = on;
+  set tcp_keepalives_idle = 15; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3`;
+
+function connect(connectionString: string, max: number, session = SESSION): Connection {
+  const pool = new pg.Pool({ connectionString, max, types, keepAlive: true, connectionTimeoutMillis: 30_000 });
+  // A lost connection fails the query that uses it. Without listeners it would also end the process.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  const onCreateConnection = async (connection: DatabaseConnection) => {
+    await connection.executeQuery(CompiledQuery.raw(session));
+  };
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool, onCreateConnection }) });
+}
+
+/** Text is compared byte by byte, as SQLite does, so that order and ranges agree. */
+const translate = (statement: string) =>
+  statement
+    .replace(/(?<=\w )integer\b/g, "bigint")
+    .replace(/(?<=\w )real\b/g, "double precision")
+    .replace(/(?<=\w )text\b/g, 'text collate "C"')
+    .replace(/(?<=\w )blob(?= not null)/g, "bytea")
+    .replace("without rowid", "");
+
+async function prepare(db: Connection): Promise<Map<string, string>> {
+  const { rows } = await sql<{ version: string; encoding: string }>`
+    select current_setting('server_version_num') as version, current_setting('server_encoding') as encoding`.execute(
+    db,
+  );
+  if (Number(rows[0]?.version) < OLDEST_SERVER) throw new Error("it must be version 15 or later");
+  if (!["UTF8", "SQL_ASCII"].includes(rows[0]?.encoding ?? "")) throw new Error("its encoding must be UTF8");
+  await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
+  await sql`create sequence if not exists id_sequence`.execute(db);
+  await migrate(db, translate);
+  const columns = await sql<{ name: string; type: string }>`
+    select table_name || '.' || column_name as name, data_type as type
+    from information_schema.columns where table_schema = current_schema()`.execute(db);
+  return new Map(columns.rows.map(({ name, type }) => [name, type]));
+}
+
+async function analyzeGrownTables(db: Connection): Promise<void> {
+  // Autovacuum looks once a minute, and until then a full table can be planned for as an empty one.
+  const { rows } = await sql<{ name: string }>`
+    select relname as name from pg_stat_user_tables
+    where schemaname = current_schema() and n_mod_since_analyze > 1000 + n_live_tup / 3`.execute(db);
+  for (const { name } of rows) await sql`analyze (skip_locked) ${sql.id(name)}`.execute(db);
+}
+
+export async function openPostgres(url: string): Promise<Engine> {
+  // Three pools, so that writers waiting for a lock, or slow scans, leave connections for the rest.
+  const reads = connect(url, 6);
+  const scans = connect(url, 4);
+  const writes = connect(url, 6, `${SESSION}; set idle_in_transaction_session_timeout = '30s'`);
+  const close = async () => {
+    await Promise.all([reads, scans, writes].map((db) => db.destroy()));
+  };
+  const columnTypes = await writes
+    .transaction()
+    .execute(prepare)
+    .catch(async (error) => {
+      await close();
+      const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+      throw new Error(`Cannot use the PostgreSQL database: ${cause}. Check THREATKEEP_DATABASE_URL and the server.`);
+    });
+
+  return {
+    name: "postgres",
+    shared: true,
+    reads,
+    scans,
+    transaction: (work) => writes.transaction().execute(work),
+    snapshot: (work) => scans.transaction().setIsolationLevel("repeatable read").execute(work),
+    async newIds(db, count) {
+      if (count === 0) return [];
+      const { rows } = await sql<{ ids: number[] }>`
+        select json_agg(nextval('id_sequence')) as ids from generate_series(1, ${count})`.execute(db);
+      return rows[0]?.ids ?? [];
+    },
+    clock: () => sql`(extract(epoch from clock_timestamp()) * 1000000)::bigint`,
+    among: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+    jsonText: (column, member) => sql`((${sql.ref(column)}::json ->> ${sql.lit(member)}) collate "C")`,
+    jsonNumber: (column, member) => sql`(${sql.ref(column)}::json ->> ${sql.lit(member)})::double precision`,
+    rowSet(table, columns, json) {
+      const cast = (column: string) => columnTypes.get(`${table}.${column}`);
+      const cells = columns.map((column, index) => `(entry ->> ${index})::${cast(column)} as "${column}"`);
+      return sql`select ${sql.raw(cells.join(", "))} from jsonb_array_elements(${json}::jsonb) as entry`;
+    },
+    refreshStatistics: () => analyzeGrownTables(scans),
+    close,
+  };
+}

@@ -1,0 +1,82 @@
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { sql } from "kysely";
+import type { Connection, Engine } from "../engine.ts";
+import { migrate } from "../migrate.ts";
+import { inWorkers, onThisThread } from "./driver.ts";
+
+/** A lock that the operating system drops when the process ends, however it ends. */
+function lockFolder(folder: string): Database.Database {
+  const lock = new Database(join(folder, "server.lock"), { timeout: 0 });
+  try {
+    lock.pragma("journal_mode = memory");
+    lock.exec("begin exclusive");
+    return lock;
+  } catch (error) {
+    lock.close();
+    if ((error as NodeJS.ErrnoException).code !== "SQLITE_BUSY") throw error;
+    throw new Error(`Another server is already using ${folder}. Stop it first, or use PostgreSQL for several nodes.`);
+  }
+}
+
+async function prepare(db: Connection): Promise<void> {
+  await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
+  await migrate(db, (statement) => statement);
+}
+
+export async function openSqlite(folder: string, exclusive: boolean): Promise<Engine> {
+  const lock = exclusive ? lockFolder(folder) : undefined;
+  const file = join(folder, "threatkeep.db");
+  closeSync(openSync(file, "a", 0o600));
+  const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 64 });
+  try {
+    await writes.transaction().execute(prepare);
+  } catch (error) {
+    await writes.destroy();
+    lock?.close();
+    throw error;
+  }
+  const reads = onThisThread({ file, readonly: true, cacheMegabytes: 16 });
+  const scans = inWorkers(3, { file, readonly: true, cacheMegabytes: 8 });
+  const path = (member: string) => sql.lit(`$.${member}`);
+
+  return {
+    name: "sqlite",
+    shared: false,
+    reads,
+    scans,
+    transaction: (work) => writes.transaction().execute(work),
+    snapshot: (work) => scans.transaction().execute(work),
+    async newIds(db, count) {
+      if (count === 0) return [];
+      const { rows } = await sql<{
+        last: number;
+      }>`update id_sequence set last = last + ${count} returning last`.execute(db);
+      const first = (rows[0]?.last ?? Number.NaN) - count + 1;
+      return Array.from({ length: count }, (_, index) => first + index);
+    },
+    clock: () => sql`${Date.now() * 1000}`,
+    among: (column, values) =>
+      values.length === 1
+        ? sql`${sql.ref(column)} = ${values[0]}`
+        : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+    jsonText(column, member) {
+      const [json, at] = [sql.ref(column), path(member)];
+      return sql`iif(json_type(${json}, ${at}) = 'text', ${json} ->> ${at}, ${json} -> ${at})`;
+    },
+    jsonNumber: (column, member) => sql`(${sql.ref(column)} ->> ${path(member)})`,
+    rowSet(_table, columns, json) {
+      const cells = columns.map((column, index) => `value ->> ${index} as "${column}"`);
+      return sql`select ${sql.raw(cells.join(", "))} from jsonb_each(${json})`;
+    },
+    // Without statistics SQLite plans from the indexes alone, so its plans are the same at every size.
+    refreshStatistics: async () => {},
+    async close() {
+      await Promise.all([reads.destroy(), scans.destroy()]);
+      // The writer goes last, and folds the write-ahead log into the file.
+      await writes.destroy();
+      lock?.close();
+    },
+  };
+}

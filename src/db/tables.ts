@@ -1,0 +1,222 @@
+import type { Role } from "../model/access.ts";
+import type { ItemKind } from "../model/items.ts";
+import type { Millis, Stamp } from "../model/time.ts";
+
+export type Flag = 0 | 1;
+export const toFlag = (value: unknown): Flag => (value ? 1 : 0);
+
+/** The columns that the read gate asks about. */
+export interface Guarded {
+  owner_id: number;
+  /** The highest TLP level among the labels. */
+  level: number;
+  /** The one organization that may see it, or 0. */
+  private_to: number;
+}
+
+export interface ItemRow extends Guarded {
+  id: number;
+  kind: ItemKind;
+  type: string;
+  active: Flag;
+  changed_at: Stamp;
+  date_added: Millis;
+  last_modified: Millis;
+  rating: number | null;
+  confidence: number | null;
+  assessed_rating: number | null;
+  assessed_confidence: number | null;
+  active_locked: Flag;
+  /** A user set it inactive, so no claim revives it. */
+  deactivated: Flag;
+  /** A user edited it, so no undo deletes it. */
+  worked_on: Flag;
+  observations: number;
+  last_observed: Millis | null;
+  false_positives: number;
+  last_false_positive: Millis | null;
+  /** The victim or adversary of an asset. */
+  parent_id: number | null;
+  /** When a job must next look at it. */
+  wake_at: Millis | null;
+  /** An indicator's summary, or any other item's name. */
+  name: string;
+  /** The folded name. Indicators have theirs in `item_key`. */
+  name_key: string | null;
+  xid: string | null;
+  /** The fields of its type, as JSON. */
+  fields: string | null;
+}
+
+export interface TombstoneRow extends Guarded, Pick<ItemRow, "kind" | "type" | "date_added" | "name" | "fields"> {
+  changed_at: Stamp;
+  item_id: number;
+  /** `hidden` marks an item that still exists, but that some who could see it no longer can. */
+  reason: "deleted" | "hidden";
+  key1: string | null;
+  key2: string | null;
+  key3: string | null;
+}
+
+export interface ClaimRow {
+  item_id: number;
+  source_id: number;
+  /** The job that last renewed it. */
+  run_id: number | null;
+  live: Flag;
+  first_seen: Millis;
+  last_seen: Millis;
+  expires_at: Millis | null;
+  /** For an import or feed, the `Said` of `store/bulk/claims.ts` as JSON. */
+  said: string | null;
+}
+
+export interface TagRow {
+  id: number;
+  owner_id: number;
+  name: string;
+  name_key: string;
+  description: string | null;
+  /** Made or described on purpose, so it shows even to those who see no item that carries it. */
+  declared: Flag;
+}
+
+export interface LabelRow {
+  id: number;
+  owner_id: number;
+  name: string;
+  name_key: string;
+  description: string;
+  color: string | null;
+  level: number;
+  date_added: Millis;
+}
+
+export interface AttributeRow {
+  item_id: number;
+  id: number;
+  type: string;
+  displayed: Flag;
+  level: number;
+  /** A user wrote it, so it outlives the imports and feeds in `attribute_source`. */
+  by_user: Flag;
+  date_added: Millis;
+  last_modified: Millis;
+  source: string | null;
+  xid: string | null;
+  value: string;
+}
+
+export interface JobRow {
+  id: number;
+  kind: string;
+  owner_id: number | null;
+  account_id: number | null;
+  /** The jobs of a lane run one at a time, by `position`. */
+  lane: string;
+  position: number;
+  state: "created" | "queued" | "running" | "completed" | "failed";
+  run_at: Millis;
+  lease: string | null;
+  lease_until: Millis | null;
+  /** Starts since it last made progress. */
+  attempts: number;
+  input: string;
+  progress: string | null;
+  failure: string | null;
+  created_at: Millis;
+  finished_at: Millis | null;
+}
+
+export type OwnerType = "Organization" | "Community";
+export type CredentialKind = "api" | "taxii" | "console";
+export type SourceKind = "user" | "import" | "feed";
+export type Duty = "assignee" | "escalatee";
+
+/** The `source_id` of a tag or label that a user added, which no undo takes back. */
+export const BY_USER = 0;
+/** The `owner_id` of a setting or audit row that belongs to the whole installation. */
+export const INSTANCE = 0;
+
+export interface Tables {
+  installation: {
+    id: 1;
+    /** Rises with every change to what `store/directory.ts` caches. */
+    revision: number;
+    last_write: Stamp;
+    key_check: string;
+    indicator_uuid: string;
+    collection_uuid: string;
+    created_at: Millis;
+  };
+  owner: { id: number; name: string; name_key: string; type: OwnerType; last_write: Stamp; created_at: Millis };
+  account: {
+    id: number;
+    user_name: string;
+    name_key: string;
+    organization_id: number;
+    first_name: string;
+    last_name: string;
+    pseudonym: string;
+    instance_admin: Flag;
+    counts_observations: Flag;
+    disabled: Flag;
+    created_at: Millis;
+  };
+  membership: { account_id: number; owner_id: number; role: Role; clearance: number };
+  /** `secret` is an encrypted key for `api`, and a password's hash otherwise. */
+  credential: { account_id: number; kind: CredentialKind; access_id: string | null; secret: string };
+  setting: { owner_id: number; key: string; value: string };
+  exclusion: { id: number; type: string; summary: string; created_at: Millis };
+  indicator_type: { id: number; definition: string };
+  attribute_type: { id: number; definition: string };
+  audit: Guarded & {
+    stamp: Stamp;
+    user_name: string;
+    action: string;
+    detail: string | null;
+    /** Set when the write was about one item. */
+    item_id: number | null;
+    item_count: number;
+    request_id: string | null;
+  };
+
+  item: ItemRow;
+  item_key: { owner_id: number; key: string; type: string; item_id: number };
+  counter: Guarded & Pick<ItemRow, "kind" | "type" | "active"> & { total: number };
+  tombstone: TombstoneRow;
+  /** A user's source has the id of the account, and no owner. */
+  source: { id: number; owner_id: number | null; kind: SourceKind; name: string; created_at: Millis };
+  claim: ClaimRow;
+
+  tag: TagRow;
+  /** One row for each source that brought the tag. */
+  item_tag: { item_id: number; tag_id: number; source_id: number };
+  label: LabelRow;
+  item_label: { item_id: number; label_id: number; source_id: number };
+  attribute: AttributeRow;
+  attribute_label: { item_id: number; attribute_id: number; label_id: number };
+  attribute_source: { item_id: number; attribute_id: number; source_id: number };
+  /** `association` is the branch of its type, or "". Only a file action has a direction; others start at the lower id. */
+  link: { from_id: number; to_id: number; association: string };
+  task_person: { item_id: number; duty: Duty; account_id: number };
+
+  observation: {
+    item_id: number;
+    id: number;
+    owner_id: number;
+    account_id: number;
+    organization_id: number;
+    observed_at: Millis;
+    count: number;
+  };
+  false_positive: { item_id: number; account_id: number; day: Millis; reported_at: Millis };
+  occurrence: { item_id: number; id: number; file_name: string | null; path: string | null; date: Millis | null };
+  resolution: { item_id: number; resolved_at: Millis; address: string };
+
+  job: JobRow;
+  job_error: { job_id: number; position: number; line: number | null; text: string; reason: string };
+  /** One with neither an item nor a job is still being uploaded, or was abandoned. */
+  blob: { id: number; size: number; item_id: number | null; job_id: number | null; touched_at: Millis };
+  blob_chunk: { blob_id: number; position: number; bytes: Buffer };
+}

@@ -1,0 +1,21 @@
+import { INSTANCE } from "../../db/tables.ts";
+import { invalid } from "../../model/errors.ts";
+import { parse } from "../../model/fields.ts";
+import { type SettingKey, settings } from "../../model/settings.ts";
+import type { Owner } from "../directory.ts";
+import type { Actor } from "../scope.ts";
+import { administer, note } from "../write-gate.ts";
+
+/** An undefined `value` returns the setting to its default. `owner` is for a setting of owner scope. */
+export function changeSetting(actor: Actor, key: SettingKey, owner: Owner | undefined, value: unknown): Promise<void> {
+  return administer(actor, async (tx) => {
+    const { scope, schema } = settings[key];
+    if (scope === "instance" && owner) throw invalid(`${key} holds for the whole instance, so it takes no owner.`);
+    const owner_id = scope === "instance" ? INSTANCE : (owner ?? actor.account?.organization)?.id;
+    if (owner_id === undefined) throw invalid(`${key} needs an owner.`);
+    const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));
+    await tx.db.deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
+    if (json !== undefined) await tx.db.insertInto("setting").values({ owner_id, key, value: json }).execute();
+    note(tx, `${key} ${json ?? "default"}${owner ? ` in ${owner.name}` : ""}`);
+  });
+}

@@ -1,0 +1,108 @@
+import { newId } from "../db/rows.ts";
+import { type AttributeRow, type ItemRow, toFlag } from "../db/tables.ts";
+import { isDisplayable } from "../model/attribute-types.ts";
+import type { AttributeDraft } from "../model/drafts.ts";
+import { notFound } from "../model/errors.ts";
+import { groupBy, type ItemRef } from "../model/items.ts";
+import { editItem } from "./item-writes.ts";
+import { findItem, visibleAttributes } from "./read-gate.ts";
+import type { Scope } from "./scope.ts";
+import { note, type Tx, write } from "./write-gate.ts";
+
+/** The attributes of items that came through the read gate, by item id. */
+export async function attributesOf(scope: Scope, itemIds: readonly number[]) {
+  const rows = await visibleAttributes(scope)
+    .where(scope.engine.among("item_id", itemIds))
+    .selectAll()
+    .orderBy("item_id")
+    .orderBy("id")
+    .execute();
+  return groupBy(rows, ({ item_id }) => item_id);
+}
+
+export async function findAttribute(scope: Scope, item: ItemRow, id: number): Promise<AttributeRow> {
+  const attribute = await visibleAttributes(scope)
+    .where("item_id", "=", item.id)
+    .where("id", "=", id)
+    .selectAll()
+    .executeTakeFirst();
+  if (!attribute) throw notFound(`no attribute with the id ${id} on this ${item.type}.`);
+  return attribute;
+}
+
+/** An item displays one attribute of a type. One that the writer cannot see is left as it is. */
+async function hideOthers(tx: Tx, { item_id, id, type, displayed }: AttributeRow): Promise<void> {
+  if (!displayed) return;
+  const others = visibleAttributes(tx)
+    .where("item_id", "=", item_id)
+    .where("type", "=", type)
+    .where("id", "!=", id)
+    .select("id");
+  await tx.db
+    .updateTable("attribute")
+    .set({ displayed: 0 })
+    .where("item_id", "=", item_id)
+    .where("id", "in", others)
+    .execute();
+}
+
+export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft): Promise<AttributeRow> {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const type = tx.directory.attributeTypes.check(draft.type, draft.value);
+    const attribute: AttributeRow = {
+      item_id: item.id,
+      id: await newId(tx),
+      type,
+      displayed: toFlag(draft.displayed && isDisplayable(type)),
+      level: 0,
+      by_user: 1,
+      date_added: tx.now,
+      last_modified: tx.now,
+      source: draft.source ?? null,
+      xid: draft.xid ?? null,
+      value: draft.value,
+    };
+    await tx.db.insertInto("attribute").values(attribute).execute();
+    await hideOthers(tx, attribute);
+    note(tx, type);
+    await editItem(tx, item);
+    return attribute;
+  });
+}
+
+export function updateAttribute(
+  scope: Scope,
+  ref: ItemRef,
+  id: number,
+  { value, displayed, source }: Omit<AttributeDraft, "type">,
+) {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const stored = await findAttribute(tx, item, id);
+    tx.directory.attributeTypes.check(stored.type, value);
+    const changes = {
+      value,
+      displayed: toFlag((displayed ?? stored.displayed) && isDisplayable(stored.type)),
+      source: source ?? stored.source,
+      by_user: toFlag(true),
+      last_modified: tx.now,
+    };
+    await tx.db.updateTable("attribute").set(changes).where("item_id", "=", item.id).where("id", "=", id).execute();
+    const attribute = { ...stored, ...changes };
+    await hideOthers(tx, attribute);
+    note(tx, stored.type, stored.level);
+    await editItem(tx, item);
+    return attribute;
+  });
+}
+
+export function deleteAttribute(scope: Scope, ref: ItemRef, id: number): Promise<void> {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const { type, level } = await findAttribute(tx, item, id);
+    await tx.db.deleteFrom("attribute").where("item_id", "=", item.id).where("id", "=", id).execute();
+    note(tx, type, level);
+    await editItem(tx, item);
+  });
+}

@@ -1,0 +1,89 @@
+import { sql } from "kysely";
+import type { ItemRow } from "../db/tables.ts";
+import { DESCRIPTION, SOURCE } from "../model/attribute-types.ts";
+import type { IndicatorDraft } from "../model/drafts.ts";
+import { invalid } from "../model/errors.ts";
+import { partsOf } from "../model/indicator-value.ts";
+import { fieldsOf, type ItemRef, type Paged } from "../model/items.ts";
+import { quote } from "../model/text.ts";
+import { applyOne } from "./bulk/apply.ts";
+import { userSource } from "./bulk/options.ts";
+import type { Owner } from "./directory.ts";
+import { countItems, type Listing, pageQuery, type Selection, withTotal } from "./listing.ts";
+import { findItem, matching, missing, tryItem, visibleItems } from "./read-gate.ts";
+import { type Caller, type CallerScope, memberScopes, type Scope } from "./scope.ts";
+import { note, write } from "./write-gate.ts";
+
+/** An item with the texts of its displayed attributes. */
+export interface DescribedItem extends ItemRow {
+  description: string | null;
+  source: string | null;
+}
+
+/** The newest displayed attribute of that type that the reader is cleared for. */
+const displayed = ({ clearance }: Scope, type: string) =>
+  sql<string | null>`(select value from attribute
+    where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed = 1 and attribute.level <= ${clearance}
+    order by attribute.id desc limit 1)`;
+
+/** Select these beside an item's own columns to make a `DescribedItem`. */
+export const displayedTexts = (scope: Scope) =>
+  [displayed(scope, DESCRIPTION).as("description"), displayed(scope, SOURCE).as("source")] as const;
+
+export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
+  const item = await visibleItems(scope)
+    .where(matching(scope, ref))
+    .selectAll()
+    .select(displayedTexts(scope))
+    .executeTakeFirst();
+  if (!item) throw missing(scope, ref);
+  return item;
+}
+
+export async function listDescribed(
+  scope: Scope,
+  selection: Selection,
+  listing: Listing,
+): Promise<Paged<DescribedItem>> {
+  const rows = await pageQuery(scope, selection, listing).selectAll().select(displayedTexts(scope)).execute();
+  return withTotal(rows, listing, () => countItems(scope, selection));
+}
+
+/** The type of a stored or deleted indicator, and the text of each of its slots. */
+export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<ItemRow, "type" | "name" | "fields">) {
+  const type = directory.types.named(item.type);
+  const stored = type.slots.length > 1 ? (fieldsOf(item).parts as string[] | undefined) : undefined;
+  return { type, parts: partsOf(type, item.name, stored) };
+}
+
+/** Creates the indicator, or updates it if the owner holds its value. */
+export function createIndicator(scope: CallerScope, draft: IndicatorDraft) {
+  return write(scope, async (tx) => {
+    const { id, created } = await applyOne(tx, draft, userSource(scope));
+    return { created, item: await findDescribed(tx, { kind: "indicator", id }) };
+  });
+}
+
+/** `draftFor` gets the stored parts of the value, and may add to them. An edit leaves no claim. */
+export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: string[]) => IndicatorDraft) {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const { parts } = storedValue(tx, item);
+    const draft = draftFor(parts);
+    if (parts.some((part, index) => part && part !== draft.value.parts[index])) {
+      throw invalid(`${quote(draft.value.summary)} contradicts the stored ${item.type} ${quote(item.name)}.`);
+    }
+    const edited = ["rating", "confidence", "active", "activeLocked", "privateFlag"] as const;
+    note(tx, edited.flatMap((name) => (draft[name] === undefined ? [] : `${name} ${draft[name]}`)).join(", "));
+    await applyOne(tx, draft);
+    return findDescribed(tx, { kind: "indicator", id: item.id });
+  });
+}
+
+/** The owners, among `scope`'s and those the caller belongs to, in which the caller can see the indicator. */
+export async function ownersHolding(caller: Caller, scope: Scope, ref: ItemRef): Promise<Owner[]> {
+  const scopes = new Map([...memberScopes(caller), scope].map((one) => [one.owner.id, one]));
+  const owners: Owner[] = [];
+  for (const one of scopes.values()) if (await tryItem(one, ref)) owners.push(one.owner);
+  return owners;
+}

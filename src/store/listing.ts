@@ -1,0 +1,74 @@
+// Lists of items, with their totals. Every list is ordered by id, so pages neither skip nor repeat.
+import { type SqlBool, sql } from "kysely";
+import type { ItemRow } from "../db/tables.ts";
+import type { ItemKind, Page, Paged } from "../model/items.ts";
+import { type Condition, visibleCounters, visibleItems } from "./read-gate.ts";
+import { type Scope, scanning } from "./scope.ts";
+
+export interface Selection {
+  kind: ItemKind;
+  type?: string;
+  /** Left out, both active and inactive items are selected. */
+  active?: boolean;
+  conditions?: readonly Condition[];
+}
+
+export interface Listing extends Page {
+  newestFirst?: boolean;
+}
+
+function narrowed({ kind, type, active, conditions = [] }: Selection, table: "item" | "counter"): Condition {
+  const terms = [sql`${sql.id(table, "kind")} = ${kind}`];
+  if (type !== undefined) terms.push(sql`${sql.id(table, "type")} = ${type}`);
+  if (active !== undefined) terms.push(sql`${sql.id(table, "active")} = ${active ? 1 : 0}`);
+  return sql<SqlBool>`${sql.join([...terms, ...conditions.map((condition) => sql`(${condition})`)], sql` and `)}`;
+}
+
+export const selectedItems = (scope: Scope, selection: Selection) =>
+  visibleItems(scope).where(narrowed(selection, "item"));
+
+export async function countItems(scope: Scope, selection: Selection): Promise<number> {
+  const { total } = selection.conditions?.length
+    ? await selectedItems(scanning(scope), selection)
+        .select(sql<number>`count(*)`.as("total"))
+        .executeTakeFirstOrThrow()
+    : await visibleCounters(scope)
+        .where(narrowed(selection, "counter"))
+        .select(sql<number>`coalesce(sum(total), 0)`.as("total"))
+        .executeTakeFirstOrThrow();
+  return total;
+}
+
+/** A query for one page of items, to which the caller adds the columns. */
+export function pageQuery(scope: Scope, selection: Selection, { start, limit, newestFirst }: Listing) {
+  const order = newestFirst ? "desc" : "asc";
+  // The skipping happens in an index, and only the page's own rows are read.
+  const ids = selectedItems(scope, selection).select("item.id").orderBy("item.id", order).limit(limit).offset(start);
+  return scanning(scope).db.selectFrom("item").where("item.id", "in", ids).orderBy("item.id", order);
+}
+
+/** Adds the total to a page. Only a first page has one, and only a full one needs counting. */
+export async function withTotal<T>(rows: T[], { start, limit }: Page, count: () => Promise<number>): Promise<Paged<T>> {
+  if (start > 0) return { rows };
+  return { total: rows.length < limit ? rows.length : await count(), rows };
+}
+
+export async function listItems(scope: Scope, selection: Selection, listing: Listing): Promise<Paged<ItemRow>> {
+  const rows = await pageQuery(scope, selection, listing).selectAll().execute();
+  return withTotal(rows, listing, () => countItems(scope, selection));
+}
+
+/** Every selected item, a chunk at a time. The items may be changed or deleted between chunks. */
+export async function* itemChunks(scope: Scope, selection: Selection, size = 2500): AsyncGenerator<ItemRow[]> {
+  for (let after = 0; ; ) {
+    const rows = await selectedItems(scanning(scope), selection)
+      .where("item.id", ">", after)
+      .selectAll()
+      .orderBy("item.id")
+      .limit(size)
+      .execute();
+    if (rows.length > 0) yield rows;
+    if (rows.length < size) return;
+    after = rows.at(-1)?.id ?? after;
+  }
+}

@@ -1,0 +1,72 @@
+// The one place that decides what a scope may see. Every read of an owner's data starts here.
+import { type Expression, type SqlBool, sql } from "kysely";
+import type { Guarded, ItemRow } from "../db/tables.ts";
+import { HIGHEST_LEVEL } from "../model/access.ts";
+import { notFound } from "../model/errors.ts";
+import { describeRef, type ItemRef } from "../model/items.ts";
+import { quote } from "../model/text.ts";
+import type { Scope } from "./scope.ts";
+
+export type Condition = Expression<SqlBool>;
+
+/** Owner, clearance and the private flag, for any table or alias with the `Guarded` columns. */
+export function visible({ owner, clearance, privateTo }: Scope, table: string): Condition {
+  const column = (name: keyof Guarded) => sql.id(table, name);
+  const cleared = sql<SqlBool>`${column("owner_id")} = ${owner.id} and ${column("level")} <= ${clearance}`;
+  if (privateTo === "all") return cleared;
+  return sql`${cleared} and ${column("private_to")} in (0, ${privateTo === "none" ? 0 : privateTo})`;
+}
+
+/** The same rule, for a row in hand. */
+export function canSee({ owner, clearance, privateTo }: Scope, row: Guarded): boolean {
+  const isShared = row.private_to === 0 || privateTo === "all" || row.private_to === privateTo;
+  return row.owner_id === owner.id && row.level <= clearance && isShared;
+}
+
+export const visibleItems = (scope: Scope) => scope.db.selectFrom("item").where(visible(scope, "item"));
+export const visibleTombstones = (scope: Scope) => scope.db.selectFrom("tombstone").where(visible(scope, "tombstone"));
+export const visibleCounters = (scope: Scope) => scope.db.selectFrom("counter").where(visible(scope, "counter"));
+
+/** Narrow it to items that came through the gate. */
+export const visibleAttributes = (scope: Scope) =>
+  scope.db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
+
+/** A tag's name can give away what it is on, so one that only hidden items carry is hidden too. */
+export function visibleTags(scope: Scope) {
+  const uses = sql`select 1 from item_tag where item_tag.tag_id = tag.id`;
+  const onVisibleItem = sql`exists (${uses} and exists (
+    select 1 from item where item.id = item_tag.item_id and ${visible(scope, "item")}))`;
+  const isUnused = scope.clearance === HIGHEST_LEVEL ? sql`not exists (${uses})` : sql`false`;
+  return scope.db
+    .selectFrom("tag")
+    .where("tag.owner_id", "=", scope.owner.id)
+    .where(sql<SqlBool>`(tag.declared = 1 or ${isUnused} or ${onVisibleItem})`);
+}
+
+export function matching(scope: Scope, ref: ItemRef): Condition {
+  if ("value" in ref) {
+    return sql`item.id in (select item_id from item_key
+      where owner_id = ${scope.owner.id} and ${scope.engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
+  }
+  const type = ref.type === undefined ? sql`` : sql`and item.type = ${ref.type}`;
+  const parent = ref.parentId === undefined ? sql`` : sql`and item.parent_id = ${ref.parentId}`;
+  return sql`item.id = ${ref.id} and item.kind = ${ref.kind} ${type} ${parent}`;
+}
+
+export const tryItem = (scope: Scope, ref: ItemRef): Promise<ItemRow | undefined> =>
+  visibleItems(scope).where(matching(scope, ref)).selectAll().orderBy("item.id").executeTakeFirst();
+
+/** Hidden and absent get the same answer, or the refusal would reveal the item. */
+export const missing = (scope: Scope, ref: ItemRef) =>
+  notFound(`no ${describeRef(ref)} in ${quote(scope.owner.name)}.`);
+
+export async function findItem(scope: Scope, ref: ItemRef): Promise<ItemRow> {
+  const item = await tryItem(scope, ref);
+  if (!item) throw missing(scope, ref);
+  return item;
+}
+
+export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promise<ItemRow[]> {
+  if (ids.length === 0) return [];
+  return visibleItems(scope).where(scope.engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
+}

@@ -1,0 +1,54 @@
+import { EventEmitter } from "node:events";
+import type { CompiledQuery } from "kysely";
+import type { Engine, EngineOptions } from "../db/engine.ts";
+import { openEngine } from "../db/open.ts";
+import { type Directory, loadDirectory } from "./directory.ts";
+import { Secrets } from "./secrets.ts";
+
+/** An open installation: its database, its key and its cached directory. */
+export class Store {
+  /** Says "job" when one was queued, so that this node need not wait for its next look. */
+  readonly events = new EventEmitter<{ job: [] }>();
+  readonly #revisionQuery: CompiledQuery<{ revision: number }>;
+  #cached?: { revision: number; directory: Promise<Directory> };
+
+  constructor(
+    readonly engine: Engine,
+    readonly secrets: Secrets,
+  ) {
+    this.#revisionQuery = engine.reads.selectFrom("installation").select("revision").compile();
+  }
+
+  /** The directory as it is now. Asking for the revision each time makes a change hold at once on every node. */
+  async directory(): Promise<Directory> {
+    const { rows } = await this.engine.reads.executeQuery(this.#revisionQuery);
+    const revision = rows[0]?.revision ?? 0;
+    if (!this.#cached || this.#cached.revision < revision) {
+      const directory = loadDirectory(this.engine.reads, this.secrets);
+      this.#cached = { revision, directory };
+      directory.catch(() => {
+        this.#cached = undefined;
+      });
+    }
+    return this.#cached.directory;
+  }
+
+  close(): Promise<void> {
+    return this.engine.close();
+  }
+}
+
+/** Opens the database, and refuses a key other than the one that its secrets were sealed with. */
+export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
+  const store = new Store(await openEngine(options), new Secrets(secret));
+  const installation = await store.engine.reads.selectFrom("installation").select("key_check").executeTakeFirst();
+  try {
+    if (installation) store.secrets.open(installation.key_check);
+  } catch {
+    await store.close();
+    throw new Error(
+      "The encryption key is not this database's. Use the data folder that holds its secret.key, or set THREATKEEP_SECRET to that key.",
+    );
+  }
+  return store;
+}
