@@ -1,5 +1,23 @@
 import { defineConfig } from "vitest/config";
+import { findPostgres } from "./test/support/postgres.ts";
+
+const hasPostgres = findPostgres() !== undefined;
+if (!hasPostgres && process.env.CI) throw new Error("CI skips nothing, and PostgreSQL's initdb was not found.");
+if (!hasPostgres) console.warn("SKIPPED: every test on PostgreSQL, whose initdb was not found. SQLite's tests run.");
+
+// The timeouts only end a hung run: no test measures time.
+const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+const onBothEngines = { include: ["test/api/**/*.test.ts"], ...patience };
 
 export default defineConfig({
-  test: { projects: [{ test: { name: "unit", include: ["test/{model,formats}/**/*.test.ts"] } }] },
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: "unit", include: ["test/{model,formats}/**/*.test.ts"], ...patience } },
+      { test: { name: "sqlite", ...onBothEngines } },
+      ...(hasPostgres
+        ? [{ test: { name: "postgres", globalSetup: "test/support/postgres.ts", ...onBothEngines } }]
+        : []),
+    ],
+  },
 });

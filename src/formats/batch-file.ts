@@ -1,5 +1,6 @@
 // A batch file is an array of indicator records, or an object with the lists `group` and `indicator`.
-import { invalid } from "../model/errors.ts";
+import { type BatchSurvey, MAX_BATCH_RECORDS } from "../model/batch.ts";
+import { invalid, Refusal } from "../model/errors.ts";
 import { type ByteSource, gunzip, isGzip, limited, paced } from "./bytes.ts";
 import { type JsonPath, splitJson } from "./json-stream.ts";
 
@@ -11,6 +12,7 @@ export interface BatchRecord {
   /** It stands in the array form. */
   inArray: boolean;
   line: number;
+  length: number;
   value: unknown;
 }
 
@@ -57,15 +59,34 @@ export async function* batchRecords(file: ByteSource, limits: BatchFileLimits): 
 
   for await (const pieces of splitJson(texts, { enter, maxDepth: limits.maxDepth, maxPieceLength: 12_000_000 })) {
     const records: BatchRecord[] = [];
-    for (const { path, value, line } of pieces) {
+    for (const { path, value, line, length } of pieces) {
       const [first, index] = path;
-      if (typeof first === "number") records.push({ list: "indicator", index: first, inArray: true, line, value });
+      if (typeof first === "number")
+        records.push({ list: "indicator", index: first, inArray: true, line, length, value });
       else if (isList(first) && typeof index === "number")
-        records.push({ list: first, index, inArray: false, line, value });
+        records.push({ list: first, index, inArray: false, line, length, value });
       else if (first === undefined || (isList(first) && value !== null)) throw wrongShape();
       else hasOther = true;
     }
     yield records;
   }
   if (hasOther && !hasList) throw wrongShape();
+}
+
+/** Reads the whole file before any of it is stored. Passing a limit is refused; any other fault is reported. */
+export async function surveyBatch(file: ByteSource, limits: BatchFileLimits): Promise<BatchSurvey> {
+  const survey = { group: 0, indicator: 0, mayLinkForward: false };
+  try {
+    for await (const records of batchRecords(file, limits)) {
+      for (const { list, value } of records) {
+        survey.mayLinkForward ||= list === "group" || Object.hasOwn(Object(value), "associatedIndicators");
+        if (++survey[list] <= MAX_BATCH_RECORDS) continue;
+        throw new Refusal("tooLarge", `The batch file holds more than the limit of ${MAX_BATCH_RECORDS} ${list}s.`);
+      }
+    }
+    return survey;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.kind !== "invalid") throw error;
+    return { group: 0, indicator: 0, mayLinkForward: false, broken: error.message };
+  }
 }

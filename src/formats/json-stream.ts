@@ -10,6 +10,8 @@ export interface JsonPiece {
   value: unknown;
   /** Where the value starts, from 1. */
   line: number;
+  /** Of its text, in characters. */
+  length: number;
 }
 
 export interface JsonSplitOptions {
@@ -20,6 +22,8 @@ export interface JsonSplitOptions {
   maxPieceLength?: number;
   /** Allows several documents in a row, as in JSON Lines. */
   manyRoots?: boolean;
+  /** What refusals call the text. */
+  subject?: string;
 }
 
 const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
@@ -38,7 +42,7 @@ export class JsonSplitter {
   #piece?: { text: string; line: number; depth: number; inString: boolean; escaped: boolean; bare: boolean };
 
   constructor(options: JsonSplitOptions) {
-    this.#options = { maxDepth: 32, maxPieceLength: 16_000_000, manyRoots: false, ...options };
+    this.#options = { maxDepth: 32, maxPieceLength: 16_000_000, manyRoots: false, subject: "The file", ...options };
   }
 
   /** Takes the next part of the text, and gives the pieces that it completes. */
@@ -57,7 +61,7 @@ export class JsonSplitter {
   }
 
   #broken(reason: string, line = this.#line) {
-    return invalid(`The file is not valid JSON: ${reason} (line ${line}).`);
+    return invalid(`${this.#options.subject} is not valid JSON: ${reason} (line ${line}).`);
   }
 
   #checkDepth(depth: number) {
@@ -146,7 +150,7 @@ export class JsonSplitter {
       this.#path[this.#path.length - 1] = String(value);
       this.#expecting = "colon";
     } else {
-      pieces.push({ path: [...this.#path], value, line });
+      pieces.push({ path: [...this.#path], value, line, length: text.length });
       this.#afterValue();
     }
   }

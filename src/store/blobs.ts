@@ -1,6 +1,8 @@
 // Files are kept in the database, in chunks, so that a backup is whole and any node can serve them.
+import type { ExpressionBuilder } from "kysely";
 import type { Connection, Engine } from "../db/engine.ts";
 import { newId, type Writer } from "../db/rows.ts";
+import type { Tables } from "../db/tables.ts";
 import type { ByteSource } from "../formats/bytes.ts";
 import { invalid } from "../model/errors.ts";
 import { HOUR } from "../model/time.ts";
@@ -59,7 +61,7 @@ export async function withStagedBlob<T>(
     }
     return await use({ id, size });
   } finally {
-    // If even this fails, the daily upkeep drops it.
+    // If even this fails, the upkeep job drops it.
     await engine.transaction((db) => unattached(db).where("id", "=", id).execute()).catch(() => {});
   }
 }
@@ -75,14 +77,10 @@ export async function dropAbandonedBlobs(engine: Engine): Promise<void> {
   );
 }
 
-const heldBy = (holder: Holder) =>
-  "item_id" in holder ? (["item_id", "=", holder.item_id] as const) : (["job_id", "=", holder.job_id] as const);
+const heldBy = (holder: Holder) => (eb: ExpressionBuilder<Tables, "blob">) => eb.and(holder);
 
 export async function dropBlob({ db }: Writer, holder: Holder): Promise<void> {
-  await db
-    .deleteFrom("blob")
-    .where(...heldBy(holder))
-    .execute();
+  await db.deleteFrom("blob").where(heldBy(holder)).execute();
 }
 
 /** Makes a staged blob the file of an item or job, in place of any that it had. */
@@ -97,9 +95,9 @@ export async function attachBlob(writer: Writer, blob: StoredBlob, holder: Holde
 }
 
 /** For content that is in memory already, inside the write that it belongs to. */
-export async function replaceContent(writer: Writer, itemId: number, content: Buffer): Promise<void> {
-  await dropBlob(writer, { item_id: itemId });
-  const blob_id = await createBlob(writer, content.length, { item_id: itemId });
+export async function replaceContent(writer: Writer, holder: Holder, content: Buffer): Promise<void> {
+  await dropBlob(writer, holder);
+  const blob_id = await createBlob(writer, content.length, holder);
   for (let position = 0; position * CHUNK_BYTES < content.length; position++) {
     const bytes = Buffer.from(content.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES));
     await writer.db.insertInto("blob_chunk").values({ blob_id, position, bytes }).execute();
@@ -108,11 +106,7 @@ export async function replaceContent(writer: Writer, itemId: number, content: Bu
 
 /** Ask only for an item that came through the read gate, or a job that the caller may see. */
 export const findBlob = (db: Connection, holder: Holder): Promise<StoredBlob | undefined> =>
-  db
-    .selectFrom("blob")
-    .select(["id", "size"])
-    .where(...heldBy(holder))
-    .executeTakeFirst();
+  db.selectFrom("blob").select(["id", "size"]).where(heldBy(holder)).executeTakeFirst();
 
 export function blobSource(engine: Engine, { id, size }: StoredBlob): ByteSource {
   let last: { position: number; bytes: Buffer } | undefined;

@@ -11,7 +11,7 @@ import { userSource } from "./bulk/options.ts";
 import type { Owner } from "./directory.ts";
 import { countItems, type Listing, pageQuery, type Selection, withTotal } from "./listing.ts";
 import { findItem, matching, missing, tryItem, visibleItems } from "./read-gate.ts";
-import { type Caller, type CallerScope, memberScopes, type Scope } from "./scope.ts";
+import { type CallerScope, memberScopes, type Scope } from "./scope.ts";
 import { note, write } from "./write-gate.ts";
 
 /** An item with the texts of its displayed attributes. */
@@ -81,9 +81,10 @@ export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: st
 }
 
 /** The owners, among `scope`'s and those the caller belongs to, in which the caller can see the indicator. */
-export async function ownersHolding(caller: Caller, scope: Scope, ref: ItemRef): Promise<Owner[]> {
-  const scopes = new Map([...memberScopes(caller), scope].map((one) => [one.owner.id, one]));
+export async function ownersHolding(scope: CallerScope, ref: ItemRef): Promise<Owner[]> {
+  const scopes = new Map([...memberScopes(scope), scope].map((one) => [one.owner.id, one]));
   const owners: Owner[] = [];
   for (const one of scopes.values()) if (await tryItem(one, ref)) owners.push(one.owner);
+  if (owners.length === 0) throw missing(scope, ref);
   return owners;
 }

@@ -21,6 +21,7 @@ export async function install(
   { engine, secrets }: Store,
   keep: (administrator: FirstAdministrator) => void,
 ): Promise<boolean> {
+  if (await engine.reads.selectFrom("installation").select("id").executeTakeFirst()) return false;
   const credential = await issueCredential(secrets, "api");
   return engine.transaction(async (db) => {
     const uuids = { indicator_uuid: randomUUID(), collection_uuid: randomUUID() };

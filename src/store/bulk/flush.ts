@@ -162,5 +162,5 @@ export async function flush(set: WorkingSet): Promise<void> {
     "nothing",
   );
   for (const { row, content } of entries)
-    if (content !== undefined) await replaceContent(tx, row.id, Buffer.from(content));
+    if (content !== undefined) await replaceContent(tx, { item_id: row.id }, Buffer.from(content));
 }

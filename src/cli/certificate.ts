@@ -1,0 +1,68 @@
+import { X509Certificate } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { isIP } from "node:net";
+import { resolve } from "node:path";
+import { createSecureContext } from "node:tls";
+import { messageOf } from "../model/errors.ts";
+import { DAY } from "../model/time.ts";
+import type { DataFolder } from "./data-folder.ts";
+
+export interface Certificate {
+  cert: string;
+  key: string;
+  /** What a client must trust. */
+  caFile: string;
+}
+
+const BEGIN_CERTIFICATE = "-----BEGIN CERTIFICATE-----";
+
+async function selfSigned(): Promise<string> {
+  const { generate } = await import("selfsigned");
+  const altNames = [
+    { type: 2, value: "localhost" } as const,
+    { type: 7, ip: "127.0.0.1" } as const,
+    { type: 7, ip: "::1" } as const,
+  ];
+  const made = await generate([{ name: "commonName", value: "threatkeep" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    notBeforeDate: new Date(Date.now() - DAY),
+    notAfterDate: new Date(Date.now() + 3650 * DAY),
+    // No authority, so that trusting it vouches for this server and for nothing else.
+    extensions: [
+      { name: "basicConstraints", cA: false, critical: true },
+      { name: "extKeyUsage", serverAuth: true },
+      { name: "subjectAltName", altNames },
+    ],
+  });
+  return `${made.private.trim()}\n${made.cert.trim()}\n`;
+}
+
+/** The folder's certificate for this machine, which is made at need. */
+export async function ownCertificate(folder: DataFolder): Promise<Certificate> {
+  // Key and certificate share a file, so that two nodes starting at once cannot mix their pairs.
+  if (!folder.read("tls.pem")) folder.write("tls.pem", await selfSigned(), { keepExisting: true });
+  const pair = folder.read("tls.pem") ?? "";
+  const cert = pair.slice(pair.indexOf(BEGIN_CERTIFICATE));
+  if (folder.read("cert.pem") !== cert) folder.write("cert.pem", cert, { mode: 0o644 });
+  return { cert, key: pair, caFile: folder.file("cert.pem") };
+}
+
+export function readCertificate(certFile: string, keyFile: string): Certificate {
+  try {
+    const pair = { cert: readFileSync(certFile, "utf8"), key: readFileSync(keyFile, "utf8") };
+    createSecureContext(pair);
+    return { ...pair, caFile: resolve(certFile) };
+  } catch (error) {
+    throw new Error(
+      `Cannot use --tls-cert and --tls-key: ${messageOf(error)}. Give a PEM certificate and its own key.`,
+    );
+  }
+}
+
+/** A name that the certificate is valid for, if it is not valid for `host`. */
+export function nameToVerify({ cert }: Certificate, host: string): string | undefined {
+  const parsed = new X509Certificate(cert);
+  if (isIP(host) ? parsed.checkIP(host) : parsed.checkHost(host)) return undefined;
+  return /DNS:([^,\s]+)/.exec(parsed.subjectAltName ?? "")?.[1]?.replace("*", "threatkeep");
+}

@@ -1,0 +1,126 @@
+import { type Command, Option } from "commander";
+import { type Client, path } from "../../client/index.ts";
+import { type Result, remote, remove } from "../command.ts";
+import { fields, table } from "../output.ts";
+import { clearanceOption, type Member, roleOption } from "./member.ts";
+
+interface Account {
+  userName: string;
+  organization: string;
+  kinds: string[];
+  instanceAdmin: boolean;
+  disabled: boolean;
+  memberships: Member[];
+  accessId?: string;
+  secretKey?: string;
+  password?: string;
+}
+
+interface Options extends Partial<Record<"api" | "taxii" | "console" | "observations" | "instanceAdmin", boolean>> {
+  org?: string;
+  role?: string;
+  clearance?: string;
+  firstName?: string;
+  lastName?: string;
+  pseudonym?: string;
+}
+
+const KINDS = { api: "a key for the API", taxii: "a password for TAXII", console: "a password for the web console" };
+const kindNames = Object.keys(KINDS) as (keyof typeof KINDS)[];
+
+function withKindOptions(command: Command): Command {
+  for (const kind of kindNames) {
+    command.addOption(new Option(`--${kind}`, KINDS[kind]).conflicts(kindNames.filter((other) => other !== kind)));
+  }
+  return command;
+}
+
+const withProfileOptions = (command: Command) =>
+  command
+    .option("--first-name <name>")
+    .option("--last-name <name>")
+    .option("--pseudonym <name>", "shown where members are anonymous")
+    .option("--observations", "count the user's observations and false positives (at first on)")
+    .option("--no-observations", "do not count them")
+    .option("--instance-admin", "let the user manage owners, users and settings")
+    .option("--no-instance-admin", "take that away");
+
+const kindFrom = (options: Options) => kindNames.find((kind) => options[kind]);
+
+function profileFrom({ firstName, lastName, pseudonym, observations, instanceAdmin }: Options) {
+  return { firstName, lastName, pseudonym, instanceAdmin, countsObservations: observations };
+}
+
+const show = (users: Account[]) =>
+  table(users, {
+    user: (user) => user.userName,
+    organization: (user) => user.organization,
+    "signs in to": (user) => user.kinds,
+    roles: (user) => user.memberships.map(({ role, owner, clearance }) => `${role} of ${owner} (${clearance})`),
+    state: (user) => [
+      user.disabled ? "disabled" : "enabled",
+      ...(user.instanceAdmin ? ["instance administrator"] : []),
+    ],
+  });
+
+function issued({ credentials: { url, caFile, serverName } }: Client, user: Account): Result {
+  const { userName, organization: owner, accessId, secretKey, password } = user;
+  const json = password ? { userName, password } : { url, owner, userName, accessId, secretKey, caFile, serverName };
+  return { json, text: `${fields(json)}\n\nKeep the ${password ? "password" : "key"} now: it is not shown again.` };
+}
+
+async function change(client: Client, name: string, body: object): Promise<Result> {
+  const { user } = await client.data<{ user: Account }>("PUT", path`/v2/admin/users/${name}`, { body });
+  return { json: user, text: show([user]) };
+}
+
+export function userCommand(program: Command): void {
+  const command = program.command("user").description("manage users and their keys");
+  const add = command.command("add <name>").description("add a user, with a key for the API unless told otherwise");
+  add.requiredOption("--org <name>", "the user's organization").addOption(roleOption()).addOption(clearanceOption());
+  withProfileOptions(withKindOptions(add)).action(
+    remote<Options>(async ({ client, args: [userName], options }) => {
+      const { org: organization, role, clearance } = options;
+      const body = { userName, organization, role, clearance, kind: kindFrom(options), ...profileFrom(options) };
+      return issued(client, (await client.data<{ user: Account }>("POST", "/v2/admin/users", { body })).user);
+    }),
+  );
+  command
+    .command("list")
+    .description("list the users")
+    .action(
+      remote(async ({ client }) => {
+        const users = await client.all<Account>("/v2/admin/users");
+        return { json: users, text: show(users) };
+      }),
+    );
+  withProfileOptions(command.command("set <name>").description("change a user")).action(
+    remote<Options>(({ client, args: [name = ""], options }) => change(client, name, profileFrom(options))),
+  );
+  for (const [verb, disabled] of [
+    ["disable", true],
+    ["enable", false],
+  ] as const) {
+    command
+      .command(`${verb} <name>`)
+      .description(disabled ? "refuse a user's requests from now on" : "let a disabled user in again")
+      .action(remote(({ client, args: [name = ""] }) => change(client, name, { disabled })));
+  }
+  withKindOptions(
+    command.command("rotate <name>").description("replace a user's key or password, or give them one"),
+  ).action(
+    remote<Options>(async ({ client, args: [name = ""], options, folder }) => {
+      const body = { kind: kindFrom(options) };
+      const { user } = await client.data<{ user: Account }>("POST", path`/v2/admin/users/${name}/rotate`, { body });
+      // Otherwise an administrator who rotates their own key would lock the commands out.
+      const admin = folder.admin();
+      if (user.secretKey && admin && admin.accessId === user.accessId)
+        folder.writeAdmin({ ...admin, secretKey: user.secretKey });
+      return issued(client, user);
+    }),
+  );
+  command
+    .command("remove <name>")
+    .description("remove a user; what they wrote stays")
+    .action(remote(({ client, args: [name = ""] }) => remove(client, path`/v2/admin/users/${name}`, name)));
+}

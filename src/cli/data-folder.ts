@@ -1,0 +1,99 @@
+// The files of an installation that live beside its database.
+import { randomBytes } from "node:crypto";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join, resolve } from "node:path";
+import type { Credentials } from "../client/index.ts";
+import { messageOf } from "../model/errors.ts";
+
+const SHORTEST_SECRET = 16;
+
+export class DataFolder {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+  }
+
+  get adminFile(): string {
+    return this.file("admin.json");
+  }
+
+  /** What `openStore` needs to find the database. */
+  get database() {
+    return { folder: this.path, url: process.env.THREATKEEP_DATABASE_URL || undefined };
+  }
+
+  file(name: string): string {
+    return join(this.path, name);
+  }
+
+  create(): void {
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw new Error(`Cannot create the data folder ${this.path}: ${messageOf(error)}. Choose another with --data.`);
+    }
+  }
+
+  read(name: string): string | undefined {
+    return existsSync(this.file(name)) ? readFileSync(this.file(name), "utf8") : undefined;
+  }
+
+  /** The file is whole and durable, or not there. With `keepExisting`, the first of several nodes to write it wins. */
+  write(name: string, content: string, { mode = 0o600, keepExisting = false } = {}): void {
+    const temporary = this.file(`.${name}.${randomBytes(6).toString("hex")}`);
+    try {
+      writeFileSync(temporary, content, { mode, flush: true });
+      (keepExisting ? linkSync : renameSync)(temporary, this.file(name));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+    if (process.platform === "win32") return;
+    const folder = openSync(this.path, "r");
+    fsyncSync(folder);
+    closeSync(folder);
+  }
+
+  /** The encryption key: THREATKEEP_SECRET, or else the folder's own, which is made at need. */
+  secret(): string {
+    const given = process.env.THREATKEEP_SECRET?.trim();
+    if (given && given.length < SHORTEST_SECRET) {
+      throw new Error(
+        `THREATKEEP_SECRET must have at least ${SHORTEST_SECRET} characters. Make one with "openssl rand -hex 32".`,
+      );
+    }
+    if (given) return given;
+    if (!existsSync(this.file("secret.key")))
+      this.write("secret.key", `${randomBytes(32).toString("hex")}\n`, { keepExisting: true });
+    return readFileSync(this.file("secret.key"), "utf8").trim();
+  }
+
+  /** Undefined if admin.json is missing or unreadable. */
+  admin(): Credentials | undefined {
+    try {
+      return JSON.parse(this.read("admin.json") ?? "");
+    } catch {
+      return undefined;
+    }
+  }
+
+  writeAdmin({ url, owner, userName, accessId, secretKey, caFile, serverName }: Credentials): void {
+    this.write(
+      "admin.json",
+      `${JSON.stringify({ url, owner, userName, accessId, secretKey, caFile, serverName }, null, 2)}\n`,
+    );
+  }
+}

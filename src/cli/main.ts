@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { messageOf } from "../model/errors.ts";
+import { addGlobalOptions } from "./command.ts";
+import { apiCommand } from "./commands/api.ts";
+import { exclusionCommand } from "./commands/exclusion.ts";
+import { memberCommand } from "./commands/member.ts";
+import { ownerCommand } from "./commands/owner.ts";
+import { serveCommand } from "./commands/serve.ts";
+import { settingCommand } from "./commands/setting.ts";
+import { userCommand } from "./commands/user.ts";
+import { printable } from "./output.ts";
+
+const commands = [serveCommand, apiCommand, ownerCommand, userCommand, memberCommand, exclusionCommand, settingCommand];
+
+const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+
+/** A failure is one line. */
+const fail = (message: string) => process.stderr.write(`threatkeep: ${printable(message).trim()}\n`);
+
+const program = new Command("threatkeep")
+  .description(description)
+  .version(version)
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({
+    outputError: (text) =>
+      fail(
+        `${text
+          .replace(/^error: /, "")
+          .trim()
+          .replace(/\.$/, "")}. See --help.`,
+      ),
+  });
+addGlobalOptions(program);
+for (const addTo of commands) addTo(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  fail(messageOf(error));
+  process.exitCode = 1;
+}

@@ -1,0 +1,90 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { Collection } from "./items.ts";
+import { type ClientOptions, path, Transport } from "./transport.ts";
+import type {
+  BatchError,
+  BatchFile,
+  BatchSettings,
+  BatchStatus,
+  Group,
+  Indicator,
+  IndicatorInput,
+  NamedInput,
+  Owner,
+  Task,
+  User,
+  Victim,
+} from "./types.ts";
+
+/** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
+export class Client extends Transport {
+  /** From admin.json, or a saved answer of `threatkeep user add --json`. */
+  static fromFile(file: string, options?: ClientOptions): Client {
+    return new Client(JSON.parse(readFileSync(file, "utf8")), options);
+  }
+
+  async whoami(): Promise<User> {
+    return (await this.data<{ user: User }>("GET", "/v2/whoami")).user;
+  }
+
+  owners(): Promise<Owner[]> {
+    return this.all("/v2/owners");
+  }
+
+  /** Of one type, by its path such as "hosts". Without one, the collection can only be listed and counted. */
+  indicators(branch?: string): Collection<Indicator, IndicatorInput> {
+    return new Collection(this, branch ? path`/indicators/${branch}` : "/indicators");
+  }
+
+  /** As `indicators`, by a path such as "incidents". */
+  groups(branch?: string): Collection<Group, NamedInput> {
+    return new Collection(this, branch ? path`/groups/${branch}` : "/groups");
+  }
+
+  tasks(): Collection<Task, NamedInput> {
+    return new Collection(this, "/tasks");
+  }
+
+  victims(): Collection<Victim, NamedInput> {
+    return new Collection(this, "/victims");
+  }
+
+  /** Creates a job and uploads its file, gzipped. Resolves with the job's id. */
+  async submitBatch(file: BatchFile, settings: BatchSettings = {}): Promise<number> {
+    const { batchId } = await this.data<{ batchId: number }>("POST", "/v2/batch", { body: settings });
+    const body = await promisify(gzip)(JSON.stringify(file));
+    await this.request("POST", `/v2/batch/${batchId}`, {
+      body,
+      query: { owner: settings.owner },
+      headers: { "content-encoding": "gzip" },
+    });
+    return batchId;
+  }
+
+  async batchStatus(id: number, owner?: string): Promise<BatchStatus> {
+    return (await this.data<{ batchStatus: BatchStatus }>("GET", `/v2/batch/${id}`, { query: { owner } })).batchStatus;
+  }
+
+  /** Waits for the job to complete. */
+  async finishBatch(id: number, owner?: string): Promise<BatchStatus & { errors: BatchError[] }> {
+    for (let pause = 10; ; pause = Math.min(pause * 1.5, 500)) {
+      const status = await this.batchStatus(id, owner);
+      if (status.status === "Completed") {
+        const errors =
+          status.errorCount > 0
+            ? await this.request<BatchError[]>("GET", `/v2/batch/${id}/errors`, { query: { owner } })
+            : [];
+        return { ...status, errors };
+      }
+      await sleep(pause);
+    }
+  }
+
+  /** Runs one job from start to end. */
+  async batch(file: BatchFile, settings: BatchSettings = {}) {
+    return this.finishBatch(await this.submitBatch(file, settings), settings.owner);
+  }
+}

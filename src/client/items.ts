@@ -1,0 +1,105 @@
+import { path, type Transport } from "./transport.ts";
+import type { Attribute, AttributeInput, Item, ListOptions, ReadOptions, SecurityLabel, Tag } from "./types.ts";
+
+const entityOf = <T>(data: object) => Object.values(data)[0] as T;
+
+/** One item. Making the handle sends nothing. */
+export class ItemHandle<T extends Item, Input> {
+  constructor(
+    private readonly api: Transport,
+    /** After /v2. */
+    readonly path: string,
+  ) {}
+
+  #at(rest = ""): string {
+    return `/v2${this.path}${rest}`;
+  }
+
+  async get(query?: ReadOptions): Promise<T> {
+    return entityOf(await this.api.data("GET", this.#at(), { query }));
+  }
+
+  async update(body: Partial<Input>): Promise<T> {
+    return entityOf(await this.api.data("PUT", this.#at(), { body }));
+  }
+
+  async delete(): Promise<void> {
+    await this.api.request("DELETE", this.#at());
+  }
+
+  tags(): Promise<Tag[]> {
+    return this.api.all(this.#at("/tags"));
+  }
+
+  async addTag(name: string): Promise<void> {
+    await this.api.request("POST", this.#at(path`/tags/${name}`));
+  }
+
+  async removeTag(name: string): Promise<void> {
+    await this.api.request("DELETE", this.#at(path`/tags/${name}`));
+  }
+
+  labels(): Promise<SecurityLabel[]> {
+    return this.api.all(this.#at("/securityLabels"));
+  }
+
+  async addLabel(name: string): Promise<void> {
+    await this.api.request("POST", this.#at(path`/securityLabels/${name}`));
+  }
+
+  async removeLabel(name: string): Promise<void> {
+    await this.api.request("DELETE", this.#at(path`/securityLabels/${name}`));
+  }
+
+  attributes(): Promise<Attribute[]> {
+    return this.api.all(this.#at("/attributes"));
+  }
+
+  async addAttribute(body: AttributeInput): Promise<Attribute> {
+    return entityOf(await this.api.data("POST", this.#at("/attributes"), { body }));
+  }
+
+  async removeAttribute(id: number): Promise<void> {
+    await this.api.request("DELETE", this.#at(path`/attributes/${id}`));
+  }
+
+  /** The items of a collection that are associated with this one. */
+  associated<Other extends Item>(collection: Collection<Other, never>, query?: ListOptions): AsyncGenerator<Other> {
+    return this.api.list(this.#at(collection.path), query);
+  }
+
+  async link(other: { path: string }): Promise<void> {
+    await this.api.request("POST", this.#at(other.path));
+  }
+
+  async unlink(other: { path: string }): Promise<void> {
+    await this.api.request("DELETE", this.#at(other.path));
+  }
+}
+
+/** The items under one path, such as all hosts. */
+export class Collection<T extends Item, Input> {
+  constructor(
+    private readonly api: Transport,
+    /** After /v2. */
+    readonly path: string,
+  ) {}
+
+  list(query?: ListOptions): AsyncGenerator<T> {
+    return this.api.list(`/v2${this.path}`, query);
+  }
+
+  async count(query?: ListOptions): Promise<number> {
+    const options = { query: { ...query, resultLimit: 1 } };
+    return (await this.api.data<{ resultCount: number }>("GET", `/v2${this.path}`, options)).resultCount;
+  }
+
+  async create(body: Input): Promise<T> {
+    return entityOf(await this.api.data("POST", `/v2${this.path}`, { body }));
+  }
+
+  /** By id, or an indicator by its value. */
+  item(key: string | number): ItemHandle<T, Input> {
+    return new ItemHandle(this.api, this.path + path`/${key}`);
+  }
+}

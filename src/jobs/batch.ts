@@ -1,0 +1,164 @@
+// Applies a batch file in chunks. Each chunk commits with the job's progress, so a job that is cut
+// off goes on where it was and applies every record once.
+import { type BatchRecord, batchRecords } from "../formats/batch-file.ts";
+import {
+  type BatchInput,
+  type BatchProgress,
+  type BatchSurvey,
+  errorCount,
+  noProgress,
+  successCount,
+} from "../model/batch.ts";
+import type { Draft } from "../model/drafts.ts";
+import { attempt, invalid, Refusal } from "../model/errors.ts";
+import {
+  type RecordRules,
+  readGroupRecord,
+  readGroupTarget,
+  readIndicatorRecord,
+  readIndicatorTarget,
+} from "../model/records.ts";
+import { sameName } from "../model/text.ts";
+import { BATCH, batchFileLimits } from "../store/batches.ts";
+import { blobSource, findBlob } from "../store/blobs.ts";
+import { applyDrafts, deleteTargets, type Target } from "../store/bulk/apply.ts";
+import { CHUNK_SIZE, userSource, type WriteOptions } from "../store/bulk/options.ts";
+import { addJobErrors, type JobError, saveProgress } from "../store/jobs.ts";
+import type { CallerScope } from "../store/scope.ts";
+import { note, type Tx, write } from "../store/write-gate.ts";
+import { planForwardLinks } from "./batch-links.ts";
+import { creatorScope, type JobContext, type JobKind, readAhead } from "./job.ts";
+
+/** Rich records make shorter chunks. */
+const CHUNK_CHARACTERS = 2_000_000;
+
+interface Placed extends BatchRecord {
+  /** Its place in the order of work, from 0. */
+  position: number;
+}
+
+type Records = () => AsyncGenerator<Placed[]>;
+
+/** What a job does with its records: how it reads one, and how it writes a chunk of them. */
+interface Action<T> {
+  read(record: Placed): T;
+  apply(tx: Tx & CallerScope, inputs: (T | Refusal)[]): Promise<unknown[]>;
+}
+
+function writeOptions({ settings, dialect }: BatchInput): WriteOptions {
+  const byVersion = settings.version === "V2" ? "Replace" : "Append";
+  return {
+    attributes: settings.attributeWriteType ?? "Append",
+    tags: settings.tagWriteType ?? byVersion,
+    labels: sameName(settings.securityLabelWriteType ?? byVersion, "Replace") ? "Replace" : "Append",
+    fileMerge: settings.fileMergeMode ?? "Merge",
+    hashCollision: settings.hashCollisionMode ?? (dialect === "TC" ? "FavorIncoming" : "Refuse"),
+    haltOnError: settings.haltOnError ?? false,
+  };
+}
+
+async function creating(input: BatchInput, rules: RecordRules, records: Records): Promise<Action<Draft>> {
+  const read = ({ list, value, inArray }: Placed) =>
+    list === "group"
+      ? readGroupRecord(value, rules)
+      : readIndicatorRecord(value, rules, inArray && rules.dialect === "SVC");
+  async function* drafts(): AsyncGenerator<[number, Draft | Refusal]> {
+    for await (const some of records()) for (const record of some) yield [record.position, attempt(() => read(record))];
+  }
+  const relink = input.survey?.mayLinkForward ? await planForwardLinks(drafts) : undefined;
+  return {
+    read: (record) => relink?.(record.position, read(record)) ?? read(record),
+    apply: (tx, inputs) => applyDrafts(tx, inputs, { ...writeOptions(input), source: userSource(tx) }),
+  };
+}
+
+const deleting = ({ settings }: BatchInput, rules: RecordRules): Action<Target> => ({
+  read: ({ list, value }) => (list === "group" ? readGroupTarget(value) : readIndicatorTarget(value, rules)),
+  apply: (tx, targets) => deleteTargets(tx, targets, settings.haltOnError ?? false),
+});
+
+/** Groups come first, wherever they stand in the file, since indicators link to them. */
+async function openRecords({ store, job, signal }: JobContext, survey: BatchSurvey): Promise<Records> {
+  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+  if (!blob) throw new Error("The batch job has no file.");
+  const limits = batchFileLimits(await store.directory());
+  return async function* () {
+    for (const list of (["group", "indicator"] as const).filter((one) => survey[one] > 0)) {
+      const offset = list === "group" ? 0 : survey.group;
+      for await (const records of batchRecords(blobSource(store.engine, blob), limits)) {
+        signal.throwIfAborted();
+        yield records
+          .filter((record) => record.list === list)
+          .map((record) => Object.assign(record, { position: offset + record.index }));
+      }
+    }
+  };
+}
+
+async function* chunks<T>(records: Records, action: Action<T>, from: number) {
+  let chunk = { records: [] as Placed[], inputs: [] as (T | Refusal)[], characters: 0 };
+  for await (const some of records()) {
+    for (const record of some.filter(({ position }) => position >= from)) {
+      chunk.records.push(record);
+      chunk.inputs.push(attempt(() => action.read(record)));
+      chunk.characters += record.length;
+      if (chunk.records.length < CHUNK_SIZE && chunk.characters < CHUNK_CHARACTERS) continue;
+      yield chunk;
+      chunk = { records: [], inputs: [], characters: 0 };
+    }
+  }
+  if (chunk.records.length > 0) yield chunk;
+}
+
+function errorAt({ list, index, position, line, value }: Placed, { message }: Refusal): JobError {
+  const { summary, xid, name } = Object(value);
+  const label = [list === "group" ? xid : summary, name, xid].find((one) => typeof one === "string" && one);
+  return { position, line, text: `${list}[${index}]: ${label ?? JSON.stringify(value)}`, reason: message };
+}
+
+async function runChunks<T>(
+  context: JobContext,
+  input: BatchInput,
+  records: Records,
+  action: Action<T>,
+): Promise<void> {
+  const { job } = context;
+  const progress: BatchProgress = job.progress ? JSON.parse(job.progress) : noProgress();
+  const isHalted = () => input.settings.haltOnError && errorCount(progress) > 0;
+  if (isHalted()) return;
+  for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
+    context.signal.throwIfAborted();
+    await write(await creatorScope(context, "Apply a batch file", input.dialect), async (tx) => {
+      const outcomes = await action.apply(tx, chunk.inputs);
+      const errors: JobError[] = [];
+      for (const [index, record] of chunk.records.slice(0, outcomes.length).entries()) {
+        const outcome = outcomes[index];
+        if (outcome instanceof Refusal) errors.push(errorAt(record, outcome));
+        progress[
+          `${outcome instanceof Refusal ? "error" : "success"}${record.list === "group" ? "Group" : "Indicator"}Count`
+        ]++;
+      }
+      await addJobErrors(tx, job, errors);
+      await saveProgress(tx, job, progress);
+      note(tx, `batch ${job.id}`);
+    });
+    if (isHalted()) return;
+  }
+}
+
+export const batchJob: JobKind = {
+  name: BATCH,
+  async run(context) {
+    const input: BatchInput = JSON.parse(context.job.input);
+    if (!input.survey || input.survey.broken) throw invalid(input.survey?.broken ?? "The job has no file.");
+    const directory = await context.store.directory();
+    const rules = {
+      types: directory.types,
+      dialect: input.dialect,
+      maxValueLength: directory.setting("maxValueLength"),
+    };
+    const records = await openRecords(context, input.survey);
+    if (input.settings.action === "Delete") await runChunks(context, input, records, deleting(input, rules));
+    else await runChunks(context, input, records, await creating(input, rules, records));
+  },
+};

@@ -1,0 +1,113 @@
+import type { Logger } from "pino";
+import { Refusal } from "../model/errors.ts";
+import { SECOND } from "../model/time.ts";
+import {
+  finishJob,
+  type JobRow,
+  LEASE,
+  LeaseLost,
+  leaseJob,
+  postponeJob,
+  readyJobs,
+  renewLease,
+  scheduleRecurring,
+} from "../store/jobs.ts";
+import type { Store } from "../store/store.ts";
+import type { JobKind } from "./job.ts";
+
+/** Each running job holds a chunk or two in memory. */
+const AT_ONCE_PER_KIND = 2;
+const MAX_ATTEMPTS = 50;
+
+const retryDelay = (attempts: number) => Math.min(2 ** attempts, 15) * SECOND;
+
+/** Leases the jobs that are due and runs them. Every node has one. */
+export class JobRunner {
+  readonly #running = new Map<number, { kind: JobKind; controller: AbortController; done: Promise<void> }>();
+  #timer?: NodeJS.Timeout;
+  #looking: Promise<void> = Promise.resolve();
+  #hasLookQueued = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly kinds: readonly JobKind[],
+    private readonly log: Logger,
+  ) {}
+
+  async start(): Promise<void> {
+    await scheduleRecurring(
+      this.store.engine,
+      this.kinds.filter((kind) => kind.every).map((kind) => kind.name),
+    );
+    this.#timer = setInterval(this.#wake, SECOND);
+    this.store.events.on("job", this.#wake);
+    this.#wake();
+  }
+
+  /** Running jobs stop after their current step, and are left ready for the next start or another node. */
+  async stop(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    await this.#looking;
+    const running = [...this.#running.values()];
+    for (const { controller } of running) controller.abort();
+    await Promise.all(running.map(({ done }) => done));
+  }
+
+  readonly #wake = () => {
+    if (this.#hasLookQueued) return;
+    this.#hasLookQueued = true;
+    this.#looking = this.#looking
+      .then(() => {
+        this.#hasLookQueued = false;
+        return this.#timer && this.#startReadyJobs();
+      })
+      .catch((err) => this.log.error({ err }, "cannot look for jobs"));
+  };
+
+  async #startReadyJobs(): Promise<void> {
+    for (const { id, kind: name } of await readyJobs(this.store.engine)) {
+      const kind = this.kinds.find((known) => known.name === name);
+      const alike = [...this.#running.values()].filter((running) => running.kind === kind);
+      if (!kind || this.#running.has(id) || alike.length >= AT_ONCE_PER_KIND) continue;
+      const job = await leaseJob(this.store.engine, id);
+      if (!job) continue;
+      const controller = new AbortController();
+      const log = this.log.child({ job: id, kind: name });
+      const done = this.#runLeased(kind, job, controller, log)
+        // The lease runs out by itself, and the job is then taken up again.
+        .catch((err) => log.warn({ err }, "cannot record how the job ended"))
+        .finally(() => {
+          this.#running.delete(id);
+          this.#wake();
+        });
+      this.#running.set(id, { kind, controller, done });
+    }
+  }
+
+  async #runLeased(kind: JobKind, job: JobRow, controller: AbortController, log: Logger): Promise<void> {
+    const { store } = this;
+    const { engine } = store;
+    const heartbeat = setInterval(() => {
+      renewLease(engine, job).catch((error) => error instanceof LeaseLost && controller.abort());
+    }, LEASE / 4);
+    try {
+      if (!kind.every && job.attempts > MAX_ATTEMPTS) {
+        throw new Refusal(
+          "unavailable",
+          `The job was given up after ${MAX_ATTEMPTS} tries. The server log has the cause.`,
+        );
+      }
+      await kind.run({ store, job, log, signal: controller.signal });
+      await (kind.every ? postponeJob(engine, job, kind.every) : finishJob(engine, job, kind));
+    } catch (error) {
+      if (error instanceof LeaseLost) return;
+      if (controller.signal.aborted) return await postponeJob(engine, job, 0);
+      if (error instanceof Refusal && !kind.every) return await finishJob(engine, job, { failure: error.message });
+      log.error({ err: error }, "the job failed and will be tried again");
+      await postponeJob(engine, job, retryDelay(job.attempts), true);
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+}
