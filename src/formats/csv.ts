@@ -1,0 +1,18 @@
+// CSV that a spreadsheet shows as text and never runs. The importer undoes the guard.
+
+export type CsvCell = string | number | boolean | null | undefined;
+
+// Text that already has apostrophes before such a character gets one more, so that removing one restores it.
+const FORMULA = /^'*[=+\-@\t\r]/;
+// Spreadsheets in many locales split at a semicolon or a tab, which would start a new cell.
+const NEEDS_QUOTES = /[",;\t\r\n]/;
+
+/** A number is written as it is, and what is unset as an empty cell. */
+export function csvCell(cell: CsvCell): string {
+  if (typeof cell !== "string") return String(cell ?? "");
+  const text = FORMULA.test(cell) ? `'${cell}` : cell;
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** One record, with its line break. */
+export const csvLine = (cells: readonly CsvCell[]) => `${cells.map(csvCell).join(",")}\n`;
