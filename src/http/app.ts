@@ -8,6 +8,8 @@ import { mount, type Site } from "./mount.ts";
 import { tidyTarget } from "./paths.ts";
 import { apiRoutes } from "./routes/index.ts";
 import { checkSignature } from "./signing.ts";
+import { mountTaxii1 } from "./taxii/taxii1.ts";
+import { mountTaxii2 } from "./taxii/taxii2.ts";
 
 /** A URL indicator travels in the path, with up to nine bytes for each of its characters. */
 export const MAX_HEADER_BYTES = 128 * 1024;
@@ -59,5 +61,7 @@ export function createApp({ store, log, tls, publicUrl, trustProxy }: AppOptions
     return sendJson(reply, 200, { status: "Success" });
   });
   mount(app, site, { prefix: "/v2", routes: apiRoutes, identify: checkSignature });
+  mountTaxii1(app, site);
+  mountTaxii2(app, site);
   return app;
 }

@@ -8,7 +8,7 @@ const NOW = Date.UTC(2026, 2, 10) * 1000;
 
 const poll = (children = "") =>
   `<Poll_Request xmlns="${NAMESPACE}" message_id="1" collection_name="Zürich CERT">${children}</Poll_Request>`;
-const read = async (body) => readPollRequest(await readMessage(Buffer.from(body)));
+const read = async (body) => readPollRequest(await readMessage(Buffer.from(body), 32));
 
 test.for([
   ["a byte-order mark", `\ufeff${poll()}`],

@@ -7,7 +7,6 @@ import { bufferSource } from "../bytes.ts";
 import { readText } from "../import/text.ts";
 import { badMessage, CONTENT_BINDING, TAXII_NAMESPACE, TaxiiStatus } from "./protocol.ts";
 
-const MAX_DEPTH = 32;
 const MAX_ELEMENTS = 10_000;
 
 export interface MessageElement {
@@ -26,7 +25,11 @@ function declaredEncoding(body: Buffer): string | undefined {
 }
 
 /** `onRoot` is called early, so that even the refusal of a broken message can say which one it answers. */
-export async function readMessage(body: Buffer, onRoot?: (root: MessageElement) => void): Promise<MessageElement> {
+export async function readMessage(
+  body: Buffer,
+  maxDepth: number,
+  onRoot?: (root: MessageElement) => void,
+): Promise<MessageElement> {
   const parser = new SaxesParser({ xmlns: true });
   const open: MessageElement[] = [];
   let root: MessageElement | undefined;
@@ -39,7 +42,7 @@ export async function readMessage(body: Buffer, onRoot?: (root: MessageElement) 
     throw badMessage("A message may not have a DOCTYPE.");
   });
   parser.on("opentag", ({ uri, local, attributes }) => {
-    if (open.length === MAX_DEPTH) throw badMessage(`The message is nested deeper than the limit of ${MAX_DEPTH}.`);
+    if (open.length === maxDepth) throw badMessage(`The message is nested deeper than the limit of ${maxDepth}.`);
     if (++count > MAX_ELEMENTS) throw badMessage(`The message has more than the limit of ${MAX_ELEMENTS} elements.`);
     const values = new Map(Object.values(attributes).map(({ name, value }) => [name, value]));
     const element = { namespace: uri, name: local, attributes: values, text: "", children: [] };

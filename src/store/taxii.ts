@@ -1,0 +1,129 @@
+// An owner's indicators in the order of their feed times, as TAXII publishes them. Nothing private leaves.
+import { type SqlBool, sql } from "kysely";
+import type { ItemRow } from "../db/tables.ts";
+import { type PublishedIndicator, uuidOf } from "../formats/stix/indicator.ts";
+import { fieldsOf } from "../model/items.ts";
+import { type Stamp, stampToMillis } from "../model/time.ts";
+import { customType } from "../model/type-catalog.ts";
+import { displayedTexts, storedValue } from "./indicators.ts";
+import { labelsOf } from "./labels.ts";
+import { type Condition, visibleItems, visibleTombstones } from "./read-gate.ts";
+import { outbound, type Scope, scanning } from "./scope.ts";
+import { tagsOf } from "./tags.ts";
+
+/** The most indicators in one part of a TAXII 1.1 poll. */
+const PART_SIZE = 1000;
+
+const VALUE_COLUMNS = ["type", "name", "fields", "level", "date_added", "changed_at"] as const;
+type ValueRow = Pick<ItemRow, "id" | (typeof VALUE_COLUMNS)[number]>;
+
+const storedIndicators = (scope: Scope) => visibleItems(outbound(scope)).where("kind", "=", "indicator");
+const deletedIndicators = (scope: Scope) =>
+  visibleTombstones(outbound(scope)).where("kind", "=", "indicator").where("reason", "=", "deleted");
+
+const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
+  storedIndicators(scope)
+    .where("active", "=", 1)
+    .where("changed_at", ">", after)
+    .where("changed_at", "<=", until)
+    .orderBy("changed_at")
+    .limit(PART_SIZE);
+
+/** A label put on between two queries must not show on a row that was read before it. */
+const inSnapshot = <T>(scope: Scope, work: (scope: Scope) => Promise<T>) =>
+  scope.engine.snapshot((db) => work({ ...scope, db }));
+
+/** A tombstone outlives a custom type that was removed. */
+function typeAndParts(scope: Scope, row: ValueRow) {
+  if (scope.directory.types.find(row.type)) return storedValue(scope, row);
+  const type = customType({ name: row.type, branch: "", entity: "", labels: [], casePreference: "sensitive" });
+  return { type, parts: (fieldsOf(row).parts as string[] | undefined) ?? [row.name] };
+}
+
+function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]): PublishedIndicator {
+  const { type, parts } = typeAndParts(scope, row);
+  const { id, name: summary, level, date_added: dateAdded, changed_at: changedAt } = row;
+  const uuid = uuidOf(scope.directory.installation.indicator_uuid, id);
+  return { uuid, type, summary, parts, state, level, dateAdded, changedAt, tags: [], labels: [] };
+}
+
+async function readStored(scope: Scope, query: ReturnType<typeof storedIndicators>): Promise<PublishedIndicator[]> {
+  const [description] = displayedTexts(scope);
+  const rows = await query.select([...VALUE_COLUMNS, "id", "active", "rating", "confidence", description]).execute();
+  if (rows.length === 0) return [];
+  const ids = rows.map(({ id }) => id);
+  const [tags, labels] = [await tagsOf(scope, ids), await labelsOf(scope, ids)];
+  return rows.map((row) =>
+    Object.assign(publish(scope, row, row.active ? "active" : "inactive"), {
+      rating: row.rating ?? undefined,
+      confidence: row.confidence ?? undefined,
+      description: row.description || undefined,
+      tags: tags.get(row.id)?.map(({ name }) => name) ?? [],
+      labels: labels.get(row.id)?.map(({ name }) => name) ?? [],
+    }),
+  );
+}
+
+export interface ChangeFilter {
+  after: Stamp;
+  /** Only these items. */
+  ids?: readonly number[];
+  /** Only the indicators whose STIX version is one of these. */
+  versions?: readonly Stamp[];
+}
+
+/** A version is the feed time, or the date added while that is later. No index finds the second kind. */
+function hasVersion({ engine }: Scope, versions: readonly Stamp[]): Condition {
+  const byFeedTime = sql<SqlBool>`(${engine.among("changed_at", versions)} and changed_at >= date_added * 1000)`;
+  const dates = versions.filter((stamp) => stamp % 1000 === 0).map(stampToMillis);
+  if (dates.length === 0) return byFeedTime;
+  return sql`(${byFeedTime} or (${engine.among("date_added", dates)} and changed_at < date_added * 1000))`;
+}
+
+/** The latest state of the indicators that changed after a feed time, deleted ones included, oldest change first. */
+export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number): Promise<PublishedIndicator[]> {
+  const { after, ids, versions } = filter;
+  // With ids, no planner may take the index of feed times for the better way in.
+  const feedTime = ids ? sql<Stamp>`changed_at + 0` : sql<Stamp>`changed_at`;
+  const matching = (idColumn: string) => {
+    const conditions = [ids && outer.engine.among(idColumn, ids), versions && hasVersion(outer, versions)];
+    return sql.join<SqlBool>([sql`${feedTime} > ${after}`, ...conditions.filter(Boolean)], sql` and `);
+  };
+  return inSnapshot(outer, async (scope) => {
+    const items = storedIndicators(scope).where(matching("item.id")).orderBy(feedTime).limit(limit);
+    const stored = await readStored(scope, items);
+    const tombstones = await deletedIndicators(scope)
+      .where(matching("item_id"))
+      .where(feedTime, "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
+      .select([...VALUE_COLUMNS, "item_id as id"])
+      .orderBy(feedTime)
+      .limit(limit)
+      .execute();
+    const deleted = tombstones.map((row) => publish(scope, row, "deleted"));
+    return [...stored, ...deleted].sort((one, other) => one.changedAt - other.changedAt).slice(0, limit);
+  });
+}
+
+/** One part of a poll: the active indicators with a feed time after `after`, up to and including `until`. */
+export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
+  inSnapshot(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
+
+/**
+ * Counts a window that ends at a safe moment, and cuts it into parts. No row can enter such a window,
+ * so it is walked in short steps, with no snapshot to hold.
+ */
+export async function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
+  const scope = scanning(outer);
+  const partEnds: Stamp[] = [];
+  let count = 0;
+  for (;;) {
+    const part = onePartOf(scope, partEnds.at(-1) ?? begin, end).select("changed_at");
+    const { size, last } = await scope.db
+      .selectFrom(part.as("part"))
+      .select((eb) => [eb.fn.countAll<number>().as("size"), eb.fn.max("changed_at").as("last")])
+      .executeTakeFirstOrThrow();
+    count += size;
+    if (size > 0) partEnds.push(last);
+    if (size < PART_SIZE) return { count, partEnds };
+  }
+}
