@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { messageOf } from "../model/errors.ts";
 import { addGlobalOptions } from "./command.ts";
 import { apiCommand } from "./commands/api.ts";
+import { auditCommand } from "./commands/audit.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
@@ -12,7 +13,16 @@ import { settingCommand } from "./commands/setting.ts";
 import { userCommand } from "./commands/user.ts";
 import { printable } from "./output.ts";
 
-const commands = [serveCommand, apiCommand, ownerCommand, userCommand, memberCommand, exclusionCommand, settingCommand];
+const commands = [
+  serveCommand,
+  apiCommand,
+  ownerCommand,
+  userCommand,
+  memberCommand,
+  exclusionCommand,
+  settingCommand,
+  auditCommand,
+];
 
 const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
 

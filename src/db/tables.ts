@@ -149,7 +149,16 @@ export interface Tables {
     collection_uuid: string;
     created_at: Millis;
   };
-  owner: { id: number; name: string; name_key: string; type: OwnerType; last_write: Stamp; created_at: Millis };
+  owner: {
+    id: number;
+    name: string;
+    name_key: string;
+    type: OwnerType;
+    last_write: Stamp;
+    /** The newest tombstone that retention has removed, or 0. */
+    forgotten_until: Stamp;
+    created_at: Millis;
+  };
   account: {
     id: number;
     user_name: string;
@@ -175,8 +184,10 @@ export interface Tables {
     user_name: string;
     action: string;
     detail: string | null;
-    /** Set when the write was about one item. */
+    /** Set when the write was about one item or two. */
     item_id: number | null;
+    /** The second item, or the attribute that was written. */
+    other_id: number | null;
     item_count: number;
     request_id: string | null;
   };

@@ -51,7 +51,7 @@ export function createApp({ store, log, tls, publicUrl, trustProxy }: AppOptions
   app.setErrorHandler((error, request, reply) => sendFailure(error, request, reply));
   app.setNotFoundHandler((request, reply) => sendFailure(notFound("the API is under /v2."), request, reply));
   app.addHook("onRequest", (request, reply, next) => {
-    reply.header("x-content-type-options", "nosniff");
+    reply.header("x-content-type-options", "nosniff").header("x-request-id", request.id);
     next(isHttps(request) ? undefined : new Refusal("unsigned", "Requests must be made over HTTPS."));
   });
 

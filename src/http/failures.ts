@@ -12,6 +12,7 @@ const statusOf: Record<RefusalKind, number> = {
   switchedOff: 403,
   excluded: 403,
   notFound: 404,
+  tooOld: 410,
   unavailable: 503,
 };
 

@@ -1,9 +1,29 @@
-import { HOUR } from "../model/time.ts";
+import { HOUR, parseDuration } from "../model/time.ts";
 import { dropAbandonedBlobs } from "../store/blobs.ts";
+import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../store/retention.ts";
 import type { JobKind } from "./job.ts";
 
+// The audit trail goes first, since it keeps tombstones alive.
+const PRUNINGS = [
+  ["auditRetention", pruneAudit],
+  ["tombstoneRetention", pruneTombstones],
+  ["jobRetention", pruneFinishedJobs],
+  ["emptyJobRetention", pruneJobsWithoutFile],
+] as const;
+
+export const UPKEEP = "upkeep";
+
 export const upkeepJob: JobKind = {
-  name: "upkeep",
+  name: UPKEEP,
   every: HOUR,
-  run: ({ store }) => dropAbandonedBlobs(store.engine),
+  async run({ store, signal }) {
+    await dropAbandonedBlobs(store.engine);
+    const directory = await store.directory();
+    for (const [setting, prune] of PRUNINGS) {
+      const retention = parseDuration(directory.setting(setting));
+      if (retention === undefined) continue;
+      const before = Date.now() - retention;
+      while (await prune(store.engine, before)) signal.throwIfAborted();
+    }
+  },
 };

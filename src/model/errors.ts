@@ -7,6 +7,7 @@ export type RefusalKind =
   | "switchedOff"
   | "excluded"
   | "notFound"
+  | "tooOld"
   | "unavailable";
 
 /** A request that cannot be met, with a message written for the person who made it. */

@@ -4,6 +4,7 @@ import { invalid } from "./errors.ts";
 import { flag, integer, line, repeated, scalar } from "./fields.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "./indicator-value.ts";
 import { quote, sameName } from "./text.ts";
+import { parseDuration } from "./time.ts";
 
 export interface Setting<T> {
   scope: "instance" | "owner";
@@ -30,6 +31,11 @@ const resolver = scalar<string | null>("an address, with or without a port", { t
   return isIP(inBrackets ?? beforePort ?? String(input)) && hasUsablePort ? String(input) : undefined;
 });
 
+const retention = scalar("a duration such as 90d, or forever", { type: "string" }, (input) => {
+  const text = String(input).trim().toLowerCase();
+  return text === "forever" || parseDuration(text) ? text : undefined;
+});
+
 export const settings = {
   apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
   privateIndicatorsEnabled: instance(flag, false, "Allows privateFlag on indicators."),
@@ -44,6 +50,11 @@ export const settings = {
   maxValueLength: instance(integer(64, 65_536), DEFAULT_MAX_VALUE_LENGTH, "The longest indicator value."),
   maxLookupValues: instance(integer(1, 100_000), 10_000, "The most values in one lookup."),
   maxFilterExpressions: instance(integer(1, 500), 100, "The most expressions in one filter."),
+
+  auditRetention: instance(retention, "365d", "How long the audit trail is kept."),
+  tombstoneRetention: instance(retention, "365d", "How long deletions are kept for those who pull changes."),
+  jobRetention: instance(retention, "90d", "How long a finished job's status and errors are kept."),
+  emptyJobRetention: instance(retention, "7d", "How long a job waits for its file."),
 
   batchEnabled: owner(flag, true, "Allows batch jobs."),
   documentStorageEnabled: owner(flag, true, "Allows batch jobs and uploads."),

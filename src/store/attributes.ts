@@ -46,6 +46,11 @@ async function hideOthers(tx: Tx, { item_id, id, type, displayed }: AttributeRow
     .execute();
 }
 
+function noteAttribute(tx: Tx, { id, type, level }: AttributeRow): void {
+  note(tx, type, level);
+  tx.ledger.attributeId = id;
+}
+
 export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft): Promise<AttributeRow> {
   return write(scope, async (tx) => {
     const item = await findItem(tx, ref);
@@ -65,7 +70,7 @@ export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft):
     };
     await tx.db.insertInto("attribute").values(attribute).execute();
     await hideOthers(tx, attribute);
-    note(tx, type);
+    noteAttribute(tx, attribute);
     await editItem(tx, item);
     return attribute;
   });
@@ -91,7 +96,7 @@ export function updateAttribute(
     await tx.db.updateTable("attribute").set(changes).where("item_id", "=", item.id).where("id", "=", id).execute();
     const attribute = { ...stored, ...changes };
     await hideOthers(tx, attribute);
-    note(tx, stored.type, stored.level);
+    noteAttribute(tx, stored);
     await editItem(tx, item);
     return attribute;
   });
@@ -100,9 +105,9 @@ export function updateAttribute(
 export function deleteAttribute(scope: Scope, ref: ItemRef, id: number): Promise<void> {
   return write(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    const { type, level } = await findAttribute(tx, item, id);
+    const attribute = await findAttribute(tx, item, id);
     await tx.db.deleteFrom("attribute").where("item_id", "=", item.id).where("id", "=", id).execute();
-    note(tx, type, level);
+    noteAttribute(tx, attribute);
     await editItem(tx, item);
   });
 }

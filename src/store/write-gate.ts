@@ -14,7 +14,9 @@ import { type Actor, requireInstanceAdmin, requireRole, type Scope } from "./sco
 export class Ledger {
   readonly counters = new Map<string, Tables["counter"]>();
   /** For the audit row, which is as hidden as the most hidden item that it is about. */
-  readonly subject = { item_id: null as number | null, item_count: 0, level: 0, private_to: 0 };
+  readonly subject = { level: 0, private_to: 0 };
+  readonly itemIds = new Set<number>();
+  attributeId?: number;
   detail: string | null = null;
   lastStamp: Stamp;
 
@@ -35,8 +37,7 @@ export class Ledger {
 
   mention({ id, level, private_to }: ItemRow): void {
     const { subject } = this;
-    if (subject.item_id !== id) subject.item_count++;
-    subject.item_id ??= id;
+    this.itemIds.add(id);
     subject.level = Math.max(subject.level, level);
     subject.private_to ||= private_to;
   }
@@ -63,7 +64,9 @@ async function advanceClock({ engine, db }: Writer, table: "owner" | "installati
   return rows[0].last_write;
 }
 
-async function audit(db: Connection, actor: Actor, ownerId: number, { firstStamp, subject, detail }: Ledger) {
+async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger) {
+  const { firstStamp, subject, detail, itemIds, attributeId = null } = ledger;
+  const [item_id = null, other_id = attributeId] = itemIds.size <= 2 ? itemIds : [];
   await db
     .insertInto("audit")
     .values({
@@ -73,7 +76,9 @@ async function audit(db: Connection, actor: Actor, ownerId: number, { firstStamp
       user_name: actor.account?.userName ?? "",
       action: actor.action,
       detail,
-      item_id: subject.item_count <= 2 ? subject.item_id : null,
+      item_id,
+      other_id,
+      item_count: itemIds.size,
       request_id: actor.requestId ?? null,
     })
     .execute();

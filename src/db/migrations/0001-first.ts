@@ -17,6 +17,7 @@ create table owner (
   name_key text not null unique,
   type text not null,
   last_write integer not null,
+  forgotten_until integer not null,
   created_at integer not null
 );
 create table account (
@@ -67,6 +68,7 @@ create table audit (
   action text not null,
   detail text,
   item_id integer,
+  other_id integer,
   item_count integer not null,
   level smallint not null,
   private_to integer not null,
@@ -74,6 +76,7 @@ create table audit (
   primary key (owner_id, stamp)
 ) without rowid;
 create index audit_by_item on audit (item_id) where item_id is not null;
+create index audit_by_other on audit (other_id) where other_id is not null;
 `;
 
 // The two listing indexes hold all that the read gate asks, so that skipping to a page reads no row.

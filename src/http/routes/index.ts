@@ -5,6 +5,7 @@ import { exclusionAdminRoutes } from "./admin/exclusions.ts";
 import { ownerAdminRoutes } from "./admin/owners.ts";
 import { settingAdminRoutes } from "./admin/settings.ts";
 import { userAdminRoutes } from "./admin/users.ts";
+import { auditRoutes } from "./audit.ts";
 import { batchRoutes } from "./batch.ts";
 import { indicatorRoutes } from "./indicators.ts";
 import { metadataRoutes } from "./metadata.ts";
@@ -16,6 +17,7 @@ export const routesByTopic: Record<string, readonly Route[]> = {
   Indicators: indicatorRoutes,
   Metadata: [indicators].flatMap((family) => metadataRoutes(placeOf(family))),
   Batch: batchRoutes,
+  Audit: auditRoutes,
   Administration: [...ownerAdminRoutes, ...userAdminRoutes, ...settingAdminRoutes, ...exclusionAdminRoutes],
 };
 

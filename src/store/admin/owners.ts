@@ -22,7 +22,7 @@ export async function insertOwner(writer: Writer, name: string, type: OwnerType)
   const [id, now] = [await newId(writer), Date.now()];
   await writer.db
     .insertInto("owner")
-    .values({ id, name, name_key: fold(name), type, last_write: 0, created_at: now })
+    .values({ id, name, name_key: fold(name), type, last_write: 0, forgotten_until: 0, created_at: now })
     .execute();
   const labelIds = await writer.engine.newIds(writer.db, TLP_LABELS.length);
   const labels = TLP_LABELS.map((label, index) => ({

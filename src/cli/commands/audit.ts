@@ -1,0 +1,60 @@
+import { type Command, Option } from "commander";
+import { parseDuration } from "../../model/time.ts";
+import { remote } from "../command.ts";
+import { table } from "../output.ts";
+
+interface Entry {
+  time: string;
+  user?: string;
+  action: string;
+  detail?: string;
+  items: { type: string; name: string }[];
+  itemCount: number;
+}
+
+interface Options extends Partial<Record<"owner" | "user" | "since" | "until" | "item" | "request", string>> {
+  instance?: boolean;
+  limit: string;
+}
+
+/** A duration counts back from now. The server reads anything else as a time. */
+function moment(text?: string): string | undefined {
+  const ago = parseDuration(text ?? "");
+  return ago === undefined ? text : new Date(Date.now() - ago).toISOString();
+}
+
+const subjects = ({ items, itemCount }: Entry) =>
+  items.length === 0 && itemCount > 0 ? `${itemCount} items` : items.map(({ type, name }) => `${type} ${name}`);
+
+export function auditCommand(program: Command): void {
+  program
+    .command("audit")
+    .description("show who changed what, newest first")
+    .option("--owner <name>", "the owner (default: yours)")
+    .addOption(new Option("--instance", "show sign-ins and administration instead").conflicts("owner"))
+    .option("--user <name>", "only this user's changes")
+    .option("--since <time>", "a date, a time, or a duration such as 24h")
+    .option("--until <time>", "the same, for the end")
+    .option("--item <id>", "only the changes to this item")
+    .option("--request <id>", "only the changes of this request")
+    .option("--limit <number>", "how many entries, up to 10000", "50")
+    .action(
+      remote<Options>(async ({ client, options }) => {
+        const { owner, user, item: itemId, request: requestId, limit: resultLimit } = options;
+        const times = { since: moment(options.since), until: moment(options.until) };
+        const { audit } = await client.data<{ audit: Entry[] }>(
+          "GET",
+          options.instance ? "/v2/admin/audit" : "/v2/audit",
+          { query: { owner, user, itemId, requestId, resultLimit, ...times } },
+        );
+        const text = table(audit, {
+          time: (entry) => entry.time,
+          user: (entry) => entry.user ?? "(server)",
+          action: (entry) => entry.action,
+          detail: (entry) => entry.detail,
+          items: subjects,
+        });
+        return { json: audit, text };
+      }),
+    );
+}
