@@ -6,7 +6,7 @@ import type { Params } from "./route.ts";
 
 /** Stands in for "%" while routing. No request target can hold it. */
 const ESCAPE = "\u0001";
-const API_PATH = /^\/+(?:api\/+)?(?=v2(?:\/|$))|^\/+(?=console\/+api(?:\/|$))/i;
+const API_PATH = /^\/+(?:api\/+)?(?=(?:v2|taxii2?)(?:\/|$))|^\/+(?=console\/+api(?:\/|$))/i;
 
 const pathOf = (target: string) => target.split("?", 1)[0] ?? "";
 
