@@ -110,6 +110,9 @@ function byShape(pasted: string, expected?: IndicatorType): Recognised | undefin
 export function recognise(pasted: string, expected?: IndicatorType): Recognised | undefined {
   if (expected && !expected.parsable) return summarised(expected, pasted);
   if (isIPv4(pasted)) return single(Address, pasted);
+  // What most lines of a large list are, spared the search for marks and wrappings.
+  if (/^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(pasted) && !namesFile(pasted)) return single(Host, canonicalHost(pasted));
+  if (/^https?:\/\/[\w.-]+\/[!-~]*$/.test(pasted)) return single(Url, toUrl(pasted));
   const text = unwrap(pasted).toWellFormed();
   if (!text || hasControlCharacter(text)) return undefined;
   if (expected === Asn && /^[\d.]+$/.test(text)) return single(Asn, toAsn(text));

@@ -1,5 +1,6 @@
 // Bytes to text and lines, whatever the encoding and the line ends.
 import { isUtf8 } from "node:buffer";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { invalid, Refusal } from "../../model/errors.ts";
 import { quote } from "../../model/text.ts";
 import { type ByteSource, collect, paced } from "../bytes.ts";
@@ -64,7 +65,7 @@ export async function* readText(source: ByteSource, encoding?: string): AsyncGen
 
 export const MAX_LINE_LENGTH = 1_000_000;
 /** Short lines make much work of one slice. */
-const LINES_AT_ONCE = 1000;
+const LINES_AT_ONCE = 500;
 
 export async function* splitLines(texts: AsyncIterable<string>): AsyncGenerator<Line[]> {
   let [rest, number] = ["", 0];
@@ -77,6 +78,7 @@ export async function* splitLines(texts: AsyncIterable<string>): AsyncGenerator<
     rest = parts.pop() ?? "";
     for (let at = 0; at < parts.length; at += LINES_AT_ONCE) {
       yield parts.slice(at, at + LINES_AT_ONCE).map((text) => ({ number: ++number, text }));
+      await nextTurn();
     }
   }
   if (rest) yield [{ number: number + 1, text: rest }];

@@ -1,9 +1,8 @@
 // Gzip and zip, as sources that inflate anew on each read and so hold nothing in memory.
-import { Readable } from "node:stream";
-import { promisify } from "node:util";
-import yauzl from "yauzl";
+import type { Entry, ZipFile } from "yauzl";
 import { invalid, messageOf, Refusal } from "../../model/errors.ts";
 import { type ByteSource, bufferSource, collect, gunzip, isGzip, limited, overLimit } from "../bytes.ts";
+import { entryName, openZip } from "../zip.ts";
 
 const UNPACKED = "The unpacked file";
 const MAX_ZIP_ENTRIES = 2000;
@@ -30,56 +29,40 @@ async function gunzipped(source: ByteSource, maxBytes: number): Promise<ByteSour
   return rewinding(size, () => gunzip(source.read()));
 }
 
-class SourceReader extends yauzl.RandomAccessReader {
-  constructor(readonly source: ByteSource) {
-    super();
-  }
-
-  override _readStreamForRange(start: number, end: number) {
-    return Readable.from(this.source.read(start, end), { objectMode: false });
-  }
-}
-
 const brokenZip = (error: unknown) =>
   error instanceof Refusal ? error : invalid(`The file is not a whole, valid zip archive: ${messageOf(error)}.`);
 
-async function* inflate(zip: yauzl.ZipFile, entry: yauzl.Entry): AsyncGenerator<Buffer> {
+async function* inflate(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
   if (entry.isEncrypted()) throw invalid("The zip archive has a password. Unpack it, and import the file inside.");
   try {
-    yield* await promisify<yauzl.Entry, Readable>(zip.openReadStream.bind(zip))(entry);
+    yield* await zip.openReadStreamPromise(entry);
   } catch (error) {
     throw brokenZip(error);
   }
 }
 
 /** The files of a zip archive, by their paths. */
-export function zipEntries(source: ByteSource, maxBytes: number): Promise<Map<string, ByteSource>> {
-  return new Promise((resolve, reject) => {
-    yauzl.fromRandomAccessReader(new SourceReader(source), source.size, { autoClose: false }, (error, zip) => {
-      if (error) return reject(brokenZip(error));
-      if (zip.entryCount > MAX_ZIP_ENTRIES) {
-        zip.close();
-        return reject(
-          new Refusal("tooLarge", `The zip archive holds more than the limit of ${MAX_ZIP_ENTRIES} files.`),
-        );
-      }
-      const entries = new Map<string, ByteSource>();
-      let total = 0;
-      zip.on("entry", (entry: yauzl.Entry) => {
-        // yauzl holds each entry to the size that it states.
-        total += entry.uncompressedSize;
-        if (/\/$|^__MACOSX\/|\.DS_Store$/.test(entry.fileName)) return;
-        const content = rewinding(entry.uncompressedSize, () => inflate(zip, entry));
-        entries.set(entry.fileName, content);
-      });
-      zip.on("error", (cause) => reject(brokenZip(cause)));
-      zip.on("end", () => (total > maxBytes ? reject(overLimit(UNPACKED, maxBytes)) : resolve(entries)));
-    });
-  });
+export async function zipEntries(source: ByteSource, maxBytes: number): Promise<Map<string, ByteSource>> {
+  const zip = await openZip(source);
+  if (zip.entryCount > MAX_ZIP_ENTRIES) throw invalid(`The zip has more than the limit of ${MAX_ZIP_ENTRIES} entries.`);
+  const entries = new Map<string, ByteSource>();
+  let total = 0;
+  try {
+    for await (const entry of zip.eachEntry()) {
+      // yauzl holds each entry to the size that it states.
+      total += entry.uncompressedSize;
+      if (total > maxBytes) throw overLimit(UNPACKED, maxBytes);
+      const content = rewinding(entry.uncompressedSize, () => inflate(zip, entry));
+      if (!/\/$|^__MACOSX\/|\.DS_Store$/.test(entryName(entry))) entries.set(entryName(entry), content);
+    }
+  } catch (error) {
+    throw brokenZip(error);
+  }
+  return entries;
 }
 
-const magicOf = (source: ByteSource) => collect(source.read(0, Math.min(source.size, 4)));
-const isZip = (magic: Buffer) => magic.toString("latin1") === "PK\x03\x04";
+export const magicOf = (source: ByteSource) => collect(source.read(0, Math.min(source.size, 8)));
+export const isZip = (magic: Buffer) => magic.toString("latin1", 0, 4) === "PK\x03\x04";
 
 /** Opens gzip, and a zip archive of one file. An archive of several, such as a workbook, comes back as it is. */
 export async function unpack(packed: ByteSource, maxBytes: number): Promise<ByteSource> {

@@ -1,0 +1,129 @@
+// A value a line, with comments. Hosts files, ad-block filters and resolver zones are such lists
+// with something around each value.
+import { Host, type IndicatorType } from "../../model/indicator-types.ts";
+import { trim } from "../../model/text.ts";
+import { roleOf } from "./column-names.ts";
+import { withoutComment } from "./comments.ts";
+import type { Findings } from "./findings.ts";
+import { type ImportFormat, stepThrough } from "./format.ts";
+import { markingAbove } from "./marking.ts";
+import { isDefanged, recognise } from "./recognise.ts";
+import type { Line } from "./text.ts";
+import { valuesIn } from "./values.ts";
+
+const HOSTS_LINE = /^(?:0|0\.0\.0\.0|127\.\d+\.\d+\.\d+|255\.255\.255\.255|::[01]?|f[ef]0[02]::\d(?:%\w+)?)\s+(.+)/;
+const OWN_NAME = /^(localhost\d?(\.localdomain\d?)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0)$/i;
+
+/** Each gives the value of one line. */
+const WRAPPINGS = [
+  /^\|\|([^\s^$*|]+)\^?\|?(?:\$\S*)?$/, // Ad-block filter
+  /^(?:address|server|local)=\/([^/\s]+)\//, // dnsmasq
+  /^local-zone: *"([^"]+)"/, // Unbound
+  /^(?!\S*\.rpz-)(\S+)\s+(?:\d+\s+)?(?:IN\s+)?CNAME\s+(?:\*?\.|rpz-drop\.)$/i, // Response policy zone
+  /^add \S+ ([\da-f.:/]+)(?: |$)/i, // ipset
+];
+const DIRECTIVE = /^(\[Adblock|\$(TTL|ORIGIN)\b|server:$|create \S+ hash:|@@)|\b(SOA|NS)\s+\S+\.(\s|$)/;
+
+/** The value without what a filter, a zone or a hosts file puts around it. */
+export function valueOfLine(text: string): string {
+  if (!/[\s|=]/.test(text)) return text;
+  if (DIRECTIVE.test(text)) return "";
+  const wrapped = WRAPPINGS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  return wrapped ?? HOSTS_LINE.exec(text)?.[1] ?? text;
+}
+
+/** A heading below which a report lists what it does not accuse. */
+export const isBenignHeading = (text: string) =>
+  /^\W*(references?|sources?|further reading|see also)\W*$|\b(legitimate|benign|non-malicious)\b.*:$/i.test(text);
+
+class ListReader {
+  /** What the heading above says of the lines below it. */
+  #section?: { holds?: IndicatorType | "context"; lines: number };
+  #hasStarted = false;
+
+  constructor(private readonly found: Findings) {}
+
+  read({ number, text: written }: Line): void {
+    const forced = this.found.options.type;
+    // A mutex or a user agent may hold any mark, so only a whole line is a comment.
+    if (forced && !forced.parsable) {
+      this.#readFreeText(number, trim(written), forced);
+      return;
+    }
+    const text = /^\s*Mozilla\//.test(written) ? trim(written) : withoutComment(written);
+    if (!/[\p{L}\d]/u.test(text)) {
+      if (this.#section?.lines) this.#section = undefined;
+      return;
+    }
+    if (DIRECTIVE.test(text)) return;
+    const hosts = HOSTS_LINE.exec(text)?.[1]?.split(/\s+/);
+    if (!hosts) {
+      this.#readValues(number, text);
+      return;
+    }
+    for (const name of hosts.filter((host) => !OWN_NAME.test(host))) {
+      this.found.add(number, this.found.read(number, name, Host));
+    }
+  }
+
+  #readFreeText(line: number, text: string, type: IndicatorType) {
+    const role = this.#hasStarted ? undefined : roleOf(text);
+    if (!text || /^#(\s|#|$)/.test(text)) return;
+    this.#hasStarted = true;
+    if (role?.holds !== "values") this.found.add(line, this.found.read(line, text, type));
+  }
+
+  #readValues(line: number, text: string) {
+    const holds = this.#section?.holds;
+    const expected = this.found.options.type ?? (holds === "context" ? undefined : holds);
+    const { values, unread } = valuesIn(valueOfLine(text), expected?.parsable ? expected : undefined);
+    if (values.length === 0 && this.#readHeading(text)) return;
+    this.#hasStarted = true;
+    if (this.#section) this.#section.lines++;
+    if (holds === "context" && !isDefanged(text) && !/^\w+$/.test(text)) {
+      this.found.note("Skipped lines under a heading such as References or File names.", text);
+    } else if (unread.length === 0) {
+      this.found.add(line, values);
+    } else {
+      this.found.add(line, this.found.read(line, valueOfLine(text), expected));
+    }
+  }
+
+  #readHeading(text: string): boolean {
+    const role = roleOf(text);
+    const isWords = !/\d\.\d|\w[.@\\/]\w|\w{28}/.test(text);
+    const isTitle = !this.#hasStarted && !this.#section?.holds && /\s/.test(text) && isWords;
+    const isNamed = role?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
+    if (!isWords || !(isNamed || isTitle || /:$|^\[.*\]$|^[=*-]{2}/.test(text))) return false;
+    const isContext = isBenignHeading(text) || /^\W*file ?(name|path)s?\W*$/i.test(text);
+    this.#section = { holds: isContext ? "context" : role?.holds === "values" ? role.type : undefined, lines: 0 };
+    if (!isNamed) this.found.note("Skipped titles and headings.", text);
+    return true;
+  }
+}
+
+export const list: ImportFormat = {
+  name: "list",
+  matches: () => true,
+  read(file, found) {
+    found.labels = markingAbove(file.headLines);
+    const reader = new ListReader(found);
+    return stepThrough(file.lines(), (line) => reader.read(line));
+  },
+};
+
+export const hosts: ImportFormat = {
+  name: "hosts",
+  matches({ headLines }) {
+    const lines = headLines
+      .slice(0, 1000)
+      .map(({ text }) => withoutComment(text))
+      .filter(Boolean);
+    const isEntry = (text: string) => {
+      const name = HOSTS_LINE.exec(text)?.[1]?.split(/\s/)[0] ?? "";
+      return OWN_NAME.test(name) || recognise(name, Host)?.type === Host;
+    };
+    return lines.filter(isEntry).length > lines.length / 2;
+  },
+  read: list.read,
+};

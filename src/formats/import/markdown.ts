@@ -1,0 +1,23 @@
+// The little of Markdown and AsciiDoc that changes what a line means.
+
+/** The line below a table's header, such as `|---|:--:|`, or around an AsciiDoc table. */
+export const isTableRule = (text: string) =>
+  /^[\s|:=+-]+$/.test(text) && text.includes("|") && /--|==|-:|:-/.test(text);
+
+export const cellsOf = (text: string) =>
+  text
+    .replace(/^\s*\|/, "")
+    .split(/(?<!\\)\|/)
+    .map((cell) =>
+      cell
+        .replace(/<br ?\/?>/gi, " ")
+        .replace(/`|\*\*/g, "")
+        .trim(),
+    );
+
+/** Undoes escapes such as `\[.\]`, and opens `[text](link)` into two words. */
+export const withoutMarkup = (text: string) =>
+  text
+    .replace(/\\([[\]_])/g, "$1")
+    .replace(/\]\((?=\w+:\/\/)/g, " (")
+    .replace(/<br ?\/?>/gi, " ");

@@ -1,0 +1,76 @@
+// Finds the indicators among the words of a line.
+import { Address, Asn, File, RegistryKey, Url } from "../../model/indicator-types.ts";
+import { isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
+import { closeUpMarks } from "./values.ts";
+
+export interface Mention {
+  word: string;
+  /** Nothing, for a word that was surely meant as a value and is none. */
+  found?: Recognised;
+}
+
+const WORD = /[^\s"<>`|“”‘’«»，。；（）、…]+/g;
+const URL_START = /(?:h[\w*[\]]{2,5}p|f[tx]p|wss?|tcp|udp|meow|smb|ldap)(?:s|\[s\])?(?::\/\/|\[:\]\/\/|\[:\/\/\])/i;
+const LABEL = /^(?:[a-z][\w-]{0,20}[:=](?=[^:]*(?::\d+)?$|[^:]*\/))/i;
+
+const countOf = (text: string, mark: string) => text.split(mark).length;
+const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
+
+/** Takes off the sentence's punctuation, but not a bracket that the word itself opened. */
+function bareWord(word: string): string {
+  let text = word.replace(/^(?:[('*_{•·-]|\[(?![\da-f:]+\]:\d))+/i, "");
+  for (let round = 0; round < 10; round++) {
+    const [last = "", opener] = [text.at(-1), OPENERS[text.at(-1) ?? ""]];
+    const isOutside = opener ? countOf(text, last) > countOf(text, opener) : /[.,;:!?'*]/.test(last);
+    if (!isOutside || text.endsWith("::")) break;
+    text = text.slice(0, -1);
+  }
+  return text;
+}
+
+function candidatesIn(word: string): string[] {
+  const start = word.search(URL_START);
+  if (start < 0)
+    return word.split(/[,;]|(?<=\w)\((?!\.|dot|at|@)|->|→/).map((part) => bareWord(bareWord(part).replace(LABEL, "")));
+  // AsciiDoc writes a link as its address and then its text in brackets.
+  const urls = word.slice(start).replace(/\/\[[A-Z][^\]]*$/, "/");
+  return urls.split(/[,;](?=\w{3,6}\[?:\]?\/\/)/).map(bareWord);
+}
+
+function mentionOf(word: string, before: string): Mention | undefined {
+  if (
+    /^[\da-f]{30,66}$/i.test(word) &&
+    /(imp|authenti|rich|pe|v)hash|ja3|jarm|thumbprint|fingerprint|serial|commit/i.test(before)
+  ) {
+    return undefined;
+  }
+  const found = recogniseUnannounced(word);
+  if (!found)
+    return /^[\da-f]{31,65}$/i.test(word) || (/^\d+(\[?\.\]?\d+){3}$/.test(word) && isDefanged(word))
+      ? { word }
+      : undefined;
+  if (found.type === Asn || (found.type === File && /^\d+$/.test(word))) return undefined;
+  const isVersion = found.type === Address && /\b(v|ver|versions?|build|release|section)\W{0,3}$/i.test(before);
+  const isPathOfWords = found.type === Url && !word.includes("//") && !isDefanged(word);
+  return isVersion || isPathOfWords ? undefined : { word, found };
+}
+
+export function mentionsIn(line: string): Mention[] {
+  // A registry key may hold spaces, so it runs to the end of its line, cell or quotes, unless a sentence surrounds it.
+  const [, lead = "", key] = /^(.{0,200}?)\b(HK(?:EY_[A-Z_]+|LM|CU|CR|U|CC):?\\[^"`|<>\t]+)/.exec(line) ?? [];
+  const isInSentence = /[a-z] $/.test(lead);
+  const keyText = key && (isInSentence ? bareWord(key.split(" ")[0] ?? "") : key.split(/ {2}| [-=(]/)[0]);
+  const registryKey = keyText ? recogniseUnannounced(keyText) : undefined;
+  const mentions: Mention[] =
+    keyText && registryKey?.type === RegistryKey ? [{ word: keyText, found: registryKey }] : [];
+
+  const text = closeUpMarks(keyText ? line.replace(keyText, " ") : line);
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (word.length < 4 || word.length > 10_000 || !/[.:@]\S|\w{31}|dot[\])]/.test(word)) continue;
+    for (const candidate of candidatesIn(word)) {
+      const mention = mentionOf(candidate, text.slice(Math.max(0, index - 20), index + word.indexOf(candidate)));
+      if (mention) mentions.push(mention);
+    }
+  }
+  return mentions;
+}

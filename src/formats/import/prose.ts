@@ -1,0 +1,173 @@
+// Reports, advisories and notes: indicators among sentences, bullets and Markdown tables.
+import { Address, Cidr, File, RegistryKey } from "../../model/indicator-types.ts";
+import { roleOf } from "./column-names.ts";
+import { withoutComment } from "./comments.ts";
+import { isBlank } from "./details.ts";
+import type { Findings } from "./findings.ts";
+import { type ImportFormat, stepThrough } from "./format.ts";
+import { findLayout, type Layout } from "./layout.ts";
+import { isBenignHeading, valueOfLine } from "./list.ts";
+import { cellsOf, isTableRule, withoutMarkup } from "./markdown.ts";
+import { markingAbove } from "./marking.ts";
+import { type Mention, mentionsIn } from "./prose-words.ts";
+import { isDefanged, type Recognised, recognise, whyUnrecognised } from "./recognise.ts";
+import { readDetails } from "./rows.ts";
+import type { Line } from "./text.ts";
+import { claimOf, OTHER } from "./type-names.ts";
+import { closeUpMarks, mergeHashes } from "./values.ts";
+
+/** What the author took care to defang. Whatever of that sort is left plain is not accused. */
+export interface Defanging {
+  names: boolean;
+  addresses: boolean;
+}
+
+async function findDefanging(lines: AsyncIterable<Line[]>): Promise<Defanging> {
+  const defanging = { names: false, addresses: false };
+  for await (const group of lines) {
+    for (const { text } of group.filter((line) => isDefanged(withoutMarkup(line.text)))) {
+      defanging.names = true;
+      defanging.addresses ||= /\d\\?\[\.\\?\]\d/.test(text);
+    }
+    if (defanging.addresses) break;
+  }
+  return defanging;
+}
+
+const ALGORITHM = /\b(md5|sha-?(1|256))\b/i;
+const isFile = ({ type }: Recognised) => type === File;
+
+class ProseReader {
+  #isBenignSection = false;
+  #table?: { names: string[]; layout: Layout };
+  /** Hashes on neighbouring lines, each named by its algorithm: a file's, unless an algorithm comes in a run. */
+  #hashes: { line: number; files: Recognised[]; isRun?: boolean } = { line: 0, files: [] };
+
+  constructor(
+    private readonly found: Findings,
+    private readonly defanging: Defanging,
+  ) {}
+
+  read({ number, text: written }: Line): void {
+    const text = withoutMarkup(written);
+    if (isTableRule(text)) return;
+    if (text.includes("|") && this.#readTableRow(number, cellsOf(text))) return;
+    if (text.trim()) this.#table = undefined;
+    const mentions = mentionsIn(text);
+    if (
+      mentions.length === 0 &&
+      /^\s*[#=]|:\s*$|^\W*(\w+\W*){1,3}$/.test(text.length > 200 ? "" : text.replace(/\w+/g, "w"))
+    ) {
+      this.#isBenignSection = isBenignHeading(text.trim());
+    }
+    const values = this.#accept(number, mentions, text);
+    const [file, ...others] = values;
+    if (file && isFile(file) && others.length === 0 && ALGORITHM.test(text)) {
+      this.#holdHash(number, file);
+      return;
+    }
+    this.flush();
+    // In a sentence, two hashes may well be of two files.
+    const words = text.replace(/\b([\da-f]{32,64}|md5|sha-?\d*|hash)\b/gi, " ").match(/(?<!\S)\p{L}+(?!\S)/gu) ?? [];
+    if (words.length < 2 || /[|\t]/.test(text)) this.found.add(number, values);
+    else for (const value of values) this.found.add(number, [value]);
+  }
+
+  flush(): void {
+    this.found.add(this.#hashes.line, this.#hashes.files);
+    this.#hashes = { line: 0, files: [] };
+  }
+
+  #holdHash(line: number, file: Recognised) {
+    const { files, isRun } = this.#hashes;
+    if (files.length > 0 && !isRun && mergeHashes([...files, file]).length === 1) {
+      files.push(file);
+      return;
+    }
+    this.flush();
+    this.#hashes = { line, files: [file], isRun: isRun || files.length === 1 };
+  }
+
+  /** Says whether the line was part of a table. */
+  #readTableRow(line: number, cells: string[]): boolean {
+    const mentions = cells.map(mentionsIn);
+    const isHeader = mentions.flat().length === 0 && cells.some((cell) => roleOf(cell)?.holds === "values");
+    const isTypedRow = this.#table?.layout.values.some(({ typeIndex }) => typeIndex !== undefined);
+    if (isHeader && (!isTypedRow || cells.some((cell) => roleOf(cell)?.holds === "types"))) {
+      this.#table = { names: cells, layout: findLayout(cells, [], this.found.options) };
+      this.#isBenignSection = false;
+      return true;
+    }
+    if (!this.#table) return false;
+    this.flush();
+    const { names, layout } = this.#table;
+    const values = cells.flatMap((cell, index) => {
+      const column = layout.values.find((known) => known.index === index);
+      const claim =
+        column?.type ?? (column?.typeIndex === undefined ? undefined : claimOf(cells[column.typeIndex] ?? ""));
+      if (claim && claim !== OTHER && !claim.parsable) return isBlank(cell) ? [] : this.found.read(line, cell, claim);
+      const describes = claim === OTHER || (!column && roleOf(names[index] ?? "") !== undefined);
+      const inCell = (mentions[index] ?? []).filter(({ word }) => !describes || isDefanged(word));
+      return this.#accept(line, inCell, cell);
+    });
+    if (values.length > 0) this.found.add(line, values, readDetails(this.found, layout, cells));
+    return true;
+  }
+
+  #accept(line: number, mentions: Mention[], text: string): Recognised[] {
+    return mentions.flatMap(({ word, found }) => {
+      if (!found) {
+        this.found.reject(line, word, whyUnrecognised(word));
+        return [];
+      }
+      if (isDefanged(word) || found.type === File || found.type === RegistryKey) return found;
+      const isAddress = found.type === Address || found.type === Cidr;
+      const standsAlone = !/[\p{L}\d]/u.test(text.replace(word, ""));
+      if (isAddress ? this.defanging.addresses && !standsAlone : this.defanging.names) {
+        this.found.note("Skipped values that are not defanged where others are, taking them for references.", word);
+      } else if (
+        this.#isBenignSection ||
+        /^\W*(references?|sources?|author|contact)\W*:/i.test(text) ||
+        (text.includes(` (${word})`) && text.includes("["))
+      ) {
+        this.found.note("Skipped links and values that the text gives as references.", word);
+      } else return found;
+      return [];
+    });
+  }
+}
+
+export async function* readProse(lines: () => AsyncIterable<Line[]>, found: Findings, defanging?: Defanging) {
+  const reader = new ProseReader(found, defanging ?? (await findDefanging(lines())));
+  yield* stepThrough(lines(), (line) => reader.read(line));
+  reader.flush();
+}
+
+export const prose: ImportFormat = {
+  name: "prose",
+  /** A list starts its lines with its values. Prose has them further in. */
+  matches({ head, headLines, options }) {
+    if (options.type && !options.type.parsable) return false;
+    if (headLines.some(({ text }) => isTableRule(text))) return true;
+    const lines = headLines
+      .slice(0, 500)
+      .map(({ text }) => valueOfLine(withoutComment(text)))
+      .filter(Boolean);
+    const others = lines.filter(
+      (text) =>
+        /^(md5|sha-?\d+) ?[:=]/i.test(text) ||
+        (!recognise(text) && !recognise(closeUpMarks(text).split(/[\s,;|]/)[0] ?? "")),
+    );
+    const embedding = others.filter(
+      (text) => /\s/.test(text) && !/^[\w.]*\d\.\d|^\w{28}/.test(text) && mentionsIn(text).some(({ found }) => found),
+    );
+    const leading = lines.length - others.length;
+    const hasSentences = others.filter((text) => /(\p{L}+ ){4}/u.test(text.slice(0, 200))).length > 1;
+    if (isDefanged(head) && (embedding.length > 0 || hasSentences)) return true;
+    return embedding.length > leading / 10 && (embedding.length > 1 || leading < 2);
+  },
+  read(file, found) {
+    found.labels = markingAbove(file.headLines);
+    return readProse(file.lines, found);
+  },
+};
