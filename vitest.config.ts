@@ -13,7 +13,7 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { name: "unit", include: ["test/{model,formats}/**/*.test.ts"], ...patience } },
+      { test: { name: "unit", include: ["test/{model,jobs,formats}/**/*.test.ts"], ...patience } },
       { test: { name: "sqlite", ...onBothEngines } },
       ...(hasPostgres
         ? [{ test: { name: "postgres", globalSetup: "test/support/postgres.ts", ...onBothEngines } }]

@@ -6,6 +6,8 @@ import { addGlobalOptions } from "./command.ts";
 import { apiCommand } from "./commands/api.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
+import { feedCommand } from "./commands/feed.ts";
+import { importCommand } from "./commands/import.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -16,6 +18,8 @@ import { printable } from "./output.ts";
 const commands = [
   serveCommand,
   apiCommand,
+  importCommand,
+  feedCommand,
   ownerCommand,
   userCommand,
   memberCommand,

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
@@ -21,6 +22,8 @@ import type {
 
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
+  readonly intake = new Intake(this);
+
   /** From admin.json, or a saved answer of `threatkeep user add --json`. */
   static fromFile(file: string, options?: ClientOptions): Client {
     return new Client(JSON.parse(readFileSync(file, "utf8")), options);

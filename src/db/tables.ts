@@ -128,6 +128,25 @@ export interface JobRow {
   finished_at: Millis | null;
 }
 
+export interface FeedRow {
+  /** Also that of its `source`. */
+  id: number;
+  owner_id: number;
+  name: string;
+  name_key: string;
+  /** Its URL and headers as JSON, encrypted. */
+  request: string;
+  /** Its import options, as JSON. */
+  options: string;
+  every: number;
+  paused: Flag;
+  next_run_at: Millis;
+  /** In a row. */
+  failures: number;
+  /** The `GoodRun` of `store/intake/feeds.ts`, as JSON. */
+  last_good: string | null;
+}
+
 export type OwnerType = "Organization" | "Community";
 export type CredentialKind = "api" | "taxii" | "console";
 export type SourceKind = "user" | "import" | "feed";
@@ -199,6 +218,7 @@ export interface Tables {
   /** A user's source has the id of the account, and no owner. */
   source: { id: number; owner_id: number | null; kind: SourceKind; name: string; created_at: Millis };
   claim: ClaimRow;
+  feed: FeedRow;
 
   tag: TagRow;
   /** One row for each source that brought the tag. */

@@ -1,5 +1,19 @@
 import { batchJob } from "./batch.ts";
+import { expiryJob, feedScheduleJob } from "./intake/clock.ts";
+import { feedRemovalJob, feedRunJob } from "./intake/feed-run.ts";
+import { dryRunJob, importJob } from "./intake/import.ts";
+import { undoJob } from "./intake/undo.ts";
 import type { JobKind } from "./job.ts";
 import { upkeepJob } from "./upkeep.ts";
 
-export const jobKinds: readonly JobKind[] = [batchJob, upkeepJob];
+export const jobKinds: readonly JobKind[] = [
+  batchJob,
+  importJob,
+  dryRunJob,
+  undoJob,
+  feedRunJob,
+  feedRemovalJob,
+  feedScheduleJob,
+  expiryJob,
+  upkeepJob,
+];

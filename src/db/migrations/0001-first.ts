@@ -336,4 +336,21 @@ create table blob_chunk (
 );
 `;
 
-export const firstMigration = [directory, items, metadata, sightings, jobs].join("");
+const feeds = `
+create table feed (
+  id integer primary key,
+  owner_id integer not null references owner (id) on delete cascade,
+  name text not null,
+  name_key text not null,
+  request text not null,
+  options text not null,
+  every integer not null,
+  paused smallint not null,
+  next_run_at integer not null,
+  failures integer not null,
+  last_good text,
+  unique (owner_id, name_key)
+);
+`;
+
+export const firstMigration = [directory, items, metadata, sightings, jobs, feeds].join("");

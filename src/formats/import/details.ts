@@ -2,8 +2,9 @@
 import { findTlpLabel } from "../../model/access.ts";
 import type { IndicatorDraft, LabelDraft } from "../../model/drafts.ts";
 import { readNumber } from "../../model/fields.ts";
+import type { DateOrder } from "../../model/imports.ts";
 import { fold } from "../../model/text.ts";
-import { type DateOrder, readDate } from "./dates.ts";
+import { readDate } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 import { oneLine, storable } from "./text.ts";
 

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Draft, GroupDraft, LabelDraft, LinkDraft } from "../../model/drafts.ts";
 import { groupTypeNamed } from "../../model/group-types.ts";
+import type { Note, Rejection } from "../../model/imports.ts";
 import type { IndicatorType } from "../../model/indicator-types.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../model/indicator-value.ts";
 import type { Details } from "./details.ts";
@@ -15,22 +16,11 @@ export interface Entry {
   draft: Draft;
 }
 
-export interface Rejection {
-  line: number;
-  text: string;
-  reason: string;
-}
-
-/** Something that was left out or guessed, and that is no fault of the file. */
-export interface Note {
-  text: string;
-  count: number;
-  examples: string[];
-}
-
 export interface Batch {
   entries: Entry[];
   rejected: Rejection[];
+  /** Only in the last batch. */
+  notes?: Note[];
 }
 
 export interface FoundGroup extends Details {

@@ -1,7 +1,7 @@
+import type { DateOrder } from "../../model/imports.ts";
 import type { IndicatorType } from "../../model/indicator-types.ts";
 import type { TypeCatalog } from "../../model/type-catalog.ts";
 import type { ByteSource } from "../bytes.ts";
-import type { DateOrder } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 import type { Line } from "./text.ts";
 

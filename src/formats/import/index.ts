@@ -5,7 +5,7 @@ import type { ByteSource } from "../bytes.ts";
 import { batch } from "./batch.ts";
 import { withoutWrapping } from "./comments.ts";
 import { csv } from "./csv.ts";
-import { type Batch, Findings, type Note } from "./findings.ts";
+import { type Batch, Findings } from "./findings.ts";
 import type { ImportFile, ImportFormat, ReadOptions } from "./format.ts";
 import { html } from "./html.ts";
 import { json } from "./json.ts";
@@ -43,7 +43,11 @@ const FORMATS: readonly ImportFormat[] = [
   list,
 ];
 
-export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
+export function formatNamed(name: string): ImportFormat {
+  const format = FORMATS.find((known) => known.name === name.toLowerCase());
+  if (format) return format;
+  throw invalid(`format must be one of: ${FORMATS.map((known) => known.name).join(", ")}; got ${quote(name)}.`);
+}
 
 const HEAD_LENGTH = 128 * 1024;
 
@@ -71,7 +75,7 @@ async function openFile(packed: ByteSource, options: ReadOptions): Promise<Impor
       "The file is not text, a workbook, gzip or zip. If it is text in a rare encoding, name that with --encoding.",
     );
   }
-  if (head.length < HEAD_LENGTH && !head.trim()) throw invalid("The file is empty.");
+
   const lines = head.split("\n").slice(0, head.length < HEAD_LENGTH ? undefined : -1);
   return { ...file, head, headLines: lines.slice(0, 5000).map((line, index) => ({ number: index + 1, text: line })) };
 }
@@ -81,9 +85,9 @@ function formatOf(file: ImportFile): ImportFormat {
   if (file.archive && !xlsx.matches(file)) {
     throw invalid("The zip is no Excel workbook, and does not hold exactly one file. Unpack it, and import its files.");
   }
-  const format = FORMATS.find((each) => (name ? each.name === name : each.matches(file)));
-  if (!format) throw invalid(`format must be one of: ${FORMAT_NAMES.join(", ")}; got ${quote(name ?? "")}.`);
-  if (!name && format === list && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
+  if (name) return formatNamed(name);
+  const format = FORMATS.find((each) => each.matches(file)) ?? list;
+  if (format === list && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
     throw invalid("The XML is not STIX, OpenIOC or MISP. To look for indicators in its text, use --format prose.");
   }
   return format;
@@ -91,20 +95,22 @@ function formatOf(file: ImportFile): ImportFormat {
 
 export interface OpenedImport {
   format: string;
-  /** Reads the file from its start. Each reading gives the same entries in the same order, and ends with its notes. */
-  read(): AsyncGenerator<Batch, Note[]>;
+  isEmpty: boolean;
+  /** Reads the file from its start. Each reading gives the same entries in the same order. */
+  read(): AsyncGenerator<Batch>;
 }
 
 export async function openImport(packed: ByteSource, options: ReadOptions): Promise<OpenedImport> {
   const file = await openFile(packed, options);
-  const format = formatOf(file);
+  const isEmpty = !file.archive && file.head.length < HEAD_LENGTH && !file.head.trim();
+  const format = isEmpty ? list : formatOf(file);
   return {
     format: format.name,
+    isEmpty,
     async *read() {
       const found = new Findings(options);
       for await (const _ of format.read(file, found)) yield found.take();
-      yield found.take();
-      return found.notes;
+      yield { ...found.take(), notes: found.notes };
     },
   };
 }

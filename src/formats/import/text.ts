@@ -13,7 +13,7 @@ export interface Line {
 
 type Decode = (bytes: Buffer, isLast: boolean) => string;
 
-function decoderFor(encoding: string): Decode {
+export function decoderFor(encoding: string): Decode {
   try {
     const decoder = new TextDecoder(encoding);
     // Only when streaming does Node 20 tell Windows-1252 from Latin-1.

@@ -7,6 +7,8 @@ import { settingAdminRoutes } from "./admin/settings.ts";
 import { userAdminRoutes } from "./admin/users.ts";
 import { auditRoutes } from "./audit.ts";
 import { batchRoutes } from "./batch.ts";
+import { feedRoutes } from "./feeds.ts";
+import { importRoutes } from "./imports.ts";
 import { indicatorRoutes } from "./indicators.ts";
 import { metadataRoutes } from "./metadata.ts";
 import { ownerRoutes } from "./owners.ts";
@@ -18,6 +20,8 @@ export const routesByTopic: Record<string, readonly Route[]> = {
   Metadata: [indicators].flatMap((family) => metadataRoutes(placeOf(family))),
   Batch: batchRoutes,
   Audit: auditRoutes,
+  Imports: importRoutes,
+  Feeds: feedRoutes,
   Administration: [...ownerAdminRoutes, ...userAdminRoutes, ...settingAdminRoutes, ...exclusionAdminRoutes],
 };
 

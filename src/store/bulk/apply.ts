@@ -79,7 +79,12 @@ export async function applyDrafts(
   return results.map((result) =>
     result instanceof Refusal
       ? result
-      : { id: survivorOf(result.entry).row.id, created: result.created, firstInRun: result.firstInRun },
+      : {
+          id: survivorOf(result.entry).row.id,
+          created: result.created,
+          changed: survivorOf(result.entry).row.changed_at > tx.ledger.firstStamp,
+          firstInRun: result.firstInRun,
+        },
   );
 }
 

@@ -40,6 +40,8 @@ export const defaultWriteOptions: WriteOptions = {
 export interface Applied {
   id: number;
   created: boolean;
+  /** Those who pull changes will get it. */
+  changed: boolean;
   /** No earlier draft of the same `runId` named this item. */
   firstInRun: boolean;
 }

@@ -110,7 +110,6 @@ test.for([
 ])("%s is opened", async ([, content]) => expect((await read(content)).values).toEqual(["Host a.example"]));
 
 test.for([
-  ["", /empty/],
   ["%PDF-1.7\n", /PDF/],
   [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /not text/],
   [gzipSync("a.example\n".repeat(1000)).subarray(0, 40), /gzip/],

@@ -13,19 +13,18 @@ export async function read(content, options = {}) {
   const bytes = typeof content === "object" && !Buffer.isBuffer(content) ? JSON.stringify(content, null, 1) : content;
   const source = options.source ?? bufferSource(Buffer.from(bytes));
   const file = await openImport(source, { types: new TypeCatalog(), maxBytes: 10_000_000, ...options });
-  const [reading, entries, rejected] = [file.read(), [], []];
-  let step = await reading.next();
-  for (; !step.done; step = await reading.next()) {
-    entries.push(...step.value.entries);
-    rejected.push(...step.value.rejected);
-  }
+  const batches = [];
+  for await (const batch of file.read()) batches.push(batch);
+  const [entries, rejected, notes] = ["entries", "rejected", "notes"].map((part) =>
+    batches.flatMap((batch) => batch[part] ?? []),
+  );
   const drafts = entries.map(({ draft }) => draft);
   const indicators = drafts.filter(({ kind }) => kind === "indicator");
   return {
     format: file.format,
     entries,
     rejected,
-    notes: step.value.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),
+    notes: notes.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),
     groups: drafts.filter(({ kind }) => kind === "group"),
     values: indicators.map(({ type, value }) => `${type.name} ${value.summary}`),
     of: (text) => indicators.find(({ value }) => value.parts.includes(text)),

@@ -1,0 +1,137 @@
+import { createReadStream, statSync } from "node:fs";
+import { basename } from "node:path";
+import type { Readable } from "node:stream";
+import type { Command } from "commander";
+import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
+import { remote } from "../command.ts";
+import {
+  countsText,
+  importSettings,
+  number,
+  remarksOf,
+  withImportOptions,
+  withOwner,
+  withProgress,
+} from "../intake.ts";
+import { printable, table } from "../output.ts";
+
+/** Of each type. */
+const SAMPLES_SHOWN = 5;
+
+function open(file: string): Readable {
+  if (file === "-") return process.stdin;
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) {
+    const remedy = /^https?:/i.test(file) ? 'To fetch a URL, use "threatkeep feed add".' : "Check the path.";
+    throw new Error(`There is no file ${file}. ${remedy}`);
+  }
+  if (stats.isDirectory()) throw new Error(`${file} is a folder. Import its files one by one.`);
+  return createReadStream(file);
+}
+
+function describe(job: Import): string {
+  const { id, dryRun, created, updated, groups, sample, failure, undo } = job;
+  const read = `Read ${countsText(job)}${groups > 0 ? ` and ${number(groups)} group${groups > 1 ? "s" : ""}` : ""} as ${job.format}.`;
+  const outcome = dryRun
+    ? `Dry run: it would create ${number(created)} and update ${number(updated)} in ${printable(job.ownerName)}. Nothing was written.`
+    : `Created ${number(created)} and updated ${number(updated)} in ${printable(job.ownerName)}.`;
+  const samples = sample?.length
+    ? table(
+        sample.filter(
+          ({ type }, index) => sample.slice(0, index).filter((other) => other.type === type).length < SAMPLES_SHOWN,
+        ),
+        {
+          line: ({ line }) => line,
+          type: ({ type }) => type,
+          value: ({ summary }) => summary,
+          confidence: ({ confidence }) => confidence,
+          tags: ({ tags = [], labels = [] }) => [...labels, ...tags],
+        },
+      )
+    : "";
+  const next = undo ? `It was undone: ${undoText(job)}` : dryRun ? "" : `To take it back: threatkeep undo ${id}`;
+  const summary = job.format ? `${read}\n${outcome}` : "";
+  return [summary, failure && `It failed: ${printable(failure)}`, samples, ...remarksOf(job), next]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function undoText({ undo }: Import): string {
+  const { deleted = 0, kept = 0, deletedGroups = 0 } = undo ?? {};
+  const groups = deletedGroups > 0 ? ` Groups deleted: ${number(deletedGroups)}.` : "";
+  return `Indicators deleted: ${number(deleted)}. Kept, since others claim them or have worked on them: ${number(kept)}.${groups}`;
+}
+
+export function importCommand(program: Command): void {
+  withImportOptions(program.command("import <file>"))
+    .description('import indicators from a file of any common format, or from standard input with "-"')
+    .option("--dry-run", "show what would be imported, and write nothing")
+    .action(
+      remote<ImportSettings & { owner?: string; dryRun?: boolean }>(async ({ client, args: [file = ""], options }) => {
+        const { owner, dryRun } = options;
+        const settings = {
+          ...importSettings(options),
+          owner,
+          dryRun,
+          fileName: file === "-" ? undefined : printable(basename(file)),
+        };
+        const job = await withProgress<Import>(options.json, (onProgress) =>
+          client.intake.import(open(file), { ...settings, onProgress }),
+        );
+        const written = job.created + job.updated > 0 ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
+        if (job.failure) throw new Error(job.failure + written);
+        return { json: job, text: describe(job) };
+      }),
+    );
+
+  withOwner(program.command("imports [id]"))
+    .description("list the imports, or show one")
+    .action(
+      remote<{ owner?: string }>(async ({ client, args: [id], options: { owner } }) => {
+        if (id) {
+          const { import: job } = await client.data<{ import: Import }>("GET", path`/v2/imports/${id}`, {
+            query: { owner },
+          });
+          return { json: job, text: describe(job) };
+        }
+        const jobs = await client.all<Import>("/v2/imports", { owner });
+        const text = table(jobs, {
+          id: (job) => job.id,
+          date: (job) => job.dateAdded,
+          user: (job) => job.userName,
+          source: (job) => job.source ?? job.fileName,
+          status: (job) => job.status,
+          created: (job) => job.created,
+          updated: (job) => job.updated,
+          rejected: (job) => job.rejectedCount,
+        });
+        return { json: jobs, text };
+      }),
+    );
+
+  withOwner(program.command("undo <id>"))
+    .description("take back an import")
+    .action(
+      remote<{ owner?: string }>(async ({ client, args: [id = ""], options: { owner, json } }) => {
+        const job = await withProgress<Import>(json, (onProgress) => client.intake.undo(id, { owner, onProgress }));
+        return { json: job.undo, text: `Undid import ${job.id}. ${undoText(job)}` };
+      }),
+    );
+
+  withOwner(program.command("sources <type> <value>"))
+    .description('show who claims an indicator, as in "sources hosts example.com"')
+    .action(
+      remote<{ owner?: string }>(async ({ client, args: [type = "", value = ""], options: { owner } }) => {
+        const sources = await client.all<Source>(path`/v2/indicators/${type}/${value}/sources`, { owner });
+        const text = table(sources, {
+          source: ({ name }) => name,
+          kind: ({ kind, id }) => (kind === "import" ? `import ${id}` : kind),
+          claim: ({ live }) => (live ? "live" : "ended"),
+          "first seen": ({ firstSeen }) => firstSeen,
+          "last seen": ({ lastSeen }) => lastSeen,
+          expires: ({ expires }) => expires,
+        });
+        return { json: sources, text };
+      }),
+    );
+}

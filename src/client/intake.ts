@@ -1,0 +1,140 @@
+// Imports and feeds, as the API shows them.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ImportReport, Rejection } from "../model/imports.ts";
+import { path, type RequestOptions, type Transport } from "./transport.ts";
+
+export interface ImportSettings {
+  source?: string;
+  tag?: string[];
+  label?: string;
+  rating?: number | string;
+  confidence?: number | string;
+  /** A duration, such as "30d". */
+  expires?: string;
+  /** The id of a group to link everything to. */
+  group?: number | string;
+  type?: string;
+  column?: string[];
+  format?: string;
+  encoding?: string;
+  dateOrder?: string;
+}
+
+export interface IntakeJob
+  extends Pick<
+    ImportReport,
+    "format" | "counts" | "created" | "updated" | "unchanged" | "groups" | "rejectedCount" | "notes"
+  > {
+  id: number;
+  status: "queued" | "running" | "completed" | "failed" | "undoing" | "undone";
+  failure?: string;
+  ownerName: string;
+  userName?: string;
+  dateAdded: string;
+  dateFinished?: string;
+  /** Until it has finished. */
+  progress?: ImportReport["progress"];
+  /** The first 1,000. Lists leave them out. */
+  rejected?: Rejection[];
+}
+
+export interface Import extends IntakeJob, ImportSettings, Pick<ImportReport, "sample"> {
+  dryRun: boolean;
+  fileName?: string;
+  undo?: { deleted: number; kept: number; deletedGroups: number };
+}
+
+export interface FeedRun extends IntakeJob {
+  withdrawn: number;
+  notModified: boolean;
+  force: boolean;
+  scheduled: boolean;
+}
+
+export interface Feed extends ImportSettings {
+  id: number;
+  name: string;
+  ownerName: string;
+  /** Without what may be a key. */
+  url: string;
+  every: string;
+  paused: boolean;
+  health: "new" | "healthy" | "failing" | "paused";
+  /** In a row. */
+  failures: number;
+  lastSuccess?: string;
+  nextRun?: string;
+  headerNames?: string[];
+  indicatorCount?: number;
+  lastRun?: FeedRun;
+}
+
+export interface Source {
+  id: number;
+  kind: "user" | "import" | "feed";
+  name: string;
+  live: boolean;
+  firstSeen: string;
+  lastSeen: string;
+  expires?: string;
+}
+
+interface Watching<T> {
+  owner?: string;
+  onProgress?(job: T): void;
+}
+
+async function untilFinished<T extends IntakeJob>(
+  started: T,
+  read: () => Promise<T>,
+  { onProgress }: Watching<T>,
+): Promise<T> {
+  let job = started;
+  for (let pause = 10; ["queued", "running", "undoing"].includes(job.status); pause = Math.min(pause * 1.5, 250)) {
+    onProgress?.(job);
+    await sleep(pause);
+    job = await read();
+  }
+  return job;
+}
+
+/** Each call resolves when the job has ended, whether it completed or failed. */
+export class Intake {
+  constructor(private readonly transport: Transport) {}
+
+  async #import(method: string, target: string, options?: RequestOptions): Promise<Import> {
+    return (await this.transport.data<{ import: Import }>(method, target, options)).import;
+  }
+
+  #follow(started: Import, watching: Watching<Import>) {
+    const read = () => this.#import("GET", `/v2/imports/${started.id}`, { query: { owner: started.ownerName } });
+    return untilFinished(started, read, watching);
+  }
+
+  /** `content` is a buffer or a stream. */
+  async import(
+    content: RequestOptions["body"],
+    { onProgress, ...query }: ImportSettings & Watching<Import> & { fileName?: string; dryRun?: boolean } = {},
+  ): Promise<Import> {
+    const body = typeof content === "string" ? Buffer.from(content) : content;
+    return this.#follow(await this.#import("POST", "/v2/imports", { body, query }), { onProgress });
+  }
+
+  async undo(id: number | string, watching: Watching<Import> = {}): Promise<Import> {
+    return this.#follow(
+      await this.#import("POST", path`/v2/imports/${id}/undo`, { query: { owner: watching.owner } }),
+      watching,
+    );
+  }
+
+  async runFeed(name: string, { force, ...watching }: Watching<FeedRun> & { force?: boolean } = {}): Promise<FeedRun> {
+    const call = async (method: string, rest: string, query = {}) => {
+      const target = path`/v2/feeds/${name}/runs` + rest;
+      return (
+        await this.transport.data<{ run: FeedRun }>(method, target, { query: { owner: watching.owner, ...query } })
+      ).run;
+    };
+    const started = await call("POST", "", { force });
+    return untilFinished(started, () => call("GET", `/${started.id}`), watching);
+  }
+}

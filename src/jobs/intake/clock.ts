@@ -1,0 +1,33 @@
+// What happens because time passes: feeds come due, and claims expire.
+import { groupBy } from "../../model/items.ts";
+import { SECOND } from "../../model/time.ts";
+import { dueClaims, expireClaims } from "../../store/intake/claims.ts";
+import { dueFeeds, scheduleRun } from "../../store/intake/feeds.ts";
+import { write } from "../../store/write-gate.ts";
+import type { JobKind } from "../job.ts";
+import { serverScope } from "./server-scope.ts";
+
+export const feedScheduleJob: JobKind = {
+  name: "feed schedule",
+  every: 3 * SECOND,
+  async run({ store }) {
+    for (const { id, owner_id } of await dueFeeds(store)) {
+      await write(await serverScope(store, owner_id, "Start a feed's scheduled run"), (tx) => scheduleRun(tx, id));
+    }
+  },
+};
+
+export const expiryJob: JobKind = {
+  name: "expiry",
+  every: 3 * SECOND,
+  async run({ store, signal }) {
+    for (let hasEnded = true; hasEnded; ) {
+      signal.throwIfAborted();
+      hasEnded = false;
+      for (const [ownerId, due] of groupBy(await dueClaims(store), ({ owner_id }) => owner_id)) {
+        const ended = await write(await serverScope(store, ownerId, "Expire claims"), (tx) => expireClaims(tx, due));
+        hasEnded ||= ended > 0;
+      }
+    }
+  },
+};
