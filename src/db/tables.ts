@@ -230,6 +230,17 @@ export interface Tables {
   attribute_source: { item_id: number; attribute_id: number; source_id: number };
   /** `association` is the branch of its type, or "". Only a file action has a direction; others start at the lower id. */
   link: { from_id: number; to_id: number; association: string };
+  /** One with a target is `complete` once its copies are there. */
+  publication: { id: number; item_id: number; target_owner: string | null; complete: Flag; created_at: Millis };
+  /** An item as it was published. `snapshot` is the `Snapshot` of `store/publishing/snapshots.ts` as JSON. */
+  publication_member: {
+    publication_id: number;
+    position: number;
+    member_id: number;
+    kind: ItemKind;
+    level: number;
+    snapshot: string;
+  };
   task_person: { item_id: number; duty: Duty; account_id: number };
 
   observation: {

@@ -143,6 +143,7 @@ async function runChunks<T>(
       note(tx, `batch ${job.id}`);
     });
     if (isHalted()) return;
+    await context.store.engine.refreshStatistics();
   }
 }
 

@@ -4,6 +4,7 @@ import { feedRemovalJob, feedRunJob } from "./intake/feed-run.ts";
 import { dryRunJob, importJob } from "./intake/import.ts";
 import { undoJob } from "./intake/undo.ts";
 import type { JobKind } from "./job.ts";
+import { taskDeadlinesJob } from "./task-deadlines.ts";
 import { upkeepJob } from "./upkeep.ts";
 
 export const jobKinds: readonly JobKind[] = [
@@ -16,4 +17,5 @@ export const jobKinds: readonly JobKind[] = [
   feedScheduleJob,
   expiryJob,
   upkeepJob,
+  taskDeadlinesJob,
 ];

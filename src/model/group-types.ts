@@ -1,7 +1,9 @@
 import type { z } from "zod";
 import { invalid, notFound } from "./errors.ts";
 import { flag, integer, line, oneOf, text, time } from "./fields.ts";
+import { fieldsOf } from "./items.ts";
 import { quote, sameName } from "./text.ts";
+import { formatTime } from "./time.ts";
 
 export interface GroupType {
   name: string;
@@ -49,7 +51,8 @@ export const SIGNATURE_FILE_TYPES = [
 export const groupName = line(500);
 export const xid = line(255);
 
-const LONG_TEXT = 10_000_000;
+/** The longest mail or signature that a request or a record may hold. */
+export const LONG_TEXT = 10_000_000;
 const incidentFields = { eventDate: time, status: oneOf(INCIDENT_STATUSES) };
 const fileFields = {
   fileName: line(500),
@@ -120,4 +123,14 @@ export function groupTypeAtBranch(branch: string): GroupType {
   if (type) return type;
   const branches = groupTypes.map((known) => known.branch).join(", ");
   throw notFound(`no group type has the path ${quote(branch)}. The paths are: ${branches}.`);
+}
+
+/** The fields of a group's type as they are shown: never its password, and not its file. */
+export function shownFields(item: { type: string; fields: string | null }): Record<string, unknown> {
+  const { password: _secret, ...stored } = fieldsOf(item);
+  const entries = Object.entries(groupTypeNamed(item.type).fields).flatMap(([name, schema]) => {
+    const value = stored[name];
+    return value === undefined ? [] : [[name, schema === time ? formatTime(Number(value)) : value]];
+  });
+  return Object.fromEntries(entries);
 }

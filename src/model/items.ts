@@ -7,11 +7,11 @@ export type ItemKind = "indicator" | "group" | "task" | "victim" | "victimAsset"
 /** Names one item: an indicator by its value, anything by its id. */
 export type ItemRef =
   | { kind: "indicator"; indicatorType: IndicatorType; value: IndicatorValue }
-  | { kind: ItemKind; id: number; type?: string; parentId?: number };
+  | { kind?: ItemKind; id: number; type?: string; parentId?: number };
 
 export const describeRef = (ref: ItemRef) =>
   "id" in ref
-    ? `${ref.type ?? ref.kind} with the id ${ref.id}`
+    ? `${ref.type ?? ref.kind ?? "item"} with the id ${ref.id}`
     : `${ref.indicatorType.name} ${quote(ref.value.summary)}`;
 
 /** The fields that belong to an item's type. */

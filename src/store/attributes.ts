@@ -20,6 +20,10 @@ export async function attributesOf(scope: Scope, itemIds: readonly number[]) {
   return groupBy(rows, ({ item_id }) => item_id);
 }
 
+/** One that was given none has an XID made from its id. */
+export const attributeXid = ({ directory }: Scope, { id, xid }: AttributeRow) =>
+  xid ?? `${directory.installation.indicator_uuid}:${id}`;
+
 export async function findAttribute(scope: Scope, item: ItemRow, id: number): Promise<AttributeRow> {
   const attribute = await visibleAttributes(scope)
     .where("item_id", "=", item.id)

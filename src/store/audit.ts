@@ -8,15 +8,7 @@ import { quote } from "../model/text.ts";
 import type { Millis } from "../model/time.ts";
 import { withTotal } from "./listing.ts";
 import { type Condition, itemsWithIds, visible, visibleTombstones } from "./read-gate.ts";
-import {
-  type Caller,
-  type CallerScope,
-  memberScopes,
-  requireInstanceAdmin,
-  requireRole,
-  type Scope,
-  scanning,
-} from "./scope.ts";
+import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "./scope.ts";
 
 export interface Subject extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
   deleted: boolean;
@@ -136,10 +128,4 @@ export async function itemHistory(scope: CallerScope, id: number, page: Page): P
   if (!item) throw notFound(`no item with the id ${id} in ${quote(scope.owner.name)}.`);
   const stamps = sql<SqlBool>`audit.stamp in (select stamp from audit where ${about(id)} union all ${bulkWritesOf(item)})`;
   return entries(scope, [stamps, sql`${about(id)} or (audit.item_id is null and audit.item_count > 0)`], page);
-}
-
-/** The scope, among the caller's owners, in which an item of any kind is visible. */
-export async function scopeOfItem(caller: Caller, id: number): Promise<CallerScope | undefined> {
-  for (const scope of memberScopes(caller)) if ((await itemsWithIds(scope, [id])).length > 0) return scope;
-  return undefined;
 }

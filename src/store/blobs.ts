@@ -1,5 +1,5 @@
 // Files are kept in the database, in chunks, so that a backup is whole and any node can serve them.
-import type { ExpressionBuilder } from "kysely";
+import { type ExpressionBuilder, sql } from "kysely";
 import type { Connection, Engine } from "../db/engine.ts";
 import { newId, type Writer } from "../db/rows.ts";
 import type { Tables } from "../db/tables.ts";
@@ -102,6 +102,14 @@ export async function replaceContent(writer: Writer, holder: Holder, content: Bu
     const bytes = Buffer.from(content.subarray(position * CHUNK_BYTES, (position + 1) * CHUNK_BYTES));
     await writer.db.insertInto("blob_chunk").values({ blob_id, position, bytes }).execute();
   }
+}
+
+export async function copyContent(writer: Writer, blob: StoredBlob, holder: Holder): Promise<void> {
+  await dropBlob(writer, holder);
+  const id = await createBlob(writer, blob.size, holder);
+  await sql`insert into blob_chunk select cast(${id} as bigint), position, bytes from blob_chunk where blob_id = ${blob.id}`.execute(
+    writer.db,
+  );
 }
 
 /** Ask only for an item that came through the read gate, or a job that the caller may see. */

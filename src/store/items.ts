@@ -2,16 +2,22 @@
 import type { ItemRef } from "../model/items.ts";
 import { deleteItems } from "./item-writes.ts";
 import { type Condition, findItem, matching, missing, tryItem, visibleItems } from "./read-gate.ts";
-import { type Caller, type CallerScope, memberScopes, type Scope, scanning } from "./scope.ts";
+import { type Caller, type CallerScope, type Scope, scanning, tryScope } from "./scope.ts";
 import { write } from "./write-gate.ts";
 
 export const deleteItem = (scope: Scope, ref: ItemRef) =>
   write(scope, async (tx) => deleteItems(tx, [await findItem(tx, ref)]));
 
-/** The scope, among the caller's owners, in which the item is visible. */
-export async function scopeHolding(caller: Caller, ref: ItemRef): Promise<CallerScope | undefined> {
-  for (const scope of memberScopes(caller)) if (await tryItem(scope, ref)) return scope;
-  return undefined;
+/** The caller's scope in the owner that holds the item, if the item is visible there. */
+export async function scopeHolding(caller: Caller, ref: ItemRef & { id: number }): Promise<CallerScope | undefined> {
+  const row = await caller.store.engine.reads
+    .selectFrom("item")
+    .select("owner_id")
+    .where("id", "=", ref.id)
+    .executeTakeFirst();
+  const owner = row && caller.directory.owners.get(row.owner_id);
+  const scope = owner && tryScope(caller, owner);
+  return scope && (await tryItem(scope, ref)) ? scope : undefined;
 }
 
 /** Refuses an item that is not among those that `within` selects, as if it were absent. */

@@ -35,3 +35,6 @@ export function sharingGroupWith(scope: Scope, id: number): Condition {
     where shared.id in (${otherEnds(sql`= ${id}`)}) and shared.kind = 'group' and ${visible(scope, "shared")}`;
   return sql`item.id <> ${id} and item.id in (${otherEnds(sql`in (${groups})`)})`;
 }
+
+export const assetsOf = (parentId: number): Condition =>
+  sql`item.id in (select id from item as asset where asset.parent_id = ${parentId})`;

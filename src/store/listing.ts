@@ -1,8 +1,8 @@
 // Lists of items, with their totals. Every list is ordered by id, so pages neither skip nor repeat.
-import { type SqlBool, sql } from "kysely";
+import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import type { ItemRow } from "../db/tables.ts";
 import type { ItemKind, Page, Paged } from "../model/items.ts";
-import { type Condition, visibleCounters, visibleItems } from "./read-gate.ts";
+import { type Condition, itemsWithIds, visibleCounters, visibleItems } from "./read-gate.ts";
 import { type Scope, scanning } from "./scope.ts";
 
 export interface Selection {
@@ -39,6 +39,11 @@ export async function countItems(scope: Scope, selection: Selection): Promise<nu
   return total;
 }
 
+export async function highestLevel(scope: Scope, selection: Selection): Promise<number> {
+  const query = selectedItems(scanning(scope), selection).select(sql<number>`coalesce(max(item.level), 0)`.as("level"));
+  return (await query.executeTakeFirstOrThrow()).level;
+}
+
 /** A query for one page of items, to which the caller adds the columns. */
 export function pageQuery(scope: Scope, selection: Selection, { start, limit, newestFirst }: Listing) {
   const order = newestFirst ? "desc" : "asc";
@@ -70,5 +75,35 @@ export async function* itemChunks(scope: Scope, selection: Selection, size = 250
     if (rows.length > 0) yield rows;
     if (rows.length < size) return;
     after = rows.at(-1)?.id ?? after;
+  }
+}
+
+/** One page of any ordered query, with its total. */
+export async function listRows<DB, T extends keyof DB, Row>(
+  query: SelectQueryBuilder<DB, T, Row>,
+  page: Page,
+): Promise<Paged<Row>> {
+  const counting = query
+    .clearSelect()
+    .clearOrderBy()
+    .select(sql<number>`count(*)`.as("total"))
+    .$castTo<{ total: number }>();
+  const rows = await query.limit(page.limit).offset(page.start).execute();
+  return withTotal(rows as Row[], page, async () => (await counting.executeTakeFirstOrThrow()).total);
+}
+
+/** The visible items of any kind that carry a tag or label, a chunk at a time. */
+export async function* carriersOf(scope: Scope, what: "tag" | "label", id: number): AsyncGenerator<ItemRow[]> {
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const { rows }: { rows: { item_id: number }[] } = await sql<{
+      item_id: number;
+    }>`select item_id from ${sql.id(`item_${what}`)}
+      where ${sql.id(`${what}_id`)} = ${id} and item_id > ${after} order by item_id limit 2500`.execute(scope.db);
+    const items = await itemsWithIds(
+      scope,
+      rows.map(({ item_id }) => item_id),
+    );
+    if (items.length > 0) yield items;
+    after = rows.at(-1)?.item_id;
   }
 }

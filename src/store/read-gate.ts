@@ -48,9 +48,11 @@ export function matching(scope: Scope, ref: ItemRef): Condition {
     return sql`item.id in (select item_id from item_key
       where owner_id = ${scope.owner.id} and ${scope.engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
   }
-  const type = ref.type === undefined ? sql`` : sql`and item.type = ${ref.type}`;
-  const parent = ref.parentId === undefined ? sql`` : sql`and item.parent_id = ${ref.parentId}`;
-  return sql`item.id = ${ref.id} and item.kind = ${ref.kind} ${type} ${parent}`;
+  const wanted = Object.entries({ id: ref.id, kind: ref.kind, type: ref.type, parent_id: ref.parentId });
+  const terms = wanted.flatMap(([column, value]) =>
+    value === undefined ? [] : sql`${sql.id("item", column)} = ${value}`,
+  );
+  return sql`${sql.join(terms, sql` and `)}`;
 }
 
 export const tryItem = (scope: Scope, ref: ItemRef): Promise<ItemRow | undefined> =>

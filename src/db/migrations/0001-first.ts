@@ -246,6 +246,23 @@ create table link (
   primary key (from_id, to_id, association)
 ) without rowid;
 create index link_by_target on link (to_id, from_id);
+create table publication (
+  id integer primary key,
+  item_id integer not null references item (id) on delete cascade,
+  target_owner text,
+  complete smallint not null,
+  created_at integer not null
+);
+create index publication_by_item on publication (item_id);
+create table publication_member (
+  publication_id integer not null references publication (id) on delete cascade,
+  position integer not null,
+  member_id integer not null,
+  kind text not null,
+  level smallint not null,
+  snapshot text not null,
+  primary key (publication_id, position)
+);
 create table task_person (
   item_id integer not null references item (id) on delete cascade,
   duty text not null,

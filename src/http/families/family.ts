@@ -7,7 +7,7 @@ import { deleteItem, requireWithin, scopeHolding } from "../../store/items.ts";
 import type { Listing } from "../../store/listing.ts";
 import type { Condition } from "../../store/read-gate.ts";
 import { acknowledged, pageFields, pageFrom } from "../envelope.ts";
-import { type Call, idParam, type Params, param, type Route, readId, route } from "../route.ts";
+import { type Call, type Params, param, type Route, readId, route } from "../route.ts";
 import { includeFields } from "../views/metadata.ts";
 
 export const filterFields = allOptional({
@@ -116,11 +116,6 @@ export function readRoutes(place: Place, narrowing?: Narrowing): Route[] {
     },
   });
   return [list(paths.all, false), ...(paths.typed ? [list(paths.typed, true)] : []), one];
-}
-
-/** An id that is no number names nothing. */
-export function idFrom(family: Pick<Family, "keyParam">, key: string): number {
-  return idParam({ [family.keyParam]: key }, family.keyParam);
 }
 
 export const deleteRoute = (place: Place) =>

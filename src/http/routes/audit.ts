@@ -1,8 +1,9 @@
 import { allOptional, integer, line, object, time } from "../../model/fields.ts";
 import { formatTime, stampToMillis } from "../../model/time.ts";
-import { type AuditEntry, instanceAudit, itemHistory, ownerAudit, scopeOfItem } from "../../store/audit.ts";
+import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../store/audit.ts";
 import { listed, pageFields, pageFrom, pageQuery } from "../envelope.ts";
 import { idParam, route } from "../route.ts";
+import { locateItem } from "./items.ts";
 
 const query = object({
   ...pageFields,
@@ -42,7 +43,7 @@ export const auditRoutes = [
     summary: "List the changes to an item of any kind, newest first",
     query: pageQuery,
     returns: "AuditEntry[]",
-    locate: (caller, params) => scopeOfItem(caller, idParam(params, "itemId")),
+    locate: locateItem,
     handle: async ({ scope, params, query }) =>
       listed("audit", await itemHistory(scope, idParam(params, "itemId"), pageFrom(query)), entryView),
   }),

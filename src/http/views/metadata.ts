@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { AttributeRow, LabelRow, TagRow } from "../../db/tables.ts";
 import { allOptional, flag, type object, repeated, text } from "../../model/fields.ts";
 import { formatSeconds } from "../../model/time.ts";
-import { attributesOf } from "../../store/attributes.ts";
+import { attributesOf, attributeXid } from "../../store/attributes.ts";
 import { attributeLabelsOf, labelsOf } from "../../store/labels.ts";
 import { type Scope, scanning } from "../../store/scope.ts";
 import { tagsOf } from "../../store/tags.ts";
@@ -64,7 +64,7 @@ export function attributeView(
     source: attribute.source ?? undefined,
     dateAdded: formatSeconds(attribute.date_added),
     lastModified: formatSeconds(attribute.last_modified),
-    xid: additional ? (attribute.xid ?? `${scope.directory.installation.indicator_uuid}:${id}`) : undefined,
+    xid: additional ? attributeXid(scope, attribute) : undefined,
     securityLabel: labels?.map(labelView),
   };
 }

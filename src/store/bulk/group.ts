@@ -34,6 +34,9 @@ export function applyGroup({ tx }: WorkingSet, entry: Entry, draft: GroupDraft):
   if (typeof password === "string") fields.password = password && tx.store.secrets.seal(password);
   // The size of a stored file is measured, not told.
   if (stored.content) delete fields.fileSize;
+  if (draft.type.name === "Document" && typeof fields.fileName === "string") {
+    fields.fileType = /\.([^./\\]+)$/.exec(fields.fileName)?.[1]?.toUpperCase();
+  }
   if (typeof fileText === "string") entry.content = fileText;
   entry.row.name = draft.name;
   entry.row.fields = packFields({ ...stored, ...fields });

@@ -110,7 +110,10 @@ function addAttribute(set: WorkingSet, entry: Entry, draft: AttributeDraft): Att
   const labels = draft.labels ? [...new Set(draft.labels.map((label) => labelFrom(set, label)))] : [];
   const level = highestLevel(labels);
   const isTwin = (other: AttributeEntry) => other.row.type === type && other.row.value === draft.value;
-  let attribute = bringer(set) === BY_USER ? undefined : entry.attributes.find(isTwin);
+  // An XID names one attribute of the item, so sending it again replaces that one.
+  const namesake = draft.xid && entry.attributes.find((other) => other.row.xid === draft.xid && isReadable(set, other));
+  if (namesake) entry.attributes = entry.attributes.filter((other) => other !== namesake);
+  let attribute = bringer(set) === BY_USER || namesake ? undefined : entry.attributes.find(isTwin);
   if (!attribute) {
     const displayed = toFlag(draft.displayed && isDisplayable(type));
     for (const other of displayed ? entry.attributes : []) {

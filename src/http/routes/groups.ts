@@ -1,0 +1,50 @@
+import { parse } from "../../model/fields.ts";
+import { type GroupType, groupTypes } from "../../model/group-types.ts";
+import { groupSchema } from "../../model/records.ts";
+import { createGroup, updateGroup } from "../../store/groups.ts";
+import { success } from "../envelope.ts";
+import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { groups } from "../families/groups.ts";
+import { Answer, type Call, param, route } from "../route.ts";
+
+const place = placeOf(groups);
+
+/** The route's own schema takes what either dialect may send. This holds the caller to theirs. */
+const inDialect = ({ scope, sent }: Call, type: GroupType, required: readonly string[]) =>
+  parse(groupSchema(type, scope.dialect, required), sent);
+
+function writeRoutes(type: GroupType) {
+  const [onCreate, onUpdate] = [["name", ...(type.requiredOnCreate ?? [])], type.requiredOnUpdate ?? []];
+  const noun = type.name.toLowerCase();
+  return [
+    route({
+      method: "POST",
+      path: `/groups/${type.branch}`,
+      summary: `Create the ${noun}`,
+      query: itemQuery,
+      body: groupSchema(type, "TC", onCreate),
+      returns: "Group",
+      async handle(call) {
+        const { created, item } = await createGroup(call.scope, type, inDialect(call, type, onCreate));
+        return new Answer(created ? 201 : 200, success(await groups.written(call, item)));
+      },
+    }),
+    route({
+      method: "PUT",
+      path: `/groups/${type.branch}/:groupId`,
+      summary: `Change the ${noun}`,
+      query: itemQuery,
+      body: groupSchema(type, "TC", onUpdate),
+      returns: "Group",
+      locate: place.locate,
+      async handle(call) {
+        const ref = groups.ref(call, type.branch, param(call.params, "groupId"));
+        return success(
+          await groups.written(call, await updateGroup(call.scope, type, ref, inDialect(call, type, onUpdate))),
+        );
+      },
+    }),
+  ];
+}
+
+export const groupRoutes = [...readRoutes(place), ...groupTypes.flatMap(writeRoutes), deleteRoute(place)];
