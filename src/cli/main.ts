@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { messageOf } from "../model/errors.ts";
 import { addGlobalOptions } from "./command.ts";
 import { apiCommand } from "./commands/api.ts";
+import { attributeTypeCommand } from "./commands/attribute-type.ts";
 import { auditCommand } from "./commands/audit.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
@@ -12,6 +13,7 @@ import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
+import { typeCommand } from "./commands/type.ts";
 import { userCommand } from "./commands/user.ts";
 import { printable } from "./output.ts";
 
@@ -24,6 +26,8 @@ const commands = [
   userCommand,
   memberCommand,
   exclusionCommand,
+  typeCommand,
+  attributeTypeCommand,
   settingCommand,
   auditCommand,
 ];

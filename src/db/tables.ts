@@ -1,4 +1,5 @@
 import type { Role } from "../model/access.ts";
+import type { DataType, Interval, Sample } from "../model/custom-metrics.ts";
 import type { ItemKind } from "../model/items.ts";
 import type { Millis, Stamp } from "../model/time.ts";
 
@@ -255,6 +256,24 @@ export interface Tables {
   false_positive: { item_id: number; account_id: number; day: Millis; reported_at: Millis };
   occurrence: { item_id: number; id: number; file_name: string | null; path: string | null; date: Millis | null };
   resolution: { item_id: number; resolved_at: Millis; address: string };
+  dns_watch: { item_id: number; due_at: Millis };
+
+  /** The report holds the indicators with an id below `next_id`. */
+  bulk_report: { owner_id: number; run_at: Millis; next_id: number };
+  /** A past day's `Figures` as JSON, as readers with that clearance and organization saw them. */
+  owner_metric: { owner_id: number; day: Millis; clearance: number; private_to: number; figures: string };
+  custom_metric: {
+    id: number;
+    owner_id: number;
+    name: string;
+    name_key: string;
+    data_type: DataType;
+    span: Interval;
+    keyed: Flag;
+    description: string;
+  };
+  /** `key` is "" in a metric without keys. */
+  metric_value: Sample & { metric_id: number; period_start: Millis; key: string };
 
   job: JobRow;
   job_error: { job_id: number; position: number; line: number | null; text: string; reason: string };

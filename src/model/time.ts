@@ -55,6 +55,7 @@ export function formatStamp(stamp: Stamp): string {
 }
 
 export const startOfDay = (time: Millis): Millis => Math.floor(time / DAY) * DAY;
+export const wholeSeconds = (time: Millis): Millis => Math.floor(time / SECOND) * SECOND;
 
 const UNITS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
 

@@ -80,6 +80,13 @@ export class TypeCatalog {
     throw invalid(`type must be one of: ${this.all.map((known) => known.name).join(", ")}; got ${quote(name)}.`);
   }
 
+  /** For a stored row. A tombstone can outlive its type, and is then read as plain text. */
+  stored(name: string): IndicatorType {
+    const type = this.#byName.get(name);
+    if (type?.name === name) return type;
+    return customType({ name, branch: name, entity: name, labels: ["Value"], casePreference: "sensitive" });
+  }
+
   /** For a token in a path. */
   atBranch(branch: string): IndicatorType {
     const type = this.#byBranch.get(fold(branch));

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { parse, time } from "../model/fields.ts";
-import { Host, type IndicatorType } from "../model/indicator-types.ts";
+import { Address, Host, type IndicatorType } from "../model/indicator-types.ts";
 import { keyPrefix, SEPARATOR, trySummary } from "../model/indicator-value.ts";
 import { refang } from "../model/normalise.ts";
 import { fold } from "../model/text.ts";
@@ -15,6 +15,7 @@ import {
   startsWith,
   toConditions,
 } from "./filtering.ts";
+import { geoFilters } from "./geography.ts";
 import type { Selection } from "./listing.ts";
 import type { Condition } from "./read-gate.ts";
 import type { Scope } from "./scope.ts";
@@ -75,6 +76,7 @@ const commonFilters: FilterTable = {
 
 /** By type name. */
 const ownFilters: Record<string, FilterTable> = {
+  [Address.name]: geoFilters,
   [Host.name]: { whoisActive: flagField("whoisActive"), dnsActive: flagField("dnsActive") },
 };
 

@@ -51,7 +51,7 @@ export async function listDescribed(
 
 /** The type of a stored or deleted indicator, and the text of each of its slots. */
 export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<ItemRow, "type" | "name" | "fields">) {
-  const type = directory.types.named(item.type);
+  const type = directory.types.stored(item.type);
   const stored = type.slots.length > 1 ? (fieldsOf(item).parts as string[] | undefined) : undefined;
   return { type, parts: partsOf(type, item.name, stored) };
 }

@@ -1,6 +1,6 @@
 // Lists of items, with their totals. Every list is ordered by id, so pages neither skip nor repeat.
 import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
-import type { ItemRow } from "../db/tables.ts";
+import type { ItemRow, Tables } from "../db/tables.ts";
 import type { ItemKind, Page, Paged } from "../model/items.ts";
 import { type Condition, itemsWithIds, visibleCounters, visibleItems } from "./read-gate.ts";
 import { type Scope, scanning } from "./scope.ts";
@@ -63,20 +63,21 @@ export async function listItems(scope: Scope, selection: Selection, listing: Lis
   return withTotal(rows, listing, () => countItems(scope, selection));
 }
 
-/** Every selected item, a chunk at a time. The items may be changed or deleted between chunks. */
-export async function* itemChunks(scope: Scope, selection: Selection, size = 2500): AsyncGenerator<ItemRow[]> {
+/** Every row of a query over items, a chunk at a time. The items may be changed or deleted between chunks. */
+export async function* inChunks<Row extends { id: number }>(
+  query: SelectQueryBuilder<Tables, "item", Row>,
+  size: number,
+): AsyncGenerator<Row[]> {
   for (let after = 0; ; ) {
-    const rows = await selectedItems(scanning(scope), selection)
-      .where("item.id", ">", after)
-      .selectAll()
-      .orderBy("item.id")
-      .limit(size)
-      .execute();
+    const rows = (await query.where("item.id", ">", after).orderBy("item.id").limit(size).execute()) as Row[];
     if (rows.length > 0) yield rows;
     if (rows.length < size) return;
     after = rows.at(-1)?.id ?? after;
   }
 }
+
+export const itemChunks = (scope: Scope, selection: Selection, size = 2500): AsyncGenerator<ItemRow[]> =>
+  inChunks(selectedItems(scanning(scope), selection).selectAll(), size);
 
 /** One page of any ordered query, with its total. */
 export async function listRows<DB, T extends keyof DB, Row>(

@@ -1,10 +1,12 @@
 // The one place that decides what a scope may see. Every read of an owner's data starts here.
+
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Guarded, ItemRow } from "../db/tables.ts";
 import { HIGHEST_LEVEL } from "../model/access.ts";
 import { notFound } from "../model/errors.ts";
 import { describeRef, type ItemRef } from "../model/items.ts";
 import { quote } from "../model/text.ts";
+import type { Stamp } from "../model/time.ts";
 import type { Scope } from "./scope.ts";
 
 export type Condition = Expression<SqlBool>;
@@ -71,4 +73,10 @@ export async function findItem(scope: Scope, ref: ItemRef): Promise<ItemRow> {
 export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promise<ItemRow[]> {
   if (ids.length === 0) return [];
   return visibleItems(scope).where(scope.engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
+}
+
+/** Every change up to this stamp is committed, and any later one moves it. */
+export async function lastWrite({ db, owner }: Scope): Promise<Stamp> {
+  const row = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();
+  return row?.last_write ?? 0;
 }

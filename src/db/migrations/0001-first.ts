@@ -305,6 +305,47 @@ create table resolution (
   primary key (item_id, resolved_at, address)
 ) without rowid;
 create index resolution_by_address on resolution (address);
+create table dns_watch (
+  item_id integer primary key references item (id) on delete cascade,
+  due_at integer not null
+);
+create index dns_watch_by_time on dns_watch (due_at);
+`;
+
+const reports = `
+create table bulk_report (
+  owner_id integer primary key references owner (id) on delete cascade,
+  run_at integer not null,
+  next_id integer not null
+);
+create table owner_metric (
+  owner_id integer not null references owner (id) on delete cascade,
+  day integer not null,
+  clearance smallint not null,
+  private_to integer not null,
+  figures text not null,
+  primary key (owner_id, day, clearance, private_to)
+);
+create table custom_metric (
+  id integer primary key,
+  owner_id integer not null references owner (id) on delete cascade,
+  name text not null,
+  name_key text not null,
+  data_type text not null,
+  span text not null,
+  keyed smallint not null,
+  description text not null,
+  unique (owner_id, name_key)
+);
+create table metric_value (
+  metric_id integer not null references custom_metric (id) on delete cascade,
+  period_start integer not null,
+  key text not null,
+  value real not null,
+  weight real not null,
+  sampled_at integer not null,
+  primary key (metric_id, period_start, key)
+) without rowid;
 `;
 
 const jobs = `
@@ -370,4 +411,4 @@ create table feed (
 );
 `;
 
-export const firstMigration = [directory, items, metadata, sightings, jobs, feeds].join("");
+export const firstMigration = [directory, items, metadata, sightings, reports, jobs, feeds].join("");

@@ -13,7 +13,7 @@ export async function indicatorData(call: Call<ItemQuery>, item: DescribedItem) 
   const [view] = await viewsWithIncluded(call, [item], includes, (one) =>
     indicatorView(call, one, "single", includes.additional),
   );
-  return { [call.scope.directory.types.named(item.type).entity]: view };
+  return { [call.scope.directory.types.stored(item.type).entity]: view };
 }
 
 export const indicators: Family = {

@@ -34,7 +34,7 @@ export function indicatorView(viewer: Viewer, item: DescribedItem, form: Form, a
   const { scope, origin } = viewer;
   // threatconnect-python takes an indicator with a source, and no value field that it knows, for a URL.
   const hidesSource =
-    scope.dialect === "TC" && !additional && (form === "mixed" || isCustom(scope.directory.types.named(item.type)));
+    scope.dialect === "TC" && !additional && (form === "mixed" || isCustom(scope.directory.types.stored(item.type)));
   const view = {
     id: item.id,
     owner: form === "single" ? scope.owner : undefined,

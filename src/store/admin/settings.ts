@@ -3,11 +3,14 @@ import { invalid } from "../../model/errors.ts";
 import { parse } from "../../model/fields.ts";
 import { type SettingKey, settings } from "../../model/settings.ts";
 import type { Owner } from "../directory.ts";
-import type { Actor } from "../scope.ts";
+import { checkGeoDatabases } from "../geography.ts";
+import { type Actor, requireInstanceAdmin } from "../scope.ts";
 import { administer, note } from "../write-gate.ts";
 
 /** An undefined `value` returns the setting to its default. `owner` is for a setting of owner scope. */
-export function changeSetting(actor: Actor, key: SettingKey, owner: Owner | undefined, value: unknown): Promise<void> {
+export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner | undefined, value: unknown) {
+  requireInstanceAdmin(actor);
+  if (key === "geoDatabase" && value !== undefined) await checkGeoDatabases(parse(settings[key].schema, value, key));
   return administer(actor, async (tx) => {
     const { scope, schema } = settings[key];
     if (scope === "instance" && owner) throw invalid(`${key} holds for the whole instance, so it takes no owner.`);

@@ -1,0 +1,60 @@
+// The figures of an owner's day. docs/metrics.md says what each counts.
+
+export const METRIC_DAYS = 30;
+
+/** The indicator types that have figures of their own, each with its word in their names. */
+export const INDICATOR_WORDS = new Map([
+  ["Host", "Host"],
+  ["Address", "Address"],
+  ["EmailAddress", "EmailAddress"],
+  ["File", "File"],
+  ["URL", "Url"],
+]);
+const COUNTED_GROUPS = ["Threat", "Incident", "Email", "Campaign", "Adversary", "Signature", "Document"];
+
+const indicatorWords = ["Indicator", ...INDICATOR_WORDS.values()];
+
+/** These follow from the dates of items and of their deletions, so they are exact for any day. */
+export const ITEM_FIGURES = [...indicatorWords, "Group", ...COUNTED_GROUPS, "Task"].map((word) => `total${word}`);
+export const OBSERVATION_FIGURES = ["Daily", ...indicatorWords].map((word) => `totalObservation${word}`);
+
+export const TOTALS = [
+  ...ITEM_FIGURES,
+  ...["totalTag", "totalTrack", "totalResult", "totalIndicatorAttribute", "totalGroupAttribute"],
+  ...["totalEnrichedIndicator", "totalGroupIndicator", "totalFalsePositiveDaily", "totalFalsePositive"],
+  ...OBSERVATION_FIGURES,
+];
+
+/** Amounts by name: the totals, and the sums and counts behind the averages. What is missing is 0. */
+export type Figures = Record<string, number>;
+
+/** The totals in which an item counts. */
+export function figuresOfItem(kind: string, type: string): string[] {
+  if (kind === "task") return ["totalTask"];
+  const word = kind === "group" ? COUNTED_GROUPS.find((name) => name === type) : INDICATOR_WORDS.get(type);
+  return [kind === "group" ? "totalGroup" : "totalIndicator", ...(word ? [`total${word}`] : [])];
+}
+
+export function addFigures(into: Figures, more: Figures = {}): Figures {
+  for (const [name, amount] of Object.entries(more)) into[name] = (into[name] ?? 0) + amount;
+  return into;
+}
+
+/**
+ * Scores, tags and links keep no history, so what was noted when a day ended is truer than what the records
+ * say of it now. That no longer holds once backdated or newly hidden items have changed that day's items.
+ */
+export function reconcile(computed: Figures, noted?: Figures): Figures {
+  if (!noted || ITEM_FIGURES.some((name) => (computed[name] ?? 0) !== (noted[name] ?? 0))) return computed;
+  // Observations are often reported days later.
+  const observed = OBSERVATION_FIGURES.map((name) => [name, Math.max(computed[name] ?? 0, noted[name] ?? 0)]);
+  return { ...noted, ...Object.fromEntries(observed) };
+}
+
+const average = (sum = 0, count = 0) => (count > 0 ? Math.round((100 * sum) / count) / 100 : 0);
+
+export const metricRecord = (figures: Figures) => ({
+  ...Object.fromEntries(TOTALS.map((name) => [name, figures[name] ?? 0])),
+  averageIndicatorRating: average(figures.ratingSum, figures.rated),
+  averageIndicatorConfidence: average(figures.confidenceSum, figures.withConfidence),
+});

@@ -1,0 +1,93 @@
+// An owner's figures for each of the last 30 days.
+import { insertRows } from "../db/rows.ts";
+import type { Tables } from "../db/tables.ts";
+import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../model/owner-metrics.ts";
+import { DAY, type Millis } from "../model/time.ts";
+import type { Directory, Owner } from "./directory.ts";
+import { talliesSince } from "./metric-tallies.ts";
+import { lastWrite, visibleCounters } from "./read-gate.ts";
+import { outbound, type Scope, scanning, tryScope } from "./scope.ts";
+import type { Store } from "./store.ts";
+
+/** The start of each day of the window, oldest first. */
+export const metricDays = (today: Millis) =>
+  Array.from({ length: METRIC_DAYS }, (_, index) => today - (METRIC_DAYS - 1 - index) * DAY);
+
+/** Readers with the same view see the same items, and share their figures. */
+type View = Pick<Tables["owner_metric"], "owner_id" | "clearance" | "private_to">;
+
+async function viewOf(scope: Scope): Promise<View> {
+  const own = await visibleCounters(scope).where("private_to", "<>", 0).select("private_to").executeTakeFirst();
+  return { owner_id: scope.owner.id, clearance: scope.clearance, private_to: own?.private_to ?? 0 };
+}
+
+const keyOf = (view: View) => Object.values(view).join();
+
+async function compute(scope: Scope, today: Millis): Promise<Figures[]> {
+  const days = metricDays(today);
+  const tallies = await talliesSince(scanning(scope), days[0] ?? today);
+  return days.map((_, index) => {
+    const figures: Figures = {};
+    for (const { day, lasting, daily } of tallies) {
+      if (day <= index) addFigures(figures, lasting);
+      if (day === index) addFigures(figures, daily);
+    }
+    return figures;
+  });
+}
+
+const cache = new WeakMap<Store, Map<string, { version: string; days: Promise<Figures[]> }>>();
+
+/** Computing reads every item, so the result is kept until the owner's next write. */
+async function computed(scope: Scope, view: View, today: Millis): Promise<Figures[]> {
+  const byView = cache.get(scope.store) ?? new Map();
+  cache.set(scope.store, byView);
+  const [key, version] = [keyOf(view), `${today} ${await lastWrite(scope)}`];
+  if (byView.get(key)?.version !== version) {
+    const days = compute(view.private_to ? scope : outbound(scope), today);
+    days.catch(() => byView.delete(key));
+    byView.set(key, { version, days });
+  }
+  return byView.get(key).days;
+}
+
+/** One entry for each of `metricDays`. */
+export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures[]> {
+  const view = await viewOf(scope);
+  const rows = await scope.db
+    .selectFrom("owner_metric")
+    .where((eb) => eb.and(view))
+    .selectAll()
+    .execute();
+  const noted = new Map(rows.map(({ day, figures }) => [day, JSON.parse(figures) as Figures]));
+  const days = await computed(scope, view, today);
+  return metricDays(today).map((day, index) => reconcile(days[index] ?? {}, noted.get(day)));
+}
+
+/** The owners that existed yesterday, and whose figures for that day are not noted yet. */
+export async function ownersToNote({ engine }: Store, today: Millis): Promise<number[]> {
+  const noted = engine.reads
+    .selectFrom("owner_metric")
+    .where("day", "=", today - DAY)
+    .select("owner_id");
+  const owners = engine.reads.selectFrom("owner").where("created_at", "<", today).where("id", "not in", noted);
+  return (await owners.select("id").execute()).map(({ id }) => id);
+}
+
+/** Notes yesterday's figures once for each view that some user has of the owner. */
+export async function noteYesterday(store: Store, directory: Directory, owner: Owner, today: Millis): Promise<void> {
+  const rows = new Map<string, Tables["owner_metric"]>();
+  for (const account of directory.accounts.values()) {
+    const scope = tryScope({ store, directory, account, dialect: "SVC", action: "" }, owner);
+    if (!scope) continue;
+    const view = await viewOf(scope);
+    const figures = JSON.stringify((await computed(scope, view, today)).at(-2));
+    rows.set(keyOf(view), { ...view, day: today - DAY, figures });
+  }
+  const { engine } = store;
+  await engine.transaction(async (db) => {
+    await insertRows({ engine, db }, "owner_metric", [...rows.values()], "nothing");
+    const outdated = db.deleteFrom("owner_metric").where("day", "<=", today - METRIC_DAYS * DAY);
+    await outdated.where("owner_id", "=", owner.id).execute();
+  });
+}
