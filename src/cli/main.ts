@@ -9,12 +9,15 @@ import { auditCommand } from "./commands/audit.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
 import { importCommand } from "./commands/import.ts";
+import { explainCommand, listCommand } from "./commands/list.ts";
+import { lookupCommand } from "./commands/lookup.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
 import { typeCommand } from "./commands/type.ts";
 import { userCommand } from "./commands/user.ts";
+import { warningListCommand } from "./commands/warning-list.ts";
 import { printable } from "./output.ts";
 
 const commands = [
@@ -22,6 +25,10 @@ const commands = [
   apiCommand,
   importCommand,
   feedCommand,
+  lookupCommand,
+  listCommand,
+  explainCommand,
+  warningListCommand,
   ownerCommand,
   userCommand,
   memberCommand,

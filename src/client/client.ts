@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
+import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
   BatchError,
@@ -53,6 +54,30 @@ export class Client extends Transport {
 
   victims(): Collection<Victim, NamedInput> {
     return new Collection(this, "/victims");
+  }
+
+  /** One entry for each value, in order. */
+  async lookup(
+    values: readonly string[],
+    query: { owner?: string; includeInactive?: boolean } = {},
+  ): Promise<Lookup[]> {
+    return (await this.data<{ lookup: Lookup[] }>("POST", "/v2/lookup", { query, body: { values } })).lookup;
+  }
+
+  /** The pages from `cursor` up to the present. Keep a page's cursor once its changes are applied. */
+  async *changes(query: { cursor?: string; owner?: string; resultLimit?: number } = {}): AsyncGenerator<ChangePage> {
+    for (let { cursor } = query; ; ) {
+      const page = await this.data<ChangePage>("GET", "/v2/changes", { query: { ...query, cursor } });
+      yield page;
+      if (!page.more) return;
+      cursor = page.cursor;
+    }
+  }
+
+  /** Why a value is on a block list, or is not. */
+  async explain(list: string, value: string, owner?: string): Promise<Explanation> {
+    const target = path`/v2/lists/${list}/explain`;
+    return (await this.data<{ explanation: Explanation }>("GET", target, { query: { value, owner } })).explanation;
   }
 
   /** Creates a job and uploads its file, gzipped. Resolves with the job's id. */

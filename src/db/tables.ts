@@ -2,6 +2,7 @@ import type { Role } from "../model/access.ts";
 import type { DataType, Interval, Sample } from "../model/custom-metrics.ts";
 import type { ItemKind } from "../model/items.ts";
 import type { Millis, Stamp } from "../model/time.ts";
+import type { EntryKind, WarningListType } from "../model/warnings/matcher.ts";
 
 export type Flag = 0 | 1;
 export const toFlag = (value: unknown): Flag => (value ? 1 : 0);
@@ -148,6 +149,35 @@ export interface FeedRow {
   last_good: string | null;
 }
 
+export interface BlockListRow {
+  id: number;
+  owner_id: number;
+  name: string;
+  name_key: string;
+  /** Its clearance. */
+  level: number;
+  /** The `ListDefinition` of `store/block-lists/definitions.ts`, as JSON. */
+  definition: string;
+  /** Encrypted, so that an admin can see the address again. */
+  token: string;
+  token_hash: string;
+  created_at: Millis;
+  changed_at: Millis;
+}
+
+export interface WarningListRow {
+  id: number;
+  name: string;
+  name_key: string;
+  description: string;
+  type: WarningListType;
+  size: number;
+  /** A new id for each set of entries. */
+  version: number;
+  created_at: Millis;
+  changed_at: Millis;
+}
+
 export type OwnerType = "Organization" | "Community";
 export type CredentialKind = "api" | "taxii" | "console";
 export type SourceKind = "user" | "import" | "feed";
@@ -220,6 +250,10 @@ export interface Tables {
   source: { id: number; owner_id: number | null; kind: SourceKind; name: string; created_at: Millis };
   claim: ClaimRow;
   feed: FeedRow;
+  block_list: BlockListRow;
+  warning_list: WarningListRow;
+  /** `size` entries of one kind, a line each. `position` is the number of entries before them. */
+  warning_chunk: { list_id: number; position: number; size: number; kind: EntryKind; entries: string };
 
   tag: TagRow;
   /** One row for each source that brought the tag. */

@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import { sendFailure, sendJson } from "./failures.ts";
 import { mount, type Site } from "./mount.ts";
 import { tidyTarget } from "./paths.ts";
+import { mountPull } from "./pull.ts";
 import { apiRoutes } from "./routes/index.ts";
 import { checkSignature } from "./signing.ts";
 import { mountTaxii1 } from "./taxii/taxii1.ts";
@@ -61,6 +62,7 @@ export function createApp({ store, log, tls, publicUrl, trustProxy }: AppOptions
     return sendJson(reply, 200, { status: "Success" });
   });
   mount(app, site, { prefix: "/v2", routes: apiRoutes, identify: checkSignature });
+  mountPull(app, site);
   mountTaxii1(app, site);
   mountTaxii2(app, site);
   return app;

@@ -43,8 +43,11 @@ export function widen({ bits, first }: Block, prefix: number): Block {
 }
 
 export function formatBlock({ bits, prefix, first }: Block): string {
-  const bytes = [...Buffer.from(first.toString(16).padStart(bits / 4, "0"), "hex")];
-  return `${bits === 32 ? bytes.join(".") : ipaddr.fromByteArray(bytes).toString()}/${prefix}`;
+  if (bits === 32) {
+    const number = Number(first);
+    return `${number >>> 24}.${(number >>> 16) & 255}.${(number >>> 8) & 255}.${number & 255}/${prefix}`;
+  }
+  return `${ipaddr.fromByteArray([...Buffer.from(first.toString(16).padStart(32, "0"), "hex")])}/${prefix}`;
 }
 
 export function canonicalBlock(text: string): string | undefined {
@@ -70,4 +73,14 @@ export function canonicalName(text: string): string | undefined {
 export function canonicalHost(text: string): string | undefined {
   const name = canonicalName(text);
   return name?.includes(".") ? name : undefined;
+}
+
+/** Tells a canonical address from a canonical name. */
+export const isAddress = (host: string) => host.includes(":") || isIPv4(host);
+
+/** The domains above a name, nearest first, down to its last label. */
+export function parentsOf(name: string): string[] {
+  const parents: string[] = [];
+  for (let dot = name.indexOf("."); dot >= 0; dot = name.indexOf(".", dot + 1)) parents.push(name.slice(dot + 1));
+  return parents;
 }

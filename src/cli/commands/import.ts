@@ -1,9 +1,8 @@
-import { createReadStream, statSync } from "node:fs";
 import { basename } from "node:path";
-import type { Readable } from "node:stream";
 import type { Command } from "commander";
 import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
 import { remote } from "../command.ts";
+import { openInput } from "../input.ts";
 import {
   countsText,
   importSettings,
@@ -17,17 +16,6 @@ import { printable, table } from "../output.ts";
 
 /** Of each type. */
 const SAMPLES_SHOWN = 5;
-
-function open(file: string): Readable {
-  if (file === "-") return process.stdin;
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) {
-    const remedy = /^https?:/i.test(file) ? 'To fetch a URL, use "threatkeep feed add".' : "Check the path.";
-    throw new Error(`There is no file ${file}. ${remedy}`);
-  }
-  if (stats.isDirectory()) throw new Error(`${file} is a folder. Import its files one by one.`);
-  return createReadStream(file);
-}
 
 function describe(job: Import): string {
   const { id, dryRun, created, updated, groups, sample, failure, undo } = job;
@@ -76,7 +64,10 @@ export function importCommand(program: Command): void {
           fileName: file === "-" ? undefined : printable(basename(file)),
         };
         const job = await withProgress<Import>(options.json, (onProgress) =>
-          client.intake.import(open(file), { ...settings, onProgress }),
+          client.intake.import(openInput(file, 'To fetch a URL, use "threatkeep feed add".'), {
+            ...settings,
+            onProgress,
+          }),
         );
         const written = job.created + job.updated > 0 ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
         if (job.failure) throw new Error(job.failure + written);

@@ -411,4 +411,39 @@ create table feed (
 );
 `;
 
-export const firstMigration = [directory, items, metadata, sightings, reports, jobs, feeds].join("");
+const lists = `
+create table block_list (
+  id integer primary key,
+  owner_id integer not null references owner (id) on delete cascade,
+  name text not null,
+  name_key text not null,
+  level smallint not null,
+  definition text not null,
+  token text not null,
+  token_hash text not null unique,
+  created_at integer not null,
+  changed_at integer not null,
+  unique (owner_id, name_key)
+);
+create table warning_list (
+  id integer primary key,
+  name text not null,
+  name_key text not null unique,
+  description text not null,
+  type text not null,
+  size integer not null,
+  version integer not null,
+  created_at integer not null,
+  changed_at integer not null
+);
+create table warning_chunk (
+  list_id integer not null references warning_list (id) on delete cascade,
+  position integer not null,
+  size integer not null,
+  kind text not null,
+  entries text not null,
+  primary key (list_id, position)
+);
+`;
+
+export const firstMigration = [directory, items, metadata, sightings, reports, jobs, feeds, lists].join("");

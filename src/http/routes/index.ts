@@ -10,6 +10,7 @@ import { adversaryAssetRoutes, victimAssetRoutes } from "./assets.ts";
 import { associationRoutes } from "./associations.ts";
 import { auditRoutes } from "./audit.ts";
 import { batchRoutes } from "./batch.ts";
+import { blockListRoutes } from "./block-lists.ts";
 import { catalogRoutes } from "./catalogs.ts";
 import { customMetricRoutes } from "./custom-metrics.ts";
 import { feedRoutes } from "./feeds.ts";
@@ -20,6 +21,7 @@ import { importRoutes } from "./imports.ts";
 import { indicatorRoutes } from "./indicators.ts";
 import { itemRoutes } from "./items.ts";
 import { labelRoutes } from "./labels.ts";
+import { lookupRoutes } from "./lookup.ts";
 import { metadataRoutes } from "./metadata.ts";
 import { networkRoutes } from "./network.ts";
 import { occurrenceRoutes } from "./occurrences.ts";
@@ -31,6 +33,7 @@ import { deletedRoutes, sightingRoutes } from "./sightings.ts";
 import { tagRoutes } from "./tags.ts";
 import { taskRoutes } from "./tasks.ts";
 import { victimRoutes } from "./victims.ts";
+import { warningListRoutes } from "./warning-lists.ts";
 
 /** Every route under /v2, by its heading in the API reference. */
 export const routesByTopic: Record<string, readonly Route[]> = {
@@ -51,6 +54,9 @@ export const routesByTopic: Record<string, readonly Route[]> = {
   Audit: auditRoutes,
   Imports: importRoutes,
   Feeds: feedRoutes,
+  "Lookup and changes": lookupRoutes,
+  "Block lists": blockListRoutes,
+  "Warning lists": warningListRoutes,
   Administration: [
     ...ownerAdminRoutes,
     ...userAdminRoutes,

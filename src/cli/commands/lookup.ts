@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import type { Lookup } from "../../client/index.ts";
+import { bufferSource, collect } from "../../formats/bytes.ts";
+import { withoutComment } from "../../formats/import/comments.ts";
+import { readText, splitLines } from "../../formats/import/text.ts";
+import { settings } from "../../model/settings.ts";
+import { remote } from "../command.ts";
+import { openInput } from "../input.ts";
+import { table } from "../output.ts";
+
+const VALUES_AT_ONCE = settings.maxLookupValues.fallback;
+
+async function valuesIn(file: string): Promise<string[]> {
+  const values: string[] = [];
+  for await (const lines of splitLines(readText(bufferSource(await collect(openInput(file)))))) {
+    for (const { text } of lines) values.push(withoutComment(text));
+  }
+  return values.filter(Boolean);
+}
+
+/** A row for each match, and one for each value that has none. */
+function show(lookups: Lookup[]): string {
+  const rows = lookups.flatMap((lookup) =>
+    (lookup.matches.length > 0 ? lookup.matches : [undefined]).map((match) => ({ lookup, match })),
+  );
+  return table(rows, {
+    value: ({ lookup }) => lookup.value,
+    match: ({ match }) => (match ? `${match.summary}${match.active === false ? " (inactive)" : ""}` : "none"),
+    type: ({ lookup, match }) => match?.type ?? lookup.type ?? "unknown",
+    via: ({ match }) => match?.via,
+    owner: ({ match }) => match?.ownerName,
+    rating: ({ match }) => match?.rating,
+    confidence: ({ match }) => match?.confidence,
+    warnings: ({ lookup }) => lookup.warnings,
+  });
+}
+
+export function lookupCommand(program: Command): void {
+  program
+    .command("lookup [values...]")
+    .description("look values up: exactly, by block, by parent domain and by host")
+    .option("--file <file>", "read a value a line from this file, or from standard input with -")
+    .option("--owner <name>", "search only this owner")
+    .option("--include-inactive", "also show inactive indicators")
+    .action(
+      remote<{ file?: string; owner?: string; includeInactive?: boolean }>(async ({ client, args, options }) => {
+        const { file, owner, includeInactive } = options;
+        if (args.length === 0 && file === undefined) throw new Error("Give the values to look up, or --file.");
+        const values = file === undefined ? args : args.concat(await valuesIn(file));
+        const lookups: Lookup[] = [];
+        for (let start = 0; start < values.length; start += VALUES_AT_ONCE) {
+          lookups.push(
+            ...(await client.lookup(values.slice(start, start + VALUES_AT_ONCE), { owner, includeInactive })),
+          );
+        }
+        return { json: lookups, text: show(lookups) };
+      }),
+    );
+}

@@ -1,0 +1,10 @@
+import { formatSeconds } from "../../model/time.ts";
+import { csvLine } from "../csv.ts";
+import type { BlockListFormat } from "./format.ts";
+
+export const csv: BlockListFormat = {
+  mediaType: "text/csv; charset=utf-8",
+  header: () => csvLine(["Type", "Value", "Rating", "Confidence", "DateAdded", "LastModified"]),
+  write: ({ type, summary, rating, confidence, dateAdded, lastModified }) =>
+    csvLine([type.name, summary, rating, confidence, formatSeconds(dateAdded), formatSeconds(lastModified)]),
+};

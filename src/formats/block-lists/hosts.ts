@@ -1,0 +1,9 @@
+import { Host } from "../../model/indicator-types.ts";
+import { type BlockListFormat, PLAIN_TEXT } from "./format.ts";
+
+/** A hosts file. A connection to 0.0.0.0 fails at once. */
+export const hosts: BlockListFormat = {
+  mediaType: PLAIN_TEXT,
+  types: [Host],
+  write: ({ summary }) => `0.0.0.0 ${summary}\n`,
+};

@@ -1,0 +1,31 @@
+// A DNS response policy zone. Its names are relative, so it loads under whatever name the resolver gives it.
+import { Address, Cidr, Host } from "../../model/indicator-types.ts";
+import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
+
+/** One name over 253 characters makes a resolver refuse the zone, so this leaves 50 for the zone's own. */
+const LONGEST_HOST = 200;
+
+/** The prefix, then the groups in reverse, with "zz" for the "::" of IPv6. */
+function reversed(value: string): string {
+  const [address = "", prefix] = value.split("/");
+  const isIPv6 = address.includes(":");
+  const groups = isIPv6 ? address.replace("::", ":zz:").split(":").filter(Boolean) : address.split(".");
+  return `${prefix ?? (isIPv6 ? 128 : 32)}.${groups.reverse().join(".")}`;
+}
+
+function obstacle({ type, summary }: ListEntry): string | undefined {
+  if (type !== Host) return undefined;
+  if (summary.length > LONGEST_HOST) return `has no room for a name of over ${LONGEST_HOST} characters`;
+  // "8.0.0.0.10.rpz-ip" is a valid host name, and would block every answer in 10.0.0.0/8.
+  return /\.rpz-[^.]*$/.test(summary) ? "gives a name that ends in rpz-… a meaning of its own" : undefined;
+}
+
+export const rpz: BlockListFormat = {
+  mediaType: PLAIN_TEXT,
+  types: [Host, Address, Cidr],
+  obstacle,
+  header: ({ serial }) =>
+    `$TTL 300\n@ IN SOA localhost. hostmaster.localhost. ${serial % 2 ** 32} 3600 600 604800 300\n@ IN NS localhost.\n`,
+  write: ({ type, summary }) =>
+    type === Host ? `${summary} CNAME .\n*.${summary} CNAME .\n` : `${reversed(summary)}.rpz-ip CNAME .\n`,
+};

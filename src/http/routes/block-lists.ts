@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
+import { CLEARANCES, clearanceAt } from "../../model/access.ts";
+import {
+  allOptional,
+  flag,
+  given,
+  integer,
+  line,
+  listOf,
+  object,
+  oneOf,
+  optional,
+  repeated,
+  text,
+} from "../../model/fields.ts";
+import { pageOf } from "../../model/items.ts";
+import { formatSeconds } from "../../model/time.ts";
+import { extentOf } from "../../store/block-lists/build.ts";
+import {
+  addList,
+  allLists,
+  type BlockList,
+  changeList,
+  findList,
+  isClearedFor,
+  removeList,
+  rotateList,
+  tokenOf,
+} from "../../store/block-lists/definitions.ts";
+import { type Explanation, explainEverywhere, explainValue } from "../../store/block-lists/explain.ts";
+import { rulesOf } from "../../store/block-lists/rules.ts";
+import { versionOf } from "../../store/block-lists/version.ts";
+import { acknowledged, created, listedFrom, pageFields, pageFrom, pageQuery, success } from "../envelope.ts";
+import { placeOf } from "../families/family.ts";
+import { indicators } from "../families/indicators.ts";
+import { PULL_PATH } from "../pull.ts";
+import { type Call, param, route } from "../route.ts";
+import { claimView } from "../views/intake.ts";
+
+function listView({ scope, origin }: Call, list: BlockList) {
+  const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
+  return {
+    id: list.id,
+    name: list.name,
+    ownerName: scope.owner.name,
+    types: list.types,
+    filters: isCleared ? list.filters : "",
+    tags: isCleared ? list.tags : [],
+    clearance: clearanceAt(list.level),
+    format: list.format,
+    max: list.max || undefined,
+    url: token && `${origin}${PULL_PATH}/${token}`,
+    dateAdded: formatSeconds(list.created_at),
+    lastModified: formatSeconds(list.changed_at),
+  };
+}
+
+async function viewWithSize(call: Call, list: BlockList) {
+  if (!isClearedFor(call.scope, list)) return listView(call, list);
+  const rules = await rulesOf(call.scope, list);
+  return { ...listView(call, list), size: (await extentOf(rules, await versionOf(rules))).size };
+}
+
+const explanationView = ({ list, item, listed, reasons, sources }: Explanation) => ({
+  list: list.name,
+  id: item?.id,
+  type: item?.type,
+  value: item?.name,
+  listed,
+  reasons,
+  sources: sources.map(claimView),
+});
+
+const [name, types] = [line(200), repeated(line(200))];
+const settings = allOptional({
+  filters: text(131_072),
+  tags: z.preprocess((input) => [input].flat(), listOf(line(), 100)),
+  clearance: oneOf(CLEARANCES),
+  format: oneOf(LIST_FORMATS),
+  max: integer(),
+});
+
+const nameIn = ({ params }: Call) => param(params, "name");
+const indicator = placeOf(indicators);
+
+export const blockListRoutes = [
+  route({
+    method: "GET",
+    path: "/lists",
+    summary: "List the block lists",
+    query: object({ ...pageFields, includeSize: optional(flag) }),
+    returns: "BlockList[]",
+    async handle(call) {
+      const { total, rows } = pageOf(await allLists(call.scope), pageFrom(call.query));
+      const views = [];
+      for (const list of rows)
+        views.push(call.query.includeSize ? await viewWithSize(call, list) : listView(call, list));
+      return success({ resultCount: total, list: views });
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/lists",
+    summary: "Add a block list",
+    body: object({ name, types, ...settings }),
+    returns: "BlockList",
+    handle: async (call) =>
+      created({ list: listView(call, await addList(call.scope, { ...given(call.body), name: call.body.name })) }),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name",
+    summary: "Read a block list's settings and size",
+    returns: "BlockList",
+    handle: async (call) => success({ list: await viewWithSize(call, await findList(call.scope, nameIn(call))) }),
+  }),
+  route({
+    method: "PUT",
+    path: "/lists/:name",
+    summary: "Change a block list",
+    body: object({ ...allOptional({ name, types }), ...settings }),
+    returns: "BlockList",
+    handle: async (call) =>
+      success({ list: listView(call, await changeList(call.scope, nameIn(call), given(call.body))) }),
+  }),
+  route({
+    method: "POST",
+    path: "/lists/:name/rotate",
+    summary: "Give a block list a new address",
+    returns: "BlockList",
+    handle: async (call) => success({ list: listView(call, await rotateList(call.scope, nameIn(call))) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/lists/:name",
+    summary: "Remove a block list",
+    handle: (call) => removeList(call.scope, nameIn(call)).then(acknowledged),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name/explain",
+    summary: "Say why a value is on a block list, or is not",
+    query: object({ value: text() }),
+    returns: "Explanation",
+    async handle(call) {
+      const list = await findList(call.scope, nameIn(call));
+      const explanation = explanationView(await explainValue(call.scope, list, call.query.value));
+      return success({ explanation: { ...explanation, value: explanation.value ?? call.query.value } });
+    },
+  }),
+  route({
+    method: "GET",
+    path: `${indicator.paths.one}/lists`,
+    summary: "Say which block lists hold the indicator, and why",
+    query: pageQuery,
+    returns: "Explanation[]",
+    handle: async (call) =>
+      listedFrom("explanation", await explainEverywhere(call.scope, indicator.ref(call)), call.query, explanationView),
+  }),
+];

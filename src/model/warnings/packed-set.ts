@@ -1,0 +1,50 @@
+/** A chunk's offsets fit this many bits, which leaves the rest of a slot for the chunk's number. */
+const OFFSET_BITS = 17;
+const LINE_FEED = 10;
+
+/** FNV-1a, with its high bits folded into the low ones that pick a slot. */
+function hash(text: string): number {
+  let value = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) value = Math.imul(value ^ text.charCodeAt(at), 0x01000193);
+  return value ^ (value >>> 15);
+}
+
+/**
+ * A set of lines that stay inside the chunks of text that they came in. A million domains take their
+ * own bytes and an 8 MB table, where a `Set` would hold a million objects for the collector to walk.
+ */
+export class PackedSet {
+  readonly #chunks: string[] = [];
+  /** Open addressing. A slot holds the place of a line plus one, or 0. */
+  readonly #slots: Uint32Array;
+
+  /** `capacity` is the most lines that will be added. */
+  constructor(capacity: number) {
+    this.#slots = new Uint32Array(2 ** Math.ceil(Math.log2(capacity * 1.5 + 2)));
+  }
+
+  /** `chunk` is shorter than 2 ** 17 characters, and each of its lines ends in a line feed. */
+  add(chunk: string): void {
+    const base = (this.#chunks.push(chunk) - 1) * 2 ** OFFSET_BITS;
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf("\n", start);
+      this.#slots[this.#slotOf(chunk.slice(start, end))] = base + start + 1;
+      start = end + 1;
+    }
+  }
+
+  has(line: string): boolean {
+    return this.#slots[this.#slotOf(line)] !== 0;
+  }
+
+  /** The slot that holds the line, or the empty one where it belongs. */
+  #slotOf(line: string): number {
+    const mask = this.#slots.length - 1;
+    for (let index = hash(line) & mask; ; index = (index + 1) & mask) {
+      const place = (this.#slots[index] ?? 0) - 1;
+      if (place < 0) return index;
+      const [chunk, start] = [this.#chunks[place >>> OFFSET_BITS] ?? "", place & (2 ** OFFSET_BITS - 1)];
+      if (chunk.charCodeAt(start + line.length) === LINE_FEED && chunk.startsWith(line, start)) return index;
+    }
+  }
+}
