@@ -1,8 +1,11 @@
 // Forgets what has outlived its retention, a slice at a time so that no write waits long.
+
 import { type SqlBool, sql } from "kysely";
 import type { Connection, Engine } from "../db/engine.ts";
 import { Refusal } from "../model/errors.ts";
 import { formatStamp, type Millis, type Stamp } from "../model/time.ts";
+import { FEED_RUN } from "./intake/feeds.ts";
+import { IMPORT } from "./intake/imports.ts";
 import type { Scope } from "./scope.ts";
 
 const SLICE = 5000;
@@ -97,7 +100,9 @@ async function pruneJobs(engine: Engine, isOld: ReturnType<typeof sql<SqlBool>>)
   return true;
 }
 
-export const pruneFinishedJobs: Pruning = (engine, before) => pruneJobs(engine, sql`finished_at < ${before}`);
+/** An import can be undone for as long as its job is there, and a feed keeps its own history short. */
+export const pruneFinishedJobs: Pruning = (engine, before) =>
+  pruneJobs(engine, sql`finished_at < ${before} and kind not in (${IMPORT}, ${FEED_RUN})`);
 
 export const pruneJobsWithoutFile: Pruning = (engine, before) =>
   pruneJobs(engine, sql`state = 'created' and created_at < ${before}`);

@@ -105,6 +105,8 @@ export function importCommand(program: Command): void {
     .action(
       remote<{ owner?: string }>(async ({ client, args: [id = ""], options: { owner, json } }) => {
         const job = await withProgress<Import>(json, (onProgress) => client.intake.undo(id, { owner, onProgress }));
+        if (job.status !== "undone")
+          throw new Error("The undo stopped, since your rights changed. Another editor can finish it.");
         return { json: job.undo, text: `Undid import ${job.id}. ${undoText(job)}` };
       }),
     );

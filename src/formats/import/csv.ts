@@ -41,7 +41,7 @@ function fitOf({ headLines, options }: ImportFile, delimiter: string): number {
   if (names.length > 1 && (values.length > 0 || details.length > 0) && !(split < (values.length > 0 ? 0.5 : 0.9))) {
     return 2 + (split || 0) + (values.length + details.length) / 100;
   }
-  // With no header, the delimiter must not be part of a comment or of the only URL.
+  // With no header, the delimiter must not be part of a comment or of a URL.
   const bare = headLines
     .slice(0, 5 * SAMPLE_ROWS)
     .map(({ text }) => withoutComment(text))
@@ -49,7 +49,9 @@ function fitOf({ headLines, options }: ImportFile, delimiter: string): number {
   const width = usualWidth(body);
   const isPadded = delimiter === ";" && width > 2;
   if (!isPadded && bare.filter((text) => text.includes(delimiter)).length < bare.length / 2) return 0;
-  if (width < 2 || (bare.length === 1 && recognise(bare[0] ?? ""))) return 0;
+  const isOneUrl = (text: string) =>
+    !/\s/.test(text) && recognise(text) && (bare.length === 1 || /[,;|][\w-]+=[^,;|]*$/.test(text));
+  if (width < 2 || bare.every(isOneUrl)) return 0;
   const even = body.filter((row) => row.cells.length === width).length / body.length;
   // A table with no indicators in it is better refused as one than rejected line by line.
   if (values.length === 0)

@@ -7,6 +7,7 @@ import type { Line } from "./text.ts";
 /** A quote that is still open after this much was a stray one. */
 const MAX_CELL_LINES = 1000;
 const MAX_CELL_LENGTH = 200_000;
+const MAX_LONG_CELLS = 20;
 
 /** Our own CSV puts an apostrophe before what a spreadsheet would run, and Excel users write ="text". */
 const tidy = (cell: string) => trim(cell).replace(/^'(?='*[=+\-@\t\r])|^="(.*)"$/, "$1");
@@ -39,6 +40,7 @@ export class RowSplitter {
   /** The lines of a row whose quoted cell is still open. */
   #open: Line[] = [];
   #openLength = 0;
+  #longCells = 0;
   readonly #comment: RegExp;
 
   constructor(
@@ -57,7 +59,7 @@ export class RowSplitter {
     const text = isComment ? line.text.replace(this.#comment, "") : line.text;
     const cells = text.includes('"') ? splitQuoted(text, this.delimiter) : text.split(this.delimiter).map(tidy);
     if (cells) this.emit({ line: line.number, cells, isComment });
-    else if (!isComment) [this.#open, this.#openLength] = [[line], 0];
+    else if (!isComment) [this.#open, this.#openLength, this.#longCells] = [[line], 0, 0];
   }
 
   end(): void {
@@ -73,7 +75,12 @@ export class RowSplitter {
     if (cells?.length) {
       this.#open = [];
       this.emit({ line: open[0]?.number ?? line.number, cells });
-    } else if (cells || open.length > MAX_CELL_LINES || this.#openLength > MAX_CELL_LENGTH) {
+    } else if (
+      cells ||
+      (mayClose && ++this.#longCells > MAX_LONG_CELLS) ||
+      open.length > MAX_CELL_LINES ||
+      this.#openLength > MAX_CELL_LENGTH
+    ) {
       this.#giveUp();
     }
   }

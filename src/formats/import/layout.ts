@@ -1,5 +1,5 @@
 // Which columns of a table hold what, told from their names and from a sample of the rows.
-import { Address, Asn, type IndicatorType, Url } from "../../model/indicator-types.ts";
+import { Address, Asn, Cidr, type IndicatorType, Url } from "../../model/indicator-types.ts";
 import { hostOfUrl } from "../../model/normalise.ts";
 import { type ColumnRole, roleOf } from "./column-names.ts";
 import { orderShownBy } from "./dates.ts";
@@ -7,6 +7,8 @@ import { type DetailField, isBlank, isDateField, isFraction, type Spelling } fro
 import type { ReadOptions } from "./format.ts";
 import { isDefanged, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
 import { claimOf, OTHER, plainName } from "./type-names.ts";
+
+import { rangeOf } from "./values.ts";
 
 export interface ValueColumn {
   index: number;
@@ -67,12 +69,17 @@ function findTypeColumn(columns: Column[], options: ReadOptions): Column | undef
   );
 }
 
-/** Links to the vendor's own pages: all on one site, which the table does not list. */
-function holdsReferences({ cells }: Column, others: Column[]): boolean {
-  const sites = new Set(cells.map(leadingValue).map((found) => found?.type === Url && hostOfUrl(found.value.summary)));
-  const [site] = sites;
-  if (!site || sites.size > 1 || cells.some(isDefanged)) return false;
-  return others.length > 0 && !others.some((other) => other.cells.some((cell) => cell.includes(site)));
+/** Links to write-ups: beside the typed values, or on a very few sites that the table does not list. */
+function holdsReferences({ index, cells }: Column, others: Column[], isTyped: boolean): boolean {
+  const sites = [
+    ...new Set(cells.map(leadingValue).map((found) => found?.type === Url && hostOfUrl(found.value.summary))),
+  ];
+  if (others.length === 0 || !sites.every(Boolean) || cells.some(isDefanged)) return false;
+  if (isTyped && others.some((other) => other.role || other.index < index)) return true;
+  const isListed = others.some((other) =>
+    other.cells.some((cell) => sites.some((site) => site && cell.includes(site))),
+  );
+  return !isListed && sites.length <= Math.max(1, cells.length / 10);
 }
 
 function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
@@ -92,6 +99,7 @@ function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
       !holdsReferences(
         column,
         likely.filter(({ index }) => index !== column.index),
+        typeColumn !== undefined,
       ),
   );
   if (chosen.length > 0) return chosen;
@@ -117,7 +125,16 @@ function spellingOf(field: DetailField, cells: string[]): Spelling {
   return { fractions: cells.some(isFraction) && cells.every((cell) => !(Number.parseFloat(cell) > 1)) };
 }
 
-function joinRange(values: ValueColumn[], names: string[]): ValueColumn[] {
+function joinRange(values: ValueColumn[], names: string[], sample: string[][]): ValueColumn[] {
+  // With no header, it shows by every row being one whole block. Any other value is then about its holder.
+  const [first, second] = names.length === 0 ? values : [];
+  const spansBlock = (cells: string[]) =>
+    first &&
+    second &&
+    rangeOf(cells[first.index] ?? "", cells[second.index] ?? "")
+      .map(({ type }) => type.name)
+      .join() === Cidr.name;
+  if (first && second && sample.length > 1 && sample.every(spansBlock)) return [{ ...first, endIndex: second.index }];
   const named = (pattern: RegExp) => values.find(({ index }) => pattern.test(plainName(names[index] ?? "")));
   const [start, end] = [named(/\b(start|begin|first|from)\b/), named(/\b(end|last)\b/)];
   if (!start || !end) return values;
@@ -155,7 +172,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     return { index, field: role.field, spelling: spellingOf(role.field, cells) };
   });
   return {
-    values: joinRange(values, names),
+    values: joinRange(values, names, typical),
     // Of two columns for one detail, the first is read last, and so holds.
     details: [
       ...details.filter(({ field }) => field === "tags"),

@@ -40,6 +40,7 @@ class ListReader {
   /** What the heading above says of the lines below it. */
   #section?: { holds?: IndicatorType | "context"; lines: number };
   #hasStarted = false;
+  #followsGap = false;
 
   constructor(private readonly found: Findings) {}
 
@@ -51,14 +52,17 @@ class ListReader {
       return;
     }
     const text = /^\s*Mozilla\//.test(written) ? trim(written) : withoutComment(written);
-    if (!/[\p{L}\d]/u.test(text)) {
+    const isGap = !/[\p{L}\d]/u.test(text);
+    const followsGap = this.#followsGap;
+    this.#followsGap = isGap;
+    if (isGap) {
       if (this.#section?.lines) this.#section = undefined;
       return;
     }
     if (DIRECTIVE.test(text)) return;
     const hosts = HOSTS_LINE.exec(text)?.[1]?.split(/\s+/);
     if (!hosts) {
-      this.#readValues(number, text);
+      this.#readValues(number, text, followsGap);
       return;
     }
     for (const name of hosts.filter((host) => !OWN_NAME.test(host))) {
@@ -73,11 +77,11 @@ class ListReader {
     if (role?.holds !== "values") this.found.add(line, this.found.read(line, text, type));
   }
 
-  #readValues(line: number, text: string) {
+  #readValues(line: number, text: string, followsGap: boolean) {
     const holds = this.#section?.holds;
     const expected = this.found.options.type ?? (holds === "context" ? undefined : holds);
     const { values, unread } = valuesIn(valueOfLine(text), expected?.parsable ? expected : undefined);
-    if (values.length === 0 && this.#readHeading(text)) return;
+    if (values.length === 0 && this.#readHeading(text, followsGap)) return;
     this.#hasStarted = true;
     if (this.#section) this.#section.lines++;
     if (holds === "context" && !isDefanged(text) && !/^\w+$/.test(text)) {
@@ -89,10 +93,10 @@ class ListReader {
     }
   }
 
-  #readHeading(text: string): boolean {
+  #readHeading(text: string, followsGap: boolean): boolean {
     const role = roleOf(text);
     const isWords = !/\d\.\d|\w[.@\\/]\w|\w{28}/.test(text);
-    const isTitle = !this.#hasStarted && !this.#section?.holds && /\s/.test(text) && isWords;
+    const isTitle = this.#hasStarted ? followsGap && /^\p{Lu}/u.test(text) : !this.#section?.holds && /\s/.test(text);
     const isNamed = role?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
     if (!isWords || !(isNamed || isTitle || /:$|^\[.*\]$|^[=*-]{2}/.test(text))) return false;
     const isContext = isBenignHeading(text) || /^\W*file ?(name|path)s?\W*$/i.test(text);

@@ -1,12 +1,14 @@
 // Finds the indicators among the words of a line.
-import { Address, Asn, File, RegistryKey, Url } from "../../model/indicator-types.ts";
-import { isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
+import { Address, Asn, File, RegistryKey } from "../../model/indicator-types.ts";
+import { isDefanged, mayNameFile, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
 import { closeUpMarks } from "./values.ts";
 
 export interface Mention {
   word: string;
   /** Nothing, for a word that was surely meant as a value and is none. */
   found?: Recognised;
+  /** It may be the name of a host or of a file. */
+  isAmbiguous?: boolean;
 }
 
 const WORD = /[^\s"<>`|“”‘’«»，。；（）、…]+/g;
@@ -45,14 +47,15 @@ function mentionOf(word: string, before: string): Mention | undefined {
     return undefined;
   }
   const found = recogniseUnannounced(word);
+  if (!found && mayNameFile(word)) return { word, found: recognise(word), isAmbiguous: true };
   if (!found)
     return /^[\da-f]{31,65}$/i.test(word) || (/^\d+(\[?\.\]?\d+){3}$/.test(word) && isDefanged(word))
       ? { word }
       : undefined;
   if (found.type === Asn || (found.type === File && /^\d+$/.test(word))) return undefined;
   const isVersion = found.type === Address && /\b(v|ver|versions?|build|release|section)\W{0,3}$/i.test(before);
-  const isPathOfWords = found.type === Url && !word.includes("//") && !isDefanged(word);
-  return isVersion || isPathOfWords ? undefined : { word, found };
+
+  return isVersion ? undefined : { word, found };
 }
 
 export function mentionsIn(line: string): Mention[] {

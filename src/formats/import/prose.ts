@@ -108,14 +108,22 @@ class ProseReader {
       if (claim && claim !== OTHER && !claim.parsable) return isBlank(cell) ? [] : this.found.read(line, cell, claim);
       const describes = claim === OTHER || (!column && roleOf(names[index] ?? "") !== undefined);
       const inCell = (mentions[index] ?? []).filter(({ word }) => !describes || isDefanged(word));
-      return this.#accept(line, inCell, cell);
+      return this.#accept(
+        line,
+        column?.type || claim ? inCell.map(({ word, found }) => ({ word, found })) : inCell,
+        cell,
+      );
     });
     if (values.length > 0) this.found.add(line, values, readDetails(this.found, layout, cells));
     return true;
   }
 
   #accept(line: number, mentions: Mention[], text: string): Recognised[] {
-    return mentions.flatMap(({ word, found }) => {
+    return mentions.flatMap(({ word, found, isAmbiguous }) => {
+      if (isAmbiguous) {
+        this.found.note("Skipped names that may be a file's or a host's. To import one as a host, defang it.", word);
+        return [];
+      }
       if (!found) {
         this.found.reject(line, word, whyUnrecognised(word));
         return [];
@@ -159,7 +167,10 @@ export const prose: ImportFormat = {
         (!recognise(text) && !recognise(closeUpMarks(text).split(/[\s,;|]/)[0] ?? "")),
     );
     const embedding = others.filter(
-      (text) => /\s/.test(text) && !/^[\w.]*\d\.\d|^\w{28}/.test(text) && mentionsIn(text).some(({ found }) => found),
+      (text) =>
+        /\s/.test(text) &&
+        !/^[\w.]*\d\.\d|^\w{28}/.test(text) &&
+        mentionsIn(text).some(({ found, isAmbiguous }) => found && !isAmbiguous),
     );
     const leading = lines.length - others.length;
     const hasSentences = others.filter((text) => /(\p{L}+ ){4}/u.test(text.slice(0, 200))).length > 1;

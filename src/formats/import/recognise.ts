@@ -129,13 +129,16 @@ const FILE_EXTENSION = endsIn(
     "rar rtf scr svg sys tar tgz tmp txt vb[es] vhdx? wsf xll xls[bmx]? xml ya?ml yara?",
 );
 /** Top-level domains that, in running text, more often end the name of a file. */
-const ALSO_FILE_EXTENSION = endsIn("app cab inc java md mov one pl ps pub py rs run sh so zip");
+const ALSO_FILE_EXTENSION = /\.(cab|java|md|mov|py|sh|so|zip)$|^[^.]+\.(app|inc|one|pl|ps|pub|rs|run)$/;
 /** Outside the public root, but used by malware, or reserved for examples. */
 const OTHER_TOP_LEVEL = endsIn("bazar bit coin emc example i2p invalid onion test");
 
 const namesFile = (host: string) => FILE_EXTENSION.test(host);
 
-export function hasKnownSuffix(host: string): boolean {
+/** Such as `setup.py`, which only its author can tell from a host. */
+export const mayNameFile = (word: string) => ALSO_FILE_EXTENSION.test(word) && canonicalHost(word) !== undefined;
+
+function hasKnownSuffix(host: string): boolean {
   const { isIcann, domain } = parseDomain(host, { extractHostname: false, validateHostname: false });
   return (isIcann === true && domain !== null) || OTHER_TOP_LEVEL.test(host);
 }
@@ -150,8 +153,9 @@ export function recogniseUnannounced(text: string): Recognised | undefined {
   if (found?.type !== Host) return found;
   const host = found.value.summary;
   if (!hasKnownSuffix(host)) return undefined;
-  // "Trojan.Win32.Agent.gg" and "ASP.NET" are names of other things.
-  const isOtherName = ALSO_FILE_EXTENSION.test(host) || /[a-z\d]\.[A-Z]|^(ASP|ADO|VB)\.NET$/.test(text);
+  // "Trojan.Win32.Agent.gg", "ASP.NET" and "com.vendor.app" are names of other things.
+  const isOtherName =
+    ALSO_FILE_EXTENSION.test(host) || /[a-z\d]\.[A-Z]|^(ASP|ADO|VB)\.NET$|^(com|org)\.\w+\./.test(text);
   return isOtherName && !isDefanged(text) ? undefined : found;
 }
 

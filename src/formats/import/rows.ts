@@ -10,6 +10,8 @@ import { readTypedValue } from "./typed-value.ts";
 import { rangeOf } from "./values.ts";
 
 export const SAMPLE_ROWS = 100;
+/** Each new header costs a new sample. */
+const MAX_HEADERS = 200;
 
 function readColumn(found: Findings, { line, cells }: Row, column: ValueColumn): Recognised[] {
   const text = cells[column.index] ?? "";
@@ -65,6 +67,7 @@ export class TableReader {
   #sample: Row[] = [];
   #layout?: Layout;
   #names: string[] = [];
+  #headers = 0;
 
   constructor(private readonly found: Findings) {}
 
@@ -138,6 +141,8 @@ export class TableReader {
     if (row.isComment) return;
     if (!this.#isHeader(row)) return this.#readValues(row, layout);
     if (row.cells.join() === this.#names.join()) return;
+    if (++this.#headers > MAX_HEADERS)
+      throw invalid(`The table has more than the limit of ${MAX_HEADERS} different headers.`);
     this.#layout = undefined;
     this.#sample = [row];
   }

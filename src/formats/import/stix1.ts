@@ -10,11 +10,7 @@ const MAX_REMEMBERED = 200_000;
 
 const UNITS = new Set(["Indicator", "Observable", "STIX_Header", "Marking_Structure"]);
 const isPackage = ({ name }: XmlNode) => name === "STIX_Package" || name === "Package";
-const unitsOf = (file: ImportFile) =>
-  splitXml(
-    file.text(),
-    (node) => UNITS.has(node.name) && !(node.name === "Indicator" && node.parent?.name === "Indicator"),
-  );
+const unitsOf = (file: ImportFile) => splitXml(file.text(), ({ name }) => UNITS.has(name));
 
 function addMarkings(reader: DetailReader, node: XmlNode) {
   for (const marking of [node, ...descendants(node, "Marking_Structure")]) {
@@ -89,15 +85,17 @@ export const stix1: ImportFormat = {
         packages.set(holder, { ...inherited, links: [link] });
       }
       if (unit.attributes.get("negate") === "true" || unit.name === "STIX_Header") return;
+      const pointedAt = byObservable.get(unit.attributes.get("id") ?? "");
+      const { details } = new DetailReader(found, { ...inherited, ...pointedAt })
+        .set("labels", inherited.labels?.[0]?.name)
+        .set("description", pointedAt?.description ?? textAt(unit, "Description"));
+      // One indicator may hold thousands of values, and further indicators.
+      const byIndicator = new Map<XmlNode | undefined, Details>([[undefined, details]]);
       for (const { node, values } of cyboxValues(found, unit)) {
         const indicator = ancestor(node, ({ name }) => name === "Indicator");
-        const pointedAt = byObservable.get(unit.attributes.get("id") ?? "");
-        const reader = indicator
-          ? new DetailReader(found, indicatorDetails(found, indicator, inherited))
-          : new DetailReader(found, { ...inherited, ...pointedAt })
-              .set("labels", inherited.labels?.[0]?.name)
-              .set("description", pointedAt?.description ?? textAt(unit, "Description"));
-        found.add(node.line, values, reader.details);
+        if (indicator && !byIndicator.has(indicator))
+          byIndicator.set(indicator, indicatorDetails(found, indicator, inherited));
+        found.add(node.line, values, byIndicator.get(indicator));
       }
     });
   },

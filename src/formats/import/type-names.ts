@@ -35,14 +35,16 @@ export const OTHER = "other";
 export type Claim = IndicatorType | typeof OTHER;
 
 /** The first that fits decides. Many values of the `OTHER` kinds look just like a hash, a host or a URL. */
-const CLAIMS: [RegExp, Claim][] = [
+const CLAIMS: [RegExp, Claim | undefined][] = [
+  // Vendors call both a whole URL and a mere path this.
+  [anyWord("ur[li] path"), undefined],
   [
     /(imp|authenti|pe|v|telf|cd|rich|import|fuzzy|favicon|pubkey|dom) ?hash|impfuzzy|ssdeep|tlsh|ja[34]|jarm|hassh/,
     OTHER,
   ],
   [anyWord("cert|certificate|x509|ssl|fingerprint|thumbprint|sha(224|384|512|3)|section|serial"), OTHER],
   [anyWord("reference|description|comment|note|target|victim|subject|body|header|attachment|display|mailer"), OTHER],
-  [anyWord("(url|uri) path|message id|mac|btc|xmr|bitcoin|wallet|package|registrar|pattern|regexp?"), OTHER],
+  [anyWord("message id|mac|btc|xmr|bitcoin|wallet|package|registrar|pattern|regexp?"), OTHER],
   [anyWord("user ?agent"), UserAgent],
   [anyWord("mutex|mutant"), Mutex],
   [anyWord("reg ?key|registry"), RegistryKey],

@@ -85,6 +85,14 @@ async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImpo
   if (!force && survey.total === 0) {
     throw invalid(`${nothingFound(file, survey, "The feed's answer").message} ${remedy}`);
   }
+  if (
+    !force &&
+    file.format === "prose" &&
+    (lastGoodRun(feed)?.format ?? "prose") !== "prose" &&
+    !optionsOf(feed).format
+  ) {
+    throw invalid(`The feed answered with running text, such as a notice, in place of its usual format. ${remedy}`);
+  }
   if (!force && count < before / 2) {
     throw invalid(`The feed lists ${count} of the ${before} values that it had: under half of its last run. ${remedy}`);
   }

@@ -5,14 +5,7 @@ import { emptyReport, type SampleIndicator } from "../../model/imports.ts";
 import { shorten } from "../../model/text.ts";
 import { blobSource, findBlob } from "../../store/blobs.ts";
 import { checkNotExcluded } from "../../store/bulk/indicator.ts";
-import {
-  DRY_RUN,
-  dropOldDryRuns,
-  IMPORT,
-  type ImportInput,
-  reportOf,
-  storedAmong,
-} from "../../store/intake/imports.ts";
+import { DRY_RUN, IMPORT, type ImportInput, reportOf, storedAmong } from "../../store/intake/imports.ts";
 import { creatorScope, type JobContext, type JobKind } from "../job.ts";
 import { nothingFound, openFile, recordSurvey, surveyFile, withOptions } from "./survey.ts";
 import { writeEntries } from "./write-entries.ts";
@@ -57,7 +50,7 @@ export const dryRunJob: JobKind = {
   name: DRY_RUN,
   async run(context) {
     if (reportOf(context.job).progress.phase !== "reading") return;
-    await dropOldDryRuns(context.store);
+
     const { file, options } = await openUpload(context);
     const scope = await creatorScope(context, "Preview an import");
     const [report, distinct] = [emptyReport("reading"), new DistinctValues()];

@@ -1,6 +1,7 @@
 // An import is a job. Its id is also that of the source of its claims.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type SqlBool, sql } from "kysely";
+import type { Connection } from "../../db/engine.ts";
 import { formatNamed } from "../../formats/import/index.ts";
 import { decoderFor } from "../../formats/import/text.ts";
 import { HIGHEST_LEVEL, roleCovers } from "../../model/access.ts";
@@ -15,7 +16,7 @@ import {
 } from "../../model/imports.ts";
 import type { Page, Paged } from "../../model/items.ts";
 import { fold, quote } from "../../model/text.ts";
-import { DAY, SECOND } from "../../model/time.ts";
+import { SECOND } from "../../model/time.ts";
 import { attachBlob, withStagedBlob } from "../blobs.ts";
 import { addJobErrors, createJob, type JobRow, jobErrors, queueJob, saveProgress } from "../jobs.ts";
 import { withTotal } from "../listing.ts";
@@ -168,6 +169,16 @@ export async function awaitJob({ engine, store }: Scope, id: number): Promise<vo
   }
 }
 
+async function setUndoId(db: Connection, importId: number, undoId?: number): Promise<void> {
+  const job = await db.selectFrom("job").select("input").where("id", "=", importId).executeTakeFirstOrThrow();
+  const input: ImportInput = { ...JSON.parse(job.input), undoId };
+  await db
+    .updateTable("job")
+    .set({ input: JSON.stringify(input) })
+    .where("id", "=", importId)
+    .execute();
+}
+
 /** The undo waits its turn behind the import, and behind anything else that the owner sent before it. */
 export async function startUndo(scope: CallerScope, importId: number): Promise<JobRow> {
   const undoId = await write(scope, async (tx) => {
@@ -176,12 +187,7 @@ export async function startUndo(scope: CallerScope, importId: number): Promise<J
     if (reportOf(job).undo?.isComplete) throw invalid(`Import ${importId} has been undone already.`);
     const undoId = await createJob(tx, { kind: UNDO, input: { importId } });
     await queueJob(tx, undoId, { importId });
-    const input: ImportInput = { ...JSON.parse(job.input), undoId };
-    await tx.db
-      .updateTable("job")
-      .set({ input: JSON.stringify(input) })
-      .where("id", "=", importId)
-      .execute();
+    await setUndoId(tx.db, importId, undoId);
     note(tx, `import ${importId}`);
     return undoId;
   });
@@ -203,12 +209,5 @@ export async function recordUndone(tx: Tx, importId: number, step: NonNullable<I
   if (step.isComplete) await tx.db.deleteFrom("source").where("id", "=", importId).execute();
 }
 
-export async function dropOldDryRuns({ engine }: Store): Promise<void> {
-  await engine.transaction((db) =>
-    db
-      .deleteFrom("job")
-      .where("kind", "=", DRY_RUN)
-      .where("finished_at", "<", Date.now() - DAY)
-      .execute(),
-  );
-}
+/** For an undo that was refused midway. Another can go on from there. */
+export const abandonUndo = ({ engine }: Store, importId: number) => engine.transaction((db) => setUndoId(db, importId));

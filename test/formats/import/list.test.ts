@@ -74,6 +74,16 @@ test.for([
     lines("http://a.example/x,y", "http://a.example/my file.exe", "http://a.example/z phishing"),
     ["URL http://a.example/x,y", "URL http://a.example/my file.exe", "URL http://a.example/z"],
   ],
+  [
+    "URLs with parameters after a semicolon",
+    lines("http://a.example/;id=1", "http://b.example/;id=2"),
+    ["URL http://a.example/;id=1", "URL http://b.example/;id=2"],
+  ],
+  [
+    "headings of any wording",
+    lines("a.example", "", "Network IOCs", "------", "b.example"),
+    ["Host a.example", "Host b.example"],
+  ],
   ["a mix of defanged and plain values", lines("a[.]example", "b.example"), ["Host a.example", "Host b.example"]],
   ["one column with a header", lines("Domain", "a.example", "b.example"), ["Host a.example", "Host b.example"]],
   [

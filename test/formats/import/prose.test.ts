@@ -24,7 +24,7 @@ test("in a defanged report, a plain host is a reference, and the reader says so"
 });
 
 test("in a plain report, references and file names are left out", async () => {
-  const { values } = await read(
+  const { values, notes } = await read(
     lines(
       "We saw bad-host.com (203.0.113.7) serve setup.py and invoice.zip.",
       "See [the post](https://vendor.example/post).",
@@ -36,6 +36,7 @@ test("in a plain report, references and file names are left out", async () => {
     ),
   );
   expect(values).toEqual(["Host bad-host.com", "Address 203.0.113.7", "URL http://bad-host.com/gate"]);
+  expect(notes).toMatch(/defang it. setup.py invoice.zip/);
 });
 
 test("hashes are one file only where the text puts them together", async () => {

@@ -88,6 +88,16 @@ test.for([
     lines("ip_address,port,hostname,as_number,country", "192.0.2.1,443,vm1.cloud.example,64500,NL"),
     ["Address 192.0.2.1"],
   ],
+  [
+    "ranges with no header",
+    lines("192.0.2.0\t192.0.2.255\tabuse@isp.example", "198.51.100.0\t198.51.100.127\t"),
+    ["CIDR 192.0.2.0/24", "CIDR 198.51.100.0/25"],
+  ],
+  [
+    "typed values with a link each",
+    lines("2026-01-01,ip,192.0.2.1,https://one.example/1", "2026-01-02,url,http://a.example/,https://two.example/2"),
+    ["Address 192.0.2.1", "URL http://a.example/"],
+  ],
   ["ranges", lines("Start\tEnd\tNetmask\tName", "192.0.2.0\t192.0.2.255\t24\tNET"), ["CIDR 192.0.2.0/24"]],
   [
     "one table below another",
