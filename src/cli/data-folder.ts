@@ -18,6 +18,17 @@ import { messageOf } from "../model/errors.ts";
 
 const SHORTEST_SECRET = 16;
 
+/** Makes the names in a folder durable. */
+export function syncFolder(path: string): void {
+  if (process.platform === "win32") return;
+  const folder = openSync(path, "r");
+  fsyncSync(folder);
+  closeSync(folder);
+}
+
+/** How the commands on this machine reach the server. */
+export type Access = Pick<Credentials, "url" | "caFile" | "serverName">;
+
 export class DataFolder {
   readonly path: string;
 
@@ -32,6 +43,10 @@ export class DataFolder {
   /** What `openStore` needs to find the database. */
   get database() {
     return { folder: this.path, url: process.env.THREATKEEP_DATABASE_URL || undefined };
+  }
+
+  get hasSqlite(): boolean {
+    return existsSync(this.file("threatkeep.db"));
   }
 
   file(name: string): string {
@@ -61,33 +76,53 @@ export class DataFolder {
     } finally {
       rmSync(temporary, { force: true });
     }
-    if (process.platform === "win32") return;
-    const folder = openSync(this.path, "r");
-    fsyncSync(folder);
-    closeSync(folder);
+    syncFolder(this.path);
   }
 
-  /** The encryption key: THREATKEEP_SECRET, or else the folder's own, which is made at need. */
-  secret(): string {
+  /** The encryption key: THREATKEEP_SECRET, or else the folder's own. */
+  existingSecret(): string | undefined {
     const given = process.env.THREATKEEP_SECRET?.trim();
     if (given && given.length < SHORTEST_SECRET) {
       throw new Error(
         `THREATKEEP_SECRET must have at least ${SHORTEST_SECRET} characters. Make one with "openssl rand -hex 32".`,
       );
     }
-    if (given) return given;
-    if (!existsSync(this.file("secret.key")))
-      this.write("secret.key", `${randomBytes(32).toString("hex")}\n`, { keepExisting: true });
-    return readFileSync(this.file("secret.key"), "utf8").trim();
+    return given || this.read("secret.key")?.trim();
+  }
+
+  /** The encryption key, which is made at need. */
+  secret(): string {
+    const existing = this.existingSecret();
+    if (existing !== undefined) return existing;
+    this.write("secret.key", `${randomBytes(32).toString("hex")}\n`, { keepExisting: true });
+    return this.secret();
+  }
+
+  #readJson<T>(name: string): T | undefined {
+    try {
+      return JSON.parse(this.read(name) ?? "");
+    } catch {
+      return undefined;
+    }
   }
 
   /** Undefined if admin.json is missing or unreadable. */
   admin(): Credentials | undefined {
-    try {
-      return JSON.parse(this.read("admin.json") ?? "");
-    } catch {
-      return undefined;
-    }
+    return this.#readJson("admin.json");
+  }
+
+  /** Where the server last listened. It is kept apart, to outlive a lost admin.json. */
+  lastAccess(): Access | undefined {
+    return this.#readJson("server.json");
+  }
+
+  /** Writes only what differs, so that a server can start on a full disk. */
+  updateAccess(access: Access): void {
+    const differs = (known?: Access) =>
+      known?.url !== access.url || known.caFile !== access.caFile || known.serverName !== access.serverName;
+    const admin = this.admin();
+    if (admin && differs(admin)) this.writeAdmin({ ...admin, ...access });
+    if (differs(this.lastAccess())) this.write("server.json", `${JSON.stringify(access)}\n`);
   }
 
   writeAdmin({ url, owner, userName, accessId, secretKey, caFile, serverName }: Credentials): void {

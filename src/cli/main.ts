@@ -11,6 +11,7 @@ import { feedCommand } from "./commands/feed.ts";
 import { importCommand } from "./commands/import.ts";
 import { explainCommand, listCommand } from "./commands/list.ts";
 import { lookupCommand } from "./commands/lookup.ts";
+import { maintenanceCommands } from "./commands/maintenance.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -37,6 +38,7 @@ const commands = [
   attributeTypeCommand,
   settingCommand,
   auditCommand,
+  maintenanceCommands,
 ];
 
 const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));

@@ -100,13 +100,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     }
     servers.push(app.server);
     const access = localAccess(host, await listen(app.server, host, port, "--port"), certificate);
-    const admin = folder.admin();
-    if (
-      admin &&
-      (admin.url !== access.url || admin.caFile !== access.caFile || admin.serverName !== access.serverName)
-    ) {
-      folder.writeAdmin({ ...admin, ...access });
-    }
+    folder.updateAccess(access);
     log.info({ url: access.url, engine: store.engine.name }, "listening");
     const url = publicUrl ?? access.url;
     if (options.json)

@@ -4,6 +4,13 @@ import type { Tables } from "./tables.ts";
 
 export type Connection = Kysely<Tables>;
 
+export interface Column {
+  name: string;
+  holds: "number" | "text" | "bytes";
+  /** Its place in the primary key, from 1, or 0. */
+  keyPosition: number;
+}
+
 /** All that differs between SQLite and PostgreSQL. */
 export interface Engine {
   readonly name: "sqlite" | "postgres";
@@ -31,6 +38,18 @@ export interface Engine {
   rowSet(table: keyof Tables, columns: readonly string[], json: string): RawBuilder<unknown>;
   /** Call after a bulk write, so that plans follow the new sizes of the tables. */
   refreshStatistics(): Promise<void>;
+
+  /** Brings the schema up to `version`, inside a transaction, which other nodes that migrate then wait for. */
+  migrate(db: Connection, version: number): Promise<void>;
+  /** None if there is no such table. */
+  columnsOf(db: Connection, table: string): Promise<Column[]>;
+  /** No id that was given out is higher. */
+  lastId(db: Connection): Promise<number>;
+  setLastId(db: Connection, id: number): Promise<void>;
+  /** As `refreshStatistics`, for one table that this transaction has filled. */
+  analyze(db: Connection, table: string): Promise<void>;
+  /** What the engine's own check of its storage finds. */
+  findDamage(db: Connection): Promise<string[]>;
   close(): Promise<void>;
 }
 

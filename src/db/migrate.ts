@@ -1,14 +1,20 @@
 import { sql } from "kysely";
-import type { Connection } from "./engine.ts";
+import type { Connection, Engine } from "./engine.ts";
 import { firstMigration } from "./migrations/0001-first.ts";
 
 const migrations = [firstMigration];
 
 export const SCHEMA_VERSION = migrations.length;
 
-/** Applies what is missing. The engine calls it inside a transaction that no other process can be in. */
-export async function migrate(db: Connection, translate: (statement: string) => string): Promise<void> {
-  await sql`create table if not exists migration (version integer primary key)`.execute(db);
+/** The tables that the migrations up to `version` created. Each comes after those that it refers to. */
+export function tablesCreatedUpTo(version: number): string[] {
+  const created = migrations.slice(0, version).flatMap((text) => [...text.matchAll(/create table (\w+)/g)]);
+  return [...new Set(created.map(([, name]) => String(name)))];
+}
+
+/** 0 for an empty database. One from a newer release is refused. */
+export async function schemaVersion(engine: Engine, db: Connection): Promise<number> {
+  if ((await engine.columnsOf(db, "migration")).length === 0) return 0;
   const { rows } = await sql<{ version: number | null }>`select max(version) as version from migration`.execute(db);
   const version = rows[0]?.version ?? 0;
   if (version > SCHEMA_VERSION) {
@@ -16,11 +22,21 @@ export async function migrate(db: Connection, translate: (statement: string) => 
       `The database is from a newer release (schema ${version}; this one knows ${SCHEMA_VERSION}). Upgrade threatkeep.`,
     );
   }
-  for (const [index, migration] of migrations.entries()) {
-    if (index < version) continue;
-    for (const statement of migration.split(";").filter((text) => text.trim())) {
+  return version;
+}
+
+/** Applies what is missing up to `target`. The engine calls it inside a transaction that no other process can be in. */
+export async function applyMigrations(
+  engine: Engine,
+  db: Connection,
+  target: number,
+  translate = (statement: string) => statement,
+): Promise<void> {
+  await sql`create table if not exists migration (version integer primary key)`.execute(db);
+  for (let version = await schemaVersion(engine, db); version < target; version++) {
+    for (const statement of (migrations[version] ?? "").split(";").filter((text) => text.trim())) {
       await sql.raw(translate(statement)).execute(db);
     }
-    await sql`insert into migration (version) values (${index + 1})`.execute(db);
+    await sql`insert into migration (version) values (${version + 1})`.execute(db);
   }
 }

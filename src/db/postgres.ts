@@ -1,8 +1,8 @@
 import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { messageOf } from "../model/errors.ts";
-import type { Connection, Engine } from "./engine.ts";
-import { migrate } from "./migrate.ts";
+import type { Column, Connection, Engine } from "./engine.ts";
+import { applyMigrations } from "./migrate.ts";
 import type { Tables } from "./tables.ts";
 
 const MIGRATION_LOCK = 0x746b6d67;
@@ -37,20 +37,32 @@ const translate = (statement: string) =>
     .replace(/(?<=\w )blob(?= not null)/g, "bytea")
     .replace("without rowid", "");
 
-async function prepare(db: Connection): Promise<Map<string, string>> {
+async function checkServer(db: Connection): Promise<void> {
   const { rows } = await sql<{ version: string; encoding: string }>`
     select current_setting('server_version_num') as version, current_setting('server_encoding') as encoding`.execute(
     db,
   );
   if (Number(rows[0]?.version) < OLDEST_SERVER) throw new Error("it must be version 15 or later");
   if (!["UTF8", "SQL_ASCII"].includes(rows[0]?.encoding ?? "")) throw new Error("its encoding must be UTF8");
-  await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
-  await sql`create sequence if not exists id_sequence`.execute(db);
-  await migrate(db, translate);
+}
+
+/** By "table.column". */
+async function readColumnTypes(db: Connection): Promise<Map<string, string>> {
   const columns = await sql<{ name: string; type: string }>`
     select table_name || '.' || column_name as name, data_type as type
     from information_schema.columns where table_schema = current_schema()`.execute(db);
   return new Map(columns.rows.map(({ name, type }) => [name, type]));
+}
+
+async function columnsOf(db: Connection, table: string): Promise<Column[]> {
+  const { rows } = await sql<Column>`
+    select attname as name, coalesce(array_position(conkey, attnum), 0) as "keyPosition",
+      case atttypid when 'text'::regtype then 'text' when 'bytea'::regtype then 'bytes' else 'number' end as holds
+    from pg_attribute left join pg_constraint on conrelid = attrelid and contype = 'p'
+    where attrelid = to_regclass(quote_ident(current_schema()) || '.' || quote_ident(${table}))
+      and attnum > 0 and not attisdropped
+    order by attnum`.execute(db);
+  return rows;
 }
 
 async function analyzeGrownTables(db: Connection): Promise<void> {
@@ -69,16 +81,15 @@ export async function openPostgres(url: string): Promise<Engine> {
   const close = async () => {
     await Promise.all([reads, scans, writes].map((db) => db.destroy()));
   };
-  const columnTypes = await writes
-    .transaction()
-    .execute(prepare)
+  let columnTypes = await checkServer(reads)
+    .then(() => readColumnTypes(reads))
     .catch(async (error) => {
       await close();
       const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
       throw new Error(`Cannot use the PostgreSQL database: ${cause}. Check THREATKEEP_DATABASE_URL and the server.`);
     });
 
-  return {
+  const engine: Engine = {
     name: "postgres",
     shared: true,
     reads,
@@ -101,6 +112,24 @@ export async function openPostgres(url: string): Promise<Engine> {
       return sql`select ${sql.raw(cells.join(", "))} from jsonb_array_elements(${json}::jsonb) as entry`;
     },
     refreshStatistics: () => analyzeGrownTables(scans),
+    async migrate(db, version) {
+      await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
+      await sql`create sequence if not exists id_sequence`.execute(db);
+      await applyMigrations(engine, db, version, translate);
+      columnTypes = await readColumnTypes(db);
+    },
+    columnsOf,
+    lastId: async (db) =>
+      (await sql<{ last: number }>`select last_value as last from id_sequence`.execute(db)).rows[0]?.last ?? 0,
+    async setLastId(db, id) {
+      await sql`select setval('id_sequence', ${id})`.execute(db);
+    },
+    async analyze(db, table) {
+      await sql`analyze ${sql.id(table)}`.execute(db);
+    },
+    // PostgreSQL enforces its keys, and checks its pages as it reads them.
+    findDamage: async () => [],
     close,
   };
+  return engine;
 }

@@ -7,7 +7,7 @@ import type { ByteSource } from "../formats/bytes.ts";
 import { invalid } from "../model/errors.ts";
 import { HOUR } from "../model/time.ts";
 
-const CHUNK_BYTES = 1024 * 1024;
+export const CHUNK_BYTES = 1024 * 1024;
 
 export interface StoredBlob {
   id: number;

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { CompiledQuery } from "kysely";
-import type { Engine, EngineOptions } from "../db/engine.ts";
+import type { Connection, Engine, EngineOptions } from "../db/engine.ts";
 import { openEngine } from "../db/open.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
 import { Secrets } from "./secrets.ts";
@@ -38,17 +38,25 @@ export class Store {
   }
 }
 
-/** Opens the database, and refuses a key other than the one that its secrets were sealed with. */
-export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
-  const store = new Store(await openEngine(options), new Secrets(secret));
-  const installation = await store.engine.reads.selectFrom("installation").select("key_check").executeTakeFirst();
+/** Refuses a key other than the one that the database's secrets were sealed with. */
+export async function requireKey(db: Connection, secrets: Secrets): Promise<void> {
+  const installation = await db.selectFrom("installation").select("key_check").executeTakeFirst();
   try {
-    if (installation) store.secrets.open(installation.key_check);
+    if (installation) secrets.open(installation.key_check);
   } catch {
-    await store.close();
     throw new Error(
       "The encryption key is not this database's. Use the data folder that holds its secret.key, or set THREATKEEP_SECRET to that key.",
     );
   }
-  return store;
+}
+
+export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
+  const store = new Store(await openEngine(options), new Secrets(secret));
+  try {
+    await requireKey(store.engine.reads, store.secrets);
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
 }

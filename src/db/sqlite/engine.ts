@@ -2,8 +2,9 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sql } from "kysely";
-import type { Connection, Engine } from "../engine.ts";
-import { migrate } from "../migrate.ts";
+import { messageOf } from "../../model/errors.ts";
+import type { Column, Connection, Engine } from "../engine.ts";
+import { applyMigrations } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";
 
 /** A lock that the operating system drops when the process ends, however it ends. */
@@ -20,28 +21,46 @@ function lockFolder(folder: string): Database.Database {
   }
 }
 
-async function prepare(db: Connection): Promise<void> {
-  await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
-  await migrate(db, (statement) => statement);
+/** npm skips a dependency's install script unless it is allowed, and a build suits one version of Node.js. */
+function requireAddon(): void {
+  try {
+    new Database(":memory:").close();
+  } catch (error) {
+    if (!/bindings file|NODE_MODULE_VERSION|\.node\b/.test(messageOf(error))) throw error;
+    throw new Error(
+      `SQLite's native addon is not built for Node.js ${process.version}. Where threatkeep is installed, run "npm rebuild better-sqlite3" with its install script allowed (see docs/operations.md).`,
+    );
+  }
+}
+
+async function findDamage(db: Connection): Promise<string[]> {
+  const query = sql<{ fault: string }>`select integrity_check as fault from pragma_integrity_check where fault <> 'ok'
+    union all select 'a row of ' || "table" || ' lacks its ' || parent from pragma_foreign_key_check limit 100`;
+  return query.execute(db).then(
+    ({ rows }) => rows.map(({ fault }) => fault),
+    (error) => [messageOf(error)],
+  );
 }
 
 export async function openSqlite(folder: string, exclusive: boolean): Promise<Engine> {
+  requireAddon();
   const lock = exclusive ? lockFolder(folder) : undefined;
   const file = join(folder, "threatkeep.db");
   closeSync(openSync(file, "a", 0o600));
   const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 64 });
   try {
-    await writes.transaction().execute(prepare);
+    // The writer comes first, since it turns the write-ahead log on.
+    await sql`select count(*) from sqlite_schema`.execute(writes);
   } catch (error) {
     await writes.destroy();
     lock?.close();
-    throw error;
+    throw new Error(`Cannot open ${file}: ${messageOf(error)}. Check its disk, or restore a backup into a new folder.`);
   }
   const reads = onThisThread({ file, readonly: true, cacheMegabytes: 16 });
   const scans = inWorkers(3, { file, readonly: true, cacheMegabytes: 8 });
   const path = (member: string) => sql.lit(`$.${member}`);
 
-  return {
+  const engine: Engine = {
     name: "sqlite",
     shared: false,
     reads,
@@ -72,6 +91,22 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     },
     // Without statistics SQLite plans from the indexes alone, so its plans are the same at every size.
     refreshStatistics: async () => {},
+    async migrate(db, version) {
+      await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
+      await applyMigrations(engine, db, version);
+    },
+    async columnsOf(db, table) {
+      const { rows } = await sql<Column>`select name, pk as "keyPosition",
+        case lower(type) when 'text' then 'text' when 'blob' then 'bytes' else 'number' end as holds
+        from pragma_table_info(${table}) order by cid`.execute(db);
+      return rows;
+    },
+    lastId: async (db) => (await sql<{ last: number }>`select last from id_sequence`.execute(db)).rows[0]?.last ?? 0,
+    async setLastId(db, id) {
+      await sql`update id_sequence set last = ${id}`.execute(db);
+    },
+    analyze: async () => {},
+    findDamage,
     async close() {
       await Promise.all([reads.destroy(), scans.destroy()]);
       // The writer goes last, and folds the write-ahead log into the file.
@@ -79,4 +114,5 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
       lock?.close();
     },
   };
+  return engine;
 }

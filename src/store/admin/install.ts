@@ -6,7 +6,7 @@ import { insertAccount, issueCredential } from "./users.ts";
 export const FIRST_ORGANIZATION = "Default Organization";
 export const FIRST_ADMINISTRATOR = "admin";
 
-export interface FirstAdministrator {
+export interface AdministratorKey {
   owner: string;
   userName: string;
   accessId: string;
@@ -19,7 +19,7 @@ export interface FirstAdministrator {
  */
 export async function install(
   { engine, secrets }: Store,
-  keep: (administrator: FirstAdministrator) => void,
+  keep: (administrator: AdministratorKey) => void,
 ): Promise<boolean> {
   if (await engine.reads.selectFrom("installation").select("id").executeTakeFirst()) return false;
   const credential = await issueCredential(secrets, "api");

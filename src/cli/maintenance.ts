@@ -1,0 +1,146 @@
+// What the commands that open the database themselves do.
+import { randomBytes } from "node:crypto";
+import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { open, rename } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { Engine } from "../db/engine.ts";
+import { SCHEMA_VERSION, schemaVersion } from "../db/migrate.ts";
+import { connectEngine } from "../db/open.ts";
+import { startsLikeBackup } from "../formats/backup-file.ts";
+import { type ByteSource, collect } from "../formats/bytes.ts";
+import { messageOf } from "../model/errors.ts";
+import { administratorKey, auditRestore, recoverKey } from "../store/admin/recovery.ts";
+import { type BackupSummary, backUp, openBackup, restore } from "../store/backup.ts";
+import { CHECKS, examine, recount } from "../store/doctor.ts";
+import { Secrets } from "../store/secrets.ts";
+import { requireKey, Store } from "../store/store.ts";
+import { ownCertificate } from "./certificate.ts";
+import { type DataFolder, syncFolder } from "./data-folder.ts";
+
+export { openBackup };
+
+const DEFAULT_URL = "https://127.0.0.1:8443";
+
+export function fileSource(file: string): ByteSource {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Error(`Cannot read ${file}: it ${stats ? "is no regular file" : "does not exist"}.`);
+  return {
+    size: stats.size,
+    async *read(start = 0, end = stats.size) {
+      if (end > start) yield* createReadStream(file, { start, end: end - 1, highWaterMark: 256 * 1024 });
+    },
+  };
+}
+
+/** Never migrates, since an older server may be using the database, and never creates one. */
+async function withEngine<T>(folder: DataFolder, work: (engine: Engine, secret: string) => Promise<T>): Promise<T> {
+  if (!folder.database.url && !folder.hasSqlite) {
+    throw new Error(`There is no database in ${folder.path}. Give --data, or set THREATKEEP_DATABASE_URL.`);
+  }
+  const secret = folder.existingSecret();
+  if (!secret) throw new Error(`There is no secret.key in ${folder.path}. Give --data, or set THREATKEEP_SECRET.`);
+  const engine = await connectEngine(folder.database);
+  return work(engine, secret).finally(() => engine.close());
+}
+
+const withStore = <T>(folder: DataFolder, work: (store: Store) => Promise<T>) =>
+  withEngine(folder, async (engine, secret) => {
+    if ((await schemaVersion(engine, engine.reads)) < SCHEMA_VERSION) {
+      throw new Error('The database is empty, or from an older release. Run "threatkeep serve" once first.');
+    }
+    const store = new Store(engine, new Secrets(secret));
+    await requireKey(engine.reads, store.secrets);
+    return work(store);
+  });
+
+/** The file is whole and durable, or as it was before. */
+async function saveWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<void> {
+  const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString("hex")}.partial`);
+  const discard = () => rmSync(partial, { force: true });
+  const interrupted = () => {
+    discard();
+    process.exit(1);
+  };
+  process.once("SIGINT", interrupted).once("SIGTERM", interrupted);
+  try {
+    await pipeline(bytes, (await open(partial, "wx", 0o600)).createWriteStream({ flush: true }));
+    await rename(partial, file);
+    syncFolder(dirname(file));
+  } catch (error) {
+    discard();
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new Error(`Cannot write ${file}: ${messageOf(error).split(",")[0]}. Choose another place.`);
+  } finally {
+    process.off("SIGINT", interrupted).off("SIGTERM", interrupted);
+  }
+}
+
+async function checkReplaceable(file: string, folder: DataFolder): Promise<void> {
+  if (!existsSync(file)) return;
+  if (!statSync(file).isFile()) throw new Error(`${file} is no regular file. Give a file's name, or - for a pipe.`);
+  const isOurs = existsSync(folder.path) && dirname(realpathSync(file)) === realpathSync(folder.path);
+  if (isOurs && !startsLikeBackup(await collect(fileSource(file).read(0, 64)))) {
+    throw new Error(`${file} belongs to the installation. Choose another name for the backup.`);
+  }
+}
+
+/** The file "-" is standard output. */
+export async function backUpTo(file: string, folder: DataFolder): Promise<BackupSummary> {
+  if (file !== "-") await checkReplaceable(file, folder);
+  return withEngine(folder, (engine, secret) =>
+    backUp(engine, { secret, tls: folder.read("tls.pem"), administrator: folder.admin()?.userName }, (bytes) =>
+      file === "-" ? pipeline(bytes, process.stdout, { end: false }) : saveWhole(file, bytes),
+    ),
+  );
+}
+
+export async function restoreFrom(file: string, folder: DataFolder): Promise<BackupSummary & { engine: string }> {
+  const backup = await openBackup(fileSource(file));
+  const { secret, tls, administrator, takenAt } = backup.header;
+  const present = folder.existingSecret();
+  if (present && present !== secret) {
+    throw new Error(
+      present === process.env.THREATKEEP_SECRET?.trim()
+        ? "THREATKEEP_SECRET is not the key of this backup. Unset it: the backup brings its own."
+        : `${folder.path} holds another installation's key, and a restore never overwrites data. Give an empty folder.`,
+    );
+  }
+  folder.create();
+  const engine = await connectEngine({ ...folder.database, exclusive: true });
+  try {
+    const summary = await restore(engine, backup, async (directory) => {
+      if (!present) folder.write("secret.key", `${secret}\n`);
+      if (tls) folder.write("tls.pem", tls, { keepExisting: true });
+      const { caFile } = await ownCertificate(folder);
+      folder.writeAdmin({ url: DEFAULT_URL, caFile, ...administratorKey(directory, administrator) });
+    });
+    await auditRestore(new Store(engine, new Secrets(secret)), takenAt);
+    return { ...summary, engine: engine.name };
+  } finally {
+    await engine.close();
+  }
+}
+
+export const checkUp = (folder: DataFolder, repair: boolean) =>
+  withStore(folder, async (store) => {
+    let findings = await examine(store);
+    const recounted = repair && findings.some(({ check }) => check === "counters");
+    if (recounted) {
+      await recount(store);
+      findings = await examine(store);
+    }
+    return { ok: findings.length === 0, checks: CHECKS, findings, recounted };
+  });
+
+/** Gives an instance administrator a new key, and puts it in admin.json. */
+export const recover = (folder: DataFolder, userName?: string) =>
+  withStore(folder, async (store) => {
+    const known = folder.admin();
+    const name = userName ?? administratorKey(await store.directory(), known?.userName).userName;
+    folder.create();
+    const access = known ?? folder.lastAccess() ?? { url: DEFAULT_URL, caFile: (await ownCertificate(folder)).caFile };
+    const credentials = { ...access, ...(await recoverKey(store, name)) };
+    folder.writeAdmin(credentials);
+    return credentials;
+  });

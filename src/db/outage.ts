@@ -1,0 +1,31 @@
+// Tells a database that cannot work just now from a fault in the code.
+
+export type Outage = "full" | "unreachable" | "failing";
+
+const BY_CODE: [RegExp, Outage][] = [
+  // A write past a quota or a cap on file size is an I/O error to SQLite.
+  [/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|53100)$/, "full"],
+  // PostgreSQL's classes for connections, lack of resources, and shutdowns.
+  [/^(08|53|57P0)|^25P03$/, "unreachable"],
+  [/^(SQLITE_(IOERR|BUSY|READONLY|CANTOPEN|CORRUPT|NOTADB)|58|XX00[12]|25006)/, "failing"],
+];
+
+const unreachable = new WeakSet<object>();
+
+/** For the errors of a connection itself, whose codes a feed's socket could have as well. */
+export function markUnreachable<T>(error: T): T {
+  if (error instanceof Object) unreachable.add(error);
+  return error;
+}
+
+export function outageOf(error: unknown): Outage | undefined {
+  const { code } = Object(error);
+  const known = typeof code === "string" ? BY_CODE.find(([pattern]) => pattern.test(code)) : undefined;
+  return known?.[1] ?? (unreachable.has(Object(error)) ? "unreachable" : undefined);
+}
+
+export const OUTAGE_WORDS: Record<Outage, string> = {
+  full: "The database's disk is full, so nothing can be written. Try again when the operator has made room.",
+  unreachable: "The database cannot be reached. Try again shortly.",
+  failing: "The database cannot be read or written just now. The server log has the cause.",
+};
