@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { resolve } from "node:path";
 import { createSecureContext } from "node:tls";
+import type { Logger } from "pino";
 import { messageOf } from "../model/errors.ts";
-import { DAY } from "../model/time.ts";
+import { DAY, type Millis, SECOND } from "../model/time.ts";
 import type { DataFolder } from "./data-folder.ts";
 
 export interface Certificate {
@@ -65,4 +66,34 @@ export function nameToVerify({ cert }: Certificate, host: string): string | unde
   const parsed = new X509Certificate(cert);
   if (isIP(host) ? parsed.checkIP(host) : parsed.checkHost(host)) return undefined;
   return /DNS:([^,\s]+)/.exec(parsed.subjectAltName ?? "")?.[1]?.replace("*", "threatkeep");
+}
+
+export const expiryOf = ({ cert }: Certificate): Millis => Date.parse(new X509Certificate(cert).validTo);
+
+/**
+ * Loads the certificate again every few seconds and at SIGHUP, and gives `use` each new one. A
+ * renewal replaces two files, so a pair that does not fit leaves the old one in use.
+ */
+export function watchCertificate(
+  first: Certificate,
+  load: () => Promise<Certificate>,
+  use: (certificate: Certificate) => void,
+  log: Logger,
+): void {
+  let [inUse, lastProblem] = [first, ""];
+  async function reload() {
+    try {
+      const loaded = await load();
+      lastProblem = "";
+      if (loaded.cert === inUse.cert) return;
+      use(loaded);
+      inUse = loaded;
+      log.info({ expires: new Date(expiryOf(loaded)) }, "reloaded the certificate");
+    } catch (error) {
+      if (messageOf(error) !== lastProblem) log.warn({ problem: messageOf(error) }, "kept the old certificate");
+      lastProblem = messageOf(error);
+    }
+  }
+  setInterval(reload, 3 * SECOND).unref();
+  process.on("SIGHUP", reload);
 }

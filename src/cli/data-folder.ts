@@ -7,6 +7,7 @@ import {
   linkSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -43,6 +44,10 @@ export class DataFolder {
   /** What `openStore` needs to find the database. */
   get database() {
     return { folder: this.path, url: process.env.THREATKEEP_DATABASE_URL || undefined };
+  }
+
+  get isEmpty(): boolean {
+    return !existsSync(this.path) || readdirSync(this.path).length === 0;
   }
 
   get hasSqlite(): boolean {

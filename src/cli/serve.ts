@@ -1,19 +1,28 @@
 // Starts the server, and stops it cleanly.
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import type { Server } from "node:http";
+import type { Server as TlsServer } from "node:https";
+import { isIPv6 } from "node:net";
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { pino } from "pino";
-import { createApp, MAX_HEADER_BYTES } from "../http/app.ts";
+import type { Logger } from "pino";
+import { createApp, plainListener } from "../http/app.ts";
 import { jobKinds } from "../jobs/kinds.ts";
 import { JobRunner } from "../jobs/runner.ts";
-import { messageOf } from "../model/errors.ts";
 import { SECOND } from "../model/time.ts";
 import { install } from "../store/admin/install.ts";
+import { administratorKey } from "../store/admin/recovery.ts";
 import { openStore } from "../store/store.ts";
-import { type Certificate, nameToVerify, ownCertificate, readCertificate } from "./certificate.ts";
-import type { DataFolder } from "./data-folder.ts";
+import {
+  type Certificate,
+  expiryOf,
+  nameToVerify,
+  ownCertificate,
+  readCertificate,
+  watchCertificate,
+} from "./certificate.ts";
+import type { Access, DataFolder } from "./data-folder.ts";
+import { close, GRACE, listen } from "./listeners.ts";
+import { createLog } from "./log.ts";
 
 export interface ServeOptions {
   host: string;
@@ -23,39 +32,17 @@ export interface ServeOptions {
   tlsKey?: string;
   publicUrl?: string;
   trustProxy?: string[];
+  clientTimeout: number;
   json?: boolean;
 }
 
-/** How long requests in flight get to finish at a stop. */
-const GRACE = 10 * SECOND;
-
-/** How the commands on this machine reach the server. */
-function localAccess(listenHost: string, port: number, certificate: Certificate) {
+function localAccess(listenHost: string, port: number, certificate: Certificate): Access {
   const host = ["0.0.0.0", "::"].includes(listenHost) ? "127.0.0.1" : listenHost;
   return {
     url: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     caFile: certificate.caFile,
     serverName: nameToVerify(certificate, host),
   };
-}
-
-async function listen(server: Server, host: string, port: number, flag: string): Promise<number> {
-  try {
-    await once(server.listen(port, host), "listening");
-    return (server.address() as AddressInfo).port;
-  } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "it is in use" : messageOf(error);
-    throw new Error(`Cannot listen on ${host} port ${port}: ${cause}. Choose another with ${flag} or --host.`);
-  }
-}
-
-async function close(server: Server): Promise<void> {
-  // A kept-alive connection turns idle only when its request ends.
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
-  const deadline = setTimeout(() => server.closeAllConnections(), GRACE);
-  await Promise.race([new Promise((done) => server.close(done)), sleep(GRACE + SECOND, undefined, { ref: false })]);
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }
 
 function welcome(folder: DataFolder, url: string): string {
@@ -72,43 +59,82 @@ In another terminal, try:
 `;
 }
 
+function metricsToken(): string | undefined {
+  const token = process.env.THREATKEEP_METRICS_TOKEN?.trim();
+  if (!token || token.length >= 16) return token;
+  throw new Error('THREATKEEP_METRICS_TOKEN must have at least 16 characters. Make one with "openssl rand -hex 32".');
+}
+
+/** Resolves at the first signal to stop. Leases and transactions make it safe to leave behind whatever does not. */
+async function stopSignal(log: Logger): Promise<void> {
+  process.on("uncaughtException", (err) => {
+    log.fatal({ err }, "crashed");
+    process.exit(1);
+  });
+  await Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  // A process group's signal can arrive twice: once directly, and once through npx.
+  process.on("SIGTERM", () => {}).on("SIGINT", () => {});
+  log.info("stopping");
+  setTimeout(
+    () => {
+      log.warn("stopped without waiting any longer");
+      process.exit();
+    },
+    GRACE + 5 * SECOND,
+  ).unref();
+}
+
 /** Resolves when a signal has stopped the server. */
 export async function serve(folder: DataFolder, options: ServeOptions): Promise<void> {
-  const { host, port, httpPort, tlsCert, tlsKey, publicUrl, trustProxy } = options;
+  const { host, port, httpPort, tlsCert, tlsKey, publicUrl, trustProxy, clientTimeout } = options;
   if (Boolean(tlsCert) !== Boolean(tlsKey))
     throw new Error("--tls-cert and --tls-key go together. Give both or neither.");
-  const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
-  const log = pino({ level: process.env.THREATKEEP_LOG_LEVEL ?? "info", base: undefined }, process.stderr);
+  const [log, token, isNewFolder] = [createLog(), metricsToken(), folder.isEmpty];
+  const stopped = stopSignal(log);
 
   folder.create();
-  const certificate = tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : await ownCertificate(folder);
+  const loadCertificate = async () => (tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : ownCertificate(folder));
+  let certificate = await loadCertificate();
   const store = await openStore({ ...folder.database, exclusive: true }, folder.secret());
   const runner = new JobRunner(store, jobKinds, log);
   const servers: Server[] = [];
   try {
-    const isFirstStart = await install(store, (admin) =>
-      folder.writeAdmin({ ...admin, ...localAccess(host, port, certificate) }),
-    );
-    const app = createApp({ store, log, tls: { cert: certificate.cert, key: certificate.key }, publicUrl, trustProxy });
+    const firstAccess = localAccess(host, port, certificate);
+    const isFirstStart = await install(store, (key) => folder.writeAdmin({ ...key, ...firstAccess }));
+    // A further node, which was given the encryption key.
+    if (isNewFolder && !folder.admin())
+      folder.writeAdmin({ ...administratorKey(await store.directory()), ...firstAccess });
+
+    const metrics = token
+      ? (await import("../http/prometheus.ts")).createMetrics(store, token, () => expiryOf(certificate))
+      : undefined;
+    const tls = { cert: certificate.cert, key: certificate.key };
+    const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, metrics });
     await app.ready();
     await runner.start();
 
     if (httpPort !== undefined) {
-      const plain = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, app.routing);
+      const plain = plainListener(app, clientTimeout);
       servers.push(plain);
       await listen(plain, host, httpPort, "--http-port");
     }
     servers.push(app.server);
-    const access = localAccess(host, await listen(app.server, host, port, "--port"), certificate);
+    const chosenPort = await listen(app.server, host, port, "--port");
+    const access = localAccess(host, chosenPort, certificate);
     folder.updateAccess(access);
+    const switchTo = (renewed: Certificate) => {
+      (app.server as TlsServer).setSecureContext({ cert: renewed.cert, key: renewed.key });
+      certificate = renewed;
+      folder.updateAccess(localAccess(host, chosenPort, renewed));
+    };
+    watchCertificate(certificate, loadCertificate, switchTo, log);
+
     log.info({ url: access.url, engine: store.engine.name }, "listening");
     const url = publicUrl ?? access.url;
     if (options.json)
       process.stdout.write(`${JSON.stringify({ url: access.url, data: folder.path, firstStart: isFirstStart })}\n`);
     else process.stdout.write(isFirstStart ? welcome(folder, url) : `threatkeep is running at ${url}\n`);
-
     await stopped;
-    log.info("stopping");
   } finally {
     await Promise.all([runner.stop(), ...servers.map(close)]);
     await store.close();

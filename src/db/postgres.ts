@@ -1,32 +1,11 @@
-import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect, sql } from "kysely";
-import pg from "pg";
+import { sql } from "kysely";
 import { messageOf } from "../model/errors.ts";
 import type { Column, Connection, Engine } from "./engine.ts";
 import { applyMigrations } from "./migrate.ts";
-import type { Tables } from "./tables.ts";
+import { openPools } from "./postgres-pools.ts";
 
 const MIGRATION_LOCK = 0x746b6d67;
 const OLDEST_SERVER = 150000;
-
-// Ids, stamps, counts and sums all fit a double, and SQLite gives numbers for them.
-const types = new pg.TypeOverrides();
-types.setTypeParser(pg.types.builtins.INT8, Number);
-types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-
-// A node that vanishes inside a transaction would otherwise hold its owner's lock until TCP gives up.
-const SESSION = `set jit = off; set random_page_cost = 1.1; set synchronous_commit = on;
-  set tcp_keepalives_idle = 15; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3`;
-
-function connect(connectionString: string, max: number, session = SESSION): Connection {
-  const pool = new pg.Pool({ connectionString, max, types, keepAlive: true, connectionTimeoutMillis: 30_000 });
-  // A lost connection fails the query that uses it. Without listeners it would also end the process.
-  pool.on("error", () => {});
-  pool.on("connect", (client) => client.on("error", () => {}));
-  const onCreateConnection = async (connection: DatabaseConnection) => {
-    await connection.executeQuery(CompiledQuery.raw(session));
-  };
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool, onCreateConnection }) });
-}
 
 /** Text is compared byte by byte, as SQLite does, so that order and ranges agree. */
 const translate = (statement: string) =>
@@ -74,10 +53,7 @@ async function analyzeGrownTables(db: Connection): Promise<void> {
 }
 
 export async function openPostgres(url: string): Promise<Engine> {
-  // Three pools, so that writers waiting for a lock, or slow scans, leave connections for the rest.
-  const reads = connect(url, 6);
-  const scans = connect(url, 4);
-  const writes = connect(url, 6, `${SESSION}; set idle_in_transaction_session_timeout = '30s'`);
+  const { reads, scans, writes } = openPools(url);
   const close = async () => {
     await Promise.all([reads, scans, writes].map((db) => db.destroy()));
   };

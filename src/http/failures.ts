@@ -1,5 +1,6 @@
 // The one place where an error becomes an HTTP answer.
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { OUTAGE_WORDS, outageOf } from "../db/outage.ts";
 import { Refusal, type RefusalKind } from "../model/errors.ts";
 import { discardBody } from "./body.ts";
 
@@ -30,6 +31,8 @@ export function describeFailure(error: unknown, request: FastifyRequest): { stat
   const { statusCode, message = "" } = Object(error) as { statusCode?: number; message?: string };
   if (statusCode && statusCode < 500) return { status: statusCode, message };
   request.log.error({ err: error }, "request failed");
+  const outage = outageOf(error);
+  if (outage) return { status: outage === "full" ? 507 : 503, message: OUTAGE_WORDS[outage] };
   return { status: 500, message: `Internal error. The server log has it under ${request.id}.` };
 }
 

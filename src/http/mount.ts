@@ -83,6 +83,7 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
       async handler(request, reply) {
         const directory = await store.directory();
         const { account, dialect } = await identify(request, directory);
+        request.userName = account.userName;
         const caller = { store, directory, account, dialect, action: route.summary, requestId: request.id };
         try {
           return await send(await answer(site, route, caller, request), request, reply);

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { outageOf } from "../db/outage.ts";
 import { Refusal } from "../model/errors.ts";
 import { SECOND } from "../model/time.ts";
 import {
@@ -18,6 +19,7 @@ import type { JobKind } from "./job.ts";
 /** Each running job holds a chunk or two in memory. */
 const AT_ONCE_PER_KIND = 2;
 const MAX_ATTEMPTS = 50;
+const OUTAGE_DELAY = 3 * SECOND;
 
 const retryDelay = (attempts: number) => Math.min(2 ** attempts, 15) * SECOND;
 
@@ -27,6 +29,8 @@ export class JobRunner {
   #timer?: NodeJS.Timeout;
   #looking: Promise<void> = Promise.resolve();
   #hasLookQueued = false;
+  #isScheduled = false;
+  #lastLookFailed = false;
 
   constructor(
     private readonly store: Store,
@@ -35,13 +39,10 @@ export class JobRunner {
   ) {}
 
   async start(): Promise<void> {
-    await scheduleRecurring(
-      this.store.engine,
-      this.kinds.filter((kind) => kind.every).map((kind) => kind.name),
-    );
     this.#timer = setInterval(this.#wake, SECOND);
     this.store.events.on("job", this.#wake);
     this.#wake();
+    await this.#looking;
   }
 
   /** Running jobs stop after their current step, and are left ready for the next start or another node. */
@@ -58,14 +59,26 @@ export class JobRunner {
     if (this.#hasLookQueued) return;
     this.#hasLookQueued = true;
     this.#looking = this.#looking
-      .then(() => {
+      .then(async () => {
         this.#hasLookQueued = false;
-        return this.#timer && this.#startReadyJobs();
+        if (this.#timer) await this.#startReadyJobs();
+        this.#lastLookFailed = false;
       })
-      .catch((err) => this.log.error({ err }, "cannot look for jobs"));
+      .catch((err) => {
+        if (!this.#lastLookFailed) this.log.error({ err }, "cannot look for jobs");
+        this.#lastLookFailed = true;
+      });
   };
 
   async #startReadyJobs(): Promise<void> {
+    // Here and not at the start, so that a server on a full disk starts, and serves reads.
+    if (!this.#isScheduled) {
+      await scheduleRecurring(
+        this.store.engine,
+        this.kinds.filter((kind) => kind.every).map((kind) => kind.name),
+      );
+      this.#isScheduled = true;
+    }
     for (const { id, kind: name } of await readyJobs(this.store.engine)) {
       const kind = this.kinds.find((known) => known.name === name);
       const alike = [...this.#running.values()].filter((running) => running.kind === kind);
@@ -105,6 +118,8 @@ export class JobRunner {
       if (controller.signal.aborted) return await postponeJob(engine, job, 0);
       if (error instanceof Refusal && !kind.every) return await finishJob(engine, job, { failure: error.message });
       log.error({ err: error }, "the job failed and will be tried again");
+      // An outage is not held against the job, however long it lasts.
+      if (outageOf(error)) return await postponeJob(engine, job, OUTAGE_DELAY);
       await postponeJob(engine, job, retryDelay(job.attempts), true);
     } finally {
       clearInterval(heartbeat);

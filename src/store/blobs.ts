@@ -66,6 +66,16 @@ export async function withStagedBlob<T>(
   }
 }
 
+/** Stores the bytes in one commit and drops them again, to learn whether there is room. */
+export async function tryWriting(engine: Engine, bytes: Buffer): Promise<void> {
+  const id = await engine.transaction(async (db) => {
+    const blob_id = await createBlob({ engine, db }, bytes.length);
+    await db.insertInto("blob_chunk").values({ blob_id, position: 0, bytes }).execute();
+    return blob_id;
+  });
+  await engine.transaction((db) => unattached(db).where("id", "=", id).execute());
+}
+
 const unattached = (db: Connection) => db.deleteFrom("blob").where("item_id", "is", null).where("job_id", "is", null);
 
 /** Drops what a crash left behind in the middle of an upload. */

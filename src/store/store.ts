@@ -3,19 +3,24 @@ import type { CompiledQuery } from "kysely";
 import type { Connection, Engine, EngineOptions } from "../db/engine.ts";
 import { openEngine } from "../db/open.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
+import { Health } from "./health.ts";
 import { Secrets } from "./secrets.ts";
 
 /** An open installation: its database, its key and its cached directory. */
 export class Store {
   /** Says "job" when one was queued, so that this node need not wait for its next look. */
   readonly events = new EventEmitter<{ job: [] }>();
+  readonly engine: Engine;
+  readonly health: Health;
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;
   #cached?: { revision: number; directory: Promise<Directory> };
 
   constructor(
-    readonly engine: Engine,
+    engine: Engine,
     readonly secrets: Secrets,
   ) {
+    this.health = new Health(engine);
+    this.engine = this.health.engine;
     this.#revisionQuery = engine.reads.selectFrom("installation").select("revision").compile();
   }
 

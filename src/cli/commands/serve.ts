@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseDuration, SECOND } from "../../model/time.ts";
 import { local } from "../command.ts";
 import type { ServeOptions } from "../serve.ts";
 
@@ -20,6 +21,12 @@ function proxies(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("Give addresses or CIDR blocks, between commas.");
 }
 
+function timeout(text: string): number {
+  const duration = parseDuration(text) ?? 0;
+  if (duration >= SECOND && duration <= 3600 * SECOND) return duration;
+  throw new InvalidArgumentError("Give a duration from 1s to 1h.");
+}
+
 export function serveCommand(program: Command): void {
   program
     .command("serve")
@@ -31,6 +38,11 @@ export function serveCommand(program: Command): void {
     .option("--public-url <url>", "the address at which users reach the server", publicUrl)
     .option("--http-port <number>", "a plain port, for a proxy that ends TLS", port)
     .option("--trust-proxy <addresses>", "the proxies whose X-Forwarded headers are believed", proxies)
+    .addOption(
+      new Option("--client-timeout <duration>", "how long a client may keep the server waiting")
+        .argParser(timeout)
+        .default(20 * SECOND, "20s"),
+    )
     .action(
       local<ServeOptions>(async ({ folder, options }) => {
         // Loaded only here, so that the other commands start quickly.
