@@ -38,6 +38,8 @@ export interface Engine {
   rowSet(table: keyof Tables, columns: readonly string[], json: string): RawBuilder<unknown>;
   /** Call after a bulk write, so that plans follow the new sizes of the tables. */
   refreshStatistics(): Promise<void>;
+  /** For the rest of a snapshot, an index that gives the order is walked even where statistics make sorting look cheap. */
+  preferIndexOrder(db: Connection): Promise<void>;
 
   /** Brings the schema up to `version`, inside a transaction, which other nodes that migrate then wait for. */
   migrate(db: Connection, version: number): Promise<void>;

@@ -88,6 +88,9 @@ export async function openPostgres(url: string): Promise<Engine> {
       return sql`select ${sql.raw(cells.join(", "))} from jsonb_array_elements(${json}::jsonb) as entry`;
     },
     refreshStatistics: () => analyzeGrownTables(scans),
+    async preferIndexOrder(db) {
+      await sql`set local enable_sort = off`.execute(db);
+    },
     async migrate(db, version) {
       await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
       await sql`create sequence if not exists id_sequence`.execute(db);

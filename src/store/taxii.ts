@@ -8,7 +8,7 @@ import { customType } from "../model/type-catalog.ts";
 import { displayedTexts, storedValue } from "./indicators.ts";
 import { labelsOf } from "./labels.ts";
 import { type Condition, visibleItems, visibleTombstones } from "./read-gate.ts";
-import { outbound, type Scope, scanning } from "./scope.ts";
+import { outbound, type Scope } from "./scope.ts";
 import { tagsOf } from "./tags.ts";
 
 /** The most indicators in one part of a TAXII 1.1 poll. */
@@ -32,6 +32,13 @@ const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
 /** A label put on between two queries must not show on a row that was read before it. */
 const inSnapshot = <T>(scope: Scope, work: (scope: Scope) => Promise<T>) =>
   scope.engine.snapshot((db) => work({ ...scope, db }));
+
+/** Just after a large load, PostgreSQL can take an owner for nearly empty, and would sort all of it for each page. */
+const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
+  inSnapshot(outer, async (scope) => {
+    await scope.engine.preferIndexOrder(scope.db);
+    return work(scope);
+  });
 
 /** A tombstone outlives a custom type that was removed. */
 function typeAndParts(scope: Scope, row: ValueRow) {
@@ -80,23 +87,29 @@ function hasVersion({ engine }: Scope, versions: readonly Stamp[]): Condition {
   return sql`(${byFeedTime} or (${engine.among("date_added", dates)} and changed_at < date_added * 1000))`;
 }
 
+function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "item" | "tombstone"): Condition {
+  const conditions = [sql`changed_at > ${after}`, ...(versions ? [hasVersion(scope, versions)] : [])];
+  if (ids) {
+    const hasId = scope.engine.among(table === "item" ? "id" : "item_id", ids);
+    // Given their feed times too, no planner walks all of the owner's changes to find a few ids.
+    conditions.push(sql`${hasId} and changed_at in (select changed_at from ${sql.id(table)} where ${hasId})`);
+  }
+  return sql.join<SqlBool>(conditions, sql` and `);
+}
+
 /** The latest state of the indicators that changed after a feed time, deleted ones included, oldest change first. */
 export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number): Promise<PublishedIndicator[]> {
-  const { after, ids, versions } = filter;
-  // With ids, no planner may take the index of feed times for the better way in.
-  const feedTime = ids ? sql<Stamp>`changed_at + 0` : sql<Stamp>`changed_at`;
-  const matching = (idColumn: string) => {
-    const conditions = [ids && outer.engine.among(idColumn, ids), versions && hasVersion(outer, versions)];
-    return sql.join<SqlBool>([sql`${feedTime} > ${after}`, ...conditions.filter(Boolean)], sql` and `);
-  };
-  return inSnapshot(outer, async (scope) => {
-    const items = storedIndicators(scope).where(matching("item.id")).orderBy(feedTime).limit(limit);
+  return (filter.ids || filter.versions ? inSnapshot : walking)(outer, async (scope) => {
+    const items = storedIndicators(scope)
+      .where(matching(scope, filter, "item"))
+      .orderBy("changed_at")
+      .limit(limit);
     const stored = await readStored(scope, items);
     const tombstones = await deletedIndicators(scope)
-      .where(matching("item_id"))
-      .where(feedTime, "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
+      .where(matching(scope, filter, "tombstone"))
+      .where("changed_at", "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
       .select([...VALUE_COLUMNS, "item_id as id"])
-      .orderBy(feedTime)
+      .orderBy("changed_at")
       .limit(limit)
       .execute();
     const deleted = tombstones.map((row) => publish(scope, row, "deleted"));
@@ -106,24 +119,22 @@ export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number):
 
 /** One part of a poll: the active indicators with a feed time after `after`, up to and including `until`. */
 export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
-  inSnapshot(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
+  walking(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
 
-/**
- * Counts a window that ends at a safe moment, and cuts it into parts. No row can enter such a window,
- * so it is walked in short steps, with no snapshot to hold.
- */
-export async function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
-  const scope = scanning(outer);
-  const partEnds: Stamp[] = [];
-  let count = 0;
-  for (;;) {
-    const part = onePartOf(scope, partEnds.at(-1) ?? begin, end).select("changed_at");
-    const { size, last } = await scope.db
-      .selectFrom(part.as("part"))
-      .select((eb) => [eb.fn.countAll<number>().as("size"), eb.fn.max("changed_at").as("last")])
-      .executeTakeFirstOrThrow();
-    count += size;
-    if (size > 0) partEnds.push(last);
-    if (size < PART_SIZE) return { count, partEnds };
-  }
+/** Counts a window and cuts it into parts. It must end at a safe moment, so that no row can enter a part later. */
+export function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
+  return walking(outer, async (scope) => {
+    const partEnds: Stamp[] = [];
+    let count = 0;
+    for (;;) {
+      const part = onePartOf(scope, partEnds.at(-1) ?? begin, end).select("changed_at");
+      const { size, last } = await scope.db
+        .selectFrom(part.as("part"))
+        .select((eb) => [eb.fn.countAll<number>().as("size"), eb.fn.max("changed_at").as("last")])
+        .executeTakeFirstOrThrow();
+      count += size;
+      if (size > 0) partEnds.push(last);
+      if (size < PART_SIZE) return { count, partEnds };
+    }
+  });
 }

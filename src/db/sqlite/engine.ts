@@ -91,6 +91,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     },
     // Without statistics SQLite plans from the indexes alone, so its plans are the same at every size.
     refreshStatistics: async () => {},
+    preferIndexOrder: async () => {},
     async migrate(db, version) {
       await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
       await applyMigrations(engine, db, version);
