@@ -4,6 +4,7 @@ import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/stix2.ts";
 import { invalid } from "../../model/errors.ts";
 import { quote } from "../../model/text.ts";
 import { formatStamp, parseStamp, type Stamp } from "../../model/time.ts";
+import { deletionsKeptAfter } from "../../store/retention.ts";
 import type { Scope } from "../../store/scope.ts";
 import { type ChangeFilter, changesAfter } from "../../store/taxii.ts";
 
@@ -97,14 +98,21 @@ export interface Resource {
   headers?: Record<string, string>;
 }
 
+/** An old time is not refused, since a first pull is paged by old times too. But the reader should know. */
+async function warningOfLostRevocations(scope: Scope, after = 0): Promise<Record<string, string>> {
+  const keptAfter = after > 0 ? await deletionsKeptAfter(scope) : 0;
+  return after < keptAfter ? { "x-deletions-kept-after": formatStamp(keptAfter) } : {};
+}
+
 export async function readPage(scope: Scope, query: Query, listing: Listing): Promise<Resource> {
   const [limit, filter] = [readLimit(single(query, "limit")), readFilter(scope, query)];
   const { entries, more } = filter ? await readEntries(scope, filter, limit, listing) : { entries: [], more: false };
   const [first, last] = [entries[0]?.changedAt, entries.at(-1)?.changedAt];
-  if (first === undefined || last === undefined) return { json: "{}" };
+  const warning = await warningOfLostRevocations(scope, filter?.after);
+  if (first === undefined || last === undefined) return { json: "{}", headers: warning };
   const paging = more ? `"more":true,"next":"${cursorAt(last)}"` : '"more":false';
   return {
     json: `{${paging},"${listing.member}":[${entries.map(({ json }) => json).join()}]}`,
-    headers: { "x-taxii-date-added-first": formatStamp(first), "x-taxii-date-added-last": formatStamp(last) },
+    headers: { ...warning, "x-taxii-date-added-first": formatStamp(first), "x-taxii-date-added-last": formatStamp(last) },
   };
 }

@@ -48,6 +48,18 @@ test("a client that opens many connections at once is not taken for a guesser", 
   expect(new Set(await Promise.all(range(30).map(() => statusOf(partner))))).toEqual(new Set([200]));
 });
 
+test("the audit trail has a failure, and one sign-in for a pull of many requests", async () => {
+  const partner = await TaxiiClient.add(server, owner);
+  await statusOf({ ...partner, password: "wrong" });
+  await partner.objects();
+  await partner.pollAll();
+  const { audit } = await server.admin.get(`/v2/admin/audit?user=${partner.userName}`);
+  expect(audit.map(({ action, detail }) => [action, detail])).toEqual([
+    ["Sign in", "taxii from 127.0.0.1"],
+    ["Fail to sign in", "taxii from 127.0.0.1"],
+  ]);
+});
+
 test("a flood of guesses is mostly turned away unchecked, and keeps nobody out", async () => {
   const [partner, newcomer] = [await TaxiiClient.add(server, owner), await TaxiiClient.add(server, owner)];
   await statusOf(partner);
