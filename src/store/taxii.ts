@@ -2,9 +2,7 @@
 import { type SqlBool, sql } from "kysely";
 import type { ItemRow } from "../db/tables.ts";
 import { type PublishedIndicator, uuidOf } from "../formats/stix/indicator.ts";
-import { fieldsOf } from "../model/items.ts";
 import { type Stamp, stampToMillis } from "../model/time.ts";
-import { customType } from "../model/type-catalog.ts";
 import { displayedTexts, storedValue } from "./indicators.ts";
 import { labelsOf } from "./labels.ts";
 import { type Condition, visibleItems, visibleTombstones } from "./read-gate.ts";
@@ -40,15 +38,8 @@ const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
     return work(scope);
   });
 
-/** A tombstone outlives a custom type that was removed. */
-function typeAndParts(scope: Scope, row: ValueRow) {
-  if (scope.directory.types.find(row.type)) return storedValue(scope, row);
-  const type = customType({ name: row.type, branch: "", entity: "", labels: [], casePreference: "sensitive" });
-  return { type, parts: (fieldsOf(row).parts as string[] | undefined) ?? [row.name] };
-}
-
 function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]): PublishedIndicator {
-  const { type, parts } = typeAndParts(scope, row);
+  const { type, parts } = storedValue(scope, row);
   const { id, name: summary, level, date_added: dateAdded, changed_at: changedAt } = row;
   const uuid = uuidOf(scope.directory.installation.indicator_uuid, id);
   return { uuid, type, summary, parts, state, level, dateAdded, changedAt, tags: [], labels: [] };

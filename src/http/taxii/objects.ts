@@ -113,6 +113,10 @@ export async function readPage(scope: Scope, query: Query, listing: Listing): Pr
   const paging = more ? `"more":true,"next":"${cursorAt(last)}"` : '"more":false';
   return {
     json: `{${paging},"${listing.member}":[${entries.map(({ json }) => json).join()}]}`,
-    headers: { ...warning, "x-taxii-date-added-first": formatStamp(first), "x-taxii-date-added-last": formatStamp(last) },
+    headers: {
+      ...warning,
+      "x-taxii-date-added-first": formatStamp(first),
+      "x-taxii-date-added-last": formatStamp(last),
+    },
   };
 }

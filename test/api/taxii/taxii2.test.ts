@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { pluck, range, record } from "../../support/helpers.ts";
+import { openEngine } from "../../../dist/db/open.js";
+import { pruneAudit, pruneTombstones } from "../../../dist/store/retention.js";
+import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { startServer } from "../../support/server.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
 
@@ -60,6 +62,24 @@ test("an indicator keeps one id through both versions, an edit, a pause and its 
   const { pattern, object_marking_refs } = paused;
   expect(revoked).toMatchObject({ id, created, pattern, object_marking_refs, revoked: true });
   expect([revoked.modified > paused.modified, reborn.id === id, reborn.revoked]).toEqual([true, false, undefined]);
+});
+
+test("a custom type is published, and its revocation outlives the type", async () => {
+  const { analyst, siem } = await team();
+  const type = { name: "Bank Account", branch: "accounts", entity: "account", labels: ["IBAN", "Holder"] };
+  await server.admin.post("/v2/admin/indicatorTypes", type);
+  await analyst.post("/v2/indicators/accounts", { IBAN: "DE1", Holder: "Mule : Ltd" });
+  const [[{ id, pattern }], changes] = await pull(siem);
+  expect(pattern).toContain("value1 = 'DE1' AND x-threatkeep-custom:value2 = 'Mule : Ltd']");
+  const properties = (await siem.poll()).all("Property");
+  expect(properties.map(({ attributes, text }) => `${attributes.name}=${text}`)).toEqual([
+    "IBAN=DE1",
+    "Holder=Mule : Ltd",
+  ]);
+
+  await analyst.delete(`/v2/indicators/accounts/${enc("DE1 : Mule : Ltd")}`);
+  await server.admin.delete(`/v2/admin/indicatorTypes/${enc(type.name)}`);
+  expect(await changes()).toMatchObject([{ id, revoked: true }]);
 });
 
 test("a revocation is as hidden as its indicator was", async () => {
@@ -178,4 +198,20 @@ test("each error has the protocol's shape, and names its cause", async () => {
   for (const accept of ["", "*/*", "application/taxii+json", 'text/html, application/taxii+json; version="2.1"']) {
     expect((await siem.get(objects, { headers: { accept } })).status, accept).toBe(200);
   }
+});
+
+test("a reader who comes back after its revocations were pruned is told so", async () => {
+  const { analyst, siem } = await team();
+  const host = await analyst.host("gone.example");
+  const [[seen], changes] = await pull(siem);
+  await analyst.delete(host);
+  const [revoked] = await changes();
+
+  const engine = await openEngine({ folder: server.data, url: server.env.THREATKEEP_DATABASE_URL });
+  for (const prune of [pruneAudit, pruneTombstones]) while (await prune(engine, Date.now() + 1000));
+  await engine.close();
+
+  const warningAfter = async (added_after) => (await siem.pages({ added_after }))[0].headers["x-deletions-kept-after"];
+  expect(await warningAfter(seen.modified)).toBe(revoked.modified);
+  expect([await warningAfter(revoked.modified), await warningAfter("")]).toEqual([undefined, undefined]);
 });
