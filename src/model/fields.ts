@@ -104,7 +104,10 @@ export const listOf = <T extends z.ZodType>(schema: T, maxItems = 10_000) =>
 
 /** A query parameter that may be repeated, or hold several values between commas. */
 export const repeated = <T extends z.ZodType>(schema: T) =>
-  z.preprocess((input) => [input].flat().flatMap((entry) => String(entry).split(",")), listOf(schema));
+  z.preprocess(
+    (input) => (input === undefined ? input : [input].flat().flatMap((entry) => String(entry).split(","))),
+    listOf(schema),
+  );
 
 /** Unknown fields are ignored, since clients send back what they read. */
 export const object = <T extends z.ZodRawShape>(shape: T) => z.object(shape, "a JSON object");

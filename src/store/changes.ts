@@ -4,7 +4,7 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/text.ts";
 import type { Stamp } from "../model/time.ts";
 import { type DescribedItem, displayedTexts } from "./indicators.ts";
-import { visible, visibleItems, visibleTombstones } from "./read-gate.ts";
+import { lastWrite, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
 import { requireDeletionsKept } from "./retention.ts";
 import type { Scope } from "./scope.ts";
 
@@ -92,11 +92,7 @@ export function readChanges(reader: Scope, cursor: string | undefined, limit: nu
   const resumed = cursor === undefined ? undefined : readCursor(reader, cursor);
   return reader.engine.snapshot(async (db) => {
     const scope = { ...reader, db };
-    const { last_write: now } = await db
-      .selectFrom("owner")
-      .select("last_write")
-      .where("id", "=", scope.owner.id)
-      .executeTakeFirstOrThrow();
+    const now = await lastWrite(scope);
     const from = resumed ?? { after: 0, since: now };
     if (from.since > now) throw unusable("The cursor is ahead of this database, which must have been restored");
     if (resumed) await requireDeletionsKept(scope, resumed.since, "The cursor", START_AGAIN);

@@ -1,7 +1,7 @@
 // Builds a list a chunk at a time. No cursor or snapshot stays open, so a slow reader holds nothing up.
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import { listFormats } from "../../formats/block-lists/index.ts";
-import { selectedItems } from "../listing.ts";
+import { inChunks, selectedItems } from "../listing.ts";
 import { scanning } from "../scope.ts";
 import { Memory } from "./memory.ts";
 import { type Cutoff, ENTRY_COLUMNS, makesCut, objectionsTo, type Rules, rankOf, toEntry } from "./rules.ts";
@@ -13,20 +13,9 @@ const CHUNK = 2500;
 async function* candidates(rules: Rules): AsyncGenerator<ListEntry[]> {
   const conditions = rules.stored.map(({ passes }) => passes);
   for (const type of rules.types) {
-    const chunkAfter = (id: number) =>
-      selectedItems(scanning(rules.scope), { kind: "indicator", type: type.name, conditions })
-        .where("item.id", ">", id)
-        .select(ENTRY_COLUMNS)
-        .orderBy("item.id")
-        .limit(CHUNK)
-        .execute();
-    for (let rows = await chunkAfter(0); rows.length > 0; ) {
-      // The database reads the next chunk while this one is checked and sent.
-      const next = rows.length < CHUNK ? Promise.resolve([]) : chunkAfter(rows.at(-1)?.id ?? 0);
-      // A reader who leaves never awaits it.
-      next.catch(() => {});
+    const selected = selectedItems(scanning(rules.scope), { kind: "indicator", type: type.name, conditions });
+    for await (const rows of inChunks(selected.select(ENTRY_COLUMNS), CHUNK)) {
       yield rows.map((row) => toEntry(rules.scope, row)).filter((entry) => objectionsTo(rules, entry).length === 0);
-      rows = await next;
     }
   }
 }

@@ -6,7 +6,7 @@ import { expresses, type ListFormatName, listFormats } from "../../formats/block
 import { type Clearance, clearanceAt, levelOf } from "../../model/access.ts";
 import { invalid, notFound, Refusal } from "../../model/errors.ts";
 import { fold, quote } from "../../model/text.ts";
-import { readFilters } from "../filtering.ts";
+import { filterConditions } from "../filtering.ts";
 import { indicatorFilters } from "../indicator-filters.ts";
 import { type Scope, systemScope } from "../scope.ts";
 import { randomToken } from "../secrets.ts";
@@ -91,13 +91,15 @@ async function revised(tx: Tx, old: BlockList, { clearance, ...changes }: ListCh
       `The name ${quote(holder.name)} is taken by another block list. Change that with "threatkeep list set".`,
     );
   }
-  const types = [...new Set(list.types.map((name) => tx.directory.types.named(name)))];
+  // A custom type that the list names may have been removed since.
+  const names = changes.types ?? old.types.filter((name) => tx.directory.types.find(name));
+  const types = [...new Set(names.map((name) => tx.directory.types.named(name)))];
   if (types.length === 0) throw invalid("types must name at least one indicator type, such as Address.");
   if (!types.some((type) => expresses(list.format, type))) {
     const possible = listFormats[list.format].types?.map(({ name }) => name).join(", ");
     throw invalid(`The format ${list.format} can hold none of the list's types. It holds: ${possible}.`);
   }
-  readFilters(tx, indicatorFilters(types), { filters: [list.filters] });
+  await filterConditions(tx, indicatorFilters(types), { filters: [list.filters] });
   note(tx, list.name);
   return { ...list, name_key: fold(list.name), types: types.map(({ name }) => name) };
 }

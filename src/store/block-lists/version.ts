@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import type { Stamp } from "../../model/time.ts";
-import { visible, visibleCounters } from "../read-gate.ts";
+import { lastWrite, visible, visibleCounters } from "../read-gate.ts";
 import { scanning } from "../scope.ts";
 import { Memory } from "./memory.ts";
 import type { Rules } from "./rules.ts";
@@ -35,16 +35,16 @@ const lastChanges = new Memory<{ checkedUpTo: Stamp; stamp: Stamp }>();
 
 /** Remembers how far it has looked, so that writes of other types are walked past only once. */
 async function lastChange(rules: Rules): Promise<Stamp> {
-  const { db, store, owner, clearance } = rules.scope;
+  const { store, owner, clearance } = rules.scope;
   const key = JSON.stringify([owner.id, clearance, typeNames(rules)]);
   const known = lastChanges.get(store, key) ?? { checkedUpTo: 0, stamp: 0 };
-  const now = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();
-  if (!now || now.last_write <= known.checkedUpTo || rules.types.length === 0) return known.stamp;
+  const now = await lastWrite(rules.scope);
+  if (now <= known.checkedUpTo || rules.types.length === 0) return known.stamp;
   // Items first: one that is deleted in between is then found among the tombstones.
   const changed = await lastStamp(rules, "item", known.checkedUpTo);
   const deleted = await lastStamp(rules, "tombstone", Math.max(changed, known.checkedUpTo));
   const stamp = Math.max(known.stamp, changed, deleted);
-  lastChanges.set(store, key, { checkedUpTo: now.last_write, stamp });
+  lastChanges.set(store, key, { checkedUpTo: now, stamp });
   return stamp;
 }
 
