@@ -1,4 +1,5 @@
 // Puts the server's parts together.
+
 import { randomBytes } from "node:crypto";
 import { createServer, type Server } from "node:http";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest } from "fastify";
@@ -7,6 +8,7 @@ import type { Store } from "../store/store.ts";
 import { sendFailure } from "./failures.ts";
 import { mountMonitoring } from "./monitoring.ts";
 import { mount, type Site } from "./mount.ts";
+import { mountOpenApi } from "./openapi/index.ts";
 import { tidyTarget } from "./paths.ts";
 import type { Metrics } from "./prometheus.ts";
 import { mountPull } from "./pull.ts";
@@ -66,6 +68,7 @@ export function createApp(options: AppOptions): FastifyInstance {
 
   const site: Site = { store, originOf: (request) => publicUrl ?? originOf(request) };
   mount(app, site, { prefix: "/v2", routes: apiRoutes, identify: checkSignature });
+  mountOpenApi(app);
   mountPull(app, site);
   mountTaxii1(app, site);
   mountTaxii2(app, site);

@@ -1,6 +1,8 @@
 // Bodies are read here, after the caller is known, and never by Fastify: clients send JSON types
 // with no body, and files with no type.
+
 import type { IncomingMessage } from "node:http";
+import { parse as parseForm } from "node:querystring";
 import type { FastifyRequest } from "fastify";
 import { collect, limited, overLimit } from "../formats/bytes.ts";
 import { JsonSplitter } from "../formats/json-stream.ts";
@@ -36,8 +38,11 @@ export function parseJson(bytes: Buffer, directory: Directory, subject = "The bo
   return [...splitter.push(text), ...splitter.end()][0]?.value;
 }
 
-export async function readJson(request: FastifyRequest, directory: Directory): Promise<unknown> {
-  return parseJson(await collect(bodyBytes(request, directory.setting("maxBodyBytes"), "The body")), directory);
+export async function readJson(request: FastifyRequest, directory: Directory, takesForm = false): Promise<unknown> {
+  const bytes = await collect(bodyBytes(request, directory.setting("maxBodyBytes"), "The body"));
+  // Told by its start, since curl labels JSON as a form too.
+  const isForm = takesForm && /^\w+=/.test(bytes.toString("latin1", 0, 100));
+  return isForm ? parseForm(bytes.toString()) : parseJson(bytes, directory);
 }
 
 const [LONGEST_PAUSE, LONGEST_DISCARD] = [SECOND, 10 * SECOND];

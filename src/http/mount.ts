@@ -1,4 +1,5 @@
 // Serves the route table under a prefix, for callers that `identify` vouches for.
+
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Dialect } from "../model/access.ts";
@@ -12,6 +13,7 @@ import { discardBody, readJson } from "./body.ts";
 import { sendFailure, sendJson } from "./failures.ts";
 import { decodeParams, tidyQuery } from "./paths.ts";
 import { Answer, type Params, type Route } from "./route.ts";
+import { inPreferredForm } from "./xml-forms.ts";
 
 export interface Identity {
   account: Account;
@@ -52,7 +54,7 @@ async function answer(site: Site, route: Route, caller: Caller, request: Fastify
   const sentQuery = tidyQuery(request.query as Record<string, string | string[]>);
   const scope = await scopeFor(caller, route, params, sentQuery.owner);
   const query = route.query && parse(route.query, sentQuery, "The query");
-  const sent = route.body && (await readJson(request, caller.directory));
+  const sent = route.body && (await readJson(request, caller.directory, route.takesForm));
   const body = route.body && parse(route.body, sent);
   const result = await route.handle({
     scope,
@@ -63,7 +65,7 @@ async function answer(site: Site, route: Route, caller: Caller, request: Fastify
     origin: site.originOf(request),
     request,
   });
-  return result instanceof Answer ? result : new Answer(200, result);
+  return inPreferredForm(route, result instanceof Answer ? result : new Answer(200, result), request.headers.accept);
 }
 
 async function send({ status, body, headers }: Answer, request: FastifyRequest, reply: FastifyReply) {

@@ -40,6 +40,8 @@ export interface Route<Query = unknown, Body = unknown> {
   summary: string;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** The body may also come URL-encoded. */
+  takesForm?: boolean;
   /** The media type of a body that the handler reads itself, with `bodyBytes`. */
   upload?: string;
   /** For the API reference: an entity such as "Attribute", a list such as "Attribute[]", or a media type. */

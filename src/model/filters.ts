@@ -34,8 +34,12 @@ export interface Filter<F extends FilterField = FilterField> {
   value: FilterValues[keyof FilterValues];
 }
 
+/** tcex may name a filter with its subject, as in `host.dnsActive`. */
+const SUBJECT = String.raw`(?:(?:indicator|address|host|group|document)\.)?`;
+
 /** A comma ends an expression only where another begins, so most values need no escape. `\,` is always a comma. */
-const BETWEEN_EXPRESSIONS = /(?<!\\),(?= ?[A-Za-z]{1,40} ?[=<>^!])/;
+const BETWEEN_EXPRESSIONS = new RegExp(String.raw`(?<!\\),(?= ?${SUBJECT}[A-Za-z]{1,40} ?[=<>^!])`);
+const EXPRESSION = new RegExp(`^ ?${SUBJECT}([A-Za-z]+) ?([=<>^!])(.*)$`, "s");
 
 export function parseFilters<F extends FilterField>(
   texts: readonly string[],
@@ -47,7 +51,7 @@ export function parseFilters<F extends FilterField>(
     throw invalid(`filters holds ${expressions.length} expressions, over the limit of ${maxExpressions}.`);
   }
   return expressions.map((expression) => {
-    const [, written = "", operator, value = ""] = /^ ?([A-Za-z]+) ?([=<>^!])(.*)$/s.exec(expression) ?? [];
+    const [, written = "", operator, value = ""] = EXPRESSION.exec(expression) ?? [];
     if (!operator) throw invalid(`A filter is a name, one of = < > ^ ! and a value; got ${quote(expression)}.`);
     const [name, field] = Object.entries(fields).find(([known]) => sameName(known, written)) ?? [];
     if (!name || !field) {

@@ -50,11 +50,17 @@ async function configured(tx: Tx, id: number, config: Config): Promise<Metric> {
   return { id, owner_id: tx.owner.id, name, name_key: fold(name), data_type, span, keyed, description };
 }
 
+const holdSameData = (one: Metric, other: Metric) =>
+  one.data_type === other.data_type && one.span === other.span && one.keyed === other.keyed;
+
 export const addMetric = (scope: Scope, config: Config) =>
   write(scope, async (tx) => {
+    // tcex looks for its metric among the first 50 only, and creates it again if it is not there.
+    const held = tx.dialect === "TC" && (await metricNamed(tx, config.name));
+    if (held && holdSameData(held, await configured(tx, held.id, config))) return { created: false, metric: held };
     const metric = await configured(tx, await newId(tx), config);
     await tx.db.insertInto("custom_metric").values(metric).execute();
-    return metric;
+    return { created: true, metric };
   });
 
 export const changeMetric = (scope: Scope, ref: MetricRef, changes: Partial<Config>) =>
@@ -67,8 +73,7 @@ export const changeMetric = (scope: Scope, ref: MetricRef, changes: Partial<Conf
       keyedValues: changes.keyedValues ?? Boolean(before.keyed),
       description: changes.description ?? before.description,
     });
-    const isReshaped = (["data_type", "span", "keyed"] as const).some((column) => metric[column] !== before[column]);
-    if (isReshaped && (await valuesOf(tx, before).limit(1).executeTakeFirst())) {
+    if (!holdSameData(metric, before) && (await valuesOf(tx, before).limit(1).executeTakeFirst())) {
       throw invalid("dataType, interval and keyedValues cannot change once a metric has data. Make a new metric.");
     }
     await tx.db.updateTable("custom_metric").set(metric).where("id", "=", metric.id).execute();

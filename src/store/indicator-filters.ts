@@ -6,6 +6,7 @@ import { refang } from "../model/normalise.ts";
 import { fold } from "../model/text.ts";
 import type { Millis } from "../model/time.ts";
 import {
+  compareNumber,
   type FilterQuery,
   type FilterTable,
   filter,
@@ -71,6 +72,10 @@ const commonFilters: FilterTable = {
   confidence: numberColumn("integer", "=<>", "item.confidence"),
   threatAssessRating: numberColumn("decimal", "<>", "item.assessed_rating"),
   threatAssessConfidence: numberColumn("decimal", "<>", "item.assessed_confidence"),
+  // The same figure as `assessScore`. The engines round a half differently, so `round` will not do.
+  threatAssessScore: filter("integer", "=<>", (_scope, operator, value) =>
+    compareNumber(sql`floor(2 * item.assessed_rating * item.assessed_confidence + 0.5)`, operator, value),
+  ),
   falsePositive: numberColumn("integer", "=<>", "item.false_positives"),
 };
 

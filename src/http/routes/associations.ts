@@ -97,11 +97,17 @@ function typedRoutes(word: "associations" | "actions"): Route[] {
   );
 }
 
+/** threatconnect-python unlinks a victim's task at a path in the singular. */
+const singularTaskRoutes = directRoutes(placeOf(victims), associated({ ...tasks, segment: "task" })).filter(
+  ({ method }) => method === "DELETE",
+);
+
 export const associationRoutes = [
   ...PAIRS.flatMap(([family, direct, throughGroups]) => [
     ...direct.flatMap((other) => directRoutes(placeOf(family), associated(other))),
     ...throughGroups.flatMap((other) => derivedRoutes(placeOf(family), associated(other))),
   ]),
+  ...singularTaskRoutes,
   ...typedRoutes("associations"),
   ...typedRoutes("actions"),
 ];

@@ -12,8 +12,8 @@ import {
   type Metric,
   type MetricRef,
 } from "../../store/custom-metrics.ts";
-import { acknowledged, created, listed, pageFields, pageFrom, pageQuery, success } from "../envelope.ts";
-import { type Call, param, readId, route } from "../route.ts";
+import { acknowledged, listed, pageFields, pageFrom, pageQuery, success } from "../envelope.ts";
+import { Answer, type Call, param, readId, route } from "../route.ts";
 
 const one = "/customMetrics/:metric";
 const name = line(255);
@@ -56,7 +56,10 @@ export const customMetricRoutes = [
     summary: "Create a custom metric",
     body: object({ ...required, ...others }),
     returns: "CustomMetricConfig",
-    handle: async ({ scope, body }) => created(config(await addMetric(scope, body))),
+    async handle({ scope, body }) {
+      const { created, metric } = await addMetric(scope, body);
+      return new Answer(created ? 201 : 200, success(config(metric)));
+    },
   }),
   route({
     method: "GET",

@@ -10,6 +10,7 @@ import { Answer, type Call, param, route } from "../route.ts";
 
 const place = placeOf(indicators);
 const body = object(indicatorFields).meta({
+  additionalProperties: { type: "string" },
   description:
     "With the value fields of the type, such as ip, hostName, text or md5. /v2/types/indicatorTypes lists the types.",
 });

@@ -38,7 +38,7 @@ export const ownerRoutes = [
     path: "/owners/mine/members",
     summary: "List the members of the caller's organization, or of `owner`",
     query: pageQuery,
-    returns: "User[]",
+    returns: "Members",
     handle({ scope: { directory, owner }, query }) {
       const members = pageOf(
         directory.membersOf(owner).filter(({ disabled }) => !disabled),

@@ -96,6 +96,8 @@ export const sightingRoutes = [
     path: `${paths.one}/observations`,
     summary: "Report an observation",
     body: object({ count: integer(1, 2 ** 31 - 1), dateObserved: optional(time) }),
+    // tcex sends this one body as a form.
+    takesForm: true,
     async handle(call) {
       await addObservation(call.scope, ref(call), call.body.count, call.body.dateObserved);
       return success();

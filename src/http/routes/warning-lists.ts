@@ -62,6 +62,7 @@ export const warningListRoutes = [
     path: "/warningLists/:name/entries",
     summary: "List the entries of a warning list",
     query: pageQuery,
+    returns: "WarningListEntry[]",
     handle: async ({ scope, params, query }) =>
       listed("entry", await warningEntries(scope, param(params, "name"), pageFrom(query)), (entry) => entry),
   }),

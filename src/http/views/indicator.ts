@@ -13,7 +13,9 @@ export const timeIfSet = (time: Millis | null | undefined) => (typeof time === "
 function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
   const { type, parts } = storedValue(scope, item);
   const view: Record<string, unknown> = {};
-  for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || undefined;
+  // threatconnect-python would put the word None for a missing value into the indicator's path.
+  const unset = scope.dialect === "TC" && isCustom(type) ? "" : undefined;
+  for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || unset;
   const stored = fieldsOf(item);
   // Clients expect a Host's two flags as strings, and always.
   for (const name of type.ownFields ?? []) view[name] = name === "size" ? stored.size : String(stored[name] ?? false);
