@@ -20,6 +20,7 @@ import {
   readCertificate,
   watchCertificate,
 } from "./certificate.ts";
+import { inviteAdministrator } from "./console-link.ts";
 import type { Access, DataFolder } from "./data-folder.ts";
 import { close, GRACE, listen } from "./listeners.ts";
 import { createLog } from "./log.ts";
@@ -131,9 +132,10 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
 
     log.info({ url: access.url, engine: store.engine.name }, "listening");
     const url = publicUrl ?? access.url;
+    const invitation = await inviteAdministrator(store, folder, url, process.stdout.isTTY && !options.json);
     if (options.json)
       process.stdout.write(`${JSON.stringify({ url: access.url, data: folder.path, firstStart: isFirstStart })}\n`);
-    else process.stdout.write(isFirstStart ? welcome(folder, url) : `threatkeep is running at ${url}\n`);
+    else process.stdout.write((isFirstStart ? welcome(folder, url) : `threatkeep is running at ${url}\n`) + invitation);
     await stopped;
   } finally {
     await Promise.all([runner.stop(), ...servers.map(close)]);

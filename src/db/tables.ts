@@ -225,6 +225,15 @@ export interface Tables {
   membership: { account_id: number; owner_id: number; role: Role; clearance: number };
   /** `secret` is an encrypted key for `api`, and a password's hash otherwise. */
   credential: { account_id: number; kind: CredentialKind; access_id: string | null; secret: string };
+  /** A console session, or a link that sets a first password. It holds while `password_mark` fits the password. */
+  session: {
+    token_hash: string;
+    purpose: "session" | "link";
+    account_id: number;
+    password_mark: string;
+    created_at: Millis;
+    expires_at: Millis;
+  };
   setting: { owner_id: number; key: string; value: string };
   exclusion: { id: number; type: string; summary: string; created_at: Millis };
   indicator_type: { id: number; definition: string };

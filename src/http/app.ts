@@ -5,6 +5,7 @@ import { createServer, type Server } from "node:http";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest } from "fastify";
 import { notFound, Refusal } from "../model/errors.ts";
 import type { Store } from "../store/store.ts";
+import { serveConsole } from "./console/index.ts";
 import { sendFailure } from "./failures.ts";
 import { mountMonitoring } from "./monitoring.ts";
 import { mount, type Site } from "./mount.ts";
@@ -72,6 +73,7 @@ export function createApp(options: AppOptions): FastifyInstance {
   mountPull(app, site);
   mountTaxii1(app, site);
   mountTaxii2(app, site);
+  serveConsole(app, site);
   return app;
 }
 

@@ -47,6 +47,14 @@ create table credential (
   secret text not null,
   primary key (account_id, kind)
 );
+create table session (
+  token_hash text primary key,
+  purpose text not null,
+  account_id integer not null references account (id) on delete cascade,
+  password_mark text not null,
+  created_at integer not null,
+  expires_at integer not null
+);
 create table setting (
   owner_id integer not null,
   key text not null,

@@ -151,6 +151,7 @@ export function changeUser(actor: Actor, userName: string, changes: Profile & { 
       })
       .where("id", "=", account.id)
       .execute();
+    if (next.disabled) await tx.db.deleteFrom("session").where("account_id", "=", account.id).execute();
     note(
       tx,
       `${account.userName}: ${Object.entries(changes)

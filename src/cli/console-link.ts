@@ -1,0 +1,22 @@
+import { rmSync } from "node:fs";
+import { issueFirstLink } from "../store/sessions.ts";
+import type { Store } from "../store/store.ts";
+import type { DataFolder } from "./data-folder.ts";
+
+const LINK_FILE = "console-link.txt";
+
+/**
+ * The words that lead the administrator to the console, until they have a password. Output that is
+ * no terminal may be a log, so the link then goes to a file.
+ */
+export async function inviteAdministrator(store: Store, folder: DataFolder, url: string, isTerminal: boolean) {
+  const token = await issueFirstLink(store);
+  if (!token || isTerminal) rmSync(folder.file(LINK_FILE), { force: true });
+  if (!token) return "";
+  // A browser never sends what follows the #, so no proxy logs it.
+  const link = `${url}/welcome#${token}`;
+  const lead = "To use the web console, set the administrator's password with";
+  if (isTerminal) return `${lead} this one-time link:\n\n  ${link}\n\n`;
+  folder.write(LINK_FILE, `${link}\n`);
+  return `${lead} the one-time link in ${folder.file(LINK_FILE)}\n`;
+}
