@@ -1,0 +1,70 @@
+import { Box, Group, Text } from "@mantine/core";
+import { IconRestore } from "@tabler/icons-react";
+import { useAction, useList } from "../api/hooks.ts";
+import { Editable } from "../forms/EditableFact.tsx";
+import { type Field, isEmpty, textOf, type Value } from "../forms/field.ts";
+import { bytes, number } from "../lib/format.ts";
+import { useOwner } from "../session/owner.tsx";
+import { IconButton } from "../ui/buttons.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
+import { Panel } from "../ui/Panel.tsx";
+
+interface Setting {
+  key: string;
+  value: Value;
+  default: Value;
+  scope: "instance" | "owner";
+  description: string;
+}
+
+function SettingRow({ setting: { key, value, default: fallback, scope, description } }: { setting: Setting }) {
+  const { api, name } = useOwner();
+  const [at, query] = [`/admin/settings/${key}`, { owner: scope === "owner" ? name : undefined }];
+  const reset = useAction(() => api.delete(at, query));
+  const save = (next: Value) => (isEmpty(next) ? api.delete(at, query) : api.put(at, { value: next }, query));
+  const field: Field = {
+    name: key,
+    label: key,
+    kind: typeof value === "boolean" ? "switch" : typeof value === "number" ? "number" : "text",
+  };
+  return (
+    <Group gap="xs" wrap="nowrap">
+      <Box flex={1} miw={0}>
+        <Text className="value prose" fw={600}>
+          {key}
+        </Text>
+        <Text c="dimmed">{description}</Text>
+      </Box>
+      <Box w="min(14rem, 35%)">
+        <Editable field={field} value={value} save={save}>
+          {typeof value === "number" ? (key.endsWith("Bytes") ? bytes : number)(value) : undefined}
+        </Editable>
+      </Box>
+      <Box w={26}>
+        {textOf(value) !== textOf(fallback) && (
+          <IconButton label={`Return ${key} to its default`} icon={IconRestore} onClick={() => reset.mutate()} />
+        )}
+      </Box>
+    </Group>
+  );
+}
+
+export function Settings() {
+  const settings = useList<Setting>("/admin/settings");
+  const titles = { instance: "Of the installation", owner: `Of ${useOwner().name}` };
+  return Object.entries(titles).map(([wanted, title]) => (
+    <Panel key={wanted} title={title}>
+      <Loaded query={settings}>
+        {({ rows }) => (
+          <div className="rows">
+            {rows
+              .filter(({ scope }) => scope === wanted)
+              .map((setting) => (
+                <SettingRow key={setting.key} setting={setting} />
+              ))}
+          </div>
+        )}
+      </Loaded>
+    </Panel>
+  ));
+}

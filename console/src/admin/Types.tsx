@@ -1,0 +1,180 @@
+import { Badge } from "@mantine/core";
+import { useList } from "../api/hooks.ts";
+import { path } from "../api/http.ts";
+import type { AttributeType } from "../api/types.ts";
+import { useDialogs } from "../forms/dialogs.tsx";
+import { type Field, textOf, type Values } from "../forms/field.ts";
+import { descriptionField, nameField } from "../items/fields.ts";
+import { useOwner } from "../session/owner.tsx";
+import { EditAndRemove, SmallButton } from "../ui/buttons.tsx";
+import { actionsColumn, type Column, ListTable } from "../ui/DataTable.tsx";
+import { Muted } from "../ui/Facts.tsx";
+import { Panel } from "../ui/Panel.tsx";
+
+/** One catalog of types, of which an administrator can add more. */
+interface TypeCatalog<T> {
+  title: string;
+  noun: string;
+  /** Under /types and /admin. */
+  resource: string;
+  columns: Column<T>[];
+  fields: Field[];
+  defaults: Values;
+  isBuiltIn(type: T): boolean;
+  toValues(type: T): Values;
+  toBody(values: Values): object;
+}
+
+interface IndicatorType {
+  name: string;
+  apiBranch: string;
+  apiEntity: string;
+  casePreference?: string;
+  valueFields: string[];
+  regexes: string[];
+  builtIn: boolean;
+}
+
+const indicatorTypes: TypeCatalog<IndicatorType> = {
+  title: "Indicator types",
+  noun: "indicator type",
+  resource: "indicatorTypes",
+  columns: [
+    { title: "Value fields", fills: true, cell: ({ valueFields }) => <Muted>{valueFields.join(", ")}</Muted> },
+    {
+      title: "API path",
+      optional: true,
+      cell: ({ apiBranch }) => <span className="value">/v2/indicators/{apiBranch}</span>,
+    },
+  ],
+  fields: [
+    { ...nameField, placeholder: "JA3 Fingerprint" },
+    { name: "branch", label: "Word in API paths", required: true, placeholder: "ja3s", half: true },
+    { name: "entity", label: "Key in API answers", required: true, placeholder: "ja3", half: true },
+    {
+      name: "labels",
+      label: "Value fields",
+      kind: "tags",
+      required: true,
+      hint: "One to three. Press Enter after each.",
+    },
+    {
+      name: "casePreference",
+      label: "Letter case",
+      kind: "select",
+      required: true,
+      options: ["sensitive", "lower", "upper"],
+      half: true,
+    },
+    { name: "regex", label: "Pattern (RE2)", placeholder: "Any text", half: true },
+  ],
+  defaults: { casePreference: "sensitive" },
+  isBuiltIn: ({ builtIn }) => builtIn,
+  toValues: ({ name, apiBranch, apiEntity, valueFields, casePreference, regexes }) => ({
+    name,
+    branch: apiBranch,
+    entity: apiEntity,
+    labels: valueFields,
+    casePreference,
+    regex: regexes[0],
+  }),
+  toBody: (values) => values,
+};
+
+const attributeTypes: TypeCatalog<AttributeType> = {
+  title: "Attribute types",
+  noun: "attribute type",
+  resource: "attributeTypes",
+  columns: [{ title: "Description", fills: true, cell: ({ description }) => <Muted>{description}</Muted> }],
+  fields: [
+    { ...nameField, half: true },
+    { name: "maxLength", label: "Most characters", kind: "number", min: 1, half: true },
+    descriptionField,
+    {
+      name: "rule",
+      label: "Rule",
+      kind: "select",
+      required: true,
+      options: [
+        { value: "SelectOne", label: "Choices, between semicolons" },
+        { value: "Regex", label: "Pattern (RE2)" },
+      ],
+      half: true,
+    },
+    { name: "text", label: "Choices or pattern", placeholder: "Any text", half: true },
+  ],
+  defaults: { rule: "SelectOne" },
+  isBuiltIn: ({ system }) => system,
+  toValues: ({ name, description, maxLength, validationRule }) => ({
+    name,
+    description,
+    maxLength,
+    rule: validationRule?.type ?? "SelectOne",
+    text: validationRule?.text,
+  }),
+  toBody: ({ rule, text, maxLength, ...values }) => ({
+    ...values,
+    maxLength: maxLength || undefined,
+    validationRule: { name: values.name, type: rule, text: textOf(text) },
+  }),
+};
+
+function CatalogPanel<T extends { name: string }>({
+  title,
+  noun,
+  resource,
+  columns,
+  fields,
+  defaults,
+  isBuiltIn,
+  toValues,
+  toBody,
+}: TypeCatalog<T>) {
+  const { api } = useOwner();
+  const dialogs = useDialogs();
+  const list = useList<T>(`/types/${resource}`, { includes: "additional,validationRule" });
+  const at = ({ name }: T) => path`/admin/${resource}/${name}`;
+  const add = () =>
+    dialogs.form(`New ${noun}`, {
+      fields,
+      initial: defaults,
+      action: "Add the type",
+      submit: (values) => api.post(`/admin/${resource}`, toBody(values)),
+    });
+  const edit = (type: T) =>
+    dialogs.form(`Edit ${type.name}`, {
+      fields,
+      initial: toValues(type),
+      action: "Save",
+      submit: (values) => api.put(at(type), toBody(values)),
+    });
+  const remove = (type: T) =>
+    dialogs.confirm(`Remove ${type.name}?`, "Only a type that nothing uses can be removed.", "Remove the type", () =>
+      api.delete(at(type)),
+    );
+  const all: Column<T>[] = [
+    { title: "Name", cell: ({ name }) => name },
+    ...columns,
+    actionsColumn((type) =>
+      isBuiltIn(type) ? (
+        <Badge color="gray" miw="max-content">
+          Built in
+        </Badge>
+      ) : (
+        <EditAndRemove name={type.name} edit={() => edit(type)} remove={() => remove(type)} />
+      ),
+    ),
+  ];
+  return (
+    <Panel title={title} actions={<SmallButton onClick={add}>New {noun}</SmallButton>}>
+      <ListTable label={title} list={list} columns={all} rowKey={({ name }) => name} empty={null} />
+    </Panel>
+  );
+}
+
+export const Types = () => (
+  <>
+    <CatalogPanel {...indicatorTypes} />
+    <CatalogPanel {...attributeTypes} />
+  </>
+);

@@ -1,0 +1,36 @@
+import { type Method, type Query, request, send, withQuery } from "./http.ts";
+
+export interface Listed<T> {
+  rows: T[];
+  /** Only a first page has it. */
+  total?: number;
+}
+
+export const LONGEST_PAGE = 10_000;
+
+/** The API in one owner. An answer holds its entity or list under a key that varies, which these calls take off. */
+export class Api {
+  constructor(readonly owner: string) {}
+
+  url(path: string, query?: Query): string {
+    return withQuery(`/console/api${path}`, { owner: this.owner, ...query });
+  }
+
+  async one<T>(method: Method, path: string, body?: object, query?: Query, signal?: AbortSignal): Promise<T> {
+    const data = await request<Record<string, T>>(method, this.url(path, query), body, signal);
+    return Object.values(data)[0] as T;
+  }
+
+  async list<T>(path: string, query?: Query, signal?: AbortSignal): Promise<Listed<T>> {
+    const data = await request<{ resultCount?: number }>("GET", this.url(path, query), undefined, signal);
+    return {
+      rows: Object.values(data).find((value): value is never => Array.isArray(value)) ?? [],
+      total: data.resultCount,
+    };
+  }
+
+  post = <T>(path: string, body?: object, query?: Query) => this.one<T>("POST", path, body, query);
+  put = <T>(path: string, body?: object, query?: Query) => this.one<T>("PUT", path, body, query);
+  delete = (path: string, query?: Query) => this.one<unknown>("DELETE", path, undefined, query);
+  text = async (path: string) => (await send("GET", this.url(path))).text();
+}

@@ -1,0 +1,26 @@
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { ApiError } from "./http.ts";
+
+export const SESSION_KEY = ["session"];
+
+/** A 403 may mean that the session has ended, which asking for it will show. */
+function checkSession(error: Error): void {
+  if (error instanceof ApiError && error.status === 403) queryClient.invalidateQueries({ queryKey: SESSION_KEY });
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== "session" && checkSession(error) }),
+  mutationCache: new MutationCache({ onError: checkSession }),
+  defaultOptions: {
+    // The server may be on this machine, so whether the browser thinks itself online says nothing.
+    queries: {
+      networkMode: "always",
+      staleTime: 2000,
+      retry: (failures, error) => failures < 1 && error instanceof ApiError && error.status === 0,
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Any change may show anywhere, and only what is on the screen is fetched again. */
+export const refreshAll = () => queryClient.invalidateQueries();

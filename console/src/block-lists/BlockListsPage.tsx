@@ -1,0 +1,116 @@
+import { Group, Text } from "@mantine/core";
+import { IconBan, IconHelpCircle, IconPencil, IconRefresh, IconTrash } from "@tabler/icons-react";
+import type { BlockList } from "../../../src/client/lists.ts";
+import { useList, useOne } from "../api/hooks.ts";
+import { path } from "../api/http.ts";
+import { counted, number, tlpName } from "../lib/format.ts";
+import { IfOwnerAdmin } from "../session/owner.tsx";
+import { LabelBadge, TagBadge } from "../ui/badges.tsx";
+import { CopyButton, DownloadButton, IconButton, MainButton, SmallButton } from "../ui/buttons.tsx";
+import { Empty } from "../ui/Empty.tsx";
+import { Fact, Facts, Muted, Unset } from "../ui/Facts.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
+import { Page } from "../ui/Page.tsx";
+import { Panel } from "../ui/Panel.tsx";
+import { FORMAT_NAMES, useBlockListDialogs } from "./dialogs.tsx";
+
+/** A large list takes a moment to count, so each size is asked for apart. */
+function Size({ list: { name, max } }: { list: BlockList }) {
+  const { data, error } = useOne<BlockList>(path`/lists/${name}`);
+  if (!data) return <Muted>{error?.message ?? "Counting…"}</Muted>;
+  if (data.size === undefined) return <Unset />;
+  return (
+    <>
+      <b>{counted(data.size, "entry", "entries")}</b>
+      {max && <Muted> of at most {number(max)}, the highest rated</Muted>}
+    </>
+  );
+}
+
+function Card({ list }: { list: BlockList }) {
+  const { explain, edit, rotate, remove } = useBlockListDialogs();
+  const { name, url, types, tags, filters, clearance, format } = list;
+  const actions = (
+    <>
+      <SmallButton icon={IconHelpCircle} onClick={() => explain(list)}>
+        Check a value
+      </SmallButton>
+      {url && (
+        <DownloadButton size="xs" href={url.slice(url.lastIndexOf("/pull/"))}>
+          Download
+        </DownloadButton>
+      )}
+      <IfOwnerAdmin>
+        <IconButton label={`Edit ${name}`} icon={IconPencil} onClick={() => edit(list)} />
+        <IconButton label={`Give ${name} a new address`} icon={IconRefresh} onClick={() => rotate(list)} />
+        <IconButton label={`Remove ${name}`} icon={IconTrash} onClick={() => remove(list)} />
+      </IfOwnerAdmin>
+    </>
+  );
+  return (
+    <Panel title={name} actions={actions} padded>
+      <Facts>
+        <Fact label="Size">
+          <Size list={list} />
+        </Fact>
+        <Fact label="Holds">
+          <Group gap={6}>
+            {types.join(", ")}
+            {filters && (
+              <>
+                <Muted>where</Muted>
+                <span className="value">{filters}</span>
+              </>
+            )}
+            {tags.length > 0 && <Muted>tagged</Muted>}
+            {tags.map((tag) => (
+              <TagBadge key={tag} name={tag} short />
+            ))}
+            <Muted>up to</Muted>
+            <LabelBadge label={{ name: tlpName(clearance), description: "" }} short />
+          </Group>
+        </Fact>
+        <Fact label="Format">{FORMAT_NAMES[format] ?? format}</Fact>
+        <Fact label="Address">
+          {url ? (
+            <Group gap={2} wrap="nowrap">
+              <Text className="value" truncate>
+                {url}
+              </Text>
+              <CopyButton text={url} label={`Copy the address of ${name}`} />
+            </Group>
+          ) : (
+            <Muted>It holds a key, so only this owner's admins see it.</Muted>
+          )}
+        </Fact>
+      </Facts>
+    </Panel>
+  );
+}
+
+export function BlockListsPage() {
+  const { add } = useBlockListDialogs();
+  const lists = useList<BlockList>("/lists");
+  const empty = (
+    <Panel>
+      <Empty icon={IconBan} title="No block lists yet">
+        An admin of this owner can create one, and give its address to a firewall, a DNS server or a sensor.
+      </Empty>
+    </Panel>
+  );
+  return (
+    <Page
+      title="Block lists"
+      lead="Addresses that firewalls and sensors pull. They leave out what is inactive, private, excluded or on a warning list."
+      actions={
+        <IfOwnerAdmin>
+          <MainButton onClick={add}>New block list</MainButton>
+        </IfOwnerAdmin>
+      }
+    >
+      <Loaded query={lists}>
+        {({ rows }) => (rows.length === 0 ? empty : rows.map((list) => <Card key={list.id} list={list} />))}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,92 @@
+import { Box, Button, Group, SimpleGrid, Stack } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { refreshAll } from "../api/query-client.ts";
+import { Failure } from "../ui/Loaded.tsx";
+import { FieldInput } from "./FieldInput.tsx";
+import type { Field, Values } from "./field.ts";
+
+export interface FormSpec {
+  /** A function, where one answer decides what else is asked. */
+  fields?: readonly Field[] | ((values: Values) => readonly Field[]);
+  initial?: Values;
+  lead?: ReactNode;
+  /** The words on the button. */
+  action: string;
+  danger?: boolean;
+  /** Gets the fields that are shown. Its failure is shown in the form. */
+  submit(values: Values): Promise<unknown>;
+}
+
+interface FieldsProps {
+  fields: readonly Field[];
+  values: Values;
+  onChange(changes: Values): void;
+  focusFirst?: boolean;
+}
+
+export function Fields({ fields, values, onChange, focusFirst }: FieldsProps) {
+  return (
+    <SimpleGrid cols={2} spacing="sm" style={{ alignItems: "end" }}>
+      {fields.map((field, index) => (
+        <Box key={field.name} miw={0} style={{ gridColumn: field.half ? undefined : "1 / -1" }}>
+          <FieldInput
+            field={field}
+            value={values[field.name]}
+            focused={focusFirst && index === 0}
+            onChange={(value) => onChange({ [field.name]: value })}
+          />
+        </Box>
+      ))}
+    </SimpleGrid>
+  );
+}
+
+export function Form({
+  fields = [],
+  initial = {},
+  lead,
+  action,
+  danger,
+  submit,
+  close,
+}: FormSpec & { close?(): void }) {
+  const [values, setValues] = useState(initial);
+  const shown = typeof fields === "function" ? fields(values) : fields;
+  const sending = useMutation({
+    mutationFn: () => submit(Object.fromEntries(shown.map(({ name }) => [name, values[name]]))),
+    onSuccess: () => close?.(),
+    onSettled: () => void refreshAll(),
+  });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!sending.isPending) sending.mutate();
+      }}
+    >
+      <Stack>
+        {lead && <div className="prose">{lead}</div>}
+        {shown.length > 0 && (
+          <Fields
+            fields={shown}
+            values={values}
+            focusFirst
+            onChange={(changes) => setValues((old) => ({ ...old, ...changes }))}
+          />
+        )}
+        {sending.error && <Failure error={sending.error} />}
+        <Group justify="end" gap="xs" grow={!close}>
+          {close && (
+            <Button variant="default" onClick={close}>
+              Cancel
+            </Button>
+          )}
+          <Button type="submit" color={danger ? "red.9" : undefined} loading={sending.isPending}>
+            {action}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

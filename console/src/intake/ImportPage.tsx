@@ -1,0 +1,92 @@
+import { Alert } from "@mantine/core";
+import { IconArrowBackUp, IconFolders, IconRadar2 } from "@tabler/icons-react";
+import { useParams } from "react-router";
+import type { Import } from "../../../src/client/intake.ts";
+import { useList, useOne } from "../api/hooks.ts";
+import { path } from "../api/http.ts";
+import type { ItemFields } from "../api/types.ts";
+import { useDialogs } from "../forms/dialogs.tsx";
+import { ItemTable } from "../items/ItemTable.tsx";
+import { WITH_METADATA } from "../items/item.ts";
+import { capital, counted, utc } from "../lib/format.ts";
+import { IfEditor, useOwner } from "../session/owner.tsx";
+import { StatusBadge } from "../ui/badges.tsx";
+import { LinkButton, MainButton } from "../ui/buttons.tsx";
+import { Hint } from "../ui/Empty.tsx";
+import { Loaded } from "../ui/Loaded.tsx";
+import { Crumbs, Page } from "../ui/Page.tsx";
+import { Panel } from "../ui/Panel.tsx";
+import { isUnderWay, JobReport } from "./JobReport.tsx";
+
+export const importTitle = ({ source, fileName, id }: Import) => source ?? fileName ?? `Import ${id}`;
+
+function Brought({ id }: { id: number }) {
+  const list = useList<ItemFields>(`/imports/${id}/indicators`, { ...WITH_METADATA, resultLimit: 10 });
+  return (
+    <Panel
+      title="Indicators"
+      count={list.data?.total}
+      actions={
+        <LinkButton size="xs" variant="default" icon={IconRadar2} to={`/indicators?import=${id}`}>
+          See all
+        </LinkButton>
+      }
+    >
+      <ItemTable kind="indicator" list={list} empty={<Hint>None of them is active now.</Hint>} />
+    </Panel>
+  );
+}
+
+function Report({ job }: { job: Import }) {
+  const { api } = useOwner();
+  const dialogs = useDialogs();
+  const { id, status, undo, created, updated, unchanged, fileName, userName, dateAdded, group, dryRun } = job;
+  const askToUndo = () =>
+    dialogs.confirm(
+      "Undo this import?",
+      "Indicators that only it brought are deleted, unless somebody has worked on them. The others lose the tags, labels and scores that it gave them.",
+      "Undo the import",
+      () => api.post(`/imports/${id}/undo`),
+    );
+  const actions = (
+    <>
+      {group && (
+        <LinkButton variant="default" icon={IconFolders} to={`/groups/${group}`}>
+          Open its group
+        </LinkButton>
+      )}
+      <IfEditor>
+        {!dryRun && ["completed", "failed"].includes(status) && (
+          <MainButton variant="default" icon={IconArrowBackUp} onClick={askToUndo}>
+            Undo
+          </MainButton>
+        )}
+      </IfEditor>
+    </>
+  );
+  return (
+    <Page
+      title={importTitle(job)}
+      above={
+        <Crumbs label="Imports" to="/imports">
+          <StatusBadge status={capital(status)} />
+        </Crumbs>
+      }
+      lead={[job.source && fileName, userName && `by ${userName}`, utc(dateAdded)].filter(Boolean).join(" · ")}
+      actions={actions}
+    >
+      {status === "undone" && undo && (
+        <Alert color="gray" p="sm" role="status">
+          This import was undone: {counted(undo.deleted, "indicator")} deleted, {undo.kept} kept.
+        </Alert>
+      )}
+      <JobReport job={job} figures={{ Created: created, Updated: updated, Unchanged: unchanged }} />
+      {status === "completed" && <Brought id={id} />}
+    </Page>
+  );
+}
+
+export function ImportPage() {
+  const job = useOne<Import>(path`/imports/${useParams().id ?? ""}`, {}, { pollWhile: isUnderWay });
+  return <Loaded query={job}>{(loaded) => <Report job={loaded} />}</Loaded>;
+}

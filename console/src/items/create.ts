@@ -1,0 +1,72 @@
+import { useNavigate } from "react-router";
+import type { Catalog, ItemFields } from "../api/types.ts";
+import { useDialogs } from "../forms/dialogs.tsx";
+import { type Field, filled, textOf, type Values } from "../forms/field.ts";
+import { capital } from "../lib/format.ts";
+import { useOwner } from "../session/owner.tsx";
+import { useSession } from "../session/session.tsx";
+import { canBePrivate, nameField, ownFields, privateField, toBody } from "./fields.ts";
+import { type Item, type Kind, listPath, slotsOf, toItem, typesOf } from "./item.ts";
+
+function valueFields(catalog: Catalog, type: string): Field[] {
+  const slots = slotsOf(catalog, type);
+  return slots.map(({ field, label, expected, required, choices }) => ({
+    name: field,
+    label: slots.length === 1 ? "Value" : label,
+    required,
+    ...(choices ? { kind: "select", options: choices } : { hint: `${capital(expected)}.` }),
+  }));
+}
+
+/** What is asked only once, since it is never shown again or has a panel of its own. */
+function firstTimeFields(catalog: Catalog, kind: Kind, type: string, values: Values): Field[] {
+  if (kind === "indicator") return canBePrivate(catalog, type) ? [privateField] : [];
+  if (type === "Signature") return [{ name: "fileText", label: "Rule", kind: "code", required: true }];
+  if (type !== "Document" && type !== "Report") return [];
+  const malware: Field = {
+    name: "malware",
+    label: "It holds malware",
+    kind: "switch",
+    hint: "The file must then be a zip with a password.",
+  };
+  return values.malware ? [malware, { name: "password", label: "The zip's password", required: true }] : [malware];
+}
+
+function fieldsToCreate(catalog: Catalog, kind: Kind, values: Values): Field[] {
+  const type = textOf(values.type);
+  const options = typesOf(catalog, kind).map(({ name }) => name);
+  const typeField: Field[] =
+    options.length > 0 ? [{ name: "type", label: "Type", kind: "select", options, required: true }] : [];
+  const naming = kind === "indicator" ? valueFields(catalog, type) : [nameField];
+  return [...typeField, ...naming, ...ownFields(catalog, kind, type), ...firstTimeFields(catalog, kind, type, values)];
+}
+
+/** Asks for a new item, and then opens its page. With `linkTo`, the two are linked. */
+export function useCreate() {
+  const { catalog, user } = useSession();
+  const { api, isMember } = useOwner();
+  const dialogs = useDialogs();
+  const navigate = useNavigate();
+  return (kind: Kind, initial: Values = {}, linkTo?: Item) => {
+    const defaults: Record<Kind, Values> = {
+      indicator: { type: "Host" },
+      group: { type: "Incident", status: "New", eventDate: `${new Date().toISOString().slice(0, 16)}:00Z` },
+      task: { status: "Not Started", assignee: isMember ? [user.userName] : [] },
+      victim: {},
+    };
+    dialogs.form(`New ${kind}`, {
+      fields: (values) => fieldsToCreate(catalog, kind, values),
+      initial: { ...defaults[kind], ...filled(initial) },
+      action: `Create the ${kind}`,
+      async submit(values) {
+        const created = await api.post<ItemFields>(
+          listPath(catalog, kind, textOf(values.type)),
+          toBody(filled(values)),
+        );
+        const item = toItem(catalog, kind, created);
+        if (linkTo) await api.post(item.path + linkTo.path);
+        await navigate(item.href);
+      },
+    });
+  };
+}

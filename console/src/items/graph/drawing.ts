@@ -1,0 +1,40 @@
+// The graph on its canvas, apart from React.
+import type { Core } from "cytoscape";
+import { type Item, shownName } from "../item.ts";
+
+export function addNode(graph: Core, item: Item, near = { x: 0, y: 0 }): void {
+  if (graph.hasElementWithId(String(item.id))) return;
+  // Nodes that start at one point would never push each other apart.
+  const angle = graph.nodes().length * 2.4;
+  const position = { x: near.x + 80 * Math.cos(angle), y: near.y + 80 * Math.sin(angle) };
+  graph.add({ data: { id: String(item.id), kind: item.kind, label: shownName(item).slice(0, 60), item }, position });
+}
+
+/** Adds an item's neighbours and their links, and spreads the graph out again. */
+export function addNeighbours(graph: Core, item: Item, neighbours: Item[]): void {
+  const node = graph.getElementById(String(item.id)).addClass("expanded");
+  const before = graph.elements().length;
+  for (const other of neighbours) {
+    addNode(graph, other, node.position());
+    const id = `${Math.min(item.id, other.id)}-${Math.max(item.id, other.id)}`;
+    if (!graph.hasElementWithId(id)) graph.add({ data: { id, source: String(item.id), target: String(other.id) } });
+  }
+  if (graph.elements().length > before) {
+    graph
+      .layout({
+        name: "cose",
+        animate: false,
+        nodeDimensionsIncludeLabels: true,
+        idealEdgeLength: () => 70,
+        nodeRepulsion: () => 9000,
+        fit: false,
+      })
+      .run();
+  }
+  zoomToFit(graph);
+}
+
+export function zoomToFit(graph: Core): void {
+  graph.fit(undefined, 24);
+  if (graph.zoom() > 1.15) graph.zoom(1.15).center();
+}

@@ -1,0 +1,95 @@
+import { Menu } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { type Cell, saveFile, toCsv } from "../../lib/export.ts";
+import { SmallButton } from "../../ui/buttons.tsx";
+import { notifyFailure } from "../../ui/notify.ts";
+import { type Item, type Kind, shownName } from "../item.ts";
+
+type CsvColumns = Record<string, (item: Item) => Cell>;
+
+const names = (all: { name: string }[] = []) => all.map(({ name }) => name).join(", ");
+
+const ownColumns: Record<Kind, CsvColumns> = {
+  indicator: {
+    Rating: ({ fields }) => fields.rating,
+    Confidence: ({ fields }) => fields.confidence,
+    Active: ({ fields }) => fields.active,
+    Description: ({ fields }) => fields.description,
+  },
+  group: {},
+  task: {
+    Status: ({ fields }) => fields.status,
+    Due: ({ fields }) => fields.dueDate,
+    Assignees: ({ fields }) => fields.assignee?.map(({ userName }) => userName).join(", "),
+  },
+  victim: { Organization: ({ fields }) => fields.org },
+};
+
+function csvOf(kind: Kind, items: Item[]): string {
+  const columns: CsvColumns = {
+    Type: ({ type }) => type,
+    [kind === "indicator" ? "Value" : "Name"]: ({ name }) => name,
+    ...ownColumns[kind],
+    Tags: ({ fields }) => names(fields.tag),
+    Labels: ({ fields }) => names(fields.securityLabel),
+    Added: ({ fields }) => fields.dateAdded,
+  };
+  return toCsv([Object.keys(columns), ...items.map((item) => Object.values(columns).map((cell) => cell(item)))]);
+}
+
+const lines = (texts: string[]) => texts.map((text) => `${text}\n`).join("");
+
+const formats: { label: string; extension: string; only?: Kind; write(kind: Kind, items: Item[]): string }[] = [
+  { label: "CSV", extension: "csv", write: csvOf },
+  {
+    label: "JSON",
+    extension: "json",
+    write: (kind, items) =>
+      JSON.stringify({
+        [kind]: items.map(({ fields, name }) => (kind === "indicator" ? { ...fields, summary: name } : fields)),
+      }),
+  },
+  {
+    label: "A value a line",
+    extension: "txt",
+    only: "indicator",
+    write: (_kind, items) => lines(items.map(({ name }) => name)),
+  },
+  {
+    label: "A value a line, defanged",
+    extension: "txt",
+    only: "indicator",
+    write: (_kind, items) => lines(items.map(shownName)),
+  },
+];
+
+/** A private indicator never leaves, here as everywhere. */
+export function ExportMenu({ kind, label, load }: { kind: Kind; label: string; load(): Promise<Item[]> | Item[] }) {
+  const saving = useMutation({
+    async mutationFn({ extension, write }: (typeof formats)[number]) {
+      const items = (await load()).filter(({ fields }) => !fields.privateFlag);
+      saveFile(`${kind}s.${extension}`, write(kind, items));
+    },
+    onError: notifyFailure,
+  });
+  return (
+    <Menu>
+      <Menu.Target>
+        <SmallButton icon={IconDownload} loading={saving.isPending}>
+          {label}
+        </SmallButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {formats.map(
+          (format) =>
+            (format.only ?? kind) === kind && (
+              <Menu.Item key={format.label} onClick={() => saving.mutate(format)}>
+                {format.label}
+              </Menu.Item>
+            ),
+        )}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,49 @@
+import { path, type Query } from "../../api/http.ts";
+import type { Catalog } from "../../api/types.ts";
+import type { Params } from "../../lib/address.ts";
+import { filter } from "../../lib/format.ts";
+import { type Kind, listPath } from "../item.ts";
+
+/** Each narrows a list by a prefix of its path, so only one can hold at a time. */
+const NARROWINGS = { tag: "tags", label: "securityLabels", import: "imports", feed: "feeds" };
+
+export const NO_NARROWING: Params = { tag: undefined, label: undefined, import: undefined, feed: undefined };
+
+export const isFiltered = ({ owner: _owner, page: _page, order: _order, ...filters }: Params) =>
+  Object.keys(filters).length > 0;
+
+const DAY = 86_400_000;
+const HOUR = DAY / 24;
+
+/** To the hour, so that the same filter makes the same request for a while. */
+export const daysAgo = (days: number) => new Date(Math.floor(Date.now() / HOUR) * HOUR - days * DAY).toISOString();
+
+/** The API has no "at least". */
+const atLeast = (name: string, least: string | undefined, step: number) =>
+  filter(`${name}>`, least && Number(least) - step);
+
+function filtersOf(kind: Kind, { q, days, rating, confidence, state, status, assignee }: Params): string[] {
+  const added = filter("dateAdded>", Number(days) > 0 && Number(days) < 36_500 ? daysAgo(Number(days)) : undefined);
+  const byKind: Record<Kind, string[][]> = {
+    indicator: [
+      added,
+      atLeast("rating", rating, 0.001),
+      atLeast("confidence", confidence, 1),
+      state === "inactive" ? ["active=false"] : [],
+    ],
+    group: [added],
+    task: [
+      filter("assignee=", assignee),
+      status === "Open" ? ["status!Completed"] : status === "Overdue" ? ["overdue=true"] : filter("status=", status),
+    ],
+    victim: [],
+  };
+  return [filter(kind === "indicator" ? "summary^" : "name^", q?.trim()), ...byKind[kind]].flat();
+}
+
+/** The request for what the address asks of a list. */
+export function selectionQuery(catalog: Catalog, kind: Kind, params: Params): { path: string; query: Query } {
+  const [name = "", resource] = Object.entries(NARROWINGS).find(([name]) => params[name]) ?? [];
+  const within = resource ? path`/${resource}/${params[name] ?? ""}` : "";
+  return { path: within + listPath(catalog, kind, params.type), query: { filters: filtersOf(kind, params) } };
+}

@@ -1,0 +1,132 @@
+import { Group } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useOne } from "../../api/hooks.ts";
+import type { ItemFields, Person } from "../../api/types.ts";
+import { EditableFact } from "../../forms/EditableFact.tsx";
+import type { Field, Value } from "../../forms/field.ts";
+import { defang } from "../../lib/defang.ts";
+import { fullName } from "../../lib/format.ts";
+import { useOwner } from "../../session/owner.tsx";
+import { useSession } from "../../session/session.tsx";
+import { Rating, StatusBadge } from "../../ui/badges.tsx";
+import { CopyButton } from "../../ui/buttons.tsx";
+import { Fact, Facts, Muted } from "../../ui/Facts.tsx";
+import { Panel } from "../../ui/Panel.tsx";
+import { Time } from "../../ui/Time.tsx";
+import { canBePrivate, descriptionField, nameField, ownFields, privateField, toBody } from "../fields.ts";
+import { type Item, slotsOf } from "../item.ts";
+import { OtherOwners } from "./OtherOwners.tsx";
+
+const toggle = (name: string, label: string): Field => ({ name, label, kind: "switch" });
+
+function storedValue(fields: ItemFields, { name, kind }: Field): Value {
+  if (kind === "people") return (fields[name] as Person[]).map(({ userName }) => userName);
+  return kind === "switch" ? String(fields[name]) === "true" : (fields[name] as Value);
+}
+
+function lookOf(fields: ItemFields, { name, kind }: Field): ReactNode {
+  if (name === "rating") return <Rating value={fields.rating} />;
+  if (name === "status") return <StatusBadge status={fields.status} />;
+  return (kind === "people" && (fields[name] as Person[]).map(fullName).join(", ")) || undefined;
+}
+
+/** The parts of a value that has several. A File's missing hash can be added. */
+function ValueParts({ item }: { item: Item }) {
+  const { api, canEdit } = useOwner();
+  const slots = slotsOf(useSession().catalog, item.type);
+  if (slots.length < 2) return null;
+  return slots.map(({ field, label }) => {
+    const part = String(item.fields[field] ?? "");
+    const save =
+      canEdit && !part && item.type === "File" ? (hash: Value) => api.put(item.path, { [field]: hash }) : undefined;
+    return (
+      <EditableFact key={field} field={{ name: field, label, required: true }} value={part} save={save}>
+        {part ? (
+          <Group gap={2} wrap="nowrap">
+            <bdi className="value">{defang(item.type, part)}</bdi>
+            <CopyButton text={part} label={`Copy the ${label}`} />
+          </Group>
+        ) : undefined}
+      </EditableFact>
+    );
+  });
+}
+
+/** A group's description is an attribute, but people look for it here. */
+function GroupDescription({ item }: { item: Item }) {
+  const { api, canEdit } = useOwner();
+  const shown = item.fields.attribute?.find(({ type, displayed }) => type === "Description" && displayed);
+  const all = `${item.path}/attributes`;
+  async function save(value: Value) {
+    if (shown) await (value ? api.put(`${all}/${shown.id}`, { value }) : api.delete(`${all}/${shown.id}`));
+    else if (value) await api.post(all, { type: "Description", value, displayed: true });
+  }
+  return <EditableFact field={descriptionField} value={shown?.value} save={canEdit ? save : undefined} />;
+}
+
+function Location({ item }: { item: Item }) {
+  const { city, state, countryName, organization } =
+    useOne<Record<string, string>>(`${item.path}/geography`).data ?? {};
+  const place = [city, state, countryName, organization].filter(Boolean).join(", ");
+  return place && <Fact label="Location">{place}</Fact>;
+}
+
+export function Details({ item }: { item: Item }) {
+  const { catalog } = useSession();
+  const { api, canEdit, name: ownerName } = useOwner();
+  const { kind, type, fields } = item;
+  const indicatorState = [
+    toggle("active", "Active"),
+    toggle("activeLocked", "Never expires"),
+    ...(type === "Host" ? [toggle("dnsActive", "Track DNS")] : []),
+    ...(canBePrivate(catalog, type) ? [privateField] : []),
+  ];
+  const own = ownFields(catalog, kind, type);
+  const editable = kind === "indicator" ? [...own, ...indicatorState] : [nameField, ...own];
+  // The API wants these again in every change.
+  const repeated =
+    kind === "victim"
+      ? { name: item.name }
+      : type === "Signature"
+        ? { name: item.name, fileName: fields.fileName, fileType: fields.fileType }
+        : {};
+  const saver =
+    ({ name }: Field) =>
+    (value: Value) =>
+      api.put(item.path, toBody({ ...repeated, [name]: value }));
+  return (
+    <Panel title="Details" padded>
+      <Facts>
+        {kind === "indicator" && <ValueParts item={item} />}
+        {editable.map((field) => (
+          <EditableFact
+            key={field.name}
+            field={field}
+            value={storedValue(fields, field)}
+            save={canEdit ? saver(field) : undefined}
+          >
+            {lookOf(fields, field)}
+          </EditableFact>
+        ))}
+        {kind === "group" && <GroupDescription item={item} />}
+        {kind === "indicator" && (
+          <Fact label="Threat score">
+            <span>
+              {fields.threatAssessScore} <Muted>of 1000</Muted>
+            </span>
+          </Fact>
+        )}
+        {kind === "indicator" && type === "Address" && <Location item={item} />}
+        <Fact label="Owner">
+          {ownerName}
+          {kind === "indicator" && <OtherOwners item={item} />}
+        </Fact>
+        {fields.dateAdded && (
+          <Fact label="Added">
+            <Time at={fields.dateAdded} exact />
+          </Fact>
+        )}
+      </Facts>
+    </Panel>
+  );
+}

@@ -1,0 +1,113 @@
+import { IconCheck, IconChecklist, IconCopy, IconFileImport, IconShare, IconTrash } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import { useAction } from "../../api/hooks.ts";
+import { useDialogs } from "../../forms/dialogs.tsx";
+import { capital } from "../../lib/format.ts";
+import { IfEditor, useOwner } from "../../session/owner.tsx";
+import { LabelBadge } from "../../ui/badges.tsx";
+import { DownloadButton, LinkButton, MainButton } from "../../ui/buttons.tsx";
+import { Muted } from "../../ui/Facts.tsx";
+import { notifyDone, notifyFailure } from "../../ui/notify.ts";
+import { Crumbs, Page } from "../../ui/Page.tsx";
+import { useCreate } from "../create.ts";
+import { Flags } from "../ItemLink.tsx";
+import { type Item, shownName } from "../item.ts";
+import { usePublish } from "./publish.ts";
+
+/** A File is known by its strongest hash, and its details give the others. */
+const headline = (item: Item): Item =>
+  item.kind === "indicator" && item.type === "File" ? { ...item, name: item.name.split(" : ").at(-1) ?? "" } : item;
+
+function Actions({ item }: { item: Item }) {
+  const { api } = useOwner();
+  const dialogs = useDialogs();
+  const navigate = useNavigate();
+  const create = useCreate();
+  const publish = usePublish(item);
+  const complete = useAction(() => api.put(item.path, { status: "Completed" }), "The task is completed.");
+  const { kind } = item;
+  const copy = (text: string) => navigator.clipboard.writeText(text).then(() => notifyDone("Copied."), notifyFailure);
+  const remove = () =>
+    dialogs.confirm(
+      `Delete this ${kind}?`,
+      `${shownName(item)}\n\nIts attributes, tags and links go with it. This cannot be undone.`,
+      "Delete",
+      async () => {
+        await api.delete(item.path);
+        await navigate(`/${kind}s`, { replace: true, flushSync: true });
+        notifyDone(`The ${kind} is deleted.`);
+      },
+    );
+  const plain = { variant: "default", size: "xs" };
+  return (
+    <>
+      {kind === "indicator" && (
+        <>
+          <MainButton {...plain} icon={IconCopy} onClick={() => copy(headline(item).name)}>
+            Copy
+          </MainButton>
+          {shownName(item) !== item.name && (
+            <MainButton {...plain} icon={IconCopy} onClick={() => copy(shownName(item))}>
+              Copy defanged
+            </MainButton>
+          )}
+        </>
+      )}
+      {kind === "group" && (
+        <DownloadButton size="xs" href={api.url(`${item.path}/pdf`)}>
+          PDF
+        </DownloadButton>
+      )}
+      <IfEditor>
+        {kind === "group" && (
+          <LinkButton {...plain} icon={IconFileImport} to={`/imports/new?group=${item.id}`}>
+            Import into it
+          </LinkButton>
+        )}
+        {kind === "group" && (
+          <MainButton {...plain} icon={IconShare} onClick={publish}>
+            Publish
+          </MainButton>
+        )}
+        {(kind === "indicator" || kind === "group") && (
+          <MainButton {...plain} icon={IconChecklist} onClick={() => create("task", {}, item)}>
+            New task
+          </MainButton>
+        )}
+        {kind === "task" && item.fields.status !== "Completed" && (
+          <MainButton size="xs" icon={IconCheck} loading={complete.isPending} onClick={() => complete.mutate()}>
+            Mark as completed
+          </MainButton>
+        )}
+        <MainButton {...plain} icon={IconTrash} onClick={remove}>
+          Delete
+        </MainButton>
+      </IfEditor>
+    </>
+  );
+}
+
+export function ItemFrame({ item, children }: { item: Item; children: ReactNode }) {
+  const { kind, type, fields } = item;
+  const title = shownName(headline(item));
+  const above = (
+    <Crumbs label={`${capital(kind)}s`} to={`/${kind}s`}>
+      {type !== capital(kind) && <Muted>/&ensp;{type}</Muted>}
+      {fields.securityLabel?.map((label) => (
+        <LabelBadge key={label.name} label={label} short />
+      ))}
+      <Flags fields={fields} />
+    </Crumbs>
+  );
+  return (
+    <Page
+      title={title}
+      heading={<bdi className={kind === "indicator" ? "value" : undefined}>{title}</bdi>}
+      above={above}
+      actions={<Actions item={item} />}
+    >
+      {children}
+    </Page>
+  );
+}

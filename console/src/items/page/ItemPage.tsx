@@ -1,0 +1,99 @@
+import { Stack } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { useParams } from "react-router";
+import { Api } from "../../api/client.ts";
+import { ApiError, path, request } from "../../api/http.ts";
+import type { ItemFields } from "../../api/types.ts";
+import { History } from "../../audit/History.tsx";
+import { BlockListVerdicts } from "../../block-lists/Verdicts.tsx";
+import { InOwner } from "../../session/owner.tsx";
+import { useSession } from "../../session/session.tsx";
+import { useLastOwner } from "../../shell/chosen-owner.ts";
+import { NotFound } from "../../shell/NotFound.tsx";
+import { Loaded } from "../../ui/Loaded.tsx";
+import { type Item, KINDS, type Kind, useToItem } from "../item.ts";
+import { Assets } from "./Assets.tsx";
+import { Associations } from "./Associations.tsx";
+import { Attributes } from "./Attributes.tsx";
+import { Details } from "./Details.tsx";
+import { GroupFile } from "./GroupFile.tsx";
+import { ItemFrame } from "./ItemFrame.tsx";
+import { Markings } from "./Markings.tsx";
+import { Occurrences } from "./Occurrences.tsx";
+import { Resolutions } from "./Resolutions.tsx";
+import { Sightings } from "./Sightings.tsx";
+import { Sources } from "./Sources.tsx";
+
+interface Located {
+  id: number;
+  kind: Kind;
+  type: string;
+  name: string;
+  ownerName: string;
+}
+
+function Panels({ item }: { item: Item }) {
+  const isIndicator = item.kind === "indicator";
+  const isIndicatorOf = (...types: string[]) => isIndicator && types.includes(item.type);
+  const isGroupOf = (...types: string[]) => item.kind === "group" && types.includes(item.type);
+  return (
+    <ItemFrame item={item}>
+      <div className="columns">
+        <Stack>
+          <Details item={item} />
+          {isGroupOf("Document", "Report", "Signature") && <GroupFile item={item} />}
+          {(item.kind === "victim" || isGroupOf("Adversary")) && <Assets item={item} />}
+          <Associations item={item} />
+          <Attributes item={item} />
+          {isIndicatorOf("File") && <Occurrences item={item} />}
+          {isIndicatorOf("Host", "Address") && <Resolutions item={item} />}
+        </Stack>
+        <Stack>
+          <Markings item={item} />
+          {isIndicator && <BlockListVerdicts item={item} />}
+          {isIndicator && <Sources item={item} />}
+          {isIndicator && <Sightings item={item} />}
+          <History itemId={item.id} />
+        </Stack>
+      </div>
+    </ItemFrame>
+  );
+}
+
+/** The address holds only an id, so the item's owner and path are found first. */
+export function ItemPage() {
+  const { id = "" } = useParams();
+  const { owners } = useSession();
+  const toItem = useToItem();
+  const [, setLastOwner] = useLastOwner();
+  const found = useQuery({
+    queryKey: ["item", id],
+    async queryFn() {
+      const { item } = await request<{ item: Located }>("GET", path`/console/api/items/${id}`);
+      if (!KINDS.includes(item.kind)) throw new ApiError(404, "An asset has no page of its own.");
+      const address = toItem(item.kind, { ...item, summary: item.name }).path;
+      const includes = "additional,tags,labels,attributes";
+      const fields = await new Api(item.ownerName).one<ItemFields>("GET", address, undefined, { includes });
+      return { ownerName: item.ownerName, item: toItem(item.kind, { ...fields, summary: item.name }) };
+    },
+  });
+  const owner = owners.find(({ name }) => name === found.data?.ownerName);
+  useEffect(() => {
+    if (owner) setLastOwner(owner.name);
+  }, [owner, setLastOwner]);
+  if (found.error instanceof ApiError && found.error.status === 404) {
+    return <NotFound>This item does not exist, was deleted, or is not shared with you.</NotFound>;
+  }
+  return (
+    <Loaded query={found}>
+      {({ item }) =>
+        owner && (
+          <InOwner owner={owner}>
+            <Panels key={item.id} item={item} />
+          </InOwner>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,58 @@
+import { Anchor, Group, Text } from "@mantine/core";
+import { Link } from "react-router";
+import type { Source } from "../../../../src/client/intake.ts";
+import { useList } from "../../api/hooks.ts";
+import { path } from "../../api/http.ts";
+import { capital } from "../../lib/format.ts";
+import { StatusBadge } from "../../ui/badges.tsx";
+import { Hint } from "../../ui/Empty.tsx";
+import { Rows } from "../../ui/Loaded.tsx";
+import { Panel } from "../../ui/Panel.tsx";
+import { Time } from "../../ui/Time.tsx";
+import type { Item } from "../item.ts";
+
+function SourceRow({ source: { id, kind, name, live, firstSeen, lastSeen, expires } }: { source: Source }) {
+  const href = kind === "import" ? `/imports/${id}` : path`/feeds/${name}`;
+  return (
+    <div>
+      <Group justify="space-between" gap="xs" wrap="nowrap">
+        <Text fw={500} truncate>
+          {kind === "user" ? (
+            name
+          ) : (
+            <Anchor component={Link} to={href}>
+              {name}
+            </Anchor>
+          )}
+        </Text>
+        {!live && <StatusBadge status="Withdrawn" />}
+      </Group>
+      <Text size="xs" c="dimmed">
+        {capital(kind)} · first seen <Time at={firstSeen} />
+        {lastSeen !== firstSeen && (
+          <>
+            {" "}
+            · last <Time at={lastSeen} />
+          </>
+        )}
+        {live && expires && (
+          <>
+            {" "}
+            · expires <Time at={expires} />
+          </>
+        )}
+      </Text>
+    </div>
+  );
+}
+
+export function Sources({ item }: { item: Item }) {
+  const list = useList<Source>(`${item.path}/sources`);
+  return (
+    <Panel title="Sources" count={list.data?.total}>
+      <Rows list={list} empty={<Hint>No user, import or feed claims it now.</Hint>}>
+        {(source) => <SourceRow key={source.id} source={source} />}
+      </Rows>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+import { Button } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useLocation, useNavigate } from "react-router";
+import { request } from "../api/http.ts";
+import { Form } from "../forms/Form.tsx";
+import type { Values } from "../forms/field.ts";
+import { Doorway } from "./Doorway.tsx";
+import { newPasswordFields, withoutRepeat } from "./new-password.ts";
+import { reloadSession } from "./session.tsx";
+
+/** Where the one-time link of the first start leads. */
+export function Welcome() {
+  const token = useLocation().hash.slice(1);
+  const navigate = useNavigate();
+  const link = useQuery({
+    queryKey: ["link", token],
+    queryFn: () => request<{ userName: string }>("POST", "/console/link", { token }),
+    staleTime: "static",
+  });
+  async function setPassword(values: Values) {
+    await request("POST", "/console/link", { token, ...withoutRepeat(values) });
+    await reloadSession();
+    await navigate("/", { replace: true });
+  }
+  if (link.isPending) return null;
+  if (link.isError) {
+    return (
+      <Doorway title="This link does not work" lead={link.error.message}>
+        <Button component={Link} to="/">
+          Go to sign-in
+        </Button>
+      </Doorway>
+    );
+  }
+  return (
+    <Doorway
+      title="Welcome"
+      lead={
+        <>
+          Choose the password of the administrator, whose user name is <b>{link.data.userName}</b>.
+        </>
+      }
+    >
+      <Form fields={newPasswordFields} action="Set the password and sign in" submit={setPassword} />
+    </Doorway>
+  );
+}

@@ -1,0 +1,75 @@
+import { NavLink, Text } from "@mantine/core";
+import {
+  IconAlertTriangle,
+  IconApi,
+  IconBan,
+  IconChecklist,
+  IconFileImport,
+  IconFolders,
+  IconHistory,
+  IconHome,
+  IconLock,
+  IconRadar2,
+  IconRss,
+  IconSettings,
+  IconTags,
+  IconUserShield,
+  type TablerIcon,
+} from "@tabler/icons-react";
+import { NavLink as RouterLink } from "react-router";
+import { useOwner } from "../session/owner.tsx";
+import { useSession } from "../session/session.tsx";
+
+type Entry = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
+
+export function Navigation({ onFollow }: { onFollow(): void }) {
+  const { canAdminister } = useOwner();
+  const { instanceAdmin } = useSession().user;
+  const sections: Record<string, Entry[]> = {
+    "": [["Home", "/", IconHome]],
+    Intelligence: [
+      ["Indicators", "/indicators", IconRadar2],
+      ["Groups", "/groups", IconFolders],
+      ["Tasks", "/tasks", IconChecklist],
+      ["Victims", "/victims", IconUserShield],
+      ["Tags", "/tags", IconTags],
+      ["Labels", "/labels", IconLock],
+    ],
+    "In and out": [
+      ["Imports", "/imports", IconFileImport],
+      ["Feeds", "/feeds", IconRss],
+      ["Block lists", "/block-lists", IconBan],
+      ["Warning lists", "/warning-lists", IconAlertTriangle],
+    ],
+    System: [
+      ["Audit trail", "/audit", IconHistory, canAdminister],
+      ["Administration", "/admin", IconSettings, instanceAdmin],
+      ["API reference", "/reference", IconApi],
+    ],
+  };
+  return Object.entries(sections).map(([heading, entries]) => (
+    <div key={heading}>
+      {heading && (
+        <Text size="xs" c="dimmed" fw={600} px="sm" mt="md" mb={4}>
+          {heading}
+        </Text>
+      )}
+      {entries.map(
+        ([label, to, Icon, isShown = true]) =>
+          isShown && (
+            <NavLink
+              key={to}
+              component={RouterLink}
+              to={to}
+              label={label}
+              leftSection={<Icon size={18} aria-hidden />}
+              onClick={onFollow}
+              py={6}
+              bdrs="md"
+              fw={500}
+            />
+          ),
+      )}
+    </div>
+  ));
+}

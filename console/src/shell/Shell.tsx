@@ -1,0 +1,78 @@
+import { AppShell, Burger, Button, Group, ScrollArea } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { modals } from "@mantine/modals";
+import { useEffect } from "react";
+import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
+import { InOwner } from "../session/owner.tsx";
+import { Brand } from "./Brand.tsx";
+import { useChosenOwner } from "./chosen-owner.ts";
+import { Navigation } from "./Navigation.tsx";
+import { NotFound } from "./NotFound.tsx";
+import { OwnerSwitch } from "./OwnerSwitch.tsx";
+import { SearchBox } from "./SearchBox.tsx";
+import { UserMenu } from "./UserMenu.tsx";
+
+const NAVIGATION_WIDTH = 224;
+
+export function Shell() {
+  const [isOpen, { toggle, close }] = useDisclosure();
+  const { owner, outOfReach } = useChosenOwner();
+  const { pathname } = useLocation();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a dialog belongs to the page that opened it.
+  useEffect(() => () => modals.closeAll(), [pathname]);
+  return (
+    <InOwner owner={owner}>
+      <AppShell
+        header={{ height: 56 }}
+        navbar={{ width: NAVIGATION_WIDTH, breakpoint: "md", collapsed: { mobile: !isOpen } }}
+        padding={{ base: "sm", sm: "lg" }}
+      >
+        <AppShell.Header>
+          <Button
+            className="skip-link"
+            pos="absolute"
+            top={10}
+            left={10}
+            style={{ zIndex: 1 }}
+            onClick={() => document.querySelector("main")?.focus()}
+          >
+            Skip to the content
+          </Button>
+          <Group h="100%" px="md" gap="sm" wrap="nowrap">
+            <Burger
+              opened={isOpen}
+              onClick={toggle}
+              hiddenFrom="md"
+              size="sm"
+              aria-label="Navigation"
+              aria-expanded={isOpen}
+            />
+            <Group w={{ md: NAVIGATION_WIDTH - 8 }} flex="none" visibleFrom="sm">
+              <Link to="/" style={{ color: "inherit", textDecoration: "none" }}>
+                <Brand />
+              </Link>
+            </Group>
+            <SearchBox />
+            <Group gap="xs" ml="auto" wrap="nowrap">
+              <OwnerSwitch />
+              <UserMenu />
+            </Group>
+          </Group>
+        </AppShell.Header>
+        <AppShell.Navbar aria-label="Sections" className={isOpen ? undefined : "folded"}>
+          <ScrollArea p="xs">
+            <Navigation onFollow={close} />
+          </ScrollArea>
+        </AppShell.Navbar>
+        <AppShell.Main tabIndex={-1}>
+          {outOfReach ? (
+            <NotFound>The owner “{outOfReach}” does not exist, or you are not a member of it.</NotFound>
+          ) : (
+            <Outlet key={owner.id} />
+          )}
+        </AppShell.Main>
+      </AppShell>
+      <ScrollRestoration />
+    </InOwner>
+  );
+}

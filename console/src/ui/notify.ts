@@ -1,0 +1,16 @@
+import { notifications } from "@mantine/notifications";
+import { messageOf } from "../api/http.ts";
+
+export function notifyDone(message: string): void {
+  notifications.show({ message, color: "teal", withBorder: true, role: "status" });
+}
+
+export function notifyFailure(error: unknown): void {
+  notifications.show({
+    title: "That did not work",
+    message: messageOf(error),
+    color: "red",
+    withBorder: true,
+    autoClose: 15_000,
+  });
+}
