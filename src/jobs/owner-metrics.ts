@@ -6,12 +6,14 @@ import type { JobKind } from "./job.ts";
 export const ownerMetricsJob: JobKind = {
   name: "owner metrics",
   every: MINUTE,
-  async run({ store, signal }) {
+  async run({ store, signal, log }) {
     const [directory, today] = [await store.directory(), startOfDay(Date.now())];
     for (const id of await ownersToNote(store, today)) {
       signal.throwIfAborted();
       const owner = directory.owners.get(id);
-      if (owner) await noteYesterday(store, directory, owner, today);
+      if (!owner) continue;
+      await noteYesterday(store, directory, owner, today);
+      log.info({ owner: id }, "noted yesterday's metrics");
     }
   },
 };
