@@ -6,6 +6,7 @@ import { messageOf } from "../../model/errors.ts";
 import type { Column, Connection, Engine } from "../engine.ts";
 import { applyMigrations } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";
+import { fixStatistics } from "./statistics.ts";
 
 /** A lock that the operating system drops when the process ends, however it ends. */
 function lockFolder(folder: string): Database.Database {
@@ -95,6 +96,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     async migrate(db, version) {
       await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
       await applyMigrations(engine, db, version);
+      await fixStatistics(db);
     },
     async columnsOf(db, table) {
       const { rows } = await sql<Column>`select name, pk as "keyPosition",

@@ -10,7 +10,8 @@ const MAX_CELL_LENGTH = 200_000;
 const MAX_LONG_CELLS = 20;
 
 /** Our own CSV puts an apostrophe before what a spreadsheet would run, and Excel users write ="text". */
-const tidy = (cell: string) => trim(cell).replace(/^'(?='*[=+\-@\t\r])|^="(.*)"$/, "$1");
+const tidy = (cell: string) =>
+  /^\w(.*\w)?$/.test(cell) ? cell : trim(cell).replace(/^'(?='*[=+\-@\t\r])|^="(.*)"$/, "$1");
 
 function closingQuote(text: string, from: number): number {
   let at = text.indexOf('"', from);

@@ -49,7 +49,8 @@ const unquote = (text: string) => text.trim().replace(/^(["'])(.*)\1$/, "$2");
 /** Says whether the row had anything in its value columns. */
 export function readRow(found: Findings, layout: Layout, row: Row, inherited?: Details): boolean {
   const filled = layout.values.filter(({ index }) => !isBlank(row.cells[index] ?? ""));
-  const values = filled.flatMap((column) => readColumn(found, row, column));
+  let values: Recognised[] = [];
+  for (const column of filled) values = values.concat(readColumn(found, row, column));
   if (values.length > 0) found.add(row.line, values, readDetails(found, layout, row.cells, inherited));
   return filled.length > 0;
 }
@@ -72,7 +73,7 @@ export class TableReader {
   constructor(private readonly found: Findings) {}
 
   push(row: Row): void {
-    if (row.cells.slice(MAX_COLUMNS).some(Boolean)) {
+    if (row.cells.length > MAX_COLUMNS && row.cells.slice(MAX_COLUMNS).some(Boolean)) {
       this.found.reject(
         row.line,
         row.cells.slice(0, 50).join(),

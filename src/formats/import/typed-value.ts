@@ -4,8 +4,8 @@ import { claimOf, OTHER } from "./type-names.ts";
 
 /** Reads a value that comes with the name of its type, such as `ip-dst`, or `filename|md5` for a pair. */
 export function readTypedValue(found: Findings, line: number, typeName: string, text: string): Recognised[] {
-  const names = typeName.split("|");
-  if (names.length === 2 && text.includes("|")) {
+  const names = text.includes("|") ? typeName.split("|") : [];
+  if (names.length === 2) {
     const [first = "", second = ""] = names;
     // A file name may hold a bar, and so may the data of a registry value.
     const cut = first === "filename" ? text.lastIndexOf("|") : text.indexOf("|");
