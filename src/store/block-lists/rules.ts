@@ -89,7 +89,8 @@ export async function rulesOf(asker: Scope, list: BlockList, format = list.forma
   }
   if (list.tags.length > 0) {
     const isWanted = tagIds.length > 0 ? sql`item_tag.tag_id in (${sql.join(tagIds)})` : sql`false`;
-    const passes = sql<SqlBool>`exists (select 1 from item_tag where item_tag.item_id = item.id and ${isWanted})`;
+    // PostgreSQL turns "exists" into a merge join, which reads the tag's rows from the start for every chunk.
+    const passes = sql<SqlBool>`(select 1 from item_tag where item_id = item.id and ${isWanted} limit 1) is not null`;
     stored.push({ code: "filter", passes, text: `It has none of the list's tags${named(list.tags)}.` });
   }
   const warnings = await currentWarnings(scope);

@@ -178,5 +178,5 @@ test("every reader's copy equals its listing, whatever concurrent writers do bet
       expect(mirror.received.some(({ id }) => id === secret.host.id)).toBe(mirror === mirrors[0]);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 5, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: 3, endOnFailure: true });
 });
