@@ -32,6 +32,11 @@ import { creatorScope, type JobContext, type JobKind, readAhead } from "./job.ts
 /** Rich records make shorter chunks. */
 const CHUNK_CHARACTERS = 2_000_000;
 
+const COUNTS = {
+  group: { success: "successGroupCount", error: "errorGroupCount" },
+  indicator: { success: "successIndicatorCount", error: "errorIndicatorCount" },
+} as const;
+
 interface Placed extends BatchRecord {
   /** Its place in the order of work, from 0. */
   position: number;
@@ -95,25 +100,27 @@ async function openRecords({ store, job, signal }: JobContext, survey: BatchSurv
   };
 }
 
-async function* chunks<T>(records: Records, action: Action<T>, from: number) {
-  let chunk = { records: [] as Placed[], inputs: [] as (T | Refusal)[], characters: 0 };
-  for await (const some of records()) {
-    for (const record of some.filter(({ position }) => position >= from)) {
-      chunk.records.push(record);
-      chunk.inputs.push(attempt(() => action.read(record)));
-      chunk.characters += record.length;
-      if (chunk.records.length < CHUNK_SIZE && chunk.characters < CHUNK_CHARACTERS) continue;
-      yield chunk;
-      chunk = { records: [], inputs: [], characters: 0 };
-    }
-  }
-  if (chunk.records.length > 0) yield chunk;
-}
-
-function errorAt({ list, index, position, line, value }: Placed, { message }: Refusal): JobError {
+/** All that is kept of a record once it is read: enough to name it in an error. */
+function placeOf({ list, index, position, line, value }: Placed) {
   const { summary, xid, name } = Object(value);
   const label = [list === "group" ? xid : summary, name, xid].find((one) => typeof one === "string" && one);
-  return { position, line, text: `${list}[${index}]: ${label ?? JSON.stringify(value)}`, reason: message };
+  return { list, index, position, line, label: String(label ?? JSON.stringify(value)) };
+}
+
+async function* chunks<T>(records: Records, action: Action<T>, from: number) {
+  const empty = () => ({ places: [] as ReturnType<typeof placeOf>[], inputs: [] as (T | Refusal)[], characters: 0 });
+  let chunk = empty();
+  for await (const some of records()) {
+    for (const record of some.filter(({ position }) => position >= from)) {
+      chunk.places.push(placeOf(record));
+      chunk.inputs.push(attempt(() => action.read(record)));
+      chunk.characters += record.length;
+      if (chunk.places.length < CHUNK_SIZE && chunk.characters < CHUNK_CHARACTERS) continue;
+      yield chunk;
+      chunk = empty();
+    }
+  }
+  if (chunk.places.length > 0) yield chunk;
 }
 
 async function runChunks<T>(
@@ -131,12 +138,11 @@ async function runChunks<T>(
     await write(await creatorScope(context, "Apply a batch file", input.dialect), async (tx) => {
       const outcomes = await action.apply(tx, chunk.inputs);
       const errors: JobError[] = [];
-      for (const [index, record] of chunk.records.slice(0, outcomes.length).entries()) {
-        const outcome = outcomes[index];
-        if (outcome instanceof Refusal) errors.push(errorAt(record, outcome));
-        progress[
-          `${outcome instanceof Refusal ? "error" : "success"}${record.list === "group" ? "Group" : "Indicator"}Count`
-        ]++;
+      for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {
+        const outcome = outcomes[at];
+        const isError = outcome instanceof Refusal;
+        if (isError) errors.push({ position, line, text: `${list}[${index}]: ${label}`, reason: outcome.message });
+        progress[COUNTS[list][isError ? "error" : "success"]]++;
       }
       await addJobErrors(tx, job, errors);
       await saveProgress(tx, job, progress);

@@ -4,9 +4,9 @@ import Database from "better-sqlite3";
 import { sql } from "kysely";
 import { messageOf } from "../../model/errors.ts";
 import type { Column, Connection, Engine } from "../engine.ts";
-import { applyMigrations } from "../migrate.ts";
+import { applyMigrations, schemaVersion } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";
-import { fixStatistics } from "./statistics.ts";
+import { describeLargeStore } from "./statistics.ts";
 
 /** A lock that the operating system drops when the process ends, however it ends. */
 function lockFolder(folder: string): Database.Database {
@@ -48,7 +48,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
   const lock = exclusive ? lockFolder(folder) : undefined;
   const file = join(folder, "threatkeep.db");
   closeSync(openSync(file, "a", 0o600));
-  const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 64 });
+  const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 32 });
   try {
     // The writer comes first, since it turns the write-ahead log on.
     await sql`select count(*) from sqlite_schema`.execute(writes);
@@ -90,13 +90,14 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
       const cells = columns.map((column, index) => `value ->> ${index} as "${column}"`);
       return sql`select ${sql.raw(cells.join(", "))} from jsonb_each(${json})`;
     },
-    // Without statistics SQLite plans from the indexes alone, so its plans are the same at every size.
+    // SQLite plans from fixed statistics, so its plans are the same at every size.
     refreshStatistics: async () => {},
     preferIndexOrder: async () => {},
     async migrate(db, version) {
       await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
+      const isBehind = (await schemaVersion(engine, db)) < version;
       await applyMigrations(engine, db, version);
-      await fixStatistics(db);
+      if (isBehind) await describeLargeStore(db);
     },
     async columnsOf(db, table) {
       const { rows } = await sql<Column>`select name, pk as "keyPosition",

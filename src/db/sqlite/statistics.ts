@@ -1,22 +1,52 @@
-// With no statistics, SQLite takes `owner_id = ?` to leave ten rows, and so walks a whole owner to
-// find an item whose id it has. Fixed ones describe a full database, and keep plans the same at any size.
+// Without statistics, SQLite takes "owner_id = ?" to select ten rows, and will scan a whole owner
+// rather than follow a key. Measured ones would go stale, and change plans as a store grows. So the
+// planner is told, once, what a large store looks like.
 import { sql } from "kysely";
 import type { Connection } from "../engine.ts";
 
-/** The rows of the table, then those that share a value in each further column of the index. */
-const ITEM_INDEXES = {
-  item_by_kind: "1000000 500000 250000 1 1 1 1",
-  item_by_type: "1000000 500000 250000 50000 1 1 1 1",
-  item_by_change: "1000000 50000 1",
-  item_by_name: "100000 50000 25000 1",
-};
+const ROWS = 1_000_000;
 
-export async function fixStatistics(db: Connection): Promise<void> {
-  // Analysing the schema table creates sqlite_stat1, and afterwards reloads it.
-  await sql`analyze sqlite_schema`.execute(db);
+/** Columns with few values: naming one leaves this share of the rows. Any other leaves a handful. */
+const BROAD: Record<string, number> = {
+  owner_id: 0.5,
+  kind: 0.5,
+  type: 0.3,
+  tag_id: 0.01,
+  label_id: 0.1,
+  source_id: 0.1,
+  job_id: 0.01,
+  publication_id: 0.01,
+};
+const HANDFUL = 2;
+
+function estimate(columns: string[], isUnique: boolean): string {
+  let rows = ROWS;
+  const narrowed = columns.map((column, index) => {
+    rows =
+      isUnique && index === columns.length - 1
+        ? 1
+        : Math.ceil(Math.min(rows, (BROAD[column] ?? HANDFUL / rows) * rows));
+    return rows;
+  });
+  return `${ROWS} ${narrowed.join(" ")} noskipscan`;
+}
+
+/** Call it when the schema has changed. */
+export async function describeLargeStore(db: Connection): Promise<void> {
+  const { rows } = await sql<{ table: string; name: string; isUnique: number; columns: string }>`
+    select tables.name as "table", iif(tables.wr and indexes.origin = 'pk', tables.name, indexes.name) as name, indexes."unique" as "isUnique",
+      (select group_concat(name order by seqno) from pragma_index_info(indexes.name)) as columns
+    from pragma_table_list as tables, pragma_index_list(tables.name) as indexes where tables.schema = 'main'`.execute(
+    db,
+  );
+  // This statement creates the table of statistics, and later makes the connection read it again.
+  const reload = sql`analyze sqlite_schema`;
+  await reload.execute(db);
   await sql`delete from sqlite_stat1`.execute(db);
-  for (const [index, stat] of Object.entries(ITEM_INDEXES)) {
-    await sql`insert into sqlite_stat1 values ('item', ${index}, ${`${stat} noskipscan`})`.execute(db);
+  for (const { table, name, isUnique, columns } of rows) {
+    await sql`insert into sqlite_stat1 values (${table}, ${name}, ${estimate(columns.split(","), Boolean(isUnique))})`.execute(
+      db,
+    );
   }
-  await sql`analyze sqlite_schema`.execute(db);
+  await reload.execute(db);
 }
