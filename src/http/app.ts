@@ -2,7 +2,7 @@
 
 import { randomBytes } from "node:crypto";
 import { createServer, type Server } from "node:http";
-import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest } from "fastify";
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest, LogController } from "fastify";
 import { notFound, Refusal } from "../model/errors.ts";
 import type { Store } from "../store/store.ts";
 import { serveConsole } from "./console/index.ts";
@@ -46,7 +46,7 @@ export function createApp(options: AppOptions): FastifyInstance {
     clientErrorHandler: refuseUnreadable,
     loggerInstance: log,
     // Fastify would log each path, and paths hold indicators and tokens.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => `${node}-${(++requests).toString(36)}`,
     trustProxy: trustProxy ?? false,
     rewriteUrl: ({ url = "/" }) => tidyTarget(url),

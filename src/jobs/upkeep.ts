@@ -11,10 +11,8 @@ const PRUNINGS = [
   ["emptyJobRetention", pruneJobsWithoutFile],
 ] as const;
 
-export const UPKEEP = "upkeep";
-
 export const upkeepJob: JobKind = {
-  name: UPKEEP,
+  name: "upkeep",
   every: HOUR,
   async run({ store, signal }) {
     await dropAbandonedBlobs(store.engine);

@@ -5,7 +5,7 @@ import { invalid, notFound, Refusal } from "../model/errors.ts";
 import { quote } from "../model/text.ts";
 import { replaceContent } from "./blobs.ts";
 import type { Directory } from "./directory.ts";
-import { createJob, findJob, type JobRow, ownerOfJob, queueJob } from "./jobs.ts";
+import { createJob, findJob, holdersOfJob, type JobRow, queueJob } from "./jobs.ts";
 import { type Caller, type CallerScope, requireRole, type Scope, tryScope } from "./scope.ts";
 import { note, type Tx, write } from "./write-gate.ts";
 
@@ -41,7 +41,7 @@ export async function createBatch(scope: CallerScope, settings: BatchSettings, f
   const job = await write(scope, async (tx) => {
     const id = await createJob(tx, { kind: BATCH, input });
     if (file) await attachFile(tx, id, input, file);
-    note(tx, `batch ${id}`);
+    note(tx, `batch ${id}`, tx.clearance);
     return findJob(tx, BATCH, id);
   });
   scope.store.events.emit("job");
@@ -58,7 +58,7 @@ export async function uploadBatch(
     throw new Refusal("roleTooLow", "Only the user who created a batch job may upload its file.");
   const job = await write(scope, async (tx) => {
     await attachFile(tx, id, JSON.parse(input), file);
-    note(tx, `batch ${id}`);
+    note(tx, `batch ${id}`, tx.clearance);
     return findJob(tx, BATCH, id);
   });
   scope.store.events.emit("job");
@@ -66,7 +66,10 @@ export async function uploadBatch(
 }
 
 /** A job's errors quote its records, so only its creator sees it, and colleagues from whom nothing is hidden. */
-export function maySeeJob({ account, clearance, directory }: CallerScope, { account_id }: JobRow): boolean {
+export function maySeeJob(
+  { account, clearance, directory }: CallerScope,
+  { account_id }: Pick<JobRow, "account_id">,
+): boolean {
   const creator = directory.accounts.get(account_id ?? 0);
   const isColleague = account.instanceAdmin || creator?.organization.id === account.organization.id;
   return account_id === account.id || (clearance === HIGHEST_LEVEL && isColleague);
@@ -80,6 +83,9 @@ export async function findBatch(scope: CallerScope, id: number): Promise<JobRow>
 
 /** A job's owner is named in its settings, so the calls that follow need not name it again. */
 export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
-  const owner = caller.directory.owners.get((await ownerOfJob(caller.store.engine, id)) ?? 0);
-  return owner && tryScope(caller, owner);
+  const job = await holdersOfJob(caller.store.engine, id);
+  const owner = caller.directory.owners.get(job?.owner_id ?? 0);
+  const scope = owner && tryScope(caller, owner);
+  // Otherwise the refusal would name the owner of a job that is hidden.
+  return job && scope && maySeeJob(scope, job) ? scope : undefined;
 }

@@ -168,9 +168,8 @@ export function finishJob(
   });
 }
 
-export const ownerOfJob = async (engine: Engine, id: number) =>
-  (await engine.reads.selectFrom("job").select("owner_id").where("id", "=", id).executeTakeFirst())?.owner_id ??
-  undefined;
+export const holdersOfJob = (engine: Engine, id: number) =>
+  engine.reads.selectFrom("job").select(["owner_id", "account_id"]).where("id", "=", id).executeTakeFirst();
 
 export const ownersJobs = (scope: Scope, kind: string) =>
   scope.db.selectFrom("job").where("job.owner_id", "=", scope.owner.id).where("job.kind", "=", kind);

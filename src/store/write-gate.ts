@@ -106,6 +106,8 @@ export function write<S extends Scope, T>(
     if (ledger.lastStamp > ledger.firstStamp) {
       await db.updateTable("owner").set({ last_write: ledger.lastStamp }).where("id", "=", owner.id).execute();
     }
+    // A write that does not say what it was about may have been about anything that its writer can see.
+    if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
     await audit(db, scope, owner.id, ledger);
     return result;
   });

@@ -49,7 +49,7 @@ function readComparisons(found: Findings, line: number, comparisons: Comparison[
   return named.flat();
 }
 
-const TOKEN = /[\w-]+:(?:[\w.-]|'(?:[^'\\]|\\.)*'|\[[*\d]+\])+|'(?:[^'\\]|\\.)*'|[\w.]+|[!<>]=|[^\s,]/gs;
+const TOKEN = /[\w-]+:(?:[\w.-]|'(?:[^'\\]|\\.)*'|\[[*\d]+\])+|'(?:[^'\\]|\\.)*'|[\w.-]+|[!<>]=|[^\s,]/gs;
 const unquoted = (token: string) => (token.startsWith("'") ? token.slice(1, -1).replace(/\\(['\\])/g, "$1") : token);
 
 /** The comparisons of each bracketed observation that hold for exactly one value or block. */
@@ -57,6 +57,8 @@ function observationsOf(found: Findings, pattern: string): Comparison[][] {
   const observations: Comparison[][] = [[]];
   let [path, operator, inList] = ["", "", false];
   for (const [token] of pattern.matchAll(TOKEN)) {
+    // A quote that is never closed. Each later one would search the rest again.
+    if (token === "'") break;
     if (/^[\w-]+:/.test(token)) {
       [path, operator, inList] = [token.replace(/'|\[[*\d]+\]/g, "").toLowerCase(), "", false];
     } else if (token === "]") {

@@ -71,7 +71,7 @@ export async function startImport(
       if (!isDryRun) await addSource(tx, id, "import", input.options.source ?? input.fileName ?? `Import ${id}`);
       await attachBlob(tx, blob, { job_id: id });
       await queueJob(tx, id, input);
-      note(tx, `${kind.kind} ${id}`);
+      note(tx, `${kind.kind} ${id}`, tx.clearance);
       return id;
     }),
   );
@@ -188,7 +188,7 @@ export async function startUndo(scope: CallerScope, importId: number): Promise<J
     const undoId = await createJob(tx, { kind: UNDO, input: { importId } });
     await queueJob(tx, undoId, { importId });
     await setUndoId(tx.db, importId, undoId);
-    note(tx, `import ${importId}`);
+    note(tx, `import ${importId}`, tx.clearance);
     return undoId;
   });
   await awaitJob(scope, undoId);
