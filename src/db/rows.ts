@@ -12,15 +12,28 @@ type Row = Record<string, unknown>;
 
 const names = (columns: readonly string[]) => sql.join(columns.map((column) => sql.id(column)));
 
+/** Rows nearly always have their keys in one order, and reading them in that order is several times quicker. */
+function cellsOf(row: Row, columns: readonly string[]): unknown[] {
+  const cells: unknown[] = [];
+  for (const key in row) {
+    if (key !== columns[cells.length]) return columns.map((column) => row[column]);
+    cells.push(row[key]);
+  }
+  return cells;
+}
+
 /** Columns that are the same in every row are bound once, which more than halves the JSON of a chunk. */
 function pack(engine: Engine, table: keyof Tables, objects: readonly object[], keys: readonly string[] = []) {
   const rows = objects as readonly Row[];
   const first = rows[0] ?? {};
   const columns = Object.keys(first);
-  const varying = columns.filter(
-    (column) => keys.includes(column) || rows.some((row) => row[column] !== first[column]),
-  );
-  const json = JSON.stringify(rows.map((row) => varying.map((column) => row[column])));
+  const isVarying = columns.map((column) => keys.includes(column));
+  const [firstCells = [], ...others] = rows.map((row) => cellsOf(row, columns));
+  for (const cells of others) {
+    for (let index = 0; index < cells.length; index++) isVarying[index] ||= cells[index] !== firstCells[index];
+  }
+  const varying = columns.filter((_, index) => isVarying[index]);
+  const json = JSON.stringify([firstCells, ...others].map((cells) => cells.filter((_, index) => isVarying[index])));
   return {
     columns,
     incoming: varying.length > 0 ? sql`(${engine.rowSet(table, varying, json)}) as incoming` : undefined,

@@ -29,6 +29,8 @@ export interface JsonSplitOptions {
 const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const isSpace = (code: number) => code === 0x20 || code === NEWLINE || code === 0x0d || code === 0x09;
+const endsBareValue = (code: number) =>
+  isSpace(code) || code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT;
 
 type Expecting = "value" | "valueOrEnd" | "key" | "keyOrEnd" | "colon" | "commaOrEnd" | "nothing";
 
@@ -113,22 +115,26 @@ export class JsonSplitter {
     if (!piece) return start;
     let { depth, inString, escaped } = piece;
     let [at, complete] = [start, false];
+    if (piece.bare) {
+      while (at < text.length && !endsBareValue(text.charCodeAt(at))) at++;
+      complete = at < text.length;
+    }
     while (at < text.length && !complete) {
-      const code = text.charCodeAt(at);
-      if (piece.bare) {
-        complete = isSpace(code) || code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT;
-        if (complete) break;
-      } else if (inString) {
-        inString = escaped || code !== QUOTE;
-        escaped = !escaped && code === BACKSLASH;
+      const code = text.charCodeAt(at++);
+      if (inString) {
+        if (escaped || code !== QUOTE) {
+          escaped = !escaped && code === BACKSLASH;
+          continue;
+        }
+        inString = false;
       } else if (code === QUOTE) inString = true;
       else if (code === OPEN_ARRAY || code === OPEN_OBJECT) this.#checkDepth(++depth);
       else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
       else if (code === NEWLINE) this.#line++;
-      complete = !piece.bare && !inString && depth === 0;
-      at++;
+      complete = !inString && depth === 0;
     }
-    Object.assign(piece, { depth, inString, escaped, text: piece.text + text.slice(start, at) });
+    piece.text += text.slice(start, at);
+    if (!complete) Object.assign(piece, { depth, inString, escaped });
     const { maxPieceLength } = this.#options;
     if (piece.text.length > maxPieceLength) {
       const message = `The record at line ${piece.line} is longer than the limit of ${maxPieceLength} characters.`;

@@ -41,8 +41,16 @@ export function parseStamp(text: string): Stamp | undefined {
 
 export const stampToMillis = (stamp: Stamp): Millis => Math.floor(stamp / 1000);
 
+let lastFormatted = { second: Number.NaN, text: "" };
+
 /** Whole seconds: the only form that every client can parse, used for the times that the server sets. */
-export const formatSeconds = (time: Millis) => `${new Date(time).toISOString().slice(0, 19)}Z`;
+export function formatSeconds(time: Millis): string {
+  // The rows of a page mostly share their second, and formatting one is slow.
+  const second = Math.floor(time / SECOND);
+  if (second !== lastFormatted.second)
+    lastFormatted = { second, text: `${new Date(time).toISOString().slice(0, 19)}Z` };
+  return lastFormatted.text;
+}
 
 /** A time that a user gave, with its milliseconds if it had any. */
 export const formatTime = (time: Millis) => new Date(time).toISOString().replace(".000Z", "Z");

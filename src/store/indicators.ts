@@ -9,13 +9,33 @@ import { quote } from "../model/text.ts";
 import { applyOne } from "./bulk/apply.ts";
 import { userSource } from "./bulk/options.ts";
 import type { Owner } from "./directory.ts";
-import { countItems, type Listing, pageQuery, type Selection, withTotal } from "./listing.ts";
+import { type Listing, listColumns, type Selection } from "./listing.ts";
 import { findItem, matching, missing, tryItem, visibleItems } from "./read-gate.ts";
 import { type CallerScope, memberScopes, type Scope } from "./scope.ts";
 import { note, write } from "./write-gate.ts";
 
-/** An item with the texts of its displayed attributes. */
-export interface DescribedItem extends ItemRow {
+const SHOWN_COLUMNS = [
+  "id",
+  "type",
+  "name",
+  "fields",
+  "date_added",
+  "last_modified",
+  "rating",
+  "confidence",
+  "assessed_rating",
+  "assessed_confidence",
+  "active",
+  "active_locked",
+  "private_to",
+  "observations",
+  "last_observed",
+  "false_positives",
+  "last_false_positive",
+] as const;
+
+/** What an answer shows of an indicator: part of its row, and the texts of its displayed attributes. */
+export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]> {
   description: string | null;
   source: string | null;
 }
@@ -26,28 +46,20 @@ const displayed = ({ clearance }: Scope, type: string) =>
     where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed = 1 and attribute.level <= ${clearance}
     order by attribute.id desc limit 1)`;
 
-/** Select these beside an item's own columns to make a `DescribedItem`. */
 export const displayedTexts = (scope: Scope) =>
   [displayed(scope, DESCRIPTION).as("description"), displayed(scope, SOURCE).as("source")] as const;
 
+/** The columns of a `DescribedItem`. */
+export const described = (scope: Scope) => [...SHOWN_COLUMNS, ...displayedTexts(scope)] as const;
+
 export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
-  const item = await visibleItems(scope)
-    .where(matching(scope, ref))
-    .selectAll()
-    .select(displayedTexts(scope))
-    .executeTakeFirst();
+  const item = await visibleItems(scope).where(matching(scope, ref)).select(described(scope)).executeTakeFirst();
   if (!item) throw missing(scope, ref);
   return item;
 }
 
-export async function listDescribed(
-  scope: Scope,
-  selection: Selection,
-  listing: Listing,
-): Promise<Paged<DescribedItem>> {
-  const rows = await pageQuery(scope, selection, listing).selectAll().select(displayedTexts(scope)).execute();
-  return withTotal(rows, listing, () => countItems(scope, selection));
-}
+export const listDescribed = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<DescribedItem>> =>
+  listColumns(scope, selection, listing, (query) => query.select(described(scope)));
 
 /** The type of a stored or deleted indicator, and the text of each of its slots. */
 export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<ItemRow, "type" | "name" | "fields">) {

@@ -2,6 +2,7 @@
 import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import type { ItemRow, Tables } from "../db/tables.ts";
 import type { ItemKind, Page, Paged } from "../model/items.ts";
+import { bookmarksOf } from "./bookmarks.ts";
 import { type Condition, itemsWithIds, visibleCounters, visibleItems } from "./read-gate.ts";
 import { type Scope, scanning } from "./scope.ts";
 
@@ -44,12 +45,31 @@ export async function highestLevel(scope: Scope, selection: Selection): Promise<
   return (await query.executeTakeFirstOrThrow()).level;
 }
 
-/** A query for one page of items, to which the caller adds the columns. */
-export function pageQuery(scope: Scope, selection: Selection, { start, limit, newestFirst }: Listing) {
+type ItemQuery<Row = object> = SelectQueryBuilder<Tables, "item", Row>;
+
+/** One page of items, with the columns that `select` adds. */
+export async function listColumns<Row extends { id: number }>(
+  scope: Scope,
+  selection: Selection,
+  listing: Listing,
+  select: (query: ItemQuery) => ItemQuery<Row>,
+): Promise<Paged<Row>> {
+  const { start, limit, newestFirst } = listing;
   const order = newestFirst ? "desc" : "asc";
-  // The skipping happens in an index, and only the page's own rows are read.
-  const ids = selectedItems(scope, selection).select("item.id").orderBy("item.id", order).limit(limit).offset(start);
-  return scanning(scope).db.selectFrom("item").where("item.id", "in", ids).orderBy("item.id", order);
+  const all = selectedItems(scanning(scope), selection).orderBy("item.id", order);
+  const bookmarks = await bookmarksOf(scope, all);
+  const previous = bookmarks.before(start);
+  let page = all.limit(limit);
+  if (previous !== undefined) page = page.where("item.id", newestFirst ? "<" : ">", previous);
+  else if (start > 0) {
+    // The skipping happens in an index, and only the page's own rows are read.
+    const ids = page.select("item.id").offset(start);
+    page = scanning(scope).db.selectFrom("item").where("item.id", "in", ids).orderBy("item.id", order);
+  }
+  const rows = (await select(page).execute()) as Row[];
+  const last = rows[limit - 1];
+  if (last) bookmarks.mark(start + limit, last.id);
+  return withTotal(rows, listing, () => countItems(scope, selection));
 }
 
 /** Adds the total to a page. Only a first page has one, and only a full one needs counting. */
@@ -58,14 +78,12 @@ export async function withTotal<T>(rows: T[], { start, limit }: Page, count: () 
   return { total: rows.length < limit ? rows.length : await count(), rows };
 }
 
-export async function listItems(scope: Scope, selection: Selection, listing: Listing): Promise<Paged<ItemRow>> {
-  const rows = await pageQuery(scope, selection, listing).selectAll().execute();
-  return withTotal(rows, listing, () => countItems(scope, selection));
-}
+export const listItems = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<ItemRow>> =>
+  listColumns(scope, selection, listing, (query) => query.selectAll());
 
 /** Every row of a query over items, a chunk at a time. The items may be changed or deleted between chunks. */
 export async function* inChunks<Row extends { id: number }>(
-  query: SelectQueryBuilder<Tables, "item", Row>,
+  query: ItemQuery<Row>,
   size: number,
 ): AsyncGenerator<Row[]> {
   for (let after = 0; ; ) {

@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { insertRows, newId } from "../db/rows.ts";
 import type { Tables } from "../db/tables.ts";
 import { DAY, type Millis } from "../model/time.ts";
-import { displayedTexts } from "./indicators.ts";
+import { described } from "./indicators.ts";
 import { inChunks, selectedItems } from "./listing.ts";
 import { outbound, type Scope, scanning } from "./scope.ts";
 import type { Store } from "./store.ts";
@@ -44,4 +44,4 @@ export const reportedScores = (scope: Scope, run: ReportRun) =>
   inChunks(reported(scope, run).select(["item.id", "type", "name", "rating", "confidence"]), 5000);
 
 export const reportedIndicators = (scope: Scope, run: ReportRun) =>
-  inChunks(reported(scope, run).selectAll().select(displayedTexts(scope)), 500);
+  inChunks(reported(scope, run).select(described(scope)), 500);

@@ -5,7 +5,7 @@ import type { ItemRow } from "../db/tables.ts";
 import { Address } from "../model/indicator-types.ts";
 import { groupBy, type ItemRef, type Page, type Paged } from "../model/items.ts";
 import type { Millis } from "../model/time.ts";
-import { type DescribedItem, displayedTexts } from "./indicators.ts";
+import { type DescribedItem, described } from "./indicators.ts";
 import { editItem } from "./item-writes.ts";
 import { listRows } from "./listing.ts";
 import { type Condition, findItem, visibleItems } from "./read-gate.ts";
@@ -36,7 +36,7 @@ export async function resolutionsOf(scope: Scope, hostId: number, page: Page): P
 export async function addressIndicators(scope: Scope, addresses: string[]): Promise<Map<string, DescribedItem>> {
   const keyed = sql<number>`(select item_id from item_key
     where owner_id = ${scope.owner.id} and ${scope.engine.among("key", addresses)} and type = ${Address.name})`;
-  const items = visibleItems(scanning(scope)).where("item.id", "in", keyed).selectAll().select(displayedTexts(scope));
+  const items = visibleItems(scanning(scope)).where("item.id", "in", keyed).select(described(scope));
   return new Map((await items.execute()).map((item) => [item.name, item]));
 }
 

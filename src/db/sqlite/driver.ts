@@ -69,7 +69,8 @@ class WorkerSession extends Session {
     const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: this.options, resourceLimits });
     worker.on("message", (reply: WorkerReply) => {
       const caller = this.#waiting.shift();
-      if ("failure" in reply) caller?.reject(Object.assign(new Error(reply.failure.message), reply.failure));
+      if (typeof reply === "string") caller?.resolve(JSON.parse(reply));
+      else if ("failure" in reply) caller?.reject(Object.assign(new Error(reply.failure.message), reply.failure));
       else caller?.resolve(reply);
     });
     worker.on("error", (error) => {
