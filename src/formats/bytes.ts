@@ -25,7 +25,7 @@ export async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(parts);
 }
 
-const SLICE = 32 * 1024;
+const SLICE = 8 * 1024;
 
 /** Hands out small slices and lets other work run between them, so that parsing a file stalls no request. */
 export async function* paced(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
