@@ -49,7 +49,12 @@ async function analyzeGrownTables(db: Connection): Promise<void> {
   const { rows } = await sql<{ name: string }>`
     select relname as name from pg_stat_user_tables
     where schemaname = current_schema() and n_mod_since_analyze > 1000 + n_live_tup / 3`.execute(db);
-  for (const { name } of rows) await sql`analyze (skip_locked) ${sql.id(name)}`.execute(db);
+  if (rows.length === 0) return;
+  await db.transaction().execute(async (tx) => {
+    // A tenth of the usual sample is enough to tell the sizes, and the job is waiting.
+    await sql`set local default_statistics_target = 10`.execute(tx);
+    await sql`analyze (skip_locked) ${sql.join(rows.map(({ name }) => sql.id(name)))}`.execute(tx);
+  });
 }
 
 export async function openPostgres(url: string): Promise<Engine> {

@@ -31,9 +31,9 @@ async function writeDifference<T extends keyof Tables, V>(
   const lost: Tables[T][] = [];
   const gained: Tables[T][] = [];
   for (const entry of entries) {
-    const [before, after] = [entry.stored ? listOf(entry.stored) : [], listOf(entry)];
-    for (const value of before) if (!after.includes(value)) lost.push(toRow(entry, value));
-    for (const value of after) if (!before.includes(value)) gained.push(toRow(entry, value));
+    const before = entry.stored && new Set(listOf(entry.stored));
+    for (const value of listOf(entry)) if (!before?.delete(value)) gained.push(toRow(entry, value));
+    for (const value of before ?? []) lost.push(toRow(entry, value));
   }
   await deleteRows(tx, table, lost);
   await insertRows(tx, table, gained);

@@ -16,10 +16,11 @@ const DISPLAYED_FIELDS = [
 
 function checkLabels(set: WorkingSet, draft: Draft): void {
   const labels = [...(draft.labels ?? []), ...(draft.attributes ?? []).flatMap((attribute) => attribute.labels ?? [])];
-  const defines = (label: LabelDraft) => label.description !== undefined || label.color !== undefined;
+  const defined = new Set(
+    labels.filter((one) => one.description !== undefined || one.color !== undefined).map(({ name }) => fold(name)),
+  );
   for (const { name } of labels) {
-    if (set.labels.has(fold(name)) || labels.some((label) => fold(label.name) === fold(name) && defines(label)))
-      continue;
+    if (set.labels.has(fold(name)) || defined.has(fold(name))) continue;
     throw invalid(`The security label ${quote(name)} does not exist. Give it a description and a color to create it.`);
   }
 }
