@@ -2,7 +2,7 @@
 import { insertRows } from "../db/rows.ts";
 import type { Tables } from "../db/tables.ts";
 import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../model/owner-metrics.ts";
-import { DAY, type Millis } from "../model/time.ts";
+import { DAY, type Millis, type Stamp } from "../model/time.ts";
 import type { Directory, Owner } from "./directory.ts";
 import { talliesSince } from "./metric-tallies.ts";
 import { lastWrite, visibleCounters } from "./read-gate.ts";
@@ -23,10 +23,17 @@ async function viewOf(scope: Scope): Promise<View> {
 
 const keyOf = (view: View) => Object.values(view).join();
 
-async function compute(scope: Scope, today: Millis): Promise<Figures[]> {
-  const days = metricDays(today);
-  const tallies = await talliesSince(scanning(scope), days[0] ?? today);
-  return days.map((_, index) => {
+interface Computed {
+  today: Millis;
+  /** Every write up to this one is counted. */
+  stamp: Stamp;
+  days: Figures[];
+}
+
+async function compute(scope: Scope, today: Millis): Promise<Computed> {
+  const [starts, stamp] = [metricDays(today), await lastWrite(scope)];
+  const tallies = await talliesSince(scanning(scope), starts[0] ?? today);
+  const days = starts.map((_, index) => {
     const figures: Figures = {};
     for (const { day, lasting, daily } of tallies) {
       if (day <= index) addFigures(figures, lasting);
@@ -34,21 +41,23 @@ async function compute(scope: Scope, today: Millis): Promise<Figures[]> {
     }
     return figures;
   });
+  return { today, stamp, days };
 }
 
-const cache = new WeakMap<Store, Map<string, { version: string; days: Promise<Figures[]> }>>();
+const latest = new WeakMap<Store, Map<string, Promise<Computed>>>();
 
-/** Computing reads every item, so the result is kept until the owner's next write. */
+/** Computing reads every item. So a result is kept until the next write, and readers who wait share the next one. */
 async function computed(scope: Scope, view: View, today: Millis): Promise<Figures[]> {
-  const byView = cache.get(scope.store) ?? new Map();
-  cache.set(scope.store, byView);
-  const [key, version] = [keyOf(view), `${today} ${await lastWrite(scope)}`];
-  if (byView.get(key)?.version !== version) {
-    const days = compute(view.private_to ? scope : outbound(scope), today);
-    days.catch(() => byView.delete(key));
-    byView.set(key, { version, days });
-  }
-  return byView.get(key).days;
+  const byView = latest.get(scope.store) ?? new Map<string, Promise<Computed>>();
+  latest.set(scope.store, byView);
+  const [key, stamp] = [keyOf(view), await lastWrite(scope)];
+  const next = Promise.resolve(byView.get(key))
+    .catch(() => undefined)
+    .then((last) =>
+      last?.today === today && last.stamp >= stamp ? last : compute(view.private_to ? scope : outbound(scope), today),
+    );
+  byView.set(key, next);
+  return (await next).days;
 }
 
 /** One entry for each of `metricDays`. */
