@@ -294,10 +294,7 @@ test("python: a batch array is uploaded and followed with no owner", async () =>
     JSON.stringify([{ summary: "lure.example", type: "Host", rating: 1, tag: [{ name: "kit" }] }]),
   );
   expect((await send("POST", `/v2/batch/${batchId}`, file)).body.status).toBe("Success");
-  await until(
-    "the job",
-    async () => (await get(`/v2/batch/${batchId}`)).batchStatus.status === "Completed",
-  );
+  await until("the job", async () => (await get(`/v2/batch/${batchId}`)).batchStatus.status === "Completed");
   expect((await get(`/v2/batch/${batchId}`)).batchStatus).toMatchObject({
     successCount: 1,
     errorCount: 0,

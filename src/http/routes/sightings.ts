@@ -18,11 +18,9 @@ import { acknowledged, listed, listedFrom, pageFields, pageFrom, pageQuery, succ
 import { placeOf } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
 import { route } from "../route.ts";
-import { timeIfSet } from "../views/indicator.ts";
+import { secondsIfSet, timeIfSet } from "../views/indicator.ts";
 
 const { paths, ref, type: branchIn } = placeOf(indicators);
-
-const secondsIfSet = (time: number | null) => (time === null ? undefined : formatSeconds(time));
 
 const votesOn = (item: ItemRow) =>
   success({ falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) } });

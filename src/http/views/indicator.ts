@@ -10,6 +10,9 @@ export type Form = "mixed" | "typed" | "narrowed" | "single";
 
 export const timeIfSet = (time: Millis | null | undefined) => (typeof time === "number" ? formatTime(time) : undefined);
 
+export const secondsIfSet = (time: Millis | null | undefined) =>
+  typeof time === "number" ? formatSeconds(time) : undefined;
+
 function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
   const { type, parts } = storedValue(scope, item);
   const view: Record<string, unknown> = {};
@@ -26,7 +29,7 @@ const additionalFields = (item: DescribedItem) => ({
   observationCount: item.observations,
   lastObserved: timeIfSet(item.last_observed),
   falsePositiveCount: item.false_positives,
-  falsePositiveLastReported: item.last_false_positive === null ? undefined : formatSeconds(item.last_false_positive),
+  falsePositiveLastReported: secondsIfSet(item.last_false_positive),
   privateFlag: item.private_to !== 0,
   active: Boolean(item.active),
   activeLocked: Boolean(item.active_locked),

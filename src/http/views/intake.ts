@@ -1,6 +1,6 @@
 import type { ImportOptions, Rejection } from "../../model/imports.ts";
 import { totalOf } from "../../model/imports.ts";
-import { formatDuration, formatSeconds, type Millis } from "../../model/time.ts";
+import { formatDuration, formatSeconds } from "../../model/time.ts";
 import type { Claim } from "../../store/intake/claims.ts";
 import {
   type FeedJobInput,
@@ -14,8 +14,7 @@ import {
 import { DRY_RUN, type ImportInput, reportOf } from "../../store/intake/imports.ts";
 import type { JobRow } from "../../store/jobs.ts";
 import type { Scope } from "../../store/scope.ts";
-
-const secondsIfSet = (time: Millis | null | undefined) => (typeof time === "number" ? formatSeconds(time) : undefined);
+import { secondsIfSet } from "./indicator.ts";
 
 const optionsView = ({ expires, ...options }: ImportOptions) => ({
   ...options,
