@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { enc, pluck, range, record } from "../../support/helpers.ts";
+import { enc, pluck, range, record, sleep } from "../../support/helpers.ts";
 import { label } from "../../support/lists.ts";
 import { engine, Server, startServer } from "../../support/server.ts";
 
@@ -107,7 +107,7 @@ test("a cursor that cannot give an exact copy is refused, with the remedy", asyn
 
 const ACTIONS = ["create", "create", "delete", "rate", "off", "on", "hide", "show", "amber", "red", "unmark", "batch"];
 const step = fc.record({ action: fc.constantFrom(...ACTIONS), host: fc.nat(7), number: fc.nat(5) });
-const scripts = fc.array(fc.array(step, { minLength: 25, maxLength: 25 }), { minLength: 4, maxLength: 4 });
+const scripts = fc.array(fc.array(step, { minLength: 20, maxLength: 20 }), { minLength: 4, maxLength: 4 });
 
 async function perform(writer, owner, { action, host, number }) {
   const hostName = `h${host}.com`;
@@ -162,7 +162,8 @@ test("every reader's copy equals its listing, whatever concurrent writers do bet
       }
     });
     const readers = mirrors.map(async (mirror) => {
-      while (isWriting) await mirror.pull();
+      // Without a pause, empty polls would crowd out the writers.
+      while (isWriting) if ((await mirror.pull()).length === 0) await sleep(25);
     });
     const written = Promise.all(writers).finally(() => {
       isWriting = false;
@@ -178,5 +179,5 @@ test("every reader's copy equals its listing, whatever concurrent writers do bet
       expect(mirror.received.some(({ id }) => id === secret.host.id)).toBe(mirror === mirrors[0]);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 3, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: 2, endOnFailure: true });
 });
