@@ -154,6 +154,7 @@ test("an indicator shows who claims it, and an import what it brought", async ()
     { id, kind: "import", name: "Vendor", live: true, firstSeen: "2020-05-01T00:00:00Z", expires: expect.any(String) },
     { kind: "user", name: analyst.userName },
   ]);
+  expect(await server.cli("sources", "Host", "A[.]example", "--owner", analyst.owner)).toHaveLength(2);
   expect(await analyst.summaries(`/v2/imports/${id}/indicators`)).toEqual(["a.example"]);
   expect(await analyst.summaries(`/v2/groups/threats/${group.id}/indicators`)).toEqual(["a.example"]);
 });

@@ -50,14 +50,19 @@ test("an undo leaves the owner as it was", async () => {
 
 test("what an analyst has worked on stays, with their changes, and turns inactive unless they locked it", async () => {
   const analyst = await server.org();
-  const id = await load(analyst, "domain,description\nscored.example,Theirs\ntagged.example,\nplain.example,\n", {
-    confidence: 5,
-    tag: ["oops"],
-  });
+  const id = await load(
+    analyst,
+    "domain,description\nscored.example,Theirs\ntagged.example,\nseen.example,\nplain.example,\n",
+    {
+      confidence: 5,
+      tag: ["oops"],
+    },
+  );
   await analyst.put("/v2/indicators/hosts/scored.example", { confidence: 70, description: "Ours", activeLocked: true });
   await analyst.post("/v2/indicators/hosts/tagged.example/tags/oops");
+  await analyst.post("/v2/indicators/hosts/seen.example/observations", { count: 1 });
 
-  expect(await undo(analyst, id)).toMatchObject({ deleted: 1, kept: 2 });
+  expect(await undo(analyst, id)).toMatchObject({ deleted: 1, kept: 3 });
 
   expect(await stateOf(analyst)).toEqual({
     "scored.example": { confidence: 70, tags: [], attributes: ["Ours"], labels: [] },

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
+import { sameName } from "../../model/text.ts";
 import { remote } from "../command.ts";
 import { openInput } from "../input.ts";
 import {
@@ -112,10 +113,12 @@ export function importCommand(program: Command): void {
     );
 
   withOwner(program.command("sources <type> <value>"))
-    .description('show who claims an indicator, as in "sources hosts example.com"')
+    .description('show who claims an indicator, as in "sources Host example.com"')
     .action(
       remote<{ owner?: string }>(async ({ client, args: [type = "", value = ""], options: { owner } }) => {
-        const sources = await client.all<Source>(path`/v2/indicators/${type}/${value}/sources`, { owner });
+        const types = await client.all<{ name: string; apiBranch: string }>("/v2/types/indicatorTypes");
+        const branch = types.find(({ name }) => sameName(name, type))?.apiBranch ?? type;
+        const sources = await client.all<Source>(path`/v2/indicators/${branch}/${value}/sources`, { owner });
         const text = table(sources, {
           source: ({ name }) => name,
           kind: ({ kind, id }) => (kind === "import" ? `import ${id}` : kind),

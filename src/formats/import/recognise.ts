@@ -166,6 +166,7 @@ export function whyUnrecognised(pasted: string, expected?: IndicatorType): strin
   if (text.startsWith("/")) return "It is a path with no host.";
   if (namesFile(text.toLowerCase()) && !text.includes("/")) return "It is the name of a file, not of a host.";
   const type = expected ?? resembledType(text);
+  if (type === File) return "It is no MD5, SHA-1 or SHA-256 hash, which have 32, 40 and 64 hexadecimal digits.";
   const refusal = type && attempt(() => readSummary(type, text, "The value"));
   if (refusal instanceof Refusal) return refusal.message;
   return "It is no address, block, host, URL, mail address, hash, AS number or registry key. For another type, use --type.";

@@ -99,10 +99,6 @@ async function restoreItems(tx: Tx, sourceId: number, kept: Kept[]): Promise<voi
   await updateRows(tx, "claim", ["item_id", "source_id"], claims);
 }
 
-/** Nobody else claims it, and nobody has edited it, seen it or reported it. */
-const isOnlyImported = (item: ItemRow, others: ClaimRow[]) =>
-  others.length === 0 && !item.worked_on && item.observations === 0 && item.false_positives === 0;
-
 /** Gives no items once nothing of the import is left. */
 export async function undoChunk(tx: Tx, sourceId: number): Promise<{ deleted: ItemRow[]; kept: ItemRow[] }> {
   const { db, engine } = tx;
@@ -131,7 +127,7 @@ export async function undoChunk(tx: Tx, sourceId: number): Promise<{ deleted: It
       all.find(({ source_id }) => source_id === sourceId),
       all.filter(({ source_id }) => source_id !== sourceId),
     ];
-    if (isOnlyImported(item, others)) deleted.push(item);
+    if (others.length === 0 && !item.worked_on) deleted.push(item);
     else if (claim) kept.push(new Kept(item, claim, others));
   }
   await deleteItems(tx, deleted);

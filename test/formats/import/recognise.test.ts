@@ -37,7 +37,7 @@ test.for([
   ["203.0.113.07", /leading zeros/],
   ["203.0.113.0/33", /prefix length/],
   ["203.0.113.7:70000", /IPv4 or IPv6/],
-  [`${MD5}0`, /32 hexadecimal/],
+  [`${MD5}0`, /32, 40 and 64/],
   ["invoice.exe", /name of a file/],
   ["/gate.php", /no host/],
   ["64500", /--type/],
