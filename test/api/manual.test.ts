@@ -1,0 +1,72 @@
+// The README and the manual, run and read as a newcomer would.
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { signature } from "../../src/client/index.ts";
+import { settingKeys } from "../../src/model/settings.ts";
+import { command, newServer, tempPath } from "../support/server.ts";
+import { hasTool } from "../support/tools.ts";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter((name) =>
+  name.endsWith(".md"),
+);
+const read = (page) => readFileSync(join(root, page), "utf8");
+const blockWith = (page, text) =>
+  [...read(page).matchAll(/```\w+\n(.*?)```/gs)].map(([, code]) => code).find((code) => code.includes(text));
+
+const server = await Object.assign(await newServer(), { data: tempPath("threatkeep-data") }).start();
+const cwd = dirname(server.data);
+cpSync(join(root, "examples"), join(cwd, "examples"), { recursive: true });
+const run = async (program, ...args) =>
+  (await promisify(execFile)(program, args, { cwd, env: { PATH: process.env.PATH } })).stdout;
+const shell = (script) => run("bash", "-euc", `threatkeep() { node '${command}' "$@"; }; npx() { "$@"; }\n${script}`);
+
+test.skipIf(!hasTool("curl"))("the README's first example imports, looks up, lists and explains", async () => {
+  const output = await shell(blockWith("README.md", "threatkeep import"));
+  expect(output).toMatch(/^203\.0\.113\.7$/m);
+  expect(output).not.toMatch(/^(192\.168\.1\.1|192\.0\.2\.44)$/m);
+  for (const part of ["invoice-portal", "warning list"]) expect(output).toContain(part);
+});
+
+test.skipIf(!hasTool("curl") || !hasTool("openssl"))(
+  "the signing recipe and its worked example are right",
+  async () => {
+    expect(JSON.parse(await shell(blockWith("docs/api.md", "openssl dgst"))).status).toBe("Success");
+    expect(read("docs/api.md")).toContain(
+      signature("example-key", "/v2/indicators/hosts?resultLimit=5", "GET", "1767225600"),
+    );
+  },
+);
+
+test("the examples of administration and of the client run", async () => {
+  await shell(blockWith("docs/access.md", "owner add") + blockWith("docs/settings.md", "setting set"));
+  const script = blockWith("docs/client.md", "import").replace(
+    '"threatkeep"',
+    JSON.stringify(join(root, "dist/client/index.js")),
+  );
+  expect(await run(process.execPath, "--input-type=module", "-e", script)).toMatch(
+    /^1 \[\]\n.*parcel\.lure\.example.*404\n$/s,
+  );
+});
+
+test("every link leads somewhere, and the README leads to every page", () => {
+  for (const page of pages) {
+    for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)(?:#[^)]*)?\)/g)) {
+      expect(existsSync(join(root, dirname(page), target)), `${page} links to ${target}`).toBe(true);
+    }
+  }
+  expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+});
+
+test("every setting and command is on the page of commands and settings", async () => {
+  const commands = [...(await server.run("--help")).stdout.split("Commands:")[1].matchAll(/^ {2}([a-z-]+)/gm)].map(
+    ([, name]) => name,
+  );
+  expect([...settingKeys, ...commands].filter((name) => !read("docs/settings.md").includes(`\`${name}\``))).toEqual([
+    "help",
+  ]);
+});
