@@ -94,8 +94,29 @@ export async function* inChunks<Row extends { id: number }>(
   }
 }
 
-export const itemChunks = (scope: Scope, selection: Selection, size = 2500): AsyncGenerator<ItemRow[]> =>
-  inChunks(selectedItems(scanning(scope), selection).selectAll(), size);
+/** A condition may collect a million ids each time that it is asked, so it is asked seldom. */
+const IDS_AT_ONCE = 100_000;
+
+/** Every selected item with the columns that `select` adds, a chunk at a time. */
+export async function* columnChunks<Row extends { id: number }>(
+  scope: Scope,
+  selection: Selection,
+  select: (query: ItemQuery) => ItemQuery<Row>,
+  size = 2500,
+): AsyncGenerator<Row[]> {
+  const reader = scanning(scope);
+  for await (const found of inChunks(selectedItems(reader, selection).select("item.id"), IDS_AT_ONCE)) {
+    for (let at = 0; at < found.length; at += size) {
+      const ids = found.slice(at, at + size).map(({ id }) => id);
+      yield (await select(visibleItems(reader).where(scope.engine.among("item.id", ids)))
+        .orderBy("item.id")
+        .execute()) as Row[];
+    }
+  }
+}
+
+export const itemChunks = (scope: Scope, selection: Selection, size?: number): AsyncGenerator<ItemRow[]> =>
+  columnChunks(scope, selection, (query) => query.selectAll(), size);
 
 /** One page of any ordered query, with its total. */
 export async function listRows<DB, T extends keyof DB, Row>(

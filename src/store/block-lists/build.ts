@@ -1,20 +1,17 @@
 // Builds a list a chunk at a time. No cursor or snapshot stays open, so a slow reader holds nothing up.
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import { listFormats } from "../../formats/block-lists/index.ts";
-import { inChunks, selectedItems } from "../listing.ts";
-import { scanning } from "../scope.ts";
-import { Memory } from "./memory.ts";
+import { columnChunks } from "../listing.ts";
+import { Memory } from "../memory.ts";
 import { type Cutoff, ENTRY_COLUMNS, makesCut, objectionsTo, type Rules, rankOf, toEntry } from "./rules.ts";
 import type { Version } from "./version.ts";
-
-const CHUNK = 2500;
 
 /** Whatever passes the rules, before `max` is applied: type by type, oldest first. */
 async function* candidates(rules: Rules): AsyncGenerator<ListEntry[]> {
   const conditions = rules.stored.map(({ passes }) => passes);
   for (const type of rules.types) {
-    const selected = selectedItems(scanning(rules.scope), { kind: "indicator", type: type.name, conditions });
-    for await (const rows of inChunks(selected.select(ENTRY_COLUMNS), CHUNK)) {
+    const selection = { kind: "indicator", type: type.name, conditions } as const;
+    for await (const rows of columnChunks(rules.scope, selection, (query) => query.select(ENTRY_COLUMNS))) {
       yield rows.map((row) => toEntry(rules.scope, row)).filter((entry) => objectionsTo(rules, entry).length === 0);
     }
   }

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import type { Stamp } from "../../model/time.ts";
+import { Memory } from "../memory.ts";
 import { lastWrite, visible, visibleCounters } from "../read-gate.ts";
 import { scanning } from "../scope.ts";
-import { Memory } from "./memory.ts";
 import type { Rules } from "./rules.ts";
 
 export interface Version {
