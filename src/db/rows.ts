@@ -1,4 +1,5 @@
 // Set-based writes: any number of rows travels as one JSON parameter, in one statement.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type RawBuilder, sql } from "kysely";
 import type { Connection, Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
@@ -42,50 +43,98 @@ function pack(engine: Engine, table: keyof Tables, objects: readonly object[], k
   };
 }
 
+/** Undefined when there are no rows, and so nothing to do. */
+export type Statement = RawBuilder<unknown> | undefined;
+
+type OnConflict = "nothing" | RawBuilder<unknown>;
+
 /** `onConflict` follows the words "on conflict": "nothing" skips the rows whose key is taken. */
-export async function insertRows<T extends keyof Tables>(
-  { engine, db }: Writer,
+export function insertion<T extends keyof Tables>(
+  engine: Engine,
   table: T,
   rows: readonly Tables[T][],
-  onConflict?: "nothing" | RawBuilder<unknown>,
-): Promise<void> {
-  if (rows.length === 0) return;
+  onConflict?: OnConflict,
+): Statement {
+  if (rows.length === 0) return undefined;
   const { columns, incoming, value } = pack(engine, table, rows);
   const values = sql.join(columns.map(value));
   // Without a "where", SQLite reads "on conflict" as part of a join.
   const source = incoming ? sql`select ${values} from ${incoming} where true` : sql`values (${values})`;
   const conflict = onConflict ? sql`on conflict ${onConflict === "nothing" ? sql`do nothing` : onConflict}` : sql``;
-  await sql`insert into ${sql.id(table)} (${names(columns)}) ${source} ${conflict}`.execute(db);
+  return sql`insert into ${sql.id(table)} (${names(columns)}) ${source} ${conflict}`;
 }
 
 /** Every row must have the same columns: `keys` find the stored row, and the others are set. */
-export async function updateRows<T extends keyof Tables>(
-  { engine, db }: Writer,
+export function update<T extends keyof Tables>(
+  engine: Engine,
   table: T,
   keys: readonly (keyof Tables[T] & string)[],
   rows: readonly Partial<Tables[T]>[],
-): Promise<void> {
-  if (rows.length === 0) return;
+): Statement {
+  if (rows.length === 0) return undefined;
   const keyNames: readonly string[] = keys;
   const { columns, incoming, value } = pack(engine, table, rows, keys);
   const changes = columns
     .filter((name) => !keyNames.includes(name))
     .map((name) => sql`${sql.id(name)} = ${value(name)}`);
   const matches = keys.map((key) => sql`${sql.id(table, key)} = ${value(key)}`);
-  const where = sql.join(matches, sql` and `);
-  await sql`update ${sql.id(table)} set ${sql.join(changes)} from ${incoming} where ${where}`.execute(db);
+  return sql`update ${sql.id(table)} set ${sql.join(changes)} from ${incoming} where ${sql.join(matches, sql` and `)}`;
 }
 
 /** Deletes the rows that match one of `rows` in all of its columns. */
+export function deletion<T extends keyof Tables>(
+  engine: Engine,
+  table: T,
+  rows: readonly Partial<Tables[T]>[],
+): Statement {
+  if (rows.length === 0) return undefined;
+  const columns = Object.keys(rows[0] ?? {});
+  const { incoming } = pack(engine, table, rows, columns);
+  return sql`delete from ${sql.id(table)} where (${names(columns)}) in (select * from ${incoming})`;
+}
+
+export async function insertRows<T extends keyof Tables>(
+  { engine, db }: Writer,
+  table: T,
+  rows: readonly Tables[T][],
+  onConflict?: OnConflict,
+): Promise<void> {
+  await insertion(engine, table, rows, onConflict)?.execute(db);
+}
+
+export async function updateRows<T extends keyof Tables>(
+  { engine, db }: Writer,
+  table: T,
+  keys: readonly (keyof Tables[T] & string)[],
+  rows: readonly Partial<Tables[T]>[],
+): Promise<void> {
+  await update(engine, table, keys, rows)?.execute(db);
+}
+
 export async function deleteRows<T extends keyof Tables>(
   { engine, db }: Writer,
   table: T,
   rows: readonly Partial<Tables[T]>[],
 ): Promise<void> {
-  if (rows.length === 0) return;
-  const columns = Object.keys(rows[0] ?? {});
-  const { incoming } = pack(engine, table, rows, columns);
-  await sql`delete from ${sql.id(table)} where (${names(columns)}) in (select * from ${incoming})`.execute(db);
+  await deletion(engine, table, rows)?.execute(db);
+}
+
+/** Runs the statements in order after `running`, and builds each while the database is busy with the one before. */
+export async function runAfter(
+  { db }: Writer,
+  running: Promise<unknown>,
+  statements: Iterator<Statement>,
+): Promise<void> {
+  async function buildNext(): Promise<Statement> {
+    // The running statement must be on its way before this thread gets busy.
+    await nextTurn();
+    for (let next = statements.next(); !next.done; next = statements.next()) if (next.value) return next.value;
+    return undefined;
+  }
+  for (let current: Promise<unknown> | undefined = running; current; ) {
+    const [, next]: [unknown, Statement] = await Promise.all([current, buildNext()]);
+    current = next?.execute(db);
+  }
 }
 
 export async function newId({ engine, db }: Writer): Promise<number> {

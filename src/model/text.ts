@@ -13,7 +13,8 @@ export const hasControlCharacter = (text: string) => /\p{Cc}/u.test(text);
 /** The form in which names are compared. It is made here, since the engines fold case differently. */
 export function fold(text: string): string {
   // A sigma lowers differently at the end of a word, which would break matching by prefix.
-  return text.toLowerCase().replaceAll("ς", "σ");
+  const lower = text.toLowerCase();
+  return lower.includes("ς") ? lower.replaceAll("ς", "σ") : lower;
 }
 
 export const sameName = (one: string, other: string) => fold(one) === fold(other);

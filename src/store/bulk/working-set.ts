@@ -115,7 +115,9 @@ function rowsOn<T extends OnItem>({ db, engine }: Tx, table: T, ids: readonly nu
 async function loadTags(set: WorkingSet, drafts: readonly Draft[], ids: number[]): Promise<void> {
   const { db, engine, owner } = set.tx;
   const attached = await rowsOn(set.tx, "item_tag", ids);
-  const names = [...new Set(drafts.flatMap((draft) => draft.tags ?? []))].map(fold);
+  const spellings = new Set<string>();
+  for (const { tags = [] } of drafts) for (const name of tags) spellings.add(name);
+  const names = [...spellings].map(fold);
   const ownTags = db.selectFrom("tag").selectAll().where("owner_id", "=", owner.id);
   const tagIds = [...new Set(attached.map(({ tag_id }) => tag_id))];
   const named = names.length > 0 ? await ownTags.where(engine.among("name_key", names)).execute() : [];
