@@ -25,7 +25,22 @@ import { ReferencePage } from "./reference/ReferencePage.tsx";
 import { SearchPage } from "./search/SearchPage.tsx";
 import { Gate } from "./session/Gate.tsx";
 import { Welcome } from "./session/Welcome.tsx";
+import { NeedsInstanceAdmin, NeedsRole } from "./shell/NotAllowed.tsx";
 import { Crashed, NotFound } from "./shell/NotFound.tsx";
+
+const administration: RouteObject = {
+  path: "admin",
+  Component: AdminPage,
+  children: [
+    { index: true, element: <Navigate to="users" replace /> },
+    { path: "users", Component: Users },
+    { path: "owners", Component: Owners },
+    { path: "settings", Component: Settings },
+    { path: "exclusions", Component: Exclusions },
+    { path: "types", Component: Types },
+    { path: "audit", element: <AuditTrail path="/admin/audit" /> },
+  ],
+};
 
 const pages: RouteObject[] = [
   { index: true, Component: HomePage },
@@ -37,27 +52,20 @@ const pages: RouteObject[] = [
   { path: "tags", Component: TagsPage },
   { path: "tags/:name", Component: TagPage },
   { path: "labels", Component: LabelsPage },
-  { path: "imports", Component: ImportsPage },
-  { path: "imports/new", Component: NewImport },
-  { path: "imports/:id", Component: ImportPage },
+  {
+    element: <NeedsRole needed="editor" />,
+    children: [
+      { path: "imports", Component: ImportsPage },
+      { path: "imports/new", Component: NewImport },
+      { path: "imports/:id", Component: ImportPage },
+    ],
+  },
   { path: "feeds", Component: FeedsPage },
   { path: "feeds/:name", Component: FeedPage },
   { path: "block-lists", Component: BlockListsPage },
   { path: "warning-lists", Component: WarningListsPage },
-  { path: "audit", Component: AuditPage },
-  {
-    path: "admin",
-    Component: AdminPage,
-    children: [
-      { index: true, element: <Navigate to="users" replace /> },
-      { path: "users", Component: Users },
-      { path: "owners", Component: Owners },
-      { path: "settings", Component: Settings },
-      { path: "exclusions", Component: Exclusions },
-      { path: "types", Component: Types },
-      { path: "audit", element: <AuditTrail path="/admin/audit" /> },
-    ],
-  },
+  { element: <NeedsRole needed="admin" />, children: [{ path: "audit", Component: AuditPage }] },
+  { Component: NeedsInstanceAdmin, children: [administration] },
   { path: "reference", Component: ReferencePage },
   { path: "*", element: <NotFound /> },
 ];

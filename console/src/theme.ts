@@ -66,6 +66,7 @@ export const themeVariables: CSSVariablesResolver = () => ({
     "--line": "#293041",
     "--mantine-color-placeholder": "#8d97ad",
     "--mantine-color-error": "#ff8787",
+    "--mantine-color-gray-light": "#293041",
     "--mantine-color-anchor": "#91a7ff",
   },
 });

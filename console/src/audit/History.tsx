@@ -8,17 +8,28 @@ import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
 import { type AuditEntry, authorOf, keyOf } from "./entry.ts";
 
+/** A change that joins two items is told by the other one. */
+function describe({ action, detail, items }: AuditEntry, itemId: number): string {
+  const other = items.find(({ id }) => id !== itemId);
+  const isOnlyAType = items.some(({ type }) => type === detail);
+  return [
+    other ? action.replace(/^Associate the .*/, "Associate with").replace(/( with) the .*/, "$1") : action,
+    other && shownName(other),
+    !isOnlyAType && detail,
+  ]
+    .filter(Boolean)
+    .join(": ");
+}
+
 export function History({ itemId }: { itemId: number }) {
   const { list, paging } = usePagedList<AuditEntry>(`/items/${itemId}/history`, {}, 6);
   return (
     <Panel title="History" count={paging.total}>
-      <Rows list={list} empty={<Hint>Nobody has changed it by hand.</Hint>}>
+      <Rows list={list} empty={<Hint>No change is on record.</Hint>}>
         {(entry) => (
           <div key={keyOf(entry)}>
             <Text lineClamp={3} className="prose">
-              {[entry.action, entry.detail, ...entry.items.filter(({ id }) => id !== itemId).map(shownName)]
-                .filter(Boolean)
-                .join(": ")}
+              {describe(entry, itemId)}
             </Text>
             <Text size="xs" c="dimmed" truncate>
               {authorOf(entry)} · <Time at={entry.time} />

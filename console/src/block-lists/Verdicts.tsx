@@ -1,11 +1,11 @@
 import { Anchor, Group, Stack, Text } from "@mantine/core";
-import { Link } from "react-router";
 import type { Explanation } from "../../../src/client/lists.ts";
 import { useList } from "../api/hooks.ts";
 import type { Item } from "../items/item.ts";
 import { StatusBadge } from "../ui/badges.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Rows } from "../ui/Loaded.tsx";
+import { OwnerLink } from "../ui/OwnerLink.tsx";
 import { Panel } from "../ui/Panel.tsx";
 
 export const Verdict = ({ title, explanation: { listed, reasons } }: { title: string; explanation: Explanation }) => (
@@ -30,7 +30,7 @@ export function BlockListVerdicts({ item }: { item: Item }) {
   const empty = (
     <Hint>
       This owner has no{" "}
-      <Anchor component={Link} to="/block-lists" underline="always">
+      <Anchor component={OwnerLink} to="/block-lists" underline="always">
         block list
       </Anchor>{" "}
       yet.
@@ -38,7 +38,7 @@ export function BlockListVerdicts({ item }: { item: Item }) {
   );
   return (
     <Panel title="Block lists">
-      <Rows list={list} empty={empty}>
+      <Rows list={list} empty={empty} order={(one, other) => Number(other.listed) - Number(one.listed)}>
         {(explanation) => <Verdict key={explanation.list} title={explanation.list} explanation={explanation} />}
       </Rows>
     </Panel>

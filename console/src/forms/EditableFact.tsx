@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Switch, Text } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { useAction } from "../api/hooks.ts";
 import { refreshAll } from "../api/query-client.ts";
 import { utc } from "../lib/format.ts";
@@ -28,7 +28,11 @@ function Shown({ field: { kind }, value }: Props) {
   );
 }
 
-function Editor({ field, value, save, close }: Props & { close(): void }) {
+function Editor({ field, value, save, onClose }: Props & { onClose(hadFocus: boolean): void }) {
+  const form = useRef<HTMLFormElement>(null);
+  // A button that is busy drops the focus to the body.
+  const close = () =>
+    onClose(document.activeElement === document.body || Boolean(form.current?.contains(document.activeElement)));
   const [draft, setDraft] = useState(value);
   const saving = useMutation({ mutationFn: async () => save?.(draft).then(refreshAll), onSuccess: close });
   function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
@@ -37,6 +41,7 @@ function Editor({ field, value, save, close }: Props & { close(): void }) {
   }
   return (
     <form
+      ref={form}
       onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();
@@ -72,10 +77,10 @@ function Toggle({ field, value, save }: Props) {
 /** A value that is edited where it stands. */
 export function Editable(props: Props) {
   const { field, save, children } = props;
-  // After an edit the focus returns to the button that began it.
+  // After an edit the focus returns to the button that began it, unless the user has moved on.
   const [state, setState] = useState<"shown" | "editing" | "edited">("shown");
   if (save && field.kind === "switch") return <Toggle {...props} />;
-  if (state === "editing") return <Editor {...props} close={() => setState("edited")} />;
+  if (state === "editing") return <Editor {...props} onClose={(hadFocus) => setState(hadFocus ? "edited" : "shown")} />;
   return (
     <Group gap={4} wrap="nowrap" justify="space-between" align="start">
       <div style={{ minWidth: 0, alignSelf: "center" }}>{children ?? <Shown {...props} />}</div>

@@ -1,11 +1,11 @@
 import { Button, SimpleGrid, Stack, Text } from "@mantine/core";
-import { Link } from "react-router";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
+import { OwnerLink } from "../ui/OwnerLink.tsx";
 import { Panel } from "../ui/Panel.tsx";
 
 export function FirstSteps() {
-  const { canEdit, canAdminister } = useOwner();
+  const { canEdit, canAdminister, managesFeeds } = useOwner();
   const { instanceAdmin } = useSession().user;
   const steps = [
     {
@@ -15,7 +15,7 @@ export function FirstSteps() {
       text: "Drop a vendor's report or a list. You see what was found before it is stored.",
     },
     {
-      isShown: canAdminister,
+      isShown: managesFeeds,
       to: "/feeds",
       action: "Add a feed",
       text: "Have a public or paid list fetched on a schedule.",
@@ -40,7 +40,7 @@ export function FirstSteps() {
         {steps.map(({ to, action, text }, index) => (
           <Stack key={to} gap="xs" align="start" justify="space-between">
             <Text c="dimmed">{text}</Text>
-            <Button component={Link} to={to} size="xs" variant={index === 0 ? "filled" : "default"}>
+            <Button component={OwnerLink} to={to} size="xs" variant={index === 0 ? "filled" : "default"}>
               {action}
             </Button>
           </Stack>

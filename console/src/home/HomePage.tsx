@@ -1,7 +1,6 @@
 import { Anchor, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import { IconFileImport } from "@tabler/icons-react";
 import { lazy, Suspense } from "react";
-import { Link } from "react-router";
 import type { Feed } from "../../../src/client/intake.ts";
 import { useCount, useList } from "../api/hooks.ts";
 import { withQuery } from "../api/http.ts";
@@ -17,6 +16,7 @@ import { useSession } from "../session/session.tsx";
 import { LinkButton } from "../ui/buttons.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Loaded, Loading, Rows } from "../ui/Loaded.tsx";
+import { OwnerLink } from "../ui/OwnerLink.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Stat } from "../ui/Stat.tsx";
@@ -27,7 +27,7 @@ const OwnerCharts = lazy(async () => ({ default: (await import("./OwnerCharts.ts
 const CustomMetrics = lazy(async () => ({ default: (await import("./CustomMetrics.tsx")).CustomMetrics }));
 
 const SeeAll = ({ to, what }: { to: string; what: string }) => (
-  <Anchor component={Link} to={to} aria-label={`See all ${what}`}>
+  <Anchor component={OwnerLink} to={to} aria-label={`See all ${what}`}>
     See all
   </Anchor>
 );

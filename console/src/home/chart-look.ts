@@ -14,7 +14,7 @@ export const chartLook = {
   valueFormatter: number,
   xAxisProps: { minTickGap: 28 },
   yAxisProps: { width: 42, tickFormatter: (value: number) => compact.format(value) },
-  legendProps: { verticalAlign: "bottom" },
+  legendProps: { verticalAlign: "bottom", itemSorter: null },
 } as const;
 
 export const dayName = (time: string) =>

@@ -6,7 +6,7 @@ import { withQuery } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { useNameInAddress } from "../lib/address.ts";
 import { number } from "../lib/format.ts";
-import { IfOwnerAdmin, useOwner } from "../session/owner.tsx";
+import { IfFeedManager, useOwner } from "../session/owner.tsx";
 import { LinkButton, MainButton } from "../ui/buttons.tsx";
 import { type Column, ListTable } from "../ui/DataTable.tsx";
 import { Hint } from "../ui/Empty.tsx";
@@ -87,7 +87,7 @@ function Overview({ feed }: { feed: Feed }) {
   ].filter(Boolean);
   const plain = { variant: "default", size: "xs" };
   const actions = (
-    <IfOwnerAdmin>
+    <IfFeedManager>
       <Group gap="xs">
         <LinkButton {...plain} icon={IconRadar2} to={withQuery("/indicators", { feed: feed.name })}>
           Its indicators
@@ -110,7 +110,7 @@ function Overview({ feed }: { feed: Feed }) {
           Run now
         </MainButton>
       </Group>
-    </IfOwnerAdmin>
+    </IfFeedManager>
   );
   return (
     <Page

@@ -3,7 +3,7 @@ import { IconRss } from "@tabler/icons-react";
 import type { Feed } from "../../../src/client/intake.ts";
 import { useList } from "../api/hooks.ts";
 import { capital, number } from "../lib/format.ts";
-import { IfOwnerAdmin } from "../session/owner.tsx";
+import { IfFeedManager } from "../session/owner.tsx";
 import { StatusBadge } from "../ui/badges.tsx";
 import { MainButton } from "../ui/buttons.tsx";
 import { type Column, ListTable } from "../ui/DataTable.tsx";
@@ -75,9 +75,9 @@ export function FeedsPage() {
       title="Feeds"
       lead="Lists that are fetched on a schedule. A value that leaves its feed is withdrawn."
       actions={
-        <IfOwnerAdmin>
+        <IfFeedManager>
           <MainButton onClick={add}>New feed</MainButton>
-        </IfOwnerAdmin>
+        </IfFeedManager>
       }
     >
       <Panel>

@@ -9,7 +9,7 @@ import { useDialogs } from "../forms/dialogs.tsx";
 import { ItemTable } from "../items/ItemTable.tsx";
 import { WITH_METADATA } from "../items/item.ts";
 import { capital, counted, utc } from "../lib/format.ts";
-import { IfEditor, useOwner } from "../session/owner.tsx";
+import { useOwner } from "../session/owner.tsx";
 import { StatusBadge } from "../ui/badges.tsx";
 import { LinkButton, MainButton } from "../ui/buttons.tsx";
 import { Hint } from "../ui/Empty.tsx";
@@ -55,13 +55,12 @@ function Report({ job }: { job: Import }) {
           Open its group
         </LinkButton>
       )}
-      <IfEditor>
-        {!dryRun && ["completed", "failed"].includes(status) && (
-          <MainButton variant="default" icon={IconArrowBackUp} onClick={askToUndo}>
-            Undo
-          </MainButton>
-        )}
-      </IfEditor>
+
+      {!dryRun && ["completed", "failed"].includes(status) && (
+        <MainButton variant="default" icon={IconArrowBackUp} onClick={askToUndo}>
+          Undo
+        </MainButton>
+      )}
     </>
   );
   return (

@@ -2,7 +2,6 @@ import { IconFileImport } from "@tabler/icons-react";
 import type { Import, IntakeJob } from "../../../src/client/intake.ts";
 import { usePagedList } from "../api/hooks.ts";
 import { capital, number } from "../lib/format.ts";
-import { IfEditor } from "../session/owner.tsx";
 import { StatusBadge } from "../ui/badges.tsx";
 import { LinkButton } from "../ui/buttons.tsx";
 import { type Column, ListTable } from "../ui/DataTable.tsx";
@@ -45,18 +44,14 @@ export function ImportsPage() {
   const { list, paging } = usePagedList<Import>("/imports", {}, 25, { pollWhile: ({ rows }) => rows.some(isUnderWay) });
   const empty = (
     <Empty icon={IconFileImport} title="Nothing imported yet">
-      An editor can drop a vendor's report, a CSV or a STIX file here, and see a preview before anything is stored.
+      Drop a vendor's report, a CSV or a STIX file here, and see a preview before anything is stored.
     </Empty>
   );
   return (
     <Page
       title="Imports"
       lead="Each file or pasted text that was read. Any of them can be undone."
-      actions={
-        <IfEditor>
-          <LinkButton to="/imports/new">New import</LinkButton>
-        </IfEditor>
-      }
+      actions={<LinkButton to="/imports/new">New import</LinkButton>}
     >
       <Panel>
         <ListTable

@@ -1,6 +1,6 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconFileImport, IconLock } from "@tabler/icons-react";
+import { IconFileImport } from "@tabler/icons-react";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation, useNavigate } from "react-router";
@@ -14,7 +14,6 @@ import { bytes, counted } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { MainButton } from "../ui/buttons.tsx";
-import { Empty } from "../ui/Empty.tsx";
 import { Failure, Loaded } from "../ui/Loaded.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
@@ -127,7 +126,7 @@ function Confirmation({ file, group, restart }: { file: File; group?: string; re
 }
 
 export function NewImport() {
-  const { name, canEdit } = useOwner();
+  const { name } = useOwner();
   const [{ group }] = useAddress();
   const handedOver: unknown = useLocation().state;
   const [text, setText] = useState(typeof handedOver === "string" ? handedOver : "");
@@ -138,19 +137,11 @@ export function NewImport() {
       title="Import"
       lead={`Into ${name}${target ? `, linked to “${target.name}”` : ""}. You see a preview first, and can undo afterwards.`}
     >
-      {!canEdit && (
-        <Panel>
-          <Empty icon={IconLock} title="You can only read this owner">
-            Importing needs the role editor. Ask an administrator.
-          </Empty>
-        </Panel>
+      {file ? (
+        <Confirmation file={file} group={group} restart={() => setFile(undefined)} />
+      ) : (
+        <ContentChoice text={text} setText={setText} choose={setFile} />
       )}
-      {canEdit &&
-        (file ? (
-          <Confirmation file={file} group={group} restart={() => setFile(undefined)} />
-        ) : (
-          <ContentChoice text={text} setText={setText} choose={setFile} />
-        ))}
     </Page>
   );
 }

@@ -32,7 +32,7 @@ export function Marks({ fields: { securityLabel = [], tag = [] } }: { fields: It
     ...tag.map(({ name }) => <TagBadge key={`tag ${name}`} name={name} short />),
   ];
   return (
-    <Group gap={4} wrap="nowrap" fz="xs">
+    <Group gap={4} wrap="nowrap" w="max-content" fz="xs">
       {marks.slice(0, MOST_MARKS)}
       {marks.length > MOST_MARKS && <Muted>+{marks.length - MOST_MARKS}</Muted>}
     </Group>

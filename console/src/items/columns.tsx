@@ -20,7 +20,6 @@ const name = (title: string): Column<Item> => ({
 const type: Column<Item> = { title: "Type", cell: (item) => <Muted>{item.type}</Muted> };
 const marks: Column<Item> = {
   title: "Labels and tags",
-  optional: true,
   cell: ({ fields }) => <Marks fields={fields} />,
 };
 const added: Column<Item> = {
@@ -51,7 +50,7 @@ export const itemColumns: Record<Kind, Column<Item>[]> = {
     { title: "Confidence", optional: true, numeric: true, cell: ({ fields }) => fields.confidence ?? <Unset /> },
     added,
   ],
-  group: [name("Name"), type, { ...marks, optional: undefined }, added],
+  group: [name("Name"), type, marks, added],
   task: [
     name("Name"),
     { title: "Status", cell: ({ fields }) => <StatusBadge status={fields.status} /> },

@@ -1,5 +1,4 @@
 import { Anchor } from "@mantine/core";
-import { Link } from "react-router";
 import { findTlpLabel } from "../../../src/model/access.ts";
 import { useList } from "../api/hooks.ts";
 import { path, withQuery } from "../api/http.ts";
@@ -13,6 +12,7 @@ import { LabelBadge } from "../ui/badges.tsx";
 import { EditAndRemove, MainButton } from "../ui/buttons.tsx";
 import { actionsColumn, type Column, ListTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";
+import { OwnerLink } from "../ui/OwnerLink.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 
@@ -58,7 +58,7 @@ export function LabelsPage() {
     {
       title: "Items",
       cell: ({ name }) => (
-        <Anchor component={Link} to={withQuery("/indicators", { label: name })}>
+        <Anchor component={OwnerLink} to={withQuery("/indicators", { label: name })}>
           Indicators
         </Anchor>
       ),

@@ -62,10 +62,10 @@ export function EndpointDetails({ document, endpoint }: { document: OpenApi; end
       name,
       required,
       depth: 0,
-      type: `${typeName(schema)}, in the ${place}`,
+      type: `${typeName(schema)}, in the ${place}.`,
       description: description ?? schema?.description,
     }));
-  const successes = Object.entries(responses).filter(([status]) => status.startsWith("2"));
+  const [, answer] = Object.entries(responses).find(([status]) => status.startsWith("2")) ?? [];
   return (
     <Stack py="sm">
       {description && (
@@ -75,14 +75,7 @@ export function EndpointDetails({ document, endpoint }: { document: OpenApi; end
       )}
       {rows.length > 0 && <Part title="Parameters" rows={rows} />}
       {requestBody && <PayloadPart document={document} title="Body" payload={requestBody} />}
-      {successes.slice(0, 1).map(([status, payload]) => (
-        <PayloadPart
-          key={status}
-          document={document}
-          title={`Answer ${successes.map(([code]) => code).join(" or ")}`}
-          payload={payload}
-        />
-      ))}
+      {answer && <PayloadPart document={document} title="Answer" payload={answer} />}
     </Stack>
   );
 }

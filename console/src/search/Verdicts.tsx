@@ -38,7 +38,7 @@ const Match = ({ match }: { match: LookupMatch }) => (
 );
 
 const Warnings = ({ names }: { names: string[] }) => (
-  <Group gap={4} wrap="nowrap">
+  <Group gap={4} w="max-content" maw="24rem">
     {names.map((name) => (
       <Badge
         key={name}

@@ -10,6 +10,8 @@ export interface CurrentOwner extends Membership {
   api: Api;
   canEdit: boolean;
   canAdminister: boolean;
+  /** A feed may bring values of any label, so it needs an admin with full clearance. */
+  managesFeeds: boolean;
 }
 
 const OwnerContext = createContext<CurrentOwner | undefined>(undefined);
@@ -27,6 +29,7 @@ export function InOwner({ owner, children }: { owner: Membership; children: Reac
       api: new Api(owner.name),
       canEdit: roleCovers(owner.role, "editor"),
       canAdminister: roleCovers(owner.role, "admin"),
+      managesFeeds: owner.role === "admin" && owner.clearance === "red",
     }),
     [owner],
   );
@@ -37,3 +40,5 @@ export function InOwner({ owner, children }: { owner: Membership; children: Reac
 export const IfEditor = ({ children }: { children: ReactNode }) => (useOwner().canEdit ? children : null);
 
 export const IfOwnerAdmin = ({ children }: { children: ReactNode }) => (useOwner().canAdminister ? children : null);
+
+export const IfFeedManager = ({ children }: { children: ReactNode }) => (useOwner().managesFeeds ? children : null);

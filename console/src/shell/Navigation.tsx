@@ -19,12 +19,14 @@ import {
 import { NavLink as RouterLink } from "react-router";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
+import { useHrefInOwner } from "../ui/OwnerLink.tsx";
 
 type Entry = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
 
 export function Navigation({ onFollow }: { onFollow(): void }) {
-  const { canAdminister } = useOwner();
+  const { canEdit, canAdminister } = useOwner();
   const { instanceAdmin } = useSession().user;
+  const inOwner = useHrefInOwner();
   const sections: Record<string, Entry[]> = {
     "": [["Home", "/", IconHome]],
     Intelligence: [
@@ -36,7 +38,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
       ["Labels", "/labels", IconLock],
     ],
     "In and out": [
-      ["Imports", "/imports", IconFileImport],
+      ["Imports", "/imports", IconFileImport, canEdit],
       ["Feeds", "/feeds", IconRss],
       ["Block lists", "/block-lists", IconBan],
       ["Warning lists", "/warning-lists", IconAlertTriangle],
@@ -60,7 +62,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
             <NavLink
               key={to}
               component={RouterLink}
-              to={to}
+              to={inOwner(to)}
               label={label}
               leftSection={<Icon size={18} aria-hidden />}
               onClick={onFollow}

@@ -72,7 +72,8 @@ export function Shell() {
           )}
         </AppShell.Main>
       </AppShell>
-      <ScrollRestoration />
+      {/* Every page that is loaded afresh has the key "default". */}
+      <ScrollRestoration getKey={({ key, pathname }) => key + pathname} />
     </InOwner>
   );
 }

@@ -40,12 +40,13 @@ export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; child
 interface RowsProps<T> {
   list: UseQueryResult<Listed<T>>;
   empty: ReactNode;
+  order?(one: T, other: T): number;
   /** One row, with its key. */
   children(row: T): ReactNode;
 }
 
-export const Rows = <T,>({ list, empty, children }: RowsProps<T>) => (
+export const Rows = <T,>({ list, empty, order = () => 0, children }: RowsProps<T>) => (
   <Loaded query={list}>
-    {({ rows }) => (rows.length > 0 ? <div className="rows">{rows.map(children)}</div> : empty)}
+    {({ rows }) => (rows.length > 0 ? <div className="rows">{rows.toSorted(order).map(children)}</div> : empty)}
   </Loaded>
 );

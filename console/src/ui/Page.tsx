@@ -1,6 +1,6 @@
 import { Anchor, Box, Group, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
+import { OwnerLink } from "./OwnerLink.tsx";
 
 interface Props {
   title: string;
@@ -18,7 +18,7 @@ export function Page({ title, heading, above, lead, actions, children }: Props) 
     <Stack maw={1440} mx="auto">
       <title>{`${title.slice(0, 80)} · threatkeep`}</title>
       <Group justify="space-between" align="end" gap="sm">
-        <Box miw={0} flex="1 1 20rem">
+        <Box miw={0} flex={lead ? "1 1 20rem" : "1 1 auto"}>
           {above}
           <Title style={{ overflowWrap: "anywhere" }}>{heading ?? title}</Title>
           {lead && (
@@ -37,7 +37,7 @@ export function Page({ title, heading, above, lead, actions, children }: Props) 
 /** The line above a heading that leads back to its list. */
 export const Crumbs = ({ label, to, children }: { label: string; to: string; children?: ReactNode }) => (
   <Group gap={6} mb={4}>
-    <Anchor component={Link} to={to}>
+    <Anchor component={OwnerLink} to={to}>
       {label}
     </Anchor>
     {children}

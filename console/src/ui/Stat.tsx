@@ -1,6 +1,6 @@
 import { Box, Skeleton, Text } from "@mantine/core";
-import { Link } from "react-router";
 import { number } from "../lib/format.ts";
+import { OwnerLink } from "./OwnerLink.tsx";
 
 export function Stat({ label, value, note, to }: { label: string; value?: number; note?: string; to?: string }) {
   const content = (
@@ -22,7 +22,7 @@ export function Stat({ label, value, note, to }: { label: string; value?: number
   );
   const look = { className: "panel", px: "md", py: "sm" };
   return to ? (
-    <Box component={Link} to={to} c="inherit" td="none" {...look}>
+    <Box component={OwnerLink} to={to} c="inherit" td="none" {...look}>
       {content}
     </Box>
   ) : (

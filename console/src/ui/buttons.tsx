@@ -9,7 +9,7 @@ import {
   IconTrash,
   type TablerIcon,
 } from "@tabler/icons-react";
-import { Link } from "react-router";
+import { OwnerLink } from "./OwnerLink.tsx";
 
 interface IconButtonProps {
   label: string;
@@ -44,10 +44,10 @@ export const MainButton = ({ icon: Icon = IconPlus, ...rest }: ActionProps) => (
 );
 
 /** An action of a panel or of a selection. */
-export const SmallButton = (props: ActionProps) => <MainButton size="xs" variant="default" {...props} />;
+export const SmallButton = (props: ActionProps) => <MainButton size="xs" px={10} variant="default" {...props} />;
 
 export const LinkButton = ({ icon: Icon = IconPlus, ...rest }: ActionProps & { to: string }) => (
-  <Button component={Link} leftSection={<Icon size={16} aria-hidden />} {...rest} />
+  <Button component={OwnerLink} leftSection={<Icon size={16} aria-hidden />} {...rest} />
 );
 
 export const DownloadButton = ({ href, ...rest }: ButtonProps & { href: string }) => (

@@ -15,7 +15,7 @@ import { addNeighbours, addNode, zoomToFit } from "./drawing.ts";
 import { graphStyle, kindLooks } from "./style.ts";
 
 /** Of each kind, at each click. More would be a ball of wool. */
-const NEIGHBOURS_AT_ONCE = 20;
+const NEIGHBOURS_AT_ONCE = 12;
 
 export function Graph({ root }: { root: Item }) {
   const { api } = useOwner();

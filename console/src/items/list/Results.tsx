@@ -95,7 +95,7 @@ export function Results({ kind, path, query, empty }: { kind: Kind; path: string
   return (
     <Panel>
       {Boolean(list.data?.rows.length) && !list.isError && (
-        <Group className="panel-head sticky" gap="xs">
+        <Group className="panel-head sticky" gap={6}>
           {bar}
         </Group>
       )}

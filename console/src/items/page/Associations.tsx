@@ -61,7 +61,8 @@ function Lists({ item }: { item: Item }) {
     useTab(item, "Inactive indicators", "indicator", "active=false"),
   ];
   if (all.some(({ count }) => count === undefined)) return <Loading />;
-  const tabs = all.filter(({ count }) => count);
+  const isDirect = ({ kind }: Tab) => Number(linkable[item.kind].includes(kind));
+  const tabs = all.filter(({ count }) => count).toSorted((one, other) => isDirect(other) - isDirect(one));
   const tab = tabs.find(({ label }) => label === chosen) ?? tabs[0];
   if (!tab) return <Hint>Nothing is linked to this {item.kind} yet.</Hint>;
   return (

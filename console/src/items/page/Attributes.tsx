@@ -53,7 +53,14 @@ function useAttributeDialogs(item: Item) {
         ],
         initial: { type: "Additional Analysis and Context" },
         action: "Add the attribute",
-        submit: async (values) => setLabels((await api.post<Attribute>(all, values)).id, [], values),
+        async submit(values) {
+          const { id } = await api.post<Attribute>(all, values);
+          await setLabels(id, [], values).catch(async (error) => {
+            // It must not stay without the label that was to hide it.
+            await api.delete(`${all}/${id}`);
+            throw error;
+          });
+        },
       }),
     edit({ id, type, value, source, securityLabel = [] }: Attribute) {
       const before = securityLabel.map(({ name }) => name);

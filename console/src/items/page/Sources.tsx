@@ -1,26 +1,30 @@
 import { Anchor, Group, Text } from "@mantine/core";
-import { Link } from "react-router";
 import type { Source } from "../../../../src/client/intake.ts";
 import { useList } from "../../api/hooks.ts";
 import { path } from "../../api/http.ts";
 import { capital } from "../../lib/format.ts";
+import { useOwner } from "../../session/owner.tsx";
 import { StatusBadge } from "../../ui/badges.tsx";
 import { Hint } from "../../ui/Empty.tsx";
 import { Rows } from "../../ui/Loaded.tsx";
+import { OwnerLink } from "../../ui/OwnerLink.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
 import type { Item } from "../item.ts";
 
 function SourceRow({ source: { id, kind, name, live, firstSeen, lastSeen, expires } }: { source: Source }) {
+  const { canEdit, clearance } = useOwner();
+  // Only these can open the imports of others.
+  const opensImports = canEdit && clearance === "red";
   const href = kind === "import" ? `/imports/${id}` : path`/feeds/${name}`;
   return (
     <div>
       <Group justify="space-between" gap="xs" wrap="nowrap">
         <Text fw={500} truncate>
-          {kind === "user" ? (
+          {kind === "user" || (kind === "import" && !opensImports) ? (
             name
           ) : (
-            <Anchor component={Link} to={href}>
+            <Anchor component={OwnerLink} to={href}>
               {name}
             </Anchor>
           )}
