@@ -113,7 +113,12 @@ export async function restoreFrom(file: string, folder: DataFolder): Promise<Bac
       if (!present) folder.write("secret.key", `${secret}\n`);
       if (tls) folder.write("tls.pem", tls, { keepExisting: true });
       const { caFile } = await ownCertificate(folder);
-      folder.writeAdmin({ url: DEFAULT_URL, caFile, ...administratorKey(directory, administrator) });
+      folder.writeAdmin({
+        url: DEFAULT_URL,
+        caFile,
+        ...folder.lastAccess(),
+        ...administratorKey(directory, administrator),
+      });
     });
     await auditRestore(new Store(engine, new Secrets(secret)), takenAt);
     return { ...summary, engine: engine.name };

@@ -29,6 +29,7 @@ export async function authenticate({ store }: Site, request: FastifyRequest, rep
     if (result.retryAfter) reply.header("retry-after", result.retryAfter);
     throw httpError(401, result.refusal);
   }
+  request.userName = result.account.userName;
   const directory = await store.directory();
   if (!directory.setting("apiEnabled")) {
     throw new Refusal("unavailable", "TAXII is switched off: the instance setting apiEnabled is false.");
