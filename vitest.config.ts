@@ -13,7 +13,8 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { name: "unit", include: ["test/{model,jobs,formats}/**/*.test.ts"], ...patience } },
+      { test: { name: "unit", include: ["test/{model,jobs,formats,fuzz}/**/*.test.ts"], ...patience } },
+      { test: { name: "server", include: ["test/server/**/*.test.ts"], ...patience } },
       { test: { name: "sqlite", ...onBothEngines } },
       ...(hasPostgres
         ? [{ test: { name: "postgres", globalSetup: "test/support/postgres.ts", ...onBothEngines } }]

@@ -7,6 +7,7 @@ import https from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import Database from "better-sqlite3";
 import pg from "pg";
 import { afterAll, inject } from "vitest";
 import { enc, unique } from "./helpers.ts";
@@ -136,6 +137,24 @@ export class Server {
       await this.admin.put(`/v2/admin/owners/${enc(owner.name)}/members/${enc(userName)}`, { role, clearance });
     }
     return owner.name;
+  }
+
+  /** One statement, behind the server's back. Gives its rows. */
+  async sql(statement) {
+    const url = this.env.THREATKEEP_DATABASE_URL;
+    if (url) {
+      const client = new pg.Client(url);
+      client.setTypeParser(pg.types.builtins.INT8, Number);
+      await client.connect();
+      return (await client.query(statement).finally(() => client.end())).rows;
+    }
+    const db = new Database(join(this.data, "threatkeep.db"), { timeout: 30_000 });
+    try {
+      const prepared = db.prepare(statement);
+      return prepared.reader ? prepared.all() : prepared.run();
+    } finally {
+      db.close();
+    }
   }
 
   set(key, value, owner) {

@@ -1,0 +1,118 @@
+// kill -9 of the real process, in the middle of each kind of write.
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { expect, test } from "vitest";
+import { startFeedHost } from "../../support/feed-host.ts";
+import { range, until } from "../../support/helpers.ts";
+import { expectAppliedOnce, firstChunk, hostNames, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
+import { command, newServer, startServer } from "../../support/server.ts";
+import { readTables } from "../../support/tables.ts";
+
+const server = await startServer();
+
+/** Spares the test the wait for the dead process's leases to run out. */
+async function restart() {
+  await server.sql("update job set lease_until = 0 where lease is not null");
+  await server.start();
+}
+
+const ended = (read) => until("the job to end", async () => ((await read()).dateFinished ? read() : undefined));
+
+test("no acknowledged write is lost", async () => {
+  const team = await server.org();
+  const acknowledged = [];
+  for (const round of range(2)) {
+    const writers = range(4).map(async (writer) => {
+      for (let index = 0; ; index++)
+        acknowledged.push((await team.host(`r${round}-w${writer}-${index}.example`)).split("/").pop());
+    });
+    const stopped = Promise.allSettled(writers);
+    await until("some writes", () => acknowledged.length > 30 * (round + 1));
+    await server.stop("SIGKILL");
+    await stopped;
+    await restart();
+  }
+  const stored = await team.summaries();
+  expect(stored).toEqual(expect.arrayContaining(acknowledged));
+  expect(await team.count()).toBe(stored.length);
+});
+
+test("a batch goes on, and applies each record once", async () => {
+  const team = await server.org();
+  const id = await team.client.submitBatch(sourced("batch"));
+  await firstChunk(team);
+  await killMidJob(server);
+  await restart();
+  expect(await team.client.finishBatch(id)).toMatchObject({ successCount: JOB_SIZE, errorCount: 0 });
+  await expectAppliedOnce(team);
+});
+
+test("an import goes on and counts each line once, and so does its undo", async () => {
+  const team = await server.org();
+  const { id } = (await team.post("/v2/imports", Buffer.from(`${hostNames("import").join("\n")}\nnot a value\n`)))
+    .import;
+  const read = async () => (await team.get(`/v2/imports/${id}`)).import;
+  await firstChunk(team);
+  await killMidJob(server);
+  await restart();
+  expect(await ended(read)).toMatchObject({ status: "completed", created: JOB_SIZE, updated: 0, rejectedCount: 1 });
+
+  const undoing = team.call("POST", `/v2/imports/${id}/undo`).catch(() => {});
+  await until("the first deletions", async () => (await team.count()) < JOB_SIZE);
+  await killMidJob(server);
+  await undoing;
+  await restart();
+  await until("the undo to end", async () => (await read()).status === "undone");
+  expect([(await read()).undo, await team.count()]).toMatchObject([{ deleted: JOB_SIZE, kept: 0 }, 0]);
+});
+
+test("a feed's run goes on with the file that it had fetched", async () => {
+  const [team, feedHost] = [await server.org(), await startFeedHost()];
+  await server.set("feedsAllowPrivate", true);
+  await team.post("/v2/feeds", { name: "hosts", url: feedHost.serve("hosts", hostNames("feed").join("\n")) });
+  const { id } = (await team.post("/v2/feeds/hosts/runs")).run;
+  await firstChunk(team);
+  await killMidJob(server);
+  feedHost.serve("hosts", "changed-meanwhile.example");
+  await restart();
+  const run = await ended(async () => (await team.get(`/v2/feeds/hosts/runs/${id}`)).run);
+  expect(run).toMatchObject({ status: "completed", created: JOB_SIZE, withdrawn: 0 });
+  expect(await team.count()).toBe(JOB_SIZE);
+});
+
+test("an upload that is cut off leaves the old file, and its own chunks are cleared away", async () => {
+  const team = await server.org();
+  const { id } = (await team.post("/v2/groups/documents", { name: "Report", fileName: "report.txt" })).document;
+  await team.post(`/v2/groups/documents/${id}/upload`, Buffer.from("the first version"));
+  const body = new PassThrough();
+  body.write(randomBytes(3_000_000));
+  const upload = team.call("PUT", `/v2/groups/documents/${id}/upload`, body).catch(() => "cut off");
+  const staged = () => server.sql("select id from blob where item_id is null and job_id is null and size > 0");
+  await until("the first chunks", async () => (await staged()).length);
+  await server.stop("SIGKILL");
+  expect(await upload).toBe("cut off");
+
+  await server.sql("update blob set touched_at = 0");
+  await server.sql("update job set run_at = 0 where kind = 'upkeep'");
+  await restart();
+  expect((await team.call("GET", `/v2/groups/documents/${id}/download`)).text).toBe("the first version");
+  await until("the chunks to go", async () => (await staged()).length === 0);
+});
+
+test("after all that, the database agrees with itself", async () => {
+  expect(await server.cli("doctor")).toMatchObject({ ok: true });
+  await server.stop();
+});
+
+test("a migration that is cut off leaves nothing behind, and the next start does it whole", async () => {
+  const fresh = await newServer();
+  const dieMidway = new URL("../../support/die-in-migration.mjs", import.meta.url).href;
+  const args = ["--import", dieMidway, command, "serve", "--data", fresh.data, "--port", "0"];
+  const [, signal] = await once(spawn(process.execPath, args, { env: { ...process.env, ...fresh.env } }), "exit");
+  expect(signal).toBe("SIGKILL");
+  expect(await readTables(fresh)).toEqual({});
+  await fresh.start();
+  await fresh.admin.host("first.example");
+});

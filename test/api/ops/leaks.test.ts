@@ -1,0 +1,230 @@
+// Two servers hold the same open data, and one holds secrets as well: in another owner, above the
+// outsiders' clearance, and as private. On every route, an outsider must not be able to tell them apart.
+import { execFileSync } from "node:child_process";
+import { dirname } from "node:path/posix";
+import { pino } from "pino";
+import { expect, test } from "vitest";
+import { createApp } from "../../../src/http/app.ts";
+import { startFeedHost } from "../../support/feed-host.ts";
+import { enc, filters } from "../../support/helpers.ts";
+import { associate, plant, plantFeed, plantIndicators, plantInstance, RED, within } from "../../support/plant.ts";
+import { newServer, startServer, tempPath } from "../../support/server.ts";
+import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
+import { readTables } from "../../support/tables.ts";
+import { TaxiiClient } from "../../support/taxii.ts";
+
+const SAME_LINKS = ["--public-url", "https://intel.example"];
+const [server, feedHost] = [await startServer(...SAME_LINKS), await startFeedHost()];
+await plantInstance(server);
+const [insider, partner] = [await server.org(), await server.org()];
+const outsiders = {};
+for (const role of ["reader", "editor", "admin"]) outsiders[role] = await server.user(partner.owner, "reader");
+const taxii = await TaxiiClient.add(server, partner.owner);
+const circle = await server.community(
+  [insider, "admin"],
+  [partner, "admin", "red"],
+  [taxii, "reader", "amber"],
+  ...Object.entries(outsiders).map(([role, user]) => [user, role, "amber"]),
+);
+const open = await plant(insider, circle, "open", { feedHost });
+const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
+
+const [twin, backup] = [await newServer(), tempPath("backup")];
+await server.cli("backup", backup);
+await twin.cli("restore", backup);
+await twin.start(...SAME_LINKS);
+
+const elsewhere = await plant(insider, insider.owner, "hushedfar", { feedHost });
+const red = await plant(insider, circle, "hushedred", { label: RED, feed });
+const personal = { ...red, ...(await plantIndicators(insider, circle, "hushedown", { privateFlag: true })) };
+const api = within(insider, circle);
+for (const hidden of [red, personal]) {
+  await associate(insider, circle, open, hidden);
+  await associate(insider, circle, hidden, open);
+}
+for (const path of open.paths) {
+  const { attribute } = await api.post(`${path}/attributes`, { type: "Source", value: "hushed", displayed: true });
+  await api.post(`${path}/attributes/${attribute.id}/${RED}`);
+  red.attributes[path.slice(3)] = attribute.id;
+}
+for (const hidden of [red, personal]) {
+  const addresses = [{ ip: open.indicators.addresses }];
+  await api.post(`/v2/indicators/hosts/${hidden.indicators.hosts}/dnsResolutions`, {
+    resolutionDate: "2025-01-01",
+    addresses,
+  });
+}
+for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
+
+const SECRETS = [elsewhere, red, personal];
+const reads = apiRoutes.filter(({ method }) => method === "GET");
+const writes = apiRoutes.filter(({ method }) => method !== "GET");
+const isSecret = (path) => /hushed/.test(path);
+
+/** The route's paths that name something of those sets, alone or beside something open. */
+function secretPaths(route, sets = SECRETS) {
+  const paths = sets.flatMap((set) => [pathsOf(route, set), pathsOf(route, open, set), pathsOf(route, set, open)]);
+  return [...new Set(paths.flat())].filter((path) => !pathsOf(route, open).includes(path));
+}
+
+/** What a lower role may do, an admin may too, so only the admin tries every mixture. */
+const secretPathsFor = (role, route) =>
+  role === "admin" ? secretPaths(route) : pathsOf(route, red).filter((path) => !pathsOf(route, open).includes(path));
+
+/** What an answer says, without the moment at which it was made. */
+function said({ status, headers, bytes, text }) {
+  const { date: _date, "x-request-id": _id, ...others } = headers;
+  const isPdf = headers["content-type"] === "application/pdf";
+  const body = isPdf ? execFileSync("pdftotext", ["-", "-"], { input: bytes }).toString() : text;
+  return `${status} ${body} ${JSON.stringify(others)}`
+    .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "TIME")
+    .replace(/"(cursor|etag)":"(\\"|[^"])*"/g, "$1");
+}
+
+function firstDifference(one, other) {
+  const at = [...one].findIndex((character, index) => character !== other[index]);
+  return [one, other].map((text) => text.slice(Math.max(0, at - 80), at + 160));
+}
+
+/** Makes each call to both servers, and gives the ones whose answers differ. */
+async function differences(user, calls) {
+  const [there, found] = [user.at(twin), []];
+  await inParallel(calls, async ([method, target, body]) => {
+    const answers = await Promise.all([user, there].map(async (one) => said(await one.call(method, target, body))));
+    const asksForIt = isSecret(target.split("?")[0] + JSON.stringify(body)) || /explain|filters=/.test(target);
+    if (answers[0] !== answers[1] || answers[0].startsWith("5") || (!asksForIt && isSecret(answers[0]))) {
+      found.push([method, target.replace(/&include.*/, ""), ...firstDifference(...answers)]);
+    }
+  });
+  return found;
+}
+
+test("the sweep reaches the secrets: their owner gets an answer on every route", async () => {
+  const unanswered = [];
+  await inParallel(reads, async (route) => {
+    const user = route.path.startsWith("/admin/") ? server.admin : insider;
+    for (const set of [red, elsewhere]) {
+      for (const path of pathsOf(route, set)) {
+        if ((await user.call("GET", path + queryFor(set.owner, set.indicators.hosts))).status === 200) return;
+      }
+    }
+    unanswered.push(route.path);
+  });
+  expect(unanswered).toEqual([]);
+  const linked = await insider.summaries(
+    `/v2/indicators/hosts/${open.indicators.hosts}/indicators?owner=${enc(circle)}`,
+  );
+  expect(linked).toEqual(expect.arrayContaining([red.indicators.addresses, personal.indicators.addresses]));
+});
+
+test.for(Object.keys(outsiders))("no body, count or header tells the %s that there are secrets", async (role) => {
+  const query = queryFor(circle, red.indicators.hosts);
+  const calls = reads.flatMap((route) =>
+    [...pathsOf(route, open), ...secretPathsFor(role, route)].map((path) => path + query),
+  );
+  const values = SECRETS.flatMap((set) => Object.values(set.indicators));
+  const lookups = [{ values }, { values, includeInactive: true }].map((body) => ["POST", "/v2/lookup", body]);
+  expect(await differences(outsiders[role], [...calls.map((target) => ["GET", target]), ...lookups])).toEqual([]);
+});
+
+test("nor do filters, the SDKs' dialect, or naming the other owner", async () => {
+  const asked = ["name^hushed", "summary^hushed", "attribute=hushed", "tag=hushedred", "weight>1", "source^hushed"];
+  const lists = reads.filter(({ query }) => query?.shape?.filters).flatMap((route) => pathsOf(route, open));
+  const filtered = lists.flatMap((path) => asked.map((one) => `${path}?owner=${enc(circle)}&${filters(one)}`));
+  const farPaths = reads.flatMap((route) => pathsOf(route, elsewhere));
+  const far = farPaths.flatMap((path) => [path, path + queryFor(insider.owner, elsewhere.indicators.hosts)]);
+  const located = reads.flatMap((route) => (route.locate ? pathsOf(route, red) : []));
+  const calls = [...filtered, ...far, ...located].map((target) => ["GET", target]);
+  expect(await differences(outsiders.admin.sdk, calls)).toEqual([]);
+});
+
+test("the highest clearance shows nothing of another organization's private indicators", async () => {
+  const found = [];
+  await inParallel(reads, async (route) => {
+    for (const path of [...pathsOf(route, open), ...pathsOf(route, red), ...secretPaths(route, [personal])]) {
+      const answer = await partner.call("GET", path + queryFor(circle, open.indicators.hosts));
+      const namesIt = path.includes("hushedown");
+      if (namesIt ? answer.status === 200 : said(answer).includes("hushedown")) found.push(path);
+    }
+  });
+  expect(found).toEqual([]);
+});
+
+test("TAXII and block lists, the ways out beside the route table, hold no secret", async () => {
+  const app = createApp({ store: {}, log: pino({ level: "silent" }), tls: {}, clientTimeout: 1000 });
+  await app.ready();
+  const mounted = new Set();
+  for (const [, word] of app.printRoutes({ commonPrefix: false }).matchAll(/^ {4}[├└]── ([\w.-]+)/gm)) {
+    // The console's pages are one fixed file, and its data comes from the route table.
+    if (!(await server.fetch(`/${word}`)).headers["content-type"].startsWith("text/html")) mounted.add(word);
+  }
+  const known = ["api", "console", "healthz", "metrics", "openapi.json", "pull", "taxii", "v2"];
+  expect([...mounted].sort()).toEqual(known);
+
+  const reader = new TaxiiClient(server, taxii, circle);
+  const outputs = [
+    JSON.stringify((await reader.pollAll()).map((part) => part.texts("Title"))),
+    JSON.stringify(await reader.objects()),
+    (await server.fetch(`${open.listUrl}?format=csv`)).text,
+  ];
+  for (const text of outputs) expect([text.includes("open.example"), isSecret(text)]).toEqual([true, false]);
+  const [here, there] = [await server.fetch(open.listUrl), await twin.fetch(open.listUrl)];
+  expect(said(here)).toBe(said(there));
+});
+
+const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report"] };
+const writeCalls = (routes, pathsFor) =>
+  routes.flatMap((route) =>
+    pathsFor(route).map((path) => [route.method, path + queryFor(circle, "x"), bodyFor(route, feedHost)]),
+  );
+
+test("a write that names a secret is refused as if it did not exist, and a reader changes nothing", async () => {
+  const before = await readTables(server, BOOKKEEPING);
+  // An editor may put a tag or label of any name on an open item.
+  const isAllowed = (route, path) =>
+    route.path.endsWith("*") && pathsOf(route, open).some((one) => dirname(one) === dirname(path));
+  for (const [role, user] of Object.entries(outsiders)) {
+    const calls = writeCalls(writes, (route) =>
+      secretPathsFor(role, route).filter((path) => !isAllowed(route, path) && !path.includes(feed.feedName)),
+    );
+    expect(await differences(user, calls)).toEqual([]);
+  }
+  expect(
+    await differences(
+      outsiders.reader,
+      writeCalls(writes, (route) => pathsOf(route, open)),
+    ),
+  ).toEqual([]);
+  expect(await readTables(server, BOOKKEEPING)).toEqual(before);
+});
+
+test("an administrator who changes and deletes all that they can see leaves the secrets whole", async () => {
+  const hiddenIds = `select id from item where level > 2 or private_to <> 0 or owner_id = ${elsewhere.ownerId}`;
+  const secrets = async () => ({
+    items: await server.sql(
+      `select id, name, fields, level, private_to, active, rating from item where id in (${hiddenIds}) order by id`,
+    ),
+    attributes: await server.sql(`select * from attribute where item_id in (${hiddenIds}) order by id`),
+    labels: await server.sql(`select * from item_label where item_id in (${hiddenIds}) order by 1, 2, 3`),
+    tags: await server.sql(
+      `select item_id, name from item_tag join tag on id = tag_id where item_id in (${hiddenIds}) order by 1, 2`,
+    ),
+  });
+  const before = await secrets();
+  const order = (route) => (route.method === "DELETE" ? 1000 - route.path.split("/").length : 0);
+  const sorted = writes.toSorted((one, other) => order(one) - order(other));
+  const sharedTag = ["PUT", "DELETE"].map((method) => [
+    method,
+    `/v2/tags/everywhere?owner=${enc(circle)}`,
+    { name: "renamed" },
+  ]);
+  const texts = [];
+  for (const call of [...sharedTag, ...writeCalls(sorted, (route) => pathsOf(route, open))]) {
+    const { status, text } = await outsiders.admin.call(...call);
+    if (status >= 500 || isSecret(text)) texts.push([...call.slice(0, 2), text]);
+  }
+  expect(texts).toEqual([]);
+  await outsiders.admin.refused(404, "GET", `/v2/indicators/hosts/open.example?owner=${enc(circle)}`);
+  expect(await secrets()).toEqual(before);
+  expect(await server.cli("doctor")).toMatchObject({ ok: true });
+});

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { record, sleep, until } from "../../support/helpers.ts";
+import { startServer } from "../../support/server.ts";
+
+const server = await startServer();
+
+async function upkeepWith(settings) {
+  for (const [key, value] of Object.entries(settings)) await server.set(key, value);
+  await sleep(20);
+  const isIdle = async () =>
+    (await server.sql("select id from job where kind = 'upkeep' and run_at > 0 and lease is null")).length;
+  await until("the last upkeep to end", isIdle);
+  await server.sql("update job set run_at = 0 where kind = 'upkeep'");
+  await until("the upkeep", isIdle);
+}
+
+const team = await server.org();
+await team.host("stays.example");
+const gone = await team.host("gone.example");
+const { cursor } = await team.get("/v2/changes");
+await team.delete(gone);
+const finished = await team.batch([record("batch.example")]);
+const { batchId: empty } = await team.post("/v2/batch", {});
+const imported = await team.client.intake.import("imported.example\n");
+
+test("by default, nothing recent is forgotten", async () => {
+  await upkeepWith({});
+  expect(await team.count("/v2/indicators/deleted")).toBe(1);
+  for (const id of [finished.id, empty]) await team.get(`/v2/batch/${id}`);
+  expect(await server.admin.refused(400, "PUT", "/v2/admin/settings/auditRetention", { value: 30 })).toContain("90d");
+});
+
+test("finished and never-uploaded jobs go, and an import can still be undone", async () => {
+  await upkeepWith({ jobRetention: "0.01s", emptyJobRetention: "0.01s" });
+  for (const id of [finished.id, empty]) await team.refused(404, "GET", `/v2/batch/${id}`);
+  expect((await team.client.intake.undo(imported.id)).undo).toMatchObject({ deleted: 1 });
+});
+
+test("a deletion is kept for as long as the audit trail speaks of it", async () => {
+  await upkeepWith({ tombstoneRetention: "0.01s", auditRetention: "forever" });
+  expect(JSON.stringify(await team.get("/v2/audit"))).toContain("gone.example");
+});
+
+test("a reader who would miss a forgotten deletion is told so, and a new reader is not", async () => {
+  await upkeepWith({ auditRetention: "0.01s" });
+  expect([await team.count("/v2/audit"), await team.count("/v2/indicators/deleted")]).toEqual([0, 0]);
+  expect(await team.refused(410, "GET", `/v2/changes?cursor=${cursor}`)).toContain("too old");
+  expect(await team.refused(410, "GET", "/v2/indicators/deleted?deletedSince=2020-01-01")).toContain(
+    "tombstoneRetention",
+  );
+
+  const first = await team.get("/v2/changes?resultLimit=1");
+  const second = await team.get(`/v2/changes?cursor=${first.cursor}`);
+  expect([...first.change, ...second.change].map(({ summary }) => summary)).toEqual(["stays.example", "batch.example"]);
+  expect((await team.get(`/v2/changes?cursor=${second.cursor}`)).change).toEqual([]);
+});

@@ -1,0 +1,24 @@
+// Every row of a test server's database, read without the product's help.
+
+async function tableNames(server) {
+  const rows = await server.sql(
+    server.env.THREATKEEP_DATABASE_URL
+      ? "select tablename as name from pg_tables where schemaname = 'public'"
+      : "select name from sqlite_schema where type = 'table' and name not in ('id_sequence', 'sqlite_stat1', 'sqlite_stat4')",
+  );
+  return rows.map(({ name }) => name).sort();
+}
+
+const asLine = (row) =>
+  JSON.stringify(row, function (key, value) {
+    return Buffer.isBuffer(this[key]) ? this[key].toString("base64") : value;
+  });
+
+/** By table, each row as a line of JSON, sorted. */
+export async function readTables(server, { except = [] } = {}) {
+  const tables = {};
+  for (const name of (await tableNames(server)).filter((one) => !except.includes(one))) {
+    tables[name] = (await server.sql(`select * from ${name}`)).map(asLine).sort();
+  }
+  return tables;
+}
