@@ -5,12 +5,16 @@ import { invalid } from "./errors.ts";
 import { fold, hasControlCharacter, quote, trim } from "./text.ts";
 import { parseDuration, parseTime } from "./time.ts";
 
+/** JSON can give an object a `toString` that is no function, and `String()` then throws. */
+const hidesToString = (input: unknown): boolean =>
+  Array.isArray(input) ? input.some(hidesToString) : input instanceof Object && Object.hasOwn(input, "toString");
+
 /** A value with its own reader, which returns undefined for what it cannot read. */
 export function scalar<T>(expected: string, jsonSchema: z.GlobalMeta, read: (input: unknown) => T | undefined) {
   return z
     .unknown()
     .transform((input, context) => {
-      const value = input === undefined || input === null ? undefined : read(input);
+      const value = input === undefined || input === null || hidesToString(input) ? undefined : read(input);
       if (value !== undefined) return value;
       context.issues.push({ code: "custom", input, message: expected });
       return z.NEVER;
@@ -105,7 +109,10 @@ export const listOf = <T extends z.ZodType>(schema: T, maxItems = 10_000) =>
 /** A query parameter that may be repeated, or hold several values between commas. */
 export const repeated = <T extends z.ZodType>(schema: T) =>
   z.preprocess(
-    (input) => (input === undefined ? input : [input].flat().flatMap((entry) => String(entry).split(","))),
+    (input) =>
+      input === undefined
+        ? input
+        : [input].flat().flatMap((entry): unknown[] => (entry instanceof Object ? [entry] : String(entry).split(","))),
     listOf(schema),
   );
 
