@@ -23,7 +23,7 @@ const TYPE_WORDS = whole(
   "(ip(v[46])?(addr(ess)?)?|addr(ess)?|domain(name)?|subdomain|host(name)?|fqdn|ur[li]|md5|sha(1|2|256)?|(file)?hash|" +
     "checksum|email|sender|cidr|subnet|netblock|network|prefix|range|block|asn?|number|mutex|reg(key|istry)?|key|user|" +
     "(user)?agent|domaine|dominio|adresse|file|name|value|sum|port|dst|src|source|dest(ination)?|remote|c|c2|cnc|server|" +
-    "malicious|phish(ing)?|malware|payload|sample|download|attacker|defanged|ioc|indicator|resolved|list|and|or)(e?s)?",
+    "attachment|malicious|phish(ing)?|malware|payload|sample|download|attacker|defanged|ioc|indicator|resolved|list|and|or)(e?s)?",
 );
 
 const AT = "( ?(date|time|at|on|utc|timestamp))*";
@@ -49,7 +49,7 @@ const DETAILS: [RegExp, DetailField][] = [
 ];
 
 const CONTEXT =
-  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk)s?\b/;
+  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|abuse|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk)s?\b/;
 
 function findRole(name: string): ColumnRole | undefined {
   const plain = plainName(name);

@@ -7,8 +7,8 @@ const SHORT_DATE = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])(.*)$/;
 /** The day that spreadsheets count from. */
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 
-function fromNumber(number: number): Millis | undefined {
-  if (number >= 20_000 && number < 80_000) return SPREADSHEET_EPOCH + Math.round((number * DAY) / SECOND) * SECOND;
+function fromNumber(number: number, epoch: Millis): Millis | undefined {
+  if (number >= 20_000 && number < 80_000) return epoch + Math.round((number * DAY) / SECOND) * SECOND;
   if (number >= 1e8 && number < 1e10) return Math.round(number * SECOND);
   return number >= 1e11 && number < 1e13 ? Math.round(number) : undefined;
 }
@@ -31,14 +31,18 @@ export function orderShownBy(text: string): DateOrder | undefined {
 }
 
 /** A date with no zone is UTC. One such as 01/02/2024 needs an `order`. */
-export function readDate(written: string, order?: DateOrder): Millis | "ambiguous" | undefined {
+export function readDate(
+  written: string,
+  order?: DateOrder,
+  epoch = SPREADSHEET_EPOCH,
+): Millis | "ambiguous" | undefined {
   if (written.length > 60) return undefined;
   const text = written.replace(/\s+/g, " ").replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i, "");
   const iso = parseTime(text);
   if (iso !== undefined) return iso;
   const yearFirst = /^(\d{4})[/.-](\d\d?)[/.-](\d\d?)(.*)$/.exec(text) ?? /^((?:19|20)\d\d)(\d\d)(\d\d)()$/.exec(text);
   if (yearFirst) return fromParts(yearFirst[1], yearFirst[2], yearFirst[3], yearFirst[4]);
-  if (/^\d+([.,]\d+)?$/.test(text)) return fromNumber(Number(text.replace(",", ".")));
+  if (/^\d+([.,]\d+)?$/.test(text)) return fromNumber(Number(text.replace(",", ".")), epoch);
   const dayFirst = /^(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})[.,]?[ -](\d{4}|\d\d)(.*)$/i.exec(text);
   if (dayFirst) return fromParts(dayFirst[3], monthNamed(dayFirst[2]), dayFirst[1], dayFirst[4]);
   const monthFirst = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*)$/i.exec(text);

@@ -97,7 +97,7 @@ export class DetailReader {
   }
 
   #setDate(field: DateField, text: string, { dateOrder }: Spelling) {
-    const time = readDate(text, this.found.options.dateOrder ?? dateOrder);
+    const time = readDate(text, this.found.options.dateOrder ?? dateOrder, this.found.epoch);
     if (time === "ambiguous") {
       this.found.note("Left out dates that may start with the day or the month. Use --date-order dmy or mdy.", text);
     } else if (time === undefined) {

@@ -5,6 +5,7 @@ import { groupTypeNamed } from "../../model/group-types.ts";
 import type { Note, Rejection } from "../../model/imports.ts";
 import type { IndicatorType } from "../../model/indicator-types.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../model/indicator-value.ts";
+import type { Millis } from "../../model/time.ts";
 import type { Details } from "./details.ts";
 import type { ReadOptions } from "./format.ts";
 import { type Recognised, whyUnrecognised } from "./recognise.ts";
@@ -42,6 +43,8 @@ export function groupLink(id: string): LinkDraft & { xid: string } {
 export class Findings {
   /** The marking of the whole file, for what has none of its own. */
   labels?: LabelDraft[];
+  /** The day that a workbook counts its dates from, if it is not the usual one. */
+  epoch?: Millis;
   #batch: Batch = { entries: [], rejected: [] };
   readonly #notes = new Map<string, Note>();
 

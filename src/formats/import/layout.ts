@@ -5,7 +5,7 @@ import { type ColumnRole, roleOf } from "./column-names.ts";
 import { orderShownBy } from "./dates.ts";
 import { type DetailField, isBlank, isDateField, isFraction, type Spelling } from "./details.ts";
 import type { ReadOptions } from "./format.ts";
-import { isDefanged, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
+import { isDefanged, isRoundedNumber, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
 import { claimOf, OTHER, plainName } from "./type-names.ts";
 
 import { rangeOf } from "./values.ts";
@@ -18,6 +18,8 @@ export interface ValueColumn {
   typeIndex?: number;
   /** The column of the last address, where each row is a range. */
   endIndex?: number;
+  /** Which of the row's files it is about, if its name says so: "parent" in "Parent SHA-256". */
+  subject?: string;
 }
 
 export interface Layout {
@@ -25,6 +27,8 @@ export interface Layout {
   details: { index: number; field: DetailField; spelling: Spelling }[];
   /** Columns that look like indicators, and only describe them. */
   passedOver: string[];
+  /** Columns that neither their name nor the sample tells anything about. */
+  unseen: number[];
 }
 
 interface Column {
@@ -36,6 +40,8 @@ interface Column {
 }
 
 export const MAX_COLUMNS = 500;
+
+const OTHER_FILE = /\b(parent|child|dropper|dropped|payload|loader|archive|attachment|unpacked)\b/;
 
 /** A row with nothing but a few words in one cell: a title, the name of a section, or a total. */
 export function isHeading(cells: string[]): boolean {
@@ -82,6 +88,12 @@ function holdsReferences({ index, cells }: Column, others: Column[], isTyped: bo
   return !isListed && sites.length <= Math.max(1, cells.length / 10);
 }
 
+/** A column such as "Target" or "Redirects to" is context, unless its author took care to defang it. */
+const isAccused = ({ name, role, cells }: Column) =>
+  role?.holds === "context" &&
+  !/file|attach|victim|recipient|ref|report|whois|registrar/i.test(name) &&
+  mostly(cells, isDefanged);
+
 function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
   const candidates = columns.filter((column) => column !== typeColumn);
   const holdsValues = ({ cells }: Column) => mostly(cells, leadingValue);
@@ -89,9 +101,10 @@ function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
   const named = announced.filter(
     ({ role, cells }) =>
       cells.length === 0 ||
+      cells.some(isRoundedNumber) ||
       cells.some((cell) => recognise(cell, role?.holds === "values" ? role.type : undefined) ?? leadingValue(cell)),
   );
-  const unnamed = candidates.filter((column) => !column.role && holdsValues(column));
+  const unnamed = candidates.filter((column) => (!column.role || isAccused(column)) && holdsValues(column));
   const likely = [...named, ...unnamed].sort((one, other) => one.index - other.index);
   const chosen = likely.filter(
     (column) =>
@@ -108,7 +121,7 @@ function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
   return lastResort ? [lastResort] : [];
 }
 
-/** The network that an address is in, and the name that it resolves to, describe it and are not accused with it. */
+/** An address's network, reverse name and abuse contact describe it, and are not accused with it. */
 function onlyDescribes(column: Column, values: Column[], all: Column[]): boolean {
   const typeOf = ({ role, cells }: Column) =>
     role?.holds === "values" ? role.type : leadingValue(cells[0] ?? "")?.type;
@@ -116,7 +129,7 @@ function onlyDescribes(column: Column, values: Column[], all: Column[]): boolean
   const isEnriched = all.some(({ name }) => /^(asn?|as (name|number)|country( code)?|isp)$/.test(plainName(name)));
   const [subject] = values;
   const isAboutAddresses = subject !== undefined && subject !== column && typeOf(subject) === Address;
-  return isEnriched && isAboutAddresses && /^(host ?name|network|prefix|cidr)$/.test(plainName(column.name));
+  return isEnriched && isAboutAddresses && /^(host ?name|network|prefix|cidr|email)$/.test(plainName(column.name));
 }
 
 function spellingOf(field: DetailField, cells: string[]): Spelling {
@@ -165,6 +178,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     index: column.index,
     type: column.role?.holds === "values" ? column.role.type : undefined,
     typeIndex: column === typed ? typeColumn?.index : undefined,
+    subject: OTHER_FILE.exec(plainName(column.name))?.[0],
   }));
   const details = columns.flatMap((column) => {
     const { index, role, cells } = column;
@@ -178,6 +192,10 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
       ...details.filter(({ field }) => field === "tags"),
       ...details.filter(({ field }) => field !== "tags").reverse(),
     ],
+    unseen:
+      wanted || sample.length === 0
+        ? []
+        : columns.filter(({ role, cells }) => !role && cells.length === 0).map(({ index }) => index),
     passedOver: likely.filter((column) => !chosen.includes(column)).map(({ name, index }) => name || String(index + 1)),
   };
 }

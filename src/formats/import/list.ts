@@ -6,12 +6,14 @@ import { roleOf } from "./column-names.ts";
 import { withoutComment } from "./comments.ts";
 import type { Findings } from "./findings.ts";
 import { type ImportFormat, stepThrough } from "./format.ts";
+import { citesWriteUp, headsOtherNames, isBenignHeading } from "./headings.ts";
 import { markingAbove } from "./marking.ts";
 import { isDefanged, recognise } from "./recognise.ts";
 import type { Line } from "./text.ts";
 import { valuesIn } from "./values.ts";
 
-const HOSTS_LINE = /^(?:0|0\.0\.0\.0|127\.\d+\.\d+\.\d+|255\.255\.255\.255|::[01]?|f[ef]0[02]::\d(?:%\w+)?)\s+(.+)/;
+const HOSTS_LINE =
+  /^(?:0|0\.0\.0\.0|127\.\d+\.\d+\.\d+|255\.255\.255\.255|::[01]?|(?:fe[08]0|ff0[02])::\d(?:%\w+)?)\s+(.+)/;
 const OWN_NAME = /^(localhost\d?(\.localdomain\d?)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0)$/i;
 
 /** Each gives the value of one line. */
@@ -32,15 +34,12 @@ export function valueOfLine(text: string): string {
   return wrapped ?? HOSTS_LINE.exec(text)?.[1] ?? text;
 }
 
-/** A heading below which a report lists what it does not accuse. */
-export const isBenignHeading = (text: string) =>
-  /^\W*(references?|sources?|further reading|see also)\W*$|\b(legitimate|benign|non-malicious)\b.*:$/i.test(text);
-
 class ListReader {
   /** What the heading above says of the lines below it. */
   #section?: { holds?: IndicatorType | "context"; lines: number };
   #hasStarted = false;
   #followsGap = false;
+  #followsCitation = false;
 
   constructor(private readonly found: Findings) {}
 
@@ -81,11 +80,15 @@ class ListReader {
     const holds = this.#section?.holds;
     const expected = this.found.options.type ?? (holds === "context" ? undefined : holds);
     const { values, unread } = valuesIn(valueOfLine(text), expected?.parsable ? expected : undefined);
+    const isCited = this.#followsCitation && /^<?https?:/.test(text) && !isDefanged(text);
+    this.#followsCitation = values.length === 0 && citesWriteUp(text) && !text.includes("://");
     if (values.length === 0 && this.#readHeading(text, followsGap)) return;
     this.#hasStarted = true;
     if (this.#section) this.#section.lines++;
     if (holds === "context" && !isDefanged(text) && !/^\w+$/.test(text)) {
       this.found.note("Skipped lines under a heading such as References or File names.", text);
+    } else if (isCited) {
+      this.found.note("Skipped links and values that the text gives as references.", text);
     } else if (unread.length === 0) {
       this.found.add(line, values);
     } else {
@@ -99,7 +102,7 @@ class ListReader {
     const isTitle = this.#hasStarted ? followsGap && /^\p{Lu}/u.test(text) : !this.#section?.holds && /\s/.test(text);
     const isNamed = role?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
     if (!isWords || !(isNamed || isTitle || /:$|^\[.*\]$|^[=*-]{2}/.test(text))) return false;
-    const isContext = isBenignHeading(text) || /^\W*file ?(name|path)s?\W*$/i.test(text);
+    const isContext = isBenignHeading(text) || headsOtherNames(text);
     this.#section = { holds: isContext ? "context" : role?.holds === "values" ? role.type : undefined, lines: 0 };
     if (!isNamed) this.found.note("Skipped titles and headings.", text);
     return true;

@@ -38,6 +38,10 @@ function readItem(found: Findings, item: XmlNode): Recognised[] {
     found.note("Skipped conditions that do not name one exact value.", `${condition} ${text}`);
     return [];
   }
+  if (!text) {
+    found.reject(item.line, term, "The item's Content is empty.");
+    return [];
+  }
   const beside = (pattern: RegExp) =>
     textAt(
       isAnd(item.parent) ? item.parent?.children.find((other) => pattern.test(termOf(other))) : undefined,

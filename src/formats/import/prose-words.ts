@@ -20,7 +20,8 @@ const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 
 /** Takes off the sentence's punctuation, but not a bracket that the word itself opened. */
 function bareWord(word: string): string {
-  let text = word.replace(/^(?:[('*_{•·-]|\[(?![\da-f:]+\]:\d))+/i, "");
+  // An underscore is emphasis only in pairs: "_spf" starts a host name.
+  let text = word.replace(/^(?:[('*{•·-]|\[(?![\da-f:]+\]:\d))+/i, "").replace(/^(_{1,2})(.+)\1\W{0,3}$/, "$2");
   for (let round = 0; round < 10; round++) {
     const [last = "", opener] = [text.at(-1), OPENERS[text.at(-1) ?? ""]];
     const isOutside = opener ? countOf(text, last) > countOf(text, opener) : /[.,;:!?'*]/.test(last);
@@ -33,25 +34,26 @@ function bareWord(word: string): string {
 function candidatesIn(word: string): string[] {
   const start = word.search(URL_START);
   if (start < 0)
-    return word.split(/[,;]|(?<=\w)\((?!\.|dot|at|@)|->|→/).map((part) => bareWord(bareWord(part).replace(LABEL, "")));
+    return word
+      .split(/,(?!\d{1,9}\})|;|(?<=\w)\((?!\.|dot|at|@)|->|→/)
+      .map((part) => bareWord(bareWord(part).replace(LABEL, "")));
   // AsciiDoc writes a link as its address and then its text in brackets.
-  const urls = word.slice(start).replace(/\/\[[A-Z][^\]]*$/, "/");
+  const urls = word.slice(start).replace(/(?<=\/)\[[A-Z][^\]]*$|\[$/, "");
   return urls.split(/[,;](?=\w{3,6}\[?:\]?\/\/)/).map(bareWord);
 }
 
 function mentionOf(word: string, before: string): Mention | undefined {
   if (
     /^[\da-f]{30,66}$/i.test(word) &&
-    /(imp|authenti|rich|pe|v)hash|ja3|jarm|thumbprint|fingerprint|serial|commit/i.test(before)
+    /(imp|authenti|rich|pe|v)hash|ja3|jarm|thumbprint|fingerprint|serial|commit|(\bkey|sess(ion)?_?id)\W*$/i.test(
+      before,
+    )
   ) {
     return undefined;
   }
   const found = recogniseUnannounced(word);
   if (!found && mayNameFile(word)) return { word, found: recognise(word), isAmbiguous: true };
-  if (!found)
-    return /^[\da-f]{31,65}$/i.test(word) || (/^\d+(\[?\.\]?\d+){3}$/.test(word) && isDefanged(word))
-      ? { word }
-      : undefined;
+  if (!found) return /^[\da-f]{31,65}$/i.test(word) || (isDefanged(word) && /\w.*\w/.test(word)) ? { word } : undefined;
   if (found.type === Asn || (found.type === File && /^\d+$/.test(word))) return undefined;
   const isVersion = found.type === Address && /\b(v|ver|versions?|build|release|section)\W{0,3}$/i.test(before);
 

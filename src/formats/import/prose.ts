@@ -1,12 +1,13 @@
 // Reports, advisories and notes: indicators among sentences, bullets and Markdown tables.
-import { Address, Cidr, File, RegistryKey } from "../../model/indicator-types.ts";
+import { Address, Cidr, File, Mutex, RegistryKey } from "../../model/indicator-types.ts";
 import { roleOf } from "./column-names.ts";
 import { withoutComment } from "./comments.ts";
 import { isBlank } from "./details.ts";
 import type { Findings } from "./findings.ts";
 import { type ImportFormat, stepThrough } from "./format.ts";
+import { citesWriteUp, headsMutexes, headsOtherDigests, isBenignHeading } from "./headings.ts";
 import { findLayout, type Layout } from "./layout.ts";
-import { isBenignHeading, valueOfLine } from "./list.ts";
+import { valueOfLine } from "./list.ts";
 import { cellsOf, isTableRule, withoutMarkup } from "./markdown.ts";
 import { markingAbove } from "./marking.ts";
 import { type Mention, mentionsIn } from "./prose-words.ts";
@@ -35,10 +36,17 @@ async function findDefanging(lines: AsyncIterable<Line[]>): Promise<Defanging> {
 }
 
 const ALGORITHM = /\b(md5|sha-?(1|256))\b/i;
+/** What stands between the hashes in the description of one file. */
+const FILE_PROPERTY = /^\W*(file ?)?(size|type|ssdeep|tlsh|imphash|sha-?512|compil\w+( \w+)?|timestamp)\W*:/i;
+/** Such as `192.0.2.1/gate`, which no author gives as further reading. */
+const isPathOnAddress = (word: string) => /^(\w+:\/\/)?\d+(\.\d+){3}[:/]/.test(word);
 const isFile = ({ type }: Recognised) => type === File;
 
 class ProseReader {
-  #isBenignSection = false;
+  #section?: "benign" | "digests" | "mutexes";
+  #mutexCount = 0;
+  /** Whether the paragraph so far points to a write-up. */
+  #isCiting = false;
   #table?: { names: string[]; layout: Layout };
   /** Hashes on neighbouring lines, each named by its algorithm: a file's, unless an algorithm comes in a run. */
   #hashes: { line: number; files: Recognised[]; isRun?: boolean } = { line: 0, files: [] };
@@ -53,12 +61,15 @@ class ProseReader {
     if (isTableRule(text)) return;
     if (text.includes("|") && this.#readTableRow(number, cellsOf(text))) return;
     if (text.trim()) this.#table = undefined;
+    if (this.#section === "mutexes" && this.#readMutex(number, text.trim())) return;
+    this.#isCiting = citesWriteUp(text) || (this.#isCiting && /^\s*[\w"<]/.test(text));
     const mentions = mentionsIn(text);
+    if (mentions.length === 0 && FILE_PROPERTY.test(text)) return;
     if (
       mentions.length === 0 &&
       /^\s*[#=]|:\s*$|^\W*(\w+\W*){1,3}$/.test(text.length > 200 ? "" : text.replace(/\w+/g, "w"))
     ) {
-      this.#isBenignSection = isBenignHeading(text.trim());
+      this.#startSection(text.trim());
     }
     const values = this.#accept(number, mentions, text);
     const [file, ...others] = values;
@@ -78,6 +89,32 @@ class ProseReader {
     this.#hashes = { line: 0, files: [] };
   }
 
+  #startSection(heading: string) {
+    this.#mutexCount = 0;
+    this.#isCiting = citesWriteUp(heading);
+    if (isBenignHeading(heading)) this.#section = "benign";
+    else if (headsMutexes(heading)) this.#section = "mutexes";
+    else this.#section = headsOtherDigests(heading) ? "digests" : undefined;
+  }
+
+  /** A mutex has no shape, so only the first block of lines below the heading counts. Says whether it took the line. */
+  #readMutex(line: number, text: string): boolean {
+    const isGap = !/[\p{L}\d]/u.test(text);
+    if (isGap && this.#mutexCount === 0) return true;
+    const name = text.replace(/^[-*•] +/, "").replace(/^`(.*)`$/, "$1");
+    if (
+      isGap ||
+      !/^(Global|Local)\\|^[^\s#=|]\S*(?<!:)$/.test(name) ||
+      mentionsIn(name).some(({ word }) => isDefanged(word))
+    ) {
+      this.#section = undefined;
+      return false;
+    }
+    this.#mutexCount++;
+    this.found.add(line, this.found.read(line, name, Mutex));
+    return true;
+  }
+
   #holdHash(line: number, file: Recognised) {
     const { files, isRun } = this.#hashes;
     if (files.length > 0 && !isRun && mergeHashes([...files, file]).length === 1) {
@@ -95,7 +132,8 @@ class ProseReader {
     const isTypedRow = this.#table?.layout.values.some(({ typeIndex }) => typeIndex !== undefined);
     if (isHeader && (!isTypedRow || cells.some((cell) => roleOf(cell)?.holds === "types"))) {
       this.#table = { names: cells, layout: findLayout(cells, [], this.found.options) };
-      this.#isBenignSection = false;
+      this.#section = undefined;
+      this.#isCiting = false;
       return true;
     }
     if (!this.#table) return false;
@@ -112,13 +150,15 @@ class ProseReader {
         line,
         column?.type || claim ? inCell.map(({ word, found }) => ({ word, found })) : inCell,
         cell,
+        column !== undefined && !describes,
       );
     });
     if (values.length > 0) this.found.add(line, values, readDetails(this.found, layout, cells));
     return true;
   }
 
-  #accept(line: number, mentions: Mention[], text: string): Recognised[] {
+  /** In a column of indicators, a value that has its cell to itself needs no defanging. */
+  #accept(line: number, mentions: Mention[], text: string, isValueColumn = false): Recognised[] {
     return mentions.flatMap(({ word, found, isAmbiguous }) => {
       if (isAmbiguous) {
         this.found.note("Skipped names that may be a file's or a host's. To import one as a host, defang it.", word);
@@ -128,14 +168,21 @@ class ProseReader {
         this.found.reject(line, word, whyUnrecognised(word));
         return [];
       }
+      if (isFile(found) && this.#section === "digests") {
+        this.found.note("Skipped keys and fingerprints, which are no hashes of files.", word);
+        return [];
+      }
       if (isDefanged(word) || found.type === File || found.type === RegistryKey) return found;
-      const isAddress = found.type === Address || found.type === Cidr;
       const standsAlone = !/[\p{L}\d]/u.test(text.replace(word, ""));
+      if (isValueColumn && standsAlone) return found;
+      const isAddress = found.type === Address || found.type === Cidr || (standsAlone && isPathOnAddress(word));
       if (isAddress ? this.defanging.addresses && !standsAlone : this.defanging.names) {
         this.found.note("Skipped values that are not defanged where others are, taking them for references.", word);
       } else if (
-        this.#isBenignSection ||
+        this.#section === "benign" ||
+        (this.#isCiting && /^https?:/.test(word) && !isPathOnAddress(word)) ||
         /^\W*(references?|sources?|author|contact)\W*:/i.test(text) ||
+        text.includes(`${word}[`) ||
         (text.includes(` (${word})`) && text.includes("["))
       ) {
         this.found.note("Skipped links and values that the text gives as references.", word);

@@ -159,10 +159,15 @@ export function recogniseUnannounced(text: string): Recognised | undefined {
   return isOtherName && !isDefanged(text) ? undefined : found;
 }
 
+/** What a spreadsheet makes of a hash that has only digits. */
+export const isRoundedNumber = (text: string) => /^\d([.,]\d+)?e\+\d+$/i.test(text);
+
 /** Why `recognise` gave nothing, for the person who wrote the text. */
 export function whyUnrecognised(pasted: string, expected?: IndicatorType): string {
   const text = undoDefanging(unwrap(pasted));
   if (hasControlCharacter(text)) return "It holds control characters.";
+  if (isRoundedNumber(text))
+    return "A spreadsheet has rounded it as a number. Format the column as text, and enter it again.";
   if (text.startsWith("/")) return "It is a path with no host.";
   if (namesFile(text.toLowerCase()) && !text.includes("/")) return "It is the name of a file, not of a host.";
   const type = expected ?? resembledType(text);

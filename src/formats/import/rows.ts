@@ -1,11 +1,12 @@
 // Rows to indicators, for every format that is a table.
 import { invalid } from "../../model/errors.ts";
+import { Url } from "../../model/indicator-types.ts";
 import { quote } from "../../model/text.ts";
 import { DetailReader, type Details, isBlank } from "./details.ts";
 import type { Findings } from "./findings.ts";
 import { findHeader, headerScore, type Row } from "./header.ts";
 import { findLayout, isHeading, type Layout, leadingValue, MAX_COLUMNS, type ValueColumn } from "./layout.ts";
-import type { Recognised } from "./recognise.ts";
+import { isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
 import { readTypedValue } from "./typed-value.ts";
 import { rangeOf } from "./values.ts";
 
@@ -49,9 +50,19 @@ const unquote = (text: string) => text.trim().replace(/^(["'])(.*)\1$/, "$2");
 /** Says whether the row had anything in its value columns. */
 export function readRow(found: Findings, layout: Layout, row: Row, inherited?: Details): boolean {
   const filled = layout.values.filter(({ index }) => !isBlank(row.cells[index] ?? ""));
-  let values: Recognised[] = [];
-  for (const column of filled) values = values.concat(readColumn(found, row, column));
-  if (values.length > 0) found.add(row.line, values, readDetails(found, layout, row.cells, inherited));
+  const records = new Map<string | undefined, Recognised[]>();
+  for (const column of filled) {
+    const values = readColumn(found, row, column);
+    if (values.length > 0) records.set(column.subject, records.get(column.subject)?.concat(values) ?? values);
+  }
+  for (const index of layout.unseen) {
+    const text = row.cells[index];
+    const value = text ? recogniseUnannounced(text) : undefined;
+    // A plain link may well lead to a write-up.
+    if (text && value && (value.type !== Url || isDefanged(text))) records.set(`column ${index}`, [value]);
+  }
+  const details = records.size > 0 ? readDetails(found, layout, row.cells, inherited) : undefined;
+  for (const values of records.values()) found.add(row.line, values, details);
   return filled.length > 0;
 }
 

@@ -1,5 +1,5 @@
 import type { Findings } from "./findings.ts";
-import { type Recognised, recogniseUnannounced } from "./recognise.ts";
+import { isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
 import { claimOf, OTHER } from "./type-names.ts";
 
 /** Reads a value that comes with the name of its type, such as `ip-dst`, or `filename|md5` for a pair. */
@@ -20,7 +20,9 @@ export function readTypedValue(found: Findings, line: number, typeName: string, 
   const claim = found.options.types.find(typeName) ?? claimOf(typeName);
   if (claim && claim !== OTHER) return found.read(line, text, claim);
   if (!claim && found.options.type) return found.read(line, text, found.options.type);
-  const byShape = claim ? undefined : recogniseUnannounced(text);
+  // Defanging accuses a value of any kind, except a file's name or a remark.
+  const isAccused = isDefanged(text) && !/file|attach|desc|ref|note|comment|victim|target/i.test(typeName);
+  const byShape = claim && !isAccused ? undefined : recogniseUnannounced(text);
   if (!byShape) found.skipType(typeName, text);
   return byShape ? [byShape] : [];
 }

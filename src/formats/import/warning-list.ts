@@ -3,7 +3,7 @@ import { invalid } from "../../model/errors.ts";
 import { trim } from "../../model/text.ts";
 import type { ByteSource } from "../bytes.ts";
 import { splitJson } from "../json-stream.ts";
-import { withoutComment } from "./comments.ts";
+import { withoutComment, withoutWrapping } from "./comments.ts";
 import { oneLine, readHead, readText, splitLines, storable } from "./text.ts";
 import { unpack } from "./unpack.ts";
 
@@ -22,7 +22,8 @@ export interface WarningListFile {
   entries(): AsyncGenerator<WarningListEntry[]>;
 }
 
-const pieces = (source: ByteSource) => splitJson(readText(source), { enter: (path) => path.length < 2 });
+const textOf = (source: ByteSource) => withoutWrapping(readText(source));
+const pieces = (source: ByteSource) => splitJson(textOf(source), { enter: (path) => path.length < 2 });
 
 async function* jsonEntries(source: ByteSource): AsyncGenerator<WarningListEntry[]> {
   for await (const group of pieces(source)) {
@@ -34,7 +35,7 @@ async function* jsonEntries(source: ByteSource): AsyncGenerator<WarningListEntry
 }
 
 async function* lineEntries(source: ByteSource): AsyncGenerator<WarningListEntry[]> {
-  for await (const lines of splitLines(readText(source))) {
+  for await (const lines of splitLines(textOf(source))) {
     yield lines
       .map(({ number, text }) => ({ line: number, text: withoutComment(storable(text)) }))
       .filter(({ text }) => text);
@@ -44,7 +45,7 @@ async function* lineEntries(source: ByteSource): AsyncGenerator<WarningListEntry
 /** `maxBytes` bounds what a compressed file may grow to. */
 export async function readWarningList(packed: ByteSource, maxBytes: number): Promise<WarningListFile> {
   const source = await unpack(packed, maxBytes);
-  const head = await readHead(readText(source), 1000);
+  const head = await readHead(textOf(source), 1000);
   if (head.includes("\0") || /^\s*</.test(head)) {
     throw invalid("The file is no warning list. Give MISP's warning-list JSON, or text with a value on each line.");
   }
@@ -57,7 +58,8 @@ export async function readWarningList(packed: ByteSource, maxBytes: number): Pro
       const [key] = path;
       hasList ||= key === "list" || typeof key === "number";
       if (typeof value !== "string") continue;
-      if (key === "name" || key === "type") about[key] = oneLine(value, 200);
+      if (key === "name") about[key] = oneLine(value, 200);
+      if (key === "type") about[key] = oneLine(value, 200).toLowerCase();
       if (key === "description") about[key] = oneLine(value, 2000);
     }
   }

@@ -1,6 +1,7 @@
 // Excel workbooks. Every sheet is a table; a line number is the number of the row.
 import { invalid, Refusal } from "../../model/errors.ts";
 import { trim } from "../../model/text.ts";
+import type { Millis } from "../../model/time.ts";
 import type { ByteSource } from "../bytes.ts";
 import { type ImportFormat, stepThrough } from "./format.ts";
 import { MAX_COLUMNS } from "./layout.ts";
@@ -42,13 +43,22 @@ async function readSharedTexts(part?: ByteSource): Promise<string[]> {
   return texts;
 }
 
+/** Workbooks that began on a Mac count their days from 1904. */
+async function epochOf(workbook?: ByteSource): Promise<Millis | undefined> {
+  for await (const [settings] of workbook ? elements(workbook, "workbookPr") : []) {
+    if (/^(1|true)$/.test(settings?.attributes.get("date1904") ?? "")) return Date.UTC(1904, 0, 1);
+  }
+  return undefined;
+}
+
 function cellsOf(row: XmlNode, shared: string[]): string[] {
   const cells: string[] = [];
   for (const cell of row.children) {
     const letters = /^[A-Z]{1,3}/.exec(cell.attributes.get("r") ?? "")?.[0] ?? "";
     const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) || cells.length + 1;
     const [kind, value = ""] = [cell.attributes.get("t"), child(cell, "v")?.text];
-    const text = kind === "s" ? shared[Number(value)] : kind === "inlineStr" ? textIn(child(cell, "is")) : value;
+    const text =
+      kind === "s" ? shared[Number.parseInt(value, 10)] : kind === "inlineStr" ? textIn(child(cell, "is")) : value;
     if (column <= MAX_COLUMNS) cells[column - 1] = trim(kind === "e" ? "" : (text ?? ""));
   }
   return Array.from(cells, (cell) => cell ?? "");
@@ -59,7 +69,8 @@ export const xlsx: ImportFormat = {
   matches: ({ archive }) => archive?.has("xl/workbook.xml") ?? false,
   async *read({ archive }, found) {
     if (!archive) throw invalid("The file is no Excel workbook.");
-    const shared = await readSharedTexts(archive.get("xl/sharedStrings.xml"));
+    found.epoch = await epochOf(archive.get("xl/workbook.xml"));
+    const shared = await readSharedTexts([...archive].find(([path]) => /^xl\/sharedStrings\.xml$/i.test(path))?.[1]);
     const sheets = [...archive]
       .filter(([path]) => /^xl\/worksheets\/[^/]+\.xml$/.test(path))
       .sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));

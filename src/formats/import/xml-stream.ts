@@ -41,6 +41,10 @@ export async function* splitXml(
   const addText = (text: string) => {
     if (taking && open) open.text += text;
   };
+  parser.on("error", (error) => {
+    // MISP declares a prefix with no name when its organization has none.
+    if (!error.message.endsWith("malformed name: xmlns:.")) throw error;
+  });
   parser.on("doctype", () => {
     throw invalid("The XML has a DOCTYPE, which is not allowed. Remove it.");
   });
