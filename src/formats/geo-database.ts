@@ -1,4 +1,6 @@
 // Reads .mmdb files in the layouts of MaxMind, DB-IP, IPinfo and ip-location-db.
+
+import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { Reader, type Response } from "maxmind";
@@ -39,12 +41,14 @@ function valuesIn(record: unknown, field: GeoField): GeoValue[] {
 const SAMPLED_NETWORKS = 2000;
 
 export class GeoDatabase {
+  readonly digest: string;
   readonly #reader: Reader<Response>;
   readonly #decoded = new Map<string | number, unknown>();
   readonly #values = new WeakMap<object, Partial<Record<GeoField, GeoValue[]>>>();
   readonly fields: ReadonlySet<GeoField>;
 
   constructor(bytes: Buffer) {
+    this.digest = createHash("sha256").update(bytes).digest("base64");
     const decoded = this.#decoded;
     const cache = {
       get: (offset: string | number) => decoded.get(offset),

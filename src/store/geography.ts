@@ -43,6 +43,8 @@ export async function geographyOf(directory: Directory) {
   for (const path of opened.keys()) if (!paths.includes(path)) opened.delete(path);
   const databases = await Promise.all(paths.map(open));
   return {
+    /** The same on every node that has the same files. */
+    digests: databases.map(({ digest }) => digest),
     has: (field: GeoField) => databases.some(({ fields }) => fields.has(field)),
     valuesOf(address: string, field: GeoField): GeoValue[] {
       for (const database of databases) {

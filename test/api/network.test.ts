@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { enc, filters, pluck, until } from "../support/helpers.ts";
+import { addList } from "../support/lists.ts";
 import { writeMmdb } from "../support/mmdb.ts";
 import { startResolver } from "../support/resolver.ts";
 import { startServer, tempFile } from "../support/server.ts";
@@ -144,6 +145,21 @@ test("the operator's databases add cities and networks, and a replaced file hold
   });
   writeFileSync(cities, writeMmdb({ "10.0.0.0/8": { city: "Lyon" } }));
   expect(await found("city=Lyon")).toEqual(["10.1.0.1", "10.2.0.1"]);
+});
+
+test("a block list that filters by place changes with the database, for a firewall that holds its ETag", async () => {
+  const { api } = await orgWith("192.0.2.1", "198.51.100.1");
+  const cities = tempFile("cities.mmdb", writeMmdb({ "192.0.2.0/24": { city: "Lyon" } }));
+  await server.set("geoDatabase", cities);
+  onTestFinished(() => server.admin.delete("/v2/admin/settings/geoDatabase"));
+  const list = await addList(server, api, { types: ["Address"], filters: "city=Lyon" });
+  const first = await list.fetch();
+  const fetchAgain = () => list.fetch("", { "if-none-match": first.headers.etag });
+  expect([first.text, (await fetchAgain()).status]).toEqual(["192.0.2.1\n", 304]);
+
+  writeFileSync(cities, writeMmdb({ "198.51.100.0/25": { city: "Lyon" } }));
+
+  expect((await fetchAgain()).text).toBe("198.51.100.1\n");
 });
 
 test("a geoDatabase that cannot be used is refused when it is set", async () => {

@@ -9,7 +9,8 @@ import type { IndicatorType } from "../../model/indicator-types.ts";
 import { valueFrom } from "../../model/indicator-value.ts";
 import { fold, quote } from "../../model/text.ts";
 import { subjectOf } from "../../model/warnings/subject.ts";
-import { filterConditions } from "../filtering.ts";
+import { readFilters, toConditions } from "../filtering.ts";
+import { geoFilters, geographyOf } from "../geography.ts";
 import { indicatorFilters } from "../indicator-filters.ts";
 import { storedValue } from "../indicators.ts";
 import { type Condition, visible } from "../read-gate.ts";
@@ -47,6 +48,8 @@ export interface Rules {
   types: IndicatorType[];
   tagIds: number[];
   warnings: Warnings;
+  /** Stands for the geography databases, if the filter asks where an address is. */
+  geography?: string[];
   stored: StoredRule[];
 }
 
@@ -82,7 +85,12 @@ export async function rulesOf(asker: Scope, list: BlockList, format = list.forma
       text: `Its TLP label is above the list's clearance, which is ${clearanceAt(list.level)}.`,
     },
   ];
-  const conditions = await filterConditions(scope, indicatorFilters(types), { filters: [list.filters] });
+  const filters = readFilters(scope, indicatorFilters(types), { filters: [list.filters] });
+  // Taken before the filter reads them, so that a list is never older than its version.
+  const geography = filters.some(({ name }) => name in geoFilters)
+    ? (await geographyOf(scope.directory)).digests
+    : undefined;
+  const conditions = await toConditions(scope, filters);
   if (conditions.length > 0) {
     const passes = sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
     stored.push({ code: "filter", passes, text: `It does not pass the list's filter${named([list.filters])}.` });
@@ -94,7 +102,16 @@ export async function rulesOf(asker: Scope, list: BlockList, format = list.forma
     stored.push({ code: "filter", passes, text: `It has none of the list's tags${named(list.tags)}.` });
   }
   const warnings = await currentWarnings(scope);
-  return { list, format, scope, types: types.filter((type) => expresses(format, type)), tagIds, warnings, stored };
+  return {
+    list,
+    format,
+    scope,
+    types: types.filter((type) => expresses(format, type)),
+    tagIds,
+    warnings,
+    geography,
+    stored,
+  };
 }
 
 export const ENTRY_COLUMNS = [

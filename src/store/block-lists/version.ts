@@ -61,6 +61,7 @@ export async function versionOf(rules: Rules): Promise<Version> {
     // Ids rise, so these two tell any two sets of exclusions apart.
     [exclusions.all.length, exclusions.all.at(-1)?.id],
     warnings.lists.map(({ version }) => version).sort(),
+    rules.geography,
   ];
   return {
     tag: createHash("sha256").update(JSON.stringify(state)).digest("base64url").slice(0, 27),
