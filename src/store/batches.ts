@@ -5,8 +5,8 @@ import { invalid, notFound, Refusal } from "../model/errors.ts";
 import { quote } from "../model/text.ts";
 import { replaceContent } from "./blobs.ts";
 import type { Directory } from "./directory.ts";
-import { createJob, findJob, holdersOfJob, type JobRow, queueJob } from "./jobs.ts";
-import { type Caller, type CallerScope, requireRole, type Scope, tryScope } from "./scope.ts";
+import { createJob, findJob, type JobRow, queueJob, scopeOfJob, tryJob } from "./jobs.ts";
+import { type Caller, type CallerScope, requireRole, type Scope } from "./scope.ts";
 import { note, type Tx, write } from "./write-gate.ts";
 
 export const BATCH = "batch";
@@ -66,7 +66,7 @@ export async function uploadBatch(
 }
 
 /** A job's errors quote its records, so only its creator sees it, and colleagues from whom nothing is hidden. */
-export function maySeeJob(
+function maySeeBatch(
   { account, clearance, directory }: CallerScope,
   { account_id }: Pick<JobRow, "account_id">,
 ): boolean {
@@ -77,15 +77,14 @@ export function maySeeJob(
 
 export async function findBatch(scope: CallerScope, id: number): Promise<JobRow> {
   const job = await findJob(scope, BATCH, id);
-  if (!maySeeJob(scope, job)) throw notFound(`no ${BATCH} with the id ${id} in ${quote(scope.owner.name)}.`);
+  if (!maySeeBatch(scope, job)) throw notFound(`no ${BATCH} with the id ${id} in ${quote(scope.owner.name)}.`);
   return job;
 }
 
 /** A job's owner is named in its settings, so the calls that follow need not name it again. */
-export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
-  const job = await holdersOfJob(caller.store.engine, id);
-  const owner = caller.directory.owners.get(job?.owner_id ?? 0);
-  const scope = owner && tryScope(caller, owner);
+export async function scopeOfBatch(caller: Caller, id: number): Promise<CallerScope | undefined> {
+  const scope = await scopeOfJob(caller, id);
+  const job = scope && (await tryJob(scope, BATCH, id));
   // Otherwise the refusal would name the owner of a job that is hidden.
-  return job && scope && maySeeJob(scope, job) ? scope : undefined;
+  return job && maySeeBatch(scope, job) ? scope : undefined;
 }

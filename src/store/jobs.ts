@@ -9,6 +9,7 @@ import { quote, shorten } from "../model/text.ts";
 import { type Millis, SECOND } from "../model/time.ts";
 import { dropBlob } from "./blobs.ts";
 import type { Scope } from "./scope.ts";
+import { type Caller, type CallerScope, tryScope } from "./scope.ts";
 import { randomToken } from "./secrets.ts";
 import type { Tx } from "./write-gate.ts";
 
@@ -168,14 +169,25 @@ export function finishJob(
   });
 }
 
-export const holdersOfJob = (engine: Engine, id: number) =>
-  engine.reads.selectFrom("job").select(["owner_id", "account_id"]).where("id", "=", id).executeTakeFirst();
+/** The caller's scope in a job's owner. It must show nowhere unless the caller may see the job. */
+export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
+  const job = await caller.store.engine.reads
+    .selectFrom("job")
+    .select("owner_id")
+    .where("id", "=", id)
+    .executeTakeFirst();
+  const owner = caller.directory.owners.get(job?.owner_id ?? 0);
+  return owner && tryScope(caller, owner);
+}
 
 export const ownersJobs = (scope: Scope, kind: string) =>
   scope.db.selectFrom("job").where("job.owner_id", "=", scope.owner.id).where("job.kind", "=", kind);
 
+export const tryJob = (scope: Scope, kind: string, id: number) =>
+  ownersJobs(scope, kind).where("id", "=", id).selectAll().executeTakeFirst();
+
 export async function findJob(scope: Scope, kind: string, id: number): Promise<JobRow> {
-  const job = await ownersJobs(scope, kind).where("id", "=", id).selectAll().executeTakeFirst();
+  const job = await tryJob(scope, kind, id);
   if (!job) throw notFound(`no ${kind} with the id ${id} in ${quote(scope.owner.name)}.`);
   return job;
 }

@@ -112,3 +112,12 @@ test("after any imports are undone in any order, the owner is as if only the oth
   };
   await fc.assert(fc.asyncProperty(story, isAsIfNeverImported), { seed: 7, numRuns: 20, endOnFailure: true });
 });
+
+test("an import's id tells its owner to whoever may undo it, and to nobody else", async () => {
+  const [sender, partner, junior] = [await server.org(), await server.org(), await server.org()];
+  const owner = await server.community([sender, "editor"], [partner, "editor"], [junior, "editor", "amber"]);
+  const id = await load(sender, "mistake.example.com", { owner });
+
+  expect(await junior.refused(404, "POST", `/v2/imports/${id}/undo`)).not.toContain(owner);
+  expect(await undo(partner, id)).toMatchObject({ deleted: 1, kept: 0 });
+});

@@ -21,7 +21,7 @@ import {
   createBatch,
   findBatch,
   requireBatchAllowed,
-  scopeOfJob,
+  scopeOfBatch,
   uploadBatch,
 } from "../../store/batches.ts";
 import { type JobRow, jobErrors } from "../../store/jobs.ts";
@@ -75,7 +75,7 @@ const asciiJson = (value: unknown) =>
   JSON.stringify(value).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 const batchIn = ({ scope, params }: Call) => findBatch(scope, idParam(params, "batchId"));
-const locate: Route["locate"] = (caller, params) => scopeOfJob(caller, idParam(params, "batchId"));
+const locate: Route["locate"] = (caller, params) => scopeOfBatch(caller, idParam(params, "batchId"));
 const shared = { batchFailures: true, returns: "BatchStatus" };
 
 export const batchRoutes = [

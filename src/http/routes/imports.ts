@@ -1,9 +1,16 @@
 import { invalid } from "../../model/errors.ts";
 import { allOptional, flag, line, object } from "../../model/fields.ts";
 import { importFields } from "../../model/imports.ts";
-import { scopeOfJob } from "../../store/batches.ts";
 import { claimedBy, claimsOn } from "../../store/intake/claims.ts";
-import { findImport, listImports, rejectionsOf, reportOf, startImport, startUndo } from "../../store/intake/imports.ts";
+import {
+  findImport,
+  listImports,
+  rejectionsOf,
+  reportOf,
+  scopeOfImport,
+  startImport,
+  startUndo,
+} from "../../store/intake/imports.ts";
 import type { JobRow } from "../../store/jobs.ts";
 import type { Scope } from "../../store/scope.ts";
 import { bodyBytes } from "../body.ts";
@@ -14,7 +21,7 @@ import { Answer, idParam, type Route, route } from "../route.ts";
 import { claimView, importView } from "../views/intake.ts";
 
 const indicator = placeOf(indicators);
-const locate: Route["locate"] = (caller, params) => scopeOfJob(caller, idParam(params, "importId"));
+const locate: Route["locate"] = (caller, params) => scopeOfImport(caller, idParam(params, "importId"));
 const importData = async (scope: Scope, job: JobRow) =>
   success({ import: importView(scope, job, await rejectionsOf(scope, job)) });
 

@@ -18,10 +18,10 @@ import type { Page, Paged } from "../../model/items.ts";
 import { fold, quote } from "../../model/text.ts";
 import { SECOND } from "../../model/time.ts";
 import { attachBlob, withStagedBlob } from "../blobs.ts";
-import { addJobErrors, createJob, type JobRow, jobErrors, queueJob, saveProgress } from "../jobs.ts";
+import { addJobErrors, createJob, type JobRow, jobErrors, queueJob, saveProgress, scopeOfJob } from "../jobs.ts";
 import { withTotal } from "../listing.ts";
 import { findItem, visibleItems } from "../read-gate.ts";
-import { type CallerScope, requireRole, type Scope, scanning } from "../scope.ts";
+import { type Caller, type CallerScope, requireRole, type Scope, scanning } from "../scope.ts";
 import type { Store } from "../store.ts";
 import { note, type Tx, write } from "../write-gate.ts";
 import { addSource } from "./claims.ts";
@@ -89,6 +89,14 @@ function visibleImports(scope: CallerScope) {
     .where("owner_id", "=", scope.owner.id)
     .where("kind", "in", [IMPORT, DRY_RUN])
     .where(seesEveryImport(scope) ? sql<SqlBool>`(kind = ${IMPORT} or ${isOwn})` : isOwn);
+}
+
+/** An import's id tells its owner, to those who may see the import. */
+export async function scopeOfImport(caller: Caller, id: number): Promise<CallerScope | undefined> {
+  const scope = await scopeOfJob(caller, id);
+  return scope && (await visibleImports(scope).where("id", "=", id).select("id").executeTakeFirst())
+    ? scope
+    : undefined;
 }
 
 export async function findImport(scope: CallerScope, id: number): Promise<JobRow> {
