@@ -6,6 +6,7 @@ import { notFound } from "../model/errors.ts";
 import type { Page, Paged } from "../model/items.ts";
 import { quote } from "../model/text.ts";
 import type { Millis } from "../model/time.ts";
+import { hidesNames, shownName } from "./anonymity.ts";
 import { withTotal } from "./listing.ts";
 import { type Condition, itemsWithIds, visible, visibleTombstones } from "./read-gate.ts";
 import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "./scope.ts";
@@ -72,14 +73,6 @@ async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number,
   ]);
 }
 
-const hidesNames = ({ directory, owner, account }: CallerScope) =>
-  directory.setting("anonymousMembers", owner) && !account.instanceAdmin;
-
-function shownName(scope: CallerScope, userName: string): string | undefined {
-  if (!userName || !hidesNames(scope)) return userName || undefined;
-  return scope.directory.accountNamed(userName)?.pseudonym ?? "a former member";
-}
-
 async function entries(scope: CallerScope, conditions: Condition[], page: Page): Promise<Paged<AuditEntry>> {
   const { total, rows } = await newestFirst(scanning(scope).db, [visibleRows(scope), ...conditions], page);
   const idsOf = ({ item_id, other_id }: Tables["audit"]) => [item_id, other_id].filter((id) => id !== null);
@@ -88,7 +81,7 @@ async function entries(scope: CallerScope, conditions: Condition[], page: Page):
     total,
     rows: rows.map((row) => ({
       ...row,
-      user: shownName(scope, row.user_name),
+      user: row.user_name ? shownName(scope, row.user_name) : undefined,
       items: idsOf(row).flatMap((id) => subjects.get(id) ?? []),
     })),
   };

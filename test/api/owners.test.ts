@@ -102,3 +102,30 @@ test("a private indicator in a community is its creator's organization's alone",
   await blue.refused(400, "POST", `/v2/indicators/hosts${there}`, { ...body, hostName: "open.example" });
   await blue.refused(400, "POST", "/v2/indicators/mutexes", { Mutex: "hush", privateFlag: true });
 });
+
+test("where members are anonymous, sources and imports name them by pseudonym", async () => {
+  const [sender, partner] = [await server.org(), await server.org()];
+  const owner = await server.community([sender, "editor"], [partner, "editor"]);
+  const inCircle = `?owner=${encodeURIComponent(owner)}`;
+  const host = await sender.host("shared.example.com", {}, inCircle);
+  await sender.client.intake.import("other.example.com", { owner });
+  const namesFor = async (user) => [
+    (await user.get(`${host}/sources${inCircle}`)).source[0].name,
+    (await user.get(`/v2/imports${inCircle}`)).import[0].userName,
+  ];
+  expect(await namesFor(partner)).toEqual([sender.userName, sender.userName]);
+
+  await server.set("anonymousMembers", true, owner);
+
+  const { pseudonym } = (await sender.get("/v2/whoami")).user;
+  expect(await namesFor(partner)).toEqual([pseudonym, pseudonym]);
+  expect(await namesFor(server.admin)).toEqual([sender.userName, sender.userName]);
+});
+
+test("a name that HTTP Basic cannot carry gets no TAXII password, not even later", async () => {
+  const { owner } = await server.org();
+  await server.user(owner, "reader", { userName: "soc:night" });
+  expect(await server.admin.refused(400, "POST", "/v2/admin/users/soc:night/rotate", { kind: "taxii" })).toContain(
+    "colon",
+  );
+});

@@ -1,6 +1,7 @@
 import type { ImportOptions, Rejection } from "../../model/imports.ts";
 import { totalOf } from "../../model/imports.ts";
 import { formatDuration, formatSeconds } from "../../model/time.ts";
+import { shownName } from "../../store/anonymity.ts";
 import type { Claim } from "../../store/intake/claims.ts";
 import {
   type FeedJobInput,
@@ -22,14 +23,15 @@ const optionsView = ({ expires, ...options }: ImportOptions) => ({
 });
 
 /** A list leaves out `rejected`. */
-function jobView({ owner, directory }: Scope, job: JobRow, rejected?: Rejection[]) {
+function jobView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
+  const sender = scope.directory.accounts.get(job.account_id ?? 0);
   const { format, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } = reportOf(job);
   return {
     id: job.id,
     status: job.state,
     failure: job.failure ?? undefined,
-    ownerName: owner.name,
-    userName: directory.accounts.get(job.account_id ?? 0)?.userName,
+    ownerName: scope.owner.name,
+    userName: sender && shownName(scope, sender.userName),
     dateAdded: formatSeconds(job.created_at),
     dateFinished: secondsIfSet(job.finished_at),
     progress: job.finished_at === null ? progress : undefined,

@@ -99,6 +99,11 @@ export async function insertAccount(
   return id;
 }
 
+function checkNameSuits(kind: CredentialKind, userName: string): void {
+  if (kind === "taxii" && userName.includes(":"))
+    throw invalid("A TAXII account's userName must hold no colon: HTTP Basic cannot carry one.");
+}
+
 export async function addUser(
   actor: Actor,
   organizationName: string,
@@ -106,8 +111,7 @@ export async function addUser(
   kind: CredentialKind,
 ): Promise<Issued> {
   requireInstanceAdmin(actor);
-  if (kind === "taxii" && user.userName.includes(":"))
-    throw invalid("userName must hold no colon: HTTP Basic cannot carry one.");
+  checkNameSuits(kind, user.userName);
   const credential = await issueCredential(actor.store.secrets, kind);
   await administer(actor, async (tx) => {
     const organization = ownerNamed(tx.directory, organizationName);
@@ -166,6 +170,7 @@ export async function rotateCredential(actor: Actor, userName: string, wanted?: 
   requireInstanceAdmin(actor);
   const { accessId, secrets } = accountNamed(actor.directory, userName);
   const kind = wanted ?? (["api", "taxii", "console"] as const).find((held) => secrets[held]) ?? "api";
+  checkNameSuits(kind, userName);
   const credential = await issueCredential(actor.store.secrets, kind, accessId);
   await administer(actor, async (tx) => {
     const account = accountNamed(tx.directory, userName);

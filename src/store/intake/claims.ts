@@ -5,6 +5,7 @@ import { updateRows } from "../../db/rows.ts";
 import type { ClaimRow, ItemRow, SourceKind } from "../../db/tables.ts";
 import type { ItemRef } from "../../model/items.ts";
 import type { Millis } from "../../model/time.ts";
+import { shownName } from "../anonymity.ts";
 import { CHUNK_SIZE } from "../bulk/options.ts";
 import { updateItems } from "../item-writes.ts";
 import { type Condition, findItem, itemsWithIds } from "../read-gate.ts";
@@ -36,6 +37,7 @@ export async function claimsOn(scope: Scope, ref: ItemRef): Promise<Claim[]> {
     .execute();
   return rows.map(({ live, first_seen, last_seen, expires_at, ...source }) => ({
     ...source,
+    name: source.kind === "user" ? shownName(scope, source.name) : source.name,
     live: live === 1,
     firstSeen: first_seen,
     lastSeen: last_seen,
