@@ -1,5 +1,5 @@
 // What every command shares: its options, its client, and how it prints.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { Client, type Credentials } from "../client/index.ts";
 import { messageOf } from "../model/errors.ts";
@@ -60,6 +60,11 @@ function connect(file: string, isDefault: boolean): Client {
   );
   if (lacking.length > 0)
     throw new Error(`${file} lacks ${lacking.join(", ")}. Use what "threatkeep user add --json" printed.`);
+  const { url, caFile } = credentials;
+  if (!URL.canParse(url) || new URL(url).protocol !== "https:")
+    throw new Error(`The url in ${file} is no HTTPS address. Write it as https://HOST:PORT.`);
+  if (caFile && !existsSync(caFile))
+    throw new Error(`The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and name the copy.`);
   return new Client(credentials);
 }
 

@@ -134,3 +134,15 @@ test("a script works through the typed client", async () => {
   await expect(urls.item(text).get()).rejects.toSatisfy((error) => error instanceof ApiError && error.status === 404);
   expect(await urls.count()).toBe(0);
 });
+
+test("api fails on a refusal that is not JSON, and on a file that is missing", async () => {
+  expect(await failure("api", "GET", "/taxii2/")).toContain("401");
+  expect(await failure("api", "POST", "/v2/imports", "--file", "absent.csv")).toContain("There is no file absent.csv");
+});
+
+test("credentials that cannot be used name the field to mend", async () => {
+  for (const [field, value] of Object.entries({ caFile: "absent.pem", url: "127.0.0.1:8443" })) {
+    const file = tempFile("user.json", JSON.stringify({ ...server.admin.credentials, [field]: value }));
+    expect(await failure("owner", "list", "--credentials", file)).toContain(`The ${field} in ${file}`);
+  }
+});
