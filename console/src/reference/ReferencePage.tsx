@@ -29,7 +29,8 @@ function Endpoints({ document, endpoints }: { document: OpenApi; endpoints: Endp
     >
       {endpoints.map((endpoint) => {
         const { method, path, summary } = endpoint;
-        const key = `${method} ${path}`;
+        // It becomes part of an id, which must hold no space.
+        const key = method + path;
         return (
           <Accordion.Item key={key} value={key}>
             <Accordion.Control>

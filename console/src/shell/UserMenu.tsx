@@ -1,8 +1,7 @@
 import { ActionIcon, Avatar, Menu, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { IconKey, IconLogout, IconMoon, IconSun } from "@tabler/icons-react";
+import { IconKey, IconLogout, IconMoon, IconSun, IconUser } from "@tabler/icons-react";
 import { request } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { fullName } from "../lib/format.ts";
 import { newPasswordFields, withoutRepeat } from "../session/new-password.ts";
 import { signOut, useSession } from "../session/session.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
@@ -35,7 +34,9 @@ export function UserMenu() {
     <Menu width={230}>
       <Menu.Target>
         <ActionIcon size={36} radius="xl" aria-label={`Account: ${user.userName}`}>
-          <Avatar name={fullName(user)} color="indigo" size={34} aria-hidden />
+          <Avatar color="indigo" size={34} aria-hidden>
+            <IconUser size={18} />
+          </Avatar>
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
