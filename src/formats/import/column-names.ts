@@ -49,7 +49,7 @@ const DETAILS: [RegExp, DetailField][] = [
 ];
 
 const CONTEXT =
-  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|abuse|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk)s?\b/;
+  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|abuse|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|provider|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk)s?\b/;
 
 function findRole(name: string): ColumnRole | undefined {
   const plain = plainName(name);

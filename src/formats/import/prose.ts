@@ -6,7 +6,7 @@ import { isBlank } from "./details.ts";
 import type { Findings } from "./findings.ts";
 import { type ImportFormat, stepThrough } from "./format.ts";
 import { citesWriteUp, headsMutexes, headsOtherDigests, isBenignHeading } from "./headings.ts";
-import { findLayout, type Layout } from "./layout.ts";
+import { findLayout, type Layout, MAX_COLUMNS } from "./layout.ts";
 import { valueOfLine } from "./list.ts";
 import { cellsOf, isTableRule, withoutMarkup } from "./markdown.ts";
 import { markingAbove } from "./marking.ts";
@@ -47,7 +47,7 @@ class ProseReader {
   #mutexCount = 0;
   /** Whether the paragraph so far points to a write-up. */
   #isCiting = false;
-  #table?: { names: string[]; layout: Layout };
+  #table?: { names: string[]; layout: Layout; nextCell: number };
   /** Hashes on neighbouring lines, each named by its algorithm: a file's, unless an algorithm comes in a run. */
   #hashes: { line: number; files: Recognised[]; isRun?: boolean } = { line: 0, files: [] };
 
@@ -58,7 +58,11 @@ class ProseReader {
 
   read({ number, text: written }: Line): void {
     const text = withoutMarkup(written);
-    if (isTableRule(text)) return;
+    if (isTableRule(text)) {
+      // Such a rule opens or closes an AsciiDoc table. Markdown's stands below the header.
+      if (text.startsWith("|==")) this.#table = undefined;
+      return;
+    }
     if (text.includes("|") && this.#readTableRow(number, cellsOf(text))) return;
     if (text.trim()) this.#table = undefined;
     if (this.#section === "mutexes" && this.#readMutex(number, text.trim())) return;
@@ -126,18 +130,24 @@ class ProseReader {
   }
 
   /** Says whether the line was part of a table. */
-  #readTableRow(line: number, cells: string[]): boolean {
+  #readTableRow(line: number, written: string[]): boolean {
+    // AsciiDoc may give each cell of a row its own line.
+    const table = written.length === 1 ? this.#table : undefined;
+    const cells = table
+      ? [...Array<string>(table.nextCell++ % Math.min(table.names.length, MAX_COLUMNS)).fill(""), ...written]
+      : written;
     const mentions = cells.map(mentionsIn);
-    const isHeader = mentions.flat().length === 0 && cells.some((cell) => roleOf(cell)?.holds === "values");
+    const isHeader = !table && mentions.flat().length === 0 && cells.some((cell) => roleOf(cell)?.holds === "values");
     const isTypedRow = this.#table?.layout.values.some(({ typeIndex }) => typeIndex !== undefined);
     if (isHeader && (!isTypedRow || cells.some((cell) => roleOf(cell)?.holds === "types"))) {
-      this.#table = { names: cells, layout: findLayout(cells, [], this.found.options) };
+      this.#table = { names: cells, layout: findLayout(cells, [], this.found.options), nextCell: 0 };
       this.#section = undefined;
       this.#isCiting = false;
       return true;
     }
     if (!this.#table) return false;
     this.flush();
+    if (!table) this.#table.nextCell = 0;
     const { names, layout } = this.#table;
     const values = cells.flatMap((cell, index) => {
       const column = layout.values.find((known) => known.index === index);

@@ -65,6 +65,14 @@ test("a report that defangs only some values still gives its columns of indicato
   expect(values).toEqual(["Host bad.example", "URL http://192.0.2.7/bot.arm", "Host c2.example"]);
 });
 
+test("in an AsciiDoc table with a cell on each line, every cell keeps its column", async () => {
+  const row = (host) => ["", `|${host}`, "|run.sh", "|Hoster.com", "|C&C server"];
+  const { values } = await read(
+    lines("|===", "|Domain |Filename |Hosting provider |Details", ...row("a.example"), ...row("b.example"), "|==="),
+  );
+  expect(values).toEqual(["Host a.example", "Host b.example"]);
+});
+
 test("the names of ransom notes are no hosts", async () => {
   const { values } = await read(lines("Domains:", "bad.example", "", "Ransom notes:", "README.locked"));
   expect(values).toEqual(["Host bad.example"]);
