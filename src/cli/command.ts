@@ -31,6 +31,8 @@ export function addGlobalOptions(program: Command): void {
     .option("--credentials <file>", "call the server with these, in place of admin.json");
 }
 
+export const withOwner = (command: Command) => command.option("--owner <name>", "the owner, if not your organization");
+
 /** For an option that may be given several times. */
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 

@@ -1,12 +1,10 @@
 // What the commands for imports and feeds share: their options, their progress line and their report.
 import type { Command } from "commander";
 import type { ImportSettings, IntakeJob } from "../client/index.ts";
-import { repeatable } from "./command.ts";
+import { repeatable, withOwner } from "./command.ts";
 import { printable, table } from "./output.ts";
 
 const REJECTED_SHOWN = 20;
-
-export const withOwner = (command: Command) => command.option("--owner <name>", "the owner, if not your organization");
 
 export const withImportOptions = (command: Command) =>
   withOwner(command)

@@ -7,6 +7,9 @@ export const success = (data?: object) => ({ status: "Success", data });
 
 export const created = (data: object) => new Answer(201, success(data));
 
+/** For a create that updates what is stored already. */
+export const saved = (isNew: boolean, data: object) => new Answer(isNew ? 201 : 200, success(data));
+
 /** What a delete answers, and the adding of a tag or label. */
 export const acknowledged = () => ({ apiCalls: 1, resultCount: 0, status: "Success" });
 

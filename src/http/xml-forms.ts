@@ -20,7 +20,7 @@ function rank(accept: string, mediaType: string): number[] {
   return [0, 0, 0];
 }
 
-export function prefersXml(accept = ""): boolean {
+function prefersXml(accept = ""): boolean {
   if (!accept) return false;
   const [xml, json] = [rank(accept, XML), rank(accept, "application/json")];
   return (xml.map((score, index) => score - (json[index] ?? 0)).find(Boolean) ?? 0) > 0;

@@ -1,16 +1,13 @@
 import { SECOND } from "../model/time.ts";
-import { systemScope } from "../store/scope.ts";
 import { ownersWithDueTasks, raiseDueFlags } from "../store/tasks.ts";
 import type { JobKind } from "./job.ts";
+import { serverScopes } from "./server-scope.ts";
 
 export const taskDeadlinesJob: JobKind = {
   name: "task deadlines",
   every: 5 * SECOND,
-  async run({ store }) {
-    const directory = await store.directory();
-    for (const id of await ownersWithDueTasks(store.engine)) {
-      const owner = directory.owners.get(id);
-      if (owner) await raiseDueFlags(systemScope(store, directory, owner, "Pass a task's deadline"));
-    }
+  async run(context) {
+    const due = await ownersWithDueTasks(context.store.engine);
+    for await (const scope of serverScopes(context, due, "Pass a task's deadline")) await raiseDueFlags(scope);
   },
 };

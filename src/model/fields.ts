@@ -149,3 +149,7 @@ export function parse<T extends z.ZodType>(schema: T, input: unknown, name = "Th
   });
   throw invalid(problems.join(" "));
 }
+
+/** One value or several. Unlike those of `repeated`, they may hold commas. */
+export const several = <T extends z.ZodType>(schema: T, maxItems?: number) =>
+  z.preprocess((input) => [input].flat(), listOf(schema, maxItems));

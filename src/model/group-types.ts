@@ -32,7 +32,7 @@ export const INCIDENT_STATUSES = [
 ] as const;
 /** What tcex gives an event. Only the TC dialect takes them. */
 export const SDK_EVENT_STATUSES = ["Needs Review", "False Positive", "No Further Action", "Escalated"] as const;
-export const DOCUMENT_STATUSES = ["Success", "Awaiting Upload", "In Progress", "Failed", "None"] as const;
+const DOCUMENT_STATUSES = ["Success", "Awaiting Upload", "In Progress", "Failed", "None"] as const;
 
 const SPL = "Splunk Search Processing Language (SPL)";
 export const SIGNATURE_FILE_TYPES = [
@@ -109,7 +109,7 @@ export const groupTypes: readonly GroupType[] = [
 ];
 
 /** By name or entity key, in any letter case. */
-export const findGroupType = (name: string) =>
+const findGroupType = (name: string) =>
   groupTypes.find((type) => sameName(type.name, name) || sameName(type.entity, name));
 
 export function groupTypeNamed(name: string): GroupType {

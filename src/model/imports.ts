@@ -1,24 +1,21 @@
 // What an import or a feed is told, and what it reports.
-import { z } from "zod";
-import { allOptional, duration, integer, line, listOf, object, oneOf } from "./fields.ts";
+import type { z } from "zod";
+import { allOptional, duration, integer, line, object, oneOf, several } from "./fields.ts";
 import { confidence, labelName, rating, tagName } from "./records.ts";
 
-export const DATE_ORDERS = ["dmy", "mdy"] as const;
+const DATE_ORDERS = ["dmy", "mdy"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
-
-/** One value or several. Unlike other lists in a query, these may hold commas. */
-const several = <T extends z.ZodType>(schema: T) => z.preprocess((input) => [input].flat(), listOf(schema, 100));
 
 export const importFields = allOptional({
   source: line(200),
-  tag: several(tagName),
+  tag: several(tagName, 100),
   label: labelName,
   rating,
   confidence,
   expires: duration,
   group: integer(1),
   type: line(),
-  column: several(line(200)),
+  column: several(line(200), 100),
   format: line(50),
   encoding: line(50),
   dateOrder: oneOf(DATE_ORDERS),

@@ -37,7 +37,7 @@ export interface IndicatorType {
 export const ownFieldSchemas = { size: integer(), dnsActive: flag, whoisActive: flag };
 export type OwnField = keyof typeof ownFieldSchemas;
 
-export const REGISTRY_VALUE_TYPES = [
+const REGISTRY_VALUE_TYPES = [
   "REG_NONE",
   "REG_BINARY",
   "REG_DWORD",

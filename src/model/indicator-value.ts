@@ -16,7 +16,7 @@ export const SEPARATOR = " : ";
 export const DEFAULT_MAX_VALUE_LENGTH = 8192;
 
 /** PostgreSQL indexes about 2,700 bytes, so a key holds only this much of a value. */
-export const KEY_LENGTH = 200;
+const KEY_LENGTH = 200;
 
 export const keyPrefix = (folded: string) =>
   folded.length > KEY_LENGTH ? [...folded.slice(0, 2 * KEY_LENGTH)].slice(0, KEY_LENGTH).join("") : folded;

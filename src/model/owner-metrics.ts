@@ -15,8 +15,8 @@ const COUNTED_GROUPS = ["Threat", "Incident", "Email", "Campaign", "Adversary", 
 const indicatorWords = ["Indicator", ...INDICATOR_WORDS.values()];
 
 /** These follow from the dates of items and of their deletions, so they are exact for any day. */
-export const ITEM_FIGURES = [...indicatorWords, "Group", ...COUNTED_GROUPS, "Task"].map((word) => `total${word}`);
-export const OBSERVATION_FIGURES = ["Daily", ...indicatorWords].map((word) => `totalObservation${word}`);
+const ITEM_FIGURES = [...indicatorWords, "Group", ...COUNTED_GROUPS, "Task"].map((word) => `total${word}`);
+const OBSERVATION_FIGURES = ["Daily", ...indicatorWords].map((word) => `totalObservation${word}`);
 
 export const TOTALS = [
   ...ITEM_FIGURES,

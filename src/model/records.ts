@@ -38,11 +38,11 @@ export interface RecordRules {
   maxValueLength: number;
 }
 
-export const MAX_TAG_LENGTH = 128;
+const MAX_TAG_LENGTH = 128;
 export const tagName = line(MAX_TAG_LENGTH);
 export const labelName = line(128);
-export const attributeText = text(MAX_ATTRIBUTE_LENGTH);
-export const color = scalar("six hexadecimal digits", { type: "string", pattern: "^#?[0-9a-fA-F]{6}$" }, (input) =>
+const attributeText = text(MAX_ATTRIBUTE_LENGTH);
+const color = scalar("six hexadecimal digits", { type: "string", pattern: "^#?[0-9a-fA-F]{6}$" }, (input) =>
   typeof input === "string" ? /^#?([0-9a-f]{6})$/i.exec(input)?.[1] : undefined,
 );
 export const rating = decimal(0, 5);

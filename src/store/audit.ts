@@ -7,7 +7,7 @@ import type { Page, Paged } from "../model/items.ts";
 import { quote } from "../model/text.ts";
 import type { Millis } from "../model/time.ts";
 import { hidesNames, shownName } from "./anonymity.ts";
-import { withTotal } from "./listing.ts";
+import { listRows } from "./listing.ts";
 import { type Condition, itemsWithIds, visible, visibleTombstones } from "./read-gate.ts";
 import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "./scope.ts";
 
@@ -53,11 +53,9 @@ function narrowing({ user, since, until, itemId, requestId }: AuditFilter): Cond
   return conditions.filter((condition) => condition !== false);
 }
 
-async function newestFirst(db: Connection, conditions: Condition[], page: Page): Promise<Paged<Tables["audit"]>> {
+function newestFirst(db: Connection, conditions: Condition[], page: Page): Promise<Paged<Tables["audit"]>> {
   const query = db.selectFrom("audit").where((eb) => eb.and(conditions.map((one) => sql<SqlBool>`(${one})`)));
-  const rows = await query.selectAll().orderBy("stamp", "desc").limit(page.limit).offset(page.start).execute();
-  const count = query.select(sql<number>`count(*)`.as("total"));
-  return withTotal(rows, page, async () => (await count.executeTakeFirstOrThrow()).total);
+  return listRows(query.selectAll().orderBy("stamp", "desc"), page);
 }
 
 async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number, Subject>> {

@@ -3,7 +3,7 @@ import { insertRows } from "../db/rows.ts";
 import type { Tables } from "../db/tables.ts";
 import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../model/owner-metrics.ts";
 import { DAY, type Millis, type Stamp } from "../model/time.ts";
-import type { Directory, Owner } from "./directory.ts";
+import { Memory } from "./memory.ts";
 import { talliesSince } from "./metric-tallies.ts";
 import { lastWrite, visibleCounters } from "./read-gate.ts";
 import { outbound, type Scope, scanning, tryScope } from "./scope.ts";
@@ -44,19 +44,17 @@ async function compute(scope: Scope, today: Millis): Promise<Computed> {
   return { today, stamp, days };
 }
 
-const latest = new WeakMap<Store, Map<string, Promise<Computed>>>();
+const latest = new Memory<Promise<Computed>>();
 
 /** Computing reads every item. So a result is kept until the next write, and readers who wait share the next one. */
 async function computed(scope: Scope, view: View, today: Millis): Promise<Figures[]> {
-  const byView = latest.get(scope.store) ?? new Map<string, Promise<Computed>>();
-  latest.set(scope.store, byView);
   const [key, stamp] = [keyOf(view), await lastWrite(scope)];
-  const next = Promise.resolve(byView.get(key))
+  const next = Promise.resolve(latest.get(scope.store, key))
     .catch(() => undefined)
     .then((last) =>
       last?.today === today && last.stamp >= stamp ? last : compute(view.private_to ? scope : outbound(scope), today),
     );
-  byView.set(key, next);
+  latest.set(scope.store, key, next);
   return (await next).days;
 }
 
@@ -84,7 +82,7 @@ export async function ownersToNote({ engine }: Store, today: Millis): Promise<nu
 }
 
 /** Notes yesterday's figures once for each view that some user has of the owner. */
-export async function noteYesterday(store: Store, directory: Directory, owner: Owner, today: Millis): Promise<void> {
+export async function noteYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
   const rows = new Map<string, Tables["owner_metric"]>();
   for (const account of directory.accounts.values()) {
     const scope = tryScope({ store, directory, account, dialect: "SVC", action: "" }, owner);

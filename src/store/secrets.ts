@@ -1,4 +1,12 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHash,
+  hkdfSync,
+  randomBytes,
+  scrypt,
+  timingSafeEqual,
+} from "node:crypto";
 
 const [IV_BYTES, TAG_BYTES] = [12, 16];
 
@@ -30,6 +38,9 @@ export class Secrets {
 
 /** Hexadecimal, so that it never starts like a flag and survives any URL, shell or double click. */
 export const randomToken = (bytes = 32) => randomBytes(bytes).toString("hex");
+
+/** A token is stored and found by this, so the time that a search takes says nothing of any real one. */
+export const digestOf = (token: string) => createHash("sha256").update(token).digest("hex");
 
 export function sameSecret(one: string, other: string): boolean {
   const [a, b] = [Buffer.from(one), Buffer.from(other)];

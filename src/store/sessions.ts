@@ -1,5 +1,3 @@
-// Console sessions, and the link that sets the administrator's first password. Only a token's hash is stored.
-import { createHash } from "node:crypto";
 import type { Connection } from "../db/engine.ts";
 import type { Tables } from "../db/tables.ts";
 import { invalid } from "../model/errors.ts";
@@ -8,7 +6,7 @@ import { FIRST_ADMINISTRATOR } from "./admin/install.ts";
 import { saveCredential } from "./admin/users.ts";
 import type { Account, Directory } from "./directory.ts";
 import type { Caller } from "./scope.ts";
-import { hashPassword, randomToken } from "./secrets.ts";
+import { digestOf, hashPassword, randomToken } from "./secrets.ts";
 import type { Store } from "./store.ts";
 import { writeDirectory, writeInstance } from "./write-gate.ts";
 
@@ -20,10 +18,8 @@ const LINK_LIFE = 7 * DAY;
 /** A session's end moves in steps, so that reading rarely writes. */
 const RENEWAL_STEP = 10 * MINUTE;
 
-const digest = (text: string) => createHash("sha256").update(text).digest("hex");
-
 /** Ties a token to the password that it was issued under, so that any new password ends it. */
-const markOf = (passwordHash = "") => digest(passwordHash);
+const markOf = (passwordHash = "") => digestOf(passwordHash);
 
 async function insertToken(db: Connection, purpose: Purpose, account_id: number, passwordHash?: string) {
   const [token, now] = [randomToken(), Date.now()];
@@ -31,7 +27,7 @@ async function insertToken(db: Connection, purpose: Purpose, account_id: number,
   await db
     .insertInto("session")
     .values({
-      token_hash: digest(token),
+      token_hash: digestOf(token),
       purpose,
       account_id,
       password_mark: markOf(passwordHash),
@@ -46,7 +42,7 @@ async function findToken({ engine }: Store, directory: Directory, purpose: Purpo
   const row = await engine.reads
     .selectFrom("session")
     .selectAll()
-    .where("token_hash", "=", digest(token))
+    .where("token_hash", "=", digestOf(token))
     .where("purpose", "=", purpose)
     .where("expires_at", ">", Date.now())
     .executeTakeFirst();
@@ -74,7 +70,7 @@ export async function sessionAccount(store: Store, directory: Directory, token: 
 }
 
 export async function endSession(caller: Caller, token: string): Promise<void> {
-  await writeInstance(caller, ({ db }) => db.deleteFrom("session").where("token_hash", "=", digest(token)).execute());
+  await writeInstance(caller, ({ db }) => db.deleteFrom("session").where("token_hash", "=", digestOf(token)).execute());
 }
 
 /** The token of a link that sets the first administrator's password, for as long as they have none. */

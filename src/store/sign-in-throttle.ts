@@ -1,10 +1,12 @@
 // Slows the guessing of passwords without locking anyone out for more than a few seconds.
 import { MINUTE, type Millis, SECOND } from "../model/time.ts";
+import { BoundedMap } from "./memory.ts";
 
 const FREE_FAILURES = { account: 5, address: 20 };
 const [FIRST_GAP, LONGEST_GAP, LONGEST_WAIT] = [100, 2 * SECOND, 4 * SECOND];
 const FORGOTTEN_AFTER = 15 * MINUTE;
-const MAX_REMEMBERED = 10_000;
+/** Strangers choose the keys. */
+export const MAX_REMEMBERED = 10_000;
 
 interface History {
   failures: number;
@@ -12,21 +14,12 @@ interface History {
   lastTurn: Millis;
 }
 
-/** Forgets its oldest entry when it is full, since strangers choose the keys. */
-export class BoundedMap<V> extends Map<string, V> {
-  override set(key: string, value: V): this {
-    this.delete(key);
-    if (this.size >= MAX_REMEMBERED) this.delete(this.keys().next().value ?? "");
-    return super.set(key, value);
-  }
-}
-
 const gapAfter = (failures: number, free: number) =>
   failures < free ? 0 : Math.min(LONGEST_GAP, FIRST_GAP * 2 ** (failures - free));
 
 export class SignInThrottle {
-  readonly #accounts = new BoundedMap<History>();
-  readonly #addresses = new BoundedMap<History>();
+  readonly #accounts = new BoundedMap<History>(MAX_REMEMBERED);
+  readonly #addresses = new BoundedMap<History>(MAX_REMEMBERED);
 
   /**
    * How long an attempt must wait for its turn, or undefined if too many wait already. It counts as

@@ -5,9 +5,10 @@ import type { CredentialKind } from "../db/tables.ts";
 import { fold } from "../model/text.ts";
 import { HOUR, type Millis } from "../model/time.ts";
 import type { Account } from "./directory.ts";
+import { BoundedMap } from "./memory.ts";
 import type { Actor } from "./scope.ts";
 import { randomToken, verifyPassword } from "./secrets.ts";
-import { BoundedMap, SignInThrottle } from "./sign-in-throttle.ts";
+import { MAX_REMEMBERED, SignInThrottle } from "./sign-in-throttle.ts";
 import type { Store } from "./store.ts";
 import { note, writeInstance } from "./write-gate.ts";
 
@@ -38,7 +39,7 @@ class SignIns {
   readonly #throttle = new SignInThrottle();
   readonly #digestKey = randomToken();
   /** When each accepted TAXII sign-in was last audited, by its digest. */
-  readonly #accepted = new BoundedMap<Millis>();
+  readonly #accepted = new BoundedMap<Millis>(MAX_REMEMBERED);
   readonly #underWay = new Map<string, Promise<Verdict>>();
   #lastHash: Promise<unknown> = Promise.resolve();
   #waitingHashes = 0;

@@ -26,7 +26,7 @@ export async function tagsOf({ db, engine }: Scope, itemIds: readonly number[]) 
 }
 
 /** Looks past the gate, since a name is unique in its owner whoever may see the tag. */
-export const storedTag = ({ db, owner }: Tx, name: string) =>
+const storedTag = ({ db, owner }: Tx, name: string) =>
   db
     .selectFrom("tag")
     .selectAll()

@@ -31,7 +31,7 @@ export const taskFieldsOf = (item: ItemRow) => fieldsOf(item) as TaskFields;
 const tryPerson = ({ directory }: Scope, name: string) =>
   directory.accountNamed(name) ?? directory.accountWithAccessId(name);
 
-export function memberNamed(scope: Scope, name: string): Account {
+function memberNamed(scope: Scope, name: string): Account {
   const account = tryPerson(scope, name);
   if (!account?.memberships.has(scope.owner.id))
     throw notFound(`${quote(name)} is no member of ${quote(scope.owner.name)}.`);

@@ -1,15 +1,7 @@
 import type { Command } from "commander";
 import { type Client, type Feed, type FeedRun, type ImportSettings, path } from "../../client/index.ts";
-import { remote, remove, repeatable } from "../command.ts";
-import {
-  countsText,
-  importSettings,
-  number,
-  remarksOf,
-  withImportOptions,
-  withOwner,
-  withProgress,
-} from "../intake.ts";
+import { remote, remove, repeatable, withOwner } from "../command.ts";
+import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { fields, printable, table } from "../output.ts";
 
 interface Options extends ImportSettings {
@@ -61,7 +53,7 @@ function addSettingCommands(command: Command): void {
         showing(client, "POST", "/v2/feeds", options.owner, { name, url, ...settingsFrom(options) }),
       ),
     );
-  withFeedOptions(command.command("change <name>"))
+  withFeedOptions(command.command("set <name>").alias("change"))
     .description("change a feed")
     .option("--name <name>", "rename it")
     .option("--url <url>", "fetch it from here")

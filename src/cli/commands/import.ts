@@ -2,17 +2,9 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
 import { sameName } from "../../model/text.ts";
-import { remote } from "../command.ts";
+import { remote, withOwner } from "../command.ts";
 import { openInput } from "../input.ts";
-import {
-  countsText,
-  importSettings,
-  number,
-  remarksOf,
-  withImportOptions,
-  withOwner,
-  withProgress,
-} from "../intake.ts";
+import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { printable, table } from "../output.ts";
 
 /** Of each type. */

@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import { type BlockList, type Client, type Explanation, path } from "../../client/index.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES } from "../../model/access.ts";
-import { type Result, remote, remove, repeatable } from "../command.ts";
-import { withOwner } from "../intake.ts";
+import { type Result, remote, remove, repeatable, withOwner } from "../command.ts";
 import { fields, printable, table } from "../output.ts";
 
 interface Options {

@@ -1,7 +1,7 @@
 // A family is one kind of item as the API shows it. Lists, metadata and associations are written
 // once, against this interface, and crossed with the families.
-import { z } from "zod";
-import { allOptional, flag, listOf, object, oneOf, text, time } from "../../model/fields.ts";
+import type { z } from "zod";
+import { allOptional, flag, object, oneOf, several, text, time } from "../../model/fields.ts";
 import type { ItemKind, ItemRef } from "../../model/items.ts";
 import { deleteItem, requireWithin, scopeHolding } from "../../store/items.ts";
 import type { Listing } from "../../store/listing.ts";
@@ -11,7 +11,7 @@ import { type Call, type Params, param, type Route, readId, route } from "../rou
 import { includeFields } from "../views/metadata.ts";
 
 export const filterFields = allOptional({
-  filters: z.preprocess((input) => [input].flat(), listOf(text(131_072))),
+  filters: several(text(131_072)),
   orParams: flag,
 });
 

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES, clearanceAt } from "../../model/access.ts";
 import {
@@ -7,11 +6,11 @@ import {
   given,
   integer,
   line,
-  listOf,
   object,
   oneOf,
   optional,
   repeated,
+  several,
   text,
 } from "../../model/fields.ts";
 import { pageOf } from "../../model/items.ts";
@@ -75,7 +74,7 @@ const explanationView = ({ list, item, listed, reasons, sources }: Explanation) 
 const [name, types] = [line(200), repeated(line(200))];
 const settings = allOptional({
   filters: text(131_072),
-  tags: z.preprocess((input) => [input].flat(), listOf(line(), 100)),
+  tags: several(line(), 100),
   clearance: oneOf(CLEARANCES),
   format: oneOf(LIST_FORMATS),
   max: integer(),

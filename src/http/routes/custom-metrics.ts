@@ -12,8 +12,8 @@ import {
   type Metric,
   type MetricRef,
 } from "../../store/custom-metrics.ts";
-import { acknowledged, listed, pageFields, pageFrom, pageQuery, success } from "../envelope.ts";
-import { Answer, type Call, param, readId, route } from "../route.ts";
+import { acknowledged, listed, pageFields, pageFrom, pageQuery, saved, success } from "../envelope.ts";
+import { type Call, param, readId, route } from "../route.ts";
 
 const one = "/customMetrics/:metric";
 const name = line(255);
@@ -58,7 +58,7 @@ export const customMetricRoutes = [
     returns: "CustomMetricConfig",
     async handle({ scope, body }) {
       const { created, metric } = await addMetric(scope, body);
-      return new Answer(created ? 201 : 200, success(config(metric)));
+      return saved(created, config(metric));
     },
   }),
   route({

@@ -2,10 +2,10 @@ import { parse } from "../../model/fields.ts";
 import { type GroupType, groupTypes } from "../../model/group-types.ts";
 import { groupSchema } from "../../model/records.ts";
 import { createGroup, updateGroup } from "../../store/groups.ts";
-import { success } from "../envelope.ts";
+import { saved, success } from "../envelope.ts";
 import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
 import { groups } from "../families/groups.ts";
-import { Answer, type Call, param, route } from "../route.ts";
+import { type Call, param, route } from "../route.ts";
 
 const place = placeOf(groups);
 
@@ -26,7 +26,7 @@ function writeRoutes(type: GroupType) {
       returns: "Group",
       async handle(call) {
         const { created, item } = await createGroup(call.scope, type, inDialect(call, type, onCreate));
-        return new Answer(created ? 201 : 200, success(await groups.written(call, item)));
+        return saved(created, await groups.written(call, item));
       },
     }),
     route({

@@ -3,10 +3,10 @@ import type { IndicatorType } from "../../model/indicator-types.ts";
 import { hasValueField, readValueFields, valueFrom } from "../../model/indicator-value.ts";
 import { indicatorDraft, indicatorFields } from "../../model/records.ts";
 import { createIndicator, ownersHolding, updateIndicator } from "../../store/indicators.ts";
-import { listedFrom, pageQuery, success } from "../envelope.ts";
+import { listedFrom, pageQuery, saved, success } from "../envelope.ts";
 import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
 import { indicatorData, indicators } from "../families/indicators.ts";
-import { Answer, type Call, param, route } from "../route.ts";
+import { type Call, param, route } from "../route.ts";
 
 const place = placeOf(indicators);
 const body = object(indicatorFields).meta({
@@ -40,7 +40,7 @@ export const indicatorRoutes = [
       const type = typeIn(call);
       const value = readValueFields(type, call.sent, scope.directory.setting("maxValueLength"));
       const { created, item } = await createIndicator(scope, indicatorDraft(type, value, call.body, scope.dialect));
-      return new Answer(created ? 201 : 200, success(await indicatorData(call, item)));
+      return saved(created, await indicatorData(call, item));
     },
   }),
   route({

@@ -2,10 +2,10 @@ import { allOptional, flag, object, optional, text } from "../../model/fields.ts
 import { tagName } from "../../model/records.ts";
 import { createTag, deleteTag, findTag, listTags, updateTag } from "../../store/tag-resources.ts";
 import { taggedWith } from "../../store/tags.ts";
-import { acknowledged, listed, pageFields, pageFrom, success } from "../envelope.ts";
+import { acknowledged, listed, pageFields, pageFrom, saved, success } from "../envelope.ts";
 import { filterFields, placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";
-import { Answer, type Call, param, route } from "../route.ts";
+import { type Call, param, route } from "../route.ts";
 import { tagView } from "../views/metadata.ts";
 
 const one = "/tags/:tagName";
@@ -40,7 +40,7 @@ export const tagRoutes = [
     returns: "Tag",
     async handle(call) {
       const { created, tag } = await createTag(call.scope, call.body.name, call.body.description);
-      return new Answer(created ? 201 : 200, success({ tag: tagView(call, tag, true) }));
+      return saved(created, { tag: tagView(call, tag, true) });
     },
   }),
   route({

@@ -12,8 +12,8 @@ import {
   warningEntries,
 } from "../../store/warning-lists.ts";
 import { bodyBytes } from "../body.ts";
-import { acknowledged, listed, listedFrom, pageFrom, pageQuery, success } from "../envelope.ts";
-import { Answer, param, route } from "../route.ts";
+import { acknowledged, listed, listedFrom, pageFrom, pageQuery, saved, success } from "../envelope.ts";
+import { param, route } from "../route.ts";
 
 const view = ({ id, name, description, type, size, created_at, changed_at }: WarningList) => ({
   name,
@@ -46,7 +46,7 @@ export const warningListRoutes = [
     async handle({ scope, query, request }) {
       const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The warning list");
       const { list, replaced, ...rejections } = await addWarningList(scope, bytes, query);
-      return new Answer(replaced ? 200 : 201, success({ warningList: view(list), replaced, ...rejections }));
+      return saved(!replaced, { warningList: view(list), replaced, ...rejections });
     },
   }),
   route({

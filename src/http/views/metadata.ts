@@ -70,7 +70,7 @@ export function attributeView(
 }
 
 /** Loads what `includes` asks for, for all the items at once, and gives each item's share. */
-export async function loadIncluded(viewer: Viewer, items: readonly { id: number }[], includes: Includes) {
+async function loadIncluded(viewer: Viewer, items: readonly { id: number }[], includes: Includes) {
   if (items.length === 0 || !(includes.tags || includes.attributes || includes.labels)) return undefined;
   const scope = items.length > 1 ? scanning(viewer.scope) : viewer.scope;
   const ids = items.map(({ id }) => id);

@@ -5,7 +5,7 @@ import { dueClaims, expireClaims } from "../../store/intake/claims.ts";
 import { dueFeeds, scheduleRun } from "../../store/intake/feeds.ts";
 import { write } from "../../store/write-gate.ts";
 import type { JobKind } from "../job.ts";
-import { serverScope } from "./server-scope.ts";
+import { serverScope } from "../server-scope.ts";
 
 export const feedScheduleJob: JobKind = {
   name: "feed schedule",

@@ -25,8 +25,8 @@ import { saveProgress } from "../../store/jobs.ts";
 import { outbound, type Scope } from "../../store/scope.ts";
 import { note, write } from "../../store/write-gate.ts";
 import type { JobContext, JobKind } from "../job.ts";
+import { serverScope } from "../server-scope.ts";
 import { download } from "./download.ts";
-import { serverScope } from "./server-scope.ts";
 import { nothingFound, openFile, recordSurvey, surveyFile } from "./survey.ts";
 import { writeEntries } from "./write-entries.ts";
 

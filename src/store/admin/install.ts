@@ -3,7 +3,7 @@ import type { Store } from "../store.ts";
 import { insertOwner } from "./owners.ts";
 import { insertAccount, issueCredential } from "./users.ts";
 
-export const FIRST_ORGANIZATION = "Default Organization";
+const FIRST_ORGANIZATION = "Default Organization";
 export const FIRST_ADMINISTRATOR = "admin";
 
 export interface AdministratorKey {

@@ -1,5 +1,3 @@
-// Block lists as they are stored: what each selects, and the token in its address.
-import { createHash } from "node:crypto";
 import { newId } from "../../db/rows.ts";
 import type { BlockListRow } from "../../db/tables.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
@@ -9,7 +7,7 @@ import { fold, quote } from "../../model/text.ts";
 import { filterConditions } from "../filtering.ts";
 import { indicatorFilters } from "../indicator-filters.ts";
 import { type Scope, systemScope } from "../scope.ts";
-import { randomToken } from "../secrets.ts";
+import { digestOf, randomToken } from "../secrets.ts";
 import type { Store } from "../store.ts";
 import { note, type Tx, write } from "../write-gate.ts";
 
@@ -47,12 +45,9 @@ export async function findList(scope: Scope, name: string): Promise<BlockList> {
   throw notFound(`no block list ${quote(name)} in ${quote(scope.owner.name)}. "threatkeep list list" shows them.`);
 }
 
-/** A token is found by its hash, so the time that a search takes says nothing of any real one. */
-const hashOf = (token: string) => createHash("sha256").update(token).digest("hex");
-
 function newToken({ store }: Scope) {
   const token = randomToken(24);
-  return { token_hash: hashOf(token), token: store.secrets.seal(token) };
+  return { token_hash: digestOf(token), token: store.secrets.seal(token) };
 }
 
 /** One who is cleared for less must not learn the list's size, nor what it selects by. */
@@ -67,7 +62,7 @@ export async function listWithToken(store: Store, token: string): Promise<{ scop
   const row = await store.engine.reads
     .selectFrom("block_list")
     .selectAll()
-    .where("token_hash", "=", hashOf(token))
+    .where("token_hash", "=", digestOf(token))
     .executeTakeFirst();
   const directory = await store.directory();
   const owner = row && directory.owners.get(row.owner_id);

@@ -15,11 +15,12 @@ import {
   type Rejection,
 } from "../../model/imports.ts";
 import type { Page, Paged } from "../../model/items.ts";
-import { fold, quote } from "../../model/text.ts";
+import { quote } from "../../model/text.ts";
 import { SECOND } from "../../model/time.ts";
 import { attachBlob, withStagedBlob } from "../blobs.ts";
 import { addJobErrors, createJob, type JobRow, jobErrors, queueJob, saveProgress, scopeOfJob } from "../jobs.ts";
-import { withTotal } from "../listing.ts";
+import { tryLabel } from "../labels.ts";
+import { listRows } from "../listing.ts";
 import { findItem, visibleItems } from "../read-gate.ts";
 import { type Caller, type CallerScope, requireRole, type Scope, scanning } from "../scope.ts";
 import type { Store } from "../store.ts";
@@ -46,9 +47,7 @@ export async function checkImportOptions(
   if (format) formatNamed(format);
   if (encoding) decoderFor(encoding);
   if (group) await findItem(scope, { kind: "group", id: group });
-  if (!label) return;
-  const labels = scope.db.selectFrom("label").select("id").where("owner_id", "=", scope.owner.id);
-  if (!(await labels.where("name_key", "=", fold(label)).executeTakeFirst())) {
+  if (label && !(await tryLabel(scope, label))) {
     throw invalid(
       `${quote(scope.owner.name)} has no security label ${quote(label)}. Use one such as TLP:AMBER, or create it first.`,
     );
@@ -106,11 +105,8 @@ export async function findImport(scope: CallerScope, id: number): Promise<JobRow
   return job;
 }
 
-export async function pageOfJobs(jobs: ReturnType<typeof visibleImports>, page: Page): Promise<Paged<JobRow>> {
-  const rows = await jobs.selectAll().orderBy("id", "desc").limit(page.limit).offset(page.start).execute();
-  const count = jobs.select(sql<number>`count(*)`.as("total"));
-  return withTotal(rows, page, async () => (await count.executeTakeFirstOrThrow()).total);
-}
+export const pageOfJobs = (jobs: ReturnType<typeof visibleImports>, page: Page): Promise<Paged<JobRow>> =>
+  listRows(jobs.selectAll().orderBy("id", "desc"), page);
 
 /** Newest first, without dry runs. */
 export const listImports = (scope: CallerScope, page: Page) =>

@@ -99,7 +99,7 @@ export async function findMatches(
 }
 
 /** Text of no known shape may be a mutex or the like, and is matched as it stands. */
-export function warningsAbout({ text, recognised }: Question, warnings: Warnings): Warning[] {
+function warningsAbout({ text, recognised }: Question, warnings: Warnings): Warning[] {
   const summary = trim(text);
   if (!summary || hasControlCharacter(summary)) return [];
   return warnings.about(subjectOf(recognised?.type ?? Mutex, recognised?.value ?? { summary, parts: [summary] }));

@@ -49,7 +49,7 @@ export interface Holdings {
 }
 
 /** The text as each of `types` that it could be. Shape says nothing of a mutex or a custom type, so those are all tried. */
-export function readingsOf({ text, recognised }: Question, types: ReadonlySet<IndicatorType>): Recognised[] {
+function readingsOf({ text, recognised }: Question, types: ReadonlySet<IndicatorType>): Recognised[] {
   const readings = recognised && types.has(recognised.type) ? [recognised] : [];
   for (const type of types) {
     if (type === recognised?.type) continue;
