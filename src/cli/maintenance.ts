@@ -11,10 +11,10 @@ import { startsLikeBackup } from "../formats/backup-file.ts";
 import { type ByteSource, collect } from "../formats/bytes.ts";
 import { messageOf } from "../model/errors.ts";
 import { administratorKey, auditRestore, recoverKey } from "../store/admin/recovery.ts";
-import { type BackupSummary, backUp, openBackup, restore } from "../store/backup.ts";
-import { CHECKS, examine, recount } from "../store/doctor.ts";
 import { Secrets } from "../store/secrets.ts";
 import { requireKey, Store } from "../store/store.ts";
+import { type BackupSummary, backUp, openBackup, restore } from "../store/upkeep/backup.ts";
+import { CHECKS, examine, recount } from "../store/upkeep/doctor.ts";
 import { ownCertificate } from "./certificate.ts";
 import { type DataFolder, syncFolder } from "./data-folder.ts";
 

@@ -1,8 +1,8 @@
 // No label holds anything that a user wrote.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { type Millis, SECOND } from "../model/time.ts";
-import { itemTotals, pendingJobs } from "../store/health.ts";
 import type { Store } from "../store/store.ts";
+import { itemTotals, pendingJobs } from "../store/upkeep/health.ts";
 
 export type Metrics = ReturnType<typeof createMetrics>;
 

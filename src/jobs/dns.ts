@@ -2,8 +2,8 @@
 import { Resolver } from "node:dns/promises";
 import { canonicalAddress } from "../model/network.ts";
 import { DAY, MINUTE, SECOND, type Stamp } from "../model/time.ts";
-import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../store/dns-watch.ts";
 import { saveProgress } from "../store/jobs.ts";
+import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../store/network/dns-watch.ts";
 import { type Scope, systemScope } from "../store/scope.ts";
 import type { JobContext, JobKind } from "./job.ts";
 

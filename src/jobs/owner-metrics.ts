@@ -1,5 +1,5 @@
 import { MINUTE, startOfDay } from "../model/time.ts";
-import { noteYesterday, ownersToNote } from "../store/owner-metrics.ts";
+import { noteYesterday, ownersToNote } from "../store/metrics/owner-metrics.ts";
 import type { JobKind } from "./job.ts";
 import { serverScopes } from "./server-scope.ts";
 

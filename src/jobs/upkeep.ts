@@ -1,6 +1,6 @@
 import { HOUR, parseDuration } from "../model/time.ts";
 import { dropAbandonedBlobs } from "../store/blobs.ts";
-import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../store/retention.ts";
+import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../store/upkeep/retention.ts";
 import type { JobKind } from "./job.ts";
 
 // The audit trail goes first, since it keeps tombstones alive.

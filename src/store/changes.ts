@@ -5,8 +5,8 @@ import { quote } from "../model/text.ts";
 import type { Stamp } from "../model/time.ts";
 import { type DescribedItem, displayedTexts } from "./indicators.ts";
 import { lastWrite, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
-import { requireDeletionsKept } from "./retention.ts";
 import type { Scope } from "./scope.ts";
+import { requireDeletionsKept } from "./upkeep/retention.ts";
 
 /** Where a reader stands. */
 interface Position {

@@ -5,8 +5,8 @@ import type { Page } from "../model/items.ts";
 import type { Millis } from "../model/time.ts";
 import { listRows } from "./listing.ts";
 import { visible, visibleTombstones } from "./read-gate.ts";
-import { requireDeletionsKept } from "./retention.ts";
 import { type Scope, scanning } from "./scope.ts";
+import { requireDeletionsKept } from "./upkeep/retention.ts";
 
 // Only what the reader can see takes a value off the list, or the list would reveal what they cannot.
 const isHeldAgain = (scope: Scope) => sql<SqlBool>`exists (select 1 from item_key

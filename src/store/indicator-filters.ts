@@ -16,8 +16,8 @@ import {
   startsWith,
   toConditions,
 } from "./filtering.ts";
-import { geoFilters } from "./geography.ts";
 import type { Selection } from "./listing.ts";
+import { geoFilters } from "./network/geography.ts";
 import type { Condition } from "./read-gate.ts";
 import type { Scope } from "./scope.ts";
 

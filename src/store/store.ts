@@ -3,8 +3,8 @@ import type { CompiledQuery } from "kysely";
 import type { Connection, Engine, EngineOptions } from "../db/engine.ts";
 import { openEngine } from "../db/open.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
-import { Health } from "./health.ts";
 import { Secrets } from "./secrets.ts";
+import { Health } from "./upkeep/health.ts";
 
 /** An open installation: its database, its key and its cached directory. */
 export class Store {

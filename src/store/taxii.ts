@@ -4,10 +4,10 @@ import type { ItemRow } from "../db/tables.ts";
 import { type PublishedIndicator, uuidOf } from "../formats/stix/indicator.ts";
 import { type Stamp, stampToMillis } from "../model/time.ts";
 import { displayedTexts, storedValue } from "./indicators.ts";
-import { labelsOf } from "./labels.ts";
+import { labelsOf } from "./metadata/labels.ts";
+import { tagsOf } from "./metadata/tags.ts";
 import { type Condition, visibleItems, visibleTombstones } from "./read-gate.ts";
 import { outbound, type Scope } from "./scope.ts";
-import { tagsOf } from "./tags.ts";
 
 /** The most indicators in one part of a TAXII 1.1 poll. */
 const PART_SIZE = 1000;

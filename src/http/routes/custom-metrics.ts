@@ -11,7 +11,7 @@ import {
   listMetricValues,
   type Metric,
   type MetricRef,
-} from "../../store/custom-metrics.ts";
+} from "../../store/metrics/custom-metrics.ts";
 import { acknowledged, listed, pageFields, pageFrom, pageQuery, saved, success } from "../envelope.ts";
 import { type Call, param, readId, route } from "../route.ts";
 

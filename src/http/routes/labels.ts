@@ -1,7 +1,7 @@
 import { object, optional } from "../../model/fields.ts";
 import { labelFields, labelName } from "../../model/records.ts";
-import { createLabel, deleteLabel, listLabels, updateLabel } from "../../store/label-resources.ts";
-import { findLabel, labelledWith } from "../../store/labels.ts";
+import { createLabel, deleteLabel, listLabels, updateLabel } from "../../store/metadata/label-resources.ts";
+import { findLabel, labelledWith } from "../../store/metadata/labels.ts";
 import { acknowledged, created, listed, pageFields, pageFrom, success } from "../envelope.ts";
 import { filterFields, placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";

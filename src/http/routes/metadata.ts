@@ -5,10 +5,16 @@ import { xid } from "../../model/group-types.ts";
 import { pageOf } from "../../model/items.ts";
 import { attributeFields, tagName } from "../../model/records.ts";
 import { quote, sameName, trim } from "../../model/text.ts";
-import { addAttribute, attributesOf, deleteAttribute, findAttribute, updateAttribute } from "../../store/attributes.ts";
-import { attributeLabelsOf, type LabelHolder, labelsOn, setLabel } from "../../store/labels.ts";
+import {
+  addAttribute,
+  attributesOf,
+  deleteAttribute,
+  findAttribute,
+  updateAttribute,
+} from "../../store/metadata/attributes.ts";
+import { attributeLabelsOf, type LabelHolder, labelsOn, setLabel } from "../../store/metadata/labels.ts";
+import { addTag, removeTag, tagsOf } from "../../store/metadata/tags.ts";
 import { findItem } from "../../store/read-gate.ts";
-import { addTag, removeTag, tagsOf } from "../../store/tags.ts";
 import { acknowledged, created, listed, listedFrom, pageFields, pageFrom, pageQuery, success } from "../envelope.ts";
 import { type ItemQuery, itemQuery, type Place } from "../families/family.ts";
 import { type Call, idParam, param, type Route, route } from "../route.ts";

@@ -4,8 +4,7 @@ import { listOf, object, optional, scalar, time } from "../../model/fields.ts";
 import { Address } from "../../model/indicator-types.ts";
 import { trySummary } from "../../model/indicator-value.ts";
 import { formatTime, wholeSeconds } from "../../model/time.ts";
-import { geographyOf } from "../../store/geography.ts";
-import { findItem } from "../../store/read-gate.ts";
+import { geographyOf } from "../../store/network/geography.ts";
 import {
   addResolution,
   addressIndicators,
@@ -13,7 +12,8 @@ import {
   type Resolution,
   resolutionsOf,
   resolvedTo,
-} from "../../store/resolutions.ts";
+} from "../../store/network/resolutions.ts";
+import { findItem } from "../../store/read-gate.ts";
 import { acknowledged, created, listed, pageFrom, pageQuery, success } from "../envelope.ts";
 import { listQuery } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";

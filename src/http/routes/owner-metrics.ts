@@ -1,6 +1,6 @@
 import { addFigures, type Figures, metricRecord } from "../../model/owner-metrics.ts";
 import { formatDay, startOfDay } from "../../model/time.ts";
-import { metricDays, ownerFigures } from "../../store/owner-metrics.ts";
+import { metricDays, ownerFigures } from "../../store/metrics/owner-metrics.ts";
 import { memberScopes, type Scope, scopeIn } from "../../store/scope.ts";
 import { listedFrom, type PageQuery, pageQuery } from "../envelope.ts";
 import { idParam, route } from "../route.ts";

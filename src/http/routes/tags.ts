@@ -1,7 +1,7 @@
 import { allOptional, flag, object, optional, text } from "../../model/fields.ts";
 import { tagName } from "../../model/records.ts";
-import { createTag, deleteTag, findTag, listTags, updateTag } from "../../store/tag-resources.ts";
-import { taggedWith } from "../../store/tags.ts";
+import { createTag, deleteTag, findTag, listTags, updateTag } from "../../store/metadata/tag-resources.ts";
+import { taggedWith } from "../../store/metadata/tags.ts";
 import { acknowledged, listed, pageFields, pageFrom, saved, success } from "../envelope.ts";
 import { filterFields, placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";

@@ -10,7 +10,7 @@ import {
   removeWarningList,
   type WarningList,
   warningEntries,
-} from "../../store/warning-lists.ts";
+} from "../../store/warnings/warning-lists.ts";
 import { bodyBytes } from "../body.ts";
 import { acknowledged, listed, listedFrom, pageFrom, pageQuery, saved, success } from "../envelope.ts";
 import { param, route } from "../route.ts";

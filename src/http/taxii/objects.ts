@@ -4,9 +4,9 @@ import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/stix2.ts";
 import { invalid } from "../../model/errors.ts";
 import { quote } from "../../model/text.ts";
 import { formatStamp, parseStamp, type Stamp } from "../../model/time.ts";
-import { deletionsKeptAfter } from "../../store/retention.ts";
 import type { Scope } from "../../store/scope.ts";
 import { type ChangeFilter, changesAfter } from "../../store/taxii.ts";
+import { deletionsKeptAfter } from "../../store/upkeep/retention.ts";
 
 export type Query = Record<string, string | string[] | undefined>;
 

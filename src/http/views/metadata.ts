@@ -3,10 +3,10 @@ import type { z } from "zod";
 import type { AttributeRow, LabelRow, TagRow } from "../../db/tables.ts";
 import { allOptional, flag, type object, repeated, text } from "../../model/fields.ts";
 import { formatSeconds } from "../../model/time.ts";
-import { attributesOf, attributeXid } from "../../store/attributes.ts";
-import { attributeLabelsOf, labelsOf } from "../../store/labels.ts";
+import { attributesOf, attributeXid } from "../../store/metadata/attributes.ts";
+import { attributeLabelsOf, labelsOf } from "../../store/metadata/labels.ts";
+import { tagsOf } from "../../store/metadata/tags.ts";
 import { type Scope, scanning } from "../../store/scope.ts";
-import { tagsOf } from "../../store/tags.ts";
 
 /** Who an answer is for. */
 export interface Viewer {

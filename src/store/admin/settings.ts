@@ -3,7 +3,7 @@ import { invalid } from "../../model/errors.ts";
 import { parse } from "../../model/fields.ts";
 import { type SettingKey, settings } from "../../model/settings.ts";
 import type { Owner } from "../directory.ts";
-import { checkGeoDatabases } from "../geography.ts";
+import { checkGeoDatabases } from "../network/geography.ts";
 import { type Actor, requireInstanceAdmin } from "../scope.ts";
 import { administer, note } from "../write-gate.ts";
 

@@ -10,12 +10,12 @@ import { valueFrom } from "../../model/indicator-value.ts";
 import { fold, quote } from "../../model/text.ts";
 import { subjectOf } from "../../model/warnings/subject.ts";
 import { readFilters, toConditions } from "../filtering.ts";
-import { geoFilters, geographyOf } from "../geography.ts";
 import { indicatorFilters } from "../indicator-filters.ts";
 import { storedValue } from "../indicators.ts";
+import { geoFilters, geographyOf } from "../network/geography.ts";
 import { type Condition, visible } from "../read-gate.ts";
 import { outbound, type Scope } from "../scope.ts";
-import { currentWarnings, type Warnings } from "../warnings.ts";
+import { currentWarnings, type Warnings } from "../warnings/warnings.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
 
 export interface Reason {

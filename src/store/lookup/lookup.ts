@@ -11,7 +11,7 @@ import type { Owner } from "../directory.ts";
 import { selectedItems } from "../listing.ts";
 import { visible, visibleCounters } from "../read-gate.ts";
 import { type Actor, type Scope, scanning } from "../scope.ts";
-import { currentWarnings, type Warning, type Warnings } from "../warnings.ts";
+import { currentWarnings, type Warning, type Warnings } from "../warnings/warnings.ts";
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 
 export interface Match {

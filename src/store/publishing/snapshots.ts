@@ -5,14 +5,14 @@ import { collect } from "../../formats/bytes.ts";
 import { LONG_TEXT, shownFields } from "../../model/group-types.ts";
 import { fieldsOf, groupBy } from "../../model/items.ts";
 import { formatSeconds } from "../../model/time.ts";
-import { attributesOf, attributeXid } from "../attributes.ts";
 import { tryGroupFile } from "../group-files.ts";
 import { storedValue } from "../indicators.ts";
-import { attributeLabelsOf, labelsOf } from "../labels.ts";
 import { linkedTo } from "../links.ts";
 import { itemChunks } from "../listing.ts";
+import { attributesOf, attributeXid } from "../metadata/attributes.ts";
+import { attributeLabelsOf, labelsOf } from "../metadata/labels.ts";
+import { tagsOf } from "../metadata/tags.ts";
 import type { Scope } from "../scope.ts";
-import { tagsOf } from "../tags.ts";
 
 export interface Snapshot {
   /** A batch record, without its attributes and links. */

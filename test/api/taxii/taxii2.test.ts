@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openEngine } from "../../../dist/db/open.js";
-import { pruneAudit, pruneTombstones } from "../../../dist/store/retention.js";
+import { pruneAudit, pruneTombstones } from "../../../dist/store/upkeep/retention.js";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { startServer } from "../../support/server.ts";
 import { TaxiiClient } from "../../support/taxii.ts";

@@ -1,12 +1,12 @@
 // Forgets what has outlived its retention, a slice at a time so that no write waits long.
 
 import { type SqlBool, sql } from "kysely";
-import type { Connection, Engine } from "../db/engine.ts";
-import { Refusal } from "../model/errors.ts";
-import { formatStamp, type Millis, type Stamp } from "../model/time.ts";
-import { FEED_RUN } from "./intake/feeds.ts";
-import { IMPORT } from "./intake/imports.ts";
-import type { Scope } from "./scope.ts";
+import type { Connection, Engine } from "../../db/engine.ts";
+import { Refusal } from "../../model/errors.ts";
+import { formatStamp, type Millis, type Stamp } from "../../model/time.ts";
+import { FEED_RUN } from "../intake/feeds.ts";
+import { IMPORT } from "../intake/imports.ts";
+import type { Scope } from "../scope.ts";
 
 const SLICE = 5000;
 

@@ -1,13 +1,13 @@
 // An owner's figures for each of the last 30 days.
-import { insertRows } from "../db/rows.ts";
-import type { Tables } from "../db/tables.ts";
-import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../model/owner-metrics.ts";
-import { DAY, type Millis, type Stamp } from "../model/time.ts";
-import { Memory } from "./memory.ts";
+import { insertRows } from "../../db/rows.ts";
+import type { Tables } from "../../db/tables.ts";
+import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../model/owner-metrics.ts";
+import { DAY, type Millis, type Stamp } from "../../model/time.ts";
+import { Memory } from "../memory.ts";
+import { lastWrite, visibleCounters } from "../read-gate.ts";
+import { outbound, type Scope, scanning, tryScope } from "../scope.ts";
+import type { Store } from "../store.ts";
 import { talliesSince } from "./metric-tallies.ts";
-import { lastWrite, visibleCounters } from "./read-gate.ts";
-import { outbound, type Scope, scanning, tryScope } from "./scope.ts";
-import type { Store } from "./store.ts";
 
 /** The start of each day of the window, oldest first. */
 export const metricDays = (today: Millis) =>

@@ -1,12 +1,12 @@
 // The warning lists in force, held in memory. A change to one moves the directory's revision, which
 // every request checks, so it holds at once on every node.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Connection } from "../db/engine.ts";
-import { builtInWarningList } from "../model/warnings/built-in.ts";
-import { type Matcher, MatcherBuilder } from "../model/warnings/matcher.ts";
-import type { Subject } from "../model/warnings/subject.ts";
-import type { Actor } from "./scope.ts";
-import type { Store } from "./store.ts";
+import type { Connection } from "../../db/engine.ts";
+import { builtInWarningList } from "../../model/warnings/built-in.ts";
+import { type Matcher, MatcherBuilder } from "../../model/warnings/matcher.ts";
+import type { Subject } from "../../model/warnings/subject.ts";
+import type { Actor } from "../scope.ts";
+import type { Store } from "../store.ts";
 
 export interface Warning {
   list: string;

@@ -1,14 +1,14 @@
 // Security labels on items and attributes. Labels as things of their own are in label-resources.ts.
 import { sql } from "kysely";
-import { BY_USER, type LabelRow } from "../db/tables.ts";
-import { notFound } from "../model/errors.ts";
-import { groupBy, type ItemRef } from "../model/items.ts";
-import { fold, quote } from "../model/text.ts";
+import { BY_USER, type LabelRow } from "../../db/tables.ts";
+import { notFound } from "../../model/errors.ts";
+import { groupBy, type ItemRef } from "../../model/items.ts";
+import { fold, quote } from "../../model/text.ts";
+import { editItem, labelLevels } from "../item-writes.ts";
+import { type Condition, findItem } from "../read-gate.ts";
+import type { Scope } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 import { findAttribute } from "./attributes.ts";
-import { editItem, labelLevels } from "./item-writes.ts";
-import { type Condition, findItem } from "./read-gate.ts";
-import type { Scope } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
 
 export const labelledWith = (labelId: number): Condition =>
   sql`item.id in (select item_id from item_label where label_id = ${labelId})`;

@@ -2,10 +2,10 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
-import type { Engine } from "../db/engine.ts";
-import { type Outage, outageOf } from "../db/outage.ts";
-import { type Millis, SECOND } from "../model/time.ts";
-import { tryWriting } from "./blobs.ts";
+import type { Engine } from "../../db/engine.ts";
+import { type Outage, outageOf } from "../../db/outage.ts";
+import { type Millis, SECOND } from "../../model/time.ts";
+import { tryWriting } from "../blobs.ts";
 
 /** About one chunk of a batch. A few bytes still fit a disk that is full for every real write. */
 const PROBE_BYTES = 4 * 1024 * 1024;

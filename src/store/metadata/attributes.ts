@@ -1,13 +1,13 @@
-import { newId } from "../db/rows.ts";
-import { type AttributeRow, type ItemRow, toFlag } from "../db/tables.ts";
-import { isDisplayable } from "../model/attribute-types.ts";
-import type { AttributeDraft } from "../model/drafts.ts";
-import { notFound } from "../model/errors.ts";
-import { groupBy, type ItemRef } from "../model/items.ts";
-import { editItem } from "./item-writes.ts";
-import { findItem, visibleAttributes } from "./read-gate.ts";
-import type { Scope } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
+import { newId } from "../../db/rows.ts";
+import { type AttributeRow, type ItemRow, toFlag } from "../../db/tables.ts";
+import { isDisplayable } from "../../model/attribute-types.ts";
+import type { AttributeDraft } from "../../model/drafts.ts";
+import { notFound } from "../../model/errors.ts";
+import { groupBy, type ItemRef } from "../../model/items.ts";
+import { editItem } from "../item-writes.ts";
+import { findItem, visibleAttributes } from "../read-gate.ts";
+import type { Scope } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 
 /** The attributes of items that came through the read gate, by item id. */
 export async function attributesOf(scope: Scope, itemIds: readonly number[]) {

@@ -1,13 +1,13 @@
 // Tags on items. Tags as things of their own are in tag-resources.ts.
 import { sql } from "kysely";
-import { newId } from "../db/rows.ts";
-import { BY_USER, type TagRow } from "../db/tables.ts";
-import { groupBy, type ItemRef } from "../model/items.ts";
-import { fold } from "../model/text.ts";
-import { editItem } from "./item-writes.ts";
-import { type Condition, findItem } from "./read-gate.ts";
-import type { Scope } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
+import { newId } from "../../db/rows.ts";
+import { BY_USER, type TagRow } from "../../db/tables.ts";
+import { groupBy, type ItemRef } from "../../model/items.ts";
+import { fold } from "../../model/text.ts";
+import { editItem } from "../item-writes.ts";
+import { type Condition, findItem } from "../read-gate.ts";
+import type { Scope } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 
 export const taggedWith = (tagId: number): Condition =>
   sql`item.id in (select item_id from item_tag where tag_id = ${tagId})`;

@@ -1,17 +1,17 @@
 // Warning lists as they are stored. They belong to the installation, and change with its directory.
-import { newId } from "../db/rows.ts";
-import type { WarningListRow } from "../db/tables.ts";
-import { readWarningList } from "../formats/import/warning-list.ts";
-import { readWarningEntries } from "../formats/warning-entries.ts";
-import { invalid, notFound } from "../model/errors.ts";
-import { oneOf, parse } from "../model/fields.ts";
-import { type Page, type Paged, pageOf } from "../model/items.ts";
-import { fold, quote, sameName } from "../model/text.ts";
-import { builtInWarningList } from "../model/warnings/built-in.ts";
-import { linesOf, WARNING_LIST_TYPES, type WarningListType } from "../model/warnings/matcher.ts";
-import { blobSource, withStagedBlob } from "./blobs.ts";
-import { type Actor, requireInstanceAdmin } from "./scope.ts";
-import { type AdminTx, administer, note } from "./write-gate.ts";
+import { newId } from "../../db/rows.ts";
+import type { WarningListRow } from "../../db/tables.ts";
+import { readWarningList } from "../../formats/import/warning-list.ts";
+import { readWarningEntries } from "../../formats/warning-entries.ts";
+import { invalid, notFound } from "../../model/errors.ts";
+import { oneOf, parse } from "../../model/fields.ts";
+import { type Page, type Paged, pageOf } from "../../model/items.ts";
+import { fold, quote, sameName } from "../../model/text.ts";
+import { builtInWarningList } from "../../model/warnings/built-in.ts";
+import { linesOf, WARNING_LIST_TYPES, type WarningListType } from "../../model/warnings/matcher.ts";
+import { blobSource, withStagedBlob } from "../blobs.ts";
+import { type Actor, requireInstanceAdmin } from "../scope.ts";
+import { type AdminTx, administer, note } from "../write-gate.ts";
 
 export type WarningList = Omit<WarningListRow, "name_key" | "version">;
 

@@ -1,14 +1,14 @@
 import { sql } from "kysely";
-import { insertRows, newId } from "../db/rows.ts";
-import { type Tables, toFlag } from "../db/tables.ts";
-import { addSample, type DataType, type Interval, periodStart } from "../model/custom-metrics.ts";
-import { invalid, notFound } from "../model/errors.ts";
-import type { Page } from "../model/items.ts";
-import { fold, quote } from "../model/text.ts";
-import type { Millis } from "../model/time.ts";
-import { listRows } from "./listing.ts";
-import { type Scope, scanning } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
+import { insertRows, newId } from "../../db/rows.ts";
+import { type Tables, toFlag } from "../../db/tables.ts";
+import { addSample, type DataType, type Interval, periodStart } from "../../model/custom-metrics.ts";
+import { invalid, notFound } from "../../model/errors.ts";
+import type { Page } from "../../model/items.ts";
+import { fold, quote } from "../../model/text.ts";
+import type { Millis } from "../../model/time.ts";
+import { listRows } from "../listing.ts";
+import { type Scope, scanning } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 
 export type Metric = Tables["custom_metric"];
 

@@ -1,13 +1,13 @@
 // The Hosts that the server resolves by itself. `dns_watch` is only their timetable, and follows the items.
 import { type SqlBool, sql } from "kysely";
-import { insertRows, updateRows } from "../db/rows.ts";
-import { Host } from "../model/indicator-types.ts";
-import { type Millis, type Stamp, wholeSeconds } from "../model/time.ts";
-import { touchItems } from "./item-writes.ts";
-import { lastWrite, tryItem, visible, visibleItems } from "./read-gate.ts";
+import { insertRows, updateRows } from "../../db/rows.ts";
+import { Host } from "../../model/indicator-types.ts";
+import { type Millis, type Stamp, wholeSeconds } from "../../model/time.ts";
+import { touchItems } from "../item-writes.ts";
+import { lastWrite, tryItem, visible, visibleItems } from "../read-gate.ts";
+import { type Scope, scanning } from "../scope.ts";
+import { write } from "../write-gate.ts";
 import { insertResolution, resolutionsOf } from "./resolutions.ts";
-import { type Scope, scanning } from "./scope.ts";
-import { write } from "./write-gate.ts";
 
 const isWatched = ({ engine }: Scope) => sql<SqlBool>`item.type = ${Host.name} and item.active = 1
   and ${engine.jsonText("item.fields", "dnsActive")} = 'true'`;

@@ -1,9 +1,9 @@
 // Tags as things of their own. A change reaches only the items that the caller can see.
 import { sql } from "kysely";
-import type { TagRow } from "../db/tables.ts";
-import { invalid, notFound } from "../model/errors.ts";
-import type { Page, Paged } from "../model/items.ts";
-import { fold, quote } from "../model/text.ts";
+import type { TagRow } from "../../db/tables.ts";
+import { invalid, notFound } from "../../model/errors.ts";
+import type { Page, Paged } from "../../model/items.ts";
+import { fold, quote } from "../../model/text.ts";
 import {
   compareNumber,
   type FilterQuery,
@@ -11,13 +11,13 @@ import {
   filter,
   filterConditions,
   nameColumn,
-} from "./filtering.ts";
-import { touchItems } from "./item-writes.ts";
-import { carriersOf, listRows } from "./listing.ts";
-import { visible, visibleTags } from "./read-gate.ts";
-import { type Scope, scanning } from "./scope.ts";
+} from "../filtering.ts";
+import { touchItems } from "../item-writes.ts";
+import { carriersOf, listRows } from "../listing.ts";
+import { visible, visibleTags } from "../read-gate.ts";
+import { type Scope, scanning } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 import { ensureTag } from "./tags.ts";
-import { note, type Tx, write } from "./write-gate.ts";
 
 const weight = (
   scope: Scope,

@@ -1,15 +1,15 @@
 // A backup is a header and then every row. Its rows are those of the schema that it was taken
 // from: a restore builds that schema, fills it, and only then applies the later migrations.
-import { dumpTables, loadTables, type TablePage } from "../db/dump.ts";
-import type { Connection, Engine } from "../db/engine.ts";
-import { SCHEMA_VERSION, schemaVersion } from "../db/migrate.ts";
-import { decodeBackup, encodeBackup, verifyBackup } from "../formats/backup-file.ts";
-import type { ByteSource } from "../formats/bytes.ts";
-import { invalid } from "../model/errors.ts";
-import { formatSeconds } from "../model/time.ts";
-import { type Directory, loadDirectory } from "./directory.ts";
-import { Secrets } from "./secrets.ts";
-import { requireKey } from "./store.ts";
+import { dumpTables, loadTables, type TablePage } from "../../db/dump.ts";
+import type { Connection, Engine } from "../../db/engine.ts";
+import { SCHEMA_VERSION, schemaVersion } from "../../db/migrate.ts";
+import { decodeBackup, encodeBackup, verifyBackup } from "../../formats/backup-file.ts";
+import type { ByteSource } from "../../formats/bytes.ts";
+import { invalid } from "../../model/errors.ts";
+import { formatSeconds } from "../../model/time.ts";
+import { type Directory, loadDirectory } from "../directory.ts";
+import { Secrets } from "../secrets.ts";
+import { requireKey } from "../store.ts";
 
 /** What a restore needs from outside the database. */
 export interface Belongings {

@@ -1,9 +1,9 @@
 // What an owner's records add to its figures on each day, as far as one scope may see them.
 import { type RawBuilder, sql } from "kysely";
-import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../model/owner-metrics.ts";
-import { DAY, type Millis } from "../model/time.ts";
-import { visible, visibleItems, visibleTags, visibleTombstones } from "./read-gate.ts";
-import type { Scope } from "./scope.ts";
+import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../../model/owner-metrics.ts";
+import { DAY, type Millis } from "../../model/time.ts";
+import { visible, visibleItems, visibleTags, visibleTombstones } from "../read-gate.ts";
+import type { Scope } from "../scope.ts";
 
 export interface Tally {
   /** 0 is the first day of the window, and -1 stands for all that came before it. */

@@ -1,18 +1,18 @@
 // Security labels as things of their own.
-import { newId } from "../db/rows.ts";
-import type { LabelRow } from "../db/tables.ts";
-import { findTlpLabel, HIGHEST_LEVEL } from "../model/access.ts";
-import type { LabelDraft } from "../model/drafts.ts";
-import { invalid, Refusal } from "../model/errors.ts";
-import { given } from "../model/fields.ts";
-import type { Page, Paged } from "../model/items.ts";
-import { fold, quote } from "../model/text.ts";
-import { type FilterQuery, filterConditions, nameColumn } from "./filtering.ts";
-import { touchItems } from "./item-writes.ts";
+import { newId } from "../../db/rows.ts";
+import type { LabelRow } from "../../db/tables.ts";
+import { findTlpLabel, HIGHEST_LEVEL } from "../../model/access.ts";
+import type { LabelDraft } from "../../model/drafts.ts";
+import { invalid, Refusal } from "../../model/errors.ts";
+import { given } from "../../model/fields.ts";
+import type { Page, Paged } from "../../model/items.ts";
+import { fold, quote } from "../../model/text.ts";
+import { type FilterQuery, filterConditions, nameColumn } from "../filtering.ts";
+import { touchItems } from "../item-writes.ts";
+import { carriersOf, listRows } from "../listing.ts";
+import type { Scope } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 import { findLabel, ownersLabels, tryLabel } from "./labels.ts";
-import { carriersOf, listRows } from "./listing.ts";
-import type { Scope } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
 
 export async function listLabels(scope: Scope, query: FilterQuery, page: Page): Promise<Paged<LabelRow>> {
   const conditions = await filterConditions(scope, { name: nameColumn("label.name_key") }, query);

@@ -1,16 +1,16 @@
 // The addresses that a Host resolved to, and when.
 import { sql } from "kysely";
-import { insertRows } from "../db/rows.ts";
-import type { ItemRow } from "../db/tables.ts";
-import { Address } from "../model/indicator-types.ts";
-import { groupBy, type ItemRef, type Page, type Paged } from "../model/items.ts";
-import type { Millis } from "../model/time.ts";
-import { type DescribedItem, described } from "./indicators.ts";
-import { editItem } from "./item-writes.ts";
-import { listRows } from "./listing.ts";
-import { type Condition, findItem, visibleItems } from "./read-gate.ts";
-import { type Scope, scanning } from "./scope.ts";
-import { note, type Tx, write } from "./write-gate.ts";
+import { insertRows } from "../../db/rows.ts";
+import type { ItemRow } from "../../db/tables.ts";
+import { Address } from "../../model/indicator-types.ts";
+import { groupBy, type ItemRef, type Page, type Paged } from "../../model/items.ts";
+import type { Millis } from "../../model/time.ts";
+import { type DescribedItem, described } from "../indicators.ts";
+import { editItem } from "../item-writes.ts";
+import { listRows } from "../listing.ts";
+import { type Condition, findItem, visibleItems } from "../read-gate.ts";
+import { type Scope, scanning } from "../scope.ts";
+import { note, type Tx, write } from "../write-gate.ts";
 
 export interface Resolution {
   time: Millis;

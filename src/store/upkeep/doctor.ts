@@ -1,16 +1,16 @@
 // Checks what the database says twice against itself. It looks past the read gate, and runs only on the server's machine.
 import { type RawBuilder, sql } from "kysely";
-import type { Connection } from "../db/engine.ts";
-import { BY_USER, type ItemRow } from "../db/tables.ts";
-import { valueFrom } from "../model/indicator-value.ts";
-import { groupBy } from "../model/items.ts";
-import { CHUNK_BYTES } from "./blobs.ts";
-import { xidKey } from "./bulk/entry.ts";
-import { type Directory, loadDirectory } from "./directory.ts";
-import { storedValue } from "./indicators.ts";
-import { systemScope } from "./scope.ts";
-import type { Store } from "./store.ts";
-import { write } from "./write-gate.ts";
+import type { Connection } from "../../db/engine.ts";
+import { BY_USER, type ItemRow } from "../../db/tables.ts";
+import { valueFrom } from "../../model/indicator-value.ts";
+import { groupBy } from "../../model/items.ts";
+import { CHUNK_BYTES } from "../blobs.ts";
+import { xidKey } from "../bulk/entry.ts";
+import { type Directory, loadDirectory } from "../directory.ts";
+import { storedValue } from "../indicators.ts";
+import { systemScope } from "../scope.ts";
+import type { Store } from "../store.ts";
+import { write } from "../write-gate.ts";
 
 export interface Finding {
   check: string;
