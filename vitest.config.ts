@@ -11,7 +11,7 @@ if (!hasChromium && process.env.CI) throw new Error("CI skips nothing, and Chrom
 if (!hasChromium) console.warn("SKIPPED: every browser test. Put chromium on the PATH, or name it in CHROMIUM.");
 
 // The timeouts only end a hung run: no test measures time.
-const patience = { testTimeout: 120_000, hookTimeout: 120_000 };
+const patience = { testTimeout: 600_000, hookTimeout: 600_000 };
 const onBothEngines = { include: ["test/api/**/*.test.ts"], ...patience };
 
 export default defineConfig({

@@ -82,6 +82,7 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
     app.route({
       method: route.method,
       url: prefix + route.path,
+      exposeHeadRoute: false,
       async handler(request, reply) {
         const directory = await store.directory();
         const { account, dialect } = await identify(request, directory);

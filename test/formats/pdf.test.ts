@@ -3,6 +3,9 @@ import { expect, test } from "vitest";
 import { collect } from "../../src/formats/bytes.ts";
 import { Typeface } from "../../src/formats/pdf/fonts.ts";
 import { writePdf } from "../../src/formats/pdf.ts";
+import { hasTool } from "../support/tools.ts";
+
+const testText = test.skipIf(!hasTool("pdftotext"));
 
 /** The text of each page, as poppler's pdftotext reads it. */
 async function pagesOf(document) {
@@ -27,20 +30,20 @@ const NAMES = {
   Emoji: "Fancy 🐻",
 };
 
-test("names in many scripts have glyphs, and can be copied out as they were written", async () => {
+testText("names in many scripts have glyphs, and can be copied out as they were written", async () => {
   const [page] = await pagesOf(withBlock({ kind: "fields", rows: Object.entries(NAMES) }, { title: "Удар 攻撃" }));
   for (const name of ["Удар 攻撃", ...Object.values(NAMES)]) expect(page).toContain(name);
   const typeface = new Typeface(400);
   expect([...Object.values(NAMES).join("")].filter((one) => !typeface.fontFor(one.codePointAt(0)))).toEqual([]);
 });
 
-test("a script with no font can still be copied, and a hidden file extension is shown", async () => {
+testText("a script with no font can still be copied, and a hidden file extension is shown", async () => {
   const [page] = await pagesOf(withBlock({ kind: "paragraph", text: "ሰላም\ninvoice\u202efdp.exe" }));
   expect(page).toContain("ሰላም");
   expect(page).toContain("invoice[U+202E]fdp.exe");
 });
 
-test("a long table has every row once, and its headings and the marking on every page", async () => {
+testText("a long table has every row once, and its headings and the marking on every page", async () => {
   const hosts = Array.from({ length: 150 }, (_, index) => `host-${index}.bad.example`);
   const pages = await pagesOf(withBlock(hostTable(hosts.map((host) => ["Host", host])), { marking: "TLP:AMBER" }));
   expect(pages.length).toBeGreaterThan(3);
@@ -50,13 +53,13 @@ test("a long table has every row once, and its headings and the marking on every
   }
 });
 
-test("one value that is longer than a page wraps and loses nothing", async () => {
+testText("one value that is longer than a page wraps and loses nothing", async () => {
   const pages = await pagesOf(withBlock(hostTable([["URL", "9".repeat(8000)]])));
   expect(pages.length).toBeGreaterThan(1);
   expect(pages.join().match(/9/g)).toHaveLength(8000);
 });
 
-test("a section with nothing in it has no heading", async () => {
+testText("a section with nothing in it has no heading", async () => {
   expect((await pagesOf(withBlock(hostTable([["Host", "a.example"]])))).join()).toContain("Part");
   expect((await pagesOf(withBlock(hostTable([])))).join()).not.toContain("Part");
 });

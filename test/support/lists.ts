@@ -1,7 +1,4 @@
 // What the tests of lookups and block lists share.
-import { execFileSync, spawnSync } from "node:child_process";
-import { delimiter } from "node:path";
-import { expect } from "vitest";
 import { enc, pluck, unique } from "./helpers.ts";
 
 export const label = (name) => `securityLabels/${enc(name)}`;
@@ -30,22 +27,4 @@ export async function addWarningList(server, { onTestFinished }, content) {
   const path = `/v2/warningLists/${enc(name)}`;
   onTestFinished(() => server.admin.call("DELETE", path));
   return { ...added, name, path };
-}
-
-const env = { ...process.env, PATH: [process.env.PATH, "/usr/sbin"].join(delimiter) };
-
-/** Gives a way to run the program, which must succeed. Without the program the test is skipped, except in CI. */
-export function requireProgram({ skip }, program) {
-  try {
-    execFileSync("which", [program], { env });
-  } catch {
-    if (process.env.CI) throw new Error(`CI skips nothing, and ${program} was not found.`);
-    console.warn(`SKIPPED: a test that needs ${program}, which was not found.`);
-    skip();
-  }
-  return (...args) => {
-    const { status, stdout, stderr } = spawnSync(program, args, { env, encoding: "utf8" });
-    expect(status, stdout + stderr).toBe(0);
-    return stdout + stderr;
-  };
 }

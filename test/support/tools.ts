@@ -1,9 +1,25 @@
+// Programs of others that some tests check our output with.
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect } from "vitest";
+
+const locate = (name) =>
+  [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].map((folder) => join(folder, name)).find(existsSync);
 
 /** Whether a test that needs this program can run. A missing one is said plainly, and fails CI. */
 export function hasTool(name) {
-  if (!spawnSync(name, ["--help"], { stdio: "ignore" }).error) return true;
+  if (locate(name)) return true;
   if (process.env.CI) throw new Error(`CI skips nothing, and ${name} was not found.`);
   console.warn(`SKIPPED: the tests that need ${name}, which was not found.`);
   return false;
 }
+
+/** Gives a way to run the program, which must succeed, and get all that it printed. */
+export const tool =
+  (name) =>
+  (...args) => {
+    const { status, stdout, stderr } = spawnSync(locate(name), args, { encoding: "utf8" });
+    expect(status, stdout + stderr).toBe(0);
+    return stdout + stderr;
+  };

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { addList, linesIn, requireProgram } from "../../support/lists.ts";
+import { addList, linesIn } from "../../support/lists.ts";
 import { startServer, tempFile } from "../../support/server.ts";
+import { hasTool, tool } from "../../support/tools.ts";
 
 const server = await startServer();
 const analyst = await server.org();
@@ -100,16 +101,19 @@ test("rpz blocks names and addresses, and no host can pose as an address rule", 
   expect(zone).not.toContain(longHost(253));
 });
 
-test("BIND loads the zone, even an empty one, and its serial rises with a change", async (context) => {
-  const checkZone = requireProgram(context, "named-checkzone");
-  const serialOf = (zone) =>
-    Number(/loaded serial (\d+)\nOK/.exec(checkZone(`${"z".repeat(46)}.rpz`, tempFile("zone", zone)))[1]);
-  const before = serialOf(await textAs("rpz"));
-  await server.admin.post("/v2/admin/exclusions", { type: "Host", value: "anything.com" });
-  expect(serialOf(await textAs("rpz"))).toBeGreaterThan(before);
-  const empty = await addList(server, await server.org(), { types: "Host", format: "rpz" });
-  expect(serialOf((await empty.fetch()).text)).toBeGreaterThan(0);
-});
+test.skipIf(!hasTool("named-checkzone"))(
+  "BIND loads the zone, even an empty one, and its serial rises with a change",
+  async () => {
+    const checkZone = tool("named-checkzone");
+    const serialOf = (zone) =>
+      Number(/loaded serial (\d+)\nOK/.exec(checkZone(`${"z".repeat(46)}.rpz`, tempFile("zone", zone)))[1]);
+    const before = serialOf(await textAs("rpz"));
+    await server.admin.post("/v2/admin/exclusions", { type: "Host", value: "anything.com" });
+    expect(serialOf(await textAs("rpz"))).toBeGreaterThan(before);
+    const empty = await addList(server, await server.org(), { types: "Host", format: "rpz" });
+    expect(serialOf((await empty.fetch()).text)).toBeGreaterThan(0);
+  },
+);
 
 test("no value breaks out of its Suricata rule, and no two rules share an id", async () => {
   const rules = linesIn(await textAs("suricata"));
@@ -121,8 +125,8 @@ test("no value breaks out of its Suricata rule, and no two rules share an id", a
   expect(new Set(sids.filter(Boolean)).size).toBe(rules.length);
 });
 
-test("Suricata loads every rule", async (context) => {
-  const suricata = requireProgram(context, "suricata");
+test.skipIf(!hasTool("suricata"))("Suricata loads every rule", async () => {
+  const suricata = tool("suricata");
   const rules = await textAs("suricata");
   const file = tempFile("list.rules", rules);
   const config = tempFile("suricata.yaml", "%YAML 1.1\n---\nlogging:\n  default-log-level: info\n");

@@ -12,6 +12,7 @@ import { newServer, startServer, tempPath } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 import { readTables } from "../../support/tables.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
+import { hasTool } from "../../support/tools.ts";
 
 const SAME_LINKS = ["--public-url", "https://intel.example"];
 const [server, feedHost] = [await startServer(...SAME_LINKS), await startFeedHost()];
@@ -71,11 +72,15 @@ function secretPaths(route, sets = SECRETS) {
 const secretPathsFor = (role, route) =>
   role === "admin" ? secretPaths(route) : pathsOf(route, red).filter((path) => !pathsOf(route, open).includes(path));
 
+const textOfPdf = hasTool("pdftotext")
+  ? (input) => execFileSync("pdftotext", ["-", "-"], { input }).toString()
+  : () => "";
+
 /** What an answer says, without the moment at which it was made. */
 function said({ status, headers, bytes, text }) {
   const { date: _date, "x-request-id": _id, ...others } = headers;
   const isPdf = headers["content-type"] === "application/pdf";
-  const body = isPdf ? execFileSync("pdftotext", ["-", "-"], { input: bytes }).toString() : text;
+  const body = isPdf ? textOfPdf(bytes) : text;
   return `${status} ${body} ${JSON.stringify(others)}`
     .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "TIME")
     .replace(/"(cursor|etag)":"(\\"|[^"])*"/g, "$1");

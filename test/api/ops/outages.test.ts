@@ -8,6 +8,7 @@ import { afterAll, expect, test } from "vitest";
 import { until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, sourced } from "../../support/jobs.ts";
 import { engine, newServer, Server } from "../../support/server.ts";
+import { hasTool } from "../../support/tools.ts";
 
 /** A way to PostgreSQL that the test can cut. */
 async function startRelay(databaseUrl) {
@@ -57,7 +58,7 @@ async function expectRecovery(team, batchId) {
   expect(await server.cli("doctor")).toMatchObject({ ok: true });
 }
 
-test.skipIf(engine === "sqlite" && process.platform !== "linux")(
+test.skipIf(engine === "sqlite" && !hasTool("prlimit"))(
   "on a full disk writes get a 507 and reads go on, and all recovers when there is room",
   async () => {
     const team = await server.org();
