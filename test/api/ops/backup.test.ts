@@ -147,7 +147,7 @@ describe("doctor", () => {
     for (const statement of [
       "update counter set total = total + 1 where type = 'URL'",
       `update item_key set key = 'other.example' where item_id = ${id}`,
-      `update claim set source_id = 999999 where item_id = ${id}`,
+      `update claim set source_id = source_id + 999999 where item_id = ${id}`,
       `update attribute set level = 4 where item_id = ${id}`,
       `update item set changed_at = changed_at * 2 where id = ${id}`,
       "delete from blob_chunk where position = 1",
