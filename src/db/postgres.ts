@@ -84,7 +84,8 @@ export async function openPostgres(url: string): Promise<Engine> {
       return rows[0]?.ids ?? [];
     },
     clock: () => sql`(extract(epoch from clock_timestamp()) * 1000000)::bigint`,
-    among: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+    among: (column, values) =>
+      values.length === 1 ? sql`${sql.ref(column)} = ${values[0]}` : sql`${sql.ref(column)} = any(${values})`,
     jsonText: (column, member) => sql`((${sql.ref(column)}::json ->> ${sql.lit(member)}) collate "C")`,
     jsonNumber: (column, member) => sql`(${sql.ref(column)}::json ->> ${sql.lit(member)})::double precision`,
     rowSet(table, columns, json) {

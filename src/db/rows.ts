@@ -13,28 +13,31 @@ type Row = Record<string, unknown>;
 
 const names = (columns: readonly string[]) => sql.join(columns.map((column) => sql.id(column)));
 
-/** Rows nearly always have their keys in one order, and reading them in that order is several times quicker. */
-function cellsOf(row: Row, columns: readonly string[]): unknown[] {
-  const cells: unknown[] = [];
-  for (const key in row) {
-    if (key !== columns[cells.length]) return columns.map((column) => row[column]);
-    cells.push(row[key]);
+/** The columns in which some row differs from the first. */
+function varyingColumns(rows: readonly Row[], columns: readonly string[]): Set<string> {
+  const first = rows[0] ?? {};
+  const firstCells = columns.map((column) => first[column]);
+  const isVarying = columns.map(() => false);
+  for (const row of rows) {
+    // Rows nearly always have their keys in one order, and reading them in that order is several times quicker.
+    let next = 0;
+    for (const key in row) {
+      const index = key === columns[next] ? next : columns.indexOf(key);
+      if (row[key] !== firstCells[index]) isVarying[index] = true;
+      next++;
+    }
   }
-  return cells;
+  return new Set(columns.filter((_, index) => isVarying[index]));
 }
 
-/** Columns that are the same in every row are bound once, which more than halves the JSON of a chunk. */
+/** Every row has the same columns. Those that are equal in all are bound once, which more than halves the JSON. */
 function pack(engine: Engine, table: keyof Tables, objects: readonly object[], keys: readonly string[] = []) {
   const rows = objects as readonly Row[];
   const first = rows[0] ?? {};
   const columns = Object.keys(first);
-  const isVarying = columns.map((column) => keys.includes(column));
-  const [firstCells = [], ...others] = rows.map((row) => cellsOf(row, columns));
-  for (const cells of others) {
-    for (let index = 0; index < cells.length; index++) isVarying[index] ||= cells[index] !== firstCells[index];
-  }
-  const varying = columns.filter((_, index) => isVarying[index]);
-  const json = JSON.stringify([firstCells, ...others].map((cells) => cells.filter((_, index) => isVarying[index])));
+  const differing = varyingColumns(rows, columns);
+  const varying = columns.filter((column) => differing.has(column) || keys.includes(column));
+  const json = JSON.stringify(rows.map((row) => varying.map((column) => row[column])));
   return {
     columns,
     incoming: varying.length > 0 ? sql`(${engine.rowSet(table, varying, json)}) as incoming` : undefined,

@@ -120,8 +120,9 @@ export class JsonSplitter {
       complete = at < text.length;
     }
     while (at < text.length && !complete) {
-      const code = text.charCodeAt(at++);
+      let code = text.charCodeAt(at++);
       if (inString) {
+        while (!escaped && code !== QUOTE && code !== BACKSLASH && at < text.length) code = text.charCodeAt(at++);
         if (escaped || code !== QUOTE) {
           escaped = !escaped && code === BACKSLASH;
           continue;

@@ -4,7 +4,7 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/text.ts";
 import type { Stamp } from "../model/time.ts";
 import { type DescribedItem, displayedTexts } from "./indicators.ts";
-import { lastWrite, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
+import { lastWrite, viewOf, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
 import type { Scope } from "./scope.ts";
 import { requireDeletionsKept } from "./upkeep/retention.ts";
 
@@ -28,9 +28,6 @@ export interface Changes {
   cursor: string;
   more: boolean;
 }
-
-/** A copy is only right for the view that it was taken with. */
-const viewOf = ({ owner, clearance, privateTo }: Scope) => `${owner.id} ${clearance} ${privateTo}`;
 
 /** Encrypted, since the stamps would show when something was written that the reader cannot see. */
 function writeCursor(scope: Scope, position: Position): string {

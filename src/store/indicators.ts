@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type CompiledQuery, sql } from "kysely";
 import type { ItemRow } from "../db/tables.ts";
 import { DESCRIPTION, SOURCE } from "../model/attribute-types.ts";
 import type { IndicatorDraft } from "../model/drafts.ts";
@@ -10,7 +10,8 @@ import { applyOne } from "./bulk/apply.ts";
 import { userSource } from "./bulk/options.ts";
 import type { Owner } from "./directory.ts";
 import { type Listing, listColumns, type Selection } from "./listing.ts";
-import { findItem, matching, missing, tryItem, visibleItems } from "./read-gate.ts";
+import { Memory } from "./memory.ts";
+import { findItem, matching, missing, tryItem, viewOf, visibleItems } from "./read-gate.ts";
 import { type CallerScope, memberScopes, type Scope } from "./scope.ts";
 import { note, write } from "./write-gate.ts";
 
@@ -52,8 +53,27 @@ export const displayedTexts = (scope: Scope) =>
 /** The columns of a `DescribedItem`. */
 export const described = (scope: Scope) => [...SHOWN_COLUMNS, ...displayedTexts(scope)] as const;
 
+const describedQuery = (scope: Scope, ref: ItemRef) =>
+  visibleItems(scope).where(matching(scope, ref)).select(described(scope)).compile();
+
+/** No key holds a NUL. */
+const ANY_KEY = "\0";
+const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
+
+/** Building the commonest statement of all costs as much as running it, so it is kept for each view and type. */
+function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
+  if (!("value" in ref) || ref.value.keys.length !== 1) return describedQuery(scope, ref);
+  const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
+  let query = readsByKey.get(scope.store, shape);
+  if (!query) {
+    query = describedQuery(scope, { ...ref, value: { ...ref.value, keys: [ANY_KEY] } });
+    readsByKey.set(scope.store, shape, query);
+  }
+  return { ...query, parameters: query.parameters.map((value) => (value === ANY_KEY ? ref.value.keys[0] : value)) };
+}
+
 export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
-  const item = await visibleItems(scope).where(matching(scope, ref)).select(described(scope)).executeTakeFirst();
+  const [item] = (await scope.db.executeQuery(quickQuery(scope, ref))).rows;
   if (!item) throw missing(scope, ref);
   return item;
 }

@@ -19,6 +19,9 @@ export function visible({ owner, clearance, privateTo }: Scope, table: string): 
   return sql`${cleared} and ${column("private_to")} in (0, ${privateTo === "none" ? 0 : privateTo})`;
 }
 
+/** Two scopes with the same view see the same. It keys whatever is remembered of a read. */
+export const viewOf = ({ owner, clearance, privateTo }: Scope) => `${owner.id} ${clearance} ${privateTo}`;
+
 /** The same rule, for a row in hand. */
 export function canSee({ owner, clearance, privateTo }: Scope, row: Guarded): boolean {
   const isShared = row.private_to === 0 || privateTo === "all" || row.private_to === privateTo;

@@ -34,8 +34,7 @@ test("an indicator is created, edited in place, annotated and deleted", async ()
   await tab.choose("Add a label", "TLP:GREEN");
   await tab.press("Add an attribute");
   await tab.fill({ Value: "Registered last week" });
-  await tab.field("Security labels").locator("..").click();
-  await tab.page.getByRole("option", { name: "TLP:RED" }).click();
+  await tab.choose("Security labels", "TLP:RED");
   await tab.field("Value").focus();
   await tab.submit("Add the attribute");
   await tab.press("We saw it");

@@ -85,7 +85,7 @@ export function FieldInput({ field, value, onChange, focused, bare }: Props) {
     case "select":
       return <Select {...one} data={options} />;
     case "selectMany":
-      return <MultiSelect {...many} data={options} />;
+      return <MultiSelect {...many} data={options} searchable />;
     case "tags":
       return <TagsField {...many} />;
     case "label":

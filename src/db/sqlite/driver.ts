@@ -17,9 +17,12 @@ import type { Tables } from "../tables.ts";
 import { type ConnectionOptions, type RawResult, SqliteConnection } from "./connection.ts";
 import type { WorkerReply, WorkerRequest } from "./worker.ts";
 
+/** Copies of one template share a hidden class, where keys added one by one would make dictionaries. */
+const templates = new WeakMap<string[], Record<string, unknown>>();
+
 function toResult<R>({ columns, rows, changes }: RawResult): QueryResult<R> {
-  // Copies of one template share a hidden class, where keys added one by one would make dictionaries.
-  const template: Record<string, unknown> = Object.fromEntries(columns.map((column) => [column, null]));
+  const template = templates.get(columns) ?? Object.fromEntries(columns.map((column) => [column, null]));
+  templates.set(columns, template);
   const objects = rows.map((cells) => {
     const row = { ...template };
     for (let index = 0; index < cells.length; index++) {
