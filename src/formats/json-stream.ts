@@ -151,7 +151,12 @@ export class JsonSplitter {
     try {
       value = JSON.parse(text);
     } catch (error) {
-      throw this.#broken(messageOf(error).toWellFormed().replaceAll("\0", ""), line);
+      throw this.#broken(
+        messageOf(error)
+          .toWellFormed()
+          .replace(/[\s\0]+/g, " "),
+        line,
+      );
     }
     if (this.#expecting.startsWith("key")) {
       this.#path[this.#path.length - 1] = String(value);

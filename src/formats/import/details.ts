@@ -82,8 +82,8 @@ export class DetailReader {
   }
 
   #addTag(text: string) {
-    if (/^tlp/i.test(text) && tlpLabel(text)) return this.#addLabel(text);
     const [tag, tags = []] = [oneLine(text, 128), this.details.tags];
+    if (/^tlp/i.test(tag) && tlpLabel(tag)) return this.#addLabel(tag);
     if (tags.length >= MAX_TAGS) return this.found.note(`Left out tags beyond the first ${MAX_TAGS} of a record.`, tag);
     if (tag && !tags.some((known) => fold(known) === fold(tag))) this.details.tags = [...tags, tag];
   }

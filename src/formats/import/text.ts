@@ -101,7 +101,8 @@ export const storable = (text: string) => text.replaceAll("\0", "").toWellFormed
 export function oneLine(text: string, length: number): string {
   const line = text
     .slice(0, 4 * length)
-    .replace(/[\s\p{Cc}\u200b-\u200f\u2060]+/gu, " ")
+    // The two joiners stay: Persian words and many emoji are spelt with them.
+    .replace(/[\s\p{Cc}\u200b\u200e\u200f\u2060]+/gu, " ")
     .trim();
   return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed();
 }

@@ -155,3 +155,11 @@ test.for(["```json\nLIST\n```", "// Our ranges\nLIST"])("a warning list saved as
   for await (const group of list.entries()) entries.push(...group);
   expect([list.type, entries]).toEqual(["cidr", [{ line: 2, text: "192.0.2.0/24" }]]);
 });
+
+test("a padded TLP tag still marks, and a name keeps its joiners", async () => {
+  const info = "حمله\u200cها 👩\u200d🔬";
+  const Attribute = [{ type: "domain", value: "bad.example", to_ids: true }];
+  const { groups, of } = await read({ Event: { info, Tag: [{ name: "tlp:red\0" }], Attribute } });
+  expect(groups).toMatchObject([{ name: info }]);
+  expect(of("bad.example").labels).toEqual([{ name: "TLP:RED" }]);
+});
