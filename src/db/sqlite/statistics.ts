@@ -19,8 +19,18 @@ const BROAD: Record<string, number> = {
 };
 const HANDFUL = 2;
 
-function estimate(columns: string[], isUnique: boolean): string {
-  let rows = ROWS;
+interface Index {
+  table: string;
+  name: string;
+  isUnique: number;
+  isPartial: number;
+  columns: string;
+}
+
+function estimate({ isUnique, isPartial, columns: names }: Index): string {
+  // A partial index, such as that of the pending jobs, is there because few rows belong in it.
+  const [columns, total] = [names.split(","), isPartial ? ROWS / 10 : ROWS];
+  let rows = total;
   const narrowed = columns.map((column, index) => {
     rows =
       isUnique && index === columns.length - 1
@@ -28,25 +38,23 @@ function estimate(columns: string[], isUnique: boolean): string {
         : Math.ceil(Math.min(rows, (BROAD[column] ?? HANDFUL / rows) * rows));
     return rows;
   });
-  return `${ROWS} ${narrowed.join(" ")} noskipscan`;
+  return `${total} ${narrowed.join(" ")} noskipscan`;
 }
 
 /** Call it when the schema has changed. */
 export async function describeLargeStore(db: Connection): Promise<void> {
-  const { rows } = await sql<{ table: string; name: string; isUnique: number; columns: string }>`
-    select tables.name as "table", iif(tables.wr and indexes.origin = 'pk', tables.name, indexes.name) as name, indexes."unique" as "isUnique",
+  const { rows } = await sql<Index>`
+    select tables.name as "table", iif(tables.wr and indexes.origin = 'pk', tables.name, indexes.name) as name,
+      indexes."unique" as "isUnique", indexes.partial as "isPartial",
       (select group_concat(name order by seqno) from pragma_index_info(indexes.name)) as columns
-    from pragma_table_list as tables, pragma_index_list(tables.name) as indexes where tables.schema = 'main'`.execute(
-    db,
-  );
+    from pragma_table_list as tables, pragma_index_list(tables.name) as indexes
+    where tables.schema = 'main'`.execute(db);
   // This statement creates the table of statistics, and later makes the connection read it again.
   const reload = sql`analyze sqlite_schema`;
   await reload.execute(db);
   await sql`delete from sqlite_stat1`.execute(db);
-  for (const { table, name, isUnique, columns } of rows) {
-    await sql`insert into sqlite_stat1 values (${table}, ${name}, ${estimate(columns.split(","), Boolean(isUnique))})`.execute(
-      db,
-    );
+  for (const index of rows) {
+    await sql`insert into sqlite_stat1 values (${index.table}, ${index.name}, ${estimate(index)})`.execute(db);
   }
   await reload.execute(db);
 }
