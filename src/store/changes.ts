@@ -4,7 +4,7 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/text.ts";
 import type { Stamp } from "../model/time.ts";
 import { type DescribedItem, displayedTexts } from "./indicators.ts";
-import { lastWrite, viewOf, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
+import { isVisibleItem, lastWrite, viewOf, visible, visibleItems, visibleTombstones } from "./read-gate.ts";
 import type { Scope } from "./scope.ts";
 import { requireDeletionsKept } from "./upkeep/retention.ts";
 
@@ -71,7 +71,7 @@ async function changedItems(scope: Scope, { after, since }: Position, limit: num
  */
 function goneItems(scope: Scope, { since }: Position, limit: number): Promise<Change[]> {
   const isLastWord = sql<SqlBool>`(tombstone.reason = 'deleted' or (
-    not exists (select 1 from item where item.id = tombstone.item_id and ${visible(scope, "item")})
+    not ${isVisibleItem(scope, "tombstone.item_id")}
     and tombstone.changed_at = (select max(case when ${visible(scope, "other")} then other.changed_at end)
       from tombstone as other where other.item_id = tombstone.item_id)))`;
   return visibleTombstones(scope)

@@ -4,7 +4,7 @@ import type { IndicatorType } from "../model/indicator-types.ts";
 import type { Page } from "../model/items.ts";
 import type { Millis } from "../model/time.ts";
 import { listRows } from "./listing.ts";
-import { visible, visibleTombstones } from "./read-gate.ts";
+import { isVisibleItem, visible, visibleTombstones } from "./read-gate.ts";
 import { type Scope, scanning } from "./scope.ts";
 import { requireDeletionsKept } from "./upkeep/retention.ts";
 
@@ -12,7 +12,7 @@ import { requireDeletionsKept } from "./upkeep/retention.ts";
 const isHeldAgain = (scope: Scope) => sql<SqlBool>`exists (select 1 from item_key
   where item_key.owner_id = tombstone.owner_id and item_key.type = tombstone.type
     and item_key.key in (tombstone.key1, tombstone.key2, tombstone.key3)
-    and exists (select 1 from item where item.id = item_key.item_id and ${visible(scope, "item")}))`;
+    and ${isVisibleItem(scope, "item_key.item_id")})`;
 
 // The sum keeps SQLite from choosing the index by time, which would read every later tombstone for each row.
 const wasDeletedAgain = (scope: Scope) => sql<SqlBool>`exists (select 1 from tombstone as later

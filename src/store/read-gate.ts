@@ -32,6 +32,10 @@ export const visibleItems = (scope: Scope) => scope.db.selectFrom("item").where(
 export const visibleTombstones = (scope: Scope) => scope.db.selectFrom("tombstone").where(visible(scope, "tombstone"));
 export const visibleCounters = (scope: Scope) => scope.db.selectFrom("counter").where(visible(scope, "counter"));
 
+/** For a column that holds an item's id. PostgreSQL would make an `exists` a join, and walk every item for a rare match. */
+export const isVisibleItem = (scope: Scope, idColumn: string): Condition =>
+  sql`((select 1 from item where item.id = ${sql.ref(idColumn)} and ${visible(scope, "item")}) is not null)`;
+
 /** Narrow it to items that came through the gate. */
 export const visibleAttributes = (scope: Scope) =>
   scope.db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
@@ -39,8 +43,7 @@ export const visibleAttributes = (scope: Scope) =>
 /** A tag's name can give away what it is on, so one that only hidden items carry is hidden too. */
 export function visibleTags(scope: Scope) {
   const uses = sql`select 1 from item_tag where item_tag.tag_id = tag.id`;
-  const onVisibleItem = sql`exists (${uses} and exists (
-    select 1 from item where item.id = item_tag.item_id and ${visible(scope, "item")}))`;
+  const onVisibleItem = sql`exists (${uses} and ${isVisibleItem(scope, "item_tag.item_id")})`;
   const isUnused = scope.clearance === HIGHEST_LEVEL ? sql`not exists (${uses})` : sql`false`;
   return scope.db
     .selectFrom("tag")

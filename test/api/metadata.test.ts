@@ -134,6 +134,7 @@ test("tags are described, weighed, renamed and deleted", async () => {
     record("b.example", { tag: [{ name: "phish" }] }),
   ]);
   expect(await user.names(`/v2/tags?${filters("weight>1")}`)).toEqual(["phish"]);
+  expect(await user.names(`/v2/tags?${filters("weight=1")}`)).not.toContain("phish");
   await user.refused(400, "PUT", "/api/v2/tags/phish", { name: "RARE" });
 
   await user.put("/api/v2/tags/phish", { name: "phishing" });

@@ -14,19 +14,22 @@ import {
 } from "../filtering.ts";
 import { touchItems } from "../item-writes.ts";
 import { carriersOf, listRows } from "../listing.ts";
-import { visible, visibleTags } from "../read-gate.ts";
+import { isVisibleItem, visibleTags } from "../read-gate.ts";
 import { type Scope, scanning } from "../scope.ts";
 import { note, type Tx, write } from "../write-gate.ts";
 import { ensureTag } from "./tags.ts";
 
-const weight = (
-  scope: Scope,
-) => sql<number>`(select count(distinct item_id) from item_tag where item_tag.tag_id = tag.id
-  and exists (select 1 from item where item.id = item_tag.item_id and ${visible(scope, "item")}))`;
+/** Counting stops just past `bound`, since a comparison needs no more, and a tag may be on millions of items. */
+const weightUpTo = (scope: Scope, bound: number) => sql<number>`(select count(*) from (
+  select distinct item_id from item_tag where item_tag.tag_id = tag.id
+    and ${isVisibleItem(scope, "item_tag.item_id")}
+  limit ${Math.max(bound, 0) + 1}) as carriers)`;
 
 const tagFilters: FilterTable = {
   name: nameColumn("tag.name_key"),
-  weight: filter("integer", "=<>", (scope, operator, value) => compareNumber(weight(scope), operator, value)),
+  weight: filter("integer", "=<>", (scope, operator, value) =>
+    compareNumber(weightUpTo(scope, value), operator, value),
+  ),
 };
 
 export async function listTags(scope: Scope, query: FilterQuery, page: Page): Promise<Paged<TagRow>> {

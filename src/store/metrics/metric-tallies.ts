@@ -2,7 +2,7 @@
 import { type RawBuilder, sql } from "kysely";
 import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../../model/owner-metrics.ts";
 import { DAY, type Millis } from "../../model/time.ts";
-import { visible, visibleItems, visibleTags, visibleTombstones } from "../read-gate.ts";
+import { isVisibleItem, visible, visibleItems, visibleTags, visibleTombstones } from "../read-gate.ts";
 import type { Scope } from "../scope.ts";
 
 export interface Tally {
@@ -100,7 +100,7 @@ const groupedIndicators: Source = async (scope, dayOf) => {
 const tags: Source = async (scope, dayOf) => {
   const uses = sql`select item_id from item_tag where item_tag.tag_id = tag.id`;
   const firstUse = sql`(select ${dayOf(sql`item.date_added`)} from item where item.id = (${uses}
-    and exists (select 1 from item where item.id = item_id and ${visible(scope, "item")}) order by item_id limit 1))`;
+    and ${isVisibleItem(scope, "item_id")} order by item_id limit 1))`;
   const rows = await visibleTags(scope)
     .select([sql<number | null>`${firstUse}`.as("day"), COUNT])
     .groupBy("day")

@@ -8,7 +8,7 @@ import type { ItemRef, Page } from "../../model/items.ts";
 import { quote } from "../../model/text.ts";
 import { listRows } from "../listing.ts";
 import { tryLabel } from "../metadata/labels.ts";
-import { findItem, visible } from "../read-gate.ts";
+import { findItem, isVisibleItem, visible } from "../read-gate.ts";
 import { outbound, type Scope, scanning } from "../scope.ts";
 import { note, write } from "../write-gate.ts";
 import { type Snapshot, takeSnapshots } from "./snapshots.ts";
@@ -23,7 +23,7 @@ export interface PublishRules {
 function isVisibleMember(reader: Scope) {
   const scope = outbound(reader);
   return sql<SqlBool>`publication_member.level <= ${scope.clearance} and (
-    exists (select 1 from item where item.id = member_id and ${visible(scope, "item")}) or
+    ${isVisibleItem(scope, "member_id")} or
     exists (select 1 from tombstone where tombstone.item_id = member_id and reason = 'deleted' and ${visible(scope, "tombstone")}))`;
 }
 
