@@ -27,7 +27,7 @@ export interface IndicatorType {
   caseMatters?: boolean;
   /** Set on the types that clients treat as custom. */
   casePreference?: "upper" | "lower" | "sensitive";
-  /** Can be recognised in free text. */
+  /** For the catalog: clients may look for it in free text, with `regexes`. */
   parsable: boolean;
   regexes: readonly string[];
   ownFields?: readonly OwnField[];

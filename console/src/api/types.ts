@@ -26,6 +26,8 @@ export interface Catalog {
   groupTypes: { name: string; branch: string }[];
   incidentStatuses: string[];
   signatureTypes: string[];
+  /** Titles by name. */
+  listFormats: Record<string, string>;
   privateIndicatorsEnabled: boolean;
   maxLookupValues: number;
 }

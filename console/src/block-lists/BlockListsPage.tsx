@@ -5,6 +5,7 @@ import { useList, useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { counted, number, tlpName } from "../lib/format.ts";
 import { IfOwnerAdmin } from "../session/owner.tsx";
+import { useSession } from "../session/session.tsx";
 import { LabelBadge, TagBadge } from "../ui/badges.tsx";
 import { CopyButton, DownloadButton, IconButton, MainButton, SmallButton } from "../ui/buttons.tsx";
 import { Empty } from "../ui/Empty.tsx";
@@ -12,7 +13,7 @@ import { Fact, Facts, Muted, Unset } from "../ui/Facts.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
-import { FORMAT_NAMES, useBlockListDialogs } from "./dialogs.tsx";
+import { useBlockListDialogs } from "./dialogs.tsx";
 
 /** A large list takes a moment to count, so each size is asked for apart. */
 function Size({ list: { name, max } }: { list: BlockList }) {
@@ -29,6 +30,7 @@ function Size({ list: { name, max } }: { list: BlockList }) {
 
 function Card({ list }: { list: BlockList }) {
   const { explain, edit, rotate, remove } = useBlockListDialogs();
+  const { catalog } = useSession();
   const { name, url, types, tags, filters, clearance, format } = list;
   const actions = (
     <>
@@ -70,7 +72,7 @@ function Card({ list }: { list: BlockList }) {
             <LabelBadge label={{ name: tlpName(clearance), description: "" }} short />
           </Group>
         </Fact>
-        <Fact label="Format">{FORMAT_NAMES[format] ?? format}</Fact>
+        <Fact label="Format">{catalog.listFormats[format]}</Fact>
         <Fact label="Address">
           {url ? (
             <Group gap={2} wrap="nowrap">

@@ -14,15 +14,6 @@ import { useSession } from "../session/session.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
 import { Verdict } from "./Verdicts.tsx";
 
-export const FORMAT_NAMES: Record<string, string> = {
-  plain: "A value a line",
-  hosts: "Hosts file",
-  rpz: "DNS zone (RPZ)",
-  suricata: "Suricata rules",
-  zeek: "Zeek intel",
-  csv: "CSV",
-};
-
 const pathOf = ({ name }: BlockList) => path`/lists/${name}`;
 
 function Explain({ list }: { list: BlockList }) {
@@ -59,6 +50,7 @@ function Explain({ list }: { list: BlockList }) {
 
 export function useBlockListDialogs() {
   const { api } = useOwner();
+  const { catalog } = useSession();
   const dialogs = useDialogs();
   const fields: Field[] = [
     { name: "name", label: "Name", required: true, half: true },
@@ -67,7 +59,7 @@ export function useBlockListDialogs() {
       label: "Format",
       kind: "select",
       required: true,
-      options: Object.entries(FORMAT_NAMES).map(([value, label]) => ({ value, label })),
+      options: Object.entries(catalog.listFormats).map(([value, label]) => ({ value, label })),
       half: true,
     },
     {
@@ -75,7 +67,7 @@ export function useBlockListDialogs() {
       label: "Types",
       kind: "selectMany",
       required: true,
-      options: useSession().catalog.indicatorTypes.map(({ name }) => name),
+      options: catalog.indicatorTypes.map(({ name }) => name),
     },
     { name: "tags", label: "Only with one of these tags", kind: "tags", placeholder: "Press Enter after each" },
     { name: "filters", label: "Filters", placeholder: "rating>2,confidence>50" },

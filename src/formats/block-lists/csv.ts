@@ -3,6 +3,7 @@ import { csvLine } from "../csv.ts";
 import type { BlockListFormat } from "./format.ts";
 
 export const csv: BlockListFormat = {
+  title: "CSV",
   mediaType: "text/csv; charset=utf-8",
   header: () => csvLine(["Type", "Value", "Rating", "Confidence", "DateAdded", "LastModified"]),
   write: ({ type, summary, rating, confidence, dateAdded, lastModified }) =>

@@ -19,6 +19,8 @@ export interface ListHeading {
 }
 
 export interface BlockListFormat {
+  /** Its name for people. */
+  title: string;
   mediaType: string;
   /** The types that it can express. Left out, it takes all. */
   types?: readonly IndicatorType[];

@@ -3,6 +3,7 @@ import { type BlockListFormat, PLAIN_TEXT } from "./format.ts";
 
 /** A hosts file. A connection to 0.0.0.0 fails at once. */
 export const hosts: BlockListFormat = {
+  title: "Hosts file",
   mediaType: PLAIN_TEXT,
   types: [Host],
   write: ({ summary }) => `0.0.0.0 ${summary}\n`,

@@ -21,6 +21,7 @@ function obstacle({ type, summary }: ListEntry): string | undefined {
 }
 
 export const rpz: BlockListFormat = {
+  title: "DNS zone (RPZ)",
   mediaType: PLAIN_TEXT,
   types: [Host, Address, Cidr],
   obstacle,

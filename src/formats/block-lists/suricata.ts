@@ -57,6 +57,7 @@ function write(entry: ListEntry): string {
 }
 
 export const suricata: BlockListFormat = {
+  title: "Suricata rules",
   mediaType: PLAIN_TEXT,
   types: [Address, Cidr, Host, Url, UserAgent],
   obstacle,

@@ -25,6 +25,7 @@ const escaped = (text: string) =>
   text.replace(/\\|^#|^-$|^\((?=empty\)$)/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
 
 export const zeek: BlockListFormat = {
+  title: "Zeek intel",
   mediaType: PLAIN_TEXT,
   types: [...intelTypes.keys()],
   obstacle: lineSeparatorIn,

@@ -8,7 +8,7 @@ import type { Findings } from "./findings.ts";
 import { type ImportFormat, stepThrough } from "./format.ts";
 import { citesWriteUp, headsOtherNames, isBenignHeading } from "./headings.ts";
 import { markingAbove } from "./marking.ts";
-import { isDefanged, recognise } from "./recognise.ts";
+import { hasShape, isDefanged, recognise } from "./recognise.ts";
 import type { Line } from "./text.ts";
 import { valuesIn } from "./values.ts";
 
@@ -46,7 +46,7 @@ class ListReader {
   read({ number, text: written }: Line): void {
     const forced = this.found.options.type;
     // A mutex or a user agent may hold any mark, so only a whole line is a comment.
-    if (forced && !forced.parsable) {
+    if (forced && !hasShape(forced)) {
       this.#readFreeText(number, trim(written), forced);
       return;
     }
@@ -79,7 +79,7 @@ class ListReader {
   #readValues(line: number, text: string, followsGap: boolean) {
     const holds = this.#section?.holds;
     const expected = this.found.options.type ?? (holds === "context" ? undefined : holds);
-    const { values, unread } = valuesIn(valueOfLine(text), expected?.parsable ? expected : undefined);
+    const { values, unread } = valuesIn(valueOfLine(text), expected && hasShape(expected) ? expected : undefined);
     const isCited = this.#followsCitation && /^<?https?:/.test(text) && !isDefanged(text);
     this.#followsCitation = values.length === 0 && citesWriteUp(text) && !text.includes("://");
     if (values.length === 0 && this.#readHeading(text, followsGap)) return;

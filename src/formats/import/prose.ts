@@ -11,7 +11,7 @@ import { valueOfLine } from "./list.ts";
 import { cellsOf, isTableRule, withoutMarkup } from "./markdown.ts";
 import { markingAbove } from "./marking.ts";
 import { type Mention, mentionsIn } from "./prose-words.ts";
-import { isDefanged, type Recognised, recognise, whyUnrecognised } from "./recognise.ts";
+import { hasShape, isDefanged, type Recognised, recognise, whyUnrecognised } from "./recognise.ts";
 import { readDetails } from "./rows.ts";
 import type { Line } from "./text.ts";
 import { claimOf, OTHER } from "./type-names.ts";
@@ -153,7 +153,7 @@ class ProseReader {
       const column = layout.values.find((known) => known.index === index);
       const claim =
         column?.type ?? (column?.typeIndex === undefined ? undefined : claimOf(cells[column.typeIndex] ?? ""));
-      if (claim && claim !== OTHER && !claim.parsable) return isBlank(cell) ? [] : this.found.read(line, cell, claim);
+      if (claim && claim !== OTHER && !hasShape(claim)) return isBlank(cell) ? [] : this.found.read(line, cell, claim);
       const describes = claim === OTHER || (!column && roleOf(names[index] ?? "") !== undefined);
       const inCell = (mentions[index] ?? []).filter(({ word }) => !describes || isDefanged(word));
       return this.#accept(
@@ -212,7 +212,7 @@ export const prose: ImportFormat = {
   name: "prose",
   /** A list starts its lines with its values. Prose has them further in. */
   matches({ head, headLines, options }) {
-    if (options.type && !options.type.parsable) return false;
+    if (options.type && !hasShape(options.type)) return false;
     if (headLines.some(({ text }) => isTableRule(text))) return true;
     const lines = headLines
       .slice(0, 500)

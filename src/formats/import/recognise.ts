@@ -103,12 +103,17 @@ function byShape(pasted: string, expected?: IndicatorType): Recognised | undefin
   return hashes ? summarised(File, hashes) : endpoint(text);
 }
 
+const TOLD_BY_SHAPE = new Set([Address, Asn, Cidr, EmailAddress, File, Host, Url]);
+
+/** A value of any other type is read only where its type is named. */
+export const hasShape = (type: IndicatorType) => TOLD_BY_SHAPE.has(type);
+
 /**
  * The shape of the text decides its type, since files often claim the wrong one. `expected` settles
  * what shape cannot: a mutex, a custom type, an AS number without its letters.
  */
 export function recognise(pasted: string, expected?: IndicatorType): Recognised | undefined {
-  if (expected && !expected.parsable) return summarised(expected, pasted);
+  if (expected && !hasShape(expected)) return summarised(expected, pasted);
   if (isIPv4(pasted)) return single(Address, pasted);
   // What most lines of a large list are, spared the search for marks and wrappings.
   if (/^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(pasted) && !namesFile(pasted)) return single(Host, canonicalHost(pasted));

@@ -6,7 +6,7 @@ import { DetailReader, type Details, isBlank } from "./details.ts";
 import type { Findings } from "./findings.ts";
 import { findHeader, headerScore, type Row } from "./header.ts";
 import { findLayout, isHeading, type Layout, leadingValue, MAX_COLUMNS, type ValueColumn } from "./layout.ts";
-import { isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
+import { hasShape, isDefanged, type Recognised, recogniseUnannounced } from "./recognise.ts";
 import { readTypedValue } from "./typed-value.ts";
 import { rangeOf } from "./values.ts";
 
@@ -161,8 +161,8 @@ export class TableReader {
 
   #readValues(row: Row, layout: Layout) {
     if (layout.values.length === 0) return;
-    const hasShape = layout.values.every(({ type = this.found.options.type }) => type?.parsable ?? true);
-    if (!(hasShape && isHeading(row.cells)) && readRow(this.found, layout, row)) return;
+    const areShaped = layout.values.every(({ type = this.found.options.type }) => !type || hasShape(type));
+    if (!(areShaped && isHeading(row.cells)) && readRow(this.found, layout, row)) return;
     const filled = row.cells.filter((cell) => !isBlank(cell));
     if (filled.length > 1)
       this.found.reject(row.line, filled.join(", "), "The row has nothing in a column of indicators.");

@@ -2,7 +2,7 @@
 import { Address, File, Host, type IndicatorType, Url } from "../../model/indicator-types.ts";
 import { valueFrom } from "../../model/indicator-value.ts";
 import { type Block, formatBlock, toBlock, widen } from "../../model/network.ts";
-import { isDefanged, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
+import { hasShape, isDefanged, type Recognised, recognise, recogniseUnannounced } from "./recognise.ts";
 
 /** Hashes are of one file if no algorithm gives two different ones. Otherwise nothing says which belong together. */
 export function mergeHashes(values: Recognised[]): Recognised[] {
@@ -84,7 +84,7 @@ export function valuesIn(text: string, expected?: IndicatorType): FieldValues {
   const whole = recognise(text, expected);
   const mayBeSeveral = whole?.type === Url && /\s|[,;|]\w{3,6}\[?:\]?\/\//.test(text);
   if (whole && !mayBeSeveral) return { values: [whole], unread: [] };
-  if (expected && !expected.parsable) return { values: [], unread: [text] };
+  if (expected && !hasShape(expected)) return { values: [], unread: [text] };
   const [, from, to] = /^([\da-f.:[\]]{3,60}) ?[-–] ?([\da-f.:[\]]{3,60})$/i.exec(text) ?? [];
   if (from && to) {
     const values = rangeOf(from, to);

@@ -1,4 +1,5 @@
 // What the console's pages need to know before their first call: who is there, and what they may do.
+import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { clearanceAt } from "../../model/access.ts";
 import { groupTypes, INCIDENT_STATUSES, SIGNATURE_FILE_TYPES } from "../../model/group-types.ts";
 import type { IndicatorType } from "../../model/indicator-types.ts";
@@ -35,6 +36,7 @@ export function sessionView(caller: Caller, token: string) {
       groupTypes: groupTypes.map(({ name, branch }) => ({ name, branch })),
       incidentStatuses: INCIDENT_STATUSES,
       signatureTypes: SIGNATURE_FILE_TYPES,
+      listFormats: Object.fromEntries(LIST_FORMATS.map((name) => [name, listFormats[name].title])),
       privateIndicatorsEnabled: directory.setting("privateIndicatorsEnabled"),
       maxLookupValues: directory.setting("maxLookupValues"),
     },

@@ -1,5 +1,5 @@
 // What a pasted text may be, and the keys under which an owner may hold something that matches it.
-import { type Recognised, recognise } from "../../formats/import/recognise.ts";
+import { hasShape, type Recognised, recognise } from "../../formats/import/recognise.ts";
 import { Address, Cidr, EmailAddress, Host, type IndicatorType, Url } from "../../model/indicator-types.ts";
 import { keyOf, trySummary } from "../../model/indicator-value.ts";
 import { type Block, formatBlock, isAddress, parentsOf, toBlock, widen } from "../../model/network.ts";
@@ -54,7 +54,7 @@ function readingsOf({ text, recognised }: Question, types: ReadonlySet<Indicator
   for (const type of types) {
     if (type === recognised?.type) continue;
     // "192.0.2.1/32" is recognised as an address, and may be stored as a block.
-    const isPossible = !type.parsable || !recognised || (type === Cidr && text.includes("/"));
+    const isPossible = !hasShape(type) || !recognised || (type === Cidr && text.includes("/"));
     const value = isPossible ? trySummary(type, text) : undefined;
     if (value) readings.push({ type, value });
   }
