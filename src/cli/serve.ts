@@ -4,6 +4,7 @@ import type { Server } from "node:http";
 import type { Server as TlsServer } from "node:https";
 import { isIPv6 } from "node:net";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createApp, plainListener } from "../http/app.ts";
 import { jobKinds } from "../jobs/kinds.ts";
@@ -92,6 +93,8 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     throw new Error("--tls-cert and --tls-key go together. Give both or neither.");
   const [log, token, isNewFolder] = [createLog(), metricsToken(), folder.isEmpty];
   const stopped = stopSignal(log);
+  // On a machine with memory to spare, V8 would let garbage grow to three times the live heap.
+  setFlagsFromString("--heap-growing-percent=100");
 
   folder.create();
   const loadCertificate = async () => (tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : ownCertificate(folder));
