@@ -3,7 +3,7 @@ import { TaxiiStatus } from "../../src/formats/taxii/protocol.ts";
 import { Refusal } from "../../src/model/errors.ts";
 
 // `npm run fuzz` gives each property FUZZ_SECONDS and a new seed. A failure prints it: repeat it with FUZZ_SEED.
-const seconds = import.meta.env.MODE === "fuzz" && Number(process.env.FUZZ_SECONDS ?? 60);
+const seconds = process.env.npm_lifecycle_event === "fuzz" && Number(process.env.FUZZ_SECONDS ?? 60);
 
 export const TIMEOUT = { timeout: seconds ? (seconds + 600) * 1000 : undefined };
 

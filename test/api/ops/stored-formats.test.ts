@@ -29,7 +29,7 @@ async function writeFixture(folder) {
 }
 
 const present = await writeFixture(tempPath("fixture"));
-if (import.meta.env.MODE === "fixture") {
+if (process.env.npm_lifecycle_event === "fixture") {
   cpSync(present, join(RELEASED, `schema-${SCHEMA_VERSION}`), { recursive: true, force: false, errorOnExist: true });
 }
 const released = readdirSync(RELEASED).filter((name) => name.startsWith("schema-"));
