@@ -1,32 +1,32 @@
-// A new first segment must also be listed in src/http/console/pages.ts.
+// A new first segment must also be listed in src/api/console/pages.ts.
 import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
-import { AdminPage } from "./admin/AdminPage.tsx";
-import { Exclusions } from "./admin/Exclusions.tsx";
-import { Owners } from "./admin/Owners.tsx";
-import { Settings } from "./admin/Settings.tsx";
-import { Types } from "./admin/Types.tsx";
-import { Users } from "./admin/Users.tsx";
+import { Owners } from "./accounts/Owners.tsx";
+import { Users } from "./accounts/Users.tsx";
 import { AuditPage, AuditTrail } from "./audit/AuditPage.tsx";
 import { BlockListsPage } from "./block-lists/BlockListsPage.tsx";
-import { WarningListsPage } from "./block-lists/WarningListsPage.tsx";
+import { Exclusions } from "./exclusions/Exclusions.tsx";
+import { FeedPage } from "./feeds/FeedPage.tsx";
+import { FeedsPage } from "./feeds/FeedsPage.tsx";
 import { HomePage } from "./home/HomePage.tsx";
-import { FeedPage } from "./intake/FeedPage.tsx";
-import { FeedsPage } from "./intake/FeedsPage.tsx";
-import { ImportPage } from "./intake/ImportPage.tsx";
-import { ImportsPage } from "./intake/ImportsPage.tsx";
-import { NewImport } from "./intake/NewImport.tsx";
+import { ImportPage } from "./imports/ImportPage.tsx";
+import { ImportsPage } from "./imports/ImportsPage.tsx";
+import { NewImport } from "./imports/NewImport.tsx";
 import { KINDS } from "./items/item.ts";
 import { ListPage } from "./items/list/ListPage.tsx";
 import { ItemPage } from "./items/page/ItemPage.tsx";
-import { LabelsPage } from "./markings/LabelsPage.tsx";
-import { TagPage } from "./markings/TagPage.tsx";
-import { TagsPage } from "./markings/TagsPage.tsx";
+import { SearchPage } from "./lookup/SearchPage.tsx";
+import { LabelsPage } from "./metadata/LabelsPage.tsx";
+import { TagPage } from "./metadata/TagPage.tsx";
+import { TagsPage } from "./metadata/TagsPage.tsx";
 import { ReferencePage } from "./reference/ReferencePage.tsx";
-import { SearchPage } from "./search/SearchPage.tsx";
 import { Gate } from "./session/Gate.tsx";
 import { Welcome } from "./session/Welcome.tsx";
+import { Settings } from "./settings/Settings.tsx";
+import { AdminPage } from "./shell/AdminPage.tsx";
 import { NeedsInstanceAdmin, NeedsRole } from "./shell/NotAllowed.tsx";
 import { Crashed, NotFound } from "./shell/NotFound.tsx";
+import { Types } from "./types/Types.tsx";
+import { WarningListsPage } from "./warning-lists/WarningListsPage.tsx";
 
 const administration: RouteObject = {
   path: "admin",

@@ -4,8 +4,8 @@ import { isIP } from "node:net";
 import { resolve } from "node:path";
 import { createSecureContext } from "node:tls";
 import type { Logger } from "pino";
-import { messageOf } from "../model/errors.ts";
-import { DAY, type Millis, SECOND } from "../model/time.ts";
+import { messageOf } from "../values/errors.ts";
+import { DAY, type Millis, SECOND } from "../values/time.ts";
 import type { DataFolder } from "./data-folder.ts";
 
 export interface Certificate {

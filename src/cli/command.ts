@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { Client, type Credentials } from "../client/index.ts";
-import { messageOf } from "../model/errors.ts";
+import { messageOf } from "../values/errors.ts";
 import { DataFolder } from "./data-folder.ts";
 
 export interface GlobalOptions {

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { issueFirstLink } from "../store/sessions.ts";
-import type { Store } from "../store/store.ts";
+import type { Store } from "../core/storage/store.ts";
+import { issueFirstLink } from "../features/accounts/sessions.ts";
 import type { DataFolder } from "./data-folder.ts";
 
 const LINK_FILE = "console-link.txt";

@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Credentials } from "../client/index.ts";
-import { messageOf } from "../model/errors.ts";
+import { messageOf } from "../values/errors.ts";
 
 const SHORTEST_SECRET = 16;
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../model/errors.ts";
-import { SECOND } from "../model/time.ts";
+import { messageOf } from "../values/errors.ts";
+import { SECOND } from "../values/time.ts";
 
 /** How long requests in flight get to finish at a stop. */
 export const GRACE = 10 * SECOND;

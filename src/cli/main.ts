@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { messageOf } from "../model/errors.ts";
+import { messageOf } from "../values/errors.ts";
 import { addGlobalOptions } from "./command.ts";
 import { apiCommand } from "./commands/api.ts";
 import { attributeTypeCommand } from "./commands/attribute-type.ts";

@@ -4,17 +4,17 @@ import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "no
 import { open, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { Secrets } from "../core/storage/secrets.ts";
+import { requireKey, Store } from "../core/storage/store.ts";
+import { type BackupSummary, backUp, openBackup, restore } from "../core/upkeep/backup.ts";
+import { CHECKS, examine, recount } from "../core/upkeep/doctor.ts";
 import type { Engine } from "../db/engine.ts";
 import { SCHEMA_VERSION, schemaVersion } from "../db/migrate.ts";
 import { connectEngine } from "../db/open.ts";
-import { startsLikeBackup } from "../formats/backup-file.ts";
-import { type ByteSource, collect } from "../formats/bytes.ts";
-import { messageOf } from "../model/errors.ts";
-import { administratorKey, auditRestore, recoverKey } from "../store/admin/recovery.ts";
-import { Secrets } from "../store/secrets.ts";
-import { requireKey, Store } from "../store/store.ts";
-import { type BackupSummary, backUp, openBackup, restore } from "../store/upkeep/backup.ts";
-import { CHECKS, examine, recount } from "../store/upkeep/doctor.ts";
+import { administratorKey, auditRestore, recoverKey } from "../features/accounts/recovery.ts";
+import { startsLikeBackup } from "../formats/backup/backup-file.ts";
+import { type ByteSource, collect } from "../io/bytes.ts";
+import { messageOf } from "../values/errors.ts";
 import { ownCertificate } from "./certificate.ts";
 import { type DataFolder, syncFolder } from "./data-folder.ts";
 

@@ -6,13 +6,13 @@ import { isIPv6 } from "node:net";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
-import { createApp, plainListener } from "../http/app.ts";
-import { jobKinds } from "../jobs/kinds.ts";
-import { JobRunner } from "../jobs/runner.ts";
-import { SECOND } from "../model/time.ts";
-import { install } from "../store/admin/install.ts";
-import { administratorKey } from "../store/admin/recovery.ts";
-import { openStore } from "../store/store.ts";
+import { createApp, plainListener } from "../api/app.ts";
+import { JobRunner } from "../core/jobs/runner.ts";
+import { openStore } from "../core/storage/store.ts";
+import { install } from "../features/accounts/install.ts";
+import { administratorKey } from "../features/accounts/recovery.ts";
+import { jobKinds } from "../features/job-kinds.ts";
+import { SECOND } from "../values/time.ts";
 import {
   type Certificate,
   expiryOf,
@@ -110,7 +110,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
       folder.writeAdmin({ ...administratorKey(await store.directory()), ...firstAccess });
 
     const metrics = token
-      ? (await import("../http/prometheus.ts")).createMetrics(store, token, () => expiryOf(certificate))
+      ? (await import("../api/http/prometheus.ts")).createMetrics(store, token, () => expiryOf(certificate))
       : undefined;
     const tls = { cert: certificate.cert, key: certificate.key };
     const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, metrics });

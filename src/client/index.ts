@@ -1,4 +1,4 @@
-export { signature } from "../model/signature.ts";
+export { signature } from "../values/signature.ts";
 export { Client } from "./client.ts";
 export type * from "./intake.ts";
 export type { Collection, ItemHandle } from "./items.ts";

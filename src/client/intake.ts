@@ -1,6 +1,6 @@
 // Imports and feeds, as the API shows them.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ImportReport, Rejection } from "../model/imports.ts";
+import type { ImportReport, Rejection } from "../features/imports/options.ts";
 import { path, type RequestOptions, type Transport } from "./transport.ts";
 
 export interface ImportSettings {

@@ -1,5 +1,5 @@
 // The answers of lookups, changes, warning lists and block lists.
-import type { Clearance } from "../model/access.ts";
+import type { Clearance } from "../values/access.ts";
 import type { Source } from "./intake.ts";
 import type { Indicator } from "./types.ts";
 

@@ -5,8 +5,8 @@ import { Agent, request } from "node:https";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
-import type { Dialect } from "../model/access.ts";
-import { signature } from "../model/signature.ts";
+import type { Dialect } from "../values/access.ts";
+import { signature } from "../values/signature.ts";
 
 /** The fields of admin.json, or of what `threatkeep user add --json` prints. */
 export interface Credentials {

@@ -1,5 +1,5 @@
 import type { Expression, Kysely, RawBuilder, SqlBool } from "kysely";
-import type { Stamp } from "../model/time.ts";
+import type { Stamp } from "../values/time.ts";
 import type { Tables } from "./tables.ts";
 
 export type Connection = Kysely<Tables>;

@@ -7,7 +7,7 @@ export async function connectEngine({ url, folder, exclusive = false }: EngineOp
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new Error("THREATKEEP_DATABASE_URL must start with postgres://. Unset it to use SQLite.");
   }
-  return (await import("./postgres.ts")).openPostgres(url);
+  return (await import("./postgres/engine.ts")).openPostgres(url);
 }
 
 /** Opens the database and brings its schema up to date. */

@@ -1,8 +1,8 @@
-import type { Role } from "../model/access.ts";
-import type { DataType, Interval, Sample } from "../model/custom-metrics.ts";
-import type { ItemKind } from "../model/items.ts";
-import type { Millis, Stamp } from "../model/time.ts";
-import type { EntryKind, WarningListType } from "../model/warnings/matcher.ts";
+import type { DataType, Interval, Sample } from "../features/metrics/aggregation.ts";
+import type { Role } from "../values/access.ts";
+import type { ItemKind } from "../values/items.ts";
+import type { Millis, Stamp } from "../values/time.ts";
+import type { EntryKind, WarningListType } from "../values/warnings/matcher.ts";
 
 export type Flag = 0 | 1;
 export const toFlag = (value: unknown): Flag => (value ? 1 : 0);

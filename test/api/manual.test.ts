@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { signature } from "../../src/client/index.ts";
-import { settingKeys } from "../../src/model/settings.ts";
+import { settingKeys } from "../../src/core/access/settings.ts";
 import { command, newServer, tempPath } from "../support/server.ts";
 import { hasTool } from "../support/tools.ts";
 

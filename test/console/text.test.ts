@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { defang } from "../../console/src/lib/defang.ts";
 import { toCsv } from "../../console/src/lib/export.ts";
-import { recognise } from "../../src/formats/import/recognise.ts";
+import { recognise } from "../../src/values/indicators/recognise.ts";
 
 test.for([
   ["Address", "203.0.113.7", "203[.]0[.]113[.]7"],

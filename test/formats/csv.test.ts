@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { csvLine } from "../../src/formats/csv.ts";
+import { csvLine } from "../../src/formats/table/write-csv.ts";
 
 test("text that a spreadsheet would run gets an apostrophe, and a number does not", () => {
   expect(csvLine(["=1+2", "'=x", "'plain", -5, null, 'a,"b"', "a;=1"])).toBe(

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { collect } from "../../src/formats/bytes.ts";
+import { writePdf } from "../../src/formats/pdf/document.ts";
 import { Typeface } from "../../src/formats/pdf/fonts.ts";
-import { writePdf } from "../../src/formats/pdf.ts";
+import { collect } from "../../src/io/bytes.ts";
 import { hasTool } from "../support/tools.ts";
 
 const testText = test.skipIf(!hasTool("pdftotext"));

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { idIn, uuidOf } from "../../src/formats/stix/indicator.ts";
-import { stix1Package } from "../../src/formats/stix/stix1.ts";
-import { stix2Indicator } from "../../src/formats/stix/stix2.ts";
-import { readSummary } from "../../src/model/indicator-value.ts";
-import { TypeCatalog } from "../../src/model/type-catalog.ts";
+import { stix1Package } from "../../src/formats/stix/write-stix1.ts";
+import { stix2Indicator } from "../../src/formats/stix/write-stix2.ts";
+import { readSummary } from "../../src/values/indicators/indicator-value.ts";
+import { TypeCatalog } from "../../src/values/indicators/type-catalog.ts";
 import { parseXml } from "../support/xml.ts";
 
 const BASE = "9b2e6c1d-47aa-4e03-b5f8-0123456789ab";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { expect, test } from "vitest";
-import { element, leaf, xmlDocument, xmlName } from "../../src/formats/xml.ts";
+import { element, leaf, xmlDocument, xmlName } from "../../src/io/xml.ts";
 
 /** What a strict parser reads back from `<a b="value">value</a>`. */
 function roundTrip(value) {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { bufferSource, collect } from "../../src/formats/bytes.ts";
-import { entryName, openZip, requireEncryptedZip } from "../../src/formats/zip.ts";
+import { bufferSource, collect } from "../../src/io/bytes.ts";
+import { entryName, openZip, requireEncryptedZip } from "../../src/io/zip.ts";
 
 // Made with Info-ZIP. The password is "infected".
 const fixture = (name) => readFileSync(new URL(`../fixtures/zip/${name}.zip`, import.meta.url));

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { JsonSplitter } from "../../src/formats/json-stream.ts";
 import { readMessage, readPollRequest } from "../../src/formats/taxii/requests.ts";
+import { JsonSplitter } from "../../src/io/json-stream.ts";
 import { read, zip } from "../formats/import/read.ts";
 import { check, misshapen, mutated, soup, TIMEOUT, unlessRefused } from "./fuzz.ts";
 import { bundleWith, JSON_SAMPLES, TEXT_SAMPLES } from "./samples.ts";

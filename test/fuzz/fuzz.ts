@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { TaxiiStatus } from "../../src/formats/taxii/protocol.ts";
-import { Refusal } from "../../src/model/errors.ts";
+import { Refusal } from "../../src/values/errors.ts";
 
 // `npm run fuzz` gives each property FUZZ_SECONDS and a new seed. A failure prints it: repeat it with FUZZ_SEED.
 const seconds = process.env.npm_lifecycle_event === "fuzz" && Number(process.env.FUZZ_SECONDS ?? 60);

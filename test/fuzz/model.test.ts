@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseFilters } from "../../src/model/filters.ts";
-import { readSummary, valueFrom } from "../../src/model/indicator-value.ts";
-import { readGroupRecord, readIndicatorRecord } from "../../src/model/records.ts";
-import { formatTime, parseTime } from "../../src/model/time.ts";
-import { TypeCatalog } from "../../src/model/type-catalog.ts";
+import { parseFilters } from "../../src/values/filters.ts";
+import { readSummary, valueFrom } from "../../src/values/indicators/indicator-value.ts";
+import { TypeCatalog } from "../../src/values/indicators/type-catalog.ts";
+import { readGroupRecord, readIndicatorRecord } from "../../src/values/records.ts";
+import { formatTime, parseTime } from "../../src/values/time.ts";
 import { check, misshapen, mutated, soup, TIMEOUT, unlessRefused } from "./fuzz.ts";
 
 const types = new TypeCatalog();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { download } from "../../src/jobs/intake/download.ts";
+import { download } from "../../src/io/download.ts";
 import { serveFeed } from "../support/feed.ts";
 
 test.for(["127.0.0.1", "localhost"])("the address is checked again after a redirect to %s", async (host) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isPublicAddress } from "../../src/model/public-address.ts";
+import { isPublicAddress } from "../../src/io/public-address.ts";
 
 test.for([
   ...["127.0.0.1", "0.0.0.0", "10.1.2.3", "172.31.0.1", "192.168.0.1", "169.254.0.9", "100.64.0.1", "224.0.0.1"],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { readSummary, trySummary } from "../../src/model/indicator-value.ts";
-import { hostOfUrl } from "../../src/model/normalise.ts";
-import { TypeCatalog } from "../../src/model/type-catalog.ts";
+import { readSummary, trySummary } from "../../src/values/indicators/indicator-value.ts";
+import { hostOfUrl } from "../../src/values/indicators/normalise.ts";
+import { TypeCatalog } from "../../src/values/indicators/type-catalog.ts";
 
 const types = new TypeCatalog();
 const [md5, sha1] = ["ab".repeat(16), "cd".repeat(20)];

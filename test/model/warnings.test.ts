@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatBlock, toBlock } from "../../src/model/network.ts";
-import { BlockSet } from "../../src/model/warnings/block-set.ts";
-import { PackedSet } from "../../src/model/warnings/packed-set.ts";
+import { formatBlock, toBlock } from "../../src/values/indicators/network.ts";
+import { BlockSet } from "../../src/values/warnings/block-set.ts";
+import { PackedSet } from "../../src/values/warnings/packed-set.ts";
 
 const block = fc.oneof(
   fc

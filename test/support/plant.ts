@@ -1,7 +1,7 @@
 // Plants one of every kind of record, through the API, each marked with one word.
 import { createHash } from "node:crypto";
-import { assetTypesOf } from "../../src/model/asset-types.ts";
-import { groupTypes } from "../../src/model/group-types.ts";
+import { assetTypesOf } from "../../src/values/types/asset-types.ts";
+import { groupTypes } from "../../src/values/types/group-types.ts";
 import { enc, record, unique } from "./helpers.ts";
 import { apiRoutes, pathsOf } from "./sweep.ts";
 

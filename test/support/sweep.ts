@@ -1,6 +1,6 @@
 // Turns each row of the route table into requests about planted data. A route that it cannot
 // fill in is an error, so that no new route escapes the tests that use it.
-import { apiRoutes } from "../../src/http/routes/index.ts";
+import { apiRoutes } from "../../src/api/threatconnect/route-table.ts";
 import { enc } from "./helpers.ts";
 
 export { apiRoutes };

@@ -1,5 +1,5 @@
 // The parts of the API's answers that the console reads.
-import type { Clearance, Role } from "../../../src/model/access.ts";
+import type { Clearance, Role } from "../../../src/values/access.ts";
 
 export interface Person {
   userName: string;

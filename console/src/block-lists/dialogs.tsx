@@ -2,7 +2,7 @@ import { Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
 import type { BlockList, Explanation } from "../../../src/client/lists.ts";
-import { CLEARANCES } from "../../../src/model/access.ts";
+import { CLEARANCES } from "../../../src/values/access.ts";
 import { useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";

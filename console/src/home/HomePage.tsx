@@ -5,7 +5,7 @@ import type { Feed } from "../../../src/client/intake.ts";
 import { useCount, useList } from "../api/hooks.ts";
 import { withQuery } from "../api/http.ts";
 import type { ItemFields } from "../api/types.ts";
-import { FeedHealth, FeedName } from "../intake/FeedsPage.tsx";
+import { FeedHealth, FeedName } from "../feeds/FeedsPage.tsx";
 import { Flags, ItemLink } from "../items/ItemLink.tsx";
 import { ItemTable } from "../items/ItemTable.tsx";
 import { useToItem, WITH_METADATA } from "../items/item.ts";
@@ -23,8 +23,8 @@ import { Stat } from "../ui/Stat.tsx";
 import { Time } from "../ui/Time.tsx";
 import { FirstSteps } from "./FirstSteps.tsx";
 
-const OwnerCharts = lazy(async () => ({ default: (await import("./OwnerCharts.tsx")).OwnerCharts }));
-const CustomMetrics = lazy(async () => ({ default: (await import("./CustomMetrics.tsx")).CustomMetrics }));
+const OwnerCharts = lazy(async () => ({ default: (await import("../metrics/OwnerCharts.tsx")).OwnerCharts }));
+const CustomMetrics = lazy(async () => ({ default: (await import("../metrics/CustomMetrics.tsx")).CustomMetrics }));
 
 const SeeAll = ({ to, what }: { to: string; what: string }) => (
   <Anchor component={OwnerLink} to={to} aria-label={`See all ${what}`}>

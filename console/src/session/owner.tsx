@@ -1,6 +1,6 @@
 // The owner that a page works in, and what the user may do there.
 import { createContext, type ReactNode, use, useMemo } from "react";
-import { roleCovers } from "../../../src/model/access.ts";
+import { roleCovers } from "../../../src/values/access.ts";
 import { Api } from "../api/client.ts";
 import type { Session } from "../api/types.ts";
 

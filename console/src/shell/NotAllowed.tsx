@@ -1,6 +1,6 @@
 import { IconLock } from "@tabler/icons-react";
 import { Outlet } from "react-router";
-import { type Role, roleCovers } from "../../../src/model/access.ts";
+import { type Role, roleCovers } from "../../../src/values/access.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { Empty } from "../ui/Empty.tsx";

@@ -2,7 +2,7 @@ import { Kbd, TextInput } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { type ClipboardEvent, useRef, useState } from "react";
-import { useSearch } from "../search/search-text.ts";
+import { useSearch } from "../lookup/search-text.ts";
 
 export function SearchBox() {
   const input = useRef<HTMLInputElement>(null);

@@ -1,7 +1,7 @@
 import { useSessionStorage } from "@mantine/hooks";
 import { useEffect } from "react";
 import { useSearchParams } from "react-router";
-import { sameName } from "../../../src/model/text.ts";
+import { sameName } from "../../../src/values/text.ts";
 import { useSession } from "../session/session.tsx";
 
 /** The owner that this tab last worked in. */

@@ -1,6 +1,6 @@
 import { Badge, CloseButton, ColorSwatch } from "@mantine/core";
 import { Link } from "react-router";
-import { findTlpLabel } from "../../../src/model/access.ts";
+import { findTlpLabel } from "../../../src/values/access.ts";
 import { path, withQuery } from "../api/http.ts";
 import type { Label } from "../api/types.ts";
 import { useOwner } from "../session/owner.tsx";

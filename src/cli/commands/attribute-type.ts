@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { type Client, path } from "../../client/index.ts";
-import type { AttributeType } from "../../model/attribute-types.ts";
+import type { AttributeType } from "../../values/types/attribute-types.ts";
 import { remote, remove, repeatable } from "../command.ts";
 import { table } from "../output.ts";
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { parseDuration } from "../../model/time.ts";
+import { parseDuration } from "../../values/time.ts";
 import { remote } from "../command.ts";
 import { table } from "../output.ts";
 

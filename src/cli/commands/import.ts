@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
-import { sameName } from "../../model/text.ts";
+import { sameName } from "../../values/text.ts";
 import { remote, withOwner } from "../command.ts";
 import { openInput } from "../input.ts";
 import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";

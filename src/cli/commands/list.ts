@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type BlockList, type Client, type Explanation, path } from "../../client/index.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
-import { CLEARANCES } from "../../model/access.ts";
+import { CLEARANCES } from "../../values/access.ts";
 import { type Result, remote, remove, repeatable, withOwner } from "../command.ts";
 import { fields, printable, table } from "../output.ts";
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Lookup } from "../../client/index.ts";
-import { bufferSource, collect } from "../../formats/bytes.ts";
-import { withoutComment } from "../../formats/import/comments.ts";
-import { readText, splitLines } from "../../formats/import/text.ts";
-import { settings } from "../../model/settings.ts";
+import { settings } from "../../core/access/settings.ts";
+import { withoutComment } from "../../formats/reading/comments.ts";
+import { bufferSource, collect } from "../../io/bytes.ts";
+import { readText, splitLines } from "../../io/text.ts";
 import { remote } from "../command.ts";
 import { openInput } from "../input.ts";
 import { table } from "../output.ts";

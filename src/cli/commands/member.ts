@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { path } from "../../client/index.ts";
-import { CLEARANCES, ROLES } from "../../model/access.ts";
+import { CLEARANCES, ROLES } from "../../values/access.ts";
 import { remote, remove } from "../command.ts";
 import { table } from "../output.ts";
 

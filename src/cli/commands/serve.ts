@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDuration, SECOND } from "../../model/time.ts";
+import { parseDuration, SECOND } from "../../values/time.ts";
 import { local } from "../command.ts";
 import type { ServeOptions } from "../serve.ts";
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { path, type WarningList } from "../../client/index.ts";
-import { WARNING_LIST_TYPES } from "../../model/warnings/matcher.ts";
+import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";
 import { remote, remove } from "../command.ts";
 import { openInput } from "../input.ts";
 import { printable, table } from "../output.ts";

@@ -2,7 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sql } from "kysely";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf } from "../../values/errors.ts";
 import type { Column, Connection, Engine } from "../engine.ts";
 import { applyMigrations, schemaVersion } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";

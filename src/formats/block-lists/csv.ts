@@ -1,5 +1,5 @@
-import { formatSeconds } from "../../model/time.ts";
-import { csvLine } from "../csv.ts";
+import { formatSeconds } from "../../values/time.ts";
+import { csvLine } from "../table/write-csv.ts";
 import type { BlockListFormat } from "./format.ts";
 
 export const csv: BlockListFormat = {

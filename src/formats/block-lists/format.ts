@@ -1,5 +1,5 @@
-import type { IndicatorType } from "../../model/indicator-types.ts";
-import type { Millis } from "../../model/time.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import type { Millis } from "../../values/time.ts";
 
 /** One indicator of a list. Its value is canonical, so it holds no control character. */
 export interface ListEntry {

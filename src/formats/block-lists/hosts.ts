@@ -1,4 +1,4 @@
-import { Host } from "../../model/indicator-types.ts";
+import { Host } from "../../values/indicators/indicator-types.ts";
 import { type BlockListFormat, PLAIN_TEXT } from "./format.ts";
 
 /** A hosts file. A connection to 0.0.0.0 fails at once. */

@@ -1,4 +1,4 @@
-import type { IndicatorType } from "../../model/indicator-types.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { csv } from "./csv.ts";
 import type { BlockListFormat } from "./format.ts";
 import { hosts } from "./hosts.ts";

@@ -1,5 +1,5 @@
 // A DNS response policy zone. Its names are relative, so it loads under whatever name the resolver gives it.
-import { Address, Cidr, Host } from "../../model/indicator-types.ts";
+import { Address, Cidr, Host } from "../../values/indicators/indicator-types.ts";
 import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
 
 /** One name over 253 characters makes a resolver refuse the zone, so this leaves 50 for the zone's own. */

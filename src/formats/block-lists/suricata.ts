@@ -1,5 +1,5 @@
 // Suricata rules. Whatever a user typed is written as hexadecimal bytes, unless it is plainly harmless.
-import { Address, Cidr, Host, Url, UserAgent } from "../../model/indicator-types.ts";
+import { Address, Cidr, Host, Url, UserAgent } from "../../values/indicators/indicator-types.ts";
 import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
 
 /** Far above the ranges that public rule sets use. An indicator keeps its four ids for life. */

@@ -1,5 +1,5 @@
 // A file for Zeek's intelligence framework.
-import { Address, Cidr, EmailAddress, File, Host, Url, UserAgent } from "../../model/indicator-types.ts";
+import { Address, Cidr, EmailAddress, File, Host, Url, UserAgent } from "../../values/indicators/indicator-types.ts";
 import { type BlockListFormat, type ListEntry, lineSeparatorIn, PLAIN_TEXT } from "./format.ts";
 
 const intelTypes = new Map([

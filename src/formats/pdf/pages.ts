@@ -1,8 +1,8 @@
 // Flows a document down A4 pages. Everything is a row of cells, and a row may run over any number of pages.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { findTlpLabel } from "../../model/access.ts";
-import type { PdfBlock, PdfDocument } from "../pdf.ts";
+import { findTlpLabel } from "../../values/access.ts";
 import { Canvas } from "./canvas.ts";
+import type { PdfBlock, PdfDocument } from "./document.ts";
 import { Typeface } from "./fonts.ts";
 import { TextStyle } from "./lines.ts";
 

@@ -1,7 +1,7 @@
 // An indicator as both versions of STIX publish it.
-import { findTlpLabel } from "../../model/access.ts";
-import type { IndicatorType } from "../../model/indicator-types.ts";
-import type { Millis, Stamp } from "../../model/time.ts";
+import { findTlpLabel } from "../../values/access.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import type { Millis, Stamp } from "../../values/time.ts";
 
 export interface PublishedIndicator {
   uuid: string;

@@ -1,4 +1,6 @@
 // What each indicator type is in STIX: a CybOX object in 1.1.1, and a pattern in 2.1.
+
+import { element, type Xml, type XmlAttributes, type XmlContent } from "../../io/xml.ts";
 import {
   Address,
   Asn,
@@ -11,8 +13,7 @@ import {
   RegistryKey,
   Url,
   UserAgent,
-} from "../../model/indicator-types.ts";
-import { element, type Xml, type XmlAttributes, type XmlContent } from "../xml.ts";
+} from "../../values/indicators/indicator-types.ts";
 
 /** By prefix. */
 const OBJECTS = {

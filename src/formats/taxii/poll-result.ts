@@ -2,7 +2,7 @@
 // nothing expires, and any node can serve the next part.
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { DAY, formatStamp, type Stamp } from "../../model/time.ts";
+import { DAY, formatStamp, type Stamp } from "../../values/time.ts";
 import { badMessage } from "./protocol.ts";
 
 const LONGEST_WINDOW = DAY * 1000;

@@ -1,10 +1,10 @@
 // Reads TAXII 1.1 requests. Clients differ in their prefixes, so only namespaces and local names count.
 import { SaxesParser } from "saxes";
-import { messageOf } from "../../model/errors.ts";
-import { quote } from "../../model/text.ts";
-import { parseStamp, type Stamp } from "../../model/time.ts";
-import { bufferSource } from "../bytes.ts";
-import { readText } from "../import/text.ts";
+import { bufferSource } from "../../io/bytes.ts";
+import { readText } from "../../io/text.ts";
+import { messageOf } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
+import { parseStamp, type Stamp } from "../../values/time.ts";
 import { badMessage, CONTENT_BINDING, TAXII_NAMESPACE, TaxiiStatus } from "./protocol.ts";
 
 const MAX_ELEMENTS = 10_000;

@@ -1,7 +1,7 @@
 // Writes TAXII 1.1 responses. The schema fixes the order of every element's children.
 import { randomUUID } from "node:crypto";
-import { formatStamp, type Stamp } from "../../model/time.ts";
-import { element, leaf, type Xml, type XmlAttributes, type XmlContent, xmlDocument } from "../xml.ts";
+import { element, leaf, type Xml, type XmlAttributes, type XmlContent, xmlDocument } from "../../io/xml.ts";
+import { formatStamp, type Stamp } from "../../values/time.ts";
 import {
   CONTENT_BINDING,
   MESSAGE_BINDING,

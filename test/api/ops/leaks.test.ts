@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path/posix";
 import { pino } from "pino";
 import { expect, test } from "vitest";
-import { createApp } from "../../../src/http/app.ts";
+import { createApp } from "../../../src/api/app.ts";
 import { startFeedHost } from "../../support/feed-host.ts";
 import { enc, filters } from "../../support/helpers.ts";
 import { associate, plant, plantFeed, plantIndicators, plantInstance, RED, within } from "../../support/plant.ts";

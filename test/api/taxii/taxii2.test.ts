@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { pruneAudit, pruneTombstones } from "../../../dist/core/upkeep/retention.js";
 import { openEngine } from "../../../dist/db/open.js";
-import { pruneAudit, pruneTombstones } from "../../../dist/store/upkeep/retention.js";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { startServer } from "../../support/server.ts";
 import { TaxiiClient } from "../../support/taxii.ts";

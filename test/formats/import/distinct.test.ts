@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { DistinctValues } from "../../../src/formats/import/distinct.ts";
-import { Address, File, Host } from "../../../src/model/indicator-types.ts";
+import { DistinctValues } from "../../../src/formats/reading/distinct.ts";
+import { Address, File, Host } from "../../../src/values/indicators/indicator-types.ts";
 
 const draft = (type, ...keys) => ({ type, value: { keys } });
 

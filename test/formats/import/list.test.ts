@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { bufferSource } from "../../../src/formats/bytes.ts";
-import { readWarningList } from "../../../src/formats/import/warning-list.ts";
-import { Host, Mutex } from "../../../src/model/indicator-types.ts";
+import { readWarningList } from "../../../src/formats/warning-list/warning-list.ts";
+import { bufferSource } from "../../../src/io/bytes.ts";
+import { Host, Mutex } from "../../../src/values/indicators/indicator-types.ts";
 import { lines, MD5, OTHER_MD5, read, SHA256, zip } from "./read.ts";
 
 test("comments are no indicators, and a bad line is named by its number", async () => {

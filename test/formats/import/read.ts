@@ -1,7 +1,7 @@
 import { crc32, deflateRawSync } from "node:zlib";
-import { bufferSource } from "../../../src/formats/bytes.ts";
-import { openImport } from "../../../src/formats/import/index.ts";
-import { TypeCatalog } from "../../../src/model/type-catalog.ts";
+import { openImport } from "../../../src/formats/readers.ts";
+import { bufferSource } from "../../../src/io/bytes.ts";
+import { TypeCatalog } from "../../../src/values/indicators/type-catalog.ts";
 
 export const [MD5, SHA1, SHA256] = ["A1".repeat(16), "B2".repeat(20), "C3".repeat(32)];
 export const [OTHER_MD5, OTHER_SHA1, OTHER_SHA256] = ["D4".repeat(16), "E5".repeat(20), "F6".repeat(32)];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recognise, recogniseUnannounced, whyUnrecognised } from "../../../src/formats/import/recognise.ts";
-import { Asn, Host, Mutex, Url } from "../../../src/model/indicator-types.ts";
+import { Asn, Host, Mutex, Url } from "../../../src/values/indicators/indicator-types.ts";
+import { recognise, recogniseUnannounced, whyUnrecognised } from "../../../src/values/indicators/recognise.ts";
 
 const [MD5, SHA1] = ["A1".repeat(16), "B2".repeat(20)];
 const shown = (found) => found && `${found.type.name} ${found.value.summary}`;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cyboxProperties, OBJECT_NAMESPACES, stixPattern } from "../../../src/formats/stix/observables.ts";
-import { Refusal } from "../../../src/model/errors.ts";
-import { builtInTypes } from "../../../src/model/indicator-types.ts";
-import { readSummary } from "../../../src/model/indicator-value.ts";
+import { Refusal } from "../../../src/values/errors.ts";
+import { builtInTypes } from "../../../src/values/indicators/indicator-types.ts";
+import { readSummary } from "../../../src/values/indicators/indicator-value.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA1, read, SHA1, SHA256 } from "./read.ts";
 
 const attribute = (type, value, more = {}) => ({ type, value, to_ids: true, ...more });

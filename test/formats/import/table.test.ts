@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readDate } from "../../../src/formats/import/dates.ts";
-import { Mutex } from "../../../src/model/indicator-types.ts";
+import { readDate } from "../../../src/formats/reading/dates.ts";
+import { Mutex } from "../../../src/values/indicators/indicator-types.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA256, read, SHA1, SHA256, zip } from "./read.ts";
 
 const FILE = `File ${MD5} : ${SHA1} : ${SHA256}`;

@@ -1,7 +1,7 @@
 // Habits seen in files that vendors publish, with invented values.
 import { expect, test } from "vitest";
-import { bufferSource } from "../../../src/formats/bytes.ts";
-import { readWarningList } from "../../../src/formats/import/warning-list.ts";
+import { readWarningList } from "../../../src/formats/warning-list/warning-list.ts";
+import { bufferSource } from "../../../src/io/bytes.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA256, read, SHA1, SHA256, zip } from "./read.ts";
 
 const INTRO = "The loader was first seen in March, when it called bad[.]example for orders.";

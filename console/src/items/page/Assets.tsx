@@ -1,4 +1,4 @@
-import { assetTypesOf } from "../../../../src/model/asset-types.ts";
+import { assetTypesOf } from "../../../../src/values/types/asset-types.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import type { Field, Values } from "../../forms/field.ts";

@@ -2,7 +2,7 @@
 import { Select, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { associationTypes } from "../../../../src/model/association-types.ts";
+import { associationTypes } from "../../../../src/values/types/association-types.ts";
 import { useOwner } from "../../session/owner.tsx";
 import { ItemPicker } from "../ItemPicker.tsx";
 import { type Item, linkable } from "../item.ts";

@@ -1,0 +1,45 @@
+// The session cookie, and the checks that keep other sites from using it.
+import { createHash } from "node:crypto";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import type { Account, Directory } from "../../core/access/directory.ts";
+import { sameSecret } from "../../core/storage/secrets.ts";
+import type { Store } from "../../core/storage/store.ts";
+import { LONGEST_SESSION, sessionAccount } from "../../features/accounts/sessions.ts";
+import { Refusal } from "../../values/errors.ts";
+import { SECOND } from "../../values/time.ts";
+
+/** The prefix makes a browser refuse this cookie from a sibling domain or over plain HTTP. */
+const NAME = "__Host-threatkeep";
+const IN_HEADER = new RegExp(`(?:^|;) *${NAME}=([0-9a-f]{64}) *(?:;|$)`);
+
+export const tokenOf = ({ headers }: FastifyRequest) => IN_HEADER.exec(headers.cookie ?? "")?.[1];
+
+/** Without a token, it removes the cookie. */
+export function setCookie(reply: FastifyReply, token = ""): void {
+  const age = token ? LONGEST_SESSION / SECOND : 0;
+  reply.header("set-cookie", `${NAME}=${token}; Max-Age=${age}; Path=/; HttpOnly; Secure; SameSite=Strict`);
+}
+
+export const csrfTokenFor = (token: string) => createHash("sha256").update(`csrf ${token}`).digest("hex");
+
+/** SameSite trusts sibling domains and other ports; this does not. "none" is an address that the user typed. */
+export function requireOwnPage({ headers }: FastifyRequest): void {
+  if (["same-origin", "none", undefined].includes(headers["sec-fetch-site"]?.toString())) return;
+  throw new Refusal("unsigned", "The console takes requests only from its own pages.");
+}
+
+export async function requireSession(
+  store: Store,
+  directory: Directory,
+  request: FastifyRequest,
+): Promise<{ account: Account; token: string }> {
+  requireOwnPage(request);
+  const token = tokenOf(request);
+  const account = token && (await sessionAccount(store, directory, token));
+  if (!account) throw new Refusal("unsigned", "You are not signed in, or your session has ended.");
+  const onlyReads = request.method === "GET" || request.method === "HEAD";
+  if (!onlyReads && !sameSecret(String(request.headers["x-csrf-token"]), csrfTokenFor(token))) {
+    throw new Refusal("unsigned", "The X-CSRF-Token header is missing or wrong. Load the page again.");
+  }
+  return { account, token };
+}

@@ -1,0 +1,45 @@
+// What the console's pages need to know before their first call: who is there, and what they may do.
+
+import { type Caller, tryScope } from "../../core/access/scope.ts";
+import { personView } from "../../features/accounts/views.ts";
+import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
+import { clearanceAt } from "../../values/access.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import { groupTypes, INCIDENT_STATUSES, SIGNATURE_FILE_TYPES } from "../../values/types/group-types.ts";
+import { csrfTokenFor } from "./cookie.ts";
+
+const indicatorTypeView = ({ name, branches: [branch], slots }: IndicatorType) => ({
+  name,
+  branch,
+  slots: slots.map(({ field, label = field, expected, fallback, choices }) => ({
+    field,
+    label,
+    expected,
+    required: fallback === undefined,
+    choices,
+  })),
+});
+
+export function sessionView(caller: Caller, token: string) {
+  const { account, directory } = caller;
+  const scopes = [...directory.owners.values()].flatMap((owner) => tryScope(caller, owner) ?? []);
+  return {
+    user: { ...personView(account), organization: account.organization.name, instanceAdmin: account.instanceAdmin },
+    owners: scopes.map(({ owner, role, clearance }) => ({
+      ...owner,
+      role,
+      clearance: clearanceAt(clearance),
+      isMember: account.memberships.has(owner.id),
+    })),
+    csrfToken: csrfTokenFor(token),
+    catalog: {
+      indicatorTypes: directory.types.all.map(indicatorTypeView),
+      groupTypes: groupTypes.map(({ name, branch }) => ({ name, branch })),
+      incidentStatuses: INCIDENT_STATUSES,
+      signatureTypes: SIGNATURE_FILE_TYPES,
+      listFormats: Object.fromEntries(LIST_FORMATS.map((name) => [name, listFormats[name].title])),
+      privateIndicatorsEnabled: directory.setting("privateIndicatorsEnabled"),
+      maxLookupValues: directory.setting("maxLookupValues"),
+    },
+  };
+}

@@ -1,0 +1,58 @@
+// The router sees a tidied path in which nothing is decoded. Parameters are decoded afterwards,
+// each exactly once, when the signature has been checked over the target as it was sent.
+
+import type { Params } from "../../core/routes/route.ts";
+import { invalid } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
+
+/** Stands in for "%" while routing. No request target can hold it. */
+const ESCAPE = "\u0001";
+const API_PATH = /^\/+(?:api\/+)?(?=(?:v2|taxii2?)(?:\/|$))|^\/+(?=console\/+api(?:\/|$))/i;
+
+const pathOf = (target: string) => target.split("?", 1)[0] ?? "";
+
+/** Drops the /api prefix and empty segments from the API's paths. */
+export function tidyTarget(target: string): string {
+  const path = pathOf(target);
+  const prefix = API_PATH.exec(path)?.[0];
+  if (prefix === undefined) return target;
+  const segments = path.slice(prefix.length).split("/").filter(Boolean);
+  return `/${segments.join("/").replaceAll("%", ESCAPE)}${target.slice(path.length)}`;
+}
+
+function decode(escaped: string): string {
+  try {
+    const text = decodeURIComponent(escaped);
+    if (!text.includes("\0")) return text;
+  } catch {
+    throw invalid(`The path holds ${quote(escaped)}, which is not percent-encoded UTF-8.`);
+  }
+  throw invalid("The path holds a NUL character.");
+}
+
+/** The last `count` segments as they were sent, since a name with bare slashes may hold two in a row. */
+function lastSegments(target: string, count: number): string {
+  const segments = pathOf(target).split("/");
+  const filled = segments.flatMap((segment, index) => (segment ? index : []));
+  return segments.slice(filled.at(-count), (filled.at(-1) ?? 0) + 1).join("/");
+}
+
+export function decodeParams(routed: Params, target: string): Params {
+  const params: Record<string, string> = {};
+  for (const [name, value] of Object.entries(routed)) {
+    params[name] = decode(name === "*" ? lastSegments(target, value.split("/").length) : value.replaceAll(ESCAPE, "%"));
+  }
+  return params;
+}
+
+/** An empty parameter counts as absent, and one that only repeats itself as given once. */
+export function tidyQuery(parsed: Record<string, string | string[]>): Record<string, string | string[]> {
+  const query: Record<string, string | string[]> = Object.create(null);
+  for (const [name, given] of Object.entries(parsed)) {
+    const values = [given].flat().filter(Boolean);
+    if (values.some((value) => value.includes("\0")))
+      throw invalid(`The parameter ${quote(name)} holds a NUL character.`);
+    if (values[0]) query[name] = values.every((value) => value === values[0]) ? values[0] : values;
+  }
+  return query;
+}

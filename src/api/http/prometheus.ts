@@ -1,0 +1,55 @@
+// No label holds anything that a user wrote.
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { itemTotals, pendingJobs } from "../../core/storage/health.ts";
+import type { Store } from "../../core/storage/store.ts";
+import { type Millis, SECOND } from "../../values/time.ts";
+
+export type Metrics = ReturnType<typeof createMetrics>;
+
+export function createMetrics(store: Store, token: string, certificateExpiry: () => Millis) {
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry });
+  const named = (name: string, help: string, ...labelNames: string[]) => ({
+    name: `threatkeep_${name}`,
+    help,
+    labelNames,
+    registers: [registry],
+  });
+  const requests = new Counter(named("http_requests_total", "Requests to this node.", "method", "route", "status"));
+  const durations = new Histogram({
+    ...named("http_request_duration_seconds", "Time until the answer was sent.", "method", "route"),
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60],
+  });
+  const healthy = new Gauge(named("healthy", "1 while the database can be read and written."));
+  const expiry = new Gauge(named("certificate_expiry_timestamp_seconds", "When the certificate in use expires."));
+  const items = new Gauge(named("items", "Stored items, in all owners.", "kind"));
+  const jobs = new Gauge(named("jobs", "Unfinished jobs, on all nodes.", "kind", "state"));
+  const waits = new Gauge(named("oldest_job_age_seconds", "The age of the oldest unfinished job.", "kind", "state"));
+
+  async function readDatabase(): Promise<void> {
+    const outage = await store.health.outage();
+    healthy.set(outage ? 0 : 1);
+    const isReadable = outage === undefined || outage === "full";
+    const [totals, pending] = isReadable ? [await itemTotals(store.engine), await pendingJobs(store.engine)] : [[], []];
+    for (const gauge of [items, jobs, waits]) gauge.reset();
+    for (const { kind, total } of totals) items.set({ kind }, total);
+    for (const { kind, state, total, oldest } of pending) {
+      jobs.set({ kind, state }, total);
+      waits.set({ kind, state }, (Date.now() - oldest) / SECOND);
+    }
+  }
+
+  return {
+    token,
+    contentType: registry.contentType,
+    countRequest(method: string, route: string, status: number, milliseconds: number): void {
+      requests.inc({ method, route, status });
+      durations.observe({ method, route }, milliseconds / SECOND);
+    },
+    async text(): Promise<string> {
+      await readDatabase();
+      expiry.set(certificateExpiry() / SECOND);
+      return registry.metrics();
+    },
+  };
+}

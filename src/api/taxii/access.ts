@@ -1,0 +1,44 @@
+// What both versions of TAXII share: HTTP Basic, and the way an answer leaves.
+import { isUtf8 } from "node:buffer";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import type { Caller } from "../../core/access/scope.ts";
+import { discardBody } from "../../core/routes/body.ts";
+import { signIn } from "../../features/accounts/sign-in.ts";
+import { Refusal } from "../../values/errors.ts";
+import type { Site } from "../threatconnect/mount.ts";
+
+/** An error whose HTTP status the protocol fixes. */
+export const httpError = (statusCode: number, message: string) => Object.assign(new Error(message), { statusCode });
+
+function basicCredentials({ headers }: FastifyRequest) {
+  const [, encoded = ""] = /^Basic +(\S+)$/i.exec(headers.authorization ?? "") ?? [];
+  // Python's requests, and so both common clients, encode a name as Latin-1.
+  const bytes = Buffer.from(encoded, "base64");
+  const text = bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+  const colon = text.indexOf(":");
+  return colon < 0 ? undefined : { userName: text.slice(0, colon), password: text.slice(colon + 1) };
+}
+
+export async function authenticate({ store }: Site, request: FastifyRequest, reply: FastifyReply): Promise<Caller> {
+  const credentials = basicCredentials(request);
+  const result = credentials
+    ? await signIn(store, { kind: "taxii", ...credentials, address: request.ip, requestId: request.id })
+    : { refusal: "Sign in with HTTP Basic, using the user name and the password of a TAXII account." };
+  if ("refusal" in result) {
+    reply.header("www-authenticate", 'Basic realm="threatkeep"');
+    if (result.retryAfter) reply.header("retry-after", result.retryAfter);
+    throw httpError(401, result.refusal);
+  }
+  request.userName = result.account.userName;
+  const directory = await store.directory();
+  if (!directory.setting("apiEnabled")) {
+    throw new Refusal("unavailable", "TAXII is switched off: the instance setting apiEnabled is false.");
+  }
+  return { store, directory, account: result.account, dialect: "SVC", action: "TAXII", requestId: request.id };
+}
+
+/** As a buffer, since clients compare the media type and Fastify adds a charset to a string's. */
+export async function send(reply: FastifyReply, status: number, mediaType: string, body: string) {
+  if (!(await discardBody(reply.request))) reply.header("connection", "close");
+  return reply.code(status).headers({ "content-type": mediaType, "cache-control": "no-store" }).send(Buffer.from(body));
+}

@@ -1,0 +1,123 @@
+// The filters and the paging of TAXII 2.1.
+
+import type { Scope } from "../../core/access/scope.ts";
+import { type ChangeFilter, changesAfter } from "../../core/query/published.ts";
+import { deletionsKeptAfter } from "../../core/upkeep/retention.ts";
+import { idIn, type PublishedIndicator } from "../../formats/stix/indicator.ts";
+import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/write-stix2.ts";
+import { invalid } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
+import { formatStamp, parseStamp, type Stamp } from "../../values/time.ts";
+
+export type Query = Record<string, string | string[] | undefined>;
+
+const [DEFAULT_LIMIT, MAX_LIMIT] = [1000, 10_000];
+/** A page is read this many rows at a time, and ends early once it is this long, so that long texts cannot fill memory. */
+const [SLICE, FULL_PAGE_LENGTH] = [1000, 16 * 1024 * 1024];
+/** Only the current version is kept, so each of these selects it. */
+const VERSION_KEYWORDS = ["first", "last", "all"];
+
+function single(query: Query, name: string): string | undefined {
+  const value = query[name];
+  if (Array.isArray(value)) throw invalid(`${name} must be given once.`);
+  return value || undefined;
+}
+
+function match(query: Query, field: string): string[] | undefined {
+  const values = [query[`match[${field}]`] ?? []].flat().flatMap((text) => text.split(","));
+  const given = values.map((value) => value.trim()).filter(Boolean);
+  return given.length > 0 ? given : undefined;
+}
+
+function stampOf(name: string, text: string, expected = "a timestamp"): Stamp {
+  const stamp = parseStamp(text);
+  if (stamp !== undefined) return stamp;
+  throw invalid(`${name} must be ${expected} such as 2026-03-01T10:00:00.000000Z; got ${quote(text)}.`);
+}
+
+const cursorAt = (stamp: Stamp) => Buffer.from(formatStamp(stamp)).toString("base64url");
+
+function readCursor(text: string): Stamp {
+  const stamp = parseStamp(Buffer.from(text, "base64url").toString());
+  if (stamp !== undefined && cursorAt(stamp) === text) return stamp;
+  throw invalid(`next must be the value that the last page gave; got ${quote(text)}.`);
+}
+
+function readLimit(text = String(DEFAULT_LIMIT)): number {
+  if (/^\d+$/.test(text) && Number(text) > 0) return Math.min(Number(text), MAX_LIMIT);
+  throw invalid(`limit must be a whole number, 1 or more; got ${quote(text)}.`);
+}
+
+/** The items that these STIX ids name. An id that is not of this installation names none. */
+export const itemIdsOf = ({ directory }: Scope, stixIds: string[]) =>
+  stixIds
+    .filter((id) => id.startsWith(INDICATOR_ID_PREFIX))
+    .flatMap((id) => idIn(directory.installation.indicator_uuid, id.slice(INDICATOR_ID_PREFIX.length)) ?? []);
+
+/** Undefined if nothing can match. */
+function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
+  const [addedAfter, next] = [single(query, "added_after"), single(query, "next")];
+  const after = Math.max(0, addedAfter ? stampOf("added_after", addedAfter) : 0, next ? readCursor(next) : 0);
+  const asked = match(query, "version") ?? ["last"];
+  const instants = asked
+    .filter((version) => !VERSION_KEYWORDS.includes(version))
+    .map((version) => stampOf("match[version]", version, "first, last, all or a timestamp"));
+  const stixIds = match(query, "id");
+  const ids = stixIds && itemIdsOf(scope, stixIds);
+  const allows = (field: string, value: string) => match(query, field)?.includes(value) ?? true;
+  if (ids?.length === 0 || !allows("type", "indicator") || !allows("spec_version", STIX_VERSION)) return undefined;
+  return { after, ids, versions: instants.length < asked.length ? undefined : instants };
+}
+
+export interface Listing {
+  /** The member of the envelope that holds the entries. */
+  member: "objects" | "versions";
+  entryOf(indicator: PublishedIndicator): unknown;
+}
+
+async function readEntries(scope: Scope, filter: ChangeFilter, limit: number, { entryOf }: Listing) {
+  const entries = new Map<string, { changedAt: Stamp; json: string }>();
+  let [after, length] = [filter.after, 0];
+  for (;;) {
+    // The one row beyond the limit tells whether there is more.
+    const wanted = Math.min(SLICE, limit - entries.size) + 1;
+    const slice = await changesAfter(scope, { ...filter, after }, wanted);
+    for (const indicator of slice) {
+      if (entries.size === limit || length > FULL_PAGE_LENGTH) return { entries: [...entries.values()], more: true };
+      const json = JSON.stringify(entryOf(indicator));
+      // One that changed again since an earlier slice moves to its new place.
+      entries.delete(indicator.uuid);
+      entries.set(indicator.uuid, { changedAt: indicator.changedAt, json });
+      [after, length] = [indicator.changedAt, length + json.length];
+    }
+    if (slice.length < wanted) return { entries: [...entries.values()], more: false };
+  }
+}
+
+export interface Resource {
+  json: string;
+  headers?: Record<string, string>;
+}
+
+/** An old time is not refused, since a first pull is paged by old times too. But the reader should know. */
+async function warningOfLostRevocations(scope: Scope, after = 0): Promise<Record<string, string>> {
+  const keptAfter = after > 0 ? await deletionsKeptAfter(scope) : 0;
+  return after < keptAfter ? { "x-deletions-kept-after": formatStamp(keptAfter) } : {};
+}
+
+export async function readPage(scope: Scope, query: Query, listing: Listing): Promise<Resource> {
+  const [limit, filter] = [readLimit(single(query, "limit")), readFilter(scope, query)];
+  const { entries, more } = filter ? await readEntries(scope, filter, limit, listing) : { entries: [], more: false };
+  const [first, last] = [entries[0]?.changedAt, entries.at(-1)?.changedAt];
+  const warning = await warningOfLostRevocations(scope, filter?.after);
+  if (first === undefined || last === undefined) return { json: "{}", headers: warning };
+  const paging = more ? `"more":true,"next":"${cursorAt(last)}"` : '"more":false';
+  return {
+    json: `{${paging},"${listing.member}":[${entries.map(({ json }) => json).join()}]}`,
+    headers: {
+      ...warning,
+      "x-taxii-date-added-first": formatStamp(first),
+      "x-taxii-date-added-last": formatStamp(last),
+    },
+  };
+}

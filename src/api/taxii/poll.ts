@@ -1,0 +1,58 @@
+// The poll service of TAXII 1.1: a window is counted and cut into parts once, and each part is read when asked for.
+
+import { type Caller, type CallerScope, memberScopes } from "../../core/access/scope.ts";
+import { safeMoment } from "../../core/access/write-gate.ts";
+import { divideWindow, readPart } from "../../core/query/published.ts";
+import { stix1Package } from "../../formats/stix/write-stix1.ts";
+import { type PollResult, readResultId, windowOf, writeResultId } from "../../formats/taxii/poll-result.ts";
+import { TaxiiStatus } from "../../formats/taxii/protocol.ts";
+import { type MessageElement, readPollFulfillment, readPollRequest } from "../../formats/taxii/requests.ts";
+import { pollResponse, type ResponseMessage } from "../../formats/taxii/responses.ts";
+import { quote, sameName, shorten } from "../../values/text.ts";
+
+const unknown = (item: string, message: string) => new TaxiiStatus("NOT_FOUND", message, { ITEM: shorten(item, 500) });
+
+function collectionNamed(caller: Caller, name: string): CallerScope {
+  const scope = memberScopes(caller).find(({ owner }) => sameName(owner.name, name));
+  if (scope) return scope;
+  throw unknown(name, `The collection ${quote(name)} does not exist, or you are not a member of it.`);
+}
+
+/** Every node has the key check and no client does. A result is good for one account in one collection. */
+const resultKey = ({ directory, account, owner }: CallerScope) =>
+  `${directory.installation.key_check} ${account.id} ${owner.id}`;
+
+async function partOf(scope: CallerScope, result: PollResult, resultId: string, partNumber: number) {
+  const { partEnds, begin, level } = result;
+  const header = { ...result, collection: scope.owner.name, resultId, partNumber, more: partNumber < partEnds.length };
+  const until = partEnds[partNumber - 1];
+  if (until === undefined) return pollResponse(header);
+  // A clearance that was lowered since holds at once. One that was raised would overfill the part.
+  const cleared = { ...scope, clearance: Math.min(scope.clearance, level) };
+  const indicators = await readPart(cleared, partEnds[partNumber - 2] ?? begin, until);
+  // cabby stops at the first part without a block, so one whose indicators have all gone still has a package.
+  const block = { content: stix1Package(indicators), latest: indicators.at(-1)?.changedAt ?? until };
+  return pollResponse({ ...header, block });
+}
+
+export async function poll(caller: Caller, message: MessageElement): Promise<ResponseMessage> {
+  const request = readPollRequest(message);
+  const scope = collectionNamed(caller, request.collection);
+  const window = windowOf(request, await safeMoment(scope));
+  const result = { ...window, ...(await divideWindow(scope, window.begin, window.end)), level: scope.clearance };
+  const resultId = writeResultId(result, resultKey(scope));
+  return partOf(scope, request.countOnly ? { ...result, partEnds: [] } : result, resultId, 1);
+}
+
+export async function fulfil(caller: Caller, message: MessageElement): Promise<ResponseMessage> {
+  const { collection, resultId, partNumber } = readPollFulfillment(message);
+  const scope = collectionNamed(caller, collection);
+  const result = readResultId(resultId, resultKey(scope));
+  if (!result) throw unknown(resultId, "No poll of yours in this collection has that result_id.");
+  const last = Math.max(1, result.partEnds.length);
+  // cabby always asks for one part more than there is.
+  if (partNumber > last + 1) {
+    throw new TaxiiStatus("INVALID_RESPONSE_PART", `The last part is ${last}.`, { MAX_PART_NUMBER: last });
+  }
+  return partOf(scope, result, resultId, partNumber);
+}

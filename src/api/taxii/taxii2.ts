@@ -1,0 +1,119 @@
+// A read-only TAXII 2.1 server with one API root, and a collection for each owner.
+import { STATUS_CODES } from "node:http";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { type Caller, type CallerScope, memberScopes } from "../../core/access/scope.ts";
+import { changesAfter } from "../../core/query/published.ts";
+import { uuidOf } from "../../formats/stix/indicator.ts";
+import { INDICATOR_ID_PREFIX, STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
+import { quote } from "../../values/text.ts";
+import { formatStamp } from "../../values/time.ts";
+import { describeFailure } from "../http/failures.ts";
+import type { Site } from "../threatconnect/mount.ts";
+import { authenticate, httpError, send } from "./access.ts";
+import { itemIdsOf, type Listing, type Query, type Resource, readPage } from "./objects.ts";
+
+const MEDIA_TYPE = "application/taxii+json;version=2.1";
+const ROOT = "/taxii2/main";
+const COLLECTION = `${ROOT}/collections/:collection`;
+
+interface Context {
+  caller: Caller;
+  params: { collection?: string; object?: string };
+  query: Query;
+  origin: string;
+}
+
+const resource = (body: object): Resource => ({ json: JSON.stringify(body) });
+const collectionId = ({ directory, owner }: CallerScope) => uuidOf(directory.installation.collection_uuid, owner.id);
+
+function collectionOf({ caller, params: { collection = "" } }: Context): CallerScope {
+  const scope = memberScopes(caller).find((one) => collectionId(one) === collection.toLowerCase());
+  if (scope) return scope;
+  throw httpError(404, `The collection ${quote(collection)} does not exist, or you are not a member of it.`);
+}
+
+const describeCollection = (scope: CallerScope) => ({
+  id: collectionId(scope),
+  title: scope.owner.name,
+  description: `The indicators of ${scope.owner.name}`,
+  can_read: true,
+  can_write: false,
+  media_types: [STIX_MEDIA_TYPE],
+});
+
+const objects: Listing = { member: "objects", entryOf: stix2Indicator };
+const versions: Listing = { member: "versions", entryOf: versionOf };
+const manifest: Listing = {
+  member: "objects",
+  entryOf: (indicator) => ({
+    id: INDICATOR_ID_PREFIX + indicator.uuid,
+    date_added: formatStamp(indicator.changedAt),
+    version: versionOf(indicator),
+    media_type: STIX_MEDIA_TYPE,
+  }),
+};
+
+const ofCollection = (listing: Listing) => (context: Context) =>
+  readPage(collectionOf(context), context.query, listing);
+
+/** An object that is unknown is 404, while one that the filters leave out is an empty page. */
+const ofObject = (listing: Listing) => async (context: Context) => {
+  const [scope, id] = [collectionOf(context), context.params.object ?? ""];
+  const ids = itemIdsOf(scope, [id]);
+  const [found] = ids.length > 0 ? await changesAfter(scope, { after: 0, ids }, 1) : [];
+  if (!found) throw httpError(404, `This collection has no object ${quote(id)}.`);
+  return readPage(scope, { ...context.query, "match[id]": id }, listing);
+};
+
+function nothingHere(): never {
+  throw httpError(404, "Nothing is here. Start at /taxii2/, whose one API root is read-only and so has no status.");
+}
+
+const ROUTES: Record<string, (context: Context) => Resource | Promise<Resource>> = {
+  "/taxii2": ({ origin }) =>
+    resource({ title: "threatkeep", default: `${origin}${ROOT}/`, api_roots: [`${origin}${ROOT}/`] }),
+  [ROOT]: ({ caller }) =>
+    resource({
+      title: "threatkeep",
+      versions: [MEDIA_TYPE],
+      max_content_length: caller.directory.setting("maxBodyBytes"),
+    }),
+  [`${ROOT}/collections`]: ({ caller }) => resource({ collections: memberScopes(caller).map(describeCollection) }),
+  [COLLECTION]: (context) => resource(describeCollection(collectionOf(context))),
+  [`${COLLECTION}/objects`]: ofCollection(objects),
+  [`${COLLECTION}/manifest`]: ofCollection(manifest),
+  [`${COLLECTION}/objects/:object`]: ofObject(objects),
+  [`${COLLECTION}/objects/:object/versions`]: ofObject(versions),
+  "/taxii2/*": nothingHere,
+};
+
+/** Whether one entry of an Accept header allows our media type. */
+function allowsOurs(range: string): boolean {
+  const [type = "", ...parameters] = range.toLowerCase().replace(/[\s"]/g, "").split(";");
+  const rulesOut = (parameter: string) => /^version=(?!2\.1$)|^q=0(\.0*)?$/.test(parameter);
+  return ["*/*", "application/*", "application/taxii+json"].includes(type) && !parameters.some(rulesOut);
+}
+
+function checkRequest({ method, headers }: FastifyRequest): void {
+  if (method !== "GET" && method !== "HEAD") throw httpError(403, "This TAXII server is read-only.");
+  if (!headers.accept || headers.accept.split(",").some(allowsOurs)) return;
+  throw httpError(406, `This server answers only ${MEDIA_TYPE}, but Accept is ${quote(headers.accept)}.`);
+}
+
+function errorHandler(error: unknown, request: FastifyRequest, reply: FastifyReply) {
+  const { status, message } = describeFailure(error, request);
+  const body = { title: STATUS_CODES[status], description: message, http_status: String(status) };
+  return send(reply, status, MEDIA_TYPE, JSON.stringify(body));
+}
+
+export function mountTaxii2(app: FastifyInstance, site: Site): void {
+  for (const [url, handle] of Object.entries(ROUTES)) {
+    app.all<{ Params: Context["params"]; Querystring: Query }>(url, { errorHandler }, async (request, reply) => {
+      const caller = await authenticate(site, request, reply);
+      checkRequest(request);
+      const { params, query } = request;
+      const { json, headers = {} } = await handle({ caller, params, query, origin: site.originOf(request) });
+      return send(reply.headers(headers), 200, MEDIA_TYPE, json);
+    });
+  }
+}

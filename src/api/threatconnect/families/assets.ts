@@ -1,0 +1,46 @@
+import { nameColumn } from "../../../core/query/filtering.ts";
+import { fieldsOf } from "../../../values/items.ts";
+import { type AssetType, findAssetType } from "../../../values/types/asset-types.ts";
+import { namedFamily } from "./named.ts";
+
+function assetFamily(
+  kind: AssetType["kind"],
+  noun: string,
+  entity: string,
+  parentSegment: string,
+  listKeys: (typedKey?: string) => string[],
+) {
+  const keyOf = (type: string) => findAssetType(kind, type, "name").entity;
+  return namedFamily({
+    kind,
+    segment: `${kind}s`,
+    noun,
+    entity,
+    typeParam: "assetType",
+    keyParam: "assetId",
+    typeAt: (branch) => findAssetType(kind, branch, "branch").name,
+    filters: () => ({ name: nameColumn("item.name_key") }),
+    listKeys: (type) => listKeys(type && keyOf(type)),
+    itemKey: keyOf,
+    viewOf:
+      ({ origin }) =>
+      (item) => ({
+        id: item.id,
+        name: item.name,
+        type: item.type,
+        webLink: `${origin}/${parentSegment}/${item.parent_id}`,
+        ...fieldsOf(item),
+      }),
+  });
+}
+
+export const victimAssets = assetFamily("victimAsset", "victim asset", "VictimAsset", "victims", () => ["victimAsset"]);
+
+// The specification names the first key, and tcex reads the second.
+export const adversaryAssets = assetFamily(
+  "adversaryAsset",
+  "adversary asset",
+  "AdversaryAsset",
+  "groups",
+  (typedKey) => (typedKey ? ["bucketAsset", typedKey] : ["bucketAsset"]),
+);

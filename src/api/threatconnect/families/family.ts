@@ -1,0 +1,131 @@
+// A family is one kind of item as the API shows it. Lists, metadata and associations are written
+// once, against this interface, and crossed with the families.
+import type { z } from "zod";
+import type { Condition } from "../../../core/access/read-gate.ts";
+import { deleteItem, requireWithin, scopeHolding } from "../../../core/items/items.ts";
+import type { Listing } from "../../../core/query/listing.ts";
+import { acknowledged, pageFields, pageFrom } from "../../../core/routes/envelope.ts";
+import { type Call, type Params, param, type Route, readId, route } from "../../../core/routes/route.ts";
+import { allOptional, flag, object, oneOf, several, text, time } from "../../../values/fields.ts";
+import type { ItemKind, ItemRef } from "../../../values/items.ts";
+import { includeFields } from "../views/metadata.ts";
+
+export const filterFields = allOptional({
+  filters: several(text(131_072)),
+  orParams: flag,
+});
+
+export const itemQuery = object(includeFields);
+export const listQuery = object({
+  ...pageFields,
+  ...filterFields,
+  ...includeFields,
+  ...allOptional({ modifiedSince: time, order: oneOf(["oldest", "newest"]) }),
+});
+export type ItemQuery = z.output<typeof itemQuery>;
+export type ListQuery = z.output<typeof listQuery>;
+
+export const listingFrom = (query: ListQuery): Listing => ({
+  ...pageFrom(query),
+  newestFirst: query.order === "newest",
+});
+
+export interface Family {
+  kind: ItemKind;
+  /** Its word in a path. */
+  segment: string;
+  /** For summaries: "indicator". */
+  noun: string;
+  /** Its entity in the API reference. */
+  entity: string;
+  /** The names of its path parameters. A family of one type has no `typeParam`. */
+  typeParam?: string;
+  keyParam: string;
+  ref(call: Call, type: string | undefined, key: string): ItemRef;
+  /** `within` narrows the list to the associates of something. */
+  list(call: Call<ListQuery>, type: string | undefined, within?: Condition): Promise<object>;
+  read(call: Call<ItemQuery>, ref: ItemRef): Promise<object>;
+}
+
+/** A family at one place in a path. */
+export interface Place {
+  family: Family;
+  /** "/indicators", then with the type, then with the key. */
+  paths: { all: string; typed?: string; one: string };
+  type(params: Params): string | undefined;
+  ref(call: Call): ItemRef;
+  locate?: Route["locate"];
+}
+
+/** `prefix` tells the parameters of a second item in a path from those of the first. */
+export function placeOf(family: Family, prefix = ""): Place {
+  const rename = (name: string) => (prefix ? prefix + name.charAt(0).toUpperCase() + name.slice(1) : name);
+  const [typeParam, keyParam] = [family.typeParam && rename(family.typeParam), rename(family.keyParam)];
+  const all = `/${family.segment}`;
+  const typed = typeParam && `${all}/:${typeParam}`;
+  const type = (params: Params) => typeParam && param(params, typeParam);
+  return {
+    family,
+    paths: { all, typed, one: `${typed ?? all}/:${keyParam}` },
+    type,
+    ref: (call) => family.ref(call, type(call.params), param(call.params, keyParam)),
+    // The SDKs leave the owner out of many calls by id. An indicator's value is no id.
+    async locate(caller, params) {
+      const id = readId(param(params, keyParam));
+      if (caller.dialect !== "TC" || family.kind === "indicator" || id === undefined) return undefined;
+      return scopeHolding(caller, { kind: family.kind, id });
+    },
+  };
+}
+
+export interface Narrowing {
+  /** What comes before the family in the path. */
+  path: string;
+  /** Completes "List the indicators …". */
+  words: string;
+  locate?: Route["locate"];
+  within(call: Call): Promise<Condition>;
+}
+
+/** GET at each depth of a place: all of the family, one type of it, and one item. */
+export function readRoutes(place: Place, narrowing?: Narrowing): Route[] {
+  const { family, paths } = place;
+  const { path = "", words = "", locate } = narrowing ?? {};
+  const list = (depth: string, isTyped: boolean) =>
+    route({
+      method: "GET",
+      path: path + depth,
+      summary: `List the ${family.noun}s${isTyped ? " of one type" : ""} ${words}`.trim(),
+      query: listQuery,
+      returns: `${family.entity}[]`,
+      locate,
+      handle: async (call) =>
+        family.list(call, isTyped ? place.type(call.params) : undefined, await narrowing?.within(call)),
+    });
+  const one = route({
+    method: "GET",
+    path: path + paths.one,
+    summary: `Read one ${family.noun} ${words}`.trim(),
+    query: itemQuery,
+    returns: family.entity,
+    locate: narrowing ? locate : place.locate,
+    async handle(call) {
+      const ref = place.ref(call);
+      if (narrowing) await requireWithin(call.scope, ref, await narrowing.within(call));
+      return family.read(call, ref);
+    },
+  });
+  return [list(paths.all, false), ...(paths.typed ? [list(paths.typed, true)] : []), one];
+}
+
+export const deleteRoute = (place: Place) =>
+  route({
+    method: "DELETE",
+    path: place.paths.one,
+    summary: `Delete the ${place.family.noun}`,
+    locate: place.locate,
+    async handle(call) {
+      await deleteItem(call.scope, place.ref(call));
+      return acknowledged();
+    },
+  });

@@ -1,0 +1,67 @@
+// What the families other than indicators share: items with a name, found by id.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import { type FilterTable, filterConditions } from "../../../core/query/filtering.ts";
+import { listItems } from "../../../core/query/listing.ts";
+import { success } from "../../../core/routes/envelope.ts";
+import { type Call, idParam } from "../../../core/routes/route.ts";
+import type { ItemRow } from "../../../db/tables.ts";
+import type { ItemKind } from "../../../values/items.ts";
+import { type Includes, includesFrom, type Viewer, viewsWithIncluded } from "../views/metadata.ts";
+import { type Family, type ItemQuery, listingFrom } from "./family.ts";
+
+/** `written` is the answer to a create or update. */
+export type Form = "mixed" | "typed" | "single" | "written";
+
+interface Definition extends Omit<Family, "ref" | "list" | "read"> {
+  kind: Exclude<ItemKind, "indicator">;
+  /** The name of the type at a path token. */
+  typeAt?(branch: string): string;
+  filters(type?: string): FilterTable;
+  /** The keys that a list goes out under. */
+  listKeys(type?: string): string[];
+  itemKey(type: string): string;
+  /** Loads what the items' views need, and gives the view. */
+  viewOf(
+    viewer: Viewer,
+    items: ItemRow[],
+    form: Form,
+    includes: Includes,
+  ): Promise<(item: ItemRow) => object> | ((item: ItemRow) => object);
+}
+
+export interface NamedFamily extends Family {
+  /** The `data` of the answer to a create or update. */
+  written(call: Call<ItemQuery>, item: ItemRow): Promise<object>;
+}
+
+export const ownerFields = ({ scope: { owner } }: Viewer, form: Form) =>
+  form === "mixed" || form === "typed" ? { ownerName: owner.name } : { owner };
+
+export function namedFamily(definition: Definition): NamedFamily {
+  const { kind, keyParam, typeAt, filters, listKeys, itemKey, viewOf } = definition;
+  const typeOf = (branch?: string) => (branch === undefined ? undefined : typeAt?.(branch));
+  async function views(call: Call<ItemQuery>, items: ItemRow[], form: Form) {
+    const includes = includesFrom(call.query);
+    return viewsWithIncluded(call, items, includes, await viewOf(call, items, form, includes));
+  }
+  const one = async (call: Call<ItemQuery>, item: ItemRow, form: Form) => ({
+    [itemKey(item.type)]: (await views(call, [item], form))[0],
+  });
+  return {
+    ...definition,
+    ref: (_call, branch, key) => ({ kind, type: typeOf(branch), id: idParam({ [keyParam]: key }, keyParam) }),
+    async list(call, branch, within) {
+      const type = typeOf(branch);
+      const conditions = [
+        ...(within ? [within] : []),
+        ...(await filterConditions(call.scope, filters(type), call.query)),
+      ];
+      const { total, rows } = await listItems(call.scope, { kind, type, conditions }, listingFrom(call.query));
+      const entries = await views(call, rows, type ? "typed" : "mixed");
+      return success({ resultCount: total, ...Object.fromEntries(listKeys(type).map((key) => [key, entries])) });
+    },
+    read: async (call, ref) => success(await one(call, await findItem(call.scope, ref), "single")),
+    written: (call, item) => one(call, item, "written"),
+  };
+}

@@ -1,0 +1,43 @@
+import { personView } from "../../../features/accounts/views.ts";
+import { peopleOf, taskFieldsOf, taskFilters } from "../../../features/tasks/tasks.ts";
+import { formatSeconds } from "../../../values/time.ts";
+import { timeIfSet } from "../views/indicator.ts";
+import { namedFamily, ownerFields } from "./named.ts";
+
+export const tasks = namedFamily({
+  kind: "task",
+  segment: "tasks",
+  noun: "task",
+  entity: "Task",
+  keyParam: "taskId",
+  filters: () => taskFilters,
+  listKeys: () => ["task"],
+  itemKey: () => "task",
+  async viewOf(viewer, items, form) {
+    const people = await peopleOf(
+      viewer.scope,
+      items.map(({ id }) => id),
+    );
+    return (item) => {
+      const { status, description, overdue, reminded, escalated, dueDate, reminderDate, escalationDate } =
+        taskFieldsOf(item);
+      return {
+        id: item.id,
+        name: item.name,
+        ...ownerFields(viewer, form),
+        dateAdded: formatSeconds(item.date_added),
+        webLink: `${viewer.origin}/tasks/${item.id}`,
+        status,
+        description,
+        overdue,
+        reminded,
+        escalated,
+        dueDate: timeIfSet(dueDate),
+        reminderDate: timeIfSet(reminderDate),
+        escalationDate: timeIfSet(escalationDate),
+        assignee: people(item.id, "assignee").map(personView),
+        escalatee: people(item.id, "escalatee").map(personView),
+      };
+    };
+  },
+});

@@ -1,0 +1,106 @@
+// Serves the route table under a prefix, for callers that `identify` vouches for.
+
+import { Readable } from "node:stream";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { Account, Directory } from "../../core/access/directory.ts";
+import { type Caller, type CallerScope, requireInstanceAdmin, scopeIn } from "../../core/access/scope.ts";
+import { discardBody, readJson } from "../../core/routes/body.ts";
+import { Answer, type Params, type Route } from "../../core/routes/route.ts";
+import type { Store } from "../../core/storage/store.ts";
+import type { Dialect } from "../../values/access.ts";
+import { invalid, notFound, Refusal } from "../../values/errors.ts";
+import { parse } from "../../values/fields.ts";
+import { quote } from "../../values/text.ts";
+import { sendFailure, sendJson } from "../http/failures.ts";
+import { decodeParams, tidyQuery } from "../http/paths.ts";
+import { inPreferredForm } from "./xml-forms.ts";
+
+export interface Identity {
+  account: Account;
+  dialect: Dialect;
+}
+
+/** What every part of the server is given. */
+export interface Site {
+  store: Store;
+  /** What links to this server start with, for this request. */
+  originOf(request: FastifyRequest): string;
+}
+
+export interface Mount {
+  prefix: string;
+  routes: readonly Route[];
+  /** Throws a refusal for a stranger. It runs before anything else of the request is read. */
+  identify(request: FastifyRequest, directory: Directory): Identity | Promise<Identity>;
+}
+
+export const isAdministration = (route: Route) => route.path.startsWith("/admin/");
+
+async function scopeFor(caller: Caller, route: Route, params: Params, named: unknown): Promise<CallerScope> {
+  if (Array.isArray(named)) throw invalid("owner must be given once.");
+  // threatconnect-python sends Python's word for "no owner".
+  const isAbsent =
+    named === undefined || (named === "None" && caller.dialect === "TC" && !caller.directory.ownerNamed(named));
+  if (!isAbsent) return scopeIn(caller, String(named));
+  return (await route.locate?.(caller, params)) ?? scopeIn(caller);
+}
+
+async function answer(site: Site, route: Route, caller: Caller, request: FastifyRequest): Promise<Answer> {
+  if (isAdministration(route)) requireInstanceAdmin(caller);
+  else if (!caller.directory.setting("apiEnabled")) {
+    throw new Refusal("unavailable", "The API is switched off: the instance setting apiEnabled is false.");
+  }
+  const params = decodeParams(request.params as Params, request.originalUrl);
+  const sentQuery = tidyQuery(request.query as Record<string, string | string[]>);
+  const scope = await scopeFor(caller, route, params, sentQuery.owner);
+  const query = route.query && parse(route.query, sentQuery, "The query");
+  const sent = route.body && (await readJson(request, caller.directory, route.takesForm));
+  const body = route.body && parse(route.body, sent);
+  const result = await route.handle({
+    scope,
+    params,
+    query,
+    body,
+    sent: Object(sent),
+    origin: site.originOf(request),
+    request,
+  });
+  return inPreferredForm(route, result instanceof Answer ? result : new Answer(200, result), request.headers.accept);
+}
+
+async function send({ status, body, headers }: Answer, request: FastifyRequest, reply: FastifyReply) {
+  if (request.method !== "GET") await discardBody(request);
+  reply.headers(headers);
+  return body instanceof Readable || Buffer.isBuffer(body)
+    ? reply.code(status).send(body)
+    : sendJson(reply, status, body);
+}
+
+export function mount(app: FastifyInstance, site: Site, { prefix, routes, identify }: Mount): void {
+  const { store } = site;
+  for (const route of routes) {
+    app.route({
+      method: route.method,
+      url: prefix + route.path,
+      exposeHeadRoute: false,
+      async handler(request, reply) {
+        const directory = await store.directory();
+        const { account, dialect } = await identify(request, directory);
+        request.userName = account.userName;
+        const caller = { store, directory, account, dialect, action: route.summary, requestId: request.id };
+        try {
+          return await send(await answer(site, route, caller, request), request, reply);
+        } catch (error) {
+          return sendFailure(error, request, reply, route.batchFailures);
+        }
+      },
+    });
+  }
+  // A stranger learns nothing of which paths exist.
+  for (const url of [prefix, `${prefix}/*`]) {
+    app.all(url, async (request) => {
+      await identify(request, await store.directory());
+      throw notFound(`no route is ${request.method} ${quote(request.originalUrl.split("?", 1)[0] ?? "")}.`);
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import type { Route } from "../../core/routes/route.ts";
+import { ownerAdminRoutes } from "../../features/accounts/owner-routes.ts";
+import { userAdminRoutes } from "../../features/accounts/user-routes.ts";
+import { auditRoutes } from "../../features/audit/routes.ts";
+import { blockListRoutes } from "../../features/block-lists/routes.ts";
+import { exclusionAdminRoutes } from "../../features/exclusions/routes.ts";
+import { feedRoutes } from "../../features/feeds/routes.ts";
+import { importRoutes } from "../../features/imports/routes.ts";
+import { lookupRoutes } from "../../features/lookup/routes.ts";
+import { customMetricRoutes } from "../../features/metrics/custom-routes.ts";
+import { ownerMetricRoutes } from "../../features/metrics/owner-routes.ts";
+import { settingAdminRoutes } from "../../features/settings/routes.ts";
+import { typeAdminRoutes } from "../../features/types/admin-routes.ts";
+import { catalogRoutes } from "../../features/types/catalog-routes.ts";
+import { warningListRoutes } from "../../features/warning-lists/routes.ts";
+import { placeOf } from "./families/family.ts";
+import { mainFamilies } from "./families/index.ts";
+import { adversaryAssetRoutes, victimAssetRoutes } from "./routes/assets.ts";
+import { associationRoutes } from "./routes/associations.ts";
+import { batchRoutes } from "./routes/batch.ts";
+import { groupFileRoutes } from "./routes/group-files.ts";
+import { groupPdfRoute } from "./routes/group-pdf.ts";
+import { groupRoutes } from "./routes/groups.ts";
+import { indicatorRoutes } from "./routes/indicators.ts";
+import { itemRoutes } from "./routes/items.ts";
+import { labelRoutes } from "./routes/labels.ts";
+import { metadataRoutes } from "./routes/metadata.ts";
+import { networkRoutes } from "./routes/network.ts";
+import { occurrenceRoutes } from "./routes/occurrences.ts";
+import { ownerRoutes } from "./routes/owners.ts";
+import { publicationRoutes } from "./routes/publications.ts";
+import { reportRoutes } from "./routes/reports.ts";
+import { deletedRoutes, sightingRoutes } from "./routes/sightings.ts";
+import { tagRoutes } from "./routes/tags.ts";
+import { taskRoutes } from "./routes/tasks.ts";
+import { victimRoutes } from "./routes/victims.ts";
+
+/** Every route under /v2, by its heading in the API reference. */
+export const routesByTopic: Record<string, readonly Route[]> = {
+  Owners: ownerRoutes,
+  Indicators: [...indicatorRoutes, ...deletedRoutes],
+  Sightings: [...sightingRoutes, ...occurrenceRoutes, ...networkRoutes],
+  Groups: [...groupRoutes, ...groupFileRoutes, groupPdfRoute, ...publicationRoutes, ...adversaryAssetRoutes],
+  Tasks: taskRoutes,
+  Victims: [...victimRoutes, ...victimAssetRoutes],
+  Associations: associationRoutes,
+  Metadata: [...mainFamilies.flatMap((family) => metadataRoutes(placeOf(family))), ...itemRoutes],
+  Tags: tagRoutes,
+  "Security labels": labelRoutes,
+  Types: catalogRoutes,
+  Metrics: [...ownerMetricRoutes, ...customMetricRoutes],
+  "Bulk reports": reportRoutes,
+  Batch: batchRoutes,
+  Audit: auditRoutes,
+  Imports: importRoutes,
+  Feeds: feedRoutes,
+  "Lookup and changes": lookupRoutes,
+  "Block lists": blockListRoutes,
+  "Warning lists": warningListRoutes,
+  Administration: [
+    ...ownerAdminRoutes,
+    ...userAdminRoutes,
+    ...settingAdminRoutes,
+    ...exclusionAdminRoutes,
+    ...typeAdminRoutes,
+  ],
+};
+
+export const apiRoutes = Object.values(routesByTopic).flat();

@@ -1,0 +1,111 @@
+// The assets of a victim or an adversary.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import { deleteItem } from "../../../core/items/items.ts";
+import { assetsOf } from "../../../core/items/links.ts";
+import { createPlainItem, updatePlainItem } from "../../../core/items/plain-items.ts";
+import { acknowledged, created, success } from "../../../core/routes/envelope.ts";
+import { type Call, idParam, type Route, route } from "../../../core/routes/route.ts";
+import { line, object, optional, text } from "../../../values/fields.ts";
+import type { ItemRef } from "../../../values/items.ts";
+import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";
+import { adversaryAssets, victimAssets } from "../families/assets.ts";
+import { itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { groups } from "../families/groups.ts";
+import type { NamedFamily } from "../families/named.ts";
+import { victims } from "../families/victims.ts";
+
+interface Parent {
+  path: string;
+  noun: string;
+  locate: Route["locate"];
+  ref(call: Call): ItemRef & { id: number };
+}
+
+function writeRoutes(parent: Parent, family: NamedFamily, type: AssetType): Route[] {
+  const [main, ...others] = type.fields;
+  const all = `${parent.path}/${family.segment}/${type.branch}`;
+  const shared = {
+    query: itemQuery,
+    body: object({
+      [main]: line(2000),
+      ...Object.fromEntries(others.map((name) => [name, optional(text(500))])),
+    }).transform((fields) => ({
+      name: String(fields[main]),
+      fields,
+    })),
+    returns: family.entity,
+    locate: parent.locate,
+  };
+  const ref = (call: Call): ItemRef => ({
+    kind: type.kind,
+    type: type.name,
+    id: idParam(call.params, "assetId"),
+    parentId: parent.ref(call).id,
+  });
+  return [
+    route({
+      method: "POST",
+      path: all,
+      summary: `Add an asset to the ${parent.noun}`,
+      ...shared,
+      handle: async (call) =>
+        created(
+          await family.written(
+            call,
+            await createPlainItem(call.scope, type.kind, type.name, call.body, parent.ref(call)),
+          ),
+        ),
+    }),
+    route({
+      method: "PUT",
+      path: `${all}/:assetId`,
+      summary: `Change the ${family.noun}`,
+      ...shared,
+      handle: async (call) =>
+        success(await family.written(call, await updatePlainItem(call.scope, ref(call), call.body))),
+    }),
+    route({
+      method: "DELETE",
+      path: `${all}/:assetId`,
+      summary: `Delete the ${family.noun}`,
+      locate: parent.locate,
+      handle: (call) => deleteItem(call.scope, ref(call)).then(acknowledged),
+    }),
+  ];
+}
+
+function assetRoutes(parent: Parent, family: NamedFamily, kind: AssetType["kind"]): Route[] {
+  const within = async (call: Call) => assetsOf((await findItem(call.scope, parent.ref(call))).id);
+  return [
+    ...readRoutes(placeOf(family), {
+      path: parent.path,
+      words: `of the ${parent.noun}`,
+      locate: parent.locate,
+      within,
+    }),
+    ...assetTypesOf(kind).flatMap((type) => writeRoutes(parent, family, type)),
+  ];
+}
+
+export const victimAssetRoutes = assetRoutes(
+  {
+    path: "/victims/:victimId",
+    noun: "victim",
+    locate: placeOf(victims).locate,
+    ref: ({ params }) => ({ kind: "victim", id: idParam(params, "victimId") }),
+  },
+  victimAssets,
+  "victimAsset",
+);
+
+export const adversaryAssetRoutes = assetRoutes(
+  {
+    path: "/groups/adversaries/:groupId",
+    noun: "adversary",
+    locate: placeOf(groups).locate,
+    ref: ({ params }) => ({ kind: "group", type: "Adversary", id: idParam(params, "groupId") }),
+  },
+  adversaryAssets,
+  "adversaryAsset",
+);

@@ -1,0 +1,153 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { type CallerScope, type Scope, scopeIn } from "../../../core/access/scope.ts";
+import { type JobRow, jobErrors } from "../../../core/jobs/queue.ts";
+import { bodyBytes, parseJson } from "../../../core/routes/body.ts";
+import { Answer, type Call, idParam, type Route, route } from "../../../core/routes/route.ts";
+import {
+  type BatchFile,
+  batchFileLimits,
+  createBatch,
+  findBatch,
+  requireBatchAllowed,
+  scopeOfBatch,
+  uploadBatch,
+} from "../../../features/batch/batches.ts";
+import {
+  type BatchInput,
+  type BatchProgress,
+  type BatchSettings,
+  batchSettings,
+  errorCount,
+  MAX_BATCH_BYTES,
+  MAX_BATCH_RECORDS,
+  noProgress,
+  successCount,
+} from "../../../features/batch/settings.ts";
+import { surveyBatch } from "../../../formats/batch/batch-file.ts";
+import { bufferSource, collect, overLimit } from "../../../io/bytes.ts";
+import { invalid } from "../../../values/errors.ts";
+import { parse } from "../../../values/fields.ts";
+import { readParts } from "../multipart.ts";
+
+const STATUS = {
+  created: "Created",
+  queued: "Queued",
+  running: "Running",
+  completed: "Completed",
+  failed: "Completed",
+};
+
+function countsOf(job: JobRow) {
+  const { survey }: BatchInput = JSON.parse(job.input);
+  const progress: BatchProgress = job.progress ? JSON.parse(job.progress) : noProgress();
+  // What ended the job counts as one error. tcex fetches the errors only if this count shows one.
+  if (job.failure !== null) progress.errorIndicatorCount++;
+  const [successes, errors] = [successCount(progress), errorCount(progress)];
+  const left = Math.max(0, (survey ? survey.group + survey.indicator : 0) - successes - errors);
+  return {
+    totals: { successCount: successes, errorCount: errors, unprocessCount: left, unprocessedCount: left },
+    progress,
+  };
+}
+
+/** Carries both dialects' shapes. Only the top-level status depends on who asks. */
+function batchView({ dialect }: Scope, job: JobRow) {
+  const { totals, progress } = countsOf(job);
+  const [batchId, status] = [job.id, STATUS[job.state]];
+  const batchStatus = { id: batchId, status, ...totals, ...progress };
+  return { status: dialect === "TC" ? "Success" : status, batchId, ...totals, data: { batchId, batchStatus } };
+}
+
+function scopeFor(scope: CallerScope, { owner }: BatchSettings): CallerScope {
+  const named = owner === undefined ? scope : scopeIn(scope, owner);
+  requireBatchAllowed(named);
+  return named;
+}
+
+async function surveyed({ directory }: Scope, content: Buffer): Promise<BatchFile> {
+  if (content.length > MAX_BATCH_BYTES) throw overLimit("The batch file", MAX_BATCH_BYTES);
+  return { content, survey: await surveyBatch(bufferSource(content), batchFileLimits(directory)) };
+}
+
+/** tcex guesses the charset, so nothing but ASCII may be sent. */
+const asciiJson = (value: unknown) =>
+  JSON.stringify(value).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+const batchIn = ({ scope, params }: Call) => findBatch(scope, idParam(params, "batchId"));
+const locate: Route["locate"] = (caller, params) => scopeOfBatch(caller, idParam(params, "batchId"));
+const shared = { batchFailures: true, returns: "BatchStatus" };
+
+export const batchRoutes = [
+  route({
+    method: "POST",
+    path: "/batch",
+    summary: "Create a batch job",
+    body: batchSettings,
+    ...shared,
+    handle: async ({ scope, body }) =>
+      new Answer(201, batchView(scope, await createBatch(scopeFor(scope, body), body))),
+  }),
+  route({
+    method: "POST",
+    path: "/batch/createAndUpload",
+    summary: "Create a batch job with its file",
+    upload: "multipart/form-data",
+    ...shared,
+    async handle({ scope, request }) {
+      const bytes = bodyBytes(
+        request,
+        MAX_BATCH_BYTES + 64 * 1024,
+        `The body, whose batch file may be ${MAX_BATCH_BYTES} bytes,`,
+      );
+      const parts = await readParts(request.headers["content-type"], bytes);
+      const [config, content] = [parts.get("config"), parts.get("content")];
+      if (!config || !content)
+        throw invalid('The body needs two parts: "config" with the settings, and "content" with the file.');
+      const settings = parse(batchSettings, parseJson(config, scope.directory, "config"), "config");
+      const target = scopeFor(scope, settings);
+      return new Answer(201, batchView(scope, await createBatch(target, settings, await surveyed(target, content))));
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/batch/:batchId",
+    summary: "Upload a batch job's file",
+    upload: "application/octet-stream",
+    locate,
+    ...shared,
+    async handle(call) {
+      const { scope, request } = call;
+      const job = await batchIn(call);
+      requireBatchAllowed(scope);
+      const file = await surveyed(scope, await collect(bodyBytes(request, MAX_BATCH_BYTES, "The batch file")));
+      return new Answer(202, batchView(scope, await uploadBatch(scope, job, file)));
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/batch/:batchId",
+    summary: "Read a batch job's status",
+    locate,
+    ...shared,
+    handle: async (call) => batchView(call.scope, await batchIn(call)),
+  }),
+  route({
+    method: "GET",
+    path: "/batch/:batchId/errors",
+    summary: "Download a batch job's errors",
+    locate,
+    ...shared,
+    returns: "application/octet-stream",
+    async handle(call) {
+      const job = await batchIn(call);
+      if (job.finished_at === null)
+        throw invalid(`Batch ${job.id} is ${STATUS[job.state]}. Its errors are ready once it is Completed.`);
+      const errors = await jobErrors(call.scope.engine, job, { start: 0, limit: 2 * MAX_BATCH_RECORDS });
+      const entries = errors.map(({ reason, text }) => ({ errorReason: reason, errorSource: text }));
+      if (job.failure !== null) entries.push({ errorReason: job.failure, errorSource: "file" });
+      const headers = { "content-type": "application/octet-stream", "content-encoding": "gzip" };
+      return new Answer(200, await promisify(gzip)(asciiJson(entries)), headers);
+    },
+  }),
+];

@@ -1,0 +1,60 @@
+import { findItem } from "../../../core/access/read-gate.ts";
+import { tryGroupFile, uploadGroupFile } from "../../../core/items/group-files.ts";
+import { tryGroupWithXid } from "../../../core/items/groups.ts";
+import { bodyBytes } from "../../../core/routes/body.ts";
+import { download } from "../../../core/routes/download.ts";
+import { success } from "../../../core/routes/envelope.ts";
+import { type Call, param, type Route, route } from "../../../core/routes/route.ts";
+import { notFound } from "../../../values/errors.ts";
+import { flag, object, optional } from "../../../values/fields.ts";
+import { fieldsOf } from "../../../values/items.ts";
+import { quote } from "../../../values/text.ts";
+import { type GroupType, groupTypes } from "../../../values/types/group-types.ts";
+import { placeOf } from "../families/family.ts";
+import { groups } from "../families/groups.ts";
+
+const { locate } = placeOf(groups);
+
+function fileRoutes(type: GroupType, contentType: string): Route[] {
+  const one = `/groups/${type.branch}/:groupId`;
+  const noun = type.name.toLowerCase();
+  const groupIn = (call: Call) => findItem(call.scope, groups.ref(call, type.branch, param(call.params, "groupId")));
+  const upload = (method: "POST" | "PUT") =>
+    route({
+      method,
+      path: `${one}/upload`,
+      summary: `${method === "POST" ? "Upload" : "Upload or replace"} the ${noun}'s file`,
+      query: object({ updateIfExists: optional(flag) }),
+      upload: "application/octet-stream",
+      locate,
+      async handle(call) {
+        const { scope, params, query, request } = call;
+        // tcex sends the files of a batch to their XIDs.
+        const group = (await tryGroupWithXid(scope, type, param(params, "groupId"))) ?? (await groupIn(call));
+        const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The file");
+        await uploadGroupFile(scope, group, bytes, method === "PUT" || Boolean(query.updateIfExists));
+        return success();
+      },
+    });
+  return [
+    upload("POST"),
+    upload("PUT"),
+    route({
+      method: "GET",
+      path: `${one}/download`,
+      summary: `Download the ${noun}'s file`,
+      returns: contentType,
+      locate,
+      async handle(call) {
+        const group = await groupIn(call);
+        const file = await tryGroupFile(call.scope, group);
+        if (!file) throw notFound(`nothing has been uploaded to ${quote(group.name)}.`);
+        return download(file.read(), contentType, String(fieldsOf(group).fileName ?? group.name), file.size);
+      },
+    }),
+  ];
+}
+
+export const groupFileRoutes = groupTypes.flatMap((type) =>
+  type.contentType ? fileRoutes(type, type.contentType) : [],
+);

@@ -1,0 +1,128 @@
+// A group as a document for people. It leaves the server, so it holds nothing private.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import { outbound, type Scope } from "../../../core/access/scope.ts";
+import { assetsOf, linkedTo } from "../../../core/items/links.ts";
+import { attributesOf } from "../../../core/metadata/attributes.ts";
+import { attributeLabelsOf, labelsOf } from "../../../core/metadata/labels.ts";
+import { tagsOf } from "../../../core/metadata/tags.ts";
+import { highestLevel, itemChunks, type Selection } from "../../../core/query/listing.ts";
+import { download } from "../../../core/routes/download.ts";
+import { route } from "../../../core/routes/route.ts";
+import type { ItemRow, LabelRow } from "../../../db/tables.ts";
+import { taskFieldsOf } from "../../../features/tasks/tasks.ts";
+import { type PdfBlock, type PdfDocument, type PdfSection, writePdf } from "../../../formats/pdf/document.ts";
+import { findTlpLabel, TLP_LABELS } from "../../../values/access.ts";
+import type { ItemKind } from "../../../values/items.ts";
+import { formatDay, formatSeconds } from "../../../values/time.ts";
+import { shownFields } from "../../../values/types/group-types.ts";
+import { placeOf } from "../families/family.ts";
+import { groups } from "../families/groups.ts";
+
+type Column = [heading: string, width: number, cell: (item: ItemRow) => unknown];
+
+const type: Column = ["Type", 1.3, (item) => item.type];
+const name: Column = ["Name", 5, (item) => item.name];
+const added: Column = ["Added", 1.2, (item) => formatDay(item.date_added)];
+
+const TABLES: [heading: string, kind: ItemKind, columns: Column[]][] = [
+  [
+    "Indicators",
+    "indicator",
+    [
+      type,
+      ["Value", 5, (item) => item.name],
+      ["Rating", 0.8, (item) => item.rating],
+      ["Confidence", 1.2, (item) => item.confidence],
+    ],
+  ],
+  ["Groups", "group", [type, name, added]],
+  ["Tasks", "task", [name, ["Status", 2, (item) => taskFieldsOf(item).status], added]],
+  ["Victims", "victim", [name, added]],
+  ["Victim assets", "victimAsset", [type, name]],
+  ["Adversary assets", "adversaryAsset", [type, name]],
+];
+
+function neighbours(group: ItemRow, kind: ItemKind): Selection {
+  return { kind, active: true, conditions: [kind === "adversaryAsset" ? assetsOf(group.id) : linkedTo(group.id)] };
+}
+
+function tableOf(scope: Scope, selection: Selection, columns: Column[]): PdfBlock {
+  async function* rows() {
+    for await (const items of itemChunks(scope, selection)) {
+      for (const item of items) yield columns.map(([, , cell]) => String(cell(item) ?? ""));
+    }
+  }
+  return { kind: "table", columns: columns.map(([heading, width]) => ({ heading, width })), rows: rows() };
+}
+
+const names = (named: readonly { name: string }[] = []) => named.map((one) => one.name).join(", ");
+const inWords = (field: string) =>
+  field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replace(/^./, (first) => first.toUpperCase());
+
+/** The pages carry the highest level of anything on them. */
+function markingFor(level: number, labels: LabelRow[]): string | undefined {
+  return level > 0
+    ? TLP_LABELS.find((label) => label.level === level)?.name
+    : labels.find((label) => findTlpLabel(label.name))?.name;
+}
+
+async function documentOf(scope: Scope, group: ItemRow): Promise<PdfDocument> {
+  const ids = [group.id];
+  const labels = (await labelsOf(scope, ids)).get(group.id) ?? [];
+  const attributes = (await attributesOf(scope, ids)).get(group.id) ?? [];
+  const attributeLabels = await attributeLabelsOf(scope, ids);
+  const { header, body, ...fields } = shownFields(group);
+  const facts = { type: group.type, owner: scope.owner.name, added: formatSeconds(group.date_added), ...fields };
+  const details = { ...facts, tags: names((await tagsOf(scope, ids)).get(group.id)), securityLabels: names(labels) };
+  const sections: PdfSection[] = [
+    {
+      heading: "Details",
+      blocks: [
+        {
+          kind: "fields",
+          rows: Object.entries(details).flatMap(([field, value]) =>
+            value === "" ? [] : [[inWords(field), String(value)]],
+          ),
+        },
+      ],
+    },
+    ...Object.entries({ Header: header, Body: body }).map(
+      ([heading, text]): PdfSection => ({ heading, blocks: text ? [{ kind: "paragraph", text: String(text) }] : [] }),
+    ),
+    {
+      heading: "Attributes",
+      blocks: [
+        {
+          kind: "fields",
+          rows: attributes.map(({ id, type, value }) => [
+            [type, names(attributeLabels.get(id))].filter(Boolean).join("\n"),
+            value,
+          ]),
+        },
+      ],
+    },
+  ];
+  let level = attributes.reduce((highest, attribute) => Math.max(highest, attribute.level), group.level);
+  for (const [heading, kind, columns] of TABLES) {
+    sections.push({ heading, blocks: [tableOf(scope, neighbours(group, kind), columns)] });
+    level = Math.max(level, await highestLevel(scope, neighbours(group, kind)));
+  }
+  const footer = `${scope.owner.name}, ${formatDay(Date.now())}`;
+  return { title: group.name, subtitle: group.type, marking: markingFor(level, labels), footer, sections };
+}
+
+const { paths, ref, locate } = placeOf(groups);
+
+export const groupPdfRoute = route({
+  method: "GET",
+  path: `${paths.one}/pdf`,
+  summary: "Download the group as a PDF",
+  returns: "application/pdf",
+  locate,
+  async handle(call) {
+    const scope = outbound(call.scope);
+    const group = await findItem(scope, ref(call));
+    return download(writePdf(await documentOf(scope, group)), "application/pdf", `${group.name}.pdf`);
+  },
+});

@@ -1,0 +1,71 @@
+import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/indicators.ts";
+import { listedFrom, pageQuery, saved, success } from "../../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../../core/routes/route.ts";
+import { object } from "../../../values/fields.ts";
+import type { IndicatorType } from "../../../values/indicators/indicator-types.ts";
+import { hasValueField, readValueFields, valueFrom } from "../../../values/indicators/indicator-value.ts";
+import { indicatorDraft, indicatorFields } from "../../../values/records.ts";
+import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { indicatorData, indicators } from "../families/indicators.ts";
+
+const place = placeOf(indicators);
+const body = object(indicatorFields).meta({
+  additionalProperties: { type: "string" },
+  description:
+    "With the value fields of the type, such as ip, hostName, text or md5. /v2/types/indicatorTypes lists the types.",
+});
+
+const typeIn = ({ scope, params }: Call) => scope.directory.types.atBranch(param(params, "indicatorType"));
+
+/** An update never changes a value, except to add a File's missing hash. */
+function editedValue(type: IndicatorType, stored: string[], sent: Record<string, unknown>) {
+  if (!type.anySlotIdentifies || !hasValueField(type, sent)) return valueFrom(type, stored);
+  return valueFrom(
+    type,
+    readValueFields(type, sent).parts.map((part, index) => part || (stored[index] ?? "")),
+  );
+}
+
+export const indicatorRoutes = [
+  ...readRoutes(place),
+  route({
+    method: "POST",
+    path: "/indicators/:indicatorType",
+    summary: "Create an indicator",
+    query: itemQuery,
+    body,
+    returns: "Indicator",
+    async handle(call) {
+      const { scope } = call;
+      const type = typeIn(call);
+      const value = readValueFields(type, call.sent, scope.directory.setting("maxValueLength"));
+      const { created, item } = await createIndicator(scope, indicatorDraft(type, value, call.body, scope.dialect));
+      return saved(created, await indicatorData(call, item));
+    },
+  }),
+  route({
+    method: "PUT",
+    path: place.paths.one,
+    summary: "Change the indicator",
+    query: itemQuery,
+    body,
+    returns: "Indicator",
+    async handle(call) {
+      const type = typeIn(call);
+      const draftFor = (stored: string[]) =>
+        indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.scope.dialect);
+      return success(await indicatorData(call, await updateIndicator(call.scope, place.ref(call), draftFor)));
+    },
+  }),
+  deleteRoute(place),
+  route({
+    method: "GET",
+    path: `${place.paths.one}/owners`,
+    summary: "List the owners that hold the indicator",
+    query: pageQuery,
+    returns: "Owner[]",
+    async handle(call) {
+      return listedFrom("owner", await ownersHolding(call.scope, place.ref(call)), call.query, (owner) => owner);
+    },
+  }),
+];

@@ -1,0 +1,35 @@
+// A webLink holds only an id. This route tells what it names, and where the API has it.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import type { Scope } from "../../../core/access/scope.ts";
+import { scopeHolding } from "../../../core/items/items.ts";
+import { success } from "../../../core/routes/envelope.ts";
+import { idParam, type Route, route } from "../../../core/routes/route.ts";
+import type { ItemRow } from "../../../db/tables.ts";
+import { findAssetType } from "../../../values/types/asset-types.ts";
+import { groupTypeNamed } from "../../../values/types/group-types.ts";
+
+function pathOf({ directory }: Scope, { id, kind, type, name, parent_id }: ItemRow): string {
+  if (kind === "indicator") return `/indicators/${directory.types.named(type).branches[0]}/${encodeURIComponent(name)}`;
+  if (kind === "group") return `/groups/${groupTypeNamed(type).branch}/${id}`;
+  if (kind === "task" || kind === "victim") return `/${kind}s/${id}`;
+  const parent = kind === "victimAsset" ? "/victims" : "/groups/adversaries";
+  return `${parent}/${parent_id}/${kind}s/${findAssetType(kind, type, "name").branch}/${id}`;
+}
+
+export const locateItem: Route["locate"] = (caller, params) => scopeHolding(caller, { id: idParam(params, "itemId") });
+
+export const itemRoutes = [
+  route({
+    method: "GET",
+    path: "/items/:itemId",
+    summary: "Find any item by its id",
+    returns: "ItemAddress",
+    locate: locateItem,
+    async handle({ scope, params }) {
+      const item = await findItem(scope, { id: idParam(params, "itemId") });
+      const { id, kind, type, name } = item;
+      return success({ item: { id, kind, type, name, ownerName: scope.owner.name, path: pathOf(scope, item) } });
+    },
+  }),
+];

@@ -1,0 +1,58 @@
+import { createLabel, deleteLabel, listLabels, updateLabel } from "../../../core/metadata/label-resources.ts";
+import { findLabel, labelledWith } from "../../../core/metadata/labels.ts";
+import { acknowledged, created, listed, pageFields, pageFrom, success } from "../../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../../core/routes/route.ts";
+import { object, optional } from "../../../values/fields.ts";
+import { labelFields, labelName } from "../../../values/records.ts";
+import { filterFields, placeOf, readRoutes } from "../families/family.ts";
+import { mainFamilies } from "../families/index.ts";
+import { labelView } from "../views/metadata.ts";
+
+const one = "/securityLabels/:securityLabel";
+const nameIn = ({ params }: Call) => param(params, "securityLabel").trim();
+const within = async (call: Call) => labelledWith((await findLabel(call.scope, nameIn(call))).id);
+
+export const labelRoutes = [
+  route({
+    method: "GET",
+    path: "/securityLabels",
+    summary: "List the security labels",
+    query: object({ ...pageFields, ...filterFields }),
+    returns: "SecurityLabel[]",
+    handle: async ({ scope, query }) =>
+      listed("securityLabel", await listLabels(scope, query, pageFrom(query)), labelView),
+  }),
+  route({
+    method: "GET",
+    path: one,
+    summary: "Read one security label",
+    returns: "SecurityLabel",
+    handle: async (call) => success({ securityLabel: labelView(await findLabel(call.scope, nameIn(call))) }),
+  }),
+  route({
+    method: "POST",
+    path: "/securityLabels",
+    summary: "Create the security label",
+    body: object(labelFields),
+    returns: "SecurityLabel",
+    handle: async ({ scope, body }) => created({ securityLabel: labelView(await createLabel(scope, body)) }),
+  }),
+  route({
+    method: "PUT",
+    path: one,
+    summary: "Change the security label",
+    body: object({ ...labelFields, name: optional(labelName) }),
+    returns: "SecurityLabel",
+    handle: async (call) =>
+      success({ securityLabel: labelView(await updateLabel(call.scope, nameIn(call), call.body)) }),
+  }),
+  route({
+    method: "DELETE",
+    path: one,
+    summary: "Delete the security label from every item",
+    handle: (call) => deleteLabel(call.scope, nameIn(call)).then(acknowledged),
+  }),
+  ...mainFamilies.flatMap((family) =>
+    readRoutes(placeOf(family), { path: one, words: "with the security label", within }),
+  ),
+];

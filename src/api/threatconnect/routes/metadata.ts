@@ -1,0 +1,202 @@
+// Attributes, security labels and tags: the same routes on every kind of item.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import {
+  addAttribute,
+  attributesOf,
+  deleteAttribute,
+  findAttribute,
+  updateAttribute,
+} from "../../../core/metadata/attributes.ts";
+import { attributeLabelsOf, type LabelHolder, labelsOn, setLabel } from "../../../core/metadata/labels.ts";
+import { addTag, removeTag, tagsOf } from "../../../core/metadata/tags.ts";
+import {
+  acknowledged,
+  created,
+  listed,
+  listedFrom,
+  pageFields,
+  pageFrom,
+  pageQuery,
+  success,
+} from "../../../core/routes/envelope.ts";
+import { type Call, idParam, param, type Route, route } from "../../../core/routes/route.ts";
+import { notFound } from "../../../values/errors.ts";
+import { line, object, optional, parse } from "../../../values/fields.ts";
+import { pageOf } from "../../../values/items.ts";
+import { attributeFields, tagName } from "../../../values/records.ts";
+import { quote, sameName, trim } from "../../../values/text.ts";
+import { xid } from "../../../values/types/group-types.ts";
+import { type ItemQuery, itemQuery, type Place } from "../families/family.ts";
+import { attributeView, includeFields, includesFrom, labelView, tagView } from "../views/metadata.ts";
+
+/** tcex leaves the slashes in a name bare, so the name is the rest of the path. */
+const nameIn = ({ params }: Call) => trim(param(params, "*"));
+
+function pick<T extends { name: string }>(all: readonly T[], name: string, noun: string): T {
+  const found = all.find((one) => sameName(one.name, name));
+  if (!found) throw notFound(`the ${noun} ${quote(name)} is not on it.`);
+  return found;
+}
+
+function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
+  const all = `${paths.one}/attributes`;
+  const one = `${all}/:attributeId`;
+  const idIn = ({ params }: Call) => idParam(params, "attributeId");
+  async function viewer(call: Call<ItemQuery>, itemId: number) {
+    const includes = includesFrom(call.query);
+    const labels = includes.labels ? await attributeLabelsOf(call.scope, [itemId]) : undefined;
+    return (attribute: Parameters<typeof attributeView>[1]) =>
+      attributeView(call, attribute, includes, labels && (labels.get(attribute.id) ?? []));
+  }
+  return [
+    route({
+      method: "GET",
+      path: all,
+      summary: `List the ${noun}'s attributes`,
+      query: object({ ...pageFields, ...includeFields }),
+      returns: "Attribute[]",
+      locate,
+      async handle(call) {
+        const { id } = await findItem(call.scope, ref(call));
+        const attributes = (await attributesOf(call.scope, [id])).get(id) ?? [];
+        return listed("attribute", pageOf(attributes, pageFrom(call.query)), await viewer(call, id));
+      },
+    }),
+    route({
+      method: "GET",
+      path: one,
+      summary: `Read one of the ${noun}'s attributes`,
+      query: itemQuery,
+      returns: "Attribute",
+      locate,
+      async handle(call) {
+        const item = await findItem(call.scope, ref(call));
+        return success({ attribute: (await viewer(call, item.id))(await findAttribute(call.scope, item, idIn(call))) });
+      },
+    }),
+    route({
+      method: "POST",
+      path: all,
+      summary: "Add an attribute",
+      query: itemQuery,
+      body: object({ type: line(), ...attributeFields, xid: optional(xid) }),
+      returns: "Attribute",
+      locate,
+      async handle(call) {
+        const attribute = await addAttribute(call.scope, ref(call), call.body);
+        return created({ attribute: attributeView(call, attribute, includesFrom(call.query)) });
+      },
+    }),
+    route({
+      method: "PUT",
+      path: one,
+      summary: "Change an attribute",
+      query: itemQuery,
+      body: object(attributeFields),
+      returns: "Attribute",
+      locate,
+      async handle(call) {
+        const attribute = await updateAttribute(call.scope, ref(call), idIn(call), call.body);
+        return success({ attribute: attributeView(call, attribute, includesFrom(call.query)) });
+      },
+    }),
+    route({
+      method: "DELETE",
+      path: one,
+      summary: "Delete an attribute",
+      locate,
+      handle: (call) => deleteAttribute(call.scope, ref(call), idIn(call)).then(acknowledged),
+    }),
+  ];
+}
+
+function labelRoutes({ paths, ref, locate, family }: Place, onAttribute: boolean): Route[] {
+  const all = `${paths.one}${onAttribute ? "/attributes/:attributeId" : ""}/securityLabels`;
+  const noun = onAttribute ? "attribute" : family.noun;
+  const holder = (call: Call): LabelHolder => ({
+    ref: ref(call),
+    attributeId: onAttribute ? idParam(call.params, "attributeId") : undefined,
+  });
+  return [
+    route({
+      method: "GET",
+      path: all,
+      summary: `List the ${noun}'s security labels`,
+      query: pageQuery,
+      returns: "SecurityLabel[]",
+      locate,
+      handle: async (call) =>
+        listedFrom("securityLabel", await labelsOn(call.scope, holder(call)), call.query, labelView),
+    }),
+    route({
+      method: "GET",
+      path: `${all}/*`,
+      summary: `Read one of the ${noun}'s security labels`,
+      returns: "SecurityLabel",
+      locate,
+      async handle(call) {
+        return success({
+          securityLabel: labelView(pick(await labelsOn(call.scope, holder(call)), nameIn(call), "security label")),
+        });
+      },
+    }),
+    ...(["POST", "DELETE"] as const).map((method) =>
+      route({
+        method,
+        path: `${all}/*`,
+        summary: method === "POST" ? `Add a security label to the ${noun}` : `Remove a security label from the ${noun}`,
+        locate,
+        handle: (call) => setLabel(call.scope, holder(call), nameIn(call), method === "POST").then(acknowledged),
+      }),
+    ),
+  ];
+}
+
+function tagRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
+  const all = `${paths.one}/tags`;
+  async function tagsOn(call: Call) {
+    const { id } = await findItem(call.scope, ref(call));
+    return (await tagsOf(call.scope, [id])).get(id) ?? [];
+  }
+  return [
+    route({
+      method: "GET",
+      path: all,
+      summary: `List the ${noun}'s tags`,
+      query: pageQuery,
+      returns: "Tag[]",
+      locate,
+      handle: async (call) => listedFrom("tag", await tagsOn(call), call.query, (tag) => tagView(call, tag)),
+    }),
+    route({
+      method: "GET",
+      path: `${all}/*`,
+      summary: `Read one of the ${noun}'s tags`,
+      returns: "Tag",
+      locate,
+      handle: async (call) => success({ tag: tagView(call, pick(await tagsOn(call), nameIn(call), "tag"), true) }),
+    }),
+    route({
+      method: "POST",
+      path: `${all}/*`,
+      summary: "Add a tag",
+      locate,
+      handle: (call) => addTag(call.scope, ref(call), parse(tagName, nameIn(call), "A tag's name")).then(acknowledged),
+    }),
+    route({
+      method: "DELETE",
+      path: `${all}/*`,
+      summary: "Remove a tag",
+      locate,
+      handle: (call) => removeTag(call.scope, ref(call), nameIn(call)).then(acknowledged),
+    }),
+  ];
+}
+
+export const metadataRoutes = (place: Place) => [
+  ...attributeRoutes(place),
+  ...labelRoutes(place, false),
+  ...labelRoutes(place, true),
+  ...tagRoutes(place),
+];

@@ -1,0 +1,59 @@
+import { memberScopes, scopeIn } from "../../../core/access/scope.ts";
+import { listed, listedFrom, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
+import { idParam, route } from "../../../core/routes/route.ts";
+import { personView } from "../../../features/accounts/views.ts";
+import { clearanceAt } from "../../../values/access.ts";
+import { pageOf } from "../../../values/items.ts";
+
+export const ownerRoutes = [
+  route({
+    method: "GET",
+    path: "/whoami",
+    summary: "Read the calling user",
+    returns: "User",
+    handle({ scope: { account, role, clearance } }) {
+      const { pseudonym, instanceAdmin } = account;
+      return success({
+        user: { ...personView(account), pseudonym, role, clearance: clearanceAt(clearance), instanceAdmin },
+      });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/owners",
+    summary: "List the caller's owners",
+    query: pageQuery,
+    returns: "Owner[]",
+    handle: ({ scope, query }) => listedFrom("owner", memberScopes(scope), query, ({ owner }) => owner),
+  }),
+  route({
+    method: "GET",
+    path: "/owners/mine",
+    summary: "Read the caller's organization",
+    returns: "Owner",
+    handle: ({ scope }) => success({ owner: scope.account.organization }),
+  }),
+  route({
+    method: "GET",
+    path: "/owners/mine/members",
+    summary: "List the members of the caller's organization, or of `owner`",
+    query: pageQuery,
+    returns: "Members",
+    handle({ scope: { directory, owner }, query }) {
+      const members = pageOf(
+        directory.membersOf(owner).filter(({ disabled }) => !disabled),
+        pageFrom(query),
+      );
+      if (!directory.setting("anonymousMembers", owner)) return listed("user", members, personView);
+      const pseudonyms = members.rows.map(({ pseudonym }) => ({ pseudonym }));
+      return { anonymous: true, status: "Success", resultCount: members.total, members: pseudonyms };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/owners/:ownerId",
+    summary: "Read one owner",
+    returns: "Owner",
+    handle: ({ scope, params }) => success({ owner: scopeIn(scope, idParam(params, "ownerId")).owner }),
+  }),
+];

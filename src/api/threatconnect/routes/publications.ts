@@ -1,0 +1,72 @@
+import {
+  findPublication,
+  listPublications,
+  type Publication,
+  packageText,
+} from "../../../core/publishing/publications.ts";
+import { publish } from "../../../core/publishing/publish.ts";
+import { download } from "../../../core/routes/download.ts";
+import { listed, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
+import { type Call, idParam, route } from "../../../core/routes/route.ts";
+import { allOptional, flag, line, listOf, object } from "../../../values/fields.ts";
+import { labelName } from "../../../values/records.ts";
+import { formatSeconds } from "../../../values/time.ts";
+import { placeOf } from "../families/family.ts";
+import { groups } from "../families/groups.ts";
+
+const { paths, ref, locate } = placeOf(groups);
+const all = `${paths.one}/publish`;
+
+const publicationIn = (call: Call) => findPublication(call.scope, ref(call), idParam(call.params, "publicationId"));
+
+const publicationView = (publication: Publication) => ({
+  id: publication.id,
+  dateAdded: formatSeconds(publication.created_at),
+  groupCount: publication.groups,
+  indicatorCount: publication.indicators,
+  targetOwner: publication.target_owner ?? undefined,
+});
+
+export const publicationRoutes = [
+  route({
+    method: "POST",
+    path: all,
+    summary: "Publish the group",
+    body: object(
+      allOptional({ securityLabelList: listOf(labelName, 1000), excludeUnlabeled: flag, targetOwner: line() }),
+    ),
+    returns: "Publication",
+    locate,
+    handle: async (call) =>
+      success({ publication: publicationView(await publish(call.scope, ref(call), call.body, call.body.targetOwner)) }),
+  }),
+  route({
+    method: "GET",
+    path: all,
+    summary: "List the group's publications",
+    query: pageQuery,
+    returns: "Publication[]",
+    locate,
+    handle: async (call) =>
+      listed("publication", await listPublications(call.scope, ref(call), pageFrom(call.query)), publicationView),
+  }),
+  route({
+    method: "GET",
+    path: `${all}/:publicationId`,
+    summary: "Read one publication",
+    returns: "Publication",
+    locate,
+    handle: async (call) => success({ publication: publicationView(await publicationIn(call)) }),
+  }),
+  route({
+    method: "GET",
+    path: `${all}/:publicationId/download`,
+    summary: "Download a publication as a batch file",
+    returns: "application/json",
+    locate,
+    async handle(call) {
+      const { id } = await publicationIn(call);
+      return download(packageText(call.scope, id), "application/json", `publication-${id}.json`);
+    },
+  }),
+];

@@ -1,0 +1,155 @@
+// Observations, false positives and the list of deleted indicators.
+
+import { findItem } from "../../../core/access/read-gate.ts";
+import type { Scope } from "../../../core/access/scope.ts";
+import { listDeleted } from "../../../core/query/deleted.ts";
+import {
+  addObservation,
+  countObservations,
+  listObservations,
+  mostObserved,
+  reportFalsePositive,
+  withdrawFalsePositives,
+  withdrawObservations,
+} from "../../../core/records/sightings.ts";
+import {
+  acknowledged,
+  listed,
+  listedFrom,
+  pageFields,
+  pageFrom,
+  pageQuery,
+  success,
+} from "../../../core/routes/envelope.ts";
+import { route } from "../../../core/routes/route.ts";
+import type { ItemRow } from "../../../db/tables.ts";
+import { allOptional, integer, object, optional, time } from "../../../values/fields.ts";
+import { DAY, formatSeconds, formatTime, stampToMillis } from "../../../values/time.ts";
+import { placeOf } from "../families/family.ts";
+import { indicators } from "../families/indicators.ts";
+import { secondsIfSet, timeIfSet } from "../views/indicator.ts";
+
+const { paths, ref, type: branchIn } = placeOf(indicators);
+
+const votesOn = (item: ItemRow) =>
+  success({ falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) } });
+
+function observerName({ directory, owner }: Scope, accountId: number): string {
+  const account = directory.accounts.get(accountId);
+  if (!account) return "(removed user)";
+  const isAnonymous = [owner, account.organization].some((one) => directory.setting("anonymousMembers", one));
+  return isAnonymous ? account.pseudonym : account.userName;
+}
+
+const deletedRoute = (path: string, summary: string, isTyped: boolean) =>
+  route({
+    method: "GET",
+    path: `${path}/deleted`,
+    summary,
+    query: object({ ...pageFields, deletedSince: optional(time) }),
+    returns: "DeletedIndicator[]",
+    async handle({ scope, params, query }) {
+      const type = isTyped ? scope.directory.types.atBranch(branchIn(params) ?? "") : undefined;
+      return listed("indicator", await listDeleted(scope, type, query.deletedSince, pageFrom(query)), (row) => ({
+        ownerName: scope.owner.name,
+        type: row.type,
+        summary: row.name,
+        dateAdded: formatSeconds(stampToMillis(row.changed_at)),
+      }));
+    },
+  });
+
+export const deletedRoutes = [
+  deletedRoute(paths.all, "List the deleted indicators", false),
+  deletedRoute(`${paths.typed}`, "List the deleted indicators of one type", true),
+];
+
+export const sightingRoutes = [
+  route({
+    method: "GET",
+    path: `${paths.all}/observed`,
+    summary: "List the ten indicators observed most",
+    query: object({ ...pageFields, ...allOptional({ dateObserved: time }) }),
+    returns: "ObservedIndicator[]",
+    async handle({ scope, query }) {
+      const top = await mostObserved(scope, query.dateObserved ?? Date.now() - DAY);
+      return listedFrom("indicator", top, query, ({ item, observers }) => ({
+        id: item.id,
+        type: item.type,
+        summary: item.name,
+        userObservedList: observers.map(({ account_id, count }) => ({
+          userName: observerName(scope, account_id),
+          count,
+        })),
+      }));
+    },
+  }),
+  route({
+    method: "GET",
+    path: `${paths.one}/observations`,
+    summary: "List the indicator's observations",
+    query: pageQuery,
+    returns: "Observation[]",
+    async handle(call) {
+      const page = await listObservations(call.scope, ref(call), pageFrom(call.query));
+      return listed("observation", page, ({ count, observed_at }) => ({
+        count,
+        dateObserved: formatTime(observed_at),
+      }));
+    },
+  }),
+  route({
+    method: "POST",
+    path: `${paths.one}/observations`,
+    summary: "Report an observation",
+    body: object({ count: integer(1, 2 ** 31 - 1), dateObserved: optional(time) }),
+    // tcex sends this one body as a form.
+    takesForm: true,
+    async handle(call) {
+      await addObservation(call.scope, ref(call), call.body.count, call.body.dateObserved);
+      return success();
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: `${paths.one}/observations`,
+    summary: "Withdraw one's own observations",
+    handle: (call) => withdrawObservations(call.scope, ref(call)).then(acknowledged),
+  }),
+  route({
+    method: "GET",
+    path: `${paths.one}/observationCount`,
+    summary: "Count the indicator's observations",
+    returns: "ObservationCount",
+    async handle(call) {
+      const { all, yours } = await countObservations(call.scope, ref(call));
+      const observationCount = {
+        count: all.observations,
+        lastObserved: timeIfSet(all.last_observed),
+        yourCount: yours.observations,
+        yourLastObserved: timeIfSet(yours.last_observed),
+      };
+      return success({ observationCount });
+    },
+  }),
+  route({
+    method: "GET",
+    path: `${paths.one}/falsePositive`,
+    summary: "Count the indicator's false-positive votes",
+    returns: "FalsePositive",
+    handle: (call) => findItem(call.scope, ref(call)).then(votesOn),
+  }),
+  route({
+    method: "POST",
+    path: `${paths.one}/falsePositive`,
+    summary: "Report a false positive",
+    returns: "FalsePositive",
+    handle: (call) => reportFalsePositive(call.scope, ref(call)).then(votesOn),
+  }),
+  route({
+    method: "DELETE",
+    path: `${paths.one}/falsePositive`,
+    summary: "Withdraw one's own false-positive votes",
+    handle: (call) => withdrawFalsePositives(call.scope, ref(call)).then(acknowledged),
+  }),
+];

@@ -1,0 +1,61 @@
+import { createTag, deleteTag, findTag, listTags, updateTag } from "../../../core/metadata/tag-resources.ts";
+import { taggedWith } from "../../../core/metadata/tags.ts";
+import { acknowledged, listed, pageFields, pageFrom, saved, success } from "../../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../../core/routes/route.ts";
+import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
+import { tagName } from "../../../values/records.ts";
+import { filterFields, placeOf, readRoutes } from "../families/family.ts";
+import { mainFamilies } from "../families/index.ts";
+import { tagView } from "../views/metadata.ts";
+
+const one = "/tags/:tagName";
+const description = optional(text(10_000));
+const nameIn = ({ params }: Call) => param(params, "tagName").trim();
+const within = async (call: Call) => taggedWith((await findTag(call.scope, nameIn(call))).id);
+
+export const tagRoutes = [
+  route({
+    method: "GET",
+    path: "/tags",
+    summary: "List the tags",
+    query: object({ ...pageFields, ...filterFields, detailed: optional(flag) }),
+    returns: "Tag[]",
+    async handle(call) {
+      const { scope, query } = call;
+      return listed("tag", await listTags(scope, query, pageFrom(query)), (tag) => tagView(call, tag, query.detailed));
+    },
+  }),
+  route({
+    method: "GET",
+    path: one,
+    summary: "Read one tag",
+    returns: "Tag",
+    handle: async (call) => success({ tag: tagView(call, await findTag(call.scope, nameIn(call)), true) }),
+  }),
+  route({
+    method: "POST",
+    path: "/tags",
+    summary: "Create the tag",
+    body: object({ name: tagName, description }),
+    returns: "Tag",
+    async handle(call) {
+      const { created, tag } = await createTag(call.scope, call.body.name, call.body.description);
+      return saved(created, { tag: tagView(call, tag, true) });
+    },
+  }),
+  route({
+    method: "PUT",
+    path: one,
+    summary: "Rename or describe the tag",
+    body: object({ ...allOptional({ name: tagName }), description }),
+    returns: "Tag",
+    handle: async (call) => success({ tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body), true) }),
+  }),
+  route({
+    method: "DELETE",
+    path: one,
+    summary: "Delete the tag from every item",
+    handle: (call) => deleteTag(call.scope, nameIn(call)).then(acknowledged),
+  }),
+  ...mainFamilies.flatMap((family) => readRoutes(placeOf(family), { path: one, words: "with the tag", within })),
+];

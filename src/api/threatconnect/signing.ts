@@ -1,0 +1,35 @@
+import type { FastifyRequest } from "fastify";
+import type { Directory } from "../../core/access/directory.ts";
+import { sameSecret } from "../../core/storage/secrets.ts";
+import { DIALECTS } from "../../values/access.ts";
+import { Refusal } from "../../values/errors.ts";
+import { signature } from "../../values/signature.ts";
+import type { Identity } from "./mount.ts";
+
+const TOLERANCE_SECONDS = 5 * 60;
+
+const refuse = (message: string) => new Refusal("unsigned", message);
+
+export function checkSignature({ headers, originalUrl, method }: FastifyRequest, directory: Directory): Identity {
+  const [, scheme, accessId = "", sent = ""] = /^(\S+) ([^:]+):(.*)$/.exec(headers.authorization ?? "") ?? [];
+  const dialect = DIALECTS.find((word) => word === scheme);
+  if (!dialect) throw refuse('The request is not signed. Send the header "Authorization: SVC ACCESS_ID:SIGNATURE".');
+
+  const timestamp = String(headers.timestamp ?? "");
+  if (!/^\d{1,12}(\.\d{1,9})?$/.test(timestamp)) throw refuse("The Timestamp header must be the Unix time in seconds.");
+  const now = Math.floor(Date.now() / 1000);
+  if (Math.abs(now - Number(timestamp)) > TOLERANCE_SECONDS) {
+    throw refuse(`The Timestamp is more than five minutes from the server's time, ${now}. Check your clock.`);
+  }
+
+  // An unknown id costs the same and gets the same answer, so neither tells which ids exist.
+  const account = directory.accountWithAccessId(accessId);
+  const isRight = sameSecret(sent, signature(account?.secrets.api ?? "none", originalUrl, method, timestamp));
+  if (!account || !isRight) {
+    throw refuse(
+      "The signature is wrong, or the access id unknown. Sign PATH_AND_QUERY:METHOD:TIMESTAMP with the secret key.",
+    );
+  }
+  if (account.disabled) throw refuse("This account is disabled.");
+  return { account, dialect };
+}

@@ -1,0 +1,62 @@
+import { type DescribedItem, storedValue } from "../../../core/items/indicators.ts";
+import { assessScore } from "../../../values/indicators/assessment.ts";
+import { isCustom } from "../../../values/indicators/indicator-types.ts";
+import { fieldsOf } from "../../../values/items.ts";
+import { formatSeconds, formatTime, type Millis } from "../../../values/time.ts";
+import type { Viewer } from "./metadata.ts";
+
+/** A mixed list gives `summary`, a typed list or a single read the value fields, and a narrowed association both. */
+export type Form = "mixed" | "typed" | "narrowed" | "single";
+
+export const timeIfSet = (time: Millis | null | undefined) => (typeof time === "number" ? formatTime(time) : undefined);
+
+export const secondsIfSet = (time: Millis | null | undefined) =>
+  typeof time === "number" ? formatSeconds(time) : undefined;
+
+function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
+  const { type, parts } = storedValue(scope, item);
+  const view: Record<string, unknown> = {};
+  // threatconnect-python would put the word None for a missing value into the indicator's path.
+  const unset = scope.dialect === "TC" && isCustom(type) ? "" : undefined;
+  for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || unset;
+  const stored = fieldsOf(item);
+  // Clients expect a Host's two flags as strings, and always.
+  for (const name of type.ownFields ?? []) view[name] = name === "size" ? stored.size : String(stored[name] ?? false);
+  return view;
+}
+
+const additionalFields = (item: DescribedItem) => ({
+  observationCount: item.observations,
+  lastObserved: timeIfSet(item.last_observed),
+  falsePositiveCount: item.false_positives,
+  falsePositiveLastReported: secondsIfSet(item.last_false_positive),
+  privateFlag: item.private_to !== 0,
+  active: Boolean(item.active),
+  activeLocked: Boolean(item.active_locked),
+});
+
+export function indicatorView(viewer: Viewer, item: DescribedItem, form: Form, additional = false): object {
+  const { scope, origin } = viewer;
+  // threatconnect-python takes an indicator with a source, and no value field that it knows, for a URL.
+  const hidesSource =
+    scope.dialect === "TC" && !additional && (form === "mixed" || isCustom(scope.directory.types.stored(item.type)));
+  const view = {
+    id: item.id,
+    owner: form === "single" ? scope.owner : undefined,
+    ownerName: form === "single" ? undefined : scope.owner.name,
+    type: item.type,
+    dateAdded: formatSeconds(item.date_added),
+    lastModified: formatSeconds(item.last_modified),
+    rating: item.rating ?? undefined,
+    confidence: item.confidence ?? undefined,
+    threatAssessRating: item.assessed_rating ?? 0,
+    threatAssessConfidence: item.assessed_confidence ?? 0,
+    threatAssessScore: assessScore(item.assessed_rating ?? 0, item.assessed_confidence ?? 0),
+    webLink: `${origin}/indicators/${item.id}`,
+    description: item.description ?? undefined,
+    source: hidesSource ? undefined : (item.source ?? undefined),
+    summary: form === "mixed" || form === "narrowed" ? item.name : undefined,
+  };
+  if (form !== "mixed") Object.assign(view, valueFields(viewer, item));
+  return additional ? Object.assign(view, additionalFields(item)) : view;
+}

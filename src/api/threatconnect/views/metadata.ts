@@ -1,0 +1,99 @@
+// Tags, labels and attributes in answers, alone or included in their items.
+import type { z } from "zod";
+import { type Scope, scanning } from "../../../core/access/scope.ts";
+import { attributesOf, attributeXid } from "../../../core/metadata/attributes.ts";
+import { attributeLabelsOf, labelsOf } from "../../../core/metadata/labels.ts";
+import { tagsOf } from "../../../core/metadata/tags.ts";
+import type { AttributeRow, LabelRow, TagRow } from "../../../db/tables.ts";
+import { allOptional, flag, type object, repeated, text } from "../../../values/fields.ts";
+import { formatSeconds } from "../../../values/time.ts";
+
+/** Who an answer is for. */
+export interface Viewer {
+  scope: Scope;
+  origin: string;
+}
+
+export const includeFields = allOptional({
+  includeTags: flag,
+  includeAttributes: flag,
+  includeAdditional: flag,
+  includes: repeated(text(100)).meta({ description: "Any of additional, tags, attributes, labels." }),
+});
+
+export type Includes = Partial<Record<"tags" | "attributes" | "labels" | "additional", boolean>>;
+
+export function includesFrom(query: z.output<ReturnType<typeof object<typeof includeFields>>>): Includes {
+  const named = new Set(query.includes?.map((name) => name.trim().toLowerCase()));
+  return {
+    tags: query.includeTags || named.has("tags"),
+    attributes: query.includeAttributes || named.has("attributes"),
+    labels: named.has("labels"),
+    additional: query.includeAdditional || named.has("additional"),
+  };
+}
+
+export function tagView(
+  { scope, origin }: Viewer,
+  { name, description }: Pick<TagRow, "name" | "description">,
+  detailed = false,
+) {
+  const webLink = `${origin}/tags/${encodeURIComponent(name)}?owner=${encodeURIComponent(scope.owner.name)}`;
+  return { name, webLink, description: detailed ? (description ?? undefined) : undefined };
+}
+
+export const labelView = ({ name, description, color, date_added }: LabelRow) => ({
+  name,
+  description,
+  color: color ?? undefined,
+  dateAdded: formatSeconds(date_added),
+});
+
+export function attributeView(
+  { scope }: Viewer,
+  attribute: AttributeRow,
+  { additional }: Includes,
+  labels?: LabelRow[],
+) {
+  const { id, type, value } = attribute;
+  return {
+    id,
+    type,
+    value,
+    displayed: Boolean(attribute.displayed),
+    source: attribute.source ?? undefined,
+    dateAdded: formatSeconds(attribute.date_added),
+    lastModified: formatSeconds(attribute.last_modified),
+    xid: additional ? attributeXid(scope, attribute) : undefined,
+    securityLabel: labels?.map(labelView),
+  };
+}
+
+/** Loads what `includes` asks for, for all the items at once, and gives each item's share. */
+async function loadIncluded(viewer: Viewer, items: readonly { id: number }[], includes: Includes) {
+  if (items.length === 0 || !(includes.tags || includes.attributes || includes.labels)) return undefined;
+  const scope = items.length > 1 ? scanning(viewer.scope) : viewer.scope;
+  const ids = items.map(({ id }) => id);
+  const tags = includes.tags ? await tagsOf(scope, ids) : undefined;
+  const labels = includes.labels ? await labelsOf(scope, ids) : undefined;
+  const attributes = includes.attributes ? await attributesOf(scope, ids) : undefined;
+  const attributeLabels = attributes && labels ? await attributeLabelsOf(scope, ids) : undefined;
+  return (id: number) => ({
+    tag: tags && (tags.get(id) ?? []).map((tag) => tagView(viewer, tag, true)),
+    securityLabel: labels && (labels.get(id) ?? []).map(labelView),
+    attribute:
+      attributes &&
+      (attributes.get(id) ?? []).map((one) => attributeView(viewer, one, includes, attributeLabels?.get(one.id))),
+  });
+}
+
+/** The views of some items, each with the metadata that was asked for. */
+export async function viewsWithIncluded<T extends { id: number }>(
+  viewer: Viewer,
+  items: readonly T[],
+  includes: Includes,
+  view: (item: T) => object,
+) {
+  const included = await loadIncluded(viewer, items, includes);
+  return items.map((item) => (included ? Object.assign(view(item), included(item.id)) : view(item)));
+}

@@ -1,0 +1,148 @@
+// Who exists and how the installation is set up. Every request needs it, so it is kept in memory,
+// and read again when `installation.revision` has moved.
+import type { Connection } from "../../db/engine.ts";
+import { type CredentialKind, INSTANCE, type OwnerType, type Tables } from "../../db/tables.ts";
+import type { Role } from "../../values/access.ts";
+import { Exclusions } from "../../values/indicators/exclusions.ts";
+import { TypeCatalog } from "../../values/indicators/type-catalog.ts";
+import { fold } from "../../values/text.ts";
+import { AttributeCatalog, CUSTOM_ATTRIBUTE_TYPE_IDS } from "../../values/types/attribute-types.ts";
+import type { Secrets } from "../storage/secrets.ts";
+import { type SettingKey, type SettingValue, settings } from "./settings.ts";
+
+export interface Owner {
+  id: number;
+  name: string;
+  type: OwnerType;
+}
+
+export interface Membership {
+  role: Role;
+  clearance: number;
+}
+
+export interface Account {
+  id: number;
+  userName: string;
+  organization: Owner;
+  firstName: string;
+  lastName: string;
+  pseudonym: string;
+  instanceAdmin: boolean;
+  countsObservations: boolean;
+  disabled: boolean;
+  /** By owner id. */
+  memberships: Map<number, Membership>;
+  accessId?: string;
+  /** The signing key for `api`, and a password's hash otherwise. */
+  secrets: Partial<Record<CredentialKind, string>>;
+}
+
+export async function loadDirectory(db: Connection, secrets: Secrets): Promise<Directory> {
+  // The revision comes first: a change that slips in between is then seen again by the next request.
+  const installation = await db.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
+  const rows = {
+    installation,
+    credential: await db.selectFrom("credential").selectAll().execute(),
+    membership: await db.selectFrom("membership").selectAll().orderBy("owner_id").execute(),
+    account: await db.selectFrom("account").selectAll().orderBy("id").execute(),
+    owner: await db.selectFrom("owner").selectAll().orderBy("id").execute(),
+    setting: await db.selectFrom("setting").selectAll().execute(),
+    exclusion: await db.selectFrom("exclusion").selectAll().orderBy("id").execute(),
+    indicator_type: await db.selectFrom("indicator_type").selectAll().orderBy("id").execute(),
+    attribute_type: await db.selectFrom("attribute_type").selectAll().orderBy("id").execute(),
+  };
+  return new Directory(rows, secrets);
+}
+
+type Listed =
+  "credential" | "membership" | "account" | "owner" | "setting" | "exclusion" | "indicator_type" | "attribute_type";
+type Rows = { installation: Tables["installation"] } & { [T in Listed]: Tables[T][] };
+
+export class Directory {
+  readonly installation: Omit<Tables["installation"], "last_write">;
+  /** By id, oldest first. */
+  readonly owners = new Map<number, Owner>();
+  readonly accounts = new Map<number, Account>();
+  readonly types: TypeCatalog;
+  readonly attributeTypes: AttributeCatalog;
+  readonly exclusions: Exclusions;
+  readonly #ownersByName = new Map<string, Owner>();
+  readonly #accountsByName = new Map<string, Account>();
+  readonly #accountsByAccessId = new Map<string, Account>();
+  readonly #settings = new Map<string, unknown>();
+
+  constructor(rows: Rows, secrets: Secrets) {
+    this.installation = rows.installation;
+    for (const { id, name, name_key, type } of rows.owner) {
+      const owner = { id, name, type };
+      this.owners.set(id, owner);
+      this.#ownersByName.set(name_key, owner);
+    }
+    for (const row of rows.account) this.#addAccount(row);
+    for (const { account_id, owner_id, role, clearance } of rows.membership) {
+      this.accounts.get(account_id)?.memberships.set(owner_id, { role, clearance });
+    }
+    for (const { account_id, kind, access_id, secret } of rows.credential) {
+      const account = this.accounts.get(account_id);
+      if (!account) continue;
+      account.secrets[kind] = kind === "api" ? secrets.open(secret) : secret;
+      if (access_id === null) continue;
+      account.accessId = access_id;
+      this.#accountsByAccessId.set(access_id, account);
+    }
+    for (const { owner_id, key, value } of rows.setting) this.#settings.set(`${owner_id} ${key}`, JSON.parse(value));
+    this.types = new TypeCatalog(rows.indicator_type.map(({ definition }) => JSON.parse(definition)));
+    this.attributeTypes = new AttributeCatalog(
+      rows.attribute_type.map(({ id, definition }) => ({
+        ...JSON.parse(definition),
+        id: id + CUSTOM_ATTRIBUTE_TYPE_IDS,
+        system: false,
+      })),
+    );
+    this.exclusions = new Exclusions(rows.exclusion, this.types);
+  }
+
+  #addAccount(row: Tables["account"]) {
+    const organization = this.owners.get(row.organization_id);
+    if (!organization) return;
+    const account: Account = {
+      id: row.id,
+      userName: row.user_name,
+      organization,
+      firstName: row.first_name,
+      lastName: row.last_name,
+      pseudonym: row.pseudonym,
+      instanceAdmin: Boolean(row.instance_admin),
+      countsObservations: Boolean(row.counts_observations),
+      disabled: Boolean(row.disabled),
+      memberships: new Map(),
+      secrets: {},
+    };
+    this.accounts.set(account.id, account);
+    this.#accountsByName.set(row.name_key, account);
+  }
+
+  ownerNamed(name: string): Owner | undefined {
+    return this.#ownersByName.get(fold(name));
+  }
+
+  accountNamed(userName: string): Account | undefined {
+    return this.#accountsByName.get(fold(userName));
+  }
+
+  accountWithAccessId(accessId: string): Account | undefined {
+    return this.#accountsByAccessId.get(accessId);
+  }
+
+  membersOf(owner: Owner): Account[] {
+    return [...this.accounts.values()].filter((account) => account.memberships.has(owner.id));
+  }
+
+  /** `owner` matters only for a setting of owner scope. */
+  setting<K extends SettingKey>(key: K, owner?: Owner): SettingValue<K> {
+    const { scope, fallback } = settings[key];
+    const ownerId = scope === "owner" ? owner?.id : INSTANCE;
+    return (this.#settings.get(`${ownerId} ${key}`) ?? fallback) as SettingValue<K>;
+  }
+}

@@ -1,0 +1,88 @@
+// The one place that decides what a scope may see. Every read of an owner's data starts here.
+
+import { type Expression, type SqlBool, sql } from "kysely";
+import type { Guarded, ItemRow } from "../../db/tables.ts";
+import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { notFound } from "../../values/errors.ts";
+import { describeRef, type ItemRef } from "../../values/items.ts";
+import { quote } from "../../values/text.ts";
+import type { Stamp } from "../../values/time.ts";
+import type { Scope } from "./scope.ts";
+
+export type Condition = Expression<SqlBool>;
+
+/** Owner, clearance and the private flag, for any table or alias with the `Guarded` columns. */
+export function visible({ owner, clearance, privateTo }: Scope, table: string): Condition {
+  const column = (name: keyof Guarded) => sql.id(table, name);
+  const cleared = sql<SqlBool>`${column("owner_id")} = ${owner.id} and ${column("level")} <= ${clearance}`;
+  if (privateTo === "all") return cleared;
+  return sql`${cleared} and ${column("private_to")} in (0, ${privateTo === "none" ? 0 : privateTo})`;
+}
+
+/** Two scopes with the same view see the same. It keys whatever is remembered of a read. */
+export const viewOf = ({ owner, clearance, privateTo }: Scope) => `${owner.id} ${clearance} ${privateTo}`;
+
+/** The same rule, for a row in hand. */
+export function canSee({ owner, clearance, privateTo }: Scope, row: Guarded): boolean {
+  const isShared = row.private_to === 0 || privateTo === "all" || row.private_to === privateTo;
+  return row.owner_id === owner.id && row.level <= clearance && isShared;
+}
+
+export const visibleItems = (scope: Scope) => scope.db.selectFrom("item").where(visible(scope, "item"));
+export const visibleTombstones = (scope: Scope) => scope.db.selectFrom("tombstone").where(visible(scope, "tombstone"));
+export const visibleCounters = (scope: Scope) => scope.db.selectFrom("counter").where(visible(scope, "counter"));
+
+/** For a column that holds an item's id. PostgreSQL would make an `exists` a join, and walk every item for a rare match. */
+export const isVisibleItem = (scope: Scope, idColumn: string): Condition =>
+  sql`((select 1 from item where item.id = ${sql.ref(idColumn)} and ${visible(scope, "item")}) is not null)`;
+
+/** Narrow it to items that came through the gate. */
+export const visibleAttributes = (scope: Scope) =>
+  scope.db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
+
+/** A tag's name can give away what it is on, so one that only hidden items carry is hidden too. */
+export function visibleTags(scope: Scope) {
+  const uses = sql`select 1 from item_tag where item_tag.tag_id = tag.id`;
+  const onVisibleItem = sql`exists (${uses} and ${isVisibleItem(scope, "item_tag.item_id")})`;
+  const isUnused = scope.clearance === HIGHEST_LEVEL ? sql`not exists (${uses})` : sql`false`;
+  return scope.db
+    .selectFrom("tag")
+    .where("tag.owner_id", "=", scope.owner.id)
+    .where(sql<SqlBool>`(tag.declared = 1 or ${isUnused} or ${onVisibleItem})`);
+}
+
+export function matching(scope: Scope, ref: ItemRef): Condition {
+  if ("value" in ref) {
+    return sql`item.id in (select item_id from item_key
+      where owner_id = ${scope.owner.id} and ${scope.engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
+  }
+  const wanted = Object.entries({ id: ref.id, kind: ref.kind, type: ref.type, parent_id: ref.parentId });
+  const terms = wanted.flatMap(([column, value]) =>
+    value === undefined ? [] : sql`${sql.id("item", column)} = ${value}`,
+  );
+  return sql`${sql.join(terms, sql` and `)}`;
+}
+
+export const tryItem = (scope: Scope, ref: ItemRef): Promise<ItemRow | undefined> =>
+  visibleItems(scope).where(matching(scope, ref)).selectAll().orderBy("item.id").executeTakeFirst();
+
+/** Hidden and absent get the same answer, or the refusal would reveal the item. */
+export const missing = (scope: Scope, ref: ItemRef) =>
+  notFound(`no ${describeRef(ref)} in ${quote(scope.owner.name)}.`);
+
+export async function findItem(scope: Scope, ref: ItemRef): Promise<ItemRow> {
+  const item = await tryItem(scope, ref);
+  if (!item) throw missing(scope, ref);
+  return item;
+}
+
+export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promise<ItemRow[]> {
+  if (ids.length === 0) return [];
+  return visibleItems(scope).where(scope.engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
+}
+
+/** Every change up to this stamp is committed, and any later one moves it. */
+export async function lastWrite({ db, owner }: Scope): Promise<Stamp> {
+  const row = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();
+  return row?.last_write ?? 0;
+}

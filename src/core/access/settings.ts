@@ -1,0 +1,76 @@
+import { isIP } from "node:net";
+import type { z } from "zod";
+import { invalid } from "../../values/errors.ts";
+import { flag, integer, line, repeated, scalar } from "../../values/fields.ts";
+import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
+import { quote, sameName } from "../../values/text.ts";
+import { parseDuration } from "../../values/time.ts";
+
+export interface Setting<T> {
+  scope: "instance" | "owner";
+  schema: z.ZodType<T>;
+  fallback: T;
+  description: string;
+}
+
+const within =
+  (scope: Setting<unknown>["scope"]) =>
+  <T>(schema: z.ZodType<T>, fallback: NoInfer<T>, description: string): Setting<T> => ({
+    scope,
+    schema,
+    fallback,
+    description,
+  });
+const [instance, owner] = [within("instance"), within("owner")];
+
+const MB = 1024 * 1024;
+
+const resolver = scalar<string | null>("an address, with or without a port", { type: "string" }, (input) => {
+  const [, inBrackets, beforePort, port] = /^(?:\[(.+)\]|([\d.]+)):(\d{1,5})$/.exec(String(input)) ?? [];
+  const hasUsablePort = port === undefined || (Number(port) > 0 && Number(port) < 65536);
+  return isIP(inBrackets ?? beforePort ?? String(input)) && hasUsablePort ? String(input) : undefined;
+});
+
+const retention = scalar("a duration such as 90d, or forever", { type: "string" }, (input) => {
+  const text = String(input).trim().toLowerCase();
+  return text === "forever" || parseDuration(text) ? text : undefined;
+});
+
+export const settings = {
+  apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
+  privateIndicatorsEnabled: instance(flag, false, "Allows privateFlag on indicators."),
+  feedsAllowPrivate: instance(flag, false, "Lets feeds reach loopback and private addresses."),
+  dnsResolver: instance(resolver, null, "Resolves hosts with dnsActive. A look-up can warn the adversary."),
+  geoDatabase: instance(repeated(line(4096)), [], "Paths of .mmdb files, between commas, for cities and ASNs."),
+
+  maxBodyBytes: instance(integer(64 * 1024, 256 * MB), 10 * MB, "The largest JSON or XML request body."),
+  maxBodyDepth: instance(integer(8, 1000), 32, "How deep JSON or XML may nest."),
+  maxInflatedBatchBytes: instance(integer(1024), 128 * MB, "The largest batch file, once inflated."),
+  maxUploadBytes: instance(integer(1024), 512 * MB, "The largest document, imported file or feed."),
+  maxFeedSeconds: instance(integer(1, 86_400), 300, "The longest that a feed may take to download."),
+  maxValueLength: instance(integer(64, 65_536), DEFAULT_MAX_VALUE_LENGTH, "The longest indicator value."),
+  maxLookupValues: instance(integer(1, 100_000), 10_000, "The most values in one lookup."),
+  maxFilterExpressions: instance(integer(1, 500), 100, "The most expressions in one filter."),
+
+  auditRetention: instance(retention, "365d", "How long the audit trail is kept."),
+  tombstoneRetention: instance(retention, "365d", "How long deletions are kept for those who pull changes."),
+  jobRetention: instance(retention, "90d", "How long a finished job's status and errors are kept."),
+  emptyJobRetention: instance(retention, "7d", "How long a job waits for its file."),
+
+  batchEnabled: owner(flag, true, "Allows batch jobs."),
+  documentStorageEnabled: owner(flag, true, "Allows batch jobs and uploads."),
+  bulkJsonEnabled: owner(flag, true, "Allows the JSON bulk report."),
+  bulkCsvEnabled: owner(flag, true, "Allows the CSV bulk report."),
+  anonymousMembers: owner(flag, false, "Lists members by pseudonym."),
+};
+
+export type SettingKey = keyof typeof settings;
+export type SettingValue<K extends SettingKey> = (typeof settings)[K]["fallback"];
+
+export const settingKeys = Object.keys(settings) as SettingKey[];
+
+export function settingNamed(name: string): SettingKey {
+  const key = settingKeys.find((known) => sameName(known, name));
+  if (key) return key;
+  throw invalid(`There is no setting ${quote(name)}. The settings are: ${settingKeys.join(", ")}.`);
+}

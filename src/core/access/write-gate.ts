@@ -1,0 +1,154 @@
+// The one way in for every change: role, lock, stamps, counters, audit, commit.
+import { sql } from "kysely";
+import type { Connection } from "../../db/engine.ts";
+import { insertRows, type Writer } from "../../db/rows.ts";
+import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
+import type { Role } from "../../values/access.ts";
+import { Refusal } from "../../values/errors.ts";
+import { shorten } from "../../values/text.ts";
+import { type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
+import { type Directory, loadDirectory } from "./directory.ts";
+import { type Actor, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
+
+/** What one write has done so far. Only `item-writes.ts` stamps and counts. */
+export class Ledger {
+  readonly counters = new Map<string, Tables["counter"]>();
+  /** For the audit row, which is as hidden as the most hidden item that it is about. */
+  readonly subject = { level: 0, private_to: 0 };
+  readonly itemIds = new Set<number>();
+  attributeId?: number;
+  detail: string | null = null;
+  lastStamp: Stamp;
+
+  constructor(readonly firstStamp: Stamp) {
+    this.lastStamp = firstStamp;
+  }
+
+  nextStamp(): Stamp {
+    return ++this.lastStamp;
+  }
+
+  count({ owner_id, kind, type, level, private_to, active }: ItemRow, change: 1 | -1): void {
+    const key = `${kind} ${level} ${private_to} ${active} ${type}`;
+    const counter = this.counters.get(key);
+    if (counter) counter.total += change;
+    else this.counters.set(key, { owner_id, kind, type, level, private_to, active, total: change });
+  }
+
+  mention({ id, level, private_to }: ItemRow): void {
+    const { subject } = this;
+    this.itemIds.add(id);
+    subject.level = Math.max(subject.level, level);
+    subject.private_to ||= private_to;
+  }
+}
+
+export interface Tx extends Scope {
+  now: Millis;
+  ledger: Ledger;
+}
+
+/** Adds a few words to the write's audit row. `level` is that of anything labelled that they reveal. */
+export function note({ ledger }: { ledger: Ledger }, detail: string, level = 0): void {
+  ledger.detail = shorten(detail, 500);
+  ledger.subject.level = Math.max(ledger.subject.level, level);
+}
+
+/** Locks the row until the transaction ends, and moves its clock past both its last write and the present. */
+async function advanceClock({ engine, db }: Writer, table: "owner" | "installation", id: number, step: 0 | 1) {
+  const now = engine.clock();
+  const { rows } = await sql<{ last_write: Stamp }>`
+    update ${sql.id(table)} set last_write = (case when last_write > ${now} then last_write else ${now} end) + ${sql.lit(step)}
+    where id = ${id} returning last_write`.execute(db);
+  if (!rows[0]) throw new Refusal("ownerOutOfReach", "The owner no longer exists.");
+  return rows[0].last_write;
+}
+
+async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger) {
+  const { firstStamp, subject, detail, itemIds, attributeId = null } = ledger;
+  const [item_id = null, other_id = attributeId] = itemIds.size <= 2 ? itemIds : [];
+  await db
+    .insertInto("audit")
+    .values({
+      ...subject,
+      owner_id: ownerId,
+      stamp: firstStamp,
+      user_name: actor.account?.userName ?? "",
+      action: actor.action,
+      detail,
+      item_id,
+      other_id,
+      item_count: itemIds.size,
+      request_id: actor.requestId ?? null,
+    })
+    .execute();
+}
+
+const ADD_TO_TOTAL = sql`(owner_id, kind, type, level, private_to, active) do update set total = counter.total + excluded.total`;
+
+/**
+ * Runs `work` under the owner's lock, and resolves once its changes are durable. The lock puts the
+ * stamps of an owner in commit order, which is what lets a reader resume from one and miss nothing.
+ */
+export function write<S extends Scope, T>(
+  scope: S,
+  work: (tx: S & Tx) => Promise<T>,
+  role: Role = "editor",
+): Promise<T> {
+  requireRole(scope, role);
+  const { engine, owner } = scope;
+  return engine.transaction(async (db) => {
+    const ledger = new Ledger(await advanceClock({ engine, db }, "owner", owner.id, 1));
+    const tx = { ...scope, db, ledger, now: stampToMillis(ledger.firstStamp) };
+    const result = await work(tx);
+    const changedCounters = [...ledger.counters.values()].filter(({ total }) => total !== 0);
+    await insertRows(tx, "counter", changedCounters, ADD_TO_TOTAL);
+    if (ledger.lastStamp > ledger.firstStamp) {
+      await db.updateTable("owner").set({ last_write: ledger.lastStamp }).where("id", "=", owner.id).execute();
+    }
+    // A write that does not say what it was about may have been about anything that its writer can see.
+    if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
+    await audit(db, scope, owner.id, ledger);
+    return result;
+  });
+}
+
+/** A stamp that follows every acknowledged write in the owner, and precedes every other. */
+export const safeMoment = ({ engine, owner }: Scope): Promise<Stamp> =>
+  engine.transaction((db) => advanceClock({ engine, db }, "owner", owner.id, 0));
+
+export interface AdminTx extends Actor, Writer {
+  now: Millis;
+  ledger: Ledger;
+}
+
+/** An audited write that belongs to no owner, such as a sign-in. The caller has checked who may do it. */
+export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
+  const { engine } = actor.store;
+  return engine.transaction(async (db) => {
+    const ledger = new Ledger(await advanceClock({ engine, db }, "installation", 1, 1));
+    const result = await work({ ...actor, engine, db, ledger, now: stampToMillis(ledger.firstStamp) });
+    await audit(db, actor, INSTANCE, ledger);
+    return result;
+  });
+}
+
+/** Changes the directory. `tx.directory` is as it stands under the lock. */
+export function writeDirectory<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
+  return writeInstance(actor, async (tx) => {
+    const { revision } = await tx.db
+      .updateTable("installation")
+      .set((eb) => ({ revision: eb("revision", "+", 1) }))
+      .returning("revision")
+      .executeTakeFirstOrThrow();
+    const isCurrent = actor.directory.installation.revision === revision - 1;
+    const directory: Directory = isCurrent ? actor.directory : await loadDirectory(tx.db, actor.store.secrets);
+    return work({ ...tx, directory });
+  });
+}
+
+/** Changes the directory as an instance administrator. */
+export function administer<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
+  requireInstanceAdmin(actor);
+  return writeDirectory(actor, work);
+}

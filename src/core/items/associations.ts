@@ -1,0 +1,64 @@
+// Linking and unlinking. Both ends are found in one scope, so no link crosses owners.
+import { deleteRows, insertRows } from "../../db/rows.ts";
+import type { ItemRow } from "../../db/tables.ts";
+import { invalid } from "../../values/errors.ts";
+import type { ItemRef } from "../../values/items.ts";
+import { quote } from "../../values/text.ts";
+import type { AssociationType } from "../../values/types/association-types.ts";
+import { findItem, visibleItems } from "../access/read-gate.ts";
+import type { Scope } from "../access/scope.ts";
+import { note, type Tx, write } from "../access/write-gate.ts";
+import { updateItems } from "./item-writes.ts";
+import { linkRow } from "./links.ts";
+
+function checkPair({ name, fileAction, one, others }: AssociationType, from: ItemRow, to: ItemRow): void {
+  const fits = (first: ItemRow, second: ItemRow) => first.type === one && others.includes(second.type);
+  if (fits(from, to) || (!fileAction && fits(to, from))) return;
+  throw invalid(`${name} links a ${one} to a ${others.join(" or ")}, not a ${from.type} to a ${to.type}.`);
+}
+
+/** The ids that are linked or unlinked along with `end`: a victim's assets, and the victim of a newly linked asset. */
+async function companions(tx: Tx, end: ItemRow, isOn: boolean): Promise<number[]> {
+  if (end.kind === "victimAsset") return isOn && end.parent_id ? [end.parent_id] : [];
+  if (end.kind !== "victim") return [];
+  const assets = await visibleItems(tx).where("parent_id", "=", end.id).select("id").execute();
+  if (isOn && assets.length === 0)
+    throw invalid(`The victim ${quote(end.name)} needs at least one victim asset before it can be associated.`);
+  return assets.map(({ id }) => id);
+}
+
+/** Doing either twice is no error. With no `association`, unlinking removes every link of the pair. */
+export function setLink(
+  scope: Scope,
+  fromRef: ItemRef,
+  toRef: ItemRef,
+  isOn: boolean,
+  association?: AssociationType,
+): Promise<void> {
+  return write(scope, async (tx) => {
+    const [from, to] = [await findItem(tx, fromRef), await findItem(tx, toRef)];
+    if (from.id === to.id) throw invalid("An item cannot be associated with itself.");
+    if (association) checkPair(association, from, to);
+    const pairs = [
+      ...[to.id, ...(await companions(tx, to, isOn))].map((id) => [from.id, id] as const),
+      ...(await companions(tx, from, isOn)).map((id) => [id, to.id] as const),
+    ];
+    const rows = pairs.map(([one, other]) => linkRow(one, other, association?.branch ?? ""));
+    if (isOn) await insertRows(tx, "link", rows, "nothing");
+    else if (association) await deleteRows(tx, "link", rows);
+    else
+      await deleteRows(
+        tx,
+        "link",
+        pairs.flatMap(([one, other]) => [
+          { from_id: one, to_id: other },
+          { from_id: other, to_id: one },
+        ]),
+      );
+    note(tx, association?.name ?? to.type);
+    await updateItems(
+      tx,
+      [from, to].map((before) => ({ before, after: { ...before, worked_on: 1 } })),
+    );
+  });
+}

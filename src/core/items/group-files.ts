@@ -1,0 +1,73 @@
+// The file of a document, report or signature.
+import type { ItemRow } from "../../db/tables.ts";
+import type { ByteSource } from "../../io/bytes.ts";
+import { requireEncryptedZip } from "../../io/zip.ts";
+import { invalid, Refusal } from "../../values/errors.ts";
+import { fieldsOf, packFields } from "../../values/items.ts";
+import { quote } from "../../values/text.ts";
+import { groupTypeNamed } from "../../values/types/group-types.ts";
+import { findItem } from "../access/read-gate.ts";
+import { requireRole, type Scope } from "../access/scope.ts";
+import { note, write } from "../access/write-gate.ts";
+import { attachBlob, blobSource, findBlob, withStagedBlob } from "../storage/blobs.ts";
+import { editItem } from "./item-writes.ts";
+
+export async function tryGroupFile(scope: Scope, group: ItemRow): Promise<ByteSource | undefined> {
+  const blob = await findBlob(scope.db, { item_id: group.id });
+  return blob && blobSource(scope.engine, blob);
+}
+
+async function checkMayStore(scope: Scope, group: ItemRow, mayReplace: boolean): Promise<void> {
+  if (mayReplace || !(await findBlob(scope.db, { item_id: group.id }))) return;
+  // tcex's batch tries PUT after a 401, and after no other status.
+  throw new Refusal(
+    "roleTooLow",
+    `${quote(group.name)} has a file already. To replace it, use PUT or add updateIfExists=true.`,
+  );
+}
+
+/** Why the content is no password-protected zip, if it is not. */
+async function zipFault(content: ByteSource): Promise<string | undefined> {
+  try {
+    await requireEncryptedZip(content);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
+/** The old file stays until the new one is whole and accepted. */
+export async function uploadGroupFile(
+  scope: Scope,
+  found: ItemRow,
+  bytes: AsyncIterable<Buffer>,
+  mayReplace: boolean,
+): Promise<void> {
+  requireRole(scope, "editor");
+  if (!scope.directory.setting("documentStorageEnabled", scope.owner)) {
+    throw new Refusal(
+      "switchedOff",
+      `Uploads are off for ${quote(scope.owner.name)}: its setting documentStorageEnabled is false.`,
+    );
+  }
+  await checkMayStore(scope, found, mayReplace);
+  await withStagedBlob(scope.engine, bytes, async (blob) => {
+    // Checked for every file, since the group may be marked as malware later, or while this is on its way.
+    const fault = await zipFault(blobSource(scope.engine, blob));
+    await write(scope, async (tx) => {
+      const group = await findItem(tx, { kind: "group", id: found.id });
+      const fields = fieldsOf(group);
+      await checkMayStore(tx, group, mayReplace);
+      if (fields.malware && fault) throw invalid(fault);
+      await attachBlob(tx, blob, { item_id: group.id });
+      const facts = "fileSize" in groupTypeNamed(group.type).fields && {
+        fileSize: blob.size,
+        status: "Success",
+        content: fault ? "plain" : "encryptedZip",
+      };
+      note(tx, `${blob.size} bytes`);
+      await editItem(tx, group, { fields: packFields({ ...fields, ...facts }) });
+    });
+  });
+}

@@ -1,0 +1,122 @@
+import { type CompiledQuery, sql } from "kysely";
+import type { ItemRow } from "../../db/tables.ts";
+import type { IndicatorDraft } from "../../values/drafts.ts";
+import { invalid } from "../../values/errors.ts";
+import { partsOf } from "../../values/indicators/indicator-value.ts";
+import { fieldsOf, type ItemRef, type Paged } from "../../values/items.ts";
+import { quote } from "../../values/text.ts";
+import { DESCRIPTION, SOURCE } from "../../values/types/attribute-types.ts";
+import type { Owner } from "../access/directory.ts";
+import { findItem, matching, missing, tryItem, viewOf, visibleItems } from "../access/read-gate.ts";
+import { type CallerScope, memberScopes, type Scope } from "../access/scope.ts";
+import { note, write } from "../access/write-gate.ts";
+import { applyOne } from "../claims/apply.ts";
+import { userSource } from "../claims/options.ts";
+import { type Listing, listColumns, type Selection } from "../query/listing.ts";
+import { Memory } from "../storage/memory.ts";
+
+const SHOWN_COLUMNS = [
+  "id",
+  "type",
+  "name",
+  "fields",
+  "date_added",
+  "last_modified",
+  "rating",
+  "confidence",
+  "assessed_rating",
+  "assessed_confidence",
+  "active",
+  "active_locked",
+  "private_to",
+  "observations",
+  "last_observed",
+  "false_positives",
+  "last_false_positive",
+] as const;
+
+/** What an answer shows of an indicator: part of its row, and the texts of its displayed attributes. */
+export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]> {
+  description: string | null;
+  source: string | null;
+}
+
+/** The newest displayed attribute of that type that the reader is cleared for. */
+const displayed = ({ clearance }: Scope, type: string) =>
+  sql<string | null>`(select value from attribute
+    where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed = 1 and attribute.level <= ${clearance}
+    order by attribute.id desc limit 1)`;
+
+export const displayedTexts = (scope: Scope) =>
+  [displayed(scope, DESCRIPTION).as("description"), displayed(scope, SOURCE).as("source")] as const;
+
+/** The columns of a `DescribedItem`. */
+export const described = (scope: Scope) => [...SHOWN_COLUMNS, ...displayedTexts(scope)] as const;
+
+const describedQuery = (scope: Scope, ref: ItemRef) =>
+  visibleItems(scope).where(matching(scope, ref)).select(described(scope)).compile();
+
+/** No key holds a NUL. */
+const ANY_KEY = "\0";
+const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
+
+/** Building the commonest statement of all costs as much as running it, so it is kept for each view and type. */
+function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
+  if (!("value" in ref) || ref.value.keys.length !== 1) return describedQuery(scope, ref);
+  const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
+  let query = readsByKey.get(scope.store, shape);
+  if (!query) {
+    query = describedQuery(scope, { ...ref, value: { ...ref.value, keys: [ANY_KEY] } });
+    readsByKey.set(scope.store, shape, query);
+  }
+  return { ...query, parameters: query.parameters.map((value) => (value === ANY_KEY ? ref.value.keys[0] : value)) };
+}
+
+export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
+  const [item] = (await scope.db.executeQuery(quickQuery(scope, ref))).rows;
+  if (!item) throw missing(scope, ref);
+  return item;
+}
+
+export const listDescribed = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<DescribedItem>> =>
+  listColumns(scope, selection, listing, (query) => query.select(described(scope)));
+
+/** The type of a stored or deleted indicator, and the text of each of its slots. */
+export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<ItemRow, "type" | "name" | "fields">) {
+  const type = directory.types.stored(item.type);
+  const stored = type.slots.length > 1 ? (fieldsOf(item).parts as string[] | undefined) : undefined;
+  return { type, parts: partsOf(type, item.name, stored) };
+}
+
+/** Creates the indicator, or updates it if the owner holds its value. */
+export function createIndicator(scope: CallerScope, draft: IndicatorDraft) {
+  return write(scope, async (tx) => {
+    const { id, created } = await applyOne(tx, draft, userSource(scope));
+    return { created, item: await findDescribed(tx, { kind: "indicator", id }) };
+  });
+}
+
+/** `draftFor` gets the stored parts of the value, and may add to them. An edit leaves no claim. */
+export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: string[]) => IndicatorDraft) {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const { parts } = storedValue(tx, item);
+    const draft = draftFor(parts);
+    if (parts.some((part, index) => part && part !== draft.value.parts[index])) {
+      throw invalid(`${quote(draft.value.summary)} contradicts the stored ${item.type} ${quote(item.name)}.`);
+    }
+    const edited = ["rating", "confidence", "active", "activeLocked", "privateFlag"] as const;
+    note(tx, edited.flatMap((name) => (draft[name] === undefined ? [] : `${name} ${draft[name]}`)).join(", "));
+    await applyOne(tx, draft);
+    return findDescribed(tx, { kind: "indicator", id: item.id });
+  });
+}
+
+/** The owners, among `scope`'s and those the caller belongs to, in which the caller can see the indicator. */
+export async function ownersHolding(scope: CallerScope, ref: ItemRef): Promise<Owner[]> {
+  const scopes = new Map([...memberScopes(scope), scope].map((one) => [one.owner.id, one]));
+  const owners: Owner[] = [];
+  for (const one of scopes.values()) if (await tryItem(one, ref)) owners.push(one.owner);
+  if (owners.length === 0) throw missing(scope, ref);
+  return owners;
+}

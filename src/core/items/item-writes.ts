@@ -1,0 +1,177 @@
+// The only code that changes the `item` table, so that stamps, counters and tombstones always follow.
+import { insertRows, updateRows } from "../../db/rows.ts";
+import type { ItemRow, TombstoneRow } from "../../db/tables.ts";
+import { assessConfidence, assessRating } from "../../values/indicators/assessment.ts";
+import { groupBy, type ItemKind } from "../../values/items.ts";
+import { fold } from "../../values/text.ts";
+import type { Tx } from "../access/write-gate.ts";
+
+/** A row to fill in and give to `insertItems`. */
+export function blankItem(tx: Tx, id: number, kind: ItemKind, type: string, name: string): ItemRow {
+  return {
+    id,
+    owner_id: tx.owner.id,
+    kind,
+    type,
+    level: 0,
+    private_to: 0,
+    active: 1,
+    changed_at: 0,
+    date_added: tx.now,
+    last_modified: tx.now,
+    rating: null,
+    confidence: null,
+    assessed_rating: null,
+    assessed_confidence: null,
+    active_locked: 0,
+    deactivated: 0,
+    worked_on: 0,
+    observations: 0,
+    last_observed: null,
+    false_positives: 0,
+    last_false_positive: null,
+    parent_id: null,
+    wake_at: null,
+    name,
+    name_key: null,
+    xid: null,
+    fields: null,
+  };
+}
+
+/** Fills in the columns that follow from the others. */
+function settle(tx: Tx, item: ItemRow): void {
+  item.changed_at = tx.ledger.nextStamp();
+  if (item.kind === "indicator") {
+    item.assessed_rating = assessRating(item);
+    item.assessed_confidence = assessConfidence(item);
+  } else {
+    item.name_key = fold(item.name);
+  }
+  tx.ledger.count(item, 1);
+  tx.ledger.mention(item);
+}
+
+function tombstone(tx: Tx, item: ItemRow, reason: TombstoneRow["reason"], keys: string[] = []): TombstoneRow {
+  const { id, owner_id, kind, type, level, private_to, date_added, name } = item;
+  const [key1 = null, key2 = null, key3 = null] = keys;
+  const fields = kind === "indicator" ? item.fields : null;
+  const changed_at = tx.ledger.nextStamp();
+  return {
+    owner_id,
+    changed_at,
+    item_id: id,
+    reason,
+    kind,
+    type,
+    level,
+    private_to,
+    date_added,
+    name,
+    fields,
+    key1,
+    key2,
+    key3,
+  };
+}
+
+export async function insertItems(tx: Tx, items: ItemRow[]): Promise<void> {
+  for (const item of items) settle(tx, item);
+  await insertRows(tx, "item", items);
+}
+
+export interface ItemEdit {
+  /** As it is stored, read inside this write. */
+  before: ItemRow;
+  /** A changed copy. With no difference, the item is only marked as changed. */
+  after: ItemRow;
+}
+
+/** Assets follow their parent in everything, whatever the writer may see. */
+const childrenOf = async (tx: Tx, parents: readonly ItemRow[]) => {
+  const ids = parents.filter(({ kind }) => kind === "victim" || kind === "group").map(({ id }) => id);
+  return ids.length === 0
+    ? []
+    : tx.db.selectFrom("item").selectAll().where(tx.engine.among("parent_id", ids)).execute();
+};
+
+export async function updateItems(tx: Tx, edits: readonly ItemEdit[]): Promise<void> {
+  const markers: TombstoneRow[] = [];
+  const changed = new Set<keyof ItemRow>(["id"]);
+  const columns = Object.keys(blankItem(tx, 0, "task", "", "")) as (keyof ItemRow)[];
+  for (const { before, after } of edits) {
+    const turnsHidden =
+      after.level > before.level || (after.private_to !== 0 && after.private_to !== before.private_to);
+    if (turnsHidden && before.kind === "indicator") markers.push(tombstone(tx, before, "hidden"));
+    tx.ledger.count(before, -1);
+    tx.ledger.mention(before);
+    settle(tx, after);
+    for (const column of columns) if (after[column] !== before[column]) changed.add(column);
+  }
+  // Setting a column rewrites its indexes even when the value is the same.
+  const rows = edits.map(({ after }) => Object.fromEntries([...changed].map((column) => [column, after[column]])));
+  await updateRows(tx, "item", ["id"], rows);
+  await insertRows(tx, "tombstone", markers);
+
+  const relabelled = edits.filter(({ before, after }) => before.level !== after.level).map(({ after }) => after);
+  const levels = new Map(relabelled.map(({ id, level }) => [id, level]));
+  const children = await childrenOf(tx, relabelled);
+  const follow = (child: ItemRow) => ({ ...child, level: levels.get(child.parent_id ?? 0) ?? child.level });
+  if (children.length > 0)
+    await updateItems(
+      tx,
+      children.map((child) => ({ before: child, after: follow(child) })),
+    );
+}
+
+/** A user's own change to one item, or to something on it. */
+export async function editItem(tx: Tx, before: ItemRow, changes: Partial<ItemRow> = {}): Promise<ItemRow> {
+  const after: ItemRow = { ...before, ...changes, worked_on: 1 };
+  await updateItems(tx, [{ before, after }]);
+  return after;
+}
+
+/** Marks items as changed, for those who pull changes. */
+export const touchItems = (tx: Tx, items: readonly ItemRow[]) =>
+  updateItems(
+    tx,
+    items.map((before) => ({ before, after: { ...before } })),
+  );
+
+/** The level that each item's labels now give it. An item with no label is left out. */
+export async function labelLevels(tx: Tx, ids: readonly number[]): Promise<Map<number, number>> {
+  const rows = await tx.db
+    .selectFrom("item_label")
+    .innerJoin("label", "label.id", "item_label.label_id")
+    .where(tx.engine.among("item_label.item_id", ids))
+    .select((eb) => ["item_label.item_id", eb.fn.max("label.level").as("level")])
+    .groupBy("item_label.item_id")
+    .execute();
+  return new Map(rows.map(({ item_id, level }) => [item_id, level]));
+}
+
+/** Deletes items with their assets. Everything else on them goes by foreign key. */
+export async function deleteItems(tx: Tx, parents: readonly ItemRow[]): Promise<void> {
+  if (parents.length === 0) return;
+  const items = [...parents, ...(await childrenOf(tx, parents))];
+  const ids = items.map(({ id }) => id);
+  const keyRows = await tx.db
+    .selectFrom("item_key")
+    .select(["item_id", "key"])
+    .where(tx.engine.among("item_id", ids))
+    .orderBy("key")
+    .execute();
+  const keys = groupBy(keyRows, ({ item_id }) => item_id);
+  const tombstones = items.map((item) => {
+    tx.ledger.count(item, -1);
+    tx.ledger.mention(item);
+    return tombstone(
+      tx,
+      item,
+      "deleted",
+      keys.get(item.id)?.map(({ key }) => key),
+    );
+  });
+  await insertRows(tx, "tombstone", tombstones);
+  await tx.db.deleteFrom("item").where(tx.engine.among("id", ids)).execute();
+}

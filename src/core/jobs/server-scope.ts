@@ -1,0 +1,26 @@
+import { notFound } from "../../values/errors.ts";
+import { type Scope, systemScope } from "../access/scope.ts";
+import type { Store } from "../storage/store.ts";
+import type { JobContext } from "./job.ts";
+
+/** The server's own scope in an owner, with the settings as they are now. */
+export async function serverScope(store: Store, ownerId: number, action: string): Promise<Scope> {
+  const directory = await store.directory();
+  const owner = directory.owners.get(ownerId);
+  if (!owner) throw notFound("The owner has been removed.");
+  return systemScope(store, directory, owner, action);
+}
+
+/** The same for each of some owners in turn, until the job must stop. One that has been removed is passed over. */
+export async function* serverScopes(
+  { store, signal }: JobContext,
+  ownerIds: readonly number[],
+  action: string,
+): AsyncGenerator<Scope> {
+  for (const id of ownerIds) {
+    signal.throwIfAborted();
+    const directory = await store.directory();
+    const owner = directory.owners.get(id);
+    if (owner) yield systemScope(store, directory, owner, action);
+  }
+}

@@ -1,0 +1,125 @@
+// Tags as things of their own. A change reaches only the items that the caller can see.
+import { sql } from "kysely";
+import type { TagRow } from "../../db/tables.ts";
+import { invalid, notFound } from "../../values/errors.ts";
+import type { Page, Paged } from "../../values/items.ts";
+import { fold, quote } from "../../values/text.ts";
+import { isVisibleItem, visibleTags } from "../access/read-gate.ts";
+import { type Scope, scanning } from "../access/scope.ts";
+import { note, type Tx, write } from "../access/write-gate.ts";
+import { touchItems } from "../items/item-writes.ts";
+import {
+  compareNumber,
+  type FilterQuery,
+  type FilterTable,
+  filter,
+  filterConditions,
+  nameColumn,
+} from "../query/filtering.ts";
+import { carriersOf, listRows } from "../query/listing.ts";
+import { ensureTag } from "./tags.ts";
+
+/** Counting stops just past `bound`, since a comparison needs no more, and a tag may be on millions of items. */
+const weightUpTo = (scope: Scope, bound: number) => sql<number>`(select count(*) from (
+  select distinct item_id from item_tag where item_tag.tag_id = tag.id
+    and ${isVisibleItem(scope, "item_tag.item_id")}
+  limit ${Math.max(bound, 0) + 1}) as carriers)`;
+
+const tagFilters: FilterTable = {
+  name: nameColumn("tag.name_key"),
+  weight: filter("integer", "=<>", (scope, operator, value) =>
+    compareNumber(weightUpTo(scope, value), operator, value),
+  ),
+};
+
+export async function listTags(scope: Scope, query: FilterQuery, page: Page): Promise<Paged<TagRow>> {
+  const conditions = await filterConditions(scope, tagFilters, query);
+  return listRows(
+    visibleTags(scanning(scope))
+      .where((eb) => eb.and(conditions))
+      .selectAll()
+      .orderBy("name_key"),
+    page,
+  );
+}
+
+const tryTag = (scope: Scope, name: string) =>
+  visibleTags(scanning(scope)).where("name_key", "=", fold(name)).selectAll().executeTakeFirst();
+
+export async function findTag(scope: Scope, name: string): Promise<TagRow> {
+  const tag = await tryTag(scope, name);
+  if (!tag) throw notFound(`no tag ${quote(name)} in ${quote(scope.owner.name)}.`);
+  return tag;
+}
+
+async function declare(tx: Tx, tag: TagRow, changes: Partial<TagRow>): Promise<TagRow> {
+  const declared = { ...tag, ...changes, declared: 1 } as const;
+  await tx.db.updateTable("tag").set(declared).where("id", "=", tag.id).execute();
+  return declared;
+}
+
+/** Creates the tag, or describes one that exists. */
+export function createTag(scope: Scope, name: string, description?: string) {
+  return write(scope, async (tx) => {
+    const shown = await tryTag(tx, name);
+    const tag = shown ?? (await ensureTag(tx, name));
+    note(tx, name);
+    return { created: !shown, tag: await declare(tx, tag, { description: description ?? shown?.description ?? null }) };
+  });
+}
+
+/** Takes the tag off the visible items, and puts `successor` in its place. The tag goes unless hidden items keep it. */
+async function retire(tx: Tx, tag: TagRow, successor?: TagRow): Promise<void> {
+  const { db, engine } = tx;
+  for await (const items of carriersOf(tx, "tag", tag.id)) {
+    const onThese = sql<boolean>`tag_id = ${tag.id} and ${engine.among(
+      "item_id",
+      items.map(({ id }) => id),
+    )}`;
+    if (successor) {
+      await sql`insert into item_tag select item_id, cast(${successor.id} as bigint), source_id from item_tag where ${onThese} on conflict do nothing`.execute(
+        db,
+      );
+    }
+    await db.deleteFrom("item_tag").where(onThese).execute();
+    await touchItems(tx, items);
+  }
+  const isUsed = await db
+    .selectFrom("item_tag")
+    .select("item_id")
+    .where("tag_id", "=", tag.id)
+    .limit(1)
+    .executeTakeFirst();
+  await (isUsed
+    ? db.updateTable("tag").set({ declared: 0 }).where("id", "=", tag.id).execute()
+    : db.deleteFrom("tag").where("id", "=", tag.id).execute());
+}
+
+export function updateTag(
+  scope: Scope,
+  oldName: string,
+  { name, description }: { name?: string; description?: string },
+): Promise<TagRow> {
+  return write(scope, async (tx) => {
+    const tag = await findTag(tx, oldName);
+    const changes = { name: name ?? tag.name, description: description ?? tag.description };
+    note(tx, changes.name);
+    if (fold(changes.name) === tag.name_key) {
+      for await (const items of changes.name === tag.name ? [] : carriersOf(tx, "tag", tag.id))
+        await touchItems(tx, items);
+      return declare(tx, tag, changes);
+    }
+    if (await tryTag(tx, changes.name)) throw invalid(`The tag ${quote(changes.name)} exists already.`);
+    const successor = await ensureTag(tx, changes.name);
+    await retire(tx, tag, successor);
+    return declare(tx, successor, changes);
+  });
+}
+
+export function deleteTag(scope: Scope, name: string): Promise<void> {
+  return write(scope, async (tx) => {
+    const tag = await findTag(tx, name);
+    note(tx, tag.name, tag.declared ? 0 : tx.clearance);
+    await retire(tx, tag);
+  });
+}

@@ -1,0 +1,82 @@
+// Tags on items. Tags as things of their own are in tag-resources.ts.
+import { sql } from "kysely";
+import { newId } from "../../db/rows.ts";
+import { BY_USER, type TagRow } from "../../db/tables.ts";
+import { groupBy, type ItemRef } from "../../values/items.ts";
+import { fold } from "../../values/text.ts";
+import { type Condition, findItem } from "../access/read-gate.ts";
+import type { Scope } from "../access/scope.ts";
+import { note, type Tx, write } from "../access/write-gate.ts";
+import { editItem } from "../items/item-writes.ts";
+
+export const taggedWith = (tagId: number): Condition =>
+  sql`item.id in (select item_id from item_tag where tag_id = ${tagId})`;
+
+/** The tags of items that came through the read gate, by item id. */
+export async function tagsOf({ db, engine }: Scope, itemIds: readonly number[]) {
+  const rows = await db
+    .selectFrom("item_tag")
+    .innerJoin("tag", "tag.id", "item_tag.tag_id")
+    .where(engine.among("item_tag.item_id", itemIds))
+    .select(["item_tag.item_id", "tag.id", "tag.name", "tag.name_key", "tag.description"])
+    .distinct()
+    .orderBy("tag.name_key")
+    .execute();
+  return groupBy(rows, ({ item_id }) => item_id);
+}
+
+/** Looks past the gate, since a name is unique in its owner whoever may see the tag. */
+const storedTag = ({ db, owner }: Tx, name: string) =>
+  db
+    .selectFrom("tag")
+    .selectAll()
+    .where("owner_id", "=", owner.id)
+    .where("name_key", "=", fold(name))
+    .executeTakeFirst();
+
+export async function ensureTag(tx: Tx, name: string): Promise<TagRow> {
+  const stored = await storedTag(tx, name);
+  if (stored) return stored;
+  const tag: TagRow = {
+    id: await newId(tx),
+    owner_id: tx.owner.id,
+    name,
+    name_key: fold(name),
+    description: null,
+    declared: 0,
+  };
+  await tx.db.insertInto("tag").values(tag).execute();
+  return tag;
+}
+
+export function addTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const tag = await ensureTag(tx, name);
+    const { numInsertedOrUpdatedRows } = await tx.db
+      .insertInto("item_tag")
+      .values({ item_id: item.id, tag_id: tag.id, source_id: BY_USER })
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirst();
+    if (!numInsertedOrUpdatedRows) return;
+    note(tx, tag.name);
+    await editItem(tx, item);
+  });
+}
+
+/** Removing a tag that the item does not carry is no error. */
+export function removeTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
+  return write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const tag = await storedTag(tx, name);
+    if (!tag) return;
+    const { numDeletedRows } = await tx.db
+      .deleteFrom("item_tag")
+      .where("item_id", "=", item.id)
+      .where("tag_id", "=", tag.id)
+      .executeTakeFirst();
+    if (!numDeletedRows) return;
+    note(tx, tag.name);
+    await editItem(tx, item);
+  });
+}

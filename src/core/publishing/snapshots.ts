@@ -1,0 +1,117 @@
+// Takes a group and its neighbours as they are now, in the words of a batch file.
+import { sql } from "kysely";
+import type { ItemRow, LabelRow, Tables } from "../../db/tables.ts";
+import { collect } from "../../io/bytes.ts";
+import { fieldsOf, groupBy } from "../../values/items.ts";
+import { formatSeconds } from "../../values/time.ts";
+import { LONG_TEXT, shownFields } from "../../values/types/group-types.ts";
+import type { Scope } from "../access/scope.ts";
+import { tryGroupFile } from "../items/group-files.ts";
+import { storedValue } from "../items/indicators.ts";
+import { linkedTo } from "../items/links.ts";
+import { attributesOf, attributeXid } from "../metadata/attributes.ts";
+import { attributeLabelsOf, labelsOf } from "../metadata/labels.ts";
+import { tagsOf } from "../metadata/tags.ts";
+import { itemChunks } from "../query/listing.ts";
+
+export interface Snapshot {
+  /** A batch record, without its attributes and links. */
+  record: { type: string; xid?: string; summary?: string } & Record<string, unknown>;
+  /** Kept apart, since each reader gets only those that they are cleared for. */
+  attributes: { id: number; level: number; record: object }[];
+  /** Its links to the members before it. */
+  links: Tables["link"][];
+}
+
+/** What stays behind. */
+export interface Withheld {
+  labelIds: ReadonlySet<number>;
+  unlabelled: boolean;
+}
+
+const labelRecords = (labels: LabelRow[]) =>
+  labels.map(({ name, description, color }) => ({ name, description, color: color ?? undefined }));
+
+async function ownFields(scope: Scope, item: ItemRow) {
+  if (item.kind === "indicator") {
+    const { type, parts } = storedValue(scope, item);
+    const { parts: _stored, ...fields } = fieldsOf(item);
+    const value = Object.fromEntries(type.slots.map(({ field }, index) => [field, parts[index] || undefined]));
+    return {
+      summary: item.name,
+      ...value,
+      ...fields,
+      rating: item.rating ?? undefined,
+      confidence: item.confidence ?? undefined,
+    };
+  }
+  const fields = shownFields(item);
+  // These describe an uploaded file, which a record does not carry.
+  if ("fileName" in fields) Object.assign(fields, { malware: undefined, status: undefined, fileSize: undefined });
+  const file = item.type === "Signature" ? await tryGroupFile(scope, item) : undefined;
+  const fileText =
+    file && file.size <= LONG_TEXT ? (await collect(file.read())).toString().replaceAll("\0", "") : undefined;
+  return { xid: item.xid ?? undefined, name: item.name, ...fields, fileText };
+}
+
+/** Each link goes with the later of its two ends. `taken` holds the members so far. */
+async function linksAmong({ db, engine }: Scope, ids: number[]) {
+  const links = await db
+    .selectFrom("link")
+    .selectAll()
+    .where(sql<boolean>`${engine.among("from_id", ids)} or ${engine.among("to_id", ids)}`)
+    .execute();
+  const [from, to] = [groupBy(links, ({ from_id }) => from_id), groupBy(links, ({ to_id }) => to_id)];
+  return (id: number, taken: ReadonlySet<number>) => [
+    ...(from.get(id) ?? []).filter(({ to_id }) => taken.has(to_id)),
+    ...(to.get(id) ?? []).filter(({ from_id }) => taken.has(from_id)),
+  ];
+}
+
+async function* neighbourhood(scope: Scope, group: ItemRow): AsyncGenerator<ItemRow[]> {
+  yield [group];
+  yield* itemChunks(scope, { kind: "group", conditions: [linkedTo(group.id)] }, 20);
+  yield* itemChunks(scope, { kind: "indicator", active: true, conditions: [linkedTo(group.id)] });
+}
+
+/** The group itself first, then its groups, then its indicators, a chunk at a time. */
+export async function* takeSnapshots(scope: Scope, group: ItemRow, withheld: Withheld) {
+  const taken = new Set<number>();
+  const isWithheld = (labels: LabelRow[]) => labels.some(({ id }) => withheld.labelIds.has(id));
+  for await (const items of neighbourhood(scope, group)) {
+    const ids = items.map(({ id }) => id);
+    const [tags, labels, linksOf] = [
+      await tagsOf(scope, ids),
+      await labelsOf(scope, ids),
+      await linksAmong(scope, ids),
+    ];
+    const [attributes, attributeLabels] = [await attributesOf(scope, ids), await attributeLabelsOf(scope, ids)];
+    const chunk: { item: ItemRow; snapshot: Snapshot }[] = [];
+    for (const item of items) {
+      const own = labels.get(item.id) ?? [];
+      if (isWithheld(own) || (withheld.unlabelled && own.length === 0)) continue;
+      const record = {
+        type: item.type,
+        ...(await ownFields(scope, item)),
+        dateAdded: formatSeconds(item.date_added),
+        tag: (tags.get(item.id) ?? []).map(({ name }) => ({ name })),
+        securityLabel: labelRecords(own),
+      };
+      const shared = (attributes.get(item.id) ?? []).flatMap((attribute) => {
+        const { id, level, type, value, displayed, source } = attribute;
+        const marks = attributeLabels.get(id) ?? [];
+        const about = {
+          displayed: Boolean(displayed),
+          source: source ?? undefined,
+          xid: attributeXid(scope, attribute),
+        };
+        return isWithheld(marks)
+          ? []
+          : { id, level, record: { type, value, ...about, securityLabel: labelRecords(marks) } };
+      });
+      chunk.push({ item, snapshot: { record, attributes: shared, links: linksOf(item.id, taken) } });
+      taken.add(item.id);
+    }
+    yield chunk;
+  }
+}

@@ -1,0 +1,122 @@
+// Reads the audit trail, which the write gate writes.
+import { type SqlBool, sql } from "kysely";
+import type { Connection } from "../../db/engine.ts";
+import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
+import { notFound } from "../../values/errors.ts";
+import type { Page, Paged } from "../../values/items.ts";
+import { quote } from "../../values/text.ts";
+import type { Millis } from "../../values/time.ts";
+import { hidesNames, shownName } from "../access/anonymity.ts";
+import { type Condition, itemsWithIds, visible, visibleTombstones } from "../access/read-gate.ts";
+import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "../access/scope.ts";
+import { listRows } from "./listing.ts";
+
+export interface Subject extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
+  deleted: boolean;
+}
+
+export interface AuditEntry extends Pick<Tables["audit"], "stamp" | "action" | "detail" | "item_count" | "request_id"> {
+  /** Undefined when the server acted by itself. */
+  user?: string;
+  items: Subject[];
+}
+
+export interface AuditFilter {
+  user?: string;
+  since?: Millis;
+  until?: Millis;
+  itemId?: number;
+  requestId?: string;
+}
+
+/** A row was guarded as its items were then. They, or its attribute, may have become hidden since. */
+function visibleRows(scope: Scope): Condition {
+  const subjects = sql`(audit.item_id, audit.other_id)`;
+  return sql`${visible(scope, "audit")}
+    and not exists (select 1 from item where item.id in ${subjects} and not (${visible(scope, "item")}))
+    and not exists (select 1 from tombstone
+      where tombstone.item_id in ${subjects} and tombstone.reason = 'deleted' and not (${visible(scope, "tombstone")}))
+    and not exists (select 1 from attribute
+      where attribute.item_id = audit.item_id and attribute.id = audit.other_id and attribute.level > ${scope.clearance})`;
+}
+
+const about = (id: number): Condition => sql`audit.item_id = ${id} or audit.other_id = ${id}`;
+
+function narrowing({ user, since, until, itemId, requestId }: AuditFilter): Condition[] {
+  const conditions = [
+    user !== undefined && sql<SqlBool>`audit.user_name = ${user}`,
+    since !== undefined && sql<SqlBool>`audit.stamp >= ${since * 1000}`,
+    until !== undefined && sql<SqlBool>`audit.stamp < ${until * 1000}`,
+    itemId !== undefined && about(itemId),
+    requestId !== undefined && sql<SqlBool>`audit.request_id = ${requestId}`,
+  ];
+  return conditions.filter((condition) => condition !== false);
+}
+
+function newestFirst(db: Connection, conditions: Condition[], page: Page): Promise<Paged<Tables["audit"]>> {
+  const query = db.selectFrom("audit").where((eb) => eb.and(conditions.map((one) => sql<SqlBool>`(${one})`)));
+  return listRows(query.selectAll().orderBy("stamp", "desc"), page);
+}
+
+async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number, Subject>> {
+  const living = await itemsWithIds(scope, ids);
+  const gone = await visibleTombstones(scope)
+    .where(scope.engine.among("item_id", ids))
+    .where("reason", "=", "deleted")
+    .select(["item_id as id", "kind", "type", "name"])
+    .execute();
+  return new Map<number, Subject>([
+    ...living.map(({ id, kind, type, name }) => [id, { id, kind, type, name, deleted: false }] as const),
+    ...gone.map((item) => [item.id, { ...item, deleted: true }] as const),
+  ]);
+}
+
+async function entries(scope: CallerScope, conditions: Condition[], page: Page): Promise<Paged<AuditEntry>> {
+  const { total, rows } = await newestFirst(scanning(scope).db, [visibleRows(scope), ...conditions], page);
+  const idsOf = ({ item_id, other_id }: Tables["audit"]) => [item_id, other_id].filter((id) => id !== null);
+  const subjects = await subjectsWithIds(scanning(scope), [...new Set(rows.flatMap(idsOf))]);
+  return {
+    total,
+    rows: rows.map((row) => ({
+      ...row,
+      user: row.user_name ? shownName(scope, row.user_name) : undefined,
+      items: idsOf(row).flatMap((id) => subjects.get(id) ?? []),
+    })),
+  };
+}
+
+export function ownerAudit(scope: CallerScope, filter: AuditFilter, page: Page): Promise<Paged<AuditEntry>> {
+  requireRole(scope, "admin");
+  const { directory } = scope;
+  let { user } = filter;
+  if (user !== undefined && hidesNames(scope)) {
+    // Searching by real name would tell whose pseudonym is whose. No user's name holds a line break.
+    user = [...directory.accounts.values()].find(({ pseudonym }) => pseudonym === user)?.userName ?? "\n";
+  } else if (user !== undefined) {
+    user = directory.accountNamed(user)?.userName ?? user;
+  }
+  return entries(scope, narrowing({ ...filter, user }), page);
+}
+
+/** Sign-ins, and changes to owners, users and settings. */
+export async function instanceAudit(scope: CallerScope, filter: AuditFilter, page: Page): Promise<Paged<AuditEntry>> {
+  requireInstanceAdmin(scope);
+  const user = filter.user && (scope.directory.accountNamed(filter.user)?.userName ?? filter.user);
+  const conditions = [sql<SqlBool>`audit.owner_id = ${INSTANCE}`, ...narrowing({ ...filter, user })];
+  const { total, rows } = await newestFirst(scope.engine.scans, conditions, page);
+  return { total, rows: rows.map((row) => ({ ...row, user: row.user_name || undefined, items: [] })) };
+}
+
+/** A bulk write's row names no items, but an item's own times lead to the write that made it and the last to change it. */
+function bulkWritesOf({ owner_id, date_added, changed_at }: ItemRow) {
+  const inOwner = sql`from audit as bulk where bulk.owner_id = ${owner_id}`;
+  return sql`select min(stamp) ${inOwner} and stamp between ${date_added * 1000} and ${date_added * 1000 + 999}
+    union all select max(stamp) ${inOwner} and stamp < ${changed_at}`;
+}
+
+export async function itemHistory(scope: CallerScope, id: number, page: Page): Promise<Paged<AuditEntry>> {
+  const [item] = await itemsWithIds(scope, [id]);
+  if (!item) throw notFound(`no item with the id ${id} in ${quote(scope.owner.name)}.`);
+  const stamps = sql<SqlBool>`audit.stamp in (select stamp from audit where ${about(id)} union all ${bulkWritesOf(item)})`;
+  return entries(scope, [stamps, sql`${about(id)} or (audit.item_id is null and audit.item_count > 0)`], page);
+}

@@ -1,0 +1,81 @@
+// Filters as rows of data: each says what it takes, and how it becomes SQL.
+import { type Expression, type SqlBool, sql } from "kysely";
+import { type Filter, type FilterField, type FilterValues, type Operator, parseFilters } from "../../values/filters.ts";
+import { fold } from "../../values/text.ts";
+import type { Condition } from "../access/read-gate.ts";
+import type { Scope } from "../access/scope.ts";
+
+export interface StoreFilter extends FilterField {
+  condition(scope: Scope, operator: Operator, value: never): Condition | Promise<Condition>;
+}
+
+export type FilterTable = Readonly<Record<string, StoreFilter>>;
+
+export interface FilterQuery {
+  filters?: readonly string[];
+  orParams?: boolean;
+}
+
+export function filter<T extends keyof FilterValues>(
+  type: T,
+  operators: string,
+  condition: (scope: Scope, operator: Operator, value: FilterValues[T]) => Condition | Promise<Condition>,
+): StoreFilter {
+  return { type, operators, condition };
+}
+
+/** A range, since LIKE differs between the engines and gives `%` and `_` a meaning. */
+export const startsWith = (left: Expression<unknown>, prefix: string): Condition =>
+  sql`(${left} >= ${prefix} and ${left} < ${`${prefix}\u{10ffff}`})`;
+
+export function compare(left: Expression<unknown>, operator: Operator, value: string | number): Condition {
+  if (operator === "^") return startsWith(left, String(value));
+  return sql`${left} ${sql.raw(operator === "!" ? "<>" : operator)} ${value}`;
+}
+
+// The cast keeps PostgreSQL from reading the value as the column's narrower type.
+export const compareNumber = (left: Expression<unknown>, operator: Operator, value: number): Condition =>
+  sql`${left} ${sql.raw(operator)} cast(${value} as ${sql.raw(Number.isInteger(value) ? "bigint" : "double precision")})`;
+
+export const numberColumn = (type: "time" | "decimal" | "integer", operators: string, column: string) =>
+  filter(type, operators, (_scope, operator, value) => compareNumber(sql.ref(column), operator, value));
+
+/** On a column that holds a folded name. */
+export const nameColumn = (column: string) =>
+  filter("text", "=^", (_scope, operator, value) => compare(sql.ref(column), operator, fold(value)));
+
+export const timeField = (member: string) =>
+  filter("time", "<>", ({ engine }, operator, value) =>
+    compareNumber(engine.jsonNumber("item.fields", member), operator, value),
+  );
+
+export const flagField = (member: string) =>
+  filter(
+    "flag",
+    "=",
+    ({ engine }, _operator, value) =>
+      sql`coalesce(${engine.jsonText("item.fields", member)}, 'false') = ${String(value)}`,
+  );
+
+export const readFilters = (scope: Scope, table: FilterTable, { filters = [] }: FilterQuery) =>
+  parseFilters(filters, table, scope.directory.setting("maxFilterExpressions"));
+
+export async function toConditions(
+  scope: Scope,
+  filters: Filter<StoreFilter>[],
+  orParams = false,
+): Promise<Condition[]> {
+  const conditions: Condition[] = [];
+  for (const { field, operator, value } of filters)
+    conditions.push(await field.condition(scope, operator, value as never));
+  if (!orParams || conditions.length < 2) return conditions;
+  return [
+    sql<SqlBool>`(${sql.join(
+      conditions.map((condition) => sql`(${condition})`),
+      sql` or `,
+    )})`,
+  ];
+}
+
+export const filterConditions = (scope: Scope, table: FilterTable, query: FilterQuery) =>
+  toConditions(scope, readFilters(scope, table, query), query.orParams);

@@ -1,0 +1,131 @@
+// An owner's indicators in the order of their feed times, as TAXII publishes them. Nothing private leaves.
+import { type SqlBool, sql } from "kysely";
+import type { ItemRow } from "../../db/tables.ts";
+import { type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
+import { type Stamp, stampToMillis } from "../../values/time.ts";
+import { type Condition, visibleItems, visibleTombstones } from "../access/read-gate.ts";
+import { outbound, type Scope } from "../access/scope.ts";
+import { displayedTexts, storedValue } from "../items/indicators.ts";
+import { labelsOf } from "../metadata/labels.ts";
+import { tagsOf } from "../metadata/tags.ts";
+
+/** The most indicators in one part of a TAXII 1.1 poll. */
+const PART_SIZE = 1000;
+
+const VALUE_COLUMNS = ["type", "name", "fields", "level", "date_added", "changed_at"] as const;
+type ValueRow = Pick<ItemRow, "id" | (typeof VALUE_COLUMNS)[number]>;
+
+const storedIndicators = (scope: Scope) => visibleItems(outbound(scope)).where("kind", "=", "indicator");
+const deletedIndicators = (scope: Scope) =>
+  visibleTombstones(outbound(scope)).where("kind", "=", "indicator").where("reason", "=", "deleted");
+
+const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
+  storedIndicators(scope)
+    .where("active", "=", 1)
+    .where("changed_at", ">", after)
+    .where("changed_at", "<=", until)
+    .orderBy("changed_at")
+    .limit(PART_SIZE);
+
+/** A label put on between two queries must not show on a row that was read before it. */
+const inSnapshot = <T>(scope: Scope, work: (scope: Scope) => Promise<T>) =>
+  scope.engine.snapshot((db) => work({ ...scope, db }));
+
+/** Just after a large load, PostgreSQL can take an owner for nearly empty, and would sort all of it for each page. */
+const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
+  inSnapshot(outer, async (scope) => {
+    await scope.engine.preferIndexOrder(scope.db);
+    return work(scope);
+  });
+
+function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]): PublishedIndicator {
+  const { type, parts } = storedValue(scope, row);
+  const { id, name: summary, level, date_added: dateAdded, changed_at: changedAt } = row;
+  const uuid = uuidOf(scope.directory.installation.indicator_uuid, id);
+  return { uuid, type, summary, parts, state, level, dateAdded, changedAt, tags: [], labels: [] };
+}
+
+async function readStored(scope: Scope, query: ReturnType<typeof storedIndicators>): Promise<PublishedIndicator[]> {
+  const [description] = displayedTexts(scope);
+  const rows = await query.select([...VALUE_COLUMNS, "id", "active", "rating", "confidence", description]).execute();
+  if (rows.length === 0) return [];
+  const ids = rows.map(({ id }) => id);
+  const [tags, labels] = [await tagsOf(scope, ids), await labelsOf(scope, ids)];
+  return rows.map((row) =>
+    Object.assign(publish(scope, row, row.active ? "active" : "inactive"), {
+      rating: row.rating ?? undefined,
+      confidence: row.confidence ?? undefined,
+      description: row.description || undefined,
+      tags: tags.get(row.id)?.map(({ name }) => name) ?? [],
+      labels: labels.get(row.id)?.map(({ name }) => name) ?? [],
+    }),
+  );
+}
+
+export interface ChangeFilter {
+  after: Stamp;
+  /** Only these items. */
+  ids?: readonly number[];
+  /** Only the indicators whose STIX version is one of these. */
+  versions?: readonly Stamp[];
+}
+
+/** A version is the feed time, or the date added while that is later. No index finds the second kind. */
+function hasVersion({ engine }: Scope, versions: readonly Stamp[]): Condition {
+  const byFeedTime = sql<SqlBool>`(${engine.among("changed_at", versions)} and changed_at >= date_added * 1000)`;
+  const dates = versions.filter((stamp) => stamp % 1000 === 0).map(stampToMillis);
+  if (dates.length === 0) return byFeedTime;
+  return sql`(${byFeedTime} or (${engine.among("date_added", dates)} and changed_at < date_added * 1000))`;
+}
+
+function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "item" | "tombstone"): Condition {
+  const conditions = [sql`changed_at > ${after}`, ...(versions ? [hasVersion(scope, versions)] : [])];
+  if (ids) {
+    const hasId = scope.engine.among(table === "item" ? "id" : "item_id", ids);
+    // Given their feed times too, no planner walks all of the owner's changes to find a few ids.
+    conditions.push(sql`${hasId} and changed_at in (select changed_at from ${sql.id(table)} where ${hasId})`);
+  }
+  return sql.join<SqlBool>(conditions, sql` and `);
+}
+
+/** The latest state of the indicators that changed after a feed time, deleted ones included, oldest change first. */
+export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number): Promise<PublishedIndicator[]> {
+  return (filter.ids || filter.versions ? inSnapshot : walking)(outer, async (scope) => {
+    const items = storedIndicators(scope)
+      .where(matching(scope, filter, "item"))
+      .orderBy("changed_at")
+      .limit(limit);
+    const stored = await readStored(scope, items);
+    const tombstones = await deletedIndicators(scope)
+      .where(matching(scope, filter, "tombstone"))
+      .where("changed_at", "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
+      .select([...VALUE_COLUMNS, "item_id as id"])
+      .orderBy("changed_at")
+      .limit(limit)
+      .execute();
+    const deleted = tombstones.map((row) => publish(scope, row, "deleted"));
+    return [...stored, ...deleted].sort((one, other) => one.changedAt - other.changedAt).slice(0, limit);
+  });
+}
+
+/** One part of a poll: the active indicators with a feed time after `after`, up to and including `until`. */
+export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
+  walking(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
+
+/** Counts a window and cuts it into parts. It must end at a safe moment, so that no row can enter a part later. */
+export function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
+  return walking(outer, async (scope) => {
+    const partEnds: Stamp[] = [];
+    let count = 0;
+    for (;;) {
+      const part = onePartOf(scope, partEnds.at(-1) ?? begin, end).select("changed_at");
+      const { size, last } = await scope.db
+        .selectFrom(part.as("part"))
+        .select((eb) => [eb.fn.countAll<number>().as("size"), eb.fn.max("changed_at").as("last")])
+        .executeTakeFirstOrThrow();
+      count += size;
+      if (size > 0) partEnds.push(last);
+      if (size < PART_SIZE) return { count, partEnds };
+    }
+  });
+}

@@ -1,0 +1,124 @@
+// Observations and false-positive votes. The item's own row keeps their totals.
+import { sql } from "kysely";
+import { newId } from "../../db/rows.ts";
+import type { ItemRow } from "../../db/tables.ts";
+import { groupBy, type ItemRef, type Page } from "../../values/items.ts";
+import { DAY, type Millis, startOfDay, wholeSeconds } from "../../values/time.ts";
+import { findItem, itemsWithIds, visible } from "../access/read-gate.ts";
+import { type CallerScope, requireRole, type Scope, scanning } from "../access/scope.ts";
+import { note, type Tx, write } from "../access/write-gate.ts";
+import { editItem } from "../items/item-writes.ts";
+import { listRows } from "../query/listing.ts";
+
+const observationsOf = ({ db }: Scope, item: ItemRow) => db.selectFrom("observation").where("item_id", "=", item.id);
+
+const TOTAL = sql<number>`coalesce(sum(observation.count), 0)`;
+const totals = [TOTAL.as("observations"), sql<Millis | null>`max(observed_at)`.as("last_observed")] as const;
+
+/** An account that does not count gets the same answers as one that does, and changes nothing. */
+async function report(scope: CallerScope, ref: ItemRef, work: (tx: Tx, item: ItemRow) => Promise<ItemRow>) {
+  requireRole(scope, "editor");
+  if (!scope.account.countsObservations) return findItem(scope, ref);
+  return write(scope, async (tx) => work(tx, await findItem(tx, ref)));
+}
+
+export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, time?: Millis) =>
+  report(scope, ref, async (tx, item) => {
+    const { account, owner } = scope;
+    const observed_at = time ?? wholeSeconds(tx.now);
+    const who = { owner_id: owner.id, account_id: account.id, organization_id: account.organization.id };
+    const row = { item_id: item.id, id: await newId(tx), ...who, observed_at, count };
+    await tx.db.insertInto("observation").values(row).execute();
+    note(tx, `count ${count}`);
+    return editItem(tx, item, {
+      observations: item.observations + count,
+      last_observed: Math.max(item.last_observed ?? observed_at, observed_at),
+    });
+  });
+
+export const withdrawObservations = (scope: CallerScope, ref: ItemRef) =>
+  write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const own = tx.db.deleteFrom("observation").where("item_id", "=", item.id).where("account_id", "=", tx.account.id);
+    if (!(await own.executeTakeFirst()).numDeletedRows) return;
+    await editItem(tx, item, await observationsOf(tx, item).select(totals).executeTakeFirstOrThrow());
+  });
+
+/** Newest first. */
+export async function listObservations(scope: Scope, ref: ItemRef, page: Page) {
+  const all = observationsOf(scanning(scope), await findItem(scope, ref));
+  return listRows(all.select(["count", "observed_at"]).orderBy("observed_at", "desc").orderBy("id", "desc"), page);
+}
+
+/** Everyone's observations, and those of the caller's organization. */
+export async function countObservations(scope: CallerScope, ref: ItemRef) {
+  const all = await findItem(scope, ref);
+  const yours = await observationsOf(scanning(scope), all)
+    .where("organization_id", "=", scope.account.organization.id)
+    .select(totals)
+    .executeTakeFirstOrThrow();
+  return { all, yours };
+}
+
+/** The ten active indicators observed most since then, each with its observers, the busiest first. */
+export async function mostObserved(scope: Scope, since: Millis) {
+  const recent = scanning(scope)
+    .db.selectFrom("observation")
+    .where("observation.owner_id", "=", scope.owner.id)
+    .where("observed_at", ">=", since)
+    // A client east of UTC that sends no zone is hours ahead. A mistyped year must not hold a place for good.
+    .where("observed_at", "<", Date.now() + DAY);
+  const isListed = sql<boolean>`exists (select 1 from item
+    where item.id = observation.item_id and item.active = 1 and ${visible(scope, "item")})`;
+  const top = await recent
+    .select("item_id")
+    .groupBy("item_id")
+    .having(isListed)
+    .orderBy(TOTAL, "desc")
+    .orderBy("item_id")
+    .limit(10)
+    .execute();
+  const ids = top.map(({ item_id }) => item_id);
+  const shares = await recent
+    .where(scope.engine.among("item_id", ids))
+    .select(["item_id", "account_id", TOTAL.as("count")])
+    .groupBy(["item_id", "account_id"])
+    .orderBy(TOTAL, "desc")
+    .orderBy("account_id")
+    .execute();
+  const observers = groupBy(shares, ({ item_id }) => item_id);
+  return (await itemsWithIds(scope, ids))
+    .sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id))
+    .map((item) => ({ item, observers: observers.get(item.id) ?? [] }));
+}
+
+async function recountVotes(tx: Tx, item: ItemRow): Promise<ItemRow> {
+  const votes = await tx.db
+    .selectFrom("false_positive")
+    .where("item_id", "=", item.id)
+    .select([sql<number>`count(*)`.as("false_positives"), sql<Millis>`max(reported_at)`.as("last_false_positive")])
+    .executeTakeFirstOrThrow();
+  return editItem(tx, item, votes);
+}
+
+/** One vote for each user, indicator and day. */
+export const reportFalsePositive = (scope: CallerScope, ref: ItemRef) =>
+  report(scope, ref, async (tx, item) => {
+    const { numInsertedOrUpdatedRows } = await tx.db
+      .insertInto("false_positive")
+      .values({ item_id: item.id, account_id: scope.account.id, day: startOfDay(tx.now), reported_at: tx.now })
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirst();
+    return numInsertedOrUpdatedRows ? recountVotes(tx, item) : item;
+  });
+
+export const withdrawFalsePositives = (scope: CallerScope, ref: ItemRef) =>
+  write(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    const { numDeletedRows } = await tx.db
+      .deleteFrom("false_positive")
+      .where("item_id", "=", item.id)
+      .where("account_id", "=", tx.account.id)
+      .executeTakeFirst();
+    if (numDeletedRows) await recountVotes(tx, item);
+  });

@@ -1,0 +1,68 @@
+// Whether the database can be read and written, and how much work it holds.
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
+import type { Engine } from "../../db/engine.ts";
+import { type Outage, outageOf } from "../../db/outage.ts";
+import { type Millis, SECOND } from "../../values/time.ts";
+import { tryWriting } from "./blobs.ts";
+
+/** About one chunk of a batch. A few bytes still fit a disk that is full for every real write. */
+const PROBE_BYTES = 4 * 1024 * 1024;
+const PATIENCE = 3 * SECOND;
+
+export class Health {
+  /** The same engine, but a write that fails for an outage is remembered. */
+  readonly engine: Engine;
+  #writeOutage?: Outage;
+  #probe?: Promise<unknown>;
+
+  constructor(engine: Engine) {
+    const remember = (error: unknown): never => {
+      const outage = outageOf(error);
+      // A read tells whether the database is back.
+      if (outage && outage !== "unreachable") this.#writeOutage = outage;
+      throw error;
+    };
+    this.engine = { ...engine, transaction: (work) => engine.transaction(work).catch(remember) };
+  }
+
+  /** Undefined when all is well. Strangers may ask, so it writes only after a write has failed, once a second at most. */
+  outage(): Promise<Outage | undefined> {
+    const tooSlow = sleep(PATIENCE, undefined, { ref: false }).then(() => this.#writeOutage ?? "unreachable");
+    return Promise.race([this.#check().catch((error) => outageOf(error) ?? "failing"), tooSlow]);
+  }
+
+  async #check(): Promise<Outage | undefined> {
+    await this.engine.reads.selectFrom("installation").select("id").execute();
+    if (!this.#writeOutage) return undefined;
+    this.#probe ??= tryWriting(this.engine, randomBytes(PROBE_BYTES))
+      .then(() => {
+        this.#writeOutage = undefined;
+      })
+      .finally(() => {
+        setTimeout(() => {
+          this.#probe = undefined;
+        }, SECOND).unref();
+      });
+    await this.#probe;
+    return this.#writeOutage;
+  }
+}
+
+export const itemTotals = ({ reads }: Engine) =>
+  reads
+    .selectFrom("counter")
+    .select(["kind", sql<number>`sum(total)`.as("total")])
+    .groupBy("kind")
+    .execute();
+
+/** The jobs that users started and that have not ended. */
+export const pendingJobs = ({ reads }: Engine) =>
+  reads
+    .selectFrom("job")
+    .select(["kind", "state", sql<number>`count(*)`.as("total"), sql<Millis>`min(created_at)`.as("oldest")])
+    .where(sql<boolean>`state in ('queued', 'running')`)
+    .where("owner_id", "is not", null)
+    .groupBy(["kind", "state"])
+    .execute();

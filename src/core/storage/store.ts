@@ -1,0 +1,67 @@
+import { EventEmitter } from "node:events";
+import type { CompiledQuery } from "kysely";
+import type { Connection, Engine, EngineOptions } from "../../db/engine.ts";
+import { openEngine } from "../../db/open.ts";
+import { type Directory, loadDirectory } from "../access/directory.ts";
+import { Health } from "./health.ts";
+import { Secrets } from "./secrets.ts";
+
+/** An open installation: its database, its key and its cached directory. */
+export class Store {
+  /** Says "job" when one was queued, so that this node need not wait for its next look. */
+  readonly events = new EventEmitter<{ job: [] }>();
+  readonly engine: Engine;
+  readonly health: Health;
+  readonly #revisionQuery: CompiledQuery<{ revision: number }>;
+  #cached?: { revision: number; directory: Promise<Directory> };
+
+  constructor(
+    engine: Engine,
+    readonly secrets: Secrets,
+  ) {
+    this.health = new Health(engine);
+    this.engine = this.health.engine;
+    this.#revisionQuery = engine.reads.selectFrom("installation").select("revision").compile();
+  }
+
+  /** The directory as it is now. Asking for the revision each time makes a change hold at once on every node. */
+  async directory(): Promise<Directory> {
+    const { rows } = await this.engine.reads.executeQuery(this.#revisionQuery);
+    const revision = rows[0]?.revision ?? 0;
+    if (!this.#cached || this.#cached.revision < revision) {
+      const directory = loadDirectory(this.engine.reads, this.secrets);
+      this.#cached = { revision, directory };
+      directory.catch(() => {
+        this.#cached = undefined;
+      });
+    }
+    return this.#cached.directory;
+  }
+
+  close(): Promise<void> {
+    return this.engine.close();
+  }
+}
+
+/** Refuses a key other than the one that the database's secrets were sealed with. */
+export async function requireKey(db: Connection, secrets: Secrets): Promise<void> {
+  const installation = await db.selectFrom("installation").select("key_check").executeTakeFirst();
+  try {
+    if (installation) secrets.open(installation.key_check);
+  } catch {
+    throw new Error(
+      "The encryption key is not this database's. Use the data folder that holds its secret.key, or set THREATKEEP_SECRET to that key.",
+    );
+  }
+}
+
+export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
+  const store = new Store(await openEngine(options), new Secrets(secret));
+  try {
+    await requireKey(store.engine.reads, store.secrets);
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

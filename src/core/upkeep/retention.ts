@@ -1,0 +1,108 @@
+// Forgets what has outlived its retention, a slice at a time so that no write waits long.
+
+import { type SqlBool, sql } from "kysely";
+import type { Connection, Engine } from "../../db/engine.ts";
+import { FEED_RUN } from "../../features/feeds/feeds.ts";
+import { IMPORT } from "../../features/imports/imports.ts";
+import { Refusal } from "../../values/errors.ts";
+import { formatStamp, type Millis, type Stamp } from "../../values/time.ts";
+import type { Scope } from "../access/scope.ts";
+
+const SLICE = 5000;
+
+/** Does a bounded part of the work, and says whether there may be more. */
+export type Pruning = (engine: Engine, before: Millis) => Promise<boolean>;
+
+/** The stamp of the newest deletion that the owner has forgotten, or 0. A pull from there on misses nothing. */
+export async function deletionsKeptAfter({ db, owner }: Scope): Promise<Stamp> {
+  const row = await db.selectFrom("owner").select("forgotten_until").where("id", "=", owner.id).executeTakeFirst();
+  return row?.forgotten_until ?? 0;
+}
+
+/** Refuses a reader who needs the deletions after `since`, if some are forgotten. Ask after reading them. */
+export async function requireDeletionsKept(scope: Scope, since: Stamp, what: string, remedy: string): Promise<void> {
+  const keptAfter = await deletionsKeptAfter(scope);
+  if (since >= keptAfter) return;
+  throw new Refusal(
+    "tooOld",
+    `${what} is too old: the deletions up to ${formatStamp(keptAfter)} are no longer kept (the setting tombstoneRetention). ${remedy}`,
+  );
+}
+
+/** Each owner_id in the table, a removed owner's too, found by hopping along the primary key. */
+async function* ownersIn(db: Connection, table: "audit" | "tombstone"): AsyncGenerator<number> {
+  for (let after = -1; ; ) {
+    const next = db.selectFrom(table).select("owner_id").where("owner_id", ">", after).orderBy("owner_id").limit(1);
+    const row = await next.executeTakeFirst();
+    if (!row) return;
+    after = row.owner_id;
+    yield after;
+  }
+}
+
+export const pruneAudit: Pruning = async (engine, before) => {
+  let hasMore = false;
+  for await (const ownerId of ownersIn(engine.reads, "audit")) {
+    const old = (db: Connection) =>
+      db
+        .selectFrom("audit")
+        .select("stamp")
+        .where("owner_id", "=", ownerId)
+        .where("stamp", "<", before * 1000);
+    if (!(await old(engine.reads).limit(1).executeTakeFirst())) continue;
+    hasMore = true;
+    await engine.transaction((db) =>
+      db.deleteFrom("audit").where("owner_id", "=", ownerId).where("stamp", "in", old(db).limit(SLICE)).execute(),
+    );
+  }
+  return hasMore;
+};
+
+/** The audit trail learns from a deleted item's tombstone what it was called, and who may know of it. */
+const UNAUDITED = sql<SqlBool>`not exists (select 1 from audit where audit.item_id = tombstone.item_id)
+  and not exists (select 1 from audit where audit.other_id = tombstone.item_id)`;
+
+export const pruneTombstones: Pruning = async (engine, before) => {
+  let hasMore = false;
+  for await (const ownerId of ownersIn(engine.reads, "tombstone")) {
+    const old = await engine.scans
+      .selectFrom("tombstone")
+      .select("changed_at")
+      .where("owner_id", "=", ownerId)
+      .where("changed_at", "<", before * 1000)
+      .where(UNAUDITED)
+      .orderBy("changed_at")
+      .limit(SLICE)
+      .execute();
+    const stamps = old.map(({ changed_at }) => changed_at);
+    const newest = stamps.at(-1);
+    if (newest === undefined) continue;
+    hasMore = true;
+    await engine.transaction(async (db) => {
+      const owner = db.updateTable("owner").where("id", "=", ownerId).where("forgotten_until", "<", newest);
+      await owner.set({ forgotten_until: newest }).execute();
+      await db
+        .deleteFrom("tombstone")
+        .where("owner_id", "=", ownerId)
+        .where(engine.among("changed_at", stamps))
+        .execute();
+    });
+  }
+  return hasMore;
+};
+
+/** Its errors and its file go with a job, and may be many, so the slice is small. */
+async function pruneJobs(engine: Engine, isOld: ReturnType<typeof sql<SqlBool>>): Promise<boolean> {
+  const old = await engine.scans.selectFrom("job").select("id").where(isOld).limit(20).execute();
+  const ids = old.map(({ id }) => id);
+  if (ids.length === 0) return false;
+  await engine.transaction((db) => db.deleteFrom("job").where(engine.among("id", ids)).where(isOld).execute());
+  return true;
+}
+
+/** An import can be undone for as long as its job is there, and a feed keeps its own history short. */
+export const pruneFinishedJobs: Pruning = (engine, before) =>
+  pruneJobs(engine, sql`finished_at < ${before} and kind not in (${IMPORT}, ${FEED_RUN})`);
+
+export const pruneJobsWithoutFile: Pruning = (engine, before) =>
+  pruneJobs(engine, sql`state = 'created' and created_at < ${before}`);

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import type { Store } from "../../core/storage/store.ts";
+import { insertOwner } from "./owners.ts";
+import { insertAccount, issueCredential } from "./users.ts";
+
+const FIRST_ORGANIZATION = "Default Organization";
+export const FIRST_ADMINISTRATOR = "admin";
+
+export interface AdministratorKey {
+  owner: string;
+  userName: string;
+  accessId: string;
+  secretKey: string;
+}
+
+/**
+ * Fills an empty database with an organization and its administrator; false if it was not empty.
+ * `keep` gets the key before the commit, so that no crash can leave an installation whose key nobody has.
+ */
+export async function install(
+  { engine, secrets }: Store,
+  keep: (administrator: AdministratorKey) => void,
+): Promise<boolean> {
+  if (await engine.reads.selectFrom("installation").select("id").executeTakeFirst()) return false;
+  const credential = await issueCredential(secrets, "api");
+  return engine.transaction(async (db) => {
+    const uuids = { indicator_uuid: randomUUID(), collection_uuid: randomUUID() };
+    const { numInsertedOrUpdatedRows } = await db
+      .insertInto("installation")
+      .values({
+        id: 1,
+        revision: 1,
+        last_write: 0,
+        key_check: secrets.seal("threatkeep"),
+        ...uuids,
+        created_at: Date.now(),
+      })
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirst();
+    if (!numInsertedOrUpdatedRows) return false;
+    const organization = await insertOwner({ engine, db }, FIRST_ORGANIZATION, "Organization");
+    const user = { userName: FIRST_ADMINISTRATOR, role: "admin", instanceAdmin: true } as const;
+    await insertAccount({ engine, db }, organization, user, credential);
+    keep({
+      owner: organization.name,
+      userName: user.userName,
+      accessId: credential.accessId ?? "",
+      secretKey: credential.secret,
+    });
+    return true;
+  });
+}

@@ -1,0 +1,82 @@
+import type { Directory, Owner } from "../../core/access/directory.ts";
+import type { Actor } from "../../core/access/scope.ts";
+import { administer, note } from "../../core/access/write-gate.ts";
+import { insertRows, newId, type Writer } from "../../db/rows.ts";
+import type { OwnerType } from "../../db/tables.ts";
+import { TLP_LABELS } from "../../values/access.ts";
+import { invalid, notFound } from "../../values/errors.ts";
+import { fold, quote } from "../../values/text.ts";
+
+export function ownerNamed(directory: Directory, name: string): Owner {
+  const owner = directory.ownerNamed(name);
+  if (!owner) throw notFound(`no owner ${quote(name)}. "threatkeep owner list" shows them.`);
+  return owner;
+}
+
+function checkNameIsFree(directory: Directory, name: string, self?: Owner): void {
+  const holder = directory.ownerNamed(name);
+  if (holder && holder.id !== self?.id) throw invalid(`The name ${quote(holder.name)} is taken by another owner.`);
+}
+
+export async function insertOwner(writer: Writer, name: string, type: OwnerType): Promise<Owner> {
+  const [id, now] = [await newId(writer), Date.now()];
+  await writer.db
+    .insertInto("owner")
+    .values({ id, name, name_key: fold(name), type, last_write: 0, forgotten_until: 0, created_at: now })
+    .execute();
+  const labelIds = await writer.engine.newIds(writer.db, TLP_LABELS.length);
+  const labels = TLP_LABELS.map((label, index) => ({
+    id: labelIds[index] ?? 0,
+    owner_id: id,
+    ...label,
+    name_key: fold(label.name),
+    date_added: now,
+  }));
+  await insertRows(writer, "label", labels);
+  return { id, name, type };
+}
+
+export function addOwner(actor: Actor, name: string, type: OwnerType): Promise<Owner> {
+  return administer(actor, (tx) => {
+    checkNameIsFree(tx.directory, name);
+    note(tx, name);
+    return insertOwner(tx, name, type);
+  });
+}
+
+export function renameOwner(actor: Actor, oldName: string, name: string): Promise<Owner> {
+  return administer(actor, async (tx) => {
+    const owner = ownerNamed(tx.directory, oldName);
+    checkNameIsFree(tx.directory, name, owner);
+    await tx.db
+      .updateTable("owner")
+      .set({ name, name_key: fold(name) })
+      .where("id", "=", owner.id)
+      .execute();
+    note(tx, `${owner.name} to ${name}`);
+    return { ...owner, name };
+  });
+}
+
+/** Only an empty owner goes, so that one mistyped command cannot destroy a team's data. */
+export function removeOwner(actor: Actor, name: string): Promise<void> {
+  return administer(actor, async (tx) => {
+    const { db, directory } = tx;
+    const owner = ownerNamed(directory, name);
+    const user = [...directory.accounts.values()].find(({ organization }) => organization.id === owner.id);
+    if (user)
+      throw invalid(`${quote(owner.name)} is the organization of ${quote(user.userName)}. Remove its users first.`);
+    // Deleting the row takes the owner's lock, so no write can come between this and the check.
+    await db.deleteFrom("owner").where("id", "=", owner.id).execute();
+    const item = await db
+      .selectFrom("item")
+      .select("kind")
+      .where("owner_id", "=", owner.id)
+      .limit(1)
+      .executeTakeFirst();
+    if (item) throw invalid(`${quote(owner.name)} still holds data (a ${item.kind}, for one). Delete that first.`);
+    await db.deleteFrom("tombstone").where("owner_id", "=", owner.id).execute();
+    await db.deleteFrom("setting").where("owner_id", "=", owner.id).execute();
+    note(tx, owner.name);
+  });
+}

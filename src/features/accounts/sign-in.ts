@@ -1,0 +1,122 @@
+// Signing in with a password, for TAXII and the console. A hash is slow on purpose, so they run one at a time.
+import { createHmac } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Account } from "../../core/access/directory.ts";
+import type { Actor } from "../../core/access/scope.ts";
+import { note, writeInstance } from "../../core/access/write-gate.ts";
+import { BoundedMap } from "../../core/storage/memory.ts";
+import { randomToken, verifyPassword } from "../../core/storage/secrets.ts";
+import type { Store } from "../../core/storage/store.ts";
+import type { CredentialKind } from "../../db/tables.ts";
+import { fold } from "../../values/text.ts";
+import { HOUR, type Millis } from "../../values/time.ts";
+import { MAX_REMEMBERED, SignInThrottle } from "./sign-in-throttle.ts";
+
+export interface Attempt {
+  kind: Exclude<CredentialKind, "api">;
+  userName: string;
+  password: string;
+  /** Where it comes from. */
+  address: string;
+  requestId?: string;
+}
+
+/** A refusal never says whether the user exists. With `retryAfter`, in seconds, the password was not looked at. */
+export type SignInResult = { account: Account } | { account?: undefined; refusal: string; retryAfter?: number };
+
+const WRONG = { refusal: "The user name or the password is wrong." };
+const TOO_MANY = { refusal: "Too many sign-ins have failed. Try again in a few seconds.", retryAfter: 5 };
+const MAX_WAITING_HASHES = 50;
+const LONGEST_NAME = 256;
+
+type Verdict = "right" | "wrong" | "unchecked";
+
+/** An unknown name is left out: it is often a password typed into the wrong field. */
+const audit = (actor: Actor, { kind, address }: Attempt) =>
+  writeInstance(actor, async (tx) => note(tx, `${kind} from ${address}`));
+
+class SignIns {
+  readonly #throttle = new SignInThrottle();
+  readonly #digestKey = randomToken();
+  /** When each accepted TAXII sign-in was last audited, by its digest. */
+  readonly #accepted = new BoundedMap<Millis>(MAX_REMEMBERED);
+  readonly #underWay = new Map<string, Promise<Verdict>>();
+  #lastHash: Promise<unknown> = Promise.resolve();
+  #waitingHashes = 0;
+  #hashDuration = 150;
+
+  constructor(private readonly store: Store) {}
+
+  async attempt(attempt: Attempt): Promise<SignInResult> {
+    const { kind, userName, password, address, requestId } = attempt;
+    const directory = await this.store.directory();
+    const account = directory.accountNamed(userName);
+    const hash = account?.disabled ? undefined : account?.secrets[kind];
+    const actor: Actor = { store: this.store, directory, account, dialect: "SVC", action: "Sign in", requestId };
+    // The stored hash is part of it, so a password that was rotated or disabled matches nothing remembered.
+    const digest = createHmac("sha256", this.#digestKey)
+      .update(JSON.stringify([fold(userName), hash, password, address]))
+      .digest("base64");
+    const audited = this.#accepted.get(digest);
+    if (audited !== undefined && account) {
+      if (Date.now() - audited > HOUR) await this.#accept(actor, attempt, digest);
+      return { account };
+    }
+    // A client that opens ten connections at once has made one attempt.
+    const verdict = this.#underWay.get(digest) ?? this.#judge(actor, attempt, hash, digest);
+    this.#underWay.set(digest, verdict);
+    const outcome = await verdict.finally(() => this.#underWay.delete(digest));
+    if (outcome === "unchecked") return TOO_MANY;
+    return outcome === "right" && account ? { account } : WRONG;
+  }
+
+  async #judge(actor: Actor, attempt: Attempt, hash: string | undefined, digest: string): Promise<Verdict> {
+    const { address, password } = attempt;
+    const name = fold(attempt.userName.slice(0, LONGEST_NAME));
+    const wait = this.#throttle.admit(name, address, Date.now());
+    if (wait === undefined) return "unchecked";
+    const failures = this.#throttle.failuresFrom(address);
+    await sleep(wait);
+    if (this.#waitingHashes >= MAX_WAITING_HASHES) return "unchecked";
+    // With no password to compare, only the time is spent, so that made-up names keep nobody waiting.
+    const isRight = hash ? await this.#verify(password, hash) : await sleep(this.#hashDuration, false);
+    if (isRight) {
+      this.#throttle.forgive(name, address);
+      await this.#accept(actor, attempt, digest);
+    } else if (actor.account || Number.isInteger(Math.log2(failures))) {
+      // Nothing bounds the made-up names, so only the 1st, 2nd, 4th, 8th… failure of their address is written.
+      await audit({ ...actor, action: "Fail to sign in" }, attempt);
+    }
+    return isRight ? "right" : "wrong";
+  }
+
+  #verify(password: string, hash: string): Promise<boolean> {
+    const verify = async () => {
+      const started = performance.now();
+      try {
+        return await verifyPassword(password, hash);
+      } finally {
+        this.#hashDuration = performance.now() - started;
+        this.#waitingHashes--;
+      }
+    };
+    this.#waitingHashes++;
+    const verified = this.#lastHash.then(verify, verify);
+    this.#lastHash = verified;
+    return verified;
+  }
+
+  /** TAXII sends its password with every page. The console has sessions, so each of its sign-ins is checked. */
+  async #accept(actor: Actor, attempt: Attempt, digest: string): Promise<void> {
+    if (attempt.kind === "taxii") this.#accepted.set(digest, Date.now());
+    await audit(actor, attempt);
+  }
+}
+
+const signInsByStore = new WeakMap<Store, SignIns>();
+
+export function signIn(store: Store, attempt: Attempt): Promise<SignInResult> {
+  const signIns = signInsByStore.get(store) ?? new SignIns(store);
+  signInsByStore.set(store, signIns);
+  return signIns.attempt(attempt);
+}

@@ -1,0 +1,109 @@
+import type { Account, Directory } from "../../core/access/directory.ts";
+import type { Scope } from "../../core/access/scope.ts";
+import { acknowledged, created, listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
+import { param, route } from "../../core/routes/route.ts";
+import { CLEARANCES, ROLES } from "../../values/access.ts";
+import { allOptional, flag, given, line, object, oneOf, optional, text } from "../../values/fields.ts";
+import { memberView } from "./owner-routes.ts";
+import { accountNamed, addUser, changeUser, type Issued, removeUser, rotateCredential } from "./users.ts";
+import { personView } from "./views.ts";
+
+const one = "/admin/users/:userName";
+const kind = optional(oneOf(["api", "taxii", "console"]));
+const profile = allOptional({
+  firstName: text(200),
+  lastName: text(200),
+  pseudonym: line(200),
+  countsObservations: flag,
+  instanceAdmin: flag,
+});
+
+function userView(directory: Directory, account: Account) {
+  const { pseudonym, organization, instanceAdmin, countsObservations, disabled, accessId, secrets, memberships } =
+    account;
+  const owners = [...memberships.keys()].flatMap((id) => directory.owners.get(id) ?? []);
+  return {
+    ...personView(account),
+    pseudonym,
+    organization: organization.name,
+    kinds: Object.keys(secrets).sort(),
+    accessId,
+    instanceAdmin,
+    countsObservations,
+    disabled,
+    memberships: owners.map((owner) => memberView(account, owner)),
+  };
+}
+
+/** The user as they are after a change, with any key or password that it made. */
+async function changedUser({ store }: Scope, userName: string, issued?: Issued) {
+  const directory = await store.directory();
+  const secret = issued && { [issued.kind === "api" ? "secretKey" : "password"]: issued.secret };
+  return { user: { ...userView(directory, accountNamed(directory, userName)), ...secret } };
+}
+
+export const userAdminRoutes = [
+  route({
+    method: "GET",
+    path: "/admin/users",
+    summary: "List every user",
+    query: pageQuery,
+    returns: "Account[]",
+    handle: ({ scope: { directory }, query }) =>
+      listedFrom("user", [...directory.accounts.values()], query, (account) => userView(directory, account)),
+  }),
+  route({
+    method: "GET",
+    path: one,
+    summary: "Read one user",
+    returns: "Account",
+    handle: async ({ scope, params }) => success(await changedUser(scope, param(params, "userName"))),
+  }),
+  route({
+    method: "POST",
+    path: "/admin/users",
+    summary: "Add a user",
+    body: object({
+      userName: line(200),
+      organization: line(200),
+      role: oneOf(ROLES),
+      clearance: optional(oneOf(CLEARANCES)),
+      kind,
+      ...profile,
+    }),
+    returns: "Account",
+    async handle({ scope, body }) {
+      return created(
+        await changedUser(scope, body.userName, await addUser(scope, body.organization, body, body.kind ?? "api")),
+      );
+    },
+  }),
+  route({
+    method: "PUT",
+    path: one,
+    summary: "Change, disable or enable a user",
+    body: object({ ...profile, disabled: optional(flag) }),
+    returns: "Account",
+    async handle({ scope, params, body }) {
+      await changeUser(scope, param(params, "userName"), given(body));
+      return success(await changedUser(scope, param(params, "userName")));
+    },
+  }),
+  route({
+    method: "POST",
+    path: `${one}/rotate`,
+    summary: "Give a user a new key or password",
+    body: object({ kind }),
+    returns: "Account",
+    async handle({ scope, params, body }) {
+      const userName = param(params, "userName");
+      return success(await changedUser(scope, userName, await rotateCredential(scope, userName, body.kind)));
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: one,
+    summary: "Remove a user",
+    handle: ({ scope, params }) => removeUser(scope, param(params, "userName")).then(acknowledged),
+  }),
+];

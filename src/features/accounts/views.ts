@@ -1,0 +1,3 @@
+import type { Account } from "../../core/access/directory.ts";
+
+export const personView = ({ userName, firstName, lastName }: Account) => ({ userName, firstName, lastName });

@@ -1,0 +1,50 @@
+import { locateItem } from "../../api/threatconnect/routes/items.ts";
+import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../core/query/audit.ts";
+import { listed, pageFields, pageFrom, pageQuery } from "../../core/routes/envelope.ts";
+import { idParam, route } from "../../core/routes/route.ts";
+import { allOptional, integer, line, object, time } from "../../values/fields.ts";
+import { formatTime, stampToMillis } from "../../values/time.ts";
+
+const query = object({
+  ...pageFields,
+  ...allOptional({ user: line(), since: time, until: time, itemId: integer(1), requestId: line(100) }),
+});
+
+const entryView = ({ stamp, user, action, detail, items, item_count, request_id }: AuditEntry) => ({
+  time: formatTime(stampToMillis(stamp)),
+  user,
+  action,
+  detail: detail || undefined,
+  items,
+  itemCount: item_count,
+  requestId: request_id ?? undefined,
+});
+
+export const auditRoutes = [
+  route({
+    method: "GET",
+    path: "/audit",
+    summary: "List who changed what in the owner, newest first",
+    query,
+    returns: "AuditEntry[]",
+    handle: async ({ scope, query }) => listed("audit", await ownerAudit(scope, query, pageFrom(query)), entryView),
+  }),
+  route({
+    method: "GET",
+    path: "/admin/audit",
+    summary: "List the sign-ins and the changes to owners, users and settings, newest first",
+    query,
+    returns: "AuditEntry[]",
+    handle: async ({ scope, query }) => listed("audit", await instanceAudit(scope, query, pageFrom(query)), entryView),
+  }),
+  route({
+    method: "GET",
+    path: "/items/:itemId/history",
+    summary: "List the changes to an item of any kind, newest first",
+    query: pageQuery,
+    returns: "AuditEntry[]",
+    locate: locateItem,
+    handle: async ({ scope, params, query }) =>
+      listed("audit", await itemHistory(scope, idParam(params, "itemId"), pageFrom(query)), entryView),
+  }),
+];

@@ -1,0 +1,90 @@
+import type { Directory } from "../../core/access/directory.ts";
+import { type Caller, type CallerScope, requireRole, type Scope } from "../../core/access/scope.ts";
+import { note, type Tx, write } from "../../core/access/write-gate.ts";
+import { createJob, findJob, type JobRow, queueJob, scopeOfJob, tryJob } from "../../core/jobs/queue.ts";
+import { replaceContent } from "../../core/storage/blobs.ts";
+import type { BatchFileLimits } from "../../formats/batch/batch-file.ts";
+import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { invalid, notFound, Refusal } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
+import type { BatchInput, BatchSettings, BatchSurvey } from "./settings.ts";
+
+export const BATCH = "batch";
+
+export const batchFileLimits = (directory: Directory): BatchFileLimits => ({
+  maxInflatedBytes: directory.setting("maxInflatedBatchBytes"),
+  maxDepth: directory.setting("maxBodyDepth"),
+});
+
+export function requireBatchAllowed(scope: Scope): void {
+  requireRole(scope, "editor");
+  for (const key of ["batchEnabled", "documentStorageEnabled"] as const) {
+    if (scope.directory.setting(key, scope.owner)) continue;
+    throw new Refusal("switchedOff", `Batch jobs are off for ${quote(scope.owner.name)}: its setting ${key} is false.`);
+  }
+}
+
+export interface BatchFile {
+  content: Buffer;
+  survey: BatchSurvey;
+}
+
+async function attachFile(tx: Tx, id: number, input: BatchInput, { content, survey }: BatchFile): Promise<void> {
+  if (!(await queueJob(tx, id, { ...input, survey })))
+    throw invalid(`Batch ${id} has its file already. Create another job.`);
+  await replaceContent(tx, { job_id: id }, content);
+}
+
+export async function createBatch(scope: CallerScope, settings: BatchSettings, file?: BatchFile): Promise<JobRow> {
+  requireBatchAllowed(scope);
+  const input: BatchInput = { settings, dialect: scope.dialect };
+  const job = await write(scope, async (tx) => {
+    const id = await createJob(tx, { kind: BATCH, input });
+    if (file) await attachFile(tx, id, input, file);
+    note(tx, `batch ${id}`, tx.clearance);
+    return findJob(tx, BATCH, id);
+  });
+  scope.store.events.emit("job");
+  return job;
+}
+
+export async function uploadBatch(
+  scope: CallerScope,
+  { id, input, account_id }: JobRow,
+  file: BatchFile,
+): Promise<JobRow> {
+  // The job writes with its creator's rights, so nobody else may choose what it writes.
+  if (account_id !== scope.account.id)
+    throw new Refusal("roleTooLow", "Only the user who created a batch job may upload its file.");
+  const job = await write(scope, async (tx) => {
+    await attachFile(tx, id, JSON.parse(input), file);
+    note(tx, `batch ${id}`, tx.clearance);
+    return findJob(tx, BATCH, id);
+  });
+  scope.store.events.emit("job");
+  return job;
+}
+
+/** A job's errors quote its records, so only its creator sees it, and colleagues from whom nothing is hidden. */
+function maySeeBatch(
+  { account, clearance, directory }: CallerScope,
+  { account_id }: Pick<JobRow, "account_id">,
+): boolean {
+  const creator = directory.accounts.get(account_id ?? 0);
+  const isColleague = account.instanceAdmin || creator?.organization.id === account.organization.id;
+  return account_id === account.id || (clearance === HIGHEST_LEVEL && isColleague);
+}
+
+export async function findBatch(scope: CallerScope, id: number): Promise<JobRow> {
+  const job = await findJob(scope, BATCH, id);
+  if (!maySeeBatch(scope, job)) throw notFound(`no ${BATCH} with the id ${id} in ${quote(scope.owner.name)}.`);
+  return job;
+}
+
+/** A job's owner is named in its settings, so the calls that follow need not name it again. */
+export async function scopeOfBatch(caller: Caller, id: number): Promise<CallerScope | undefined> {
+  const scope = await scopeOfJob(caller, id);
+  const job = scope && (await tryJob(scope, BATCH, id));
+  // Otherwise the refusal would name the owner of a job that is hidden.
+  return job && maySeeBatch(scope, job) ? scope : undefined;
+}

@@ -1,0 +1,172 @@
+// Applies a batch file in chunks. Each chunk commits with the job's progress, so a job that is cut
+// off goes on where it was and applies every record once.
+
+import type { CallerScope } from "../../core/access/scope.ts";
+import { note, type Tx, write } from "../../core/access/write-gate.ts";
+import { applyDrafts, deleteTargets, type Target } from "../../core/claims/apply.ts";
+import { CHUNK_SIZE, userSource, type WriteOptions } from "../../core/claims/options.ts";
+import { creatorScope, type JobContext, type JobKind, readAhead } from "../../core/jobs/job.ts";
+import { addJobErrors, type JobError, saveProgress } from "../../core/jobs/queue.ts";
+import { blobSource, findBlob } from "../../core/storage/blobs.ts";
+import { type BatchRecord, batchRecords } from "../../formats/batch/batch-file.ts";
+import type { Draft } from "../../values/drafts.ts";
+import { attempt, invalid, Refusal } from "../../values/errors.ts";
+import {
+  type RecordRules,
+  readGroupRecord,
+  readGroupTarget,
+  readIndicatorRecord,
+  readIndicatorTarget,
+} from "../../values/records.ts";
+import { sameName } from "../../values/text.ts";
+import { BATCH, batchFileLimits } from "./batches.ts";
+import { planForwardLinks } from "./forward-links.ts";
+import {
+  type BatchInput,
+  type BatchProgress,
+  type BatchSurvey,
+  errorCount,
+  noProgress,
+  successCount,
+} from "./settings.ts";
+
+/** Rich records make shorter chunks. */
+const CHUNK_CHARACTERS = 2_000_000;
+
+const COUNTS = {
+  group: { success: "successGroupCount", error: "errorGroupCount" },
+  indicator: { success: "successIndicatorCount", error: "errorIndicatorCount" },
+} as const;
+
+interface Placed extends BatchRecord {
+  /** Its place in the order of work, from 0. */
+  position: number;
+}
+
+type Records = () => AsyncGenerator<Placed[]>;
+
+/** What a job does with its records: how it reads one, and how it writes a chunk of them. */
+interface Action<T> {
+  read(record: Placed): T;
+  apply(tx: Tx & CallerScope, inputs: (T | Refusal)[]): Promise<unknown[]>;
+}
+
+function writeOptions({ settings, dialect }: BatchInput): WriteOptions {
+  const byVersion = settings.version === "V2" ? "Replace" : "Append";
+  return {
+    attributes: settings.attributeWriteType ?? "Append",
+    tags: settings.tagWriteType ?? byVersion,
+    labels: sameName(settings.securityLabelWriteType ?? byVersion, "Replace") ? "Replace" : "Append",
+    fileMerge: settings.fileMergeMode ?? "Merge",
+    hashCollision: settings.hashCollisionMode ?? (dialect === "TC" ? "FavorIncoming" : "Refuse"),
+    haltOnError: settings.haltOnError ?? false,
+  };
+}
+
+async function creating(input: BatchInput, rules: RecordRules, records: Records): Promise<Action<Draft>> {
+  const read = ({ list, value, inArray }: Placed) =>
+    list === "group"
+      ? readGroupRecord(value, rules)
+      : readIndicatorRecord(value, rules, inArray && rules.dialect === "SVC");
+  async function* drafts(): AsyncGenerator<[number, Draft | Refusal]> {
+    for await (const some of records()) for (const record of some) yield [record.position, attempt(() => read(record))];
+  }
+  const relink = input.survey?.mayLinkForward ? await planForwardLinks(drafts) : undefined;
+  return {
+    read: (record) => relink?.(record.position, read(record)) ?? read(record),
+    apply: (tx, inputs) => applyDrafts(tx, inputs, { ...writeOptions(input), source: userSource(tx) }),
+  };
+}
+
+const deleting = ({ settings }: BatchInput, rules: RecordRules): Action<Target> => ({
+  read: ({ list, value }) => (list === "group" ? readGroupTarget(value) : readIndicatorTarget(value, rules)),
+  apply: (tx, targets) => deleteTargets(tx, targets, settings.haltOnError ?? false),
+});
+
+/** Groups come first, wherever they stand in the file, since indicators link to them. */
+async function openRecords({ store, job, signal }: JobContext, survey: BatchSurvey): Promise<Records> {
+  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+  if (!blob) throw new Error("The batch job has no file.");
+  const limits = batchFileLimits(await store.directory());
+  return async function* () {
+    for (const list of (["group", "indicator"] as const).filter((one) => survey[one] > 0)) {
+      const offset = list === "group" ? 0 : survey.group;
+      for await (const records of batchRecords(blobSource(store.engine, blob), limits)) {
+        signal.throwIfAborted();
+        yield records
+          .filter((record) => record.list === list)
+          .map((record) => Object.assign(record, { position: offset + record.index }));
+      }
+    }
+  };
+}
+
+/** All that is kept of a record once it is read: enough to name it in an error. */
+function placeOf({ list, index, position, line, value }: Placed) {
+  const { summary, xid, name } = Object(value);
+  const label = [list === "group" ? xid : summary, name, xid].find((one) => typeof one === "string" && one);
+  return { list, index, position, line, label: String(label ?? JSON.stringify(value)) };
+}
+
+async function* chunks<T>(records: Records, action: Action<T>, from: number) {
+  const empty = () => ({ places: [] as ReturnType<typeof placeOf>[], inputs: [] as (T | Refusal)[], characters: 0 });
+  let chunk = empty();
+  for await (const some of records()) {
+    for (const record of some.filter(({ position }) => position >= from)) {
+      chunk.places.push(placeOf(record));
+      chunk.inputs.push(attempt(() => action.read(record)));
+      chunk.characters += record.length;
+      if (chunk.places.length < CHUNK_SIZE && chunk.characters < CHUNK_CHARACTERS) continue;
+      yield chunk;
+      chunk = empty();
+    }
+  }
+  if (chunk.places.length > 0) yield chunk;
+}
+
+async function runChunks<T>(
+  context: JobContext,
+  input: BatchInput,
+  records: Records,
+  action: Action<T>,
+): Promise<void> {
+  const { job } = context;
+  const progress: BatchProgress = job.progress ? JSON.parse(job.progress) : noProgress();
+  const isHalted = () => input.settings.haltOnError && errorCount(progress) > 0;
+  if (isHalted()) return;
+  for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
+    context.signal.throwIfAborted();
+    await write(await creatorScope(context, "Apply a batch file", input.dialect), async (tx) => {
+      const outcomes = await action.apply(tx, chunk.inputs);
+      const errors: JobError[] = [];
+      for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {
+        const outcome = outcomes[at];
+        const isError = outcome instanceof Refusal;
+        if (isError) errors.push({ position, line, text: `${list}[${index}]: ${label}`, reason: outcome.message });
+        progress[COUNTS[list][isError ? "error" : "success"]]++;
+      }
+      await addJobErrors(tx, job, errors);
+      await saveProgress(tx, job, progress);
+      note(tx, `batch ${job.id}`);
+    });
+    if (isHalted()) return;
+    await context.store.engine.refreshStatistics();
+  }
+}
+
+export const batchJob: JobKind = {
+  name: BATCH,
+  async run(context) {
+    const input: BatchInput = JSON.parse(context.job.input);
+    if (!input.survey || input.survey.broken) throw invalid(input.survey?.broken ?? "The job has no file.");
+    const directory = await context.store.directory();
+    const rules = {
+      types: directory.types,
+      dialect: input.dialect,
+      maxValueLength: directory.setting("maxValueLength"),
+    };
+    const records = await openRecords(context, input.survey);
+    if (input.settings.action === "Delete") await runChunks(context, input, records, deleting(input, rules));
+    else await runChunks(context, input, records, await creating(input, rules, records));
+  },
+};

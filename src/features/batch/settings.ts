@@ -1,0 +1,61 @@
+// A batch job's settings, and what is known about it as it runs.
+import type { z } from "zod";
+import type { Dialect } from "../../values/access.ts";
+import { allOptional, flag, line, object, oneOf } from "../../values/fields.ts";
+
+/** Fixed by the specification. */
+export const MAX_BATCH_BYTES = 2_000_000;
+export const MAX_BATCH_RECORDS = 25_000;
+
+const ATTRIBUTE_WRITE_TYPES = ["Append", "Replace", "Singleton", "Static"] as const;
+
+export const batchSettings = object(
+  allOptional({
+    owner: line(),
+    action: oneOf(["Create", "Delete"]),
+    haltOnError: flag,
+    version: oneOf(["V1", "V2"]),
+    attributeWriteType: oneOf(ATTRIBUTE_WRITE_TYPES),
+    tagWriteType: oneOf(["Append", "Replace"]),
+    // tcex copies attributeWriteType into this one, so any word but Replace means Append.
+    securityLabelWriteType: line(),
+    fileMergeMode: oneOf(["Merge", "Distribute"]),
+    hashCollisionMode: oneOf(["FavorIncoming", "FavorExisting", "IgnoreIncoming", "Split"]),
+  }),
+);
+
+export type BatchSettings = z.output<typeof batchSettings>;
+
+/** What a first read of the file found. */
+export interface BatchSurvey {
+  group: number;
+  indicator: number;
+  /** A record may name one that comes after it. */
+  mayLinkForward: boolean;
+  /** Why the file is no batch file. */
+  broken?: string;
+}
+
+export interface BatchInput {
+  settings: BatchSettings;
+  dialect: Dialect;
+  /** Absent until the file is uploaded. */
+  survey?: BatchSurvey;
+}
+
+export interface BatchProgress {
+  successGroupCount: number;
+  errorGroupCount: number;
+  successIndicatorCount: number;
+  errorIndicatorCount: number;
+}
+
+export const noProgress = (): BatchProgress => ({
+  successGroupCount: 0,
+  errorGroupCount: 0,
+  successIndicatorCount: 0,
+  errorIndicatorCount: 0,
+});
+
+export const successCount = (progress: BatchProgress) => progress.successGroupCount + progress.successIndicatorCount;
+export const errorCount = (progress: BatchProgress) => progress.errorGroupCount + progress.errorIndicatorCount;

@@ -1,0 +1,140 @@
+import { type Scope, systemScope } from "../../core/access/scope.ts";
+import { note, type Tx, write } from "../../core/access/write-gate.ts";
+import { filterConditions } from "../../core/query/filtering.ts";
+import { indicatorFilters } from "../../core/query/indicator-filters.ts";
+import { digestOf, randomToken } from "../../core/storage/secrets.ts";
+import type { Store } from "../../core/storage/store.ts";
+import { newId } from "../../db/rows.ts";
+import type { BlockListRow } from "../../db/tables.ts";
+import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
+import { type Clearance, clearanceAt, levelOf } from "../../values/access.ts";
+import { invalid, notFound, Refusal } from "../../values/errors.ts";
+import { fold, quote } from "../../values/text.ts";
+
+export interface ListDefinition {
+  types: string[];
+  /** As the `filters` of a listing, or "". */
+  filters: string;
+  /** An indicator needs one of them, if there are any. */
+  tags: string[];
+  format: ListFormatName;
+  /** 0 sets no limit. */
+  max: number;
+}
+
+export type BlockList = Omit<BlockListRow, "definition"> & ListDefinition;
+
+export type ListChanges = Partial<ListDefinition> & { name?: string; clearance?: Clearance };
+
+const fromRow = ({ definition, ...row }: BlockListRow): BlockList => ({ ...row, ...JSON.parse(definition) });
+
+const toRow = ({ types, filters, tags, format, max, ...row }: BlockList): BlockListRow => ({
+  ...row,
+  definition: JSON.stringify({ types, filters, tags, format, max }),
+});
+
+const ownersLists = ({ db, owner }: Scope) => db.selectFrom("block_list").selectAll().where("owner_id", "=", owner.id);
+const rowNamed = (scope: Scope, name: string) =>
+  ownersLists(scope).where("name_key", "=", fold(name)).executeTakeFirst();
+
+export const allLists = async (scope: Scope) => (await ownersLists(scope).orderBy("name_key").execute()).map(fromRow);
+
+export async function findList(scope: Scope, name: string): Promise<BlockList> {
+  const row = await rowNamed(scope, name);
+  if (row) return fromRow(row);
+  throw notFound(`no block list ${quote(name)} in ${quote(scope.owner.name)}. "threatkeep list list" shows them.`);
+}
+
+function newToken({ store }: Scope) {
+  const token = randomToken(24);
+  return { token_hash: digestOf(token), token: store.secrets.seal(token) };
+}
+
+/** One who is cleared for less must not learn the list's size, nor what it selects by. */
+export const isClearedFor = (scope: Scope, list: BlockList) => scope.clearance >= list.level;
+
+/** Whoever has the token reads with the list's clearance, so only an admin with as much gets it. */
+export const tokenOf = (scope: Scope, list: BlockList) =>
+  scope.role === "admin" && isClearedFor(scope, list) ? scope.store.secrets.open(list.token) : undefined;
+
+/** The list that a token opens, and a scope in its owner. */
+export async function listWithToken(store: Store, token: string): Promise<{ scope: Scope; list: BlockList }> {
+  const row = await store.engine.reads
+    .selectFrom("block_list")
+    .selectAll()
+    .where("token_hash", "=", digestOf(token))
+    .executeTakeFirst();
+  const directory = await store.directory();
+  const owner = row && directory.owners.get(row.owner_id);
+  if (!row || !owner) throw notFound("no block list has this address. It may have been replaced or removed.");
+  return { scope: systemScope(store, directory, owner, "Fetch a block list"), list: fromRow(row) };
+}
+
+function requireClearance(scope: Scope, list: BlockList): void {
+  if (isClearedFor(scope, list)) return;
+  const [needed, held] = [clearanceAt(list.level), clearanceAt(scope.clearance)];
+  throw new Refusal("roleTooLow", `A list with the clearance ${needed} needs an admin with as much; yours is ${held}.`);
+}
+
+/** Applies the changes, and refuses a list that could not be built. */
+async function revised(tx: Tx, old: BlockList, { clearance, ...changes }: ListChanges): Promise<BlockList> {
+  const list = { ...old, ...changes, level: clearance ? levelOf(clearance) : old.level, changed_at: tx.now };
+  requireClearance(tx, list);
+  const holder = await rowNamed(tx, list.name);
+  if (holder && holder.id !== list.id) {
+    throw invalid(
+      `The name ${quote(holder.name)} is taken by another block list. Change that with "threatkeep list set".`,
+    );
+  }
+  // A custom type that the list names may have been removed since.
+  const names = changes.types ?? old.types.filter((name) => tx.directory.types.find(name));
+  const types = [...new Set(names.map((name) => tx.directory.types.named(name)))];
+  if (types.length === 0) throw invalid("types must name at least one indicator type, such as Address.");
+  if (!types.some((type) => expresses(list.format, type))) {
+    const possible = listFormats[list.format].types?.map(({ name }) => name).join(", ");
+    throw invalid(`The format ${list.format} can hold none of the list's types. It holds: ${possible}.`);
+  }
+  await filterConditions(tx, indicatorFilters(types), { filters: [list.filters] });
+  note(tx, list.name);
+  return { ...list, name_key: fold(list.name), types: types.map(({ name }) => name) };
+}
+
+export function addList(scope: Scope, settings: ListChanges & { name: string }): Promise<BlockList> {
+  async function add(tx: Tx) {
+    const blank: BlockList = {
+      ...{ id: await newId(tx), owner_id: tx.owner.id, name: "", name_key: "", created_at: tx.now, changed_at: tx.now },
+      ...{ types: [], filters: "", tags: [], format: "plain", max: 0 },
+      level: Math.min(levelOf("amber"), tx.clearance),
+      ...newToken(tx),
+    };
+    const list = await revised(tx, blank, settings);
+    await tx.db.insertInto("block_list").values(toRow(list)).execute();
+    return list;
+  }
+  return write(scope, add, "admin");
+}
+
+function withList<T>(scope: Scope, name: string, work: (tx: Tx, list: BlockList) => Promise<T>): Promise<T> {
+  async function findAndWork(tx: Tx) {
+    const list = await findList(tx, name);
+    requireClearance(tx, list);
+    note(tx, list.name);
+    return work(tx, list);
+  }
+  return write(scope, findAndWork, "admin");
+}
+
+async function save({ db }: Tx, list: BlockList): Promise<BlockList> {
+  await db.updateTable("block_list").set(toRow(list)).where("id", "=", list.id).execute();
+  return list;
+}
+
+export const changeList = (scope: Scope, name: string, changes: ListChanges) =>
+  withList(scope, name, async (tx, list) => save(tx, await revised(tx, list, changes)));
+
+/** Gives the list a new address. The old one stops working at once. */
+export const rotateList = (scope: Scope, name: string) =>
+  withList(scope, name, (tx, list) => save(tx, { ...list, ...newToken(tx) }));
+
+export const removeList = (scope: Scope, name: string) =>
+  withList(scope, name, ({ db }, { id }) => db.deleteFrom("block_list").where("id", "=", id).execute());

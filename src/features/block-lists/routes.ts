@@ -1,0 +1,168 @@
+import { PULL_PATH } from "../../api/pull/pull.ts";
+import { placeOf } from "../../api/threatconnect/families/family.ts";
+import { indicators } from "../../api/threatconnect/families/indicators.ts";
+import {
+  acknowledged,
+  created,
+  listedFrom,
+  pageFields,
+  pageFrom,
+  pageQuery,
+  success,
+} from "../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../core/routes/route.ts";
+import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
+import { CLEARANCES, clearanceAt } from "../../values/access.ts";
+import {
+  allOptional,
+  flag,
+  given,
+  integer,
+  line,
+  object,
+  oneOf,
+  optional,
+  repeated,
+  several,
+  text,
+} from "../../values/fields.ts";
+import { pageOf } from "../../values/items.ts";
+import { formatSeconds } from "../../values/time.ts";
+import { claimView } from "../imports/views.ts";
+import { extentOf } from "./build.ts";
+import {
+  addList,
+  allLists,
+  type BlockList,
+  changeList,
+  findList,
+  isClearedFor,
+  removeList,
+  rotateList,
+  tokenOf,
+} from "./definitions.ts";
+import { type Explanation, explainEverywhere, explainValue } from "./explain.ts";
+import { rulesOf } from "./rules.ts";
+import { versionOf } from "./version.ts";
+
+function listView({ scope, origin }: Call, list: BlockList) {
+  const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
+  return {
+    id: list.id,
+    name: list.name,
+    ownerName: scope.owner.name,
+    types: list.types,
+    filters: isCleared ? list.filters : "",
+    tags: isCleared ? list.tags : [],
+    clearance: clearanceAt(list.level),
+    format: list.format,
+    max: list.max || undefined,
+    url: token && `${origin}${PULL_PATH}/${token}`,
+    dateAdded: formatSeconds(list.created_at),
+    lastModified: formatSeconds(list.changed_at),
+  };
+}
+
+async function viewWithSize(call: Call, list: BlockList) {
+  if (!isClearedFor(call.scope, list)) return listView(call, list);
+  const rules = await rulesOf(call.scope, list);
+  return { ...listView(call, list), size: (await extentOf(rules, await versionOf(rules))).size };
+}
+
+const explanationView = ({ list, item, listed, reasons, sources }: Explanation) => ({
+  list: list.name,
+  id: item?.id,
+  type: item?.type,
+  value: item?.name,
+  listed,
+  reasons,
+  sources: sources.map(claimView),
+});
+
+const [name, types] = [line(200), repeated(line(200))];
+const settings = allOptional({
+  filters: text(131_072),
+  tags: several(line(), 100),
+  clearance: oneOf(CLEARANCES),
+  format: oneOf(LIST_FORMATS),
+  max: integer(),
+});
+
+const nameIn = ({ params }: Call) => param(params, "name");
+const indicator = placeOf(indicators);
+
+export const blockListRoutes = [
+  route({
+    method: "GET",
+    path: "/lists",
+    summary: "List the block lists",
+    query: object({ ...pageFields, includeSize: optional(flag) }),
+    returns: "BlockList[]",
+    async handle(call) {
+      const { total, rows } = pageOf(await allLists(call.scope), pageFrom(call.query));
+      const views = [];
+      for (const list of rows)
+        views.push(call.query.includeSize ? await viewWithSize(call, list) : listView(call, list));
+      return success({ resultCount: total, list: views });
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/lists",
+    summary: "Add a block list",
+    body: object({ name, types, ...settings }),
+    returns: "BlockList",
+    handle: async (call) =>
+      created({ list: listView(call, await addList(call.scope, { ...given(call.body), name: call.body.name })) }),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name",
+    summary: "Read a block list's settings and size",
+    returns: "BlockList",
+    handle: async (call) => success({ list: await viewWithSize(call, await findList(call.scope, nameIn(call))) }),
+  }),
+  route({
+    method: "PUT",
+    path: "/lists/:name",
+    summary: "Change a block list",
+    body: object({ ...allOptional({ name, types }), ...settings }),
+    returns: "BlockList",
+    handle: async (call) =>
+      success({ list: listView(call, await changeList(call.scope, nameIn(call), given(call.body))) }),
+  }),
+  route({
+    method: "POST",
+    path: "/lists/:name/rotate",
+    summary: "Give a block list a new address",
+    returns: "BlockList",
+    handle: async (call) => success({ list: listView(call, await rotateList(call.scope, nameIn(call))) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/lists/:name",
+    summary: "Remove a block list",
+    handle: (call) => removeList(call.scope, nameIn(call)).then(acknowledged),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name/explain",
+    summary: "Say why a value is on a block list, or is not",
+    query: object({ value: text() }),
+    returns: "Explanation",
+    async handle(call) {
+      const list = await findList(call.scope, nameIn(call));
+      const explanation = explanationView(await explainValue(call.scope, list, call.query.value));
+      return success({ explanation: { ...explanation, value: explanation.value ?? call.query.value } });
+    },
+  }),
+  route({
+    method: "GET",
+    path: `${indicator.paths.one}/lists`,
+    summary: "Say which block lists hold the indicator, and why",
+    query: pageQuery,
+    returns: "Explanation[]",
+    handle: async (call) =>
+      listedFrom("explanation", await explainEverywhere(call.scope, indicator.ref(call)), call.query, explanationView),
+  }),
+];

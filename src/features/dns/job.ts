@@ -1,0 +1,68 @@
+// Resolves the Hosts that have dnsActive. It asks the resolver that the operator named, and nobody else.
+import { Resolver } from "node:dns/promises";
+import { type Scope, systemScope } from "../../core/access/scope.ts";
+import type { JobContext, JobKind } from "../../core/jobs/job.ts";
+import { saveProgress } from "../../core/jobs/queue.ts";
+import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/dns-watch.ts";
+import { canonicalAddress } from "../../values/indicators/network.ts";
+import { DAY, MINUTE, SECOND, type Stamp } from "../../values/time.ts";
+
+const AT_ONCE = 20;
+const [AFTER_ANSWER, AFTER_FAILURE] = [DAY, 15 * MINUTE];
+
+/** The name does not exist, or has no address of that family. */
+const isEmptyAnswer = ({ code }: NodeJS.ErrnoException) => code === "ENOTFOUND" || code === "ENODATA";
+
+/** Undefined if the resolver failed. Half an answer would look like a change of address. */
+async function addressesOf(resolver: Resolver, name: string): Promise<string[] | undefined> {
+  const answers = await Promise.allSettled([resolver.resolve4(name), resolver.resolve6(name)]);
+  if (answers.some((answer) => answer.status === "rejected" && !isEmptyAnswer(answer.reason))) return undefined;
+  const found = answers.flatMap((answer) => (answer.status === "fulfilled" ? answer.value : []));
+  return [...new Set(found.flatMap((address) => canonicalAddress(address) ?? []))];
+}
+
+async function resolveDueHosts({ store, signal, log }: JobContext, scope: Scope): Promise<void> {
+  for (;;) {
+    const hosts = await dueHosts(scope, Date.now(), AT_ONCE);
+    // Asked again each time, so that unsetting it stops a long round.
+    const server = (await store.directory()).setting("dnsResolver");
+    if (hosts.length === 0 || !server) return;
+    signal.throwIfAborted();
+    const resolver = new Resolver({ timeout: 2 * SECOND, tries: 2 });
+    resolver.setServers([server]);
+    const answers = await Promise.all(
+      hosts.map(async ({ id, name }) => ({ id, addresses: await addressesOf(resolver, name) })),
+    );
+    for (const { id, addresses } of answers) if (addresses) await recordAnswer(scope, id, addresses);
+    const failed = answers.filter(({ addresses }) => !addresses).length;
+    if (failed > 0) log.warn({ resolver: server, failed }, "the DNS resolver gave no answer for some hosts");
+    await reschedule(
+      scope,
+      answers.map(({ id, addresses }) => ({
+        item_id: id,
+        due_at: Date.now() + (addresses ? AFTER_ANSWER : AFTER_FAILURE),
+      })),
+    );
+  }
+}
+
+export const dnsJob: JobKind = {
+  name: "dns",
+  every: 5 * SECOND,
+  async run(context) {
+    const { store, job } = context;
+    const { engine } = store;
+    const directory = await store.directory();
+    if (!directory.setting("dnsResolver")) return;
+    const seen: Record<number, Stamp> = JSON.parse(job.progress ?? "{}");
+    for (const owner of directory.owners.values()) {
+      const scope = systemScope(store, directory, owner, "Resolve a host");
+      const stamp = await watchChangedHosts(scope, seen[owner.id] ?? 0);
+      if (stamp !== seen[owner.id]) {
+        seen[owner.id] = stamp;
+        await engine.transaction((db) => saveProgress({ engine, db }, job, seen));
+      }
+      await resolveDueHosts(context, scope);
+    }
+  },
+};

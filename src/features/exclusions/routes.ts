@@ -1,0 +1,40 @@
+import { acknowledged, created, listedFrom, pageQuery } from "../../core/routes/envelope.ts";
+import { param, route } from "../../core/routes/route.ts";
+import { line, object, text } from "../../values/fields.ts";
+import type { Exclusion } from "../../values/indicators/exclusions.ts";
+import { formatSeconds } from "../../values/time.ts";
+import { addExclusion, removeExclusion } from "./exclusions.ts";
+
+const exclusionView = ({ id, type, summary, created_at }: Exclusion) => ({
+  id,
+  type,
+  value: summary,
+  dateAdded: formatSeconds(created_at),
+});
+
+export const exclusionAdminRoutes = [
+  route({
+    method: "GET",
+    path: "/admin/exclusions",
+    summary: "List the exclusions",
+    query: pageQuery,
+    returns: "Exclusion[]",
+    handle: ({ scope, query }) => listedFrom("exclusion", scope.directory.exclusions.all, query, exclusionView),
+  }),
+  route({
+    method: "POST",
+    path: "/admin/exclusions",
+    summary: "Exclude a value",
+    body: object({ type: line(), value: text() }),
+    returns: "Exclusion",
+    handle: async ({ scope, body }) =>
+      created({ exclusion: exclusionView(await addExclusion(scope, body.type, body.value)) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/admin/exclusions/:type/:value",
+    summary: "Remove an exclusion",
+    handle: ({ scope, params }) =>
+      removeExclusion(scope, param(params, "type"), param(params, "value")).then(acknowledged),
+  }),
+];

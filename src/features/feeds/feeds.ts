@@ -1,0 +1,277 @@
+// A feed is a source whose runs are jobs in a lane of their own.
+import { isIP } from "node:net";
+import { requireRole, type Scope } from "../../core/access/scope.ts";
+import { note, type Tx, write } from "../../core/access/write-gate.ts";
+import { addSource } from "../../core/claims/sources.ts";
+import { createJob, type JobRow, ownersJobs, queueJob } from "../../core/jobs/queue.ts";
+import { dropBlob } from "../../core/storage/blobs.ts";
+import type { Store } from "../../core/storage/store.ts";
+import { newId } from "../../db/rows.ts";
+import { type FeedRow, toFlag } from "../../db/tables.ts";
+import { isPublicAddress, privateAddressRefusal } from "../../io/public-address.ts";
+import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { invalid, notFound, Refusal } from "../../values/errors.ts";
+import { given } from "../../values/fields.ts";
+import type { Page } from "../../values/items.ts";
+import { fold, quote } from "../../values/text.ts";
+import type { Millis } from "../../values/time.ts";
+import { awaitJob, checkImportOptions, pageOfJobs } from "../imports/imports.ts";
+import type { ImportOptions, ImportReport } from "../imports/options.ts";
+import {
+  DEFAULT_INTERVAL,
+  delayAfter,
+  type FeedChanges,
+  type NewFeed,
+  readHeaders,
+  type Validators,
+} from "./settings.ts";
+
+export type { FeedRow };
+
+export const [FEED_RUN, FEED_REMOVAL] = ["feed run", "feed removal"];
+const RUNS_KEPT = 100;
+
+export interface FeedJobInput {
+  feedId: number;
+  force?: boolean;
+  scheduled?: boolean;
+}
+
+export interface GoodRun extends Pick<ImportReport, "format" | "counts"> {
+  id: number;
+  at: Millis;
+  validators: Validators;
+}
+
+export const lastGoodRun = ({ last_good }: FeedRow): GoodRun | undefined =>
+  last_good ? JSON.parse(last_good) : undefined;
+export const optionsOf = ({ options }: FeedRow): ImportOptions => JSON.parse(options);
+
+/** A key may be in either, so the two are sealed together. */
+export const requestOf = ({ secrets }: Store, feed: FeedRow): { url: string; headers: Record<string, string> } =>
+  JSON.parse(secrets.open(feed.request));
+
+/** A feed writes to every indicator that it lists, whatever its labels. */
+export const managesFeeds = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
+
+function requireManager(scope: Scope): void {
+  requireRole(scope, "admin");
+  if (!managesFeeds(scope))
+    throw new Refusal("roleTooLow", `Managing feeds needs red clearance in ${quote(scope.owner.name)}.`);
+}
+
+const feedsIn = (scope: Scope) => scope.db.selectFrom("feed").selectAll().where("owner_id", "=", scope.owner.id);
+const laneOf = (feedId: number) => `feed ${feedId}`;
+const runsOf = (scope: Scope, feedId: number) => ownersJobs(scope, FEED_RUN).where("lane", "=", laneOf(feedId));
+
+export const listFeeds = (scope: Scope) => feedsIn(scope).orderBy("name_key").execute();
+
+export async function findFeed(scope: Scope, name: string): Promise<FeedRow> {
+  const feed = await feedsIn(scope).where("name_key", "=", fold(name)).executeTakeFirst();
+  if (!feed) throw notFound(`no feed ${quote(name)} in ${quote(scope.owner.name)}.`);
+  return feed;
+}
+
+/** For a run, which must stop once its feed is gone. */
+export async function feedWithId(scope: Scope, id: number): Promise<FeedRow> {
+  const feed = await feedsIn(scope).where("id", "=", id).executeTakeFirst();
+  if (!feed) throw notFound("The feed has been removed.");
+  return feed;
+}
+
+/** A name can only be checked when it is connected to. An address can be refused at once. */
+function checkReachable({ directory }: Scope, url: string): void {
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, "");
+  if (isIP(host) && !isPublicAddress(host) && !directory.setting("feedsAllowPrivate"))
+    throw privateAddressRefusal(host);
+}
+
+async function requireFreeName(tx: Tx, name: string, id: number): Promise<void> {
+  if (await feedsIn(tx).where("name_key", "=", fold(name)).where("id", "<>", id).executeTakeFirst()) {
+    throw invalid(
+      `${quote(tx.owner.name)} has a feed ${quote(name)} already. Change that one, or choose another name.`,
+    );
+  }
+}
+
+export async function addFeed(
+  scope: Scope,
+  { name, url, header = [], every = DEFAULT_INTERVAL, paused, ...options }: NewFeed,
+) {
+  requireManager(scope);
+  checkReachable(scope, url);
+  await checkImportOptions(scope, options);
+  const request = scope.store.secrets.seal(JSON.stringify({ url, headers: readHeaders(header) }));
+  return write(scope, async (tx) => {
+    const id = await newId(tx);
+    await requireFreeName(tx, name, id);
+    await addSource(tx, id, "feed", options.source ?? name);
+    const feed: FeedRow = {
+      id,
+      owner_id: tx.owner.id,
+      name,
+      name_key: fold(name),
+      request,
+      options: JSON.stringify(options),
+      every,
+      paused: toFlag(paused),
+      next_run_at: tx.now + every,
+      failures: 0,
+      last_good: null,
+    };
+    await tx.db.insertInto("feed").values(feed).execute();
+    note(tx, `feed ${name}`);
+    return feed;
+  });
+}
+
+function changedRequest(tx: Tx, feed: FeedRow, { url, header }: FeedChanges): string {
+  const stored = requestOf(tx.store, feed);
+  if (url) checkReachable(tx, url);
+  // Otherwise anyone who may change a feed could have its key sent to a server of their own.
+  if (url && !header && new URL(url).origin !== new URL(stored.url).origin && Object.keys(stored.headers).length > 0) {
+    throw invalid("The new URL is on another server, so give the feed's headers again, or remove them.");
+  }
+  return tx.store.secrets.seal(
+    JSON.stringify({ url: url ?? stored.url, headers: header ? readHeaders(header) : stored.headers }),
+  );
+}
+
+/** `unset` names the import options to take away. */
+export async function changeFeed(
+  scope: Scope,
+  feedName: string,
+  changes: FeedChanges,
+  unset: string[],
+): Promise<FeedRow> {
+  requireManager(scope);
+  const { name: newName, url, header, every, paused, ...newOptions } = changes;
+  await checkImportOptions(scope, newOptions);
+  return write(scope, async (tx) => {
+    const stored = await findFeed(tx, feedName);
+    const name = newName ?? stored.name;
+    await requireFreeName(tx, name, stored.id);
+    const kept = Object.entries(optionsOf(stored)).filter(([option]) => !unset.includes(option));
+    const options: ImportOptions = { ...Object.fromEntries(kept), ...given(newOptions) };
+    const good = lastGoodRun(stored);
+    const feed: FeedRow = {
+      ...stored,
+      name,
+      name_key: fold(name),
+      request: changedRequest(tx, stored, changes),
+      options: JSON.stringify(options),
+      every: every ?? stored.every,
+      paused: toFlag(paused ?? stored.paused),
+      // A feed that was mended need not sit out its back-off.
+      next_run_at: every ? tx.now + every : Math.min(stored.next_run_at, tx.now + stored.every),
+      // The same content may now read differently, so the next run must fetch it.
+      last_good: good ? JSON.stringify({ ...good, validators: {} }) : null,
+    };
+    await tx.db.updateTable("feed").set(feed).where("id", "=", feed.id).execute();
+    await tx.db
+      .updateTable("source")
+      .set({ name: options.source ?? name })
+      .where("id", "=", feed.id)
+      .execute();
+    note(tx, `feed ${name}`);
+    return feed;
+  });
+}
+
+async function queueInLane(tx: Tx, kind: string, input: FeedJobInput): Promise<number> {
+  const id = await createJob(tx, { kind, input, lane: laneOf(input.feedId) });
+  await queueJob(tx, id, input);
+  return id;
+}
+
+/** Its claims are withdrawn by a job, behind any run that has begun. */
+export async function removeFeed(scope: Scope, name: string): Promise<void> {
+  requireManager(scope);
+  const jobId = await write(scope, async (tx) => {
+    const { id } = await findFeed(tx, name);
+    await tx.db.deleteFrom("feed").where("id", "=", id).execute();
+    note(tx, `feed ${name}`);
+    return queueInLane(tx, FEED_REMOVAL, { feedId: id });
+  });
+  await awaitJob(scope, jobId);
+}
+
+export async function startRun(scope: Scope, name: string, force?: boolean): Promise<JobRow> {
+  requireManager(scope);
+  const id = await write(scope, async (tx) => {
+    note(tx, `feed ${name}`);
+    return queueInLane(tx, FEED_RUN, { feedId: (await findFeed(tx, name)).id, force });
+  });
+  scope.store.events.emit("job");
+  return findRun(scope, name, id);
+}
+
+export const dueFeeds = ({ engine }: Store) =>
+  engine.reads
+    .selectFrom("feed")
+    .select(["id", "owner_id"])
+    .where("paused", "=", 0)
+    .where("next_run_at", "<=", Date.now())
+    .execute();
+
+export async function scheduleRun(tx: Tx, feedId: number): Promise<void> {
+  const feed = await feedsIn(tx).where("id", "=", feedId).executeTakeFirst();
+  if (!feed) return;
+  await tx.db
+    .updateTable("feed")
+    .set({ next_run_at: tx.now + feed.every })
+    .where("id", "=", feedId)
+    .execute();
+  const isBusy = await runsOf(tx, feedId).select("id").where("finished_at", "is", null).executeTakeFirst();
+  if (!isBusy) await queueInLane(tx, FEED_RUN, { feedId, scheduled: true });
+  note(tx, `feed ${feed.name}`);
+}
+
+/** Forgets all but the newest `kept` of a feed's finished runs, and its last good one. */
+export async function dropOldRuns(tx: Tx, feedId: number, kept = RUNS_KEPT, goodRunId = 0): Promise<void> {
+  const runs = await runsOf(tx, feedId)
+    .select("id")
+    .where("finished_at", "is not", null)
+    .orderBy("id", "desc")
+    .execute();
+  const old = runs
+    .slice(kept)
+    .map(({ id }) => id)
+    .filter((id) => id !== goodRunId);
+  if (old.length > 0) await tx.db.deleteFrom("job").where(tx.engine.among("id", old)).execute();
+}
+
+/** With no `good`, the run failed. `started` is the feed as the run found it. */
+export async function recordRun(tx: Tx, started: FeedRow, good?: GoodRun): Promise<void> {
+  const feed = await feedWithId(tx, started.id);
+  const [failures, earlier] = [good ? 0 : feed.failures + 1, lastGoodRun(feed)];
+  // Each change seals the request anew.
+  const last = good && feed.request !== started.request ? { ...good, validators: {} } : (good ?? earlier);
+  const outcome = {
+    failures,
+    next_run_at: tx.now + delayAfter(feed.every, failures),
+    last_good: last ? JSON.stringify(last) : null,
+  };
+  await tx.db.updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
+  if (earlier && good && earlier.id !== good.id) await dropBlob(tx, { job_id: earlier.id });
+  await dropOldRuns(tx, feed.id, RUNS_KEPT - 1, last?.id);
+  note(tx, `feed ${feed.name}`);
+}
+
+export const latestRun = (scope: Scope, feed: FeedRow) =>
+  runsOf(scope, feed.id).selectAll().orderBy("id", "desc").limit(1).executeTakeFirst();
+
+export async function listRuns(scope: Scope, name: string, page: Page) {
+  requireManager(scope);
+  return pageOfJobs(runsOf(scope, (await findFeed(scope, name)).id), page);
+}
+
+export async function findRun(scope: Scope, name: string, id: number): Promise<JobRow> {
+  requireManager(scope);
+  const run = await runsOf(scope, (await findFeed(scope, name)).id)
+    .where("id", "=", id)
+    .selectAll()
+    .executeTakeFirst();
+  if (!run) throw notFound(`the feed ${quote(name)} has no run with the id ${id}.`);
+  return run;
+}

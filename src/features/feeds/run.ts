@@ -1,0 +1,176 @@
+// One run of a feed: download, check, write, and only then withdraw what is no longer listed.
+
+import { outbound, type Scope } from "../../core/access/scope.ts";
+import { note, write } from "../../core/access/write-gate.ts";
+import { endClaims, staleClaims } from "../../core/claims/sources.ts";
+import type { JobContext, JobKind } from "../../core/jobs/job.ts";
+import { saveProgress } from "../../core/jobs/queue.ts";
+import { serverScope } from "../../core/jobs/server-scope.ts";
+import {
+  attachBlob,
+  blobSource,
+  dropBlob,
+  findBlob,
+  type StoredBlob,
+  withStagedBlob,
+} from "../../core/storage/blobs.ts";
+import type { OpenedImport } from "../../formats/readers.ts";
+import { DistinctValues } from "../../formats/reading/distinct.ts";
+import { download } from "../../io/download.ts";
+import { isPublicAddress } from "../../io/public-address.ts";
+import { invalid, Refusal } from "../../values/errors.ts";
+import { SECOND } from "../../values/time.ts";
+import { recordProgress } from "../imports/imports.ts";
+import { emptyReport, type ImportReport, totalOf } from "../imports/options.ts";
+import { nothingFound, openFile, recordSurvey, surveyFile } from "../imports/survey.ts";
+import { writeEntries } from "../imports/write-entries.ts";
+import {
+  dropOldRuns,
+  FEED_REMOVAL,
+  FEED_RUN,
+  type FeedJobInput,
+  type FeedRow,
+  feedWithId,
+  lastGoodRun,
+  optionsOf,
+  recordRun,
+  requestOf,
+} from "./feeds.ts";
+import type { Validators } from "./settings.ts";
+
+interface RunReport extends ImportReport {
+  validators?: Validators;
+}
+
+const NOTHING_CHANGED = "Nothing was changed.";
+const scopeOf = ({ store, job }: JobContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
+
+/** Leaves the job with a file to read, unless the feed is as it was and nothing needs renewing. */
+async function fetchFeed(context: JobContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
+  const { store, job, signal } = context;
+  const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
+  // Claims that expire must be renewed even when the feed has not changed, so its last content is read again.
+  const mustRenew = optionsOf(feed).expires !== undefined;
+  const kept = good && mustRenew ? await findBlob(scope.db, { job_id: good.id }) : undefined;
+  const allowsPrivate = scope.directory.setting("feedsAllowPrivate");
+  const request = {
+    ...requestOf(store, feed),
+    validators: force || (mustRenew && !kept) ? {} : (good?.validators ?? {}),
+    mayReach: (address: string) => allowsPrivate || isPublicAddress(address),
+    maxBytes: scope.directory.setting("maxUploadBytes"),
+    timeLimit: scope.directory.setting("maxFeedSeconds") * SECOND,
+    signal,
+  };
+  await recordProgress(store, job, report);
+  await download(request, ({ validators, body }) => {
+    const save = (blob?: StoredBlob) =>
+      write(scope, async (tx) => {
+        Object.assign(report, { validators, notModified: !body, progress: { phase: "reading", done: 0 } });
+        if (blob) await attachBlob(tx, blob, { job_id: job.id });
+        else
+          Object.assign(report, { format: good?.format, counts: good?.counts, unchanged: totalOf(good?.counts ?? {}) });
+        await saveProgress(tx, job, report);
+        note(tx, `${job.kind} ${job.id}`);
+      });
+    return body ? withStagedBlob(store.engine, body, save) : save(kept);
+  });
+}
+
+/** A feed that is broken seldom says so: it sends a login page, nothing, or a part of itself. */
+async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImport, report: RunReport, force: boolean) {
+  if (file.format === "html" && !optionsOf(feed).format && !force) {
+    throw invalid(
+      `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use --format html.`,
+    );
+  }
+  const distinct = new DistinctValues();
+  let count = 0;
+  const survey = await surveyFile(context, file, report, (entries) => {
+    for (const { draft } of entries) if (draft.kind === "indicator" && distinct.add(draft)) count++;
+  });
+  const before = totalOf(lastGoodRun(feed)?.counts ?? {});
+  const remedy = `${NOTHING_CHANGED} If that is right, run it with --force.`;
+  if (!force && survey.total === 0) {
+    throw invalid(`${nothingFound(file, survey, "The feed's answer").message} ${remedy}`);
+  }
+  if (
+    !force &&
+    file.format === "prose" &&
+    (lastGoodRun(feed)?.format ?? "prose") !== "prose" &&
+    !optionsOf(feed).format
+  ) {
+    throw invalid(`The feed answered with running text, such as a notice, in place of its usual format. ${remedy}`);
+  }
+  if (!force && count < before / 2) {
+    throw invalid(`The feed lists ${count} of the ${before} values that it had: under half of its last run. ${remedy}`);
+  }
+  await recordSurvey(context, file, report, survey);
+}
+
+async function withdrawUnlisted(context: JobContext, feedId: number, report: RunReport): Promise<void> {
+  const { job, signal } = context;
+  report.progress.phase = "withdrawing";
+  for (let after = 0; ; ) {
+    signal.throwIfAborted();
+    const scope = await scopeOf(context);
+    const claims = await staleClaims(scope, feedId, job.id, after);
+    if (claims.length === 0) return;
+    after = claims.at(-1)?.item_id ?? after;
+    await write(scope, async (tx) => {
+      report.withdrawn = (report.withdrawn ?? 0) + (await endClaims(tx, claims));
+      await saveProgress(tx, job, report);
+      note(tx, `${job.kind} ${job.id}`);
+    });
+  }
+}
+
+async function runFeed(context: JobContext, feed: FeedRow, force: boolean): Promise<RunReport> {
+  const { store, job } = context;
+  const report: RunReport = job.progress ? JSON.parse(job.progress) : { ...emptyReport("downloading"), withdrawn: 0 };
+  if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
+  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+  if (!blob) return report;
+
+  const options = optionsOf(feed);
+  const file = await openFile(blobSource(store.engine, blob), await store.directory(), options, feed.name);
+  if (report.progress.phase === "reading") await checkContent(context, feed, file, report, force);
+  async function scope(): Promise<Scope> {
+    const inOwner = await scopeOf(context);
+    await feedWithId(inOwner, feed.id);
+    // A feed belongs to no organization, so it has no say over what is private to one.
+    return outbound(inOwner);
+  }
+  if (report.progress.phase === "writing")
+    await writeEntries(context, file, report, { scope, source: { id: feed.id, kind: "feed" }, options });
+  await withdrawUnlisted(context, feed.id, report);
+  return report;
+}
+
+export const feedRunJob: JobKind = {
+  name: FEED_RUN,
+  keepFile: true,
+  async run(context) {
+    const { id, input } = context.job;
+    const { feedId, force = false }: FeedJobInput = JSON.parse(input);
+    const feed = await feedWithId(await scopeOf(context), feedId);
+    try {
+      const { format, counts, validators = {} } = await runFeed(context, feed, force);
+      await write(await scopeOf(context), async (tx) => {
+        await recordRun(tx, feed, { id, at: tx.now, format, counts, validators });
+        if (optionsOf(feed).expires === undefined) await dropBlob(tx, { job_id: id });
+      });
+    } catch (error) {
+      if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, feed));
+      throw error;
+    }
+  },
+};
+
+export const feedRemovalJob: JobKind = {
+  name: FEED_REMOVAL,
+  async run(context) {
+    const { feedId }: FeedJobInput = JSON.parse(context.job.input);
+    await withdrawUnlisted(context, feedId, emptyReport("withdrawing"));
+    await write(await scopeOf(context), (tx) => dropOldRuns(tx, feedId, 0));
+  },
+};

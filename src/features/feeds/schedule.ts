@@ -1,0 +1,34 @@
+// What happens because time passes: feeds come due, and claims expire.
+
+import { write } from "../../core/access/write-gate.ts";
+import { dueClaims, expireClaims } from "../../core/claims/sources.ts";
+import type { JobKind } from "../../core/jobs/job.ts";
+import { serverScope } from "../../core/jobs/server-scope.ts";
+import { groupBy } from "../../values/items.ts";
+import { SECOND } from "../../values/time.ts";
+import { dueFeeds, scheduleRun } from "./feeds.ts";
+
+export const feedScheduleJob: JobKind = {
+  name: "feed schedule",
+  every: 3 * SECOND,
+  async run({ store }) {
+    for (const { id, owner_id } of await dueFeeds(store)) {
+      await write(await serverScope(store, owner_id, "Start a feed's scheduled run"), (tx) => scheduleRun(tx, id));
+    }
+  },
+};
+
+export const expiryJob: JobKind = {
+  name: "expiry",
+  every: 3 * SECOND,
+  async run({ store, signal }) {
+    for (let hasEnded = true; hasEnded; ) {
+      signal.throwIfAborted();
+      hasEnded = false;
+      for (const [ownerId, due] of groupBy(await dueClaims(store), ({ owner_id }) => owner_id)) {
+        const ended = await write(await serverScope(store, ownerId, "Expire claims"), (tx) => expireClaims(tx, due));
+        hasEnded ||= ended > 0;
+      }
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import { canSee } from "../../core/access/read-gate.ts";
+import { note, write } from "../../core/access/write-gate.ts";
+import { undoChunk } from "../../core/claims/undo.ts";
+import { creatorScope, type JobContext, type JobKind } from "../../core/jobs/job.ts";
+import { saveProgress } from "../../core/jobs/queue.ts";
+import type { ItemRow } from "../../db/tables.ts";
+import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { Refusal } from "../../values/errors.ts";
+import { abandonUndo, recordUndone, UNDO } from "./imports.ts";
+
+/** Each chunk removes the claims that it dealt with, so the job needs no other place to go on from. */
+async function undoImport(context: JobContext, importId: number): Promise<void> {
+  for (let isComplete = false; !isComplete; ) {
+    context.signal.throwIfAborted();
+    const scope = await creatorScope(context, "Undo an import");
+    const count = (items: ItemRow[], kind: ItemRow["kind"]) =>
+      items.filter((item) => item.kind === kind && canSee(scope, item)).length;
+    // It takes back all that the import brought, even from what has been hidden since, and counts only what shows.
+    isComplete = await write({ ...scope, clearance: HIGHEST_LEVEL, privateTo: "all" as const }, async (tx) => {
+      const { deleted, kept } = await undoChunk(tx, importId);
+      const isLast = deleted.length + kept.length === 0;
+      await recordUndone(tx, importId, {
+        deleted: count(deleted, "indicator"),
+        kept: count(kept, "indicator"),
+        deletedGroups: count(deleted, "group"),
+        isComplete: isLast,
+      });
+      await saveProgress(tx, context.job, null);
+      note(tx, `import ${importId}`);
+      return isLast;
+    });
+  }
+}
+
+export const undoJob: JobKind = {
+  name: UNDO,
+  async run(context) {
+    const { importId }: { importId: number } = JSON.parse(context.job.input);
+    try {
+      await undoImport(context, importId);
+    } catch (error) {
+      if (error instanceof Refusal) await abandonUndo(context.store, importId);
+      throw error;
+    }
+  },
+};

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { indicatorView } from "../../api/threatconnect/views/indicator.ts";
+import { type CallerScope, memberScopes, scopeIn } from "../../core/access/scope.ts";
+import { type Change, readChanges } from "../../core/query/changes.ts";
+import { success } from "../../core/routes/envelope.ts";
+import { type Call, route } from "../../core/routes/route.ts";
+import { invalid } from "../../values/errors.ts";
+import { allOptional, flag, integer, line, object, text } from "../../values/fields.ts";
+import { type Finding, lookUp, type Match } from "./lookup.ts";
+
+const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
+
+/** An instance administrator can read every owner. */
+function readableScopes(scope: CallerScope): CallerScope[] {
+  if (!scope.account.instanceAdmin) return memberScopes(scope);
+  return [...scope.directory.owners.keys()].map((id) => scopeIn(scope, id));
+}
+
+/** Room for the marks that defang a value, beyond the longest that can be stored. */
+const DEFANGING_ROOM = 1000;
+
+function textOf(value: unknown, maxLength: number): string {
+  const written = typeof value === "string" || typeof value === "number" ? String(value) : "";
+  return written.length > maxLength + DEFANGING_ROOM ? "" : written;
+}
+
+const matchView = ({ item, owner, via }: Match, showsActive?: boolean) => ({
+  id: item.id,
+  type: item.type,
+  summary: item.name,
+  ownerName: owner.name,
+  rating: item.rating ?? undefined,
+  confidence: item.confidence ?? undefined,
+  active: showsActive ? Boolean(item.active) : undefined,
+  via,
+});
+
+const findingView = (value: unknown, { recognised, matches, warnings }: Finding, showsActive?: boolean) => ({
+  value,
+  type: recognised?.type.name,
+  summary: recognised?.value.summary,
+  matches: matches.map((match) => matchView(match, showsActive)),
+  warnings,
+});
+
+const changeView = (call: Call, { id, item }: Change) =>
+  item ? { action: "upsert", ...indicatorView(call, item, "mixed", true) } : { action: "delete", id };
+
+export const lookupRoutes = [
+  route({
+    method: "POST",
+    path: "/lookup",
+    summary: "Look up values in every owner",
+    query: object(lookupOptions),
+    body: object({ values: z.array(z.unknown().meta({ type: "string" }), "a list of values"), ...lookupOptions }),
+    returns: "Lookup[]",
+    async handle({ scope, query, body }) {
+      const { directory } = scope;
+      const { values, includeInactive = query.includeInactive } = body;
+      const limit = directory.setting("maxLookupValues");
+      if (values.length > limit) throw invalid(`values holds ${values.length} entries, over the limit of ${limit}.`);
+      const scopes = body.owner ? [scopeIn(scope, body.owner)] : query.owner ? [scope] : readableScopes(scope);
+      const maxLength = directory.setting("maxValueLength");
+      const texts = values.map((value) => textOf(value, maxLength));
+      const findings = await lookUp(scope, scopes, texts, includeInactive);
+      return success({
+        lookup: findings.map((finding, index) => findingView(values[index], finding, includeInactive)),
+      });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/changes",
+    summary: "Read the changes to the owner's indicators",
+    query: object(allOptional({ cursor: text(1000), resultLimit: integer(1, 10_000) })),
+    returns: "Change[]",
+    async handle(call) {
+      const { changes, cursor, more } = await readChanges(
+        call.scope,
+        call.query.cursor,
+        call.query.resultLimit ?? 1000,
+      );
+      return success({ change: changes.map((change) => changeView(call, change)), cursor, more });
+    },
+  }),
+];

@@ -1,0 +1,112 @@
+import { acknowledged, listed, pageFields, pageFrom, pageQuery, saved, success } from "../../core/routes/envelope.ts";
+import { type Call, param, readId, route } from "../../core/routes/route.ts";
+import { allOptional, decimal, flag, line, object, oneOf, optional, text, time } from "../../values/fields.ts";
+import { formatSeconds, type Millis } from "../../values/time.ts";
+import { aggregateOf, DATA_TYPES, INTERVALS, type Sample } from "./aggregation.ts";
+import {
+  addMetric,
+  addMetricValue,
+  changeMetric,
+  deleteMetric,
+  findMetric,
+  listMetrics,
+  listMetricValues,
+  type Metric,
+  type MetricRef,
+} from "./custom-metrics.ts";
+
+const one = "/customMetrics/:metric";
+const name = line(255);
+const required = { name, dataType: oneOf(DATA_TYPES), interval: oneOf(INTERVALS) };
+const others = allOptional({ keyedValues: flag, description: text(2000) });
+
+function metricIn({ params }: Call): MetricRef {
+  const written = param(params, "metric");
+  return { name: written, id: readId(written) };
+}
+
+const configView = ({ id, name, data_type, span, keyed, description }: Metric) => ({
+  id,
+  name,
+  dataType: data_type,
+  interval: span,
+  keyedValues: Boolean(keyed),
+  description,
+});
+const config = (metric: Metric) => ({ customMetricConfig: configView(metric) });
+
+const valueView = ({ data_type }: Metric, stored: Sample & { period_start: Millis }) => ({
+  value: aggregateOf(data_type, stored),
+  date: formatSeconds(stored.period_start),
+});
+
+export const customMetricRoutes = [
+  route({
+    method: "GET",
+    path: "/customMetrics",
+    summary: "List the custom metrics",
+    query: pageQuery,
+    returns: "CustomMetricConfig[]",
+    handle: async ({ scope, query }) =>
+      listed("customMetricConfig", await listMetrics(scope, pageFrom(query)), configView),
+  }),
+  route({
+    method: "POST",
+    path: "/customMetrics",
+    summary: "Create a custom metric",
+    body: object({ ...required, ...others }),
+    returns: "CustomMetricConfig",
+    async handle({ scope, body }) {
+      const { created, metric } = await addMetric(scope, body);
+      return saved(created, config(metric));
+    },
+  }),
+  route({
+    method: "GET",
+    path: one,
+    summary: "Read one custom metric, by id or name",
+    returns: "CustomMetricConfig",
+    handle: async (call) => success(config(await findMetric(call.scope, metricIn(call)))),
+  }),
+  route({
+    method: "PUT",
+    path: one,
+    summary: "Change a custom metric",
+    body: object({ ...allOptional(required), ...others }),
+    returns: "CustomMetricConfig",
+    handle: async (call) => success(config(await changeMetric(call.scope, metricIn(call), call.body))),
+  }),
+  route({
+    method: "DELETE",
+    path: one,
+    summary: "Delete a custom metric",
+    handle: (call) => deleteMetric(call.scope, metricIn(call)).then(acknowledged),
+  }),
+  route({
+    method: "GET",
+    path: `${one}/data`,
+    summary: "List a custom metric's values",
+    query: object({
+      ...pageFields,
+      ...allOptional({ name, since: time, until: time, order: oneOf(["oldest", "newest"]) }),
+    }),
+    returns: "CustomMetricData[]",
+    async handle(call) {
+      const metric = await findMetric(call.scope, metricIn(call));
+      const page = await listMetricValues(call.scope, metric, call.query, pageFrom(call.query));
+      return listed("customMetricData", page, (row) => ({ name: row.key || undefined, ...valueView(metric, row) }));
+    },
+  }),
+  route({
+    method: "POST",
+    path: `${one}/data`,
+    summary: "Add a value to a custom metric",
+    query: object({ returnValue: optional(flag) }),
+    body: object(allOptional({ name, value: decimal(-1e15, 1e15), weight: decimal(0.000001, 1e15), date: time })),
+    returns: "MetricValue",
+    async handle(call) {
+      const { metric, stored } = await addMetricValue(call.scope, metricIn(call), call.body);
+      return call.query.returnValue ? valueView(metric, stored) : success();
+    },
+  }),
+];

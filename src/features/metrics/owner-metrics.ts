@@ -1,0 +1,101 @@
+// An owner's figures for each of the last 30 days.
+
+import { lastWrite, visibleCounters } from "../../core/access/read-gate.ts";
+import { outbound, type Scope, scanning, tryScope } from "../../core/access/scope.ts";
+import { talliesSince } from "../../core/query/metric-tallies.ts";
+import { Memory } from "../../core/storage/memory.ts";
+import type { Store } from "../../core/storage/store.ts";
+import { insertRows } from "../../db/rows.ts";
+import type { Tables } from "../../db/tables.ts";
+import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../values/figures.ts";
+import { DAY, type Millis, type Stamp } from "../../values/time.ts";
+
+/** The start of each day of the window, oldest first. */
+export const metricDays = (today: Millis) =>
+  Array.from({ length: METRIC_DAYS }, (_, index) => today - (METRIC_DAYS - 1 - index) * DAY);
+
+/** Readers with the same view see the same items, and share their figures. */
+type View = Pick<Tables["owner_metric"], "owner_id" | "clearance" | "private_to">;
+
+async function viewOf(scope: Scope): Promise<View> {
+  const own = await visibleCounters(scope).where("private_to", "<>", 0).select("private_to").executeTakeFirst();
+  return { owner_id: scope.owner.id, clearance: scope.clearance, private_to: own?.private_to ?? 0 };
+}
+
+const keyOf = (view: View) => Object.values(view).join();
+
+interface Computed {
+  today: Millis;
+  /** Every write up to this one is counted. */
+  stamp: Stamp;
+  days: Figures[];
+}
+
+async function compute(scope: Scope, today: Millis): Promise<Computed> {
+  const [starts, stamp] = [metricDays(today), await lastWrite(scope)];
+  const tallies = await talliesSince(scanning(scope), starts[0] ?? today);
+  const days = starts.map((_, index) => {
+    const figures: Figures = {};
+    for (const { day, lasting, daily } of tallies) {
+      if (day <= index) addFigures(figures, lasting);
+      if (day === index) addFigures(figures, daily);
+    }
+    return figures;
+  });
+  return { today, stamp, days };
+}
+
+const latest = new Memory<Promise<Computed>>();
+
+/** Computing reads every item. So a result is kept until the next write, and readers who wait share the next one. */
+async function computed(scope: Scope, view: View, today: Millis): Promise<Figures[]> {
+  const [key, stamp] = [keyOf(view), await lastWrite(scope)];
+  const next = Promise.resolve(latest.get(scope.store, key))
+    .catch(() => undefined)
+    .then((last) =>
+      last?.today === today && last.stamp >= stamp ? last : compute(view.private_to ? scope : outbound(scope), today),
+    );
+  latest.set(scope.store, key, next);
+  return (await next).days;
+}
+
+/** One entry for each of `metricDays`. */
+export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures[]> {
+  const view = await viewOf(scope);
+  const rows = await scope.db
+    .selectFrom("owner_metric")
+    .where((eb) => eb.and(view))
+    .selectAll()
+    .execute();
+  const noted = new Map(rows.map(({ day, figures }) => [day, JSON.parse(figures) as Figures]));
+  const days = await computed(scope, view, today);
+  return metricDays(today).map((day, index) => reconcile(days[index] ?? {}, noted.get(day)));
+}
+
+/** The owners that existed yesterday, and whose figures for that day are not noted yet. */
+export async function ownersToNote({ engine }: Store, today: Millis): Promise<number[]> {
+  const noted = engine.reads
+    .selectFrom("owner_metric")
+    .where("day", "=", today - DAY)
+    .select("owner_id");
+  const owners = engine.reads.selectFrom("owner").where("created_at", "<", today).where("id", "not in", noted);
+  return (await owners.select("id").execute()).map(({ id }) => id);
+}
+
+/** Notes yesterday's figures once for each view that some user has of the owner. */
+export async function noteYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
+  const rows = new Map<string, Tables["owner_metric"]>();
+  for (const account of directory.accounts.values()) {
+    const scope = tryScope({ store, directory, account, dialect: "SVC", action: "" }, owner);
+    if (!scope) continue;
+    const view = await viewOf(scope);
+    const figures = JSON.stringify((await computed(scope, view, today)).at(-2));
+    rows.set(keyOf(view), { ...view, day: today - DAY, figures });
+  }
+  const { engine } = store;
+  await engine.transaction(async (db) => {
+    await insertRows({ engine, db }, "owner_metric", [...rows.values()], "nothing");
+    const outdated = db.deleteFrom("owner_metric").where("day", "<=", today - METRIC_DAYS * DAY);
+    await outdated.where("owner_id", "=", owner.id).execute();
+  });
+}

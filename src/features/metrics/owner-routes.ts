@@ -1,0 +1,38 @@
+import { memberScopes, type Scope, scopeIn } from "../../core/access/scope.ts";
+import { listedFrom, type PageQuery, pageQuery } from "../../core/routes/envelope.ts";
+import { idParam, route } from "../../core/routes/route.ts";
+import { addFigures, type Figures, metricRecord } from "../../values/figures.ts";
+import { formatDay, startOfDay } from "../../values/time.ts";
+import { metricDays, ownerFigures } from "./owner-metrics.ts";
+
+async function summedMetrics(scopes: readonly Scope[], query: PageQuery) {
+  const today = startOfDay(Date.now());
+  const days = metricDays(today).map((day) => ({ day, figures: {} as Figures }));
+  for (const scope of scopes) {
+    const own = await ownerFigures(scope, today);
+    for (const [index, { figures }] of days.entries()) addFigures(figures, own[index]);
+  }
+  return listedFrom("ownerMetric", days, query, ({ day, figures }) => ({
+    metricDate: formatDay(day),
+    ...metricRecord(figures),
+  }));
+}
+
+export const ownerMetricRoutes = [
+  route({
+    method: "GET",
+    path: "/owners/metrics",
+    summary: "List 30 days of metrics, summed over the caller's owners",
+    query: pageQuery,
+    returns: "OwnerMetric[]",
+    handle: ({ scope, query }) => summedMetrics(memberScopes(scope), query),
+  }),
+  route({
+    method: "GET",
+    path: "/owners/:ownerId/metrics",
+    summary: "List 30 days of one owner's metrics",
+    query: pageQuery,
+    returns: "OwnerMetric[]",
+    handle: ({ scope, params, query }) => summedMetrics([scopeIn(scope, idParam(params, "ownerId"))], query),
+  }),
+];

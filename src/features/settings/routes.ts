@@ -1,0 +1,57 @@
+import type { Directory, Owner } from "../../core/access/directory.ts";
+import { type SettingKey, settingKeys, settingNamed, settings } from "../../core/access/settings.ts";
+import { listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../core/routes/route.ts";
+import { line, object, optional, scalar } from "../../values/fields.ts";
+import { changeSetting } from "./settings.ts";
+
+const query = object({ owner: optional(line()) });
+const anyValue = scalar("a value of the setting's type", {}, (input) => input);
+
+function settingView(directory: Directory, key: SettingKey, owner: Owner) {
+  const { scope, fallback, description } = settings[key];
+  const value = directory.setting(key, owner) ?? undefined;
+  return {
+    key,
+    value,
+    default: fallback ?? undefined,
+    scope,
+    owner: scope === "owner" ? owner.name : undefined,
+    description,
+  };
+}
+
+async function change({ scope, params, query }: Call<{ owner?: string }>, value: unknown) {
+  const key = settingNamed(param(params, "key"));
+  await changeSetting(scope, key, query.owner === undefined ? undefined : scope.owner, value);
+  return success({ setting: settingView(await scope.store.directory(), key, scope.owner) });
+}
+
+export const settingAdminRoutes = [
+  route({
+    method: "GET",
+    path: "/admin/settings",
+    summary: "List the settings of the instance and of `owner`",
+    query: pageQuery,
+    returns: "Setting[]",
+    handle: ({ scope, query }) =>
+      listedFrom("setting", settingKeys, query, (key) => settingView(scope.directory, key, scope.owner)),
+  }),
+  route({
+    method: "PUT",
+    path: "/admin/settings/:key",
+    summary: "Change a setting",
+    query,
+    body: object({ value: anyValue }),
+    returns: "Setting",
+    handle: (call) => change(call, call.body.value),
+  }),
+  route({
+    method: "DELETE",
+    path: "/admin/settings/:key",
+    summary: "Return a setting to its default",
+    query,
+    returns: "Setting",
+    handle: (call) => change(call, undefined),
+  }),
+];

@@ -1,0 +1,24 @@
+import type { Owner } from "../../core/access/directory.ts";
+import { type Actor, requireInstanceAdmin } from "../../core/access/scope.ts";
+import { type SettingKey, settings } from "../../core/access/settings.ts";
+import { administer, note } from "../../core/access/write-gate.ts";
+import { checkGeoDatabases } from "../../core/query/geography.ts";
+import { INSTANCE } from "../../db/tables.ts";
+import { invalid } from "../../values/errors.ts";
+import { parse } from "../../values/fields.ts";
+
+/** An undefined `value` returns the setting to its default. `owner` is for a setting of owner scope. */
+export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner | undefined, value: unknown) {
+  requireInstanceAdmin(actor);
+  if (key === "geoDatabase" && value !== undefined) await checkGeoDatabases(parse(settings[key].schema, value, key));
+  return administer(actor, async (tx) => {
+    const { scope, schema } = settings[key];
+    if (scope === "instance" && owner) throw invalid(`${key} holds for the whole instance, so it takes no owner.`);
+    const owner_id = scope === "instance" ? INSTANCE : (owner ?? actor.account?.organization)?.id;
+    if (owner_id === undefined) throw invalid(`${key} needs an owner.`);
+    const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));
+    await tx.db.deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
+    if (json !== undefined) await tx.db.insertInto("setting").values({ owner_id, key, value: json }).execute();
+    note(tx, `${key} ${json ?? "default"}${owner ? ` in ${owner.name}` : ""}`);
+  });
+}

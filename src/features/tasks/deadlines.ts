@@ -1,0 +1,62 @@
+// A task's fields, and the flags that its deadlines raise.
+import type { Millis } from "../../values/time.ts";
+
+export const TASK_STATUSES = ["Not Started", "In Progress", "Completed", "Waiting on Someone", "Deferred"] as const;
+
+const DEADLINES = [
+  ["dueDate", "overdue"],
+  ["reminderDate", "reminded"],
+  ["escalationDate", "escalated"],
+] as const;
+
+type DateField = (typeof DEADLINES)[number][0];
+type FlagField = (typeof DEADLINES)[number][1];
+
+export type TaskFields = {
+  status: (typeof TASK_STATUSES)[number];
+  description?: string;
+  /** The deadlines that have raised their flag. Each does so once, so a user can lower it again. */
+  passed: DateField[];
+} & Partial<Record<DateField, Millis>> &
+  Record<FlagField, boolean>;
+
+/** A date of null is cleared. */
+export type TaskChanges = Partial<
+  Pick<TaskFields, "status" | "description" | FlagField> & Record<DateField, Millis | null>
+>;
+
+export const newTask = (): TaskFields => ({
+  status: "Not Started",
+  passed: [],
+  overdue: false,
+  reminded: false,
+  escalated: false,
+});
+
+/** The task after `changes` and after every deadline up to `now`. A flag given in `changes` stands for the moment. */
+export function advanceTask(before: TaskFields, changes: TaskChanges, now: Millis): TaskFields {
+  const task = {
+    ...before,
+    status: changes.status ?? before.status,
+    description: changes.description ?? before.description,
+  };
+  const isDone = task.status === "Completed";
+  for (const [date, flag] of DEADLINES) {
+    const given = changes[date];
+    const isMoved = given !== undefined && (given ?? undefined) !== before[date];
+    if (isMoved) task[date] = given ?? undefined;
+    if (isMoved || (flag === "overdue" && isDone && before.status !== "Completed")) {
+      task.passed = task.passed.filter((one) => one !== date);
+      task[flag] = false;
+    }
+    const hasCome = !isDone && (task[date] ?? Number.POSITIVE_INFINITY) <= now && !task.passed.includes(date);
+    if (changes[flag] !== undefined) task[flag] = changes[flag];
+    else if (hasCome) Object.assign(task, { [flag]: true, passed: [...task.passed, date] });
+  }
+  return task;
+}
+
+export function nextDeadline(task: TaskFields): Millis | null {
+  const pending = DEADLINES.flatMap(([date]) => (task.passed.includes(date) ? [] : (task[date] ?? [])));
+  return pending.length === 0 || task.status === "Completed" ? null : Math.min(...pending);
+}

@@ -1,0 +1,89 @@
+// The types that administrators add. The catalogs under /types show them beside the built-in ones.
+
+import { acknowledged, created, listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
+import { type Call, param, route } from "../../core/routes/route.ts";
+import { allOptional, object } from "../../values/fields.ts";
+import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
+import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";
+import type { AttributeType } from "../../values/types/attribute-types.ts";
+import { addAttributeType, changeAttributeType, removeAttributeType } from "./attribute-types.ts";
+import { addIndicatorType, changeIndicatorType, removeIndicatorType } from "./indicator-types.ts";
+import { attributeTypeView, indicatorTypeView } from "./views.ts";
+
+const nameIn = ({ params }: Call) => param(params, "typeName");
+const indicatorView = (type: IndicatorType) => indicatorTypeView(type, true);
+const attributeView = (type: AttributeType) => attributeTypeView(type, true);
+
+const { casePreference, regex, ...required } = indicatorTypeFields;
+
+export const typeAdminRoutes = [
+  route({
+    method: "GET",
+    path: "/admin/indicatorTypes",
+    summary: "List the added indicator types",
+    query: pageQuery,
+    returns: "IndicatorType[]",
+    handle: ({ scope, query }) =>
+      listedFrom("indicatorType", scope.directory.types.all.slice(builtInTypes.length), query, indicatorView),
+  }),
+  route({
+    method: "POST",
+    path: "/admin/indicatorTypes",
+    summary: "Add an indicator type",
+    body: object({ ...required, ...allOptional({ casePreference, regex }) }),
+    returns: "IndicatorType",
+    async handle({ scope, body }) {
+      const type = await addIndicatorType(scope, { ...body, casePreference: body.casePreference ?? "sensitive" });
+      return created({ indicatorType: indicatorView(type) });
+    },
+  }),
+  route({
+    method: "PUT",
+    path: "/admin/indicatorTypes/:typeName",
+    summary: "Change an indicator type",
+    body: object(allOptional(indicatorTypeFields)),
+    returns: "IndicatorType",
+    handle: async (call) =>
+      success({ indicatorType: indicatorView(await changeIndicatorType(call.scope, nameIn(call), call.body)) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/admin/indicatorTypes/:typeName",
+    summary: "Remove an indicator type",
+    handle: (call) => removeIndicatorType(call.scope, nameIn(call)).then(acknowledged),
+  }),
+  route({
+    method: "GET",
+    path: "/admin/attributeTypes",
+    summary: "List the added attribute types",
+    query: pageQuery,
+    returns: "AttributeType[]",
+    handle({ scope, query }) {
+      const added = scope.directory.attributeTypes.all.filter(({ system }) => !system);
+      return listedFrom("attributeType", added, query, attributeView);
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/admin/attributeTypes",
+    summary: "Add an attribute type",
+    body: object({ ...allOptional(attributeTypeFields), name: attributeTypeFields.name }),
+    returns: "AttributeType",
+    handle: async ({ scope, body }) => created({ attributeType: attributeView(await addAttributeType(scope, body)) }),
+  }),
+  route({
+    method: "PUT",
+    path: "/admin/attributeTypes/:typeName",
+    summary: "Change an attribute type",
+    body: object(allOptional(attributeTypeFields)),
+    returns: "AttributeType",
+    handle: async (call) =>
+      success({ attributeType: attributeView(await changeAttributeType(call.scope, nameIn(call), call.body)) }),
+  }),
+  route({
+    method: "DELETE",
+    path: "/admin/attributeTypes/:typeName",
+    summary: "Remove an attribute type",
+    handle: (call) => removeAttributeType(call.scope, nameIn(call)).then(acknowledged),
+  }),
+];

@@ -1,0 +1,88 @@
+// The warning lists in force, held in memory. A change to one moves the directory's revision, which
+// every request checks, so it holds at once on every node.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Actor } from "../../core/access/scope.ts";
+import type { Store } from "../../core/storage/store.ts";
+import type { Connection } from "../../db/engine.ts";
+import { builtInWarningList } from "../../values/warnings/built-in.ts";
+import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
+import type { Subject } from "../../values/warnings/subject.ts";
+
+export interface Warning {
+  list: string;
+  entry: string;
+}
+
+interface LoadedList {
+  name: string;
+  version: number;
+  matcher: Matcher;
+}
+
+export class Warnings {
+  constructor(readonly lists: readonly LoadedList[]) {}
+
+  /** One for each list that the subject is on. */
+  about(subject: Subject): Warning[] {
+    const warnings: Warning[] = [];
+    for (const { name, matcher } of this.lists) {
+      const entry = matcher.find(subject);
+      if (entry) warnings.push({ list: name, entry });
+    }
+    return warnings;
+  }
+}
+
+/** About a megabyte of entries. */
+const CHUNKS_AT_ONCE = 16;
+
+async function loadMatcher(db: Connection, listId: number): Promise<Matcher> {
+  const ofList = db.selectFrom("warning_chunk").where("list_id", "=", listId);
+  const kinds = await ofList
+    .select((eb) => ["kind", eb.fn.sum<number>("size").as("count")])
+    .groupBy("kind")
+    .execute();
+  const builder = new MatcherBuilder(Object.fromEntries(kinds.map(({ kind, count }) => [kind, count])));
+  for (let after = -1; ; ) {
+    const chunks = await ofList
+      .select(["position", "kind", "entries"])
+      .where("position", ">", after)
+      .orderBy("position")
+      .limit(CHUNKS_AT_ONCE)
+      .execute();
+    for (const chunk of chunks) {
+      builder.add(chunk);
+      after = chunk.position;
+      await nextTurn();
+    }
+    if (chunks.length < CHUNKS_AT_ONCE) return builder.build();
+  }
+}
+
+/** Only the lists whose entries have changed are read again. */
+async function load({ engine }: Store, earlier: Promise<Warnings> | undefined): Promise<Warnings> {
+  const known = new Map((await earlier?.catch(() => undefined))?.lists.map((list) => [list.version, list.matcher]));
+  return engine.snapshot(async (db) => {
+    const lists = [{ name: builtInWarningList.name, version: 0, matcher: builtInWarningList.matcher }];
+    const rows = await db.selectFrom("warning_list").select(["id", "name", "version"]).orderBy("name_key").execute();
+    for (const { id, name, version } of rows) {
+      lists.push({ name, version, matcher: known.get(version) ?? (await loadMatcher(db, id)) });
+    }
+    return new Warnings(lists);
+  });
+}
+
+const loaded = new WeakMap<Store, { revision: number; warnings: Promise<Warnings> }>();
+
+/** Do not call it inside a snapshot: it may need one of its own. */
+export function currentWarnings({ store, directory }: Pick<Actor, "store" | "directory">): Promise<Warnings> {
+  const [cached, { revision }] = [loaded.get(store), directory.installation];
+  if (cached && cached.revision >= revision) return cached.warnings;
+  const fresh = { revision, warnings: load(store, cached?.warnings) };
+  loaded.set(store, fresh);
+  // After a failure, the next request tries again.
+  fresh.warnings.catch(() => {
+    fresh.revision = 0;
+  });
+  return fresh.warnings;
+}

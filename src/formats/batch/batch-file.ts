@@ -1,0 +1,92 @@
+// A batch file is an array of indicator records, or an object with the lists `group` and `indicator`.
+import { type BatchSurvey, MAX_BATCH_RECORDS } from "../../features/batch/settings.ts";
+import { type ByteSource, gunzip, isGzip, limited, paced } from "../../io/bytes.ts";
+import { type JsonPath, splitJson } from "../../io/json-stream.ts";
+import { invalid, Refusal } from "../../values/errors.ts";
+
+export type RecordList = "group" | "indicator";
+
+export interface BatchRecord {
+  list: RecordList;
+  index: number;
+  /** It stands in the array form. */
+  inArray: boolean;
+  line: number;
+  length: number;
+  value: unknown;
+}
+
+export interface BatchFileLimits {
+  maxInflatedBytes: number;
+  maxDepth: number;
+}
+
+async function head(file: ByteSource): Promise<Buffer> {
+  for await (const bytes of file.read(0, 2)) return bytes;
+  return Buffer.alloc(0);
+}
+
+/** JSON is UTF-8, but PowerShell saves UTF-16, and says so with a byte-order mark. */
+async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const read = (part?: Buffer) => {
+    const encoding = part?.[0] === 0xff ? "utf-16le" : part?.[0] === 0xfe ? "utf-16be" : "utf-8";
+    decoder ??= new TextDecoder(encoding, { fatal: true });
+    try {
+      return decoder.decode(part, { stream: part !== undefined });
+    } catch {
+      throw invalid("The file is not valid JSON: it is not UTF-8 text. Save it as UTF-8.");
+    }
+  };
+  for await (const part of bytes) yield read(part);
+  yield read();
+}
+
+const isList = (step: unknown): step is RecordList => step === "group" || step === "indicator";
+
+/** The file's records in order, a few at a time. Gzip is told from the content. */
+export async function* batchRecords(file: ByteSource, limits: BatchFileLimits): AsyncGenerator<BatchRecord[]> {
+  const bytes = isGzip(await head(file)) ? gunzip(file.read()) : file.read();
+  const texts = decode(paced(limited(bytes, limits.maxInflatedBytes, "The inflated batch file")));
+  let [hasList, hasOther] = [false, false];
+  const enter = (path: JsonPath, container: "array" | "object") => {
+    const isRecordList = container === "array" && (path.length === 0 || (path.length === 1 && isList(path[0])));
+    hasList ||= isRecordList;
+    return path.length === 0 || isRecordList;
+  };
+  const wrongShape = () =>
+    invalid('A batch file is a JSON array of records, or an object with the lists "group" and "indicator".');
+
+  for await (const pieces of splitJson(texts, { enter, maxDepth: limits.maxDepth, maxPieceLength: 12_000_000 })) {
+    const records: BatchRecord[] = [];
+    for (const { path, value, line, length } of pieces) {
+      const [first, index] = path;
+      if (typeof first === "number")
+        records.push({ list: "indicator", index: first, inArray: true, line, length, value });
+      else if (isList(first) && typeof index === "number")
+        records.push({ list: first, index, inArray: false, line, length, value });
+      else if (first === undefined || (isList(first) && value !== null)) throw wrongShape();
+      else hasOther = true;
+    }
+    yield records;
+  }
+  if (hasOther && !hasList) throw wrongShape();
+}
+
+/** Reads the whole file before any of it is stored. Passing a limit is refused; any other fault is reported. */
+export async function surveyBatch(file: ByteSource, limits: BatchFileLimits): Promise<BatchSurvey> {
+  const survey = { group: 0, indicator: 0, mayLinkForward: false };
+  try {
+    for await (const records of batchRecords(file, limits)) {
+      for (const { list, value } of records) {
+        survey.mayLinkForward ||= list === "group" || Object.hasOwn(Object(value), "associatedIndicators");
+        if (++survey[list] <= MAX_BATCH_RECORDS) continue;
+        throw new Refusal("tooLarge", `The batch file holds more than the limit of ${MAX_BATCH_RECORDS} ${list}s.`);
+      }
+    }
+    return survey;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.kind !== "invalid") throw error;
+    return { group: 0, indicator: 0, mayLinkForward: false, broken: error.message };
+  }
+}

@@ -1,0 +1,40 @@
+// Our own batch files and JSON reports.
+
+import { type JsonPath, splitJson } from "../../io/json-stream.ts";
+import { attempt, Refusal } from "../../values/errors.ts";
+import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
+import { type RecordRules, readGroupRecord, readIndicatorRecord } from "../../values/records.ts";
+import { type ImportFormat, stepThrough } from "../reading/format.ts";
+import { hasField, objectOf, outlineOf, textOf } from "../reading/json-values.ts";
+
+/** An answer of the API has its list inside `data`. */
+const listAt = (path: JsonPath) => (path[0] === "data" ? path[1] : typeof path[0] === "number" ? "indicator" : path[0]);
+
+export const batch: ImportFormat = {
+  name: "batch",
+  matches(file) {
+    const [type] = outlineOf(file).filter(({ path }) => /^((data,)?indicator,)?\d+,type$/.test(path.join()));
+    const isOurType = file.options.types.all.some(({ name }) => name === type?.value);
+    return (
+      hasField(file, /^group\.0\.xid$/) || (isOurType && hasField(file, /^((data\.)?indicator\.\d+\.|\d+\.summary$)/))
+    );
+  },
+  async *read({ text, options }, found) {
+    const { types, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = options;
+    const rules: RecordRules = { types, maxValueLength, dialect: "TC" };
+    const enter = (path: JsonPath) => typeof path.at(-1) !== "number";
+    // Groups first, wherever the file has them, since indicators link to them.
+    for (const list of ["group", "indicator"]) {
+      yield* stepThrough(splitJson(text(), { enter }), ({ path, value, line }) => {
+        if (listAt(path) !== list || typeof path.at(-1) !== "number") return;
+        const draft = attempt(() =>
+          list === "group" ? readGroupRecord(value, rules) : readIndicatorRecord(value, rules),
+        );
+        const { summary, name } = objectOf(value);
+        if (draft instanceof Refusal)
+          found.reject(line, textOf(summary ?? name) || JSON.stringify(value), draft.message);
+        else found.addDraft(line, { ...draft, links: draft.links?.map((link) => ({ ...link, optional: true })) });
+      });
+    }
+  },
+};

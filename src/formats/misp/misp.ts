@@ -1,0 +1,56 @@
+// MISP's JSON and XML: one event, several, or the attributes that a search gave.
+import { type JsonPath, splitJson } from "../../io/json-stream.ts";
+import { isXml, splitXml, type XmlNode } from "../../io/xml-stream.ts";
+import type { ImportFile, ImportFormat } from "../reading/format.ts";
+import { hasField } from "../reading/json-values.ts";
+import { type EventPart, readEvents } from "./misp-event.ts";
+
+/** Where the path leaves the wrappers around an event. */
+const keyIndex = (path: JsonPath) =>
+  path.findIndex((step) => typeof step === "string" && step !== "response" && step !== "Event");
+
+async function* jsonParts(file: ImportFile): AsyncGenerator<EventPart[]> {
+  const enter = (path: JsonPath, container: "array" | "object") => {
+    const at = keyIndex(path);
+    return (
+      at < 0 || (at === path.length - 1 && container === "array" && (path[at] === "Attribute" || path[at] === "Object"))
+    );
+  };
+  // An attribute may hold a whole malware sample.
+  for await (const pieces of splitJson(file.text(), { enter, maxPieceLength: 64_000_000 })) {
+    yield pieces.map(({ path, value, line }) => {
+      const at = keyIndex(path);
+      return { event: path.slice(0, at).join(), key: String(path[at]), value, line };
+    });
+  }
+}
+
+function asJson({ children, text }: XmlNode): unknown {
+  if (children.length === 0) return text;
+  const fields = new Map<string, unknown[]>();
+  for (const child of children) fields.get(child.name)?.push(asJson(child)) ?? fields.set(child.name, [asJson(child)]);
+  return Object.fromEntries([...fields].map(([name, values]) => [name, values.length > 1 ? values : values[0]]));
+}
+
+async function* xmlParts(file: ImportFile): AsyncGenerator<EventPart[]> {
+  for await (const nodes of splitXml(file.text(), ({ parent }) => parent?.name === "Event")) {
+    yield nodes.map((node) => ({
+      event: String(node.parent?.ordinal),
+      key: node.name,
+      value: asJson(node),
+      line: node.line,
+    }));
+  }
+}
+
+export const misp: ImportFormat = {
+  name: "misp",
+  matches: (file) =>
+    isXml(file)
+      ? /<Event>/.test(file.head.slice(0, 500)) && /<(Attribute|info)>/.test(file.head)
+      : hasField(
+          file,
+          /^(response\.|\d+\.)*(Event\.(\d+\.)?(info|uuid|Orgc\.name)|(Event\.)?(Object\.0\.)?Attribute\.0\.(type|value)|Orgc\.name)$/,
+        ),
+  read: (file, found) => readEvents(() => (isXml(file) ? xmlParts(file) : jsonParts(file)), found),
+};

@@ -1,0 +1,122 @@
+// Where every reader puts what it finds, so that all of them give storable drafts and like reports.
+import { createHash } from "node:crypto";
+import type { Note, Rejection } from "../../features/imports/options.ts";
+import { oneLine } from "../../io/text.ts";
+import type { Draft, GroupDraft, LabelDraft, LinkDraft } from "../../values/drafts.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
+import { type Recognised, whyUnrecognised } from "../../values/indicators/recognise.ts";
+import type { Millis } from "../../values/time.ts";
+import { groupTypeNamed } from "../../values/types/group-types.ts";
+import type { Details } from "./details.ts";
+import type { ReadOptions } from "./format.ts";
+import { mergeHashes, valuesIn } from "./values.ts";
+
+export interface Entry {
+  line: number;
+  draft: Draft;
+}
+
+export interface Batch {
+  entries: Entry[];
+  rejected: Rejection[];
+  /** Only in the last batch. */
+  notes?: Note[];
+}
+
+export interface FoundGroup extends Details {
+  type: "Adversary" | "Campaign" | "Event" | "Incident" | "Intrusion Set" | "Report" | "Signature" | "Threat";
+  /** The same whenever the file is imported, so that a second import updates the group. */
+  id: string;
+  name: string;
+  fields?: GroupDraft["fields"];
+}
+
+const MAX_NOTES = 50;
+const MAX_EXAMPLES = 5;
+
+export function groupLink(id: string): LinkDraft & { xid: string } {
+  const xid = /^[!-~]{1,200}$/.test(id) ? id : `import:${createHash("sha256").update(id).digest("hex")}`;
+  return { xid, optional: true };
+}
+
+export class Findings {
+  /** The marking of the whole file, for what has none of its own. */
+  labels?: LabelDraft[];
+  /** The day that a workbook counts its dates from, if it is not the usual one. */
+  epoch?: Millis;
+  #batch: Batch = { entries: [], rejected: [] };
+  readonly #notes = new Map<string, Note>();
+
+  constructor(readonly options: ReadOptions) {}
+
+  /** Adds the values of one record. Its hashes are one file, if they can be. */
+  add(line: number, values: Recognised[], details?: Details): void {
+    for (const { type, value } of mergeHashes(values)) {
+      const draft: Draft = { kind: "indicator", type, value, ...details };
+      if (this.labels) draft.labels ??= this.labels;
+      this.addDraft(line, draft);
+    }
+  }
+
+  addDraft(line: number, draft: Draft): void {
+    const { type: only, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
+    if (draft.kind === "group") {
+      this.#batch.entries.push({ line, draft });
+    } else if (only && draft.type.name !== only.name) {
+      this.note(`Skipped values of another type than ${only.name}.`, draft.value.summary);
+    } else if (draft.value.parts.some((part) => part.length > maxValueLength)) {
+      this.reject(line, draft.value.summary, `The value is longer than the limit of ${maxValueLength} characters.`);
+    } else {
+      this.#batch.entries.push({ line, draft });
+    }
+  }
+
+  /** The values in a field that is meant to hold some. What is none is rejected. */
+  read(line: number, text: string, expected?: IndicatorType): Recognised[] {
+    const { values, unread } = valuesIn(text, expected);
+    for (const part of unread) this.reject(line, part, whyUnrecognised(part, expected));
+    return values;
+  }
+
+  /** Gives the link that joins later indicators to the group. */
+  addGroup(line: number, { type, id, name, fields, description, tags, labels, links }: FoundGroup): LinkDraft {
+    const link = groupLink(id);
+    const title = oneLine(name, 500) || `Untitled ${type.toLowerCase()}`;
+    const needed: GroupDraft["fields"] = type === "Report" ? { fileName: title } : {};
+    const about = { description, tags, labels: labels ?? this.labels, links, fields: { ...needed, ...fields } };
+    this.addDraft(line, { kind: "group", type: groupTypeNamed(type), xid: link.xid, name: title, ...about });
+    return link;
+  }
+
+  reject(line: number, text: string, reason: string): void {
+    this.#batch.rejected.push({ line, text: oneLine(text, 300), reason: oneLine(reason, 500) });
+  }
+
+  /** Counts one more of a kind. `text` names the kind, so it holds no value. */
+  note(text: string, example?: string): void {
+    let note = this.#notes.get(text);
+    if (!note) {
+      note = { text: oneLine(text, 300), count: 0, examples: [] };
+      if (this.#notes.size < MAX_NOTES) this.#notes.set(text, note);
+    }
+    note.count++;
+    const shown = note.examples.length < MAX_EXAMPLES && example && oneLine(example, 100);
+    if (shown && !note.examples.includes(shown)) note.examples.push(shown);
+  }
+
+  skipType(typeName: string, example?: string): void {
+    this.note(`Skipped values of the kind "${typeName.slice(0, 60)}", which is no indicator type.`, example);
+  }
+
+  get notes(): Note[] {
+    return [...this.#notes.values()];
+  }
+
+  /** What was found since the last call. */
+  take(): Batch {
+    const batch = this.#batch;
+    this.#batch = { entries: [], rejected: [] };
+    return batch;
+  }
+}

@@ -1,0 +1,50 @@
+import type { DateOrder } from "../../features/imports/options.ts";
+import type { ByteSource } from "../../io/bytes.ts";
+import type { Line } from "../../io/text.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import type { TypeCatalog } from "../../values/indicators/type-catalog.ts";
+import type { Findings } from "./findings.ts";
+
+export interface ReadOptions {
+  types: TypeCatalog;
+  /** What a compressed file may grow to. */
+  maxBytes: number;
+  maxValueLength?: number;
+  /** Names a group that the file does not name. It never decides the format. */
+  fileName?: string;
+  format?: string;
+  /** Reads values as this type, and leaves out those of another. */
+  type?: IndicatorType;
+  /** The only columns to take values from, by name or by number from 1. */
+  columns?: string[];
+  encoding?: string;
+  dateOrder?: DateOrder;
+}
+
+/** An unpacked file, which can be read any number of times. */
+export interface ImportFile {
+  source: ByteSource;
+  options: ReadOptions;
+  /** The start of its text, and the whole lines in that. Empty for an archive. */
+  head: string;
+  headLines: Line[];
+  /** The files inside, if it is an archive of several. */
+  archive?: Map<string, ByteSource>;
+  text(): AsyncIterable<string>;
+  lines(): AsyncIterable<Line[]>;
+}
+
+export interface ImportFormat {
+  name: string;
+  matches(file: ImportFile): boolean;
+  /** Adds to `found`, and yields after each small step so that what it found can be taken. */
+  read(file: ImportFile, found: Findings): AsyncIterable<void>;
+}
+
+/** Visits every item, in one step for each group of them. */
+export async function* stepThrough<T>(groups: AsyncIterable<T[]>, visit: (item: T) => void): AsyncGenerator<void> {
+  for await (const group of groups) {
+    for (const item of group) visit(item);
+    yield;
+  }
+}

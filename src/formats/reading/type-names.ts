@@ -1,0 +1,74 @@
+// What other tools call the kinds of value.
+import {
+  Address,
+  Asn,
+  Cidr,
+  EmailAddress,
+  File,
+  Host,
+  type IndicatorType,
+  Mutex,
+  RegistryKey,
+  Url,
+  UserAgent,
+} from "../../values/indicators/indicator-types.ts";
+
+/** "FileHash-SHA256", "file_hash_sha256" and "File hash (SHA-256)" all give "file hash sha256". */
+export function plainName(name: string): string {
+  return name
+    .slice(0, 100)
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .replace(/\b(sha|md|ipv?) (?=v?\d)/g, "$1")
+    .replace(/\be mail/, "email")
+    .replace(/\bio cs?\b/, "ioc")
+    .trim();
+}
+
+const anyWord = (words: string) => new RegExp(`\\b(${words})(e?s)?\\b`);
+
+/** A kind of value that is known, and that no indicator type holds. */
+export const OTHER = "other";
+export type Claim = IndicatorType | typeof OTHER;
+
+/** The first that fits decides. Many values of the `OTHER` kinds look just like a hash, a host or a URL. */
+const CLAIMS: [RegExp, Claim | undefined][] = [
+  // Vendors call both a whole URL and a mere path this.
+  [anyWord("ur[li] path"), undefined],
+  [
+    /(imp|authenti|pe|v|telf|cd|rich|import|fuzzy|favicon|pubkey|dom) ?hash|impfuzzy|ssdeep|tlsh|ja[34]|jarm|hassh/,
+    OTHER,
+  ],
+  [anyWord("cert|certificate|x509|ssl|fingerprint|thumbprint|sha(224|384|512|3)|section|serial"), OTHER],
+  [/\battachment (file ?)?(hash|md5|sha(1|256))/, File],
+  [anyWord("reference|description|comment|note|target|victim|subject|body|header|attachment|display|mailer"), OTHER],
+  [anyWord("message id|mac|btc|xmr|bitcoin|wallet|package|registrar|pattern|regexp?"), OTHER],
+  [anyWord("user ?agent"), UserAgent],
+  [anyWord("mutex|mutant"), Mutex],
+  [anyWord("reg ?key|registry"), RegistryKey],
+  [anyWord("asn|as number|autonomous system|^as$"), Asn],
+  [anyWord("cidr|subnet|netblock|ip(v[46])? (range|net|block)|^network$|^prefix$"), Cidr],
+  [anyWord("email|emailaddress|sender"), EmailAddress],
+  [anyWord("url|uri|(phish(ing)?|download|malicious|payload|redirect) link"), Url],
+  [anyWord("(file)?hash|md5(sum)?|sha(1|2|256)?(sum)?|checksum|^file$"), File],
+  [anyWord("domain(name)?|host(name)?|fqdn|subdomain|dns|domaine|dominio|onion"), Host],
+  [anyWord("ip(v[46])?|ip(v[46])?addr(ess)?|addr(ess)?"), Address],
+  [anyWord("file ?name|(file)?path|directory|name|link|text|yara|sigma|snort|cve|vulnerability|port|other"), OTHER],
+  [anyWord("command|process|service|task|pipe|pdb|software|phone|string|password|extension|datetime"), OTHER],
+];
+
+const claims = new Map<string, Claim | undefined>();
+
+/** What a type's name says of its values, or nothing if the name is unknown. */
+export function claimOf(name: string): Claim | undefined {
+  if (claims.has(name)) return claims.get(name);
+  if (name.length > 50) return undefined;
+  const plain = plainName(name);
+  const claim = CLAIMS.find(([pattern]) => pattern.test(plain))?.[1];
+  if (claims.size > 2000) claims.clear();
+  claims.set(name, claim);
+  return claim;
+}

@@ -1,0 +1,103 @@
+// Fields that hold several values: lists, address ranges, and the hashes of one file.
+import { Address, File, Host, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
+import { valueFrom } from "../../values/indicators/indicator-value.ts";
+import { type Block, formatBlock, toBlock, widen } from "../../values/indicators/network.ts";
+import {
+  hasShape,
+  isDefanged,
+  type Recognised,
+  recognise,
+  recogniseUnannounced,
+} from "../../values/indicators/recognise.ts";
+
+/** Hashes are of one file if no algorithm gives two different ones. Otherwise nothing says which belong together. */
+export function mergeHashes(values: Recognised[]): Recognised[] {
+  const files = values.length > 1 ? values.filter(({ type }) => type === File) : [];
+  if (files.length < 2) return values;
+  const byAlgorithm = File.slots.map((_, at) => [...new Set(files.flatMap(({ value }) => value.parts[at] || []))]);
+  if (byAlgorithm.some((hashes) => hashes.length > 1)) return values;
+  const parts = byAlgorithm.map(([hash = ""]) => hash);
+  return [{ type: File, value: valueFrom(File, parts) }, ...values.filter(({ type }) => type !== File)];
+}
+
+/** The fewest blocks that cover exactly the addresses from one to another. */
+export function rangeOf(from: string, to: string): Recognised[] {
+  const [start, end] = [from, to].map((text) => {
+    const found = recognise(text);
+    return found?.type === Address ? toBlock(found.value.summary) : undefined;
+  });
+  if (!start || !end || start.bits !== end.bits) return [];
+  const blocks: Recognised[] = [];
+  for (let first = start.first; first <= end.first; ) {
+    let block: Block = { ...start, first, last: first };
+    while (block.prefix > 0) {
+      const wider = widen(block, block.prefix - 1);
+      if (wider.first !== first || wider.last > end.first) break;
+      block = wider;
+    }
+    const found = recognise(formatBlock(block));
+    if (found) blocks.push(found);
+    first = block.last + 1n;
+  }
+  return blocks;
+}
+
+/** Joins "example [.] com", so that it stays one word. */
+export const closeUpMarks = (text: string) => text.replace(/ ?(\[ ?(?:\.|dot|@|at) ?\]|\((?:\.|dot)\)) ?/gi, "$1");
+
+/** A comma inside a URL is part of it, unless another URL follows. */
+function wordsOf(text: string): string[] {
+  return closeUpMarks(text)
+    .split(/\s+|[,;|](?=\w{3,6}\[?:\]?\/\/)/)
+    .flatMap((word) => (/^\W?\w+\[?:\]?\/\//.test(word) ? word.replace(/[,;]$/, "") : word.split(/[,;|]/)))
+    .filter((word) => /[\p{L}\d]/u.test(word));
+}
+
+const looksLikeValue = (word: string) => /^(\d+\.){3}\d+\S*$|^\w{30,}$/.test(word);
+
+export interface FieldValues {
+  values: Recognised[];
+  /** What was meant as a value, and is none. */
+  unread: string[];
+}
+
+function severalValues(text: string, expected?: IndicatorType): FieldValues {
+  const [first = "", ...others] = wordsOf(text);
+  const leading = recognise(first, expected);
+  const values = leading ? [leading] : [];
+  const unread = !leading && looksLikeValue(first) ? [first] : [];
+  const missed = others.filter((word) => !recognise(word, expected));
+  // Among words, a host is part of a remark. After a hash, it is the name of the file.
+  const isPlainList = leading !== undefined && missed.every((word) => looksLikeValue(word) || /^\d+$/.test(word));
+  for (const word of others) {
+    const found = recogniseUnannounced(word) ?? (isPlainList && leading.type !== File && recognise(word, expected));
+    if (!found) {
+      if (looksLikeValue(word)) unread.push(word);
+    } else if (
+      isDefanged(word) ||
+      found.type === File ||
+      found.type === (leading?.type ?? expected) ||
+      (isPlainList && (leading.type !== File || found.type !== Host))
+    ) {
+      values.push(found);
+    }
+  }
+  return { values, unread: values.length > 0 ? unread : [text] };
+}
+
+/** One value, several between separators, a range, or a value with a remark. */
+export function valuesIn(text: string, expected?: IndicatorType): FieldValues {
+  const whole = recognise(text, expected);
+  const mayBeSeveral = whole?.type === Url && /\s|[,;|]\w{3,6}\[?:\]?\/\//.test(text);
+  if (whole && !mayBeSeveral) return { values: [whole], unread: [] };
+  if (expected && !hasShape(expected)) return { values: [], unread: [text] };
+  const [, from, to] = /^([\da-f.:[\]]{3,60}) ?[-–] ?([\da-f.:[\]]{3,60})$/i.exec(text) ?? [];
+  if (from && to) {
+    const values = rangeOf(from, to);
+    return { values, unread: values.length > 0 ? [] : [text] };
+  }
+  const several = severalValues(text, expected);
+  const endsInSpacedFileName =
+    whole && several.values.length === 1 && /^\S+\/\S*[^\s/]( [^\s/]+){1,6}\.\w{2,4}$/.test(text);
+  return endsInSpacedFileName ? { values: [whole], unread: [] } : several;
+}

@@ -1,0 +1,206 @@
+// Which columns of a table hold what, told from their names and from a sample of the rows.
+import { Address, Asn, Cidr, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
+import { hostOfUrl } from "../../values/indicators/normalise.ts";
+import {
+  isDefanged,
+  isRoundedNumber,
+  type Recognised,
+  recognise,
+  recogniseUnannounced,
+} from "../../values/indicators/recognise.ts";
+import { orderShownBy } from "../reading/dates.ts";
+import { type DetailField, isBlank, isDateField, isFraction, type Spelling } from "../reading/details.ts";
+import type { ReadOptions } from "../reading/format.ts";
+import { claimOf, OTHER, plainName } from "../reading/type-names.ts";
+import { rangeOf } from "../reading/values.ts";
+import { type ColumnRole, roleOf } from "./column-names.ts";
+
+export interface ValueColumn {
+  index: number;
+  /** What its name says that it holds. */
+  type?: IndicatorType;
+  /** The column that gives each row's type. */
+  typeIndex?: number;
+  /** The column of the last address, where each row is a range. */
+  endIndex?: number;
+  /** Which of the row's files it is about, if its name says so: "parent" in "Parent SHA-256". */
+  subject?: string;
+}
+
+export interface Layout {
+  values: ValueColumn[];
+  details: { index: number; field: DetailField; spelling: Spelling }[];
+  /** Columns that look like indicators, and only describe them. */
+  passedOver: string[];
+  /** Columns that neither their name nor the sample tells anything about. */
+  unseen: number[];
+}
+
+interface Column {
+  index: number;
+  name: string;
+  role?: ColumnRole;
+  /** Those of the sample that are not blank. */
+  cells: string[];
+}
+
+export const MAX_COLUMNS = 500;
+
+const OTHER_FILE = /\b(parent|child|dropper|dropped|payload|loader|archive|attachment|unpacked)\b/;
+
+/** A row with nothing but a few words in one cell: a title, the name of a section, or a total. */
+export function isHeading(cells: string[]): boolean {
+  const [text = "", another] = cells.filter((cell) => !isBlank(cell));
+  return !another && /^[\p{L} ]+( \d+)?:?$|^totals?:? \d/iu.test(text);
+}
+
+const mostly = <T>(items: T[], fits: (item: T) => unknown) =>
+  items.length > 0 && items.filter(fits).length >= items.length / 2;
+
+/** The value that a cell is, or starts a list with. */
+export const leadingValue = (cell: string): Recognised | undefined =>
+  cell.length > 10_000
+    ? undefined
+    : (recogniseUnannounced(cell) ?? recogniseUnannounced(cell.split(/[,;|\n]/)[0] ?? ""));
+
+const claimIn = (cell: string, { types }: ReadOptions) =>
+  types.find(cell) ?? (/^[a-z][\w :|/()-]{0,30}$/i.test(cell) ? claimOf(cell) : undefined);
+
+export const isTypeName = (cell: string, options: ReadOptions) => (claimIn(cell, options) ?? OTHER) !== OTHER;
+
+function findTypeColumn(columns: Column[], options: ReadOptions): Column | undefined {
+  const namesTypes = (cell: string) => claimIn(cell, options) && cell.split(" ").length <= 2;
+  const byContent = ({ role, cells }: Column) =>
+    (!role || role.holds === "values") && mostly(cells, namesTypes) && cells.some((cell) => isTypeName(cell, options));
+  const named = columns.filter(({ role }) => role?.holds === "types");
+  // "Type" may as well hold "C2" or "phishing".
+  return (
+    named.find(({ cells }) => cells.length === 0 || cells.some((cell) => claimIn(cell, options))) ??
+    columns.find(byContent)
+  );
+}
+
+/** Links to write-ups: beside the typed values, or on a very few sites that the table does not list. */
+function holdsReferences({ index, cells }: Column, others: Column[], isTyped: boolean): boolean {
+  const sites = [
+    ...new Set(cells.map(leadingValue).map((found) => found?.type === Url && hostOfUrl(found.value.summary))),
+  ];
+  if (others.length === 0 || !sites.every(Boolean) || cells.some(isDefanged)) return false;
+  if (isTyped && others.some((other) => other.role || other.index < index)) return true;
+  const isListed = others.some((other) =>
+    other.cells.some((cell) => sites.some((site) => site && cell.includes(site))),
+  );
+  return !isListed && sites.length <= Math.max(1, cells.length / 10);
+}
+
+/** A column such as "Target" or "Redirects to" is context, unless its author took care to defang it. */
+const isAccused = ({ name, role, cells }: Column) =>
+  role?.holds === "context" &&
+  !/file|attach|victim|recipient|ref|report|whois|registrar/i.test(name) &&
+  mostly(cells, isDefanged);
+
+function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
+  const candidates = columns.filter((column) => column !== typeColumn);
+  const holdsValues = ({ cells }: Column) => mostly(cells, leadingValue);
+  const announced = candidates.filter(({ role }) => role?.holds === "values");
+  const named = announced.filter(
+    ({ role, cells }) =>
+      cells.length === 0 ||
+      cells.some(isRoundedNumber) ||
+      cells.some((cell) => recognise(cell, role?.holds === "values" ? role.type : undefined) ?? leadingValue(cell)),
+  );
+  const unnamed = candidates.filter((column) => (!column.role || isAccused(column)) && holdsValues(column));
+  const likely = [...named, ...unnamed].sort((one, other) => one.index - other.index);
+  const chosen = likely.filter(
+    (column) =>
+      column.role ||
+      !holdsReferences(
+        column,
+        likely.filter(({ index }) => index !== column.index),
+        typeColumn !== undefined,
+      ),
+  );
+  if (chosen.length > 0) return chosen;
+  if (announced.length > 0) return announced;
+  const lastResort = candidates.find((column) => /^(link|file|target)s?$/i.test(column.name) && holdsValues(column));
+  return lastResort ? [lastResort] : [];
+}
+
+/** An address's network, reverse name and abuse contact describe it, and are not accused with it. */
+function onlyDescribes(column: Column, values: Column[], all: Column[]): boolean {
+  const typeOf = ({ role, cells }: Column) =>
+    role?.holds === "values" ? role.type : leadingValue(cells[0] ?? "")?.type;
+  if (typeOf(column) === Asn) return values.some((other) => typeOf(other) !== Asn);
+  const isEnriched = all.some(({ name }) => /^(asn?|as (name|number)|country( code)?|isp)$/.test(plainName(name)));
+  const [subject] = values;
+  const isAboutAddresses = subject !== undefined && subject !== column && typeOf(subject) === Address;
+  return isEnriched && isAboutAddresses && /^(host ?name|network|prefix|cidr|email)$/.test(plainName(column.name));
+}
+
+function spellingOf(field: DetailField, cells: string[]): Spelling {
+  if (isDateField(field)) return { dateOrder: cells.map(orderShownBy).find(Boolean) };
+  if (field !== "confidence" || cells.length === 0) return {};
+  return { fractions: cells.some(isFraction) && cells.every((cell) => !(Number.parseFloat(cell) > 1)) };
+}
+
+function joinRange(values: ValueColumn[], names: string[], sample: string[][]): ValueColumn[] {
+  // With no header, it shows by every row being one whole block. Any other value is then about its holder.
+  const [first, second] = names.length === 0 ? values : [];
+  const spansBlock = (cells: string[]) =>
+    first &&
+    second &&
+    rangeOf(cells[first.index] ?? "", cells[second.index] ?? "")
+      .map(({ type }) => type.name)
+      .join() === Cidr.name;
+  if (first && second && sample.length > 1 && sample.every(spansBlock)) return [{ ...first, endIndex: second.index }];
+  const named = (pattern: RegExp) => values.find(({ index }) => pattern.test(plainName(names[index] ?? "")));
+  const [start, end] = [named(/\b(start|begin|first|from)\b/), named(/\b(end|last)\b/)];
+  if (!start || !end) return values;
+  return values.flatMap((column) =>
+    column === end ? [] : column === start ? { ...start, endIndex: end.index } : column,
+  );
+}
+
+/** `names` is empty for a table with no header. With no `sample`, only the names count. */
+export function findLayout(names: string[], sample: string[][], options: ReadOptions): Layout {
+  const width = Math.min(MAX_COLUMNS, names.length || Math.max(0, ...sample.map((cells) => cells.length)));
+  const rows = sample.filter((cells) => !isHeading(cells));
+  const typical = rows.length > 0 ? rows : sample;
+  const columns = Array.from({ length: width }, (_, index): Column => {
+    const [name = "", cells] = [names[index], typical.map((row) => row[index] ?? "").filter((cell) => !isBlank(cell))];
+    return { index, name, role: name ? roleOf(name) : undefined, cells };
+  });
+  const typeColumn = findTypeColumn(columns, options);
+  const wanted = options.columns?.map(plainName);
+  const likely = wanted
+    ? columns.filter(({ index, name }) => wanted.includes(plainName(name)) || wanted.includes(String(index + 1)))
+    : findValueColumns(columns, typeColumn);
+  const chosen = wanted || options.type ? likely : likely.filter((column) => !onlyDescribes(column, likely, columns));
+
+  const isGeneral = ({ role }: Column) => role?.holds !== "values" || !role.type;
+  const typed = chosen.find((column) => column.role && isGeneral(column)) ?? chosen.find(isGeneral);
+  const values = chosen.map((column) => ({
+    index: column.index,
+    type: column.role?.holds === "values" ? column.role.type : undefined,
+    typeIndex: column === typed ? typeColumn?.index : undefined,
+    subject: OTHER_FILE.exec(plainName(column.name))?.[0],
+  }));
+  const details = columns.flatMap((column) => {
+    const { index, role, cells } = column;
+    if (role?.holds !== "detail" || chosen.includes(column)) return [];
+    return { index, field: role.field, spelling: spellingOf(role.field, cells) };
+  });
+  return {
+    values: joinRange(values, names, typical),
+    // Of two columns for one detail, the first is read last, and so holds.
+    details: [
+      ...details.filter(({ field }) => field === "tags"),
+      ...details.filter(({ field }) => field !== "tags").reverse(),
+    ],
+    unseen:
+      wanted || sample.length === 0
+        ? []
+        : columns.filter(({ role, cells }) => !role && cells.length === 0).map(({ index }) => index),
+    passedOver: likely.filter((column) => !chosen.includes(column)).map(({ name, index }) => name || String(index + 1)),
+  };
+}

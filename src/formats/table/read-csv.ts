@@ -1,0 +1,92 @@
+// Tables with commas, semicolons, tabs or bars between the cells.
+
+import type { Line } from "../../io/text.ts";
+import { recognise } from "../../values/indicators/recognise.ts";
+import { isTableRule } from "../prose/markdown.ts";
+import { mentionsIn } from "../prose/prose-words.ts";
+import { withoutComment } from "../reading/comments.ts";
+import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
+import { markingAbove } from "../reading/marking.ts";
+import { RowSplitter } from "./delimited.ts";
+import { findHeader, type Row, usualWidth } from "./header.ts";
+import { findLayout, MAX_COLUMNS } from "./layout.ts";
+import { SAMPLE_ROWS, TableReader } from "./rows.ts";
+
+const DELIMITERS = ["\t", ",", ";", "|"];
+
+/** Excel's first line, which names the delimiter. */
+const declaredDelimiter = (line?: Line) => (line?.number === 1 ? /^"?sep=(.)"?\W*$/i.exec(line.text)?.[1] : undefined);
+
+function sampleRows(lines: Line[], delimiter: string): Row[] {
+  const rows: Row[] = [];
+  const splitter = new RowSplitter(delimiter, (row) => row.cells.some(Boolean) && rows.push(row));
+  for (const line of lines) {
+    if (rows.length >= SAMPLE_ROWS && rows.every(({ isComment }) => isComment)) rows.splice(0, SAMPLE_ROWS / 2);
+    if (rows.length < SAMPLE_ROWS) splitter.push(line);
+  }
+  if (rows.length < SAMPLE_ROWS) splitter.end();
+  return rows;
+}
+
+/** How well the lines read as a table with this delimiter. At 0 they are none. */
+function fitOf({ headLines, options }: ImportFile, delimiter: string): number {
+  if (!headLines.some(({ text }) => text.includes(delimiter))) return 0;
+  const rows = sampleRows(headLines, delimiter);
+  if (usualWidth(rows) > MAX_COLUMNS) return 0;
+  const header = findHeader(rows, options);
+  const body = rows.filter(({ line, isComment }) => !isComment && line > (header?.line ?? 0));
+  const names = header?.cells ?? [];
+  const cells = body.map((row) => row.cells);
+  const { values, details } = findLayout(names, cells, { ...options, columns: undefined });
+  const split = body.filter((row) => row.cells.length > 1).length / body.length;
+  if (names.length > 1 && (values.length > 0 || details.length > 0) && !(split < (values.length > 0 ? 0.5 : 0.9))) {
+    return 2 + (split || 0) + (values.length + details.length) / 100;
+  }
+  // With no header, the delimiter must not be part of a comment or of a URL.
+  const bare = headLines
+    .slice(0, 5 * SAMPLE_ROWS)
+    .map(({ text }) => withoutComment(text))
+    .filter(Boolean);
+  const width = usualWidth(body);
+  const isPadded = delimiter === ";" && width > 2;
+  if (!isPadded && bare.filter((text) => text.includes(delimiter)).length < bare.length / 2) return 0;
+  const isOneUrl = (text: string) =>
+    !/\s/.test(text) && recognise(text) && (bare.length === 1 || /[,;|][\w-]+=[^,;|]*$/.test(text));
+  if (width < 2 || bare.every(isOneUrl)) return 0;
+  const even = body.filter((row) => row.cells.length === width).length / body.length;
+  // A table with no indicators in it is better refused as one than rejected line by line.
+  if (values.length === 0)
+    return even === 1 && body.length > 1 && !bare.some((text) => mentionsIn(text).length) ? 0.1 : 0;
+  return even >= 0.6 && split >= 0.75 ? even : 0;
+}
+
+function findDelimiter(file: ImportFile): string | undefined {
+  const fits = DELIMITERS.map((delimiter) => fitOf(file, delimiter));
+  const best = Math.max(...fits);
+  return declaredDelimiter(file.headLines[0]) ?? (best > 0 ? DELIMITERS[fits.indexOf(best)] : undefined);
+}
+
+function commonestDelimiter({ head }: ImportFile): string {
+  const counts = DELIMITERS.map((delimiter) => head.split(delimiter, 10_000).length);
+  return DELIMITERS[counts.indexOf(Math.max(...counts))] ?? ",";
+}
+
+export const csv: ImportFormat = {
+  name: "csv",
+  matches(file) {
+    if (file.options.columns) return true;
+    const delimiter = findDelimiter(file);
+    return delimiter !== undefined && !(delimiter === "|" && file.headLines.some(({ text }) => isTableRule(text)));
+  },
+  async *read(file, found) {
+    found.labels = markingAbove(file.headLines);
+    const table = new TableReader(found);
+    const splitter = new RowSplitter(findDelimiter(file) ?? commonestDelimiter(file), (row) => table.push(row));
+    yield* stepThrough(file.lines(), (line) => {
+      if (!declaredDelimiter(line) && !isTableRule(line.text)) splitter.push(line);
+    });
+    splitter.end();
+    table.end();
+    if (!table.hasValues) throw table.refusal();
+  },
+};

@@ -1,3 +1,0 @@
-import type { Account } from "../../store/directory.ts";
-
-export const personView = ({ userName, firstName, lastName }: Account) => ({ userName, firstName, lastName });

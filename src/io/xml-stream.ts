@@ -1,0 +1,115 @@
+// Cuts an XML document into the elements that a reader wants whole, so that memory follows the largest of them.
+import { SaxesParser } from "saxes";
+import type { ImportFile } from "../formats/reading/format.ts";
+import { invalid, messageOf, Refusal } from "../values/errors.ts";
+
+export interface XmlNode {
+  /** Without its prefix, since files choose their own. */
+  name: string;
+  namespace: string;
+  /** By their names without prefixes, except `xsi:type`. */
+  attributes: Map<string, string>;
+  text: string;
+  children: XmlNode[];
+  /** Outside what was taken, it has no children. */
+  parent?: XmlNode;
+  line: number;
+  /** Its place among all elements: the same in every reading. */
+  ordinal: number;
+}
+
+const MAX_DEPTH = 100;
+const MAX_ELEMENT_LENGTH = 32_000_000;
+const XSI = "http://www.w3.org/2001/XMLSchema-instance";
+
+export const isXml = ({ head }: ImportFile) =>
+  /^\s*<[?!]?[\w-]/.test(head) && /^\s*<(\?xml|!|[\w:.-]+[\s>])/.test(head);
+
+/** The outermost elements that `take` wants, in the groups that each part of the text completes. */
+export async function* splitXml(
+  texts: AsyncIterable<string>,
+  take: (node: XmlNode) => boolean,
+): AsyncGenerator<XmlNode[]> {
+  // Exports often use a prefix that they never declare.
+  const parser = new SaxesParser({
+    xmlns: true,
+    resolvePrefix: (prefix: string) => (prefix === "xsi" ? XSI : "") || prefix || undefined,
+  });
+  let [open, taking]: (XmlNode | undefined)[] = [];
+  let [depth, ordinal, settled, skippedLines] = [0, 0, 0, 0];
+  const done: XmlNode[] = [];
+  const addText = (text: string) => {
+    if (taking && open) open.text += text;
+  };
+  parser.on("error", (error) => {
+    // MISP declares a prefix with no name when its organization has none.
+    if (!error.message.endsWith("malformed name: xmlns:.")) throw error;
+  });
+  parser.on("doctype", () => {
+    throw invalid("The XML has a DOCTYPE, which is not allowed. Remove it.");
+  });
+  parser.on("opentag", (tag) => {
+    if (++depth > MAX_DEPTH) throw new Refusal("tooLarge", `The XML is nested deeper than the limit of ${MAX_DEPTH}.`);
+    const attributes = new Map<string, string>();
+    for (const { uri, local, value } of Object.values(tag.attributes))
+      attributes.set(uri === XSI ? `xsi:${local}` : local, value);
+    const line = parser.line + skippedLines;
+    open = {
+      name: tag.local,
+      namespace: tag.uri,
+      attributes,
+      text: "",
+      children: [],
+      parent: open,
+      line,
+      ordinal: ordinal++,
+    };
+    if (taking) open.parent?.children.push(open);
+    else if (take(open)) taking = open;
+  });
+  parser.on("closetag", () => {
+    if (open && open === taking) {
+      done.push(open);
+      taking = undefined;
+    }
+    if (!taking) settled = parser.position;
+    open = open?.parent;
+    depth--;
+  });
+  parser.on("text", addText);
+  parser.on("cdata", addText);
+
+  function write(text: string | null): XmlNode[] {
+    try {
+      parser.write(text);
+    } catch (error) {
+      throw error instanceof Refusal ? error : invalid(`The file is not well-formed XML: line ${messageOf(error)}`);
+    }
+    if (parser.position - settled > MAX_ELEMENT_LENGTH) {
+      throw new Refusal("tooLarge", `An XML element is longer than the limit of ${MAX_ELEMENT_LENGTH} characters.`);
+    }
+    return done.splice(0);
+  }
+  let hasStarted = false;
+  for await (const text of texts) {
+    // XML allows nothing before its declaration, but files have blank lines there.
+    const rest: string = hasStarted ? text : text.trimStart();
+    skippedLines += text.slice(0, text.length - rest.length).split("\n").length - 1;
+    hasStarted ||= rest !== "";
+    yield write(rest);
+  }
+  yield write(null);
+}
+
+export const child = (node: XmlNode | undefined, name: string) => node?.children.find((each) => each.name === name);
+
+/** The trimmed text at a path of names below a node. */
+export const textAt = (node: XmlNode | undefined, ...path: string[]) => path.reduce(child, node)?.text.trim() ?? "";
+
+export function descendants(node: XmlNode, name: string): XmlNode[] {
+  return node.children.flatMap((each) => [...(each.name === name ? [each] : []), ...descendants(each, name)]);
+}
+
+export function ancestor(node: XmlNode, fits: (node: XmlNode) => boolean): XmlNode | undefined {
+  return node.parent && (fits(node.parent) ? node.parent : ancestor(node.parent, fits));
+}

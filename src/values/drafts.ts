@@ -1,0 +1,80 @@
+// What is to be written. REST calls, batch records, imported files and feeds all become drafts,
+// and one write path applies them. A field that is left out leaves the stored one alone.
+
+import type { IndicatorType } from "./indicators/indicator-types.ts";
+import type { IndicatorValue } from "./indicators/indicator-value.ts";
+import type { Millis } from "./time.ts";
+import type { GroupType } from "./types/group-types.ts";
+
+export interface LabelDraft {
+  name: string;
+  /** With a description or a colour, a label that does not exist is created. */
+  description?: string;
+  color?: string;
+}
+
+export interface AttributeDraft {
+  type: string;
+  value: string;
+  displayed?: boolean;
+  source?: string;
+  xid?: string;
+  labels?: LabelDraft[];
+}
+
+export interface OccurrenceDraft {
+  fileName?: string;
+  path?: string;
+  date?: Millis;
+}
+
+export type LinkTarget = { groupId: number } | { xid: string } | { type: IndicatorType; value: IndicatorValue };
+
+export type LinkDraft = LinkTarget & {
+  /** The link is dropped, and the record still applies, if its target is not stored. */
+  optional?: boolean;
+};
+
+interface DraftMetadata {
+  dateAdded?: Millis;
+  /** The displayed Description attribute. */
+  description?: string;
+  /** The displayed Source attribute. */
+  source?: string;
+  /** Each a trimmed line of at most 128 characters. */
+  tags?: string[];
+  labels?: LabelDraft[];
+  attributes?: AttributeDraft[];
+  links?: LinkDraft[];
+}
+
+export interface IndicatorDraft extends DraftMetadata {
+  kind: "indicator";
+  type: IndicatorType;
+  value: IndicatorValue;
+  /** 0 to 5. */
+  rating?: number;
+  /** A whole number, 0 to 100. */
+  confidence?: number;
+  active?: boolean;
+  activeLocked?: boolean;
+  privateFlag?: boolean;
+  fields?: { size?: number; dnsActive?: boolean; whoisActive?: boolean };
+  occurrences?: OccurrenceDraft[];
+  /** When the source first saw it, last saw it, and stops vouching for it. They go on the claim. */
+  firstSeen?: Millis;
+  lastSeen?: Millis;
+  expiresAt?: Millis;
+}
+
+export interface GroupDraft extends DraftMetadata {
+  kind: "group";
+  type: GroupType;
+  /** Unique in its owner: a draft with a stored XID updates that group. */
+  xid: string;
+  name: string;
+  /** The type's own fields, as its schemas read them. */
+  fields: Record<string, string | number | boolean | undefined>;
+}
+
+export type Draft = IndicatorDraft | GroupDraft;

@@ -1,0 +1,222 @@
+// Turns what a client sent, as a request body or a batch record, into a draft.
+import { z } from "zod";
+import type { Dialect } from "./access.ts";
+import type { AttributeDraft, GroupDraft, IndicatorDraft, LinkDraft } from "./drafts.ts";
+import { invalid } from "./errors.ts";
+import {
+  allOptional,
+  decimal,
+  flag,
+  given,
+  integer,
+  line,
+  listOf,
+  object,
+  oneOf,
+  optional,
+  parse,
+  scalar,
+  text,
+  time,
+} from "./fields.ts";
+import { type IndicatorType, ownFieldSchemas } from "./indicators/indicator-types.ts";
+import { hasValueField, type IndicatorValue, readSummary, readValueFields } from "./indicators/indicator-value.ts";
+import type { TypeCatalog } from "./indicators/type-catalog.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "./types/attribute-types.ts";
+import {
+  type GroupType,
+  groupName,
+  groupTypeNamed,
+  INCIDENT_STATUSES,
+  SDK_EVENT_STATUSES,
+  xid,
+} from "./types/group-types.ts";
+
+export interface RecordRules {
+  types: TypeCatalog;
+  dialect: Dialect;
+  maxValueLength: number;
+}
+
+const MAX_TAG_LENGTH = 128;
+export const tagName = line(MAX_TAG_LENGTH);
+export const labelName = line(128);
+const attributeText = text(MAX_ATTRIBUTE_LENGTH);
+const color = scalar("six hexadecimal digits", { type: "string", pattern: "^#?[0-9a-fA-F]{6}$" }, (input) =>
+  typeof input === "string" ? /^#?([0-9a-f]{6})$/i.exec(input)?.[1] : undefined,
+);
+export const rating = decimal(0, 5);
+export const confidence = decimal(0, 100).transform(Math.round);
+
+export const labelFields = { name: labelName, ...allOptional({ description: text(2000), color }) };
+export const attributeFields = { value: attributeText, ...allOptional({ displayed: flag, source: text(2000) }) };
+export const occurrenceFields = allOptional({ fileName: text(2000), path: text(8192), date: time });
+
+export const indicatorFields = allOptional({
+  rating,
+  confidence,
+  active: flag,
+  activeLocked: flag,
+  privateFlag: flag,
+  description: attributeText,
+  source: attributeText,
+  ...ownFieldSchemas,
+});
+
+export function indicatorDraft(
+  type: IndicatorType,
+  value: IndicatorValue,
+  sent: z.output<ReturnType<typeof object<typeof indicatorFields>>>,
+  dialect: Dialect,
+): IndicatorDraft {
+  const { rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
+  const fields: IndicatorDraft["fields"] =
+    type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
+  // tcex sends a size of 0 when it knows none.
+  if (dialect === "TC" && fields?.size === 0) delete fields.size;
+  return {
+    kind: "indicator",
+    type,
+    value,
+    rating,
+    confidence,
+    active,
+    activeLocked,
+    privateFlag,
+    description,
+    source,
+    fields,
+  };
+}
+
+const eventStatusForSdks = oneOf([...INCIDENT_STATUSES, ...SDK_EVENT_STATUSES]);
+const groupSchemas = new Map<string, z.ZodType<Record<string, string | number | boolean | undefined>>>();
+
+/** A group's name, XID and own fields, with those in `required` required. */
+export function groupSchema(type: GroupType, dialect: Dialect, required: readonly string[]) {
+  const cacheKey = [type.name, dialect, ...required].join();
+  const cached = groupSchemas.get(cacheKey);
+  if (cached) return cached;
+  const shape: GroupType["fields"] = { name: groupName, xid, ...type.fields };
+  if (dialect === "TC" && type.name === "Event") shape.status = eventStatusForSdks;
+  const isRequired = (name: string) => required.includes(name) && !(dialect === "TC" && name === "eventDate");
+  const schema = object(
+    Object.fromEntries(
+      Object.entries(shape).map(([name, field]) => [name, isRequired(name) ? field : optional(field)]),
+    ),
+  );
+  groupSchemas.set(cacheKey, schema);
+  return schema;
+}
+
+const groupTarget = object(allOptional({ groupXid: xid, groupId: integer(1) }));
+
+const metadataFields = allOptional({
+  description: attributeText,
+  source: attributeText,
+  dateAdded: time,
+  tag: listOf(object({ name: tagName }), 1000),
+  securityLabel: listOf(object(labelFields), 100),
+  attribute: listOf(
+    object({
+      type: line(),
+      ...attributeFields,
+      ...allOptional({ xid, securityLabel: listOf(object(labelFields), 100) }),
+    }),
+  ),
+  associatedGroup: listOf(integer(1)),
+  associatedGroups: listOf(groupTarget),
+  associatedGroupXid: listOf(xid),
+  associatedIndicators: listOf(object({ summary: text(), indicatorType: line() }), 25_000),
+});
+const groupMetadata = object(metadataFields);
+
+function readMetadata(sent: z.output<typeof groupMetadata>, rules: RecordRules) {
+  const links: LinkDraft[] = [];
+  for (const groupId of sent.associatedGroup ?? []) links.push({ groupId });
+  for (const xid of sent.associatedGroupXid ?? []) links.push({ xid });
+  for (const { groupXid, groupId } of sent.associatedGroups ?? []) {
+    if (groupXid) links.push({ xid: groupXid });
+    else if (groupId) links.push({ groupId });
+    else throw invalid("Each of associatedGroups needs a groupXid or a groupId.");
+  }
+  for (const { summary, indicatorType } of sent.associatedIndicators ?? []) {
+    const type = rules.types.named(indicatorType);
+    links.push({
+      type,
+      value: readSummary(type, summary, "The summary in associatedIndicators", rules.maxValueLength),
+    });
+  }
+  return {
+    description: sent.description,
+    source: sent.source,
+    dateAdded: sent.dateAdded,
+    tags: sent.tag?.map(({ name }) => name),
+    labels: sent.securityLabel,
+    attributes: sent.attribute?.map(
+      ({ securityLabel, ...rest }): AttributeDraft => ({ ...rest, labels: securityLabel }),
+    ),
+    links,
+  };
+}
+
+const indicatorIdentity = object({ type: line(), summary: optional(text(1_000_000)) });
+// Compiled, it reads a record in a third of the time.
+const indicatorRecord = z.compile(
+  object({
+    ...indicatorIdentity.shape,
+    ...indicatorFields,
+    ...metadataFields,
+    ...allOptional({
+      flag1: flag,
+      flag2: flag,
+      intValue1: integer(),
+      fileOccurrence: listOf(object(occurrenceFields)),
+    }),
+  }),
+);
+
+function readIdentity(sent: z.output<typeof indicatorIdentity>, record: unknown, rules: RecordRules) {
+  const type = rules.types.named(sent.type);
+  const fields = record as Record<string, unknown>;
+  // The fields are the surer source where a summary could be split in several ways.
+  const prefersFields =
+    (!sent.summary || (type.slots.length > 1 && !type.anySlotIdentifies)) && hasValueField(type, fields);
+  const value = prefersFields
+    ? readValueFields(type, fields, rules.maxValueLength)
+    : readSummary(type, sent.summary ?? "", "summary", rules.maxValueLength);
+  return { type, value };
+}
+
+const REQUIRED_BY_THE_SPECIFICATION = ["rating", "confidence", "description"] as const;
+
+/** `strict` is for the specification's own array form, in which the scores and the description are required. */
+export function readIndicatorRecord(record: unknown, rules: RecordRules, strict = false): IndicatorDraft {
+  const sent = parse(indicatorRecord, record, "The record");
+  const { type, value } = readIdentity(sent, record, rules);
+  const missing = strict && REQUIRED_BY_THE_SPECIFICATION.find((name) => sent[name] === undefined);
+  if (missing) throw invalid(`${missing} is required in each record of a batch array.`);
+  sent.dnsActive ??= sent.flag1;
+  sent.whoisActive ??= sent.flag2;
+  sent.size ??= sent.intValue1;
+  const draft = Object.assign(indicatorDraft(type, value, sent, rules.dialect), readMetadata(sent, rules));
+  if (type.anySlotIdentifies) draft.occurrences = sent.fileOccurrence;
+  return draft;
+}
+
+const groupIdentity = object({ type: line(), xid, name: groupName });
+
+export function readGroupRecord(record: unknown, rules: RecordRules): GroupDraft {
+  const identity = parse(groupIdentity, record, "The record");
+  const type = groupTypeNamed(identity.type);
+  const { name: _name, xid: _xid, ...fields } = parse(groupSchema(type, rules.dialect, []), record);
+  const metadata = readMetadata(parse(groupMetadata, record), rules);
+  return { kind: "group", ...identity, type, fields: given(fields), ...metadata };
+}
+
+/** What a record of a Delete job names. Its other fields are not read. */
+export const readIndicatorTarget = (record: unknown, rules: RecordRules) =>
+  readIdentity(parse(indicatorIdentity, record, "The record"), record, rules);
+
+const groupXidOnly = object({ xid });
+export const readGroupTarget = (record: unknown) => parse(groupXidOnly, record, "The record");

@@ -1,0 +1,52 @@
+import { type Block, widen } from "../indicators/network.ts";
+
+/** As one number, which sorts by first address, and a wider block before those inside it. */
+const pack = ({ first, prefix }: Block) => (first << 8n) | BigInt(prefix);
+
+function unpack(bits: Block["bits"], packed: bigint): Block {
+  const first = packed >> 8n;
+  return widen({ bits, prefix: bits, first, last: first }, Number(packed & 0xffn));
+}
+
+/** Blocks either nest or are apart, so dropping the inner ones leaves them in order of both ends. */
+function outermost(bits: Block["bits"]) {
+  let covered = -1n;
+  return (packed: bigint) => {
+    if (packed >> 8n <= covered) return false;
+    covered = unpack(bits, packed).last;
+    return true;
+  };
+}
+
+/** Addresses and blocks of both families, searched by overlap. */
+export class BlockSet {
+  #added: Record<Block["bits"], bigint[]> = { 32: [], 128: [] };
+  #sorted: Record<Block["bits"], ArrayLike<bigint>> = { 32: [], 128: [] };
+
+  add(block: Block): void {
+    this.#added[block.bits].push(pack(block));
+  }
+
+  /** Call once, after the last `add`. */
+  seal(): void {
+    this.#sorted = {
+      32: new BigUint64Array(this.#added[32]).sort().filter(outermost(32)),
+      128: this.#added[128].sort((a, b) => (a < b ? -1 : Number(a > b))).filter(outermost(128)),
+    };
+    this.#added = { 32: [], 128: [] };
+  }
+
+  /** A member that holds the block, or lies inside it. */
+  overlapping({ bits, first, last }: Block): Block | undefined {
+    const [sorted, beyond] = [this.#sorted[bits], (last + 1n) << 8n];
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((sorted[middle] ?? beyond) < beyond) low = middle + 1;
+      else high = middle;
+    }
+    const packed = low > 0 ? sorted[low - 1] : undefined;
+    const member = packed === undefined ? undefined : unpack(bits, packed);
+    return member && member.last >= first ? member : undefined;
+  }
+}

@@ -1,0 +1,144 @@
+// How the entries of one warning list match a value.
+import { RE2Set } from "re2js";
+import { formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
+import { BlockSet } from "./block-set.ts";
+import { PackedSet } from "./packed-set.ts";
+import type { Subject } from "./subject.ts";
+
+/** MISP's words for how a list is read, and `mixed`, in which the shape of each entry decides. */
+export const WARNING_LIST_TYPES = ["mixed", "cidr", "hostname", "string", "substring", "regex"] as const;
+export type WarningListType = (typeof WARNING_LIST_TYPES)[number];
+
+/** What an entry matches: an overlapping block, a domain with all below it, one value, a part of one, or a pattern. */
+export type EntryKind = "block" | "domain" | "exact" | "substring" | "regex";
+
+export interface Matcher {
+  /** The entry that the subject hits, if any does. */
+  find(subject: Subject): string | undefined;
+}
+
+interface KindMatcher extends Matcher {
+  /** Canonical entries, each with a line feed after it. */
+  add(chunk: string): void;
+  seal?(): void;
+}
+
+export const linesOf = (chunk: string) => chunk.split("\n").slice(0, -1);
+
+function blocks(): KindMatcher {
+  const set = new BlockSet();
+  return {
+    add(chunk) {
+      for (const line of linesOf(chunk)) set.add(toBlock(line));
+    },
+    seal: () => set.seal(),
+    find({ block }) {
+      const member = block && set.overlapping(block);
+      return member && formatBlock(member);
+    },
+  };
+}
+
+function domains(count: number): KindMatcher {
+  const set = new PackedSet(count);
+  return {
+    add: (chunk) => set.add(chunk),
+    find: ({ host }) => host && (set.has(host) ? host : parentsOf(host).find((parent) => set.has(parent))),
+  };
+}
+
+function exactValues(count: number): KindMatcher {
+  const set = new PackedSet(count);
+  return {
+    add: (chunk) => set.add(chunk),
+    find: ({ folded, host, isWholeHost }) =>
+      host && isWholeHost && set.has(host) ? host : folded.find((text) => set.has(text)),
+  };
+}
+
+/** Entries are filed under their first few characters, so a value is not compared with every one. */
+function substrings(): KindMatcher {
+  const byStart = new Map<string, string[]>();
+  const lengths = new Set<number>();
+  function findIn(text: string) {
+    for (let at = 0; at < text.length; at++) {
+      for (const length of lengths) {
+        const found = byStart.get(text.slice(at, at + length))?.find((entry) => text.startsWith(entry, at));
+        if (found) return found;
+      }
+    }
+    return undefined;
+  }
+  return {
+    add(chunk) {
+      for (const line of linesOf(chunk)) {
+        const start = line.slice(0, 6);
+        lengths.add(start.length);
+        if (!byStart.get(start)?.push(line)) byStart.set(start, [line]);
+      }
+    },
+    find: ({ folded }) => folded.map(findIn).find(Boolean),
+  };
+}
+
+/** One automaton for all the patterns, which never backtracks. */
+function patterns(): KindMatcher {
+  const [set, sources] = [new RE2Set(), [] as string[]];
+  return {
+    add(chunk) {
+      for (const line of linesOf(chunk)) sources[set.add(line)] = line;
+    },
+    seal: () => set.compile(),
+    find({ texts, folded, host }) {
+      // Hashes are stored in upper case, and patterns for them are mostly written in lower.
+      for (const text of new Set([...texts, ...folded, ...(host ? [host] : [])])) {
+        const [index] = set.match(text);
+        if (index !== undefined) return sources[index];
+      }
+      return undefined;
+    },
+  };
+}
+
+const matcherFor: Record<EntryKind, (count: number) => KindMatcher> = {
+  block: blocks,
+  domain: domains,
+  exact: exactValues,
+  substring: substrings,
+  regex: patterns,
+};
+
+export interface EntryChunk {
+  kind: EntryKind;
+  entries: string;
+}
+
+/** Takes a list's chunks one at a time, so that loading a large one need not stall the server. */
+export class MatcherBuilder {
+  readonly #byKind = new Map<EntryKind, KindMatcher>();
+
+  /** `counts` is how many entries of each kind will come. */
+  constructor(counts: Partial<Record<EntryKind, number>>) {
+    for (const [kind, count] of Object.entries(counts) as [EntryKind, number][]) {
+      this.#byKind.set(kind, matcherFor[kind](count));
+    }
+  }
+
+  add({ kind, entries }: EntryChunk): void {
+    this.#byKind.get(kind)?.add(entries);
+  }
+
+  build(): Matcher {
+    const parts = [...this.#byKind.values()];
+    for (const part of parts) part.seal?.();
+    return {
+      find(subject) {
+        for (const part of parts) {
+          const entry = part.find(subject);
+          if (entry) return entry;
+        }
+        return undefined;
+      },
+    };
+  }
+}

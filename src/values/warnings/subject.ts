@@ -1,0 +1,30 @@
+import { Address, Cidr, Host, type IndicatorType, Url } from "../indicators/indicator-types.ts";
+import type { IndicatorValue } from "../indicators/indicator-value.ts";
+import { type Block, isAddress, toBlock } from "../indicators/network.ts";
+import { hostOfUrl } from "../indicators/normalise.ts";
+import { fold } from "../text.ts";
+
+/** A value as warning lists see it. It is made once, however many lists there are. */
+export interface Subject {
+  /** The value as it is stored, or each of a file's hashes. */
+  texts: string[];
+  folded: string[];
+  /** An address or block, or the address that a URL points at. */
+  block?: Block;
+  /** A host, or the name that a URL points at. */
+  host?: string;
+  /** The value stands for all of `host`: it is the name itself, or the URL of its front page. */
+  isWholeHost?: boolean;
+}
+
+const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?$/;
+
+export function subjectOf(type: IndicatorType, { summary, parts }: Pick<IndicatorValue, "summary" | "parts">): Subject {
+  const texts = type.anySlotIdentifies ? parts.filter(Boolean) : [summary];
+  const subject: Subject = { texts, folded: texts.map(fold), block: undefined, host: undefined, isWholeHost: false };
+  const host = type === Url ? hostOfUrl(summary) : type === Host ? summary : undefined;
+  if (type === Address || type === Cidr) subject.block = toBlock(summary);
+  else if (type === Url && host && isAddress(host)) subject.block = toBlock(host);
+  else if (host) [subject.host, subject.isWholeHost] = [host, type === Host || FRONT_PAGE.test(summary)];
+  return subject;
+}
