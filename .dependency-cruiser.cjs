@@ -1,38 +1,57 @@
-// A layer may import only the layers before it.
-const layers = ["model", "formats", "db", "store", "jobs", "http", "client", "cli"];
+// The import rules of docs/architecture.md. A layer may import only the layers before it.
+const layers = ["values", "io", "formats", "db", "core", "features", "api", "client", "cli"];
+
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
 
 module.exports = {
   forbidden: [
-    ...layers.slice(0, -1).map((layer, index) => ({
-      name: `${layer}-imports-only-earlier-layers`,
-      severity: "error",
-      from: { path: `^src/${layer}/` },
-      to: { path: `^src/(${layers.slice(index + 1).join("|")})/` },
-    })),
-    {
-      name: "only-db-knows-the-engine",
-      severity: "error",
-      from: { path: "^src/", pathNot: "^src/db/" },
-      to: { path: "node_modules/(@types/)?(better-sqlite3|pg)/|^src/db/(sqlite|postgres)" },
-    },
-    {
-      name: "queries-live-in-the-store",
-      severity: "error",
-      from: { path: "^src/", pathNot: "^src/(db|store)/" },
-      to: { path: "node_modules/kysely/" },
-    },
-    {
-      name: "the-client-needs-no-server",
-      severity: "error",
-      from: { path: "^src/client/" },
-      to: { path: "^src/(formats|db|store|jobs|http)/" },
-    },
-    {
-      name: "no-cycles",
-      severity: "error",
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
-    },
+    ...layers
+      .slice(0, -1)
+      .map((layer, index) =>
+        rule(
+          `${layer}-imports-only-earlier-layers`,
+          { path: `^src/${layer}/` },
+          { path: `^src/(${layers.slice(index + 1).join("|")})/` },
+        ),
+      ),
+    rule(
+      "io-knows-nothing-of-indicators",
+      { path: "^src/io/" },
+      { path: "^src/values/", pathNot: "^src/values/(errors|text|time)\\.ts$" },
+    ),
+    rule(
+      "only-db-knows-the-engine",
+      { path: "^src/", pathNot: "^src/db/" },
+      { path: "node_modules/(@types/)?(better-sqlite3|pg)/|^src/db/(sqlite|postgres)/" },
+    ),
+    rule(
+      "only-the-core-writes-sql",
+      { path: "^src/", pathNot: "^src/(db|core)/" },
+      { path: "node_modules/kysely/|^src/db/", pathNot: "^src/db/(feature-tables|outage)\\.ts$" },
+    ),
+    rule(
+      "the-core-is-used-through-its-indexes",
+      { path: "^src/", pathNot: "^src/core/" },
+      { path: "^src/core/", pathNot: "^src/core/[^/]+/index\\.ts$" },
+    ),
+    rule(
+      "a-feature-uses-another-through-its-index",
+      { path: "^src/features/([^/]+)/" },
+      { path: "^src/features/", pathNot: ["^src/features/$1/", "^src/features/[^/]+/index\\.ts$"] },
+    ),
+    rule(
+      "a-feature-is-used-through-its-index",
+      { path: "^src/(api/|cli/|features/[^/]+$)" },
+      { path: "^src/features/[^/]+/", pathNot: "^src/features/[^/]+/(index|schema)\\.ts$" },
+    ),
+    // The client may take the types of answers from their schemas, and must load none of the server.
+    rule(
+      "the-client-needs-no-server",
+      { path: "^src/client/" },
+      { path: "^src/(io|formats|db|core|features|api)/", dependencyTypesNot: ["type-only"] },
+    ),
+    rule("no-cycles", {}, { circular: true }),
+    // A cycle between two features would run through their indexes, and so is one between files too.
   ],
   options: {
     doNotFollow: { path: "node_modules" },

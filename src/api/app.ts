@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { createServer, type Server } from "node:http";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest, LogController } from "fastify";
-import type { Store } from "../core/storage/store.ts";
+import type { Store } from "../core/storage/index.ts";
 import { notFound, Refusal } from "../values/errors.ts";
 import { serveConsole } from "./console/index.ts";
 import { sendFailure } from "./http/failures.ts";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import type { Store } from "../core/storage/store.ts";
-import { issueFirstLink } from "../features/accounts/sessions.ts";
+import type { Store } from "../core/storage/index.ts";
+import { issueFirstLink } from "../features/accounts/index.ts";
 import type { DataFolder } from "./data-folder.ts";
 
 const LINK_FILE = "console-link.txt";

@@ -1,6 +1,6 @@
 // What the commands for imports and feeds share: their options, their progress line and their report.
 import type { Command } from "commander";
-import type { ImportSettings, IntakeJob } from "../client/index.ts";
+import type { ImportSettings, IntakeJob } from "../client/intake.ts";
 import { repeatable, withOwner } from "./command.ts";
 import { printable, table } from "./output.ts";
 

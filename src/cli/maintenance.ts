@@ -4,14 +4,12 @@ import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "no
 import { open, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { Secrets } from "../core/storage/secrets.ts";
-import { requireKey, Store } from "../core/storage/store.ts";
-import { type BackupSummary, backUp, openBackup, restore } from "../core/upkeep/backup.ts";
-import { CHECKS, examine, recount } from "../core/upkeep/doctor.ts";
+import { requireKey, Secrets, Store } from "../core/storage/index.ts";
+import { type BackupSummary, backUp, CHECKS, examine, openBackup, recount, restore } from "../core/upkeep/index.ts";
 import type { Engine } from "../db/engine.ts";
 import { SCHEMA_VERSION, schemaVersion } from "../db/migrate.ts";
 import { connectEngine } from "../db/open.ts";
-import { administratorKey, auditRestore, recoverKey } from "../features/accounts/recovery.ts";
+import { administratorKey, auditRestore, recoverKey } from "../features/accounts/index.ts";
 import { startsLikeBackup } from "../formats/backup/backup-file.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
 import { messageOf } from "../values/errors.ts";

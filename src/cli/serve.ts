@@ -7,10 +7,9 @@ import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createApp, plainListener } from "../api/app.ts";
-import { JobRunner } from "../core/jobs/runner.ts";
-import { openStore } from "../core/storage/store.ts";
-import { install } from "../features/accounts/install.ts";
-import { administratorKey } from "../features/accounts/recovery.ts";
+import { JobRunner } from "../core/jobs/index.ts";
+import { openStore } from "../core/storage/index.ts";
+import { administratorKey, install } from "../features/accounts/index.ts";
 import { jobKinds } from "../features/job-kinds.ts";
 import { SECOND } from "../values/time.ts";
 import {

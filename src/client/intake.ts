@@ -1,6 +1,7 @@
 // Imports and feeds, as the API shows them.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ImportReport, Rejection } from "../features/imports/options.ts";
+import type { ImportReport } from "../features/imports/options.ts";
+import type { Rejection } from "../formats/reading/report.ts";
 import { path, type RequestOptions, type Transport } from "./transport.ts";
 
 export interface ImportSettings {

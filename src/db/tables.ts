@@ -1,5 +1,5 @@
-import type { DataType, Interval, Sample } from "../features/metrics/aggregation.ts";
 import type { Role } from "../values/access.ts";
+import type { DataType, Interval, Sample } from "../values/aggregation.ts";
 import type { ItemKind } from "../values/items.ts";
 import type { Millis, Stamp } from "../values/time.ts";
 import type { EntryKind, WarningListType } from "../values/warnings/matcher.ts";

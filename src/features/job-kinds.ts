@@ -1,14 +1,12 @@
-import type { JobKind } from "../core/jobs/job.ts";
-import { batchJob } from "./batch/job.ts";
-import { dnsJob } from "./dns/job.ts";
-import { feedRemovalJob, feedRunJob } from "./feeds/run.ts";
-import { expiryJob, feedScheduleJob } from "./feeds/schedule.ts";
-import { dryRunJob, importJob } from "./imports/import-job.ts";
-import { undoJob } from "./imports/undo-job.ts";
-import { ownerMetricsJob } from "./metrics/job.ts";
-import { reportJob } from "./reports/job.ts";
-import { taskDeadlinesJob } from "./tasks/job.ts";
-import { upkeepJob } from "./upkeep/job.ts";
+import type { JobKind } from "../core/jobs/index.ts";
+import { batchJob } from "./batch/index.ts";
+import { dnsJob } from "./dns/index.ts";
+import { expiryJob, feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
+import { dryRunJob, importJob, undoJob } from "./imports/index.ts";
+import { ownerMetricsJob } from "./metrics/index.ts";
+import { reportJob } from "./reports/index.ts";
+import { taskDeadlinesJob } from "./tasks/index.ts";
+import { upkeepJob } from "./upkeep/index.ts";
 
 export const jobKinds: readonly JobKind[] = [
   batchJob,

@@ -3,11 +3,16 @@ import { lookup as resolve } from "node:dns";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { isIP, type LookupFunction } from "node:net";
-import type { Validators } from "../features/feeds/settings.ts";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 import { formatDuration, SECOND } from "../values/time.ts";
 import { limited, overLimit } from "./bytes.ts";
 import { privateAddressRefusal } from "./public-address.ts";
+
+/** What the server said of its last answer, so that it need not send the same again. */
+export interface Validators {
+  etag?: string;
+  lastModified?: string;
+}
 
 export interface DownloadRequest {
   url: string;

@@ -1,6 +1,5 @@
 // Cuts an XML document into the elements that a reader wants whole, so that memory follows the largest of them.
 import { SaxesParser } from "saxes";
-import type { ImportFile } from "../formats/reading/format.ts";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 
 export interface XmlNode {
@@ -22,7 +21,7 @@ const MAX_DEPTH = 100;
 const MAX_ELEMENT_LENGTH = 32_000_000;
 const XSI = "http://www.w3.org/2001/XMLSchema-instance";
 
-export const isXml = ({ head }: ImportFile) =>
+export const isXml = ({ head }: { head: string }) =>
   /^\s*<[?!]?[\w-]/.test(head) && /^\s*<(\?xml|!|[\w:.-]+[\s>])/.test(head);
 
 /** The outermost elements that `take` wants, in the groups that each part of the text completes. */

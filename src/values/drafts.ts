@@ -5,6 +5,7 @@ import type { IndicatorType } from "./indicators/indicator-types.ts";
 import type { IndicatorValue } from "./indicators/indicator-value.ts";
 import type { Millis } from "./time.ts";
 import type { GroupType } from "./types/group-types.ts";
+import type { StatedVerdict } from "./verdicts.ts";
 
 export interface LabelDraft {
   name: string;
@@ -35,7 +36,21 @@ export type LinkDraft = LinkTarget & {
   optional?: boolean;
 };
 
+/** The id that a source gives one of its records, such as a STIX id or a MISP attribute's UUID. */
+export interface Origin {
+  id: string;
+  /** When the source last changed the record. Of several versions, only the newest counts. */
+  version: Millis;
+}
+
+/** A source takes back a record: a revoked STIX object, or a deleted MISP attribute. */
+export interface Retraction {
+  kind: "retraction";
+  origin: Origin;
+}
+
 interface DraftMetadata {
+  origin?: Origin;
   dateAdded?: Millis;
   /** The displayed Description attribute. */
   description?: string;
@@ -52,6 +67,8 @@ export interface IndicatorDraft extends DraftMetadata {
   kind: "indicator";
   type: IndicatorType;
   value: IndicatorValue;
+  /** Left out, the source calls the value malicious. */
+  verdict?: StatedVerdict;
   /** 0 to 5. */
   rating?: number;
   /** A whole number, 0 to 100. */
@@ -65,6 +82,8 @@ export interface IndicatorDraft extends DraftMetadata {
   firstSeen?: Millis;
   lastSeen?: Millis;
   expiresAt?: Millis;
+  /** The claim is not live before this time. */
+  validFrom?: Millis;
 }
 
 export interface GroupDraft extends DraftMetadata {

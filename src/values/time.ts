@@ -77,3 +77,8 @@ export function formatDuration(duration: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, size]) => duration % size === 0) ?? ["s", SECOND];
   return `${duration / size}${unit}`;
 }
+
+export const timeIfSet = (time: Millis | null | undefined) => (typeof time === "number" ? formatTime(time) : undefined);
+
+export const secondsIfSet = (time: Millis | null | undefined) =>
+  typeof time === "number" ? formatSeconds(time) : undefined;

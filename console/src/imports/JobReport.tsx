@@ -2,7 +2,7 @@
 import { Alert, Badge, Group, Progress, SimpleGrid, Text } from "@mantine/core";
 import { IconInfoCircle } from "@tabler/icons-react";
 import type { IntakeJob } from "../../../src/client/intake.ts";
-import type { Rejection } from "../../../src/features/imports/options.ts";
+import type { Rejection } from "../../../src/formats/reading/report.ts";
 import { capital, number } from "../lib/format.ts";
 import { type Column, PagedTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";

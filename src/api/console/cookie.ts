@@ -1,10 +1,10 @@
 // The session cookie, and the checks that keep other sites from using it.
 import { createHash } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Account, Directory } from "../../core/access/directory.ts";
-import { sameSecret } from "../../core/storage/secrets.ts";
-import type { Store } from "../../core/storage/store.ts";
-import { LONGEST_SESSION, sessionAccount } from "../../features/accounts/sessions.ts";
+import type { Account, Directory } from "../../core/access/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { sameSecret } from "../../core/storage/index.ts";
+import { LONGEST_SESSION, sessionAccount } from "../../features/accounts/index.ts";
 import { Refusal } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
 

@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { FastifyInstance, FastifyReply } from "fastify";
-import { randomToken } from "../../core/storage/secrets.ts";
+import { randomToken } from "../../core/storage/index.ts";
 import { notFound, Refusal } from "../../values/errors.ts";
 
 const BUILT = new URL("../../console/", import.meta.url);

@@ -1,19 +1,17 @@
 // Signing in and out, and setting one's own password.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { z } from "zod";
-import type { Account } from "../../core/access/directory.ts";
-import type { Caller } from "../../core/access/scope.ts";
-import { bodyBytes, parseJson } from "../../core/routes/body.ts";
-import { success } from "../../core/routes/envelope.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Account, Caller } from "../../core/access/index.ts";
+import { bodyBytes, parseJson, success } from "../../core/routes/index.ts";
+import type { Store } from "../../core/storage/index.ts";
 import {
   endSession,
   linkAccount,
   sessionAccount,
   setOwnPassword,
+  signIn,
   startSession,
-} from "../../features/accounts/sessions.ts";
-import { signIn } from "../../features/accounts/sign-in.ts";
+} from "../../features/accounts/index.ts";
 import { collect } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { line, object, optional, parse, text } from "../../values/fields.ts";

@@ -1,7 +1,7 @@
 // What the console's pages need to know before their first call: who is there, and what they may do.
 
-import { type Caller, tryScope } from "../../core/access/scope.ts";
-import { personView } from "../../features/accounts/views.ts";
+import { type Caller, tryScope } from "../../core/access/index.ts";
+import { personView } from "../../features/accounts/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { clearanceAt } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";

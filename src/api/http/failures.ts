@@ -1,6 +1,6 @@
 // The one place where an error becomes an HTTP answer.
 import type { FastifyReply, FastifyRequest } from "fastify";
-import { discardBody } from "../../core/routes/body.ts";
+import { discardBody } from "../../core/routes/index.ts";
 import { OUTAGE_WORDS, outageOf } from "../../db/outage.ts";
 import { Refusal, type RefusalKind } from "../../values/errors.ts";
 

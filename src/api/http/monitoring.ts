@@ -1,7 +1,7 @@
 // What an operator watches: the request log, /healthz and /metrics.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { sameSecret } from "../../core/storage/secrets.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { sameSecret } from "../../core/storage/index.ts";
 import { OUTAGE_WORDS } from "../../db/outage.ts";
 import { notFound, Refusal } from "../../values/errors.ts";
 import { sendJson } from "./failures.ts";

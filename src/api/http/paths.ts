@@ -1,7 +1,7 @@
 // The router sees a tidied path in which nothing is decoded. Parameters are decoded afterwards,
 // each exactly once, when the signature has been checked over the target as it was sent.
 
-import type { Params } from "../../core/routes/route.ts";
+import type { Params } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 

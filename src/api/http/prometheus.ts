@@ -1,7 +1,7 @@
 // No label holds anything that a user wrote.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { itemTotals, pendingJobs } from "../../core/storage/health.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { itemTotals, pendingJobs } from "../../core/storage/index.ts";
 import { type Millis, SECOND } from "../../values/time.ts";
 
 export type Metrics = ReturnType<typeof createMetrics>;

@@ -1,17 +1,13 @@
 // Where firewalls fetch block lists. They cannot sign, so the address holds a token, and is never logged.
+
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import type { FastifyInstance } from "fastify";
-import { listText } from "../../features/block-lists/build.ts";
-import { listWithToken } from "../../features/block-lists/definitions.ts";
-import { rulesOf } from "../../features/block-lists/rules.ts";
-import { versionOf } from "../../features/block-lists/version.ts";
+import { listText, listWithToken, PULL_PATH, rulesOf, versionOf } from "../../features/block-lists/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { object, oneOf, optional, parse } from "../../values/fields.ts";
 import { tidyQuery } from "../http/paths.ts";
 import type { Site } from "../threatconnect/mount.ts";
-
-export const PULL_PATH = "/pull";
 
 const query = object({ format: optional(oneOf(LIST_FORMATS)) });
 

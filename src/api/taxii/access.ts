@@ -1,9 +1,9 @@
 // What both versions of TAXII share: HTTP Basic, and the way an answer leaves.
 import { isUtf8 } from "node:buffer";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Caller } from "../../core/access/scope.ts";
-import { discardBody } from "../../core/routes/body.ts";
-import { signIn } from "../../features/accounts/sign-in.ts";
+import type { Caller } from "../../core/access/index.ts";
+import { discardBody } from "../../core/routes/index.ts";
+import { signIn } from "../../features/accounts/index.ts";
 import { Refusal } from "../../values/errors.ts";
 import type { Site } from "../threatconnect/mount.ts";
 

@@ -1,8 +1,7 @@
 // The filters and the paging of TAXII 2.1.
 
-import type { Scope } from "../../core/access/scope.ts";
-import { type ChangeFilter, changesAfter } from "../../core/query/published.ts";
-import { deletionsKeptAfter } from "../../core/upkeep/retention.ts";
+import type { Scope } from "../../core/access/index.ts";
+import { type ChangeFilter, changesAfter, deletionsKeptAfter } from "../../core/query/index.ts";
 import { idIn, type PublishedIndicator } from "../../formats/stix/indicator.ts";
 import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/write-stix2.ts";
 import { invalid } from "../../values/errors.ts";

@@ -1,8 +1,7 @@
 // The poll service of TAXII 1.1: a window is counted and cut into parts once, and each part is read when asked for.
 
-import { type Caller, type CallerScope, memberScopes } from "../../core/access/scope.ts";
-import { safeMoment } from "../../core/access/write-gate.ts";
-import { divideWindow, readPart } from "../../core/query/published.ts";
+import { type Caller, type CallerScope, memberScopes, safeMoment } from "../../core/access/index.ts";
+import { divideWindow, readPart } from "../../core/query/index.ts";
 import { stix1Package } from "../../formats/stix/write-stix1.ts";
 import { type PollResult, readResultId, windowOf, writeResultId } from "../../formats/taxii/poll-result.ts";
 import { TaxiiStatus } from "../../formats/taxii/protocol.ts";

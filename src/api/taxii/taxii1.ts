@@ -1,7 +1,7 @@
 // TAXII 1.1: every request is a POST of one XML message, and every answer, errors included, is another.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { type Caller, memberScopes } from "../../core/access/scope.ts";
-import { bodyBytes } from "../../core/routes/body.ts";
+import { type Caller, memberScopes } from "../../core/access/index.ts";
+import { bodyBytes } from "../../core/routes/index.ts";
 import {
   badMessage,
   MESSAGE_BINDING,

@@ -1,8 +1,8 @@
 // A read-only TAXII 2.1 server with one API root, and a collection for each owner.
 import { STATUS_CODES } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { type Caller, type CallerScope, memberScopes } from "../../core/access/scope.ts";
-import { changesAfter } from "../../core/query/published.ts";
+import { type Caller, type CallerScope, memberScopes } from "../../core/access/index.ts";
+import { changesAfter } from "../../core/query/index.ts";
 import { uuidOf } from "../../formats/stix/indicator.ts";
 import { INDICATOR_ID_PREFIX, STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
 import { quote } from "../../values/text.ts";

@@ -2,11 +2,10 @@
 
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import type { Account, Directory } from "../../core/access/directory.ts";
-import { type Caller, type CallerScope, requireInstanceAdmin, scopeIn } from "../../core/access/scope.ts";
-import { discardBody, readJson } from "../../core/routes/body.ts";
-import { Answer, type Params, type Route } from "../../core/routes/route.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Account, Directory } from "../../core/access/index.ts";
+import { type Caller, type CallerScope, requireInstanceAdmin, scopeIn } from "../../core/access/index.ts";
+import { Answer, discardBody, type Params, type Route, readJson } from "../../core/routes/index.ts";
+import type { Store } from "../../core/storage/index.ts";
 import type { Dialect } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
-import type { Directory } from "../../core/access/directory.ts";
-import { sameSecret } from "../../core/storage/secrets.ts";
+import type { Directory } from "../../core/access/index.ts";
+import { sameSecret } from "../../core/storage/index.ts";
 import { DIALECTS } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { signature } from "../../values/signature.ts";

@@ -1,6 +1,6 @@
 // The XML forms of the answers that have one. They are made from the JSON.
 
-import { Answer, type Route } from "../../core/routes/route.ts";
+import { Answer, type Route } from "../../core/routes/index.ts";
 import { element, leaf, type XmlContent, xmlDocument, xmlName } from "../../io/xml.ts";
 
 const XML = "application/xml";

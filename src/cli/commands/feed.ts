@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type Client, type Feed, type FeedRun, type ImportSettings, path } from "../../client/index.ts";
+import { type Client, path } from "../../client/index.ts";
+import type { Feed, FeedRun, ImportSettings } from "../../client/intake.ts";
 import { remote, remove, repeatable, withOwner } from "../command.ts";
 import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { fields, printable, table } from "../output.ts";

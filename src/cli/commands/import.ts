@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { type Import, type ImportSettings, path, type Source } from "../../client/index.ts";
+import { path } from "../../client/index.ts";
+import type { Import, ImportSettings, Source } from "../../client/intake.ts";
 import { sameName } from "../../values/text.ts";
 import { remote, withOwner } from "../command.ts";
 import { openInput } from "../input.ts";

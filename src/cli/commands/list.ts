@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type BlockList, type Client, type Explanation, path } from "../../client/index.ts";
+import { type Client, path } from "../../client/index.ts";
+import type { BlockList, Explanation } from "../../client/lists.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES } from "../../values/access.ts";
 import { type Result, remote, remove, repeatable, withOwner } from "../command.ts";

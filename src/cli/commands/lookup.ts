@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Lookup } from "../../client/index.ts";
-import { settings } from "../../core/access/settings.ts";
+import type { Lookup } from "../../client/lists.ts";
+import { settings } from "../../core/access/index.ts";
 import { withoutComment } from "../../formats/reading/comments.ts";
 import { bufferSource, collect } from "../../io/bytes.ts";
 import { readText, splitLines } from "../../io/text.ts";

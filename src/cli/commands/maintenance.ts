@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
-import type { BackupSummary } from "../../core/upkeep/backup.ts";
+import type { BackupSummary } from "../../core/upkeep/index.ts";
 import { local } from "../command.ts";
 import { table } from "../output.ts";
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type Owner, path } from "../../client/index.ts";
+import { path } from "../../client/index.ts";
+import type { Owner } from "../../client/types.ts";
 import { remote, remove } from "../command.ts";
 import { table } from "../output.ts";
 

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { path, type WarningList } from "../../client/index.ts";
+import { path } from "../../client/index.ts";
+import type { WarningList } from "../../client/lists.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";
 import { remote, remove } from "../command.ts";
 import { openInput } from "../input.ts";

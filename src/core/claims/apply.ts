@@ -1,6 +1,6 @@
 // The write path of indicators and groups, for one draft or thousands: load, apply in memory, write.
 import type { ItemRow } from "../../db/tables.ts";
-import type { Draft, LinkTarget } from "../../values/drafts.ts";
+import type { Draft, LinkTarget, Retraction } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
@@ -70,9 +70,10 @@ const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
 
 export async function applyDrafts(
   tx: Tx,
-  drafts: readonly (Draft | Refusal)[],
+  statements: readonly (Draft | Retraction | Refusal)[],
   options: WriteOptions,
 ): Promise<Outcome[]> {
+  const drafts = statements.map((one) => (one.kind === "retraction" ? invalid("Retractions are not supported.") : one));
   const set = await loadWorkingSet(tx, withoutRefusals(drafts), options);
   const results = eachUntilHalted(drafts, options.haltOnError, (draft: Draft) => applyDraft(set, draft));
   await flush(set);

@@ -6,7 +6,7 @@ import type { Stamp } from "../../values/time.ts";
 import { isVisibleItem, lastWrite, viewOf, visible, visibleItems, visibleTombstones } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type DescribedItem, displayedTexts } from "../items/indicators.ts";
-import { requireDeletionsKept } from "../upkeep/retention.ts";
+import { requireDeletionsKept } from "./forgotten.ts";
 
 /** Where a reader stands. */
 interface Position {

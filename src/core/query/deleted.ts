@@ -5,7 +5,7 @@ import type { Page } from "../../values/items.ts";
 import type { Millis } from "../../values/time.ts";
 import { isVisibleItem, visible, visibleTombstones } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { requireDeletionsKept } from "../upkeep/retention.ts";
+import { requireDeletionsKept } from "./forgotten.ts";
 import { listRows } from "./listing.ts";
 
 // Only what the reader can see takes a value off the list, or the list would reveal what they cannot.

@@ -2,32 +2,12 @@
 
 import { type SqlBool, sql } from "kysely";
 import type { Connection, Engine } from "../../db/engine.ts";
-import { FEED_RUN } from "../../features/feeds/feeds.ts";
-import { IMPORT } from "../../features/imports/imports.ts";
-import { Refusal } from "../../values/errors.ts";
-import { formatStamp, type Millis, type Stamp } from "../../values/time.ts";
-import type { Scope } from "../access/scope.ts";
+import type { Millis } from "../../values/time.ts";
 
 const SLICE = 5000;
 
 /** Does a bounded part of the work, and says whether there may be more. */
 export type Pruning = (engine: Engine, before: Millis) => Promise<boolean>;
-
-/** The stamp of the newest deletion that the owner has forgotten, or 0. A pull from there on misses nothing. */
-export async function deletionsKeptAfter({ db, owner }: Scope): Promise<Stamp> {
-  const row = await db.selectFrom("owner").select("forgotten_until").where("id", "=", owner.id).executeTakeFirst();
-  return row?.forgotten_until ?? 0;
-}
-
-/** Refuses a reader who needs the deletions after `since`, if some are forgotten. Ask after reading them. */
-export async function requireDeletionsKept(scope: Scope, since: Stamp, what: string, remedy: string): Promise<void> {
-  const keptAfter = await deletionsKeptAfter(scope);
-  if (since >= keptAfter) return;
-  throw new Refusal(
-    "tooOld",
-    `${what} is too old: the deletions up to ${formatStamp(keptAfter)} are no longer kept (the setting tombstoneRetention). ${remedy}`,
-  );
-}
 
 /** Each owner_id in the table, a removed owner's too, found by hopping along the primary key. */
 async function* ownersIn(db: Connection, table: "audit" | "tombstone"): AsyncGenerator<number> {
@@ -100,9 +80,11 @@ async function pruneJobs(engine: Engine, isOld: ReturnType<typeof sql<SqlBool>>)
   return true;
 }
 
-/** An import can be undone for as long as its job is there, and a feed keeps its own history short. */
-export const pruneFinishedJobs: Pruning = (engine, before) =>
-  pruneJobs(engine, sql`finished_at < ${before} and kind not in (${IMPORT}, ${FEED_RUN})`);
-
 export const pruneJobsWithoutFile: Pruning = (engine, before) =>
   pruneJobs(engine, sql`state = 'created' and created_at < ${before}`);
+
+/** Jobs of the `keptKinds` stay however old they are. */
+export const pruneFinishedJobs =
+  (keptKinds: readonly string[]): Pruning =>
+  (engine, before) =>
+    pruneJobs(engine, sql`finished_at < ${before} and kind not in (${sql.join(keptKinds)})`);

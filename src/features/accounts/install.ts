@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Store } from "../../core/storage/store.ts";
+import type { Store } from "../../core/storage/index.ts";
 import { insertOwner } from "./owners.ts";
 import { insertAccount, issueCredential } from "./users.ts";
 

@@ -1,6 +1,5 @@
-import type { Account, Owner } from "../../core/access/directory.ts";
-import { acknowledged, created, listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { param, route } from "../../core/routes/route.ts";
+import type { Account, Owner } from "../../core/access/index.ts";
+import { acknowledged, created, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
 import { CLEARANCES, clearanceAt, ROLES } from "../../values/access.ts";
 import { line, object, oneOf, optional } from "../../values/fields.ts";
 import { addOwner, ownerNamed, removeOwner, renameOwner } from "./owners.ts";

@@ -1,6 +1,5 @@
-import type { Directory, Owner } from "../../core/access/directory.ts";
-import type { Actor } from "../../core/access/scope.ts";
-import { administer, note } from "../../core/access/write-gate.ts";
+import type { Actor, Directory, Owner } from "../../core/access/index.ts";
+import { administer, note } from "../../core/access/index.ts";
 import { insertRows, newId, type Writer } from "../../db/rows.ts";
 import type { OwnerType } from "../../db/tables.ts";
 import { TLP_LABELS } from "../../values/access.ts";

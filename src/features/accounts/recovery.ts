@@ -1,9 +1,8 @@
 // For whoever has the database and its encryption key, and so needs no other proof.
 
-import type { Account, Directory } from "../../core/access/directory.ts";
-import type { Actor } from "../../core/access/scope.ts";
-import { note, writeInstance } from "../../core/access/write-gate.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Account, Actor, Directory } from "../../core/access/index.ts";
+import { note, writeInstance } from "../../core/access/index.ts";
+import type { Store } from "../../core/storage/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import type { AdministratorKey } from "./install.ts";

@@ -1,8 +1,7 @@
-import type { Account, Directory } from "../../core/access/directory.ts";
-import type { Caller } from "../../core/access/scope.ts";
-import { writeDirectory, writeInstance } from "../../core/access/write-gate.ts";
-import { digestOf, hashPassword, randomToken } from "../../core/storage/secrets.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Account, Caller, Directory } from "../../core/access/index.ts";
+import { writeDirectory, writeInstance } from "../../core/access/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { digestOf, hashPassword, randomToken } from "../../core/storage/index.ts";
 import type { Connection } from "../../db/engine.ts";
 import type { Tables } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";

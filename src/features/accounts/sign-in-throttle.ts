@@ -1,6 +1,6 @@
 // Slows the guessing of passwords without locking anyone out for more than a few seconds.
 
-import { BoundedMap } from "../../core/storage/memory.ts";
+import { BoundedMap } from "../../core/storage/index.ts";
 import { MINUTE, type Millis, SECOND } from "../../values/time.ts";
 
 const FREE_FAILURES = { account: 5, address: 20 };

@@ -1,12 +1,10 @@
 // Signing in with a password, for TAXII and the console. A hash is slow on purpose, so they run one at a time.
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Account } from "../../core/access/directory.ts";
-import type { Actor } from "../../core/access/scope.ts";
-import { note, writeInstance } from "../../core/access/write-gate.ts";
-import { BoundedMap } from "../../core/storage/memory.ts";
-import { randomToken, verifyPassword } from "../../core/storage/secrets.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Account, Actor } from "../../core/access/index.ts";
+import { note, writeInstance } from "../../core/access/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { BoundedMap, randomToken, verifyPassword } from "../../core/storage/index.ts";
 import type { CredentialKind } from "../../db/tables.ts";
 import { fold } from "../../values/text.ts";
 import { HOUR, type Millis } from "../../values/time.ts";

@@ -1,7 +1,5 @@
-import type { Account, Directory } from "../../core/access/directory.ts";
-import type { Scope } from "../../core/access/scope.ts";
-import { acknowledged, created, listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { param, route } from "../../core/routes/route.ts";
+import type { Account, Directory, Scope } from "../../core/access/index.ts";
+import { acknowledged, created, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
 import { CLEARANCES, ROLES } from "../../values/access.ts";
 import { allOptional, flag, given, line, object, oneOf, optional, text } from "../../values/fields.ts";
 import { memberView } from "./owner-routes.ts";

@@ -1,8 +1,7 @@
 import { randomInt } from "node:crypto";
-import type { Account, Directory, Owner } from "../../core/access/directory.ts";
-import { type Actor, requireInstanceAdmin } from "../../core/access/scope.ts";
-import { type AdminTx, administer, note } from "../../core/access/write-gate.ts";
-import { hashPassword, randomToken, type Secrets } from "../../core/storage/secrets.ts";
+import type { Account, Directory, Owner } from "../../core/access/index.ts";
+import { type Actor, type AdminTx, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
+import { hashPassword, randomToken, type Secrets } from "../../core/storage/index.ts";
 import { newId, type Writer } from "../../db/rows.ts";
 import { type CredentialKind, toFlag } from "../../db/tables.ts";
 import { type Clearance, levelOf, type Role } from "../../values/access.ts";

@@ -1,3 +1,3 @@
-import type { Account } from "../../core/access/directory.ts";
+import type { Account } from "../../core/access/index.ts";
 
 export const personView = ({ userName, firstName, lastName }: Account) => ({ userName, firstName, lastName });

@@ -1,7 +1,6 @@
 import { locateItem } from "../../api/threatconnect/routes/items.ts";
-import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../core/query/audit.ts";
-import { listed, pageFields, pageFrom, pageQuery } from "../../core/routes/envelope.ts";
-import { idParam, route } from "../../core/routes/route.ts";
+import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../core/query/index.ts";
+import { idParam, listed, pageFields, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
 import { allOptional, integer, line, object, time } from "../../values/fields.ts";
 import { formatTime, stampToMillis } from "../../values/time.ts";
 

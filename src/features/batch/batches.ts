@@ -1,13 +1,20 @@
-import type { Directory } from "../../core/access/directory.ts";
-import { type Caller, type CallerScope, requireRole, type Scope } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { createJob, findJob, type JobRow, queueJob, scopeOfJob, tryJob } from "../../core/jobs/queue.ts";
-import { replaceContent } from "../../core/storage/blobs.ts";
-import type { BatchFileLimits } from "../../formats/batch/batch-file.ts";
+import type { Directory } from "../../core/access/index.ts";
+import {
+  type Caller,
+  type CallerScope,
+  note,
+  requireRole,
+  type Scope,
+  type Tx,
+  write,
+} from "../../core/access/index.ts";
+import { createJob, findJob, type JobRow, queueJob, scopeOfJob, tryJob } from "../../core/jobs/index.ts";
+import { replaceContent } from "../../core/storage/index.ts";
+import type { BatchFileLimits, BatchSurvey } from "../../formats/batch/batch-file.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
-import type { BatchInput, BatchSettings, BatchSurvey } from "./settings.ts";
+import type { BatchInput, BatchSettings } from "./settings.ts";
 
 export const BATCH = "batch";
 

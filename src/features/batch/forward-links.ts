@@ -1,8 +1,8 @@
 // A record may link to one that comes later in its file, perhaps in another chunk. The later record
 // then makes the link, since by its turn both ends are stored.
 
-import type { Target } from "../../core/claims/apply.ts";
-import { keysOf } from "../../core/claims/working-set.ts";
+import type { Target } from "../../core/claims/index.ts";
+import { keysOf } from "../../core/claims/index.ts";
 import type { Draft, LinkDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
 

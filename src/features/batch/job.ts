@@ -1,14 +1,27 @@
 // Applies a batch file in chunks. Each chunk commits with the job's progress, so a job that is cut
 // off goes on where it was and applies every record once.
 
-import type { CallerScope } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { applyDrafts, deleteTargets, type Target } from "../../core/claims/apply.ts";
-import { CHUNK_SIZE, userSource, type WriteOptions } from "../../core/claims/options.ts";
-import { creatorScope, type JobContext, type JobKind, readAhead } from "../../core/jobs/job.ts";
-import { addJobErrors, type JobError, saveProgress } from "../../core/jobs/queue.ts";
-import { blobSource, findBlob } from "../../core/storage/blobs.ts";
-import { type BatchRecord, batchRecords } from "../../formats/batch/batch-file.ts";
+import type { CallerScope } from "../../core/access/index.ts";
+import { note, type Tx, write } from "../../core/access/index.ts";
+import {
+  applyDrafts,
+  CHUNK_SIZE,
+  deleteTargets,
+  type Target,
+  userSource,
+  type WriteOptions,
+} from "../../core/claims/index.ts";
+import {
+  addJobErrors,
+  creatorScope,
+  type JobContext,
+  type JobError,
+  type JobKind,
+  readAhead,
+  saveProgress,
+} from "../../core/jobs/index.ts";
+import { blobSource, findBlob } from "../../core/storage/index.ts";
+import { type BatchRecord, type BatchSurvey, batchRecords } from "../../formats/batch/batch-file.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
 import {
@@ -21,14 +34,7 @@ import {
 import { sameName } from "../../values/text.ts";
 import { BATCH, batchFileLimits } from "./batches.ts";
 import { planForwardLinks } from "./forward-links.ts";
-import {
-  type BatchInput,
-  type BatchProgress,
-  type BatchSurvey,
-  errorCount,
-  noProgress,
-  successCount,
-} from "./settings.ts";
+import { type BatchInput, type BatchProgress, errorCount, noProgress, successCount } from "./settings.ts";
 
 /** Rich records make shorter chunks. */
 const CHUNK_CHARACTERS = 2_000_000;

@@ -1,11 +1,9 @@
 // A batch job's settings, and what is known about it as it runs.
+
 import type { z } from "zod";
+import type { BatchSurvey } from "../../formats/batch/batch-file.ts";
 import type { Dialect } from "../../values/access.ts";
 import { allOptional, flag, line, object, oneOf } from "../../values/fields.ts";
-
-/** Fixed by the specification. */
-export const MAX_BATCH_BYTES = 2_000_000;
-export const MAX_BATCH_RECORDS = 25_000;
 
 const ATTRIBUTE_WRITE_TYPES = ["Append", "Replace", "Singleton", "Static"] as const;
 
@@ -25,16 +23,6 @@ export const batchSettings = object(
 );
 
 export type BatchSettings = z.output<typeof batchSettings>;
-
-/** What a first read of the file found. */
-export interface BatchSurvey {
-  group: number;
-  indicator: number;
-  /** A record may name one that comes after it. */
-  mayLinkForward: boolean;
-  /** Why the file is no batch file. */
-  broken?: string;
-}
 
 export interface BatchInput {
   settings: BatchSettings;

@@ -1,7 +1,7 @@
 // Builds a list a chunk at a time. No cursor or snapshot stays open, so a slow reader holds nothing up.
 
-import { columnChunks } from "../../core/query/listing.ts";
-import { Memory } from "../../core/storage/memory.ts";
+import { columnChunks } from "../../core/query/index.ts";
+import { Memory } from "../../core/storage/index.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import { listFormats } from "../../formats/block-lists/index.ts";
 import { type Cutoff, ENTRY_COLUMNS, makesCut, objectionsTo, type Rules, rankOf, toEntry } from "./rules.ts";

@@ -1,9 +1,7 @@
-import { type Scope, systemScope } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { filterConditions } from "../../core/query/filtering.ts";
-import { indicatorFilters } from "../../core/query/indicator-filters.ts";
-import { digestOf, randomToken } from "../../core/storage/secrets.ts";
-import type { Store } from "../../core/storage/store.ts";
+import { note, type Scope, systemScope, type Tx, write } from "../../core/access/index.ts";
+import { filterConditions, indicatorFilters } from "../../core/query/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { digestOf, randomToken } from "../../core/storage/index.ts";
 import { newId } from "../../db/rows.ts";
 import type { BlockListRow } from "../../db/tables.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
@@ -138,3 +136,5 @@ export const rotateList = (scope: Scope, name: string) =>
 
 export const removeList = (scope: Scope, name: string) =>
   withList(scope, name, ({ db }, { id }) => db.deleteFrom("block_list").where("id", "=", id).execute());
+
+export const PULL_PATH = "/pull";

@@ -1,14 +1,12 @@
 // Why a value is on a list, or is not. It reads as the asker, so what is hidden from them is unknown.
 import { sql } from "kysely";
-import { findItem, itemsWithIds, visibleItems } from "../../core/access/read-gate.ts";
-import { type Scope, scanning } from "../../core/access/scope.ts";
-import { type Claim, claimsOn } from "../../core/claims/sources.ts";
+import { findItem, itemsWithIds, type Scope, scanning, visibleItems } from "../../core/access/index.ts";
+import { type Claim, claimsOn } from "../../core/claims/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import type { ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
-import { findMatches } from "../lookup/lookup.ts";
-import { NO_HINTS, type Question, toQuestion, type Via } from "../lookup/probes.ts";
+import { findMatches, NO_HINTS, type Question, toQuestion, type Via } from "../lookup/index.ts";
 import { extentOf } from "./build.ts";
 import { allLists, type BlockList } from "./definitions.ts";
 import { makesCut, objectionsTo, type Reason, type Rules, rulesOf, toEntry } from "./rules.ts";

@@ -1,16 +1,17 @@
-import { PULL_PATH } from "../../api/pull/pull.ts";
 import { placeOf } from "../../api/threatconnect/families/family.ts";
 import { indicators } from "../../api/threatconnect/families/indicators.ts";
 import {
   acknowledged,
+  type Call,
   created,
   listedFrom,
   pageFields,
   pageFrom,
   pageQuery,
+  param,
+  route,
   success,
-} from "../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../core/routes/route.ts";
+} from "../../core/routes/index.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES, clearanceAt } from "../../values/access.ts";
 import {
@@ -28,7 +29,7 @@ import {
 } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
-import { claimView } from "../imports/views.ts";
+import { claimView } from "../imports/index.ts";
 import { extentOf } from "./build.ts";
 import {
   addList,
@@ -37,6 +38,7 @@ import {
   changeList,
   findList,
   isClearedFor,
+  PULL_PATH,
   removeList,
   rotateList,
   tokenOf,

@@ -1,12 +1,9 @@
 // The one set of rules that decides what is on a block list. A build keeps what passes them all, and
 // an explanation names those that a value fails.
 import { type SqlBool, sql } from "kysely";
-import { type Condition, visible } from "../../core/access/read-gate.ts";
-import { outbound, type Scope } from "../../core/access/scope.ts";
-import { storedValue } from "../../core/items/indicators.ts";
-import { readFilters, toConditions } from "../../core/query/filtering.ts";
-import { geoFilters, geographyOf } from "../../core/query/geography.ts";
-import { indicatorFilters } from "../../core/query/indicator-filters.ts";
+import { type Condition, outbound, type Scope, visible } from "../../core/access/index.ts";
+import { storedValue } from "../../core/items/index.ts";
+import { geoFilters, geographyOf, indicatorFilters, readFilters, toConditions } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
@@ -15,7 +12,7 @@ import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { fold, quote } from "../../values/text.ts";
 import { subjectOf } from "../../values/warnings/subject.ts";
-import { currentWarnings, type Warnings } from "../warning-lists/warnings.ts";
+import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
 
 export interface Reason {

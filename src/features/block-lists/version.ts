@@ -1,9 +1,8 @@
 // Tells whether a list may have changed, without building it.
 import { createHash } from "node:crypto";
 import { sql } from "kysely";
-import { lastWrite, visible, visibleCounters } from "../../core/access/read-gate.ts";
-import { scanning } from "../../core/access/scope.ts";
-import { Memory } from "../../core/storage/memory.ts";
+import { lastWrite, scanning, visible, visibleCounters } from "../../core/access/index.ts";
+import { Memory } from "../../core/storage/index.ts";
 import type { Stamp } from "../../values/time.ts";
 import type { Rules } from "./rules.ts";
 

@@ -1,9 +1,9 @@
 // Resolves the Hosts that have dnsActive. It asks the resolver that the operator named, and nobody else.
 import { Resolver } from "node:dns/promises";
-import { type Scope, systemScope } from "../../core/access/scope.ts";
-import type { JobContext, JobKind } from "../../core/jobs/job.ts";
-import { saveProgress } from "../../core/jobs/queue.ts";
-import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/dns-watch.ts";
+import { type Scope, systemScope } from "../../core/access/index.ts";
+import type { JobContext, JobKind } from "../../core/jobs/index.ts";
+import { saveProgress } from "../../core/jobs/index.ts";
+import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/index.ts";
 import { canonicalAddress } from "../../values/indicators/network.ts";
 import { DAY, MINUTE, SECOND, type Stamp } from "../../values/time.ts";
 

@@ -1,5 +1,5 @@
-import type { Actor } from "../../core/access/scope.ts";
-import { type AdminTx, administer, note } from "../../core/access/write-gate.ts";
+import type { Actor } from "../../core/access/index.ts";
+import { type AdminTx, administer, note } from "../../core/access/index.ts";
 import { newId } from "../../db/rows.ts";
 import { notFound } from "../../values/errors.ts";
 import type { Exclusion } from "../../values/indicators/exclusions.ts";

@@ -1,5 +1,4 @@
-import { acknowledged, created, listedFrom, pageQuery } from "../../core/routes/envelope.ts";
-import { param, route } from "../../core/routes/route.ts";
+import { acknowledged, created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { line, object, text } from "../../values/fields.ts";
 import type { Exclusion } from "../../values/indicators/exclusions.ts";
 import { formatSeconds } from "../../values/time.ts";

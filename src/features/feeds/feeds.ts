@@ -1,13 +1,13 @@
 // A feed is a source whose runs are jobs in a lane of their own.
 import { isIP } from "node:net";
-import { requireRole, type Scope } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { addSource } from "../../core/claims/sources.ts";
-import { createJob, type JobRow, ownersJobs, queueJob } from "../../core/jobs/queue.ts";
-import { dropBlob } from "../../core/storage/blobs.ts";
-import type { Store } from "../../core/storage/store.ts";
+import { note, requireRole, type Scope, type Tx, write } from "../../core/access/index.ts";
+import { addSource } from "../../core/claims/index.ts";
+import { createJob, type JobRow, ownersJobs, queueJob } from "../../core/jobs/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { dropBlob } from "../../core/storage/index.ts";
 import { newId } from "../../db/rows.ts";
 import { type FeedRow, toFlag } from "../../db/tables.ts";
+import type { Validators } from "../../io/download.ts";
 import { isPublicAddress, privateAddressRefusal } from "../../io/public-address.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
@@ -15,16 +15,9 @@ import { given } from "../../values/fields.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
-import { awaitJob, checkImportOptions, pageOfJobs } from "../imports/imports.ts";
-import type { ImportOptions, ImportReport } from "../imports/options.ts";
-import {
-  DEFAULT_INTERVAL,
-  delayAfter,
-  type FeedChanges,
-  type NewFeed,
-  readHeaders,
-  type Validators,
-} from "./settings.ts";
+import type { ImportOptions, ImportReport } from "../imports/index.ts";
+import { awaitJob, checkImportOptions, pageOfJobs } from "../imports/index.ts";
+import { DEFAULT_INTERVAL, delayAfter, type FeedChanges, type NewFeed, readHeaders } from "./settings.ts";
 
 export type { FeedRow };
 

@@ -1,14 +1,24 @@
 import { placeOf, readRoutes } from "../../api/threatconnect/families/family.ts";
 import { indicators } from "../../api/threatconnect/families/indicators.ts";
-import { claimedBy } from "../../core/claims/sources.ts";
-import { acknowledged, created, listed, pageFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { Answer, idParam, param, route } from "../../core/routes/route.ts";
+import { claimedBy } from "../../core/claims/index.ts";
+import {
+  Answer,
+  acknowledged,
+  created,
+  idParam,
+  listed,
+  pageFrom,
+  pageQuery,
+  param,
+  route,
+  success,
+} from "../../core/routes/index.ts";
 import { allOptional, flag, object } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
-import { rejectionsOf } from "../imports/imports.ts";
-import { feedView, runView } from "../imports/views.ts";
+import { rejectionsOf } from "../imports/index.ts";
 import { addFeed, changeFeed, findFeed, findRun, listFeeds, listRuns, removeFeed, startRun } from "./feeds.ts";
 import { feedChanges, newFeed } from "./settings.ts";
+import { feedView, runView } from "./views.ts";
 
 const ONE = "/feeds/:feedName";
 

@@ -1,11 +1,9 @@
 // One run of a feed: download, check, write, and only then withdraw what is no longer listed.
 
-import { outbound, type Scope } from "../../core/access/scope.ts";
-import { note, write } from "../../core/access/write-gate.ts";
-import { endClaims, staleClaims } from "../../core/claims/sources.ts";
-import type { JobContext, JobKind } from "../../core/jobs/job.ts";
-import { saveProgress } from "../../core/jobs/queue.ts";
-import { serverScope } from "../../core/jobs/server-scope.ts";
+import { note, outbound, type Scope, write } from "../../core/access/index.ts";
+import { endClaims, staleClaims } from "../../core/claims/index.ts";
+import type { JobContext, JobKind } from "../../core/jobs/index.ts";
+import { saveProgress, serverScope } from "../../core/jobs/index.ts";
 import {
   attachBlob,
   blobSource,
@@ -13,17 +11,25 @@ import {
   findBlob,
   type StoredBlob,
   withStagedBlob,
-} from "../../core/storage/blobs.ts";
+} from "../../core/storage/index.ts";
 import type { OpenedImport } from "../../formats/readers.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
+import type { Validators } from "../../io/download.ts";
 import { download } from "../../io/download.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
-import { recordProgress } from "../imports/imports.ts";
-import { emptyReport, type ImportReport, totalOf } from "../imports/options.ts";
-import { nothingFound, openFile, recordSurvey, surveyFile } from "../imports/survey.ts";
-import { writeEntries } from "../imports/write-entries.ts";
+import {
+  emptyReport,
+  type ImportReport,
+  nothingFound,
+  openFile,
+  recordProgress,
+  recordSurvey,
+  surveyFile,
+  totalOf,
+  writeEntries,
+} from "../imports/index.ts";
 import {
   dropOldRuns,
   FEED_REMOVAL,
@@ -36,7 +42,6 @@ import {
   recordRun,
   requestOf,
 } from "./feeds.ts";
-import type { Validators } from "./settings.ts";
 
 interface RunReport extends ImportReport {
   validators?: Validators;

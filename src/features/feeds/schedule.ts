@@ -1,9 +1,9 @@
 // What happens because time passes: feeds come due, and claims expire.
 
-import { write } from "../../core/access/write-gate.ts";
-import { dueClaims, expireClaims } from "../../core/claims/sources.ts";
-import type { JobKind } from "../../core/jobs/job.ts";
-import { serverScope } from "../../core/jobs/server-scope.ts";
+import { write } from "../../core/access/index.ts";
+import { dueClaims, expireClaims } from "../../core/claims/index.ts";
+import type { JobKind } from "../../core/jobs/index.ts";
+import { serverScope } from "../../core/jobs/index.ts";
 import { groupBy } from "../../values/items.ts";
 import { SECOND } from "../../values/time.ts";
 import { dueFeeds, scheduleRun } from "./feeds.ts";

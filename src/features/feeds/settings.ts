@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, duration, flag, line, listOf, object, scalar } from "../../values/fields.ts";
 import { DAY, HOUR, SECOND } from "../../values/time.ts";
-import { importFields } from "../imports/options.ts";
+import { importFields } from "../imports/index.ts";
 
 export const DEFAULT_INTERVAL = HOUR;
 
@@ -48,10 +48,4 @@ export function readHeaders(lines: readonly string[]): Record<string, string> {
 /** The wait doubles with each failure in a row after the first, up to a day. */
 export function delayAfter(interval: number, failures: number): number {
   return Math.max(interval, Math.min(DAY, interval * 2 ** Math.min(Math.max(failures - 1, 0), 20)));
-}
-
-/** What the server said of its last answer, so that it need not send the same again. */
-export interface Validators {
-  etag?: string;
-  lastModified?: string;
 }

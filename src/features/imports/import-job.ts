@@ -1,6 +1,6 @@
-import { checkNotExcluded } from "../../core/claims/indicator.ts";
-import { creatorScope, type JobContext, type JobKind } from "../../core/jobs/job.ts";
-import { blobSource, findBlob } from "../../core/storage/blobs.ts";
+import { checkNotExcluded } from "../../core/claims/index.ts";
+import { creatorScope, type JobContext, type JobKind } from "../../core/jobs/index.ts";
+import { blobSource, findBlob } from "../../core/storage/index.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
 import { attempt, Refusal } from "../../values/errors.ts";
@@ -59,7 +59,7 @@ export const dryRunJob: JobKind = {
       const fresh: IndicatorDraft[] = [];
       for (const { line, draft } of entries) {
         if (draft.kind === "group") report.groups++;
-        if (draft.kind === "group") continue;
+        if (draft.kind !== "indicator") continue;
         const refusal = attempt(() => checkNotExcluded(scope, draft));
         if (refusal instanceof Refusal) reject({ line, text: draft.value.summary, reason: refusal.message });
         if (refusal instanceof Refusal || !distinct.add(draft)) continue;

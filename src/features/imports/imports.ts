@@ -1,10 +1,19 @@
 // An import is a job. Its id is also that of the source of its claims.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type SqlBool, sql } from "kysely";
-import { findItem, visibleItems } from "../../core/access/read-gate.ts";
-import { type Caller, type CallerScope, requireRole, type Scope, scanning } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { addSource } from "../../core/claims/sources.ts";
+import {
+  type Caller,
+  type CallerScope,
+  findItem,
+  note,
+  requireRole,
+  type Scope,
+  scanning,
+  type Tx,
+  visibleItems,
+  write,
+} from "../../core/access/index.ts";
+import { addSource } from "../../core/claims/index.ts";
 import {
   addJobErrors,
   createJob,
@@ -13,13 +22,14 @@ import {
   queueJob,
   saveProgress,
   scopeOfJob,
-} from "../../core/jobs/queue.ts";
-import { tryLabel } from "../../core/metadata/labels.ts";
-import { listRows } from "../../core/query/listing.ts";
-import { attachBlob, withStagedBlob } from "../../core/storage/blobs.ts";
-import type { Store } from "../../core/storage/store.ts";
+} from "../../core/jobs/index.ts";
+import { tryLabel } from "../../core/metadata/index.ts";
+import { listRows } from "../../core/query/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { attachBlob, withStagedBlob } from "../../core/storage/index.ts";
 import type { Connection } from "../../db/engine.ts";
 import { formatNamed } from "../../formats/readers.ts";
+import type { Rejection } from "../../formats/reading/report.ts";
 import { decoderFor } from "../../io/text.ts";
 import { HIGHEST_LEVEL, roleCovers } from "../../values/access.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
@@ -27,7 +37,7 @@ import { invalid, notFound } from "../../values/errors.ts";
 import type { Page, Paged } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { SECOND } from "../../values/time.ts";
-import { emptyReport, type ImportOptions, type ImportReport, MAX_REJECTED, type Rejection } from "./options.ts";
+import { emptyReport, type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
 
 export const [IMPORT, DRY_RUN, UNDO] = ["import", "dry run", "undo"];
 

@@ -1,10 +1,11 @@
 // What an import or a feed is told, and what it reports.
+
 import type { z } from "zod";
+import { DATE_ORDERS } from "../../formats/reading/dates.ts";
+import type { Note } from "../../formats/reading/report.ts";
+
 import { allOptional, duration, integer, line, object, oneOf, several } from "../../values/fields.ts";
 import { confidence, labelName, rating, tagName } from "../../values/records.ts";
-
-const DATE_ORDERS = ["dmy", "mdy"] as const;
-export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const importFields = allOptional({
   source: line(200),
@@ -24,19 +25,6 @@ const importOptions = object(importFields);
 export type ImportOptions = z.output<typeof importOptions>;
 
 export const MAX_REJECTED = 1000;
-
-export interface Rejection {
-  line: number;
-  text: string;
-  reason: string;
-}
-
-/** Something that was left out or guessed, and that is no fault of the file. */
-export interface Note {
-  text: string;
-  count: number;
-  examples: string[];
-}
 
 export interface SampleIndicator {
   line: number;

@@ -1,11 +1,20 @@
 import { placeOf, readRoutes } from "../../api/threatconnect/families/family.ts";
 import { indicators } from "../../api/threatconnect/families/indicators.ts";
-import type { Scope } from "../../core/access/scope.ts";
-import { claimedBy, claimsOn } from "../../core/claims/sources.ts";
-import type { JobRow } from "../../core/jobs/queue.ts";
-import { bodyBytes } from "../../core/routes/body.ts";
-import { listed, listedFrom, pageFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { Answer, idParam, type Route, route } from "../../core/routes/route.ts";
+import type { Scope } from "../../core/access/index.ts";
+import { claimedBy, claimsOn } from "../../core/claims/index.ts";
+import type { JobRow } from "../../core/jobs/index.ts";
+import {
+  Answer,
+  bodyBytes,
+  idParam,
+  listed,
+  listedFrom,
+  pageFrom,
+  pageQuery,
+  type Route,
+  route,
+  success,
+} from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
 import { findImport, listImports, rejectionsOf, reportOf, scopeOfImport, startImport, startUndo } from "./imports.ts";

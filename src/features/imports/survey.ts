@@ -1,16 +1,17 @@
 // The first reading of a file. It writes nothing, so a file that turns out broken leaves nothing behind.
 
-import type { Directory } from "../../core/access/directory.ts";
-import type { JobContext } from "../../core/jobs/job.ts";
+import type { Directory } from "../../core/access/index.ts";
+import type { JobContext } from "../../core/jobs/index.ts";
 import { type OpenedImport, openImport } from "../../formats/readers.ts";
 import type { Entry } from "../../formats/reading/findings.ts";
+import type { Note, Rejection } from "../../formats/reading/report.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { invalid } from "../../values/errors.ts";
 import { quote, shorten } from "../../values/text.ts";
 import { SECOND } from "../../values/time.ts";
 import { recordProgress } from "./imports.ts";
-import { type ImportOptions, type ImportReport, MAX_REJECTED, type Note, type Rejection } from "./options.ts";
+import { type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
 
 export function openFile(source: ByteSource, directory: Directory, options: ImportOptions, fileName?: string) {
   const { type, column: columns, format, encoding, dateOrder } = options;

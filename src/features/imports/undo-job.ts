@@ -1,8 +1,6 @@
-import { canSee } from "../../core/access/read-gate.ts";
-import { note, write } from "../../core/access/write-gate.ts";
-import { undoChunk } from "../../core/claims/undo.ts";
-import { creatorScope, type JobContext, type JobKind } from "../../core/jobs/job.ts";
-import { saveProgress } from "../../core/jobs/queue.ts";
+import { canSee, note, write } from "../../core/access/index.ts";
+import { undoChunk } from "../../core/claims/index.ts";
+import { creatorScope, type JobContext, type JobKind, saveProgress } from "../../core/jobs/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";

@@ -1,15 +1,19 @@
 // The second reading of a file, which writes it on the same path as a batch. Each chunk commits with
 // the job's progress, so a job that is cut off goes on where it was.
 
-import type { Scope } from "../../core/access/scope.ts";
-import { note, write } from "../../core/access/write-gate.ts";
-import { applyDrafts } from "../../core/claims/apply.ts";
-import { CHUNK_SIZE, type ClaimSource, defaultWriteOptions, type Outcome } from "../../core/claims/options.ts";
-import { type JobContext, readAhead } from "../../core/jobs/job.ts";
-import { addJobErrors, type JobError, saveProgress } from "../../core/jobs/queue.ts";
+import type { Scope } from "../../core/access/index.ts";
+import { note, write } from "../../core/access/index.ts";
+import {
+  applyDrafts,
+  CHUNK_SIZE,
+  type ClaimSource,
+  defaultWriteOptions,
+  type Outcome,
+} from "../../core/claims/index.ts";
+import { addJobErrors, type JobContext, type JobError, readAhead, saveProgress } from "../../core/jobs/index.ts";
 import type { OpenedImport } from "../../formats/readers.ts";
 import type { Entry } from "../../formats/reading/findings.ts";
-import type { Draft } from "../../values/drafts.ts";
+import type { Draft, Retraction } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
 import { type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
 import { withOptions } from "./survey.ts";
@@ -18,7 +22,8 @@ import { withOptions } from "./survey.ts";
 const CHUNK_WEIGHT = 2_000_000;
 
 /** Roughly in characters. */
-function weightOf(draft: Draft): number {
+function weightOf(draft: Draft | Retraction): number {
+  if (draft.kind === "retraction") return draft.origin.id.length;
   const { description = "", source = "", tags = [], links = [], attributes = [] } = draft;
   const own = draft.kind === "group" ? JSON.stringify(draft.fields) : draft.value.summary;
   const inAttributes = attributes.reduce((sum, { value }) => sum + value.length, 0);
@@ -42,6 +47,7 @@ async function* chunksOf(file: OpenedImport, skipped: number, signal: AbortSigna
 
 /** Counts one record in the report, and gives its error if that is among those that are kept. */
 function tally(report: Tallied, { line, draft }: Entry, outcome?: Outcome): JobError | undefined {
+  if (draft.kind === "retraction") return undefined;
   if (outcome instanceof Refusal) {
     report.rejectedCount++;
     report.refused = (report.refused ?? 0) + 1;
@@ -81,7 +87,7 @@ export async function writeEntries(
 ) {
   for await (const chunk of readAhead(chunksOf(file, report.progress.done, signal))) {
     signal.throwIfAborted();
-    const drafts = chunk.map(({ draft }) => withOptions(draft, options));
+    const drafts = chunk.map(({ draft }) => (draft.kind === "retraction" ? draft : withOptions(draft, options)));
     await write(await scope(), async (tx) => {
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
       const outcomes = await applyDrafts(tx, drafts, {

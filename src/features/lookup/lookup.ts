@@ -1,17 +1,16 @@
 // Many values against many owners: one indexed query for each slice of values and each owner.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sql } from "kysely";
-import type { Owner } from "../../core/access/directory.ts";
-import { visible, visibleCounters } from "../../core/access/read-gate.ts";
-import { type Actor, type Scope, scanning } from "../../core/access/scope.ts";
-import { selectedItems } from "../../core/query/listing.ts";
+import type { Owner } from "../../core/access/index.ts";
+import { type Actor, type Scope, scanning, visible, visibleCounters } from "../../core/access/index.ts";
+import { selectedItems } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import { groupBy } from "../../values/items.ts";
 import { hasControlCharacter, trim } from "../../values/text.ts";
 import { subjectOf } from "../../values/warnings/subject.ts";
-import { currentWarnings, type Warning, type Warnings } from "../warning-lists/warnings.ts";
+import { currentWarnings, type Warning, type Warnings } from "../warning-lists/index.ts";
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 
 export interface Match {

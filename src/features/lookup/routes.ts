@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { indicatorView } from "../../api/threatconnect/views/indicator.ts";
-import { type CallerScope, memberScopes, scopeIn } from "../../core/access/scope.ts";
-import { type Change, readChanges } from "../../core/query/changes.ts";
-import { success } from "../../core/routes/envelope.ts";
-import { type Call, route } from "../../core/routes/route.ts";
+import { type CallerScope, memberScopes, scopeIn } from "../../core/access/index.ts";
+import { type Change, readChanges } from "../../core/query/index.ts";
+import { type Call, route, success } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, integer, line, object, text } from "../../values/fields.ts";
 import { type Finding, lookUp, type Match } from "./lookup.ts";

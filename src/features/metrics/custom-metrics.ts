@@ -1,14 +1,13 @@
 import { sql } from "kysely";
-import { type Scope, scanning } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { listRows } from "../../core/query/listing.ts";
+import { note, type Scope, scanning, type Tx, write } from "../../core/access/index.ts";
+import { listRows } from "../../core/query/index.ts";
 import { insertRows, newId } from "../../db/rows.ts";
 import { type Tables, toFlag } from "../../db/tables.ts";
+import { addSample, type DataType, type Interval, periodStart } from "../../values/aggregation.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
-import { addSample, type DataType, type Interval, periodStart } from "./aggregation.ts";
 
 export type Metric = Tables["custom_metric"];
 

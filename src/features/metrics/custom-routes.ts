@@ -1,8 +1,19 @@
-import { acknowledged, listed, pageFields, pageFrom, pageQuery, saved, success } from "../../core/routes/envelope.ts";
-import { type Call, param, readId, route } from "../../core/routes/route.ts";
+import {
+  acknowledged,
+  type Call,
+  listed,
+  pageFields,
+  pageFrom,
+  pageQuery,
+  param,
+  readId,
+  route,
+  saved,
+  success,
+} from "../../core/routes/index.ts";
+import { aggregateOf, DATA_TYPES, INTERVALS, type Sample } from "../../values/aggregation.ts";
 import { allOptional, decimal, flag, line, object, oneOf, optional, text, time } from "../../values/fields.ts";
 import { formatSeconds, type Millis } from "../../values/time.ts";
-import { aggregateOf, DATA_TYPES, INTERVALS, type Sample } from "./aggregation.ts";
 import {
   addMetric,
   addMetricValue,

@@ -1,10 +1,9 @@
 // An owner's figures for each of the last 30 days.
 
-import { lastWrite, visibleCounters } from "../../core/access/read-gate.ts";
-import { outbound, type Scope, scanning, tryScope } from "../../core/access/scope.ts";
-import { talliesSince } from "../../core/query/metric-tallies.ts";
-import { Memory } from "../../core/storage/memory.ts";
-import type { Store } from "../../core/storage/store.ts";
+import { lastWrite, outbound, type Scope, scanning, tryScope, visibleCounters } from "../../core/access/index.ts";
+import { talliesSince } from "../../core/query/index.ts";
+import type { Store } from "../../core/storage/index.ts";
+import { Memory } from "../../core/storage/index.ts";
 import { insertRows } from "../../db/rows.ts";
 import type { Tables } from "../../db/tables.ts";
 import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../values/figures.ts";

@@ -1,6 +1,5 @@
-import { memberScopes, type Scope, scopeIn } from "../../core/access/scope.ts";
-import { listedFrom, type PageQuery, pageQuery } from "../../core/routes/envelope.ts";
-import { idParam, route } from "../../core/routes/route.ts";
+import { memberScopes, type Scope, scopeIn } from "../../core/access/index.ts";
+import { idParam, listedFrom, type PageQuery, pageQuery, route } from "../../core/routes/index.ts";
 import { addFigures, type Figures, metricRecord } from "../../values/figures.ts";
 import { formatDay, startOfDay } from "../../values/time.ts";
 import { metricDays, ownerFigures } from "./owner-metrics.ts";

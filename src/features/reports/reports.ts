@@ -1,11 +1,10 @@
 // A bulk report is no stored file, since each reader may see another part of it. A run records
 // where the ids stood, and a download reads the indicators up to there through the gate.
 import { sql } from "kysely";
-import { outbound, type Scope, scanning } from "../../core/access/scope.ts";
-import { write } from "../../core/access/write-gate.ts";
-import { described } from "../../core/items/indicators.ts";
-import { inChunks, selectedItems } from "../../core/query/listing.ts";
-import type { Store } from "../../core/storage/store.ts";
+import { outbound, type Scope, scanning, write } from "../../core/access/index.ts";
+import { described } from "../../core/items/index.ts";
+import { inChunks, selectedItems } from "../../core/query/index.ts";
+import type { Store } from "../../core/storage/index.ts";
 import { insertRows, newId } from "../../db/rows.ts";
 import type { Tables } from "../../db/tables.ts";
 import { DAY, type Millis } from "../../values/time.ts";

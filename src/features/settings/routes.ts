@@ -1,7 +1,6 @@
-import type { Directory, Owner } from "../../core/access/directory.ts";
-import { type SettingKey, settingKeys, settingNamed, settings } from "../../core/access/settings.ts";
-import { listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../core/routes/route.ts";
+import type { Directory, Owner } from "../../core/access/index.ts";
+import { type SettingKey, settingKeys, settingNamed, settings } from "../../core/access/index.ts";
+import { type Call, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
 import { line, object, optional, scalar } from "../../values/fields.ts";
 import { changeSetting } from "./settings.ts";
 

@@ -1,8 +1,13 @@
-import type { Owner } from "../../core/access/directory.ts";
-import { type Actor, requireInstanceAdmin } from "../../core/access/scope.ts";
-import { type SettingKey, settings } from "../../core/access/settings.ts";
-import { administer, note } from "../../core/access/write-gate.ts";
-import { checkGeoDatabases } from "../../core/query/geography.ts";
+import type { Owner } from "../../core/access/index.ts";
+import {
+  type Actor,
+  administer,
+  note,
+  requireInstanceAdmin,
+  type SettingKey,
+  settings,
+} from "../../core/access/index.ts";
+import { checkGeoDatabases } from "../../core/query/index.ts";
 import { INSTANCE } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";

@@ -1,5 +1,5 @@
-import type { JobKind } from "../../core/jobs/job.ts";
-import { serverScopes } from "../../core/jobs/server-scope.ts";
+import type { JobKind } from "../../core/jobs/index.ts";
+import { serverScopes } from "../../core/jobs/index.ts";
 import { SECOND } from "../../values/time.ts";
 import { ownersWithDueTasks, raiseDueFlags } from "./tasks.ts";
 

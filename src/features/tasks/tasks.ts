@@ -1,9 +1,7 @@
 import { sql } from "kysely";
-import type { Account } from "../../core/access/directory.ts";
-import { findItem, visibleItems } from "../../core/access/read-gate.ts";
-import type { Scope } from "../../core/access/scope.ts";
-import { note, type Tx, write } from "../../core/access/write-gate.ts";
-import { blankItem, editItem, insertItems, updateItems } from "../../core/items/item-writes.ts";
+import type { Account, Scope } from "../../core/access/index.ts";
+import { findItem, note, type Tx, visibleItems, write } from "../../core/access/index.ts";
+import { blankItem, editItem, insertItems, updateItems } from "../../core/items/index.ts";
 import {
   compare,
   type FilterTable,
@@ -12,7 +10,7 @@ import {
   nameColumn,
   numberColumn,
   timeField,
-} from "../../core/query/filtering.ts";
+} from "../../core/query/index.ts";
 import type { Engine } from "../../db/engine.ts";
 import { insertRows, newId } from "../../db/rows.ts";
 import type { Duty, ItemRow } from "../../db/tables.ts";

@@ -1,7 +1,15 @@
 // The types that administrators add. The catalogs under /types show them beside the built-in ones.
 
-import { acknowledged, created, listedFrom, pageQuery, success } from "../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../core/routes/route.ts";
+import {
+  acknowledged,
+  type Call,
+  created,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+  success,
+} from "../../core/routes/index.ts";
 import { allOptional, object } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";

@@ -1,7 +1,6 @@
 import { sql } from "kysely";
-import type { Directory } from "../../core/access/directory.ts";
-import type { Actor } from "../../core/access/scope.ts";
-import { type AdminTx, administer, note } from "../../core/access/write-gate.ts";
+import type { Actor, Directory } from "../../core/access/index.ts";
+import { type AdminTx, administer, note } from "../../core/access/index.ts";
 import { newId } from "../../db/rows.ts";
 import { attempt, invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";

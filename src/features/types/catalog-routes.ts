@@ -2,9 +2,8 @@
 
 import { filterFields, itemQuery } from "../../api/threatconnect/families/family.ts";
 import { includeFields, includesFrom } from "../../api/threatconnect/views/metadata.ts";
-import { type CallerScope, scopeIn } from "../../core/access/scope.ts";
-import { listedFrom, pageFields, pageQuery, success } from "../../core/routes/envelope.ts";
-import { param, route } from "../../core/routes/route.ts";
+import { type CallerScope, scopeIn } from "../../core/access/index.ts";
+import { listedFrom, pageFields, pageQuery, param, route, success } from "../../core/routes/index.ts";
 import { notFound } from "../../values/errors.ts";
 import { allOptional, flag, integer, object, repeated, text } from "../../values/fields.ts";
 import { type Filter, type FilterField, parseFilters } from "../../values/filters.ts";

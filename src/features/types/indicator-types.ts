@@ -1,8 +1,7 @@
-import type { Directory } from "../../core/access/directory.ts";
-import { type Actor, systemScope } from "../../core/access/scope.ts";
-import { type AdminTx, administer, note } from "../../core/access/write-gate.ts";
-import { storedValue } from "../../core/items/indicators.ts";
-import { itemChunks } from "../../core/query/listing.ts";
+import type { Directory } from "../../core/access/index.ts";
+import { type Actor, type AdminTx, administer, note, systemScope } from "../../core/access/index.ts";
+import { storedValue } from "../../core/items/index.ts";
+import { itemChunks } from "../../core/query/index.ts";
 import { newId } from "../../db/rows.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";

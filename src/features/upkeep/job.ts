@@ -1,13 +1,16 @@
-import type { JobKind } from "../../core/jobs/job.ts";
-import { dropAbandonedBlobs } from "../../core/storage/blobs.ts";
-import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../../core/upkeep/retention.ts";
+import type { JobKind } from "../../core/jobs/index.ts";
+import { dropAbandonedBlobs } from "../../core/storage/index.ts";
+import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../../core/upkeep/index.ts";
 import { HOUR, parseDuration } from "../../values/time.ts";
+import { FEED_RUN } from "../feeds/index.ts";
+import { IMPORT } from "../imports/index.ts";
 
 // The audit trail goes first, since it keeps tombstones alive.
 const PRUNINGS = [
   ["auditRetention", pruneAudit],
   ["tombstoneRetention", pruneTombstones],
-  ["jobRetention", pruneFinishedJobs],
+  // An import can be undone for as long as its job is there, and a feed keeps its own history short.
+  ["jobRetention", pruneFinishedJobs([IMPORT, FEED_RUN])],
   ["emptyJobRetention", pruneJobsWithoutFile],
 ] as const;
 

@@ -1,6 +1,15 @@
-import { bodyBytes } from "../../core/routes/body.ts";
-import { acknowledged, listed, listedFrom, pageFrom, pageQuery, saved, success } from "../../core/routes/envelope.ts";
-import { param, route } from "../../core/routes/route.ts";
+import {
+  acknowledged,
+  bodyBytes,
+  listed,
+  listedFrom,
+  pageFrom,
+  pageQuery,
+  param,
+  route,
+  saved,
+  success,
+} from "../../core/routes/index.ts";
 import { allOptional, given, line, object, oneOf, text } from "../../values/fields.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";

@@ -1,8 +1,7 @@
 // Warning lists as they are stored. They belong to the installation, and change with its directory.
 
-import { type Actor, requireInstanceAdmin } from "../../core/access/scope.ts";
-import { type AdminTx, administer, note } from "../../core/access/write-gate.ts";
-import { blobSource, withStagedBlob } from "../../core/storage/blobs.ts";
+import { type Actor, type AdminTx, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
+import { blobSource, withStagedBlob } from "../../core/storage/index.ts";
 import { newId } from "../../db/rows.ts";
 import type { WarningListRow } from "../../db/tables.ts";
 import { readWarningEntries } from "../../formats/warning-list/warning-entries.ts";

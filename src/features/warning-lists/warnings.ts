@@ -1,8 +1,8 @@
 // The warning lists in force, held in memory. A change to one moves the directory's revision, which
 // every request checks, so it holds at once on every node.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Actor } from "../../core/access/scope.ts";
-import type { Store } from "../../core/storage/store.ts";
+import type { Actor } from "../../core/access/index.ts";
+import type { Store } from "../../core/storage/index.ts";
 import type { Connection } from "../../db/engine.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
 import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";

@@ -1,8 +1,21 @@
 // A batch file is an array of indicator records, or an object with the lists `group` and `indicator`.
-import { type BatchSurvey, MAX_BATCH_RECORDS } from "../../features/batch/settings.ts";
 import { type ByteSource, gunzip, isGzip, limited, paced } from "../../io/bytes.ts";
 import { type JsonPath, splitJson } from "../../io/json-stream.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
+
+/** Fixed by the specification. */
+export const MAX_BATCH_BYTES = 2_000_000;
+export const MAX_BATCH_RECORDS = 25_000;
+
+/** What a first read of the file found. */
+export interface BatchSurvey {
+  group: number;
+  indicator: number;
+  /** A record may name one that comes after it. */
+  mayLinkForward: boolean;
+  /** Why the file is no batch file. */
+  broken?: string;
+}
 
 export type RecordList = "group" | "indicator";
 

@@ -1,6 +1,8 @@
 // Dates as vendors and spreadsheets write them.
-import type { DateOrder } from "../../features/imports/options.ts";
 import { DAY, type Millis, parseTime, SECOND } from "../../values/time.ts";
+
+export const DATE_ORDERS = ["dmy", "mdy"] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const SHORT_DATE = /^(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])(.*)$/;

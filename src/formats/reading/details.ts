@@ -1,11 +1,11 @@
 // What a file says about its indicators, from the many ways in which files say it.
 
-import type { DateOrder } from "../../features/imports/options.ts";
 import { oneLine, storable } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
 import type { IndicatorDraft, LabelDraft } from "../../values/drafts.ts";
 import { readNumber } from "../../values/fields.ts";
 import { fold } from "../../values/text.ts";
+import type { DateOrder } from "./dates.ts";
 import { readDate } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 

@@ -1,8 +1,7 @@
 // Where every reader puts what it finds, so that all of them give storable drafts and like reports.
 import { createHash } from "node:crypto";
-import type { Note, Rejection } from "../../features/imports/options.ts";
 import { oneLine } from "../../io/text.ts";
-import type { Draft, GroupDraft, LabelDraft, LinkDraft } from "../../values/drafts.ts";
+import type { Draft, GroupDraft, LabelDraft, LinkDraft, Origin, Retraction } from "../../values/drafts.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
 import { type Recognised, whyUnrecognised } from "../../values/indicators/recognise.ts";
@@ -10,11 +9,12 @@ import type { Millis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import type { Details } from "./details.ts";
 import type { ReadOptions } from "./format.ts";
+import type { Note, Rejection } from "./report.ts";
 import { mergeHashes, valuesIn } from "./values.ts";
 
 export interface Entry {
   line: number;
-  draft: Draft;
+  draft: Draft | Retraction;
 }
 
 export interface Batch {
@@ -70,6 +70,11 @@ export class Findings {
     } else {
       this.#batch.entries.push({ line, draft });
     }
+  }
+
+  /** The file takes back the record that has this id. */
+  retract(line: number, origin: Origin): void {
+    this.#batch.entries.push({ line, draft: { kind: "retraction", origin } });
   }
 
   /** The values in a field that is meant to hold some. What is none is rejected. */

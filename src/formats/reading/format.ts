@@ -1,8 +1,8 @@
-import type { DateOrder } from "../../features/imports/options.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import type { Line } from "../../io/text.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import type { TypeCatalog } from "../../values/indicators/type-catalog.ts";
+import type { DateOrder } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 
 export interface ReadOptions {

@@ -1,11 +1,20 @@
 // A family is one kind of item as the API shows it. Lists, metadata and associations are written
 // once, against this interface, and crossed with the families.
 import type { z } from "zod";
-import type { Condition } from "../../../core/access/read-gate.ts";
-import { deleteItem, requireWithin, scopeHolding } from "../../../core/items/items.ts";
-import type { Listing } from "../../../core/query/listing.ts";
-import { acknowledged, pageFields, pageFrom } from "../../../core/routes/envelope.ts";
-import { type Call, type Params, param, type Route, readId, route } from "../../../core/routes/route.ts";
+import type { Condition } from "../../../core/access/index.ts";
+import { deleteItem, requireWithin, scopeHolding } from "../../../core/items/index.ts";
+import type { Listing } from "../../../core/query/index.ts";
+import {
+  acknowledged,
+  type Call,
+  type Params,
+  pageFields,
+  pageFrom,
+  param,
+  type Route,
+  readId,
+  route,
+} from "../../../core/routes/index.ts";
 import { allOptional, flag, object, oneOf, several, text, time } from "../../../values/fields.ts";
 import type { ItemKind, ItemRef } from "../../../values/items.ts";
 import { includeFields } from "../views/metadata.ts";

@@ -1,4 +1,4 @@
-import { groupFilters } from "../../../core/items/groups.ts";
+import { groupFilters } from "../../../core/items/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatSeconds } from "../../../values/time.ts";

@@ -1,7 +1,7 @@
-import { type DescribedItem, findDescribed, listDescribed } from "../../../core/items/indicators.ts";
-import { selectIndicators } from "../../../core/query/indicator-filters.ts";
-import { success } from "../../../core/routes/envelope.ts";
-import type { Call } from "../../../core/routes/route.ts";
+import { type DescribedItem, findDescribed, listDescribed } from "../../../core/items/index.ts";
+import { selectIndicators } from "../../../core/query/index.ts";
+import type { Call } from "../../../core/routes/index.ts";
+import { success } from "../../../core/routes/index.ts";
 import { attempt, notFound, Refusal } from "../../../values/errors.ts";
 import { readSummary } from "../../../values/indicators/indicator-value.ts";
 import { indicatorView } from "../views/indicator.ts";

@@ -1,10 +1,8 @@
 // What the families other than indicators share: items with a name, found by id.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import { type FilterTable, filterConditions } from "../../../core/query/filtering.ts";
-import { listItems } from "../../../core/query/listing.ts";
-import { success } from "../../../core/routes/envelope.ts";
-import { type Call, idParam } from "../../../core/routes/route.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { type FilterTable, filterConditions, listItems } from "../../../core/query/index.ts";
+import { type Call, idParam, success } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import type { ItemKind } from "../../../values/items.ts";
 import { type Includes, includesFrom, type Viewer, viewsWithIncluded } from "../views/metadata.ts";

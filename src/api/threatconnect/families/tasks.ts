@@ -1,7 +1,6 @@
-import { personView } from "../../../features/accounts/views.ts";
-import { peopleOf, taskFieldsOf, taskFilters } from "../../../features/tasks/tasks.ts";
-import { formatSeconds } from "../../../values/time.ts";
-import { timeIfSet } from "../views/indicator.ts";
+import { personView } from "../../../features/accounts/index.ts";
+import { peopleOf, taskFieldsOf, taskFilters } from "../../../features/tasks/index.ts";
+import { formatSeconds, timeIfSet } from "../../../values/time.ts";
 import { namedFamily, ownerFields } from "./named.ts";
 
 export const tasks = namedFamily({

@@ -1,4 +1,4 @@
-import { nameColumn } from "../../../core/query/filtering.ts";
+import { nameColumn } from "../../../core/query/index.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { namedFamily, ownerFields } from "./named.ts";
 

@@ -1,7 +1,7 @@
 // The OpenAPI document, made from the route table.
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { Route } from "../../../core/routes/route.ts";
+import type { Route } from "../../../core/routes/index.ts";
 import { isAdministration } from "../mount.ts";
 import { hasXmlForm } from "../xml-forms.ts";
 import { type Entity, int, shape, string } from "./entity.ts";

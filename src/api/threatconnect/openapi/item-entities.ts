@@ -1,6 +1,6 @@
 // Indicators, groups, tasks, victims and assets, and what is recorded on them.
 import { z } from "zod";
-import { TASK_STATUSES } from "../../../features/tasks/deadlines.ts";
+import { TASK_STATUSES } from "../../../features/tasks/index.ts";
 import { CLEARANCES, ROLES } from "../../../values/access.ts";
 import { builtInTypes } from "../../../values/indicators/indicator-types.ts";
 import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";

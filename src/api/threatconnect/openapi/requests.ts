@@ -1,6 +1,6 @@
 // A route's parameters and body, in OpenAPI's words.
 import { z } from "zod";
-import type { Route } from "../../../core/routes/route.ts";
+import type { Route } from "../../../core/routes/index.ts";
 import { builtInTypes } from "../../../values/indicators/indicator-types.ts";
 import { groupTypes } from "../../../values/types/group-types.ts";
 import { isAdministration } from "../mount.ts";

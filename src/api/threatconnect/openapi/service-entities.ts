@@ -1,8 +1,8 @@
 // Catalogs, metrics, reports, batch jobs and administration.
 import { z } from "zod";
-import { noProgress } from "../../../features/batch/settings.ts";
-import { DATA_TYPES, INTERVALS } from "../../../features/metrics/aggregation.ts";
+import { noProgress } from "../../../features/batch/index.ts";
 import { CLEARANCES, ROLES } from "../../../values/access.ts";
+import { DATA_TYPES, INTERVALS } from "../../../values/aggregation.ts";
 import { TOTALS } from "../../../values/figures.ts";
 import {
   all,

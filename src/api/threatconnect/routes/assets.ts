@@ -1,11 +1,8 @@
 // The assets of a victim or an adversary.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import { deleteItem } from "../../../core/items/items.ts";
-import { assetsOf } from "../../../core/items/links.ts";
-import { createPlainItem, updatePlainItem } from "../../../core/items/plain-items.ts";
-import { acknowledged, created, success } from "../../../core/routes/envelope.ts";
-import { type Call, idParam, type Route, route } from "../../../core/routes/route.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { assetsOf, createPlainItem, deleteItem, updatePlainItem } from "../../../core/items/index.ts";
+import { acknowledged, type Call, created, idParam, type Route, route, success } from "../../../core/routes/index.ts";
 import { line, object, optional, text } from "../../../values/fields.ts";
 import type { ItemRef } from "../../../values/items.ts";
 import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";

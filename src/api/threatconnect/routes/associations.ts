@@ -1,10 +1,8 @@
 // Associations: one set of routes, crossed with every pair of families.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import { setLink } from "../../../core/items/associations.ts";
-import { actedOnBy, linkedTo, sharingGroupWith } from "../../../core/items/links.ts";
-import { acknowledged, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, type Route, route } from "../../../core/routes/route.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { actedOnBy, linkedTo, setLink, sharingGroupWith } from "../../../core/items/index.ts";
+import { acknowledged, type Call, param, type Route, route, success } from "../../../core/routes/index.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
 import { File } from "../../../values/indicators/indicator-types.ts";
 import {

@@ -1,30 +1,25 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { type CallerScope, type Scope, scopeIn } from "../../../core/access/scope.ts";
-import { type JobRow, jobErrors } from "../../../core/jobs/queue.ts";
-import { bodyBytes, parseJson } from "../../../core/routes/body.ts";
-import { Answer, type Call, idParam, type Route, route } from "../../../core/routes/route.ts";
+import { type CallerScope, type Scope, scopeIn } from "../../../core/access/index.ts";
+import { type JobRow, jobErrors } from "../../../core/jobs/index.ts";
+import { Answer, bodyBytes, type Call, idParam, parseJson, type Route, route } from "../../../core/routes/index.ts";
 import {
   type BatchFile,
-  batchFileLimits,
-  createBatch,
-  findBatch,
-  requireBatchAllowed,
-  scopeOfBatch,
-  uploadBatch,
-} from "../../../features/batch/batches.ts";
-import {
   type BatchInput,
   type BatchProgress,
   type BatchSettings,
+  batchFileLimits,
   batchSettings,
+  createBatch,
   errorCount,
-  MAX_BATCH_BYTES,
-  MAX_BATCH_RECORDS,
+  findBatch,
   noProgress,
+  requireBatchAllowed,
+  scopeOfBatch,
   successCount,
-} from "../../../features/batch/settings.ts";
-import { surveyBatch } from "../../../formats/batch/batch-file.ts";
+  uploadBatch,
+} from "../../../features/batch/index.ts";
+import { MAX_BATCH_BYTES, MAX_BATCH_RECORDS, surveyBatch } from "../../../formats/batch/batch-file.ts";
 import { bufferSource, collect, overLimit } from "../../../io/bytes.ts";
 import { invalid } from "../../../values/errors.ts";
 import { parse } from "../../../values/fields.ts";

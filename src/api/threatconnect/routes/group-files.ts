@@ -1,10 +1,6 @@
-import { findItem } from "../../../core/access/read-gate.ts";
-import { tryGroupFile, uploadGroupFile } from "../../../core/items/group-files.ts";
-import { tryGroupWithXid } from "../../../core/items/groups.ts";
-import { bodyBytes } from "../../../core/routes/body.ts";
-import { download } from "../../../core/routes/download.ts";
-import { success } from "../../../core/routes/envelope.ts";
-import { type Call, param, type Route, route } from "../../../core/routes/route.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { tryGroupFile, tryGroupWithXid, uploadGroupFile } from "../../../core/items/index.ts";
+import { bodyBytes, type Call, download, param, type Route, route, success } from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { flag, object, optional } from "../../../values/fields.ts";
 import { fieldsOf } from "../../../values/items.ts";

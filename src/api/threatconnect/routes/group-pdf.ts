@@ -1,16 +1,12 @@
 // A group as a document for people. It leaves the server, so it holds nothing private.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import { outbound, type Scope } from "../../../core/access/scope.ts";
-import { assetsOf, linkedTo } from "../../../core/items/links.ts";
-import { attributesOf } from "../../../core/metadata/attributes.ts";
-import { attributeLabelsOf, labelsOf } from "../../../core/metadata/labels.ts";
-import { tagsOf } from "../../../core/metadata/tags.ts";
-import { highestLevel, itemChunks, type Selection } from "../../../core/query/listing.ts";
-import { download } from "../../../core/routes/download.ts";
-import { route } from "../../../core/routes/route.ts";
+import { findItem, outbound, type Scope } from "../../../core/access/index.ts";
+import { assetsOf, linkedTo } from "../../../core/items/index.ts";
+import { attributeLabelsOf, attributesOf, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
+import { highestLevel, itemChunks, type Selection } from "../../../core/query/index.ts";
+import { download, route } from "../../../core/routes/index.ts";
 import type { ItemRow, LabelRow } from "../../../db/tables.ts";
-import { taskFieldsOf } from "../../../features/tasks/tasks.ts";
+import { taskFieldsOf } from "../../../features/tasks/index.ts";
 import { type PdfBlock, type PdfDocument, type PdfSection, writePdf } from "../../../formats/pdf/document.ts";
 import { findTlpLabel, TLP_LABELS } from "../../../values/access.ts";
 import type { ItemKind } from "../../../values/items.ts";

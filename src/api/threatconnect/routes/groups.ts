@@ -1,6 +1,5 @@
-import { createGroup, updateGroup } from "../../../core/items/groups.ts";
-import { saved, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+import { createGroup, updateGroup } from "../../../core/items/index.ts";
+import { type Call, param, route, saved, success } from "../../../core/routes/index.ts";
 import { parse } from "../../../values/fields.ts";
 import { groupSchema } from "../../../values/records.ts";
 import { type GroupType, groupTypes } from "../../../values/types/group-types.ts";

@@ -1,6 +1,5 @@
-import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/indicators.ts";
-import { listedFrom, pageQuery, saved, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/index.ts";
+import { type Call, listedFrom, pageQuery, param, route, saved, success } from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import type { IndicatorType } from "../../../values/indicators/indicator-types.ts";
 import { hasValueField, readValueFields, valueFrom } from "../../../values/indicators/indicator-value.ts";

@@ -1,10 +1,9 @@
 // A webLink holds only an id. This route tells what it names, and where the API has it.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import type { Scope } from "../../../core/access/scope.ts";
-import { scopeHolding } from "../../../core/items/items.ts";
-import { success } from "../../../core/routes/envelope.ts";
-import { idParam, type Route, route } from "../../../core/routes/route.ts";
+import type { Scope } from "../../../core/access/index.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { scopeHolding } from "../../../core/items/index.ts";
+import { idParam, type Route, route, success } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { findAssetType } from "../../../values/types/asset-types.ts";
 import { groupTypeNamed } from "../../../values/types/group-types.ts";

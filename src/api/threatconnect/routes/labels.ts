@@ -1,7 +1,22 @@
-import { createLabel, deleteLabel, listLabels, updateLabel } from "../../../core/metadata/label-resources.ts";
-import { findLabel, labelledWith } from "../../../core/metadata/labels.ts";
-import { acknowledged, created, listed, pageFields, pageFrom, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+import {
+  createLabel,
+  deleteLabel,
+  findLabel,
+  labelledWith,
+  listLabels,
+  updateLabel,
+} from "../../../core/metadata/index.ts";
+import {
+  acknowledged,
+  type Call,
+  created,
+  listed,
+  pageFields,
+  pageFrom,
+  param,
+  route,
+  success,
+} from "../../../core/routes/index.ts";
 import { object, optional } from "../../../values/fields.ts";
 import { labelFields, labelName } from "../../../values/records.ts";
 import { filterFields, placeOf, readRoutes } from "../families/family.ts";

@@ -1,26 +1,35 @@
 // Attributes, security labels and tags: the same routes on every kind of item.
 
-import { findItem } from "../../../core/access/read-gate.ts";
+import { findItem } from "../../../core/access/index.ts";
 import {
   addAttribute,
+  addTag,
+  attributeLabelsOf,
   attributesOf,
   deleteAttribute,
   findAttribute,
+  type LabelHolder,
+  labelsOn,
+  removeTag,
+  setLabel,
+  tagsOf,
   updateAttribute,
-} from "../../../core/metadata/attributes.ts";
-import { attributeLabelsOf, type LabelHolder, labelsOn, setLabel } from "../../../core/metadata/labels.ts";
-import { addTag, removeTag, tagsOf } from "../../../core/metadata/tags.ts";
+} from "../../../core/metadata/index.ts";
 import {
   acknowledged,
+  type Call,
   created,
+  idParam,
   listed,
   listedFrom,
   pageFields,
   pageFrom,
   pageQuery,
+  param,
+  type Route,
+  route,
   success,
-} from "../../../core/routes/envelope.ts";
-import { type Call, idParam, param, type Route, route } from "../../../core/routes/route.ts";
+} from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { line, object, optional, parse } from "../../../values/fields.ts";
 import { pageOf } from "../../../values/items.ts";

@@ -1,7 +1,7 @@
 // DNS resolutions, from either end, and where an address is.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import { geographyOf } from "../../../core/query/geography.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { geographyOf } from "../../../core/query/index.ts";
 import {
   addResolution,
   addressIndicators,
@@ -9,9 +9,18 @@ import {
   type Resolution,
   resolutionsOf,
   resolvedTo,
-} from "../../../core/records/resolutions.ts";
-import { acknowledged, created, listed, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+} from "../../../core/records/index.ts";
+import {
+  acknowledged,
+  type Call,
+  created,
+  listed,
+  pageFrom,
+  pageQuery,
+  param,
+  route,
+  success,
+} from "../../../core/routes/index.ts";
 import { GEO_FIELDS } from "../../../formats/geo/geo-database.ts";
 import { listOf, object, optional, scalar, time } from "../../../values/fields.ts";
 import { Address } from "../../../values/indicators/indicator-types.ts";

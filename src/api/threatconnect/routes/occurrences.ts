@@ -5,13 +5,23 @@ import {
   findOccurrence,
   listOccurrences,
   type Occurrence,
-} from "../../../core/records/occurrences.ts";
-import { acknowledged, created, listed, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
-import { type Call, idParam, param, route } from "../../../core/routes/route.ts";
+} from "../../../core/records/index.ts";
+import {
+  acknowledged,
+  type Call,
+  created,
+  idParam,
+  listed,
+  pageFrom,
+  pageQuery,
+  param,
+  route,
+  success,
+} from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import { occurrenceFields } from "../../../values/records.ts";
+import { timeIfSet } from "../../../values/time.ts";
 import { indicators } from "../families/indicators.ts";
-import { timeIfSet } from "../views/indicator.ts";
 
 const all = "/indicators/files/:indicator/fileOccurrences";
 const one = `${all}/:fileOccurrenceId`;

@@ -1,7 +1,6 @@
-import { memberScopes, scopeIn } from "../../../core/access/scope.ts";
-import { listed, listedFrom, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
-import { idParam, route } from "../../../core/routes/route.ts";
-import { personView } from "../../../features/accounts/views.ts";
+import { memberScopes, scopeIn } from "../../../core/access/index.ts";
+import { idParam, listed, listedFrom, pageFrom, pageQuery, route, success } from "../../../core/routes/index.ts";
+import { personView } from "../../../features/accounts/index.ts";
 import { clearanceAt } from "../../../values/access.ts";
 import { pageOf } from "../../../values/items.ts";
 

@@ -3,11 +3,18 @@ import {
   listPublications,
   type Publication,
   packageText,
-} from "../../../core/publishing/publications.ts";
-import { publish } from "../../../core/publishing/publish.ts";
-import { download } from "../../../core/routes/download.ts";
-import { listed, pageFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
-import { type Call, idParam, route } from "../../../core/routes/route.ts";
+  publish,
+} from "../../../core/publishing/index.ts";
+import {
+  type Call,
+  download,
+  idParam,
+  listed,
+  pageFrom,
+  pageQuery,
+  route,
+  success,
+} from "../../../core/routes/index.ts";
 import { allOptional, flag, line, listOf, object } from "../../../values/fields.ts";
 import { labelName } from "../../../values/records.ts";
 import { formatSeconds } from "../../../values/time.ts";

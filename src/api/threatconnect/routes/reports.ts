@@ -1,8 +1,7 @@
 // Bulk reports. Each is streamed a chunk at a time, and no faster than the client reads.
 import { Readable } from "node:stream";
-import { readAhead } from "../../../core/jobs/job.ts";
-import { success } from "../../../core/routes/envelope.ts";
-import { Answer, route } from "../../../core/routes/route.ts";
+import { readAhead } from "../../../core/jobs/index.ts";
+import { Answer, route, success } from "../../../core/routes/index.ts";
 import {
   lastRun,
   REPORT_INTERVAL,
@@ -10,7 +9,7 @@ import {
   reportedIndicators,
   reportedScores,
   runReport,
-} from "../../../features/reports/reports.ts";
+} from "../../../features/reports/index.ts";
 import { csvLine } from "../../../formats/table/write-csv.ts";
 import { Refusal } from "../../../values/errors.ts";
 import { flag, object, optional } from "../../../values/fields.ts";

@@ -1,8 +1,8 @@
 // Observations, false positives and the list of deleted indicators.
 
-import { findItem } from "../../../core/access/read-gate.ts";
-import type { Scope } from "../../../core/access/scope.ts";
-import { listDeleted } from "../../../core/query/deleted.ts";
+import type { Scope } from "../../../core/access/index.ts";
+import { findItem } from "../../../core/access/index.ts";
+import { listDeleted } from "../../../core/query/index.ts";
 import {
   addObservation,
   countObservations,
@@ -11,7 +11,7 @@ import {
   reportFalsePositive,
   withdrawFalsePositives,
   withdrawObservations,
-} from "../../../core/records/sightings.ts";
+} from "../../../core/records/index.ts";
 import {
   acknowledged,
   listed,
@@ -19,15 +19,14 @@ import {
   pageFields,
   pageFrom,
   pageQuery,
+  route,
   success,
-} from "../../../core/routes/envelope.ts";
-import { route } from "../../../core/routes/route.ts";
+} from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { allOptional, integer, object, optional, time } from "../../../values/fields.ts";
-import { DAY, formatSeconds, formatTime, stampToMillis } from "../../../values/time.ts";
+import { DAY, formatSeconds, formatTime, secondsIfSet, stampToMillis, timeIfSet } from "../../../values/time.ts";
 import { placeOf } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
-import { secondsIfSet, timeIfSet } from "../views/indicator.ts";
 
 const { paths, ref, type: branchIn } = placeOf(indicators);
 

@@ -1,7 +1,15 @@
-import { createTag, deleteTag, findTag, listTags, updateTag } from "../../../core/metadata/tag-resources.ts";
-import { taggedWith } from "../../../core/metadata/tags.ts";
-import { acknowledged, listed, pageFields, pageFrom, saved, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+import { createTag, deleteTag, findTag, listTags, taggedWith, updateTag } from "../../../core/metadata/index.ts";
+import {
+  acknowledged,
+  type Call,
+  listed,
+  pageFields,
+  pageFrom,
+  param,
+  route,
+  saved,
+  success,
+} from "../../../core/routes/index.ts";
 import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
 import { tagName } from "../../../values/records.ts";
 import { filterFields, placeOf, readRoutes } from "../families/family.ts";

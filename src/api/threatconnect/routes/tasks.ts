@@ -1,10 +1,17 @@
-import { findItem } from "../../../core/access/read-gate.ts";
-import { acknowledged, created, listedFrom, pageQuery, success } from "../../../core/routes/envelope.ts";
-import { type Call, param, route } from "../../../core/routes/route.ts";
+import { findItem } from "../../../core/access/index.ts";
+import {
+  acknowledged,
+  type Call,
+  created,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+  success,
+} from "../../../core/routes/index.ts";
 import type { Duty } from "../../../db/tables.ts";
-import { personView } from "../../../features/accounts/views.ts";
-import { TASK_STATUSES } from "../../../features/tasks/deadlines.ts";
-import { createTask, DUTIES, peopleOf, setPerson, updateTask } from "../../../features/tasks/tasks.ts";
+import { personView } from "../../../features/accounts/index.ts";
+import { createTask, DUTIES, peopleOf, setPerson, TASK_STATUSES, updateTask } from "../../../features/tasks/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { allOptional, flag, line, object, oneOf, optional, scalar, text } from "../../../values/fields.ts";
 import { quote, sameName } from "../../../values/text.ts";

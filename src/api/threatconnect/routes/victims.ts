@@ -1,6 +1,5 @@
-import { createPlainItem, updatePlainItem } from "../../../core/items/plain-items.ts";
-import { created, success } from "../../../core/routes/envelope.ts";
-import { route } from "../../../core/routes/route.ts";
+import { createPlainItem, updatePlainItem } from "../../../core/items/index.ts";
+import { created, route, success } from "../../../core/routes/index.ts";
 import { allOptional, line, object, text } from "../../../values/fields.ts";
 import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
 import { victims } from "../families/victims.ts";

@@ -1,17 +1,12 @@
-import { type DescribedItem, storedValue } from "../../../core/items/indicators.ts";
+import { type DescribedItem, storedValue } from "../../../core/items/index.ts";
 import { assessScore } from "../../../values/indicators/assessment.ts";
 import { isCustom } from "../../../values/indicators/indicator-types.ts";
 import { fieldsOf } from "../../../values/items.ts";
-import { formatSeconds, formatTime, type Millis } from "../../../values/time.ts";
+import { formatSeconds, secondsIfSet, timeIfSet } from "../../../values/time.ts";
 import type { Viewer } from "./metadata.ts";
 
 /** A mixed list gives `summary`, a typed list or a single read the value fields, and a narrowed association both. */
 export type Form = "mixed" | "typed" | "narrowed" | "single";
-
-export const timeIfSet = (time: Millis | null | undefined) => (typeof time === "number" ? formatTime(time) : undefined);
-
-export const secondsIfSet = (time: Millis | null | undefined) =>
-  typeof time === "number" ? formatSeconds(time) : undefined;
 
 function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
   const { type, parts } = storedValue(scope, item);

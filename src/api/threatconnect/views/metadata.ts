@@ -1,9 +1,7 @@
 // Tags, labels and attributes in answers, alone or included in their items.
 import type { z } from "zod";
-import { type Scope, scanning } from "../../../core/access/scope.ts";
-import { attributesOf, attributeXid } from "../../../core/metadata/attributes.ts";
-import { attributeLabelsOf, labelsOf } from "../../../core/metadata/labels.ts";
-import { tagsOf } from "../../../core/metadata/tags.ts";
+import { type Scope, scanning } from "../../../core/access/index.ts";
+import { attributeLabelsOf, attributesOf, attributeXid, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
 import type { AttributeRow, LabelRow, TagRow } from "../../../db/tables.ts";
 import { allOptional, flag, type object, repeated, text } from "../../../values/fields.ts";
 import { formatSeconds } from "../../../values/time.ts";

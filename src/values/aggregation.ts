@@ -1,5 +1,5 @@
 // How the values sent to a custom metric become one value for each period.
-import { DAY, HOUR, type Millis, startOfDay } from "../../values/time.ts";
+import { DAY, HOUR, type Millis, startOfDay } from "./time.ts";
 
 /** One value as it was sent, or all those of a period folded into one. */
 export interface Sample {

@@ -1,0 +1,37 @@
+export { shownName } from "./anonymity.ts";
+export { type Account, Directory, type Owner } from "./directory.ts";
+export {
+  type Condition,
+  canSee,
+  findItem,
+  itemsWithIds,
+  lastWrite,
+  visible,
+  visibleCounters,
+  visibleItems,
+} from "./read-gate.ts";
+export {
+  type Actor,
+  type Caller,
+  type CallerScope,
+  memberScopes,
+  outbound,
+  requireInstanceAdmin,
+  requireRole,
+  type Scope,
+  scanning,
+  scopeIn,
+  systemScope,
+  tryScope,
+} from "./scope.ts";
+export { type SettingKey, settingKeys, settingNamed, settings } from "./settings.ts";
+export {
+  type AdminTx,
+  administer,
+  note,
+  safeMoment,
+  type Tx,
+  write,
+  writeDirectory,
+  writeInstance,
+} from "./write-gate.ts";

@@ -1,0 +1,17 @@
+export { setLink } from "./associations.ts";
+export { tryGroupFile, uploadGroupFile } from "./group-files.ts";
+export { createGroup, groupFilters, tryGroupWithXid, updateGroup } from "./groups.ts";
+export {
+  createIndicator,
+  type DescribedItem,
+  described,
+  findDescribed,
+  listDescribed,
+  ownersHolding,
+  storedValue,
+  updateIndicator,
+} from "./indicators.ts";
+export { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
+export { deleteItem, requireWithin, scopeHolding } from "./items.ts";
+export { actedOnBy, assetsOf, linkedTo, sharingGroupWith } from "./links.ts";
+export { createPlainItem, updatePlainItem } from "./plain-items.ts";

@@ -1,0 +1,19 @@
+import { Refusal } from "../../values/errors.ts";
+import { formatStamp, type Stamp } from "../../values/time.ts";
+import type { Scope } from "../access/scope.ts";
+
+/** The stamp of the newest deletion that the owner has forgotten, or 0. A pull from there on misses nothing. */
+export async function deletionsKeptAfter({ db, owner }: Scope): Promise<Stamp> {
+  const row = await db.selectFrom("owner").select("forgotten_until").where("id", "=", owner.id).executeTakeFirst();
+  return row?.forgotten_until ?? 0;
+}
+
+/** Refuses a reader who needs the deletions after `since`, if some are forgotten. Ask after reading them. */
+export async function requireDeletionsKept(scope: Scope, since: Stamp, what: string, remedy: string): Promise<void> {
+  const keptAfter = await deletionsKeptAfter(scope);
+  if (since >= keptAfter) return;
+  throw new Refusal(
+    "tooOld",
+    `${what} is too old: the deletions up to ${formatStamp(keptAfter)} are no longer kept (the setting tombstoneRetention). ${remedy}`,
+  );
+}

@@ -1,0 +1,26 @@
+export { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "./dns-watch.ts";
+export {
+  addOccurrence,
+  changeOccurrence,
+  deleteOccurrence,
+  findOccurrence,
+  listOccurrences,
+  type Occurrence,
+} from "./occurrences.ts";
+export {
+  addResolution,
+  addressIndicators,
+  deleteResolutions,
+  type Resolution,
+  resolutionsOf,
+  resolvedTo,
+} from "./resolutions.ts";
+export {
+  addObservation,
+  countObservations,
+  listObservations,
+  mostObserved,
+  reportFalsePositive,
+  withdrawFalsePositives,
+  withdrawObservations,
+} from "./sightings.ts";

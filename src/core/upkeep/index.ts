@@ -1,0 +1,8 @@
+export { type BackupSummary, backUp, openBackup, restore } from "./backup.ts";
+export { CHECKS, examine, recount } from "./doctor.ts";
+export {
+  pruneAudit,
+  pruneFinishedJobs,
+  pruneJobsWithoutFile,
+  pruneTombstones,
+} from "./retention.ts";

@@ -1,0 +1,1 @@
+export { dnsJob } from "./job.ts";

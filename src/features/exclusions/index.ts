@@ -1,0 +1,1 @@
+export { exclusionAdminRoutes } from "./routes.ts";

@@ -1,0 +1,18 @@
+export { dryRunJob, importJob } from "./import-job.ts";
+export {
+  awaitJob,
+  checkImportOptions,
+  DRY_RUN,
+  IMPORT,
+  type ImportInput,
+  pageOfJobs,
+  recordProgress,
+  rejectionsOf,
+  reportOf,
+} from "./imports.ts";
+export { emptyReport, type ImportOptions, type ImportReport, importFields, totalOf } from "./options.ts";
+export { importRoutes } from "./routes.ts";
+export { nothingFound, openFile, recordSurvey, surveyFile } from "./survey.ts";
+export { undoJob } from "./undo-job.ts";
+export { claimView, jobView, optionsView } from "./views.ts";
+export { writeEntries } from "./write-entries.ts";

@@ -1,0 +1,3 @@
+export { customMetricRoutes } from "./custom-routes.ts";
+export { ownerMetricsJob } from "./job.ts";
+export { ownerMetricRoutes } from "./owner-routes.ts";

@@ -1,0 +1,1 @@
+export { settingAdminRoutes } from "./routes.ts";

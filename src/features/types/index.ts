@@ -1,0 +1,2 @@
+export { typeAdminRoutes } from "./admin-routes.ts";
+export { catalogRoutes } from "./catalog-routes.ts";

@@ -1,0 +1,1 @@
+export { upkeepJob } from "./job.ts";

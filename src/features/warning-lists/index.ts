@@ -1,0 +1,2 @@
+export { warningListRoutes } from "./routes.ts";
+export { currentWarnings, type Warning, Warnings } from "./warnings.ts";

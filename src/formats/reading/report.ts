@@ -1,0 +1,14 @@
+// What a reader says of the parts of a file that it did not take.
+
+export interface Rejection {
+  line: number;
+  text: string;
+  reason: string;
+}
+
+/** Something that was left out or guessed, and that is no fault of the file. */
+export interface Note {
+  text: string;
+  count: number;
+  examples: string[];
+}

@@ -1,0 +1,14 @@
+// What a source says of a value, and how far the source is trusted.
+
+/** `context` is kept, but is not for detection. */
+export const STATED_VERDICTS = ["malicious", "benign", "context"] as const;
+export type StatedVerdict = (typeof STATED_VERDICTS)[number];
+
+/** Nobody states `disputed`: it is derived when equally reliable sources disagree. */
+export const VERDICTS = [...STATED_VERDICTS, "disputed"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** A is the most reliable. */
+export const RELIABILITIES = ["A", "B", "C", "D", "E"] as const;
+export type Reliability = (typeof RELIABILITIES)[number];
+export const DEFAULT_RELIABILITY: Reliability = "C";
