@@ -1,0 +1,73 @@
+// What any release stored, this one reads. `npm run fixture` keeps the present format as a further fixture.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { SCHEMA_VERSION } from "../../src/db/migrate.ts";
+import { startFeedHost } from "../support/feed-host.ts";
+import { fillStore, readAll } from "../support/fill.ts";
+import { engine, newServer, Server, tempPath } from "../support/server.ts";
+
+const RELEASED = fileURLToPath(new URL("../fixtures/stores/", import.meta.url));
+
+async function writeFixture(folder) {
+  const server = await new Server().start();
+  const { targets } = await fillStore(server, await startFeedHost());
+  const expected = { answers: await readAll(server, targets), admin: server.admin.credentials };
+  await server.stop();
+  rmSync(join(server.data, "tls.pem"));
+  mkdirSync(folder);
+  await server.cli("backup", join(folder, "backup"));
+  const read = (name) => readFileSync(join(server.data, name));
+  writeFileSync(join(folder, "threatkeep.db.gz"), gzipSync(read("threatkeep.db")));
+  writeFileSync(
+    join(folder, "expected.json.gz"),
+    gzipSync(JSON.stringify({ ...expected, key: `${read("secret.key")}` })),
+  );
+  return folder;
+}
+
+const present = await writeFixture(tempPath("fixture"));
+if (process.env.npm_lifecycle_event === "fixture") {
+  cpSync(present, join(RELEASED, `schema-${SCHEMA_VERSION}`), { recursive: true, force: false, errorOnExist: true });
+}
+const released = readdirSync(RELEASED).filter((name) => name.startsWith("schema-"));
+
+describe.for([["the present format", present], ...released.map((name) => [name, join(RELEASED, name)])])(
+  "%s",
+  ([, folder]) => {
+    const unpacked = (name) => gunzipSync(readFileSync(join(folder, name)));
+    const { answers, admin, key } = JSON.parse(unpacked("expected.json.gz"));
+
+    /** A later release may add fields to an answer, and nothing else. */
+    async function expectWhole(server) {
+      await server.start();
+      expect(Object.keys(answers).length).toBeGreaterThan(300);
+      expect(await readAll(server, Object.keys(answers))).toMatchObject(answers);
+      expect(await server.cli("doctor")).toMatchObject({ ok: true });
+      await server.admin.host("written-after-the-upgrade.example");
+      await server.stop();
+    }
+
+    test("its backup restores", async () => {
+      const server = await newServer();
+      await server.cli("restore", join(folder, "backup"));
+      await expectWhole(server);
+    });
+
+    if (engine === "sqlite") {
+      test("its data folder opens", async () => {
+        const server = new Server();
+        mkdirSync(server.data);
+        const files = {
+          "threatkeep.db": unpacked("threatkeep.db.gz"),
+          "secret.key": key,
+          "admin.json": JSON.stringify(admin),
+        };
+        for (const [name, content] of Object.entries(files)) writeFileSync(join(server.data, name), content);
+        await expectWhole(server);
+      });
+    }
+  },
+);

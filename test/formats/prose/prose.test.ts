@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { lines, MD5, OTHER_MD5, OTHER_SHA1, OTHER_SHA256, read, SHA1, SHA256 } from "../../support/read.ts";
+
+test("in a defanged report, a plain host is a reference, and the reader says so", async () => {
+  const { format, values, notes, rejected } = await read(
+    lines(
+      "The loader (run.dll, version 1.2.3.4) calls bad-host[.]com, then hxxps://cdn.bad-host[.]com/a_(1).",
+      "It checks www.good-vendor.com first. Write to intel@good-vendor.com.",
+      "- 203.0.113[.]7:443 - other [.] example - GET /a.png",
+      `- SHA256: ${SHA256.slice(1)}`,
+      "- Persistence: HKCU\\Software\\My App\\Run",
+    ),
+  );
+  expect(format).toBe("prose");
+  expect(values).toEqual([
+    "Host bad-host.com",
+    "URL https://cdn.bad-host.com/a_(1)",
+    "Address 203.0.113.7",
+    "Host other.example",
+    "Registry Key HKEY_CURRENT_USER\\Software\\My App\\Run :  : REG_NONE",
+  ]);
+  expect(notes).toMatch(/not defanged.* www.good-vendor.com intel@good-vendor.com/);
+  expect(rejected.map(({ line }) => line)).toEqual([4]);
+});
+
+test("in a plain report, references and file names are left out", async () => {
+  const { values, notes } = await read(
+    lines(
+      "We saw bad-host.com (203.0.113.7) serve setup.py and invoice.zip.",
+      "See [the post](https://vendor.example/post).",
+      "",
+      "## References",
+      "* https://other-vendor.example/",
+      "## Network",
+      "* C2: http://bad-host.com/gate",
+    ),
+  );
+  expect(values).toEqual(["Host bad-host.com", "Address 203.0.113.7", "URL http://bad-host.com/gate"]);
+  expect(notes).toMatch(/defang it. setup.py invoice.zip/);
+});
+
+test("hashes are one file only where the text puts them together", async () => {
+  const filesIn = async (...text) => (await read(lines(...text))).values.map((value) => value.slice(5));
+  expect(
+    await filesIn(`MD5: ${MD5}`, `SHA-1: ${SHA1}`, `MD5: ${OTHER_MD5}`, `SHA-1: ${OTHER_SHA1}`, `Imphash: ${MD5}`),
+  ).toEqual([`${MD5} : ${SHA1}`, `${OTHER_MD5} : ${OTHER_SHA1}`]);
+  expect(await filesIn(`MD5 ${MD5}`, `MD5 ${OTHER_MD5}`, `SHA1 ${SHA1}`, `SHA1 ${OTHER_SHA1}`)).toEqual([
+    MD5,
+    OTHER_MD5,
+    SHA1,
+    OTHER_SHA1,
+  ]);
+  expect(await filesIn(`The dropper ${MD5} then loads ${SHA256}.`)).toEqual([MD5, SHA256]);
+});
+
+test("a Markdown table gives its details, and its file names are no hosts", async () => {
+  const { values, of } = await read(
+    lines(
+      "# Campaign",
+      "| SHA-1 | MD5 | File name | Description |",
+      "|---|---|---|---|",
+      `| \`${SHA1}\` | ${MD5} | my-site.com | The dropper |`,
+      "",
+      "| Type | Indicator |",
+      "|:--|:--|",
+      "| Domain | bad-host\\[.\\]com |",
+      "| Mutex | Lock one |",
+    ),
+  );
+  expect(values).toEqual([`File ${MD5} : ${SHA1}`, "Host bad-host.com", "Mutex Lock one"]);
+  expect(of(SHA1).description).toBe("The dropper");
+});
+
+test("of a web page, only the visible hashes and defanged values count", async () => {
+  const page = `<!DOCTYPE html><html><script>a = "x[.]example" < 1</script><a href="https://cdn.example/${MD5}">good.example</a>
+    <td>bad-host&#91;.&#93;com</td><td><b>${SHA256}</b></td><!-- y[.]example --></html>`;
+  expect(await read(page)).toMatchObject({ format: "html", values: ["Host bad-host.com", `File ${SHA256}`] });
+});
+
+test("YARA rules are one Signature, with their samples as files", async () => {
+  const rules = lines(
+    "/* rule old { */",
+    'import "pe"',
+    "rule First : loader {",
+    "  meta:",
+    '    description = "A \\"loader\\""',
+    `    md5 = "${MD5}"`,
+    `    sha256 = "${SHA256}"`,
+    `    fingerprint = "${OTHER_SHA256}"`,
+    '    reference = "https://vendor.example/"',
+    "  strings:",
+    `    $hash = "${OTHER_SHA1}"`,
+    "  condition: all of them }",
+    `rule Second { meta: hash1 = "${SHA1}" hash2 = "${OTHER_MD5}" condition: true }`,
+  );
+  const { values, groups, of } = await read(rules, { fileName: "loader.yar" });
+  expect(values).toEqual([`File ${MD5} : ${SHA256}`, `File ${SHA1}`, `File ${OTHER_MD5}`]);
+  expect(groups).toMatchObject([{ name: "loader.yar", fields: { fileType: "YARA", fileText: rules } }]);
+  expect(of(MD5)).toMatchObject({ description: 'A "loader"', tags: ["loader"], links: [{ xid: groups[0].xid }] });
+});
+
+test("network rules are a Signature, and what they cite is no indicator", async () => {
+  const { values, groups } = await read(
+    'alert dns any any -> 192.0.2.1 any (msg:"x"; reference:url,vendor.example/a; sid:7;)\n',
+  );
+  expect([values, groups[0].fields.fileType]).toEqual([[], "Suricata"]);
+});
