@@ -12,21 +12,20 @@ if (!hasChromium) console.warn("SKIPPED: every browser test. Put chromium on the
 
 // The timeouts only end a hung run: no test measures time.
 const patience = { testTimeout: 600_000, hookTimeout: 600_000 };
-const onBothEngines = { include: ["test/api/**/*.test.ts"], ...patience };
+
+// The end of a file's name says what it needs. See docs/development.md.
+const [SERVER, ENGINES, BROWSER] = ["server", "engines", "browser"].map((need) => `test/**/*.${need}.test.ts`);
+
+const project = (name, include, options) => ({ test: { name, include, ...patience, ...options } });
 
 export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { name: "unit", include: ["test/{console,model,jobs,formats,fuzz}/**/*.test.ts"], ...patience } },
-      { test: { name: "server", include: ["test/server/**/*.test.ts"], ...patience } },
-      { test: { name: "sqlite", ...onBothEngines } },
-      ...(hasPostgres
-        ? [{ test: { name: "postgres", globalSetup: "test/support/postgres.ts", ...onBothEngines } }]
-        : []),
-      ...(hasChromium
-        ? [{ test: { name: "browser", include: ["test/browser/*.test.ts"], ...patience, testTimeout: 600_000 } }]
-        : []),
+      project("unit", ["test/**/*.test.ts"], { exclude: [SERVER, ENGINES, BROWSER] }),
+      project("sqlite", [SERVER, ENGINES]),
+      ...(hasPostgres ? [project("postgres", [ENGINES], { globalSetup: "test/support/postgres.ts" })] : []),
+      ...(hasChromium ? [project("browser", [BROWSER])] : []),
     ],
   },
 });
