@@ -1,9 +1,10 @@
 // What every command shares: its options, its client, and how it prints.
 import { existsSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { Client, type Credentials } from "../client/index.ts";
+import type { Client, Credentials } from "../client/index.ts";
 import { messageOf } from "../values/errors.ts";
 import { DataFolder } from "./data-folder.ts";
+import { CommandClient, wordError } from "./wording.ts";
 
 export interface GlobalOptions {
   data: string;
@@ -40,7 +41,9 @@ export const repeatable = (value: string, earlier: string[] = []) => [...earlier
 export function local<Options>(run: (run: Run<Options>) => Promise<Result | undefined>) {
   return async function (this: Command): Promise<void> {
     const options = this.optsWithGlobals() as Options & GlobalOptions;
-    const result = await run({ args: this.args, options, folder: new DataFolder(options.data) });
+    const result = await run({ args: this.args, options, folder: new DataFolder(options.data) }).catch((error) => {
+      throw new Error(wordError(messageOf(error)), { cause: error });
+    });
     if (result) process.stdout.write(`${options.json ? JSON.stringify(result.json) : result.text}\n`);
   };
 }
@@ -64,10 +67,10 @@ function connect(file: string, isDefault: boolean): Client {
     throw new Error(`${file} lacks ${lacking.join(", ")}. Use what "threatkeep user add --json" printed.`);
   const { url, caFile } = credentials;
   if (!URL.canParse(url) || new URL(url).protocol !== "https:")
-    throw new Error(`The url in ${file} is no HTTPS address. Write it as https://HOST:PORT.`);
+    throw new Error(`The url in ${file} is not an HTTPS address. Write it as https://HOST:PORT.`);
   if (caFile && !existsSync(caFile))
     throw new Error(`The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and name the copy.`);
-  return new Client(credentials);
+  return new CommandClient(credentials);
 }
 
 function explained(error: unknown, { url }: Credentials): unknown {

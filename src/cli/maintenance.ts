@@ -22,7 +22,8 @@ const DEFAULT_URL = "https://127.0.0.1:8443";
 
 export function fileSource(file: string): ByteSource {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new Error(`Cannot read ${file}: it ${stats ? "is no regular file" : "does not exist"}.`);
+  if (!stats?.isFile())
+    throw new Error(`Cannot read ${file}: it ${stats ? "is not a regular file" : "does not exist"}.`);
   return {
     size: stats.size,
     async *read(start = 0, end = stats.size) {
@@ -76,7 +77,7 @@ async function saveWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<vo
 
 async function checkReplaceable(file: string, folder: DataFolder): Promise<void> {
   if (!existsSync(file)) return;
-  if (!statSync(file).isFile()) throw new Error(`${file} is no regular file. Give a file's name, or - for a pipe.`);
+  if (!statSync(file).isFile()) throw new Error(`${file} is not a regular file. Give a file's name, or - for a pipe.`);
   const isOurs = existsSync(folder.path) && dirname(realpathSync(file)) === realpathSync(folder.path);
   if (isOurs && !startsLikeBackup(await collect(fileSource(file).read(0, 64)))) {
     throw new Error(`${file} belongs to the installation. Choose another name for the backup.`);

@@ -25,7 +25,7 @@ import type {
 export class Client extends Transport {
   readonly intake = new Intake(this);
 
-  /** From admin.json, or a saved answer of `threatkeep user add --json`. */
+  /** From admin.json, or from the JSON that was saved when a user was added. */
   static fromFile(file: string, options?: ClientOptions): Client {
     return new Client(JSON.parse(readFileSync(file, "utf8")), options);
   }

@@ -4,6 +4,7 @@ import type { ByteSource } from "../io/bytes.ts";
 import { readHead, readText, splitLines } from "../io/text.ts";
 import { isZip, magicOf, unpack, zipEntries } from "../io/unpack.ts";
 import { invalid } from "../values/errors.ts";
+import { option } from "../values/options.ts";
 import { quote } from "../values/text.ts";
 import { batch } from "./batch/read-batch.ts";
 import { json } from "./json/json.ts";
@@ -73,7 +74,7 @@ async function openFile(packed: ByteSource, options: ReadOptions): Promise<Impor
   const start = head.slice(0, 4096);
   if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > Math.max(2, start.length / 50)) {
     throw invalid(
-      "The file is not text, a workbook, gzip or zip. If it is text in a rare encoding, name that with --encoding.",
+      `The file is not text, a workbook, gzip or zip. If it is text in a rare encoding, name that with ${option("encoding")}.`,
     );
   }
 
@@ -84,12 +85,16 @@ async function openFile(packed: ByteSource, options: ReadOptions): Promise<Impor
 function formatOf(file: ImportFile): ImportFormat {
   const { format: name } = file.options;
   if (file.archive && !xlsx.matches(file)) {
-    throw invalid("The zip is no Excel workbook, and does not hold exactly one file. Unpack it, and import its files.");
+    throw invalid(
+      "The zip is not an Excel workbook, and does not hold exactly one file. Unpack it, and import its files.",
+    );
   }
   if (name) return formatNamed(name);
   const format = FORMATS.find((each) => each.matches(file)) ?? list;
   if (format === list && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
-    throw invalid("The XML is not STIX, OpenIOC or MISP. To look for indicators in its text, use --format prose.");
+    throw invalid(
+      `The XML is not STIX, OpenIOC or MISP. To look for indicators in its text, use ${option("format", "prose")}.`,
+    );
   }
   return format;
 }

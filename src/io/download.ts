@@ -66,7 +66,7 @@ function send(url: URL, headers: Record<string, string>, { mayReach }: DownloadR
 
 function redirectTarget(from: URL, { headers: { location = "" } }: IncomingMessage): URL {
   const to = location && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
-  if (!to || !/^https?:$/.test(to.protocol)) throw invalid("The feed redirects to something that is no HTTP URL.");
+  if (!to || !/^https?:$/.test(to.protocol)) throw invalid("The feed redirects to something that is not an HTTP URL.");
   if (from.protocol === "https:" && to.protocol === "http:") throw invalid("The feed redirects from HTTPS to HTTP.");
   return to;
 }

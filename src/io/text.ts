@@ -19,7 +19,7 @@ export function decoderFor(encoding: string): Decode {
     // Only when streaming does Node 20 tell Windows-1252 from Latin-1.
     return (bytes, isLast) => decoder.decode(bytes, { stream: true }) + (isLast ? decoder.decode() : "");
   } catch {
-    throw invalid(`${quote(encoding)} is no known encoding. Examples are utf-8, utf-16le and windows-1251.`);
+    throw invalid(`${quote(encoding)} is not a known encoding. Examples are utf-8, utf-16le and windows-1251.`);
   }
 }
 

@@ -32,7 +32,7 @@ const NAME = /^[A-Za-z_][\w.-]*(:[A-Za-z_][\w.-]*)?$/;
 
 function checked(name: string): string {
   if (NAME.test(name)) return name;
-  throw new Error(`${JSON.stringify(name)} is no XML name. Pass a name that a user chose through xmlName.`);
+  throw new Error(`${JSON.stringify(name)} is not an XML name. Pass a name that a user chose through xmlName.`);
 }
 
 /** Makes an element's name of any text, such as the label of a custom type's value. */

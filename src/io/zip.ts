@@ -39,7 +39,7 @@ export async function openZip(source: ByteSource): Promise<yauzl.ZipFile> {
   try {
     return await yauzl.fromRandomAccessReaderPromise(new SourceReader(source), source.size, options);
   } catch {
-    throw invalid("The file is no zip, is cut short, or is one part of a split zip.");
+    throw invalid("The file is not a zip, is cut short, or is one part of a split zip.");
   }
 }
 

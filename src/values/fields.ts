@@ -5,7 +5,7 @@ import { invalid } from "./errors.ts";
 import { fold, hasControlCharacter, quote, trim } from "./text.ts";
 import { parseDuration, parseTime } from "./time.ts";
 
-/** JSON can give an object a `toString` that is no function, and `String()` then throws. */
+/** JSON can give an object a `toString` that is not a function, and `String()` then throws. */
 const hidesToString = (input: unknown): boolean =>
   Array.isArray(input) ? input.some(hidesToString) : input instanceof Object && Object.hasOwn(input, "toString");
 

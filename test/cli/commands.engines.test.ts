@@ -48,7 +48,7 @@ test("owners, users and members are added, listed, changed and removed", async (
   expect(await failure("owner", "add", "Mine", ...asAna)).toContain("instance administrator");
 
   await server.cli("api", "POST", "/v2/indicators/hosts?owner=Circle", "--body", '{"hostName": "lure.example"}');
-  expect(await failure("owner", "remove", "Circle")).toContain("still holds data");
+  expect(await failure("owner", "remove", "Circle")).toContain("Delete them first");
   expect(await failure("owner", "remove", "Blue")).toContain("ana");
   await server.cli("user", "remove", "ana");
   await server.cli("owner", "remove", "Blue");

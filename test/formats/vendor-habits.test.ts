@@ -24,7 +24,7 @@ test("the block under a heading of mutexes is read, and no more", async () => {
 });
 
 test.for(["=== Static RC4 key for strings", "## Code signing certificate", ".Thumbprint"])(
-  "the digits under %s are no file",
+  "the digits under %s are not a file",
   async (heading) => {
     const { values, notes } = await read(lines(INTRO, heading, "----", MD5, "----", "== Samples", SHA256));
     expect(values).toEqual(["Host bad.example", `File ${SHA256}`]);
@@ -52,7 +52,7 @@ test.for([
       ...["|===", "|URL", "|http://bad.example/a", "|==="],
     ),
   ],
-])("in a %s with no defanging, a link to the write-up is no indicator", async ([expected, text]) => {
+])("in a %s with no defanging, a link to the write-up is not an indicator", async ([expected, text]) => {
   const { format, values, notes } = await read(text);
   expect([format, values]).toEqual([expected, ["URL http://bad.example/a"]]);
   expect(notes).toContain("https://vendor.example/post/");
@@ -73,7 +73,7 @@ test("in an AsciiDoc table with a cell on each line, every cell keeps its column
   expect(values).toEqual(["Host a.example", "Host b.example"]);
 });
 
-test("the names of ransom notes are no hosts", async () => {
+test("the names of ransom notes are not hosts", async () => {
   const { values } = await read(lines("Domains:", "bad.example", "", "Ransom notes:", "README.locked"));
   expect(values).toEqual(["Host bad.example"]);
 });

@@ -27,8 +27,8 @@ test("an encrypted file passes, although its folder's entry is not encrypted", a
 });
 
 test.for([
-  ["nothing", Buffer.alloc(0), "is no zip"],
-  ["a program", Buffer.from("MZ".padEnd(100_000, "x")), "is no zip"],
+  ["nothing", Buffer.alloc(0), "is not a zip"],
+  ["a program", Buffer.from("MZ".padEnd(100_000, "x")), "is not a zip"],
   ["a zip cut short", fixture("encrypted").subarray(0, -30), "cut short"],
   ["an empty zip", Buffer.from("PK\x05\x06".padEnd(22, "\0")), "holds no file"],
   ["a zip of an empty folder", fixture("only-a-folder"), "holds no file"],

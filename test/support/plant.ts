@@ -102,7 +102,7 @@ async function plantNamedItems(user, owner, set, label) {
 async function plantJobs(user, owner, set, label) {
   const [word, marking] = [set.name, label && "TLP:RED"];
   const securityLabel = marking && [{ name: marking }];
-  const records = [record(`batch.${word}.example`, { securityLabel }), record(`${word} is no host`)];
+  const records = [record(`batch.${word}.example`, { securityLabel }), record(`${word} is not a host`)];
   set.batchId = (await user.batch(records, { owner })).id;
   const options = { label: marking, tag: [word], source: word, rating: 4, expires: "36500d" };
   const file = `description,indicator\n${word},imported.${word}.example\n${word},${word}.example\n${word},not ${word}\n`;

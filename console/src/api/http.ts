@@ -1,4 +1,7 @@
 // Every call to the server. Failures become errors whose messages are fit to show.
+import { wordMessage, wordReports } from "../../../src/values/options.ts";
+import { asField } from "./wording.ts";
+
 export type Query = Record<string, string | number | boolean | readonly string[] | undefined>;
 export type Method = "GET" | "POST" | "PUT" | "DELETE";
 
@@ -53,11 +56,14 @@ export async function send(method: Method, url: string, body?: object, signal?: 
   if (response.ok) return response;
   const failure: { message?: string } = await response.json().catch(() => ({}));
   const message = failure.message?.replace(/^The requested resource was not found: /, "Not found: ");
-  throw new ApiError(response.status, message ?? `The server answered with status ${response.status}.`);
+  throw new ApiError(
+    response.status,
+    message ? wordMessage(message, asField) : `The server answered with status ${response.status}.`,
+  );
 }
 
 /** The answer's `data`, or all of it if it has none. */
 export async function request<T>(method: Method, url: string, body?: object, signal?: AbortSignal): Promise<T> {
   const answer = await (await send(method, url, body, signal)).json();
-  return answer.data ?? answer;
+  return wordReports(answer.data ?? answer, asField);
 }

@@ -3,6 +3,7 @@ import { IconPencil, IconPlayerPause, IconPlayerPlay, IconRadar2, IconRefresh, I
 import type { Feed, FeedRun } from "../../../src/client/intake.ts";
 import { useAction, useList, useOne } from "../api/hooks.ts";
 import { withQuery } from "../api/http.ts";
+import { OPTION_LABELS } from "../api/wording.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { jobColumns } from "../imports/ImportsPage.tsx";
 import { isUnderWay, JobReport } from "../imports/JobReport.tsx";
@@ -55,7 +56,7 @@ function Runs({ feed, last }: { feed: Feed; last: FeedRun }) {
         actions={
           run.failure && (
             <Button size="xs" variant="default" onClick={force}>
-              Force a run
+              {OPTION_LABELS.force}
             </Button>
           )
         }

@@ -1,5 +1,6 @@
 // What an import or a feed can be told about its values.
 import type { Catalog } from "../api/types.ts";
+import { DATE_ORDER_CHOICES, OPTION_LABELS } from "../api/wording.ts";
 import type { Field } from "../forms/field.ts";
 import { scoreFields } from "../items/fields.ts";
 
@@ -13,23 +14,20 @@ export const markingFields: Field[] = [
 export const readingFields = ({ indicatorTypes }: Catalog): Field[] => [
   {
     name: "type",
-    label: "Type of the values",
+    label: OPTION_LABELS.type,
     kind: "select",
     options: indicatorTypes.map(({ name }) => name),
     placeholder: "Detect",
     half: true,
   },
-  { name: "format", label: "Format", placeholder: "Detect, or csv, list, prose", half: true },
-  { name: "column", label: "Columns to read", kind: "tags", placeholder: "Detect, or their names or numbers" },
-  { name: "encoding", label: "Encoding", placeholder: "Detect", half: true },
+  { name: "format", label: OPTION_LABELS.format, placeholder: "Detect, or csv, list, prose", half: true },
+  { name: "column", label: OPTION_LABELS.column, kind: "tags", placeholder: "Detect, or their names or numbers" },
+  { name: "encoding", label: OPTION_LABELS.encoding, placeholder: "Detect", half: true },
   {
     name: "dateOrder",
-    label: "Order in dates",
+    label: OPTION_LABELS.dateOrder,
     kind: "select",
-    options: [
-      { value: "dmy", label: "Day first" },
-      { value: "mdy", label: "Month first" },
-    ],
+    options: DATE_ORDER_CHOICES,
     placeholder: "Detect",
     half: true,
   },

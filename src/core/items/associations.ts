@@ -14,7 +14,7 @@ import { linkRow } from "./links.ts";
 function checkPair({ name, fileAction, one, others }: AssociationType, from: ItemRow, to: ItemRow): void {
   const fits = (first: ItemRow, second: ItemRow) => first.type === one && others.includes(second.type);
   if (fits(from, to) || (!fileAction && fits(to, from))) return;
-  throw invalid(`${name} links a ${one} to a ${others.join(" or ")}, not a ${from.type} to a ${to.type}.`);
+  throw invalid(`${name} links the type ${one} to ${others.join(" or ")}. It cannot link ${from.type} to ${to.type}.`);
 }
 
 /** The ids that are linked or unlinked along with `end`: a victim's assets, and the victim of a newly linked asset. */
@@ -27,7 +27,7 @@ async function companions(tx: Tx, end: ItemRow, isOn: boolean): Promise<number[]
   return assets.map(({ id }) => id);
 }
 
-/** Doing either twice is no error. With no `association`, unlinking removes every link of the pair. */
+/** Doing either twice is not an error. With no `association`, unlinking removes every link of the pair. */
 export function setLink(
   scope: Scope,
   fromRef: ItemRef,

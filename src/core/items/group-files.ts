@@ -26,7 +26,7 @@ async function checkMayStore(scope: Scope, group: ItemRow, mayReplace: boolean):
   );
 }
 
-/** Why the content is no password-protected zip, if it is not. */
+/** Why the content is not a password-protected zip, if it is not. */
 async function zipFault(content: ByteSource): Promise<string | undefined> {
   try {
     await requireEncryptedZip(content);

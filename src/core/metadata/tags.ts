@@ -64,7 +64,7 @@ export function addTag(scope: Scope, ref: ItemRef, name: string): Promise<void> 
   });
 }
 
-/** Removing a tag that the item does not carry is no error. */
+/** Removing a tag that the item does not carry is not an error. */
 export function removeTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
   return write(scope, async (tx) => {
     const item = await findItem(tx, ref);

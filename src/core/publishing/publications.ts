@@ -58,7 +58,7 @@ export function recordPublication(
     for (const name of rules.securityLabelList ?? []) {
       const label = await tryLabel(tx, name);
       // Passing over a mistyped name would publish what it was meant to hold back.
-      if (!label) throw invalid(`securityLabelList names ${quote(name)}, which is no security label of this owner.`);
+      if (!label) throw invalid(`securityLabelList names ${quote(name)}, which is not a security label of this owner.`);
       labelIds.add(label.id);
     }
     const publication_id = await newId(tx);

@@ -32,7 +32,7 @@ async function open(path: string): Promise<GeoDatabase> {
   return database;
 }
 
-/** Refuses the first path that is no usable database. */
+/** Refuses the first path that is not a usable database. */
 export async function checkGeoDatabases(paths: readonly string[]): Promise<void> {
   for (const path of paths) await open(path);
 }

@@ -8,7 +8,7 @@ import { fold, quote } from "../../values/text.ts";
 
 export function ownerNamed(directory: Directory, name: string): Owner {
   const owner = directory.ownerNamed(name);
-  if (!owner) throw notFound(`no owner ${quote(name)}. "threatkeep owner list" shows them.`);
+  if (!owner) throw notFound(`no owner ${quote(name)}.`);
   return owner;
 }
 
@@ -73,7 +73,7 @@ export function removeOwner(actor: Actor, name: string): Promise<void> {
       .where("owner_id", "=", owner.id)
       .limit(1)
       .executeTakeFirst();
-    if (item) throw invalid(`${quote(owner.name)} still holds data (a ${item.kind}, for one). Delete that first.`);
+    if (item) throw invalid(`${quote(owner.name)} still has ${item.kind}s. Delete them first.`);
     await db.deleteFrom("tombstone").where("owner_id", "=", owner.id).execute();
     await db.deleteFrom("setting").where("owner_id", "=", owner.id).execute();
     note(tx, owner.name);

@@ -30,7 +30,9 @@ const onThisMachine = async (store: Store, action: string): Promise<Actor> => ({
 export async function recoverKey(store: Store, userName: string): Promise<AdministratorKey> {
   const actor = await onThisMachine(store, "Recover a key on the server's machine");
   if (!canAdminister(accountNamed(actor.directory, userName))) {
-    throw invalid(`${quote(userName)} is no enabled instance administrator. Leave the name out to recover one who is.`);
+    throw invalid(
+      `${quote(userName)} is not an enabled instance administrator. Leave the name out to recover one who is.`,
+    );
   }
   await rotateCredential(actor, userName, "api");
   return administratorKey(await store.directory(), userName);

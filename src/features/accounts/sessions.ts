@@ -83,7 +83,7 @@ export async function linkAccount(store: Store, directory: Directory, token: str
   const found = await findToken(store, directory, "link", token);
   if (found) return found.account;
   throw invalid(
-    'This link has been used, or has expired. Sign in, or get a password with "threatkeep user rotate admin --console".',
+    "This link has been used or has expired. Sign in with your password. If you have none, restart the server to get a new link.",
   );
 }
 

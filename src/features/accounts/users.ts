@@ -33,7 +33,7 @@ export interface Issued {
 
 export function accountNamed(directory: Directory, userName: string): Account {
   const account = directory.accountNamed(userName);
-  if (!account) throw notFound(`no user ${quote(userName)}. "threatkeep user list" shows them.`);
+  if (!account) throw notFound(`no user ${quote(userName)}.`);
   return account;
 }
 
@@ -213,7 +213,7 @@ export function removeMember(actor: Actor, ownerName: string, userName: string):
   return administer(actor, async (tx) => {
     const [owner, account] = [ownerNamed(tx.directory, ownerName), accountNamed(tx.directory, userName)];
     if (!account.memberships.has(owner.id))
-      throw notFound(`${quote(account.userName)} is no member of ${quote(owner.name)}.`);
+      throw notFound(`${quote(account.userName)} is not a member of ${quote(owner.name)}.`);
     if (account.organization.id === owner.id) {
       throw invalid(`${quote(owner.name)} is the user's own organization. Disable or remove the user instead.`);
     }

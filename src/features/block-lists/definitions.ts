@@ -40,7 +40,7 @@ export const allLists = async (scope: Scope) => (await ownersLists(scope).orderB
 export async function findList(scope: Scope, name: string): Promise<BlockList> {
   const row = await rowNamed(scope, name);
   if (row) return fromRow(row);
-  throw notFound(`no block list ${quote(name)} in ${quote(scope.owner.name)}. "threatkeep list list" shows them.`);
+  throw notFound(`no block list ${quote(name)} in ${quote(scope.owner.name)}.`);
 }
 
 function newToken({ store }: Scope) {
@@ -80,9 +80,7 @@ async function revised(tx: Tx, old: BlockList, { clearance, ...changes }: ListCh
   requireClearance(tx, list);
   const holder = await rowNamed(tx, list.name);
   if (holder && holder.id !== list.id) {
-    throw invalid(
-      `The name ${quote(holder.name)} is taken by another block list. Change that with "threatkeep list set".`,
-    );
+    throw invalid(`The name ${quote(holder.name)} is taken by another block list.`);
   }
   // A custom type that the list names may have been removed since.
   const names = changes.types ?? old.types.filter((name) => tx.directory.types.find(name));

@@ -18,6 +18,7 @@ import type { Validators } from "../../io/download.ts";
 import { download } from "../../io/download.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
+import { option } from "../../values/options.ts";
 import { SECOND } from "../../values/time.ts";
 import {
   emptyReport,
@@ -85,7 +86,7 @@ async function fetchFeed(context: JobContext, feed: FeedRow, report: RunReport, 
 async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImport, report: RunReport, force: boolean) {
   if (file.format === "html" && !optionsOf(feed).format && !force) {
     throw invalid(
-      `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use --format html.`,
+      `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use ${option("format", "html")}.`,
     );
   }
   const distinct = new DistinctValues();
@@ -94,7 +95,7 @@ async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImpo
     for (const { draft } of entries) if (draft.kind === "indicator" && distinct.add(draft)) count++;
   });
   const before = totalOf(lastGoodRun(feed)?.counts ?? {});
-  const remedy = `${NOTHING_CHANGED} If that is right, run it with --force.`;
+  const remedy = `${NOTHING_CHANGED} If that is right, run it with ${option("force")}.`;
   if (!force && survey.total === 0) {
     throw invalid(`${nothingFound(file, survey, "The feed's answer").message} ${remedy}`);
   }

@@ -1,4 +1,4 @@
-// A bulk report is no stored file, since each reader may see another part of it. A run records
+// A bulk report is not a stored file, since each reader may see another part of it. A run records
 // where the ids stood, and a download reads the indicators up to there through the gate.
 import { sql } from "kysely";
 import { outbound, type Scope, scanning, write } from "../../core/access/index.ts";

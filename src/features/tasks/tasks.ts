@@ -33,7 +33,7 @@ const tryPerson = ({ directory }: Scope, name: string) =>
 function memberNamed(scope: Scope, name: string): Account {
   const account = tryPerson(scope, name);
   if (!account?.memberships.has(scope.owner.id))
-    throw notFound(`${quote(name)} is no member of ${quote(scope.owner.name)}.`);
+    throw notFound(`${quote(name)} is not a member of ${quote(scope.owner.name)}.`);
   return account;
 }
 

@@ -37,7 +37,7 @@ async function requireUnused({ db, directory }: AdminTx, { name }: IndicatorType
   const owner = counter && directory.owners.get(counter.owner_id);
   if (owner) throw invalid(`Cannot ${wish}: ${quote(owner.name)} holds ${name} indicators. Delete them first.`);
   if (directory.exclusions.all.some(({ type }) => type === name)) {
-    throw invalid(`Cannot ${wish}: the exclusion list holds a ${name}. Remove that first.`);
+    throw invalid(`Cannot ${wish}: the exclusion list holds a value of the type ${name}. Remove that first.`);
   }
 }
 
@@ -47,7 +47,9 @@ async function requireStoredValuesFit(tx: AdminTx, { name, slots: [slot] }: Indi
     const scope = { ...systemScope(tx.store, tx.directory, owner, tx.action), db: tx.db };
     for await (const items of itemChunks(scope, { kind: "indicator", type: name })) {
       if (items.every((item) => slot.normalise(storedValue(scope, item).parts[0] ?? ""))) continue;
-      throw invalid(`Cannot change the pattern: ${quote(owner.name)} holds a ${name} that does not match it.`);
+      throw invalid(
+        `Cannot change the pattern: ${quote(owner.name)} holds an indicator of the type ${name} that does not match it.`,
+      );
     }
   }
 }

@@ -29,8 +29,7 @@ export async function allWarningLists(actor: Actor): Promise<WarningList[]> {
   return [builtIn(actor), ...stored];
 }
 
-const noSuchList = (name: string) =>
-  notFound(`no warning list ${quote(name)}. "threatkeep warninglist list" shows them.`);
+const noSuchList = (name: string) => notFound(`no warning list ${quote(name)}.`);
 
 export async function findWarningList(actor: Actor, name: string): Promise<WarningList> {
   const list = (await allWarningLists(actor)).find((one) => sameName(one.name, name));

@@ -30,7 +30,7 @@ export const startsLikeBackup = (head: Buffer) => head.toString("latin1").starts
 /** Reads the whole file, and refuses it unless every byte is as it was written. */
 export async function verifyBackup(source: ByteSource): Promise<void> {
   const head = await collect(source.read(0, FIRST_LINE.length));
-  if (!startsLikeBackup(head)) throw invalid('The file is no backup. Give one that "threatkeep backup" wrote.');
+  if (!startsLikeBackup(head)) throw invalid("This file is not a threatkeep backup.");
   const end = Math.max(0, source.size - DIGEST_BYTES);
   const hash = createHash("sha256");
   for await (const bytes of source.read(0, end)) hash.update(bytes);

@@ -13,7 +13,7 @@ export interface BatchSurvey {
   indicator: number;
   /** A record may name one that comes after it. */
   mayLinkForward: boolean;
-  /** Why the file is no batch file. */
+  /** Why the file is not a batch file. */
   broken?: string;
 }
 

@@ -53,7 +53,7 @@ function readItem(found: Findings, item: XmlNode): Recognised[] {
   }
   const isMutex = /Handle\/Name$/i.test(term) && /^(mutant|mutex)$/i.test(beside(/Handle\/Type$/i));
   const type = isMutex ? Mutex : TERMS.find(([pattern]) => pattern.test(term))?.[1];
-  // "Contains" may give a mere fragment, which is no fault of the file.
+  // "Contains" may give a mere fragment, which is not the file's fault.
   if (type && (condition === "is" || recognise(text, type))) return found.read(item.line, text, type);
   found.skipType(term, text);
   return [];

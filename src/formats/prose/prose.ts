@@ -186,7 +186,7 @@ class ProseReader {
         return [];
       }
       if (isFile(found) && this.#section === "digests") {
-        this.found.note("Skipped keys and fingerprints, which are no hashes of files.", word);
+        this.found.note("Skipped keys and fingerprints, which are not hashes of files.", word);
         return [];
       }
       if (isDefanged(word) || found.type === File || found.type === RegistryKey) return found;

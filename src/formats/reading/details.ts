@@ -4,6 +4,7 @@ import { oneLine, storable } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
 import type { IndicatorDraft, LabelDraft } from "../../values/drafts.ts";
 import { readNumber } from "../../values/fields.ts";
+import { option } from "../../values/options.ts";
 import { fold } from "../../values/text.ts";
 import type { DateOrder } from "./dates.ts";
 import { readDate } from "./dates.ts";
@@ -92,7 +93,7 @@ export class DetailReader {
   /** The strictest marking holds. One that cannot be read is taken for the strictest of all. */
   #addLabel(text: string) {
     const known = tlpLabel(text);
-    if (!known) this.found.note("Labelled TLP:RED what has a marking that is no TLP colour.", text);
+    if (!known) this.found.note("Labelled values TLP:RED because their marking is not a TLP colour.", text);
     const [label, held] = [known ?? { name: "TLP:RED" }, this.details.labels?.[0]];
     if (!held || levelOfLabel(label) > levelOfLabel(held)) this.details.labels = [label];
   }
@@ -100,7 +101,10 @@ export class DetailReader {
   #setDate(field: DateField, text: string, { dateOrder }: Spelling) {
     const time = readDate(text, this.found.options.dateOrder ?? dateOrder, this.found.epoch);
     if (time === "ambiguous") {
-      this.found.note("Left out dates that may start with the day or the month. Use --date-order dmy or mdy.", text);
+      this.found.note(
+        `Left out dates that could start with either the day or the month. Use ${option("dateOrder", "dmy")} or ${option("dateOrder", "mdy")}.`,
+        text,
+      );
     } else if (time === undefined) {
       if (text !== "0") this.found.note("Left out dates that could not be read.", text);
     } else if (time > 0) {
@@ -115,6 +119,7 @@ export class DetailReader {
         ? readScore(text, 5)
         : (CONFIDENCE_WORDS.get(text.toLowerCase()) ?? readScore(text, 100, fractions ? 100 : 1));
     if (score !== undefined) this.details[field] = field === "rating" ? score : Math.round(score);
-    else this.found.note(`Left out each ${field} that is no number from 0 to ${field === "rating" ? 5 : 100}.`, text);
+    else
+      this.found.note(`Left out each ${field} that is not a number from 0 to ${field === "rating" ? 5 : 100}.`, text);
   }
 }

@@ -111,7 +111,7 @@ export class Findings {
   }
 
   skipType(typeName: string, example?: string): void {
-    this.note(`Skipped values of the kind "${typeName.slice(0, 60)}", which is no indicator type.`, example);
+    this.note(`Skipped values of the kind "${typeName.slice(0, 60)}", which is not an indicator type.`, example);
   }
 
   get notes(): Note[] {

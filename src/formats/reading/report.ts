@@ -6,7 +6,7 @@ export interface Rejection {
   reason: string;
 }
 
-/** Something that was left out or guessed, and that is no fault of the file. */
+/** Something that was left out or guessed, and that is not the file's fault. */
 export interface Note {
   text: string;
   count: number;

@@ -1,4 +1,4 @@
-// Snort and Suricata rules. They become a Signature: what they match on is no list of indicators.
+// Snort and Suricata rules. They become a Signature: what they match on is not a list of indicators.
 import { withoutComment } from "../reading/comments.ts";
 import type { ImportFormat } from "../reading/format.ts";
 import { addSignature } from "./yara.ts";

@@ -80,7 +80,7 @@ function observationsOf(found: Findings, pattern: string): Comparison[][] {
 /** In groups whose hashes may be one file's. */
 export function patternValues(found: Findings, line: number, pattern: string): Recognised[][] {
   if (!/^[\s(]*\[\s*\(*\s*[\w-]+:/.test(pattern)) {
-    found.reject(line, pattern, "It is no STIX pattern, such as [domain-name:value = 'example.com'].");
+    found.reject(line, pattern, "It is not a STIX pattern, such as [domain-name:value = 'example.com'].");
     return [];
   }
   const observed = observationsOf(found, pattern).map((comparisons) => readComparisons(found, line, comparisons));

@@ -1,7 +1,9 @@
 // Rows to indicators, for every format that is a table.
+
 import { invalid } from "../../values/errors.ts";
 import { Url } from "../../values/indicators/indicator-types.ts";
 import { hasShape, isDefanged, type Recognised, recogniseUnannounced } from "../../values/indicators/recognise.ts";
+import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import { DetailReader, type Details, isBlank } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
@@ -68,7 +70,7 @@ export function readRow(found: Findings, layout: Layout, row: Row, inherited?: D
 
 export function notePassedOver(found: Findings, { passedOver }: Layout): void {
   for (const name of passedOver) {
-    found.note("Skipped columns that describe the indicators. To read one, name it with --column.", name);
+    found.note(`Skipped columns that describe the indicators. To read one, name it with ${option("column")}.`, name);
   }
 }
 
@@ -115,7 +117,7 @@ export class TableReader {
     const { columns } = this.found.options;
     if (columns) return invalid(`The table has no column ${columns.map(quote).join(" or ")}.${known}`);
     return invalid(
-      `No column of the table holds indicators. Name one with --column, and its type with --type.${known}`,
+      `No column of the table holds indicators. Name one with ${option("column")}, and its type with ${option("type")}.${known}`,
     );
   }
 

@@ -69,7 +69,7 @@ export const xlsx: ImportFormat = {
   name: "xlsx",
   matches: ({ archive }) => archive?.has("xl/workbook.xml") ?? false,
   async *read({ archive }, found) {
-    if (!archive) throw invalid("The file is no Excel workbook.");
+    if (!archive) throw invalid("The file is not an Excel workbook.");
     found.epoch = await epochOf(archive.get("xl/workbook.xml"));
     const shared = await readSharedTexts([...archive].find(([path]) => /^xl\/sharedStrings\.xml$/i.test(path))?.[1]);
     const sheets = [...archive]

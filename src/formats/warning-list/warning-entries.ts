@@ -34,7 +34,7 @@ function byShape(text: string, hostAs: "domain" | "exact"): Entry[] {
 
 function block(text: string): Entry[] {
   const entries = byShape(text, "exact");
-  if (entries[0]?.[0] !== "block") throw invalid("It is no address or block.");
+  if (entries[0]?.[0] !== "block") throw invalid("It is not an address or block.");
   return entries;
 }
 
@@ -42,7 +42,7 @@ function hostname(text: string): Entry[] {
   const name = canonicalName(refang(text).replace(/^\*?\./, ""));
   if (name) return [["domain", name]];
   const { type, value } = recognise(text) ?? {};
-  if (!value || ![Address, Cidr, Host, Url].some((known) => known === type)) throw invalid("It is no host name.");
+  if (!value || ![Address, Cidr, Host, Url].some((known) => known === type)) throw invalid("It is not a host name.");
   const host = type === Url ? (hostOfUrl(value.summary) ?? "") : value.summary;
   return [[type === Cidr || isAddress(host) ? "block" : "domain", host]];
 }

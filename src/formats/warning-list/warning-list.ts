@@ -48,7 +48,7 @@ export async function readWarningList(packed: ByteSource, maxBytes: number): Pro
   const source = await unpack(packed, maxBytes);
   const head = await readHead(textOf(source), 1000);
   if (head.includes("\0") || /^\s*</.test(head)) {
-    throw invalid("The file is no warning list. Give MISP's warning-list JSON, or text with a value on each line.");
+    throw invalid("The file is not a warning list. Give MISP's warning-list JSON, or text with a value on each line.");
   }
   if (!/^\s*(\{|\[\s*")/.test(head)) return { entries: () => lineEntries(source) };
 
@@ -64,6 +64,6 @@ export async function readWarningList(packed: ByteSource, maxBytes: number): Pro
       if (key === "description") about[key] = oneLine(value, 2000);
     }
   }
-  if (!hasList) throw invalid('The JSON is no MISP warning list: it has no "list" of values.');
+  if (!hasList) throw invalid('The JSON is not a MISP warning list: it has no "list" of values.');
   return { ...about, entries: () => jsonEntries(source) };
 }

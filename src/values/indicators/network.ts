@@ -61,7 +61,7 @@ export function canonicalBlock(text: string): string | undefined {
 
 const LABELS = /^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$/;
 
-/** A name of one label or more, in lower case and punycode. Its last label is no number, so it is no address. */
+/** A name of one label or more, in lower case and punycode. Its last label is not a number, so it is not an address. */
 export function canonicalName(text: string): string | undefined {
   if (text.length > 1000 || /[\s\p{Cc}%/\\?#@:]/u.test(text)) return undefined;
   const ascii = /^[!-~]*$/.test(text) ? text.toLowerCase() : domainToASCII(text);

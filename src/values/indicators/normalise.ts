@@ -1,5 +1,5 @@
 // One normaliser per kind of value. Each takes trimmed text without control characters, and gives
-// the canonical form, or undefined if the text is no such value.
+// the canonical form, or undefined if the text is not such a value.
 import { canonicalAddress, canonicalBlock, canonicalHost, canonicalIPv6, canonicalName } from "./network.ts";
 
 const DEFANGED = /\[(\.|dot|:|:\/\/|\/|@|at)\]|\((\.|dot|@|at)\)|\{(\.|dot|@|at)\}/gi;

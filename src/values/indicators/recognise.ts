@@ -1,7 +1,9 @@
 // Text as people paste it, to an indicator's type and value. Imports and lookups share it.
+
 import { isIPv4 } from "node:net";
 import { parse as parseDomain } from "tldts";
 import { attempt, Refusal } from "../errors.ts";
+import { option } from "../options.ts";
 import { hasControlCharacter, trim } from "../text.ts";
 import {
   Address,
@@ -127,7 +129,7 @@ export function recognise(pasted: string, expected?: IndicatorType): Recognised 
 
 const endsIn = (words: string) => new RegExp(`\\.(${words.replaceAll(" ", "|")})$`);
 
-/** Extensions that are no top-level domain. */
+/** Extensions that are not top-level domains. */
 const FILE_EXTENSION = endsIn(
   "7z apk aspx? bat bin bmp cfg chm class cmd conf cpl csv dat db dll dmg doc[mx]? dotm? dylib elf eml exe gif gz hta " +
     "html? ico img ini iso jar jpe?g jse? json jsp lnk log msc msi ocx pdb pdf php pif pkg plist png ppt[mx]? ps1 pyc " +
@@ -176,10 +178,10 @@ export function whyUnrecognised(pasted: string, expected?: IndicatorType): strin
   if (text.startsWith("/")) return "It is a path with no host.";
   if (namesFile(text.toLowerCase()) && !text.includes("/")) return "It is the name of a file, not of a host.";
   const type = expected ?? resembledType(text);
-  if (type === File) return "It is no MD5, SHA-1 or SHA-256 hash, which have 32, 40 and 64 hexadecimal digits.";
+  if (type === File) return "This is not an MD5, SHA-1 or SHA-256 hash, which have 32, 40 and 64 hexadecimal digits.";
   const refusal = type && attempt(() => readSummary(type, text, "The value"));
   if (refusal instanceof Refusal) return refusal.message;
-  return "It is no address, block, host, URL, mail address, hash, AS number or registry key. For another type, use --type.";
+  return `This is not an address, block, host, URL, email address, hash, AS number or registry key. If it has another type, name that with ${option("type")}.`;
 }
 
 function resembledType(text: string): IndicatorType | undefined {

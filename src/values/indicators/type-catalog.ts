@@ -20,7 +20,7 @@ export function wholeMatcher(regex: string): (text: string) => boolean {
     const pattern = RE2JS.compile(regex);
     return (text) => pattern.matches(text);
   } catch (error) {
-    throw invalid(`${quote(regex)} is no regular expression in RE2 syntax: ${messageOf(error)}.`);
+    throw invalid(`${quote(regex)} is not a regular expression in RE2 syntax: ${messageOf(error)}.`);
   }
 }
 

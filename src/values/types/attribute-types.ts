@@ -82,14 +82,16 @@ export class AttributeCatalog {
         `An attribute's type must be one of: ${this.all.map((known) => known.name).join(", ")}; got ${quote(name)}.`,
       );
     }
-    if (!value.trim()) throw invalid(`The value of a ${type.name} attribute must not be empty.`);
+    if (!value.trim()) throw invalid(`The value of the ${type.name} attribute must not be empty.`);
     if (value.length > type.maxLength) {
-      throw invalid(`The value of a ${type.name} attribute is longer than its limit of ${type.maxLength} characters.`);
+      throw invalid(
+        `The value of the ${type.name} attribute is longer than its limit of ${type.maxLength} characters.`,
+      );
     }
     const rule = type.validationRule;
     if (rule && !this.#matcher(type, rule)(value)) {
       const expected = rule.type === "Regex" ? `match the rule ${rule.name}` : "be one of";
-      throw invalid(`The value of a ${type.name} attribute must ${expected}: ${rule.text}; got ${quote(value)}.`);
+      throw invalid(`The value of the ${type.name} attribute must ${expected}: ${rule.text}; got ${quote(value)}.`);
     }
     return type.name;
   }

@@ -5,7 +5,7 @@ import { bufferSource } from "../../../src/io/bytes.ts";
 import { Host, Mutex } from "../../../src/values/indicators/indicator-types.ts";
 import { lines, MD5, OTHER_MD5, read, SHA256, zip } from "../../support/read.ts";
 
-test("comments are no indicators, and a bad line is named by its number", async () => {
+test("comments are not indicators, and a bad line is named by its number", async () => {
   const { format, values, rejected } = await read(
     lines(
       "# See https://vendor.example/feed",

@@ -53,7 +53,7 @@ test("hashes are one file only where the text puts them together", async () => {
   expect(await filesIn(`The dropper ${MD5} then loads ${SHA256}.`)).toEqual([MD5, SHA256]);
 });
 
-test("a Markdown table gives its details, and its file names are no hosts", async () => {
+test("a Markdown table gives its details, and its file names are not hosts", async () => {
   const { values, of } = await read(
     lines(
       "# Campaign",
@@ -99,7 +99,7 @@ test("YARA rules are one Signature, with their samples as files", async () => {
   expect(of(MD5)).toMatchObject({ description: 'A "loader"', tags: ["loader"], links: [{ xid: groups[0].xid }] });
 });
 
-test("network rules are a Signature, and what they cite is no indicator", async () => {
+test("network rules are a Signature, and what they cite is not an indicator", async () => {
   const { values, groups } = await read(
     'alert dns any any -> 192.0.2.1 any (msg:"x"; reference:url,vendor.example/a; sid:7;)\n',
   );

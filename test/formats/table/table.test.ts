@@ -152,7 +152,7 @@ test("a rejected row keeps its line number after a cell of several lines", async
 
 test("a table that says nothing names the flags, and they then read it", async () => {
   const content = lines("Thing,Notes", "Lock1,a", "Lock2,b");
-  await expect(read(content)).rejects.toThrow(/--column.*--type.*"Thing", "Notes"/);
+  await expect(read(content)).rejects.toThrow(/`column`.*`type`.*"Thing", "Notes"/);
   expect((await read(content, { columns: ["thing"], type: Mutex })).values).toEqual(["Mutex Lock1", "Mutex Lock2"]);
   await expect(read(content, { columns: ["other"] })).rejects.toThrow(/no column "other"/);
 });
@@ -163,7 +163,7 @@ test("day and month are told from the column, and never guessed", async () => {
   expect(await firstSeen(table("01/02/2026", "13/02/2026"))).toBe(Date.UTC(2026, 1, 1));
   expect(await firstSeen(table("01/02/2026"), { dateOrder: "mdy" })).toBe(Date.UTC(2026, 0, 2));
   expect(await firstSeen(table("01/02/2026"))).toBeUndefined();
-  expect((await read(table("01/02/2026"))).notes).toMatch(/--date-order/);
+  expect((await read(table("01/02/2026"))).notes).toMatch(/`dateOrder=dmy`/);
 });
 
 test.for([

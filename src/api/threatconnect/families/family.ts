@@ -78,7 +78,7 @@ export function placeOf(family: Family, prefix = ""): Place {
     paths: { all, typed, one: `${typed ?? all}/:${keyParam}` },
     type,
     ref: (call) => family.ref(call, type(call.params), param(call.params, keyParam)),
-    // The SDKs leave the owner out of many calls by id. An indicator's value is no id.
+    // The SDKs leave the owner out of many calls by id. An indicator's value is not an id.
     async locate(caller, params) {
       const id = readId(param(params, keyParam));
       if (caller.dialect !== "TC" || family.kind === "indicator" || id === undefined) return undefined;

@@ -39,7 +39,7 @@ const ip = scalar(Address.slots[0].expected, { type: "string" }, (input) =>
   typeof input === "string" ? trySummary(Address, input)?.summary : undefined,
 );
 
-/** An address that is no indicator, or a hidden one, has only the three fields that every client needs. */
+/** An address that is not an indicator, or a hidden one, has only the three fields that every client needs. */
 async function resolutionViewer(call: Call, resolutions: Resolution[]) {
   const { scope, origin } = call;
   const known = await addressIndicators(scope, [...new Set(resolutions.flatMap(({ addresses }) => addresses))]);

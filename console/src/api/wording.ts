@@ -1,0 +1,25 @@
+// The server's messages name an option by its name in the API. The console shows the label of its field instead.
+import type { Wording } from "../../../src/values/options.ts";
+
+export const OPTION_LABELS = {
+  type: "Type of the values",
+  format: "Format",
+  column: "Columns to read",
+  encoding: "Encoding",
+  dateOrder: "Order in dates",
+  force: "Force a run",
+};
+
+export const DATE_ORDER_CHOICES = [
+  { value: "dmy", label: "Day first" },
+  { value: "mdy", label: "Month first" },
+];
+
+const labels = new Map(Object.entries(OPTION_LABELS));
+
+export const asField: Wording = (name, value) => {
+  const label = labels.get(name);
+  if (label === undefined) return undefined;
+  const choice = name === "dateOrder" ? DATE_ORDER_CHOICES.find((one) => one.value === value)?.label : value;
+  return choice === undefined ? `“${label}”` : `“${label}: ${choice}”`;
+};
