@@ -62,11 +62,11 @@ test("every link leads somewhere, and the README leads to every page", () => {
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
 });
 
-test("every setting and command is on the page of commands and settings", async () => {
+test("every command and every setting is on its page", async () => {
   const commands = [...(await server.run("--help")).stdout.split("Commands:")[1].matchAll(/^ {2}([a-z-]+)/gm)].map(
     ([, name]) => name,
   );
-  expect([...settingKeys, ...commands].filter((name) => !read("docs/settings.md").includes(`\`${name}\``))).toEqual([
-    "help",
-  ]);
+  const missingFrom = (text, names) => names.filter((name) => !text.includes(`\`${name}\``));
+  expect(missingFrom(read("docs/commands.md"), commands)).toEqual(["help"]);
+  expect(missingFrom(read("docs/settings.md") + read("docs/limits.md"), settingKeys)).toEqual([]);
 });

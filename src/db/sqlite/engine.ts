@@ -29,7 +29,7 @@ function requireAddon(): void {
   } catch (error) {
     if (!/bindings file|NODE_MODULE_VERSION|\.node\b/.test(messageOf(error))) throw error;
     throw new Error(
-      `SQLite's native addon is not built for Node.js ${process.version}. Where threatkeep is installed, run "npm rebuild better-sqlite3" with its install script allowed (see docs/operations.md).`,
+      `SQLite's native addon is not built for Node.js ${process.version}. Where threatkeep is installed, run "npm rebuild better-sqlite3" with its install script allowed (see docs/install.md).`,
     );
   }
 }

@@ -1,4 +1,4 @@
-// The threatAssess figures. docs/api.md gives the same formula in words.
+// The threatAssess figures. docs/items.md gives the same formula in words.
 
 export interface Evidence {
   rating: number | null;
