@@ -17,7 +17,7 @@ module.exports = {
     rule(
       "io-knows-nothing-of-indicators",
       { path: "^src/io/" },
-      { path: "^src/values/", pathNot: "^src/values/(errors|text|time)\\.ts$" },
+      { path: "^src/values/", pathNot: "^src/values/(errors|options|text|time)\\.ts$" },
     ),
     rule(
       "only-db-knows-the-engine",

@@ -24,7 +24,7 @@ export interface ImportSettings {
 export interface IntakeJob
   extends Pick<
     ImportReport,
-    "format" | "counts" | "created" | "updated" | "unchanged" | "groups" | "rejectedCount" | "notes"
+    "format" | "encoding" | "counts" | "created" | "updated" | "unchanged" | "groups" | "rejectedCount" | "notes"
   > {
   id: number;
   status: "queued" | "running" | "completed" | "failed" | "undoing" | "undone";

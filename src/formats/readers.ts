@@ -1,7 +1,7 @@
 // Tells a file's format from its content, and reads it. A new format is one file and one row here.
 
 import type { ByteSource } from "../io/bytes.ts";
-import { readHead, readText, splitLines } from "../io/text.ts";
+import { detectEncoding, readHead, readText, splitLines } from "../io/text.ts";
 import { isZip, magicOf, unpack, zipEntries } from "../io/unpack.ts";
 import { invalid } from "../values/errors.ts";
 import { option } from "../values/options.ts";
@@ -17,6 +17,7 @@ import { prose } from "./prose/prose.ts";
 import { withoutWrapping } from "./reading/comments.ts";
 import { type Batch, Findings } from "./reading/findings.ts";
 import type { ImportFile, ImportFormat, ReadOptions } from "./reading/format.ts";
+import { UnreadableCount } from "./reading/unreadable.ts";
 import { snort } from "./rules/snort.ts";
 import { yara } from "./rules/yara.ts";
 import { stix1 } from "./stix/read-stix1.ts";
@@ -61,20 +62,21 @@ const UNREADABLE: [RegExp, string][] = [
   [/^(BZh\d1AY|ý7zXZ|7z¼¯|Rar!)/, "The file is packed in a way that cannot be read. Unpack it, or use gzip or zip."],
 ];
 
-async function openFile(packed: ByteSource, options: ReadOptions): Promise<ImportFile> {
+async function openFile(packed: ByteSource, options: ReadOptions, unreadable: UnreadableCount): Promise<ImportFile> {
   const source = await unpack(packed, options.maxBytes);
-  const text = () => withoutWrapping(readText(source, options.encoding));
-  const file = { source, options, text, lines: () => splitLines(text()) };
   const magic = await magicOf(source);
+  const advice = UNREADABLE.find(([start]) => start.test(magic.toString("latin1")))?.[1];
+  if (advice) throw invalid(advice);
+  const encoding = isZip(magic) ? undefined : (options.encoding ?? (await detectEncoding(source.read())));
+  const text = () => withoutWrapping(unreadable.watch(readText(source, encoding)));
+  const file = { source, options, encoding, text, lines: () => splitLines(text()) };
   if (isZip(magic)) return { ...file, head: "", headLines: [], archive: await zipEntries(source, options.maxBytes) };
 
   const head = await readHead(text(), HEAD_LENGTH);
-  const advice = UNREADABLE.find(([start]) => start.test(magic.toString("latin1")))?.[1];
-  if (advice) throw invalid(advice);
   const start = head.slice(0, 4096);
   if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > Math.max(2, start.length / 50)) {
     throw invalid(
-      `The file is not text, a workbook, gzip or zip. If it is text in a rare encoding, name that with ${option("encoding")}.`,
+      `The file is not text, a workbook, gzip or zip. If it is UTF-16 with no byte-order mark, name its encoding with ${option("encoding")}.`,
     );
   }
 
@@ -101,22 +103,25 @@ function formatOf(file: ImportFile): ImportFormat {
 
 export interface OpenedImport {
   format: string;
+  encoding?: string;
   isEmpty: boolean;
   /** Reads the file from its start. Each reading gives the same entries in the same order. */
   read(): AsyncGenerator<Batch>;
 }
 
 export async function openImport(packed: ByteSource, options: ReadOptions): Promise<OpenedImport> {
-  const file = await openFile(packed, options);
+  const unreadable = new UnreadableCount();
+  const file = await openFile(packed, options, unreadable);
   const isEmpty = !file.archive && file.head.length < HEAD_LENGTH && !file.head.trim();
   const format = isEmpty ? list : formatOf(file);
   return {
     format: format.name,
+    encoding: file.encoding,
     isEmpty,
     async *read() {
       const found = new Findings(options);
       for await (const _ of format.read(file, found)) yield found.take();
-      yield { ...found.take(), notes: found.notes };
+      yield { ...found.take(), notes: [...found.notes, ...unreadable.notes(found.unreadableRejected)] };
     },
   };
 }

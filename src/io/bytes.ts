@@ -28,10 +28,10 @@ export async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
 const SLICE = 8 * 1024;
 
 /** Hands out small slices and lets other work run between them, so that parsing a file stalls no request. */
-export async function* paced(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+export async function* paced(bytes: AsyncIterable<Buffer>, size = SLICE): AsyncGenerator<Buffer> {
   for await (const part of bytes) {
-    for (let at = 0; at < part.length; at += SLICE) {
-      yield part.subarray(at, at + SLICE);
+    for (let at = 0; at < part.length; at += size) {
+      yield part.subarray(at, at + size);
       await nextTurn();
     }
   }

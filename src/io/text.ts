@@ -1,9 +1,11 @@
 // Bytes to text and lines, whatever the encoding and the line ends.
-import { isUtf8 } from "node:buffer";
+import { isAscii } from "node:buffer";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { detect } from "chardet";
 import { invalid, Refusal } from "../values/errors.ts";
+import { option } from "../values/options.ts";
 import { quote } from "../values/text.ts";
-import { type ByteSource, collect, paced } from "./bytes.ts";
+import { type ByteSource, paced } from "./bytes.ts";
 
 export interface Line {
   /** From 1. */
@@ -11,56 +13,45 @@ export interface Line {
   text: string;
 }
 
-type Decode = (bytes: Buffer, isLast: boolean) => string;
-
-export function decoderFor(encoding: string): Decode {
+export function decoderFor(encoding: string) {
   try {
-    const decoder = new TextDecoder(encoding);
-    // Only when streaming does Node 20 tell Windows-1252 from Latin-1.
-    return (bytes, isLast) => decoder.decode(bytes, { stream: true }) + (isLast ? decoder.decode() : "");
+    return new TextDecoder(encoding);
   } catch {
-    throw invalid(`${quote(encoding)} is not a known encoding. Examples are utf-8, utf-16le and windows-1251.`);
+    throw invalid(
+      `Text in the encoding ${quote(encoding)} cannot be read. Set ${option("encoding")} to a name such as utf-8, utf-16le or windows-1251.`,
+    );
   }
 }
 
-/** UTF-8, except that a line which is not valid UTF-8 is read as Windows-1252, as spreadsheets write it. */
-function lenientUtf8(): Decode {
-  const legacy = decoderFor("windows-1252");
-  const decode = (bytes: Buffer) => (isUtf8(bytes) ? bytes.toString() : legacy(bytes, false));
-  let held: Buffer = Buffer.alloc(0);
-  return (next, isLast) => {
-    const all = held.length > 0 ? Buffer.concat([held, next]) : next;
-    // The last character may go on in the next slice.
-    const lastStart = all.findLastIndex((byte, at) => byte < 0x80 || byte >= 0xc0 || at < all.length - 4);
-    const end = isLast || (all[lastStart] ?? 0) < 0xc0 ? all.length : lastStart;
-    const bytes = all.subarray(0, end);
-    held = all.subarray(end);
-    if (isUtf8(bytes)) return bytes.toString();
-    return bytes.toString("latin1").replace(/[^\r\n]+/g, (line) => decode(Buffer.from(line, "latin1")));
-  };
+const SAMPLE_BYTES = 8 * 1024;
+/** Bytes outside ASCII, with the words around them. A byte-order mark is such bytes too. */
+const TELLING_BYTES = /[\t -~]{0,40}(?:[\x80-\xff]+[\t -~]{0,40})+/g;
+
+/** ASCII says nothing about an encoding, and a long file's first accent may come late, so the sample is of the rest. */
+export async function detectEncoding(bytes: AsyncIterable<Buffer>): Promise<string> {
+  let sample = "";
+  for await (const slice of paced(bytes, 64 * 1024)) {
+    if (!isAscii(slice)) sample += slice.toString("latin1").match(TELLING_BYTES)?.join("");
+    if (sample.length >= SAMPLE_BYTES) break;
+  }
+  // chardet is sure of UTF-8 only from the fourth accent on, and many files have just one.
+  return String(detect(Buffer.from(sample.repeat(4).slice(0, SAMPLE_BYTES), "latin1")));
 }
 
-function wideEncoding(head: Buffer): string | undefined {
-  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
-  if (head[0] === 0xfe && head[1] === 0xff) return "utf-16be";
-  // Without a mark, Latin text shows by the zero in every other byte.
-  const zeros = (parity: number) => head.filter((byte, at) => at % 2 === parity && byte === 0).length / head.length;
-  if (zeros(1) > 0.35 && zeros(0) < 0.05) return "utf-16le";
-  return zeros(0) > 0.35 && zeros(1) < 0.05 ? "utf-16be" : undefined;
-}
-
-/** The text in paced slices. Every line ends in LF, and byte-order marks are gone, even where files were joined. */
+/**
+ * The text in paced slices. Every line ends in LF, and byte-order marks are gone, even where files were joined.
+ * Bytes that the encoding does not have become U+FFFD.
+ */
 export async function* readText(source: ByteSource, encoding?: string): AsyncGenerator<string> {
-  const name = encoding ?? wideEncoding(await collect(source.read(0, Math.min(source.size, 512))));
-  const decode = name ? decoderFor(name) : lenientUtf8();
+  const decoder = decoderFor(encoding ?? (await detectEncoding(source.read())));
   const tidy = (text: string) => text.replace(/\r\r\n|\r\n?/g, "\n").replaceAll("\uFEFF", "");
   let heldReturns = "";
   for await (const slice of paced(source.read())) {
-    const text = heldReturns + decode(slice, false);
+    const text = heldReturns + decoder.decode(slice, { stream: true });
     heldReturns = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
     yield tidy(text.slice(0, text.length - heldReturns.length));
   }
-  yield tidy(heldReturns + decode(Buffer.alloc(0), true));
+  yield tidy(heldReturns + decoder.decode());
 }
 
 export const MAX_LINE_LENGTH = 1_000_000;

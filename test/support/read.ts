@@ -22,6 +22,7 @@ export async function read(content, options = {}) {
   const indicators = drafts.filter(({ kind }) => kind === "indicator");
   return {
     format: file.format,
+    encoding: file.encoding,
     entries,
     rejected,
     notes: notes.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),

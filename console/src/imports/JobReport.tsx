@@ -62,7 +62,10 @@ export function JobReport({ job, figures }: { job: IntakeJob; figures: Record<st
       )}
       {hasFigures && (
         <Group gap={6}>
-          <Muted>Read as {job.format}:</Muted>
+          <Muted>
+            Read as {job.format}
+            {job.encoding && ` (${job.encoding})`}:
+          </Muted>
           {Object.entries({ ...counts, ...(job.groups > 0 && { Group: job.groups }) }).map(([type, count]) => (
             <Badge key={type} variant="default">
               {type} {number(count)}

@@ -32,7 +32,8 @@ function describe(job: Import): string {
       )
     : "";
   const next = undo ? `It was undone: ${undoText(job)}` : dryRun ? "" : `To take it back: threatkeep undo ${id}`;
-  const summary = job.format ? `${read}\n${outcome}` : "";
+  const encoding = job.encoding ? `\nThe text was read in the encoding ${printable(job.encoding)}.` : "";
+  const summary = job.format ? `${read}\n${outcome}${encoding}` : "";
   return [summary, failure && `It failed: ${printable(failure)}`, samples, ...remarksOf(job), next]
     .filter(Boolean)
     .join("\n\n");

@@ -39,6 +39,8 @@ export interface SampleIndicator {
 
 export interface ImportReport {
   format?: string;
+  /** The encoding that the text was read in. */
+  encoding?: string;
   /** `total` is of the records to write, repeats included, and is known once the file has been read. */
   progress: { phase: "downloading" | "reading" | "writing" | "withdrawing"; done: number; total?: number };
   /** Distinct indicators by type. Each was created, updated or left unchanged. */

@@ -100,6 +100,12 @@ export async function recordSurvey(
   done = 0,
 ) {
   const { total, rejected, rejectedCount, notes } = survey;
-  Object.assign(report, { format: file.format, rejectedCount, notes, progress: { phase: "writing", done, total } });
+  Object.assign(report, {
+    format: file.format,
+    encoding: file.encoding,
+    rejectedCount,
+    notes,
+    progress: { phase: "writing", done, total },
+  });
   await recordProgress(store, job, report, rejected);
 }

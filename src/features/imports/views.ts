@@ -15,7 +15,8 @@ export const optionsView = ({ expires, ...options }: ImportOptions) => ({
 /** A list leaves out `rejected`. */
 export function jobView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
   const sender = scope.directory.accounts.get(job.account_id ?? 0);
-  const { format, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } = reportOf(job);
+  const { format, encoding, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } =
+    reportOf(job);
   return {
     id: job.id,
     status: job.state,
@@ -25,7 +26,7 @@ export function jobView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
     dateAdded: formatSeconds(job.created_at),
     dateFinished: secondsIfSet(job.finished_at),
     progress: job.finished_at === null ? progress : undefined,
-    ...{ format, counts, created, updated, unchanged, groups, rejectedCount, rejected, notes },
+    ...{ format, encoding, counts, created, updated, unchanged, groups, rejectedCount, rejected, notes },
   };
 }
 
@@ -37,7 +38,7 @@ export function importView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
     status: undo?.isComplete ? "undone" : undoId ? "undoing" : job.state,
     dryRun: job.kind === DRY_RUN,
     fileName,
-    ...optionsView({ ...options, format: reportOf(job).format }),
+    ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),
     sample,
     undo: undo && { deleted: undo.deleted, kept: undo.kept, deletedGroups: undo.deletedGroups },
   };

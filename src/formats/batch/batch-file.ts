@@ -1,6 +1,7 @@
 // A batch file is an array of indicator records, or an object with the lists `group` and `indicator`.
 import { type ByteSource, gunzip, isGzip, limited, paced } from "../../io/bytes.ts";
 import { type JsonPath, splitJson } from "../../io/json-stream.ts";
+import { detectEncoding } from "../../io/text.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 
 /** Fixed by the specification. */
@@ -39,19 +40,20 @@ async function head(file: ByteSource): Promise<Buffer> {
   return Buffer.alloc(0);
 }
 
-/** JSON is UTF-8, but PowerShell saves UTF-16, and says so with a byte-order mark. */
-async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+/** JSON is UTF-8, but PowerShell saves UTF-16. A batch has no report that could name a guess, so nothing else is read. */
+async function* decode(bytes: () => AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const notUnicode = () => invalid("The file is not valid JSON: it is not UTF-8 text. Save it as UTF-8.");
+  const encoding = await detectEncoding(bytes());
+  if (!/^(ASCII|UTF-8|UTF-16..)$/.test(encoding)) throw notUnicode();
+  const decoder = new TextDecoder(encoding, { fatal: true });
   const read = (part?: Buffer) => {
-    const encoding = part?.[0] === 0xff ? "utf-16le" : part?.[0] === 0xfe ? "utf-16be" : "utf-8";
-    decoder ??= new TextDecoder(encoding, { fatal: true });
     try {
       return decoder.decode(part, { stream: part !== undefined });
     } catch {
-      throw invalid("The file is not valid JSON: it is not UTF-8 text. Save it as UTF-8.");
+      throw notUnicode();
     }
   };
-  for await (const part of bytes) yield read(part);
+  for await (const part of paced(bytes())) yield read(part);
   yield read();
 }
 
@@ -59,8 +61,10 @@ const isList = (step: unknown): step is RecordList => step === "group" || step =
 
 /** The file's records in order, a few at a time. Gzip is told from the content. */
 export async function* batchRecords(file: ByteSource, limits: BatchFileLimits): AsyncGenerator<BatchRecord[]> {
-  const bytes = isGzip(await head(file)) ? gunzip(file.read()) : file.read();
-  const texts = decode(paced(limited(bytes, limits.maxInflatedBytes, "The inflated batch file")));
+  const isPacked = isGzip(await head(file));
+  const texts = decode(() =>
+    limited(isPacked ? gunzip(file.read()) : file.read(), limits.maxInflatedBytes, "The inflated batch file"),
+  );
   let [hasList, hasOther] = [false, false];
   const enter = (path: JsonPath, container: "array" | "object") => {
     const isRecordList = container === "array" && (path.length === 0 || (path.length === 1 && isList(path[0])));

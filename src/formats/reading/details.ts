@@ -2,18 +2,18 @@
 
 import { oneLine, storable } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
-import type { IndicatorDraft, LabelDraft } from "../../values/drafts.ts";
+import type { LabelDraft } from "../../values/drafts.ts";
 import { readNumber } from "../../values/fields.ts";
 import { option } from "../../values/options.ts";
 import { fold } from "../../values/text.ts";
 import type { DateOrder } from "./dates.ts";
 import { readDate } from "./dates.ts";
-import type { Findings } from "./findings.ts";
+import type { Details, Findings } from "./findings.ts";
 
 const DATE_FIELDS = ["firstSeen", "lastSeen", "expiresAt"] as const;
 type DateField = (typeof DATE_FIELDS)[number];
 export type DetailField = "description" | "source" | "tags" | "labels" | "rating" | "confidence" | DateField;
-export type Details = Pick<IndicatorDraft, DetailField | "links">;
+export type { Details };
 
 export const isDateField = (field: string): field is DateField => DATE_FIELDS.some((name) => name === field);
 

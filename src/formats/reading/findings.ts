@@ -1,16 +1,27 @@
 // Where every reader puts what it finds, so that all of them give storable drafts and like reports.
 import { createHash } from "node:crypto";
 import { oneLine } from "../../io/text.ts";
-import type { Draft, GroupDraft, LabelDraft, LinkDraft, Origin, Retraction } from "../../values/drafts.ts";
+import type {
+  Draft,
+  GroupDraft,
+  IndicatorDraft,
+  LabelDraft,
+  LinkDraft,
+  Origin,
+  Retraction,
+} from "../../values/drafts.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
 import { type Recognised, whyUnrecognised } from "../../values/indicators/recognise.ts";
 import type { Millis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
-import type { Details } from "./details.ts";
-import type { ReadOptions } from "./format.ts";
+import type { ReadOptions } from "./read-options.ts";
 import type { Note, Rejection } from "./report.ts";
+import { countUnreadable, UNREADABLE_VALUE } from "./unreadable.ts";
 import { mergeHashes, valuesIn } from "./values.ts";
+
+/** What a file says about a value. */
+export type Details = Omit<IndicatorDraft, "kind" | "type" | "value" | "fields">;
 
 export interface Entry {
   line: number;
@@ -45,6 +56,8 @@ export class Findings {
   labels?: LabelDraft[];
   /** The day that a workbook counts its dates from, if it is not the usual one. */
   epoch?: Millis;
+  /** How many unreadable characters the rejected values account for. */
+  unreadableRejected = 0;
   #batch: Batch = { entries: [], rejected: [] };
   readonly #notes = new Map<string, Note>();
 
@@ -65,6 +78,8 @@ export class Findings {
       this.#batch.entries.push({ line, draft });
     } else if (only && draft.type.name !== only.name) {
       this.note(`Skipped values of another type than ${only.name}.`, draft.value.summary);
+    } else if (countUnreadable(draft.value.summary) > 0) {
+      this.reject(line, draft.value.summary, UNREADABLE_VALUE);
     } else if (draft.value.parts.some((part) => part.length > maxValueLength)) {
       this.reject(line, draft.value.summary, `The value is longer than the limit of ${maxValueLength} characters.`);
     } else {
@@ -95,7 +110,10 @@ export class Findings {
   }
 
   reject(line: number, text: string, reason: string): void {
-    this.#batch.rejected.push({ line, text: oneLine(text, 300), reason: oneLine(reason, 500) });
+    const unreadable = countUnreadable(text);
+    this.unreadableRejected += unreadable;
+    const shownReason = unreadable > 0 ? UNREADABLE_VALUE : oneLine(reason, 500);
+    this.#batch.rejected.push({ line, text: oneLine(text, 300), reason: shownReason });
   }
 
   /** Counts one more of a kind. `text` names the kind, so it holds no value. */

@@ -1,30 +1,16 @@
 import type { ByteSource } from "../../io/bytes.ts";
 import type { Line } from "../../io/text.ts";
-import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
-import type { TypeCatalog } from "../../values/indicators/type-catalog.ts";
-import type { DateOrder } from "./dates.ts";
 import type { Findings } from "./findings.ts";
+import type { ReadOptions } from "./read-options.ts";
 
-export interface ReadOptions {
-  types: TypeCatalog;
-  /** What a compressed file may grow to. */
-  maxBytes: number;
-  maxValueLength?: number;
-  /** Names a group that the file does not name. It never decides the format. */
-  fileName?: string;
-  format?: string;
-  /** Reads values as this type, and leaves out those of another. */
-  type?: IndicatorType;
-  /** The only columns to take values from, by name or by number from 1. */
-  columns?: string[];
-  encoding?: string;
-  dateOrder?: DateOrder;
-}
+export type { ReadOptions };
 
 /** An unpacked file, which can be read any number of times. */
 export interface ImportFile {
   source: ByteSource;
   options: ReadOptions;
+  /** The encoding that its text is read in. An archive has none. */
+  encoding?: string;
   /** The start of its text, and the whole lines in that. Empty for an archive. */
   head: string;
   headLines: Line[];

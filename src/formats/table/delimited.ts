@@ -4,6 +4,7 @@
 import type { Line } from "../../io/text.ts";
 import { trim } from "../../values/text.ts";
 import type { Row } from "./header.ts";
+import { withoutFormulaGuard } from "./write-csv.ts";
 
 /** A quote that is still open after this much was a stray one. */
 const MAX_CELL_LINES = 1000;
@@ -12,7 +13,7 @@ const MAX_LONG_CELLS = 20;
 
 /** Our own CSV puts an apostrophe before what a spreadsheet would run, and Excel users write ="text". */
 const tidy = (cell: string) =>
-  /^\w(.*\w)?$/.test(cell) ? cell : trim(cell).replace(/^'(?='*[=+\-@\t\r])|^="(.*)"$/, "$1");
+  /^\w(.*\w)?$/.test(cell) ? cell : withoutFormulaGuard(trim(cell).replace(/^="(.*)"$/, "$1"));
 
 function closingQuote(text: string, from: number): number {
   let at = text.indexOf('"', from);

@@ -15,4 +15,8 @@ function csvCell(cell: CsvCell): string {
 }
 
 /** One record, with its line break. */
-export const csvLine = (cells: readonly CsvCell[]) => `${cells.map(csvCell).join(",")}\n`;
+export const csvLine = (cells: readonly CsvCell[], lineBreak = "\n") => cells.map(csvCell).join(",") + lineBreak;
+
+/** The text of a cell as it was before `csvLine` guarded it. */
+export const withoutFormulaGuard = (cell: string) =>
+  cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;

@@ -14,7 +14,7 @@ import { TableReader } from "./rows.ts";
 /** Cells point into one list of texts, which must be held in memory. */
 const MAX_SHARED_LENGTH = 64_000_000;
 
-const elements = (part: ByteSource, name: string) => splitXml(readText(part), (node) => node.name === name);
+const elements = (part: ByteSource, name: string) => splitXml(readText(part, "utf-8"), (node) => node.name === name);
 
 /** A text may come in runs of different styles. Control characters are written as `_x000D_`. */
 function textIn(node: XmlNode | undefined): string {

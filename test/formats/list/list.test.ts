@@ -115,7 +115,7 @@ test.for([
   ["gzip", gzipSync("a.example\n")],
   ["zip", zip({ "list.txt": "a.example\n", "__MACOSX/._list.txt": "\0" })],
   ["a zip in gzip", gzipSync(zip({ "list.txt": "a.example\n" }))],
-  ["UTF-16 with no mark", Buffer.from("a.example\r\n", "utf16le").swap16()],
+  ["UTF-16 with the high byte first", Buffer.from("\uFEFFa.example\r\n", "utf16le").swap16()],
   ["old Mac line ends", "# list\ra.example\r"],
 ])("%s is opened", async ([, content]) => expect((await read(content)).values).toEqual(["Host a.example"]));
 

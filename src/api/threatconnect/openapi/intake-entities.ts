@@ -24,7 +24,7 @@ const job = {
   notes: z.array(shape({ text: string, count: int, examples: strings })),
 };
 const jobSometimes = {
-  ...all(string, "failure", "userName", "format"),
+  ...all(string, "failure", "userName", "format", "encoding"),
   dateFinished: dateTime,
   progress: shape({ phase: string, done: int }, { total: int }),
   rejected: rejections,

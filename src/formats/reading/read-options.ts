@@ -1,0 +1,19 @@
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import type { TypeCatalog } from "../../values/indicators/type-catalog.ts";
+import type { DateOrder } from "./dates.ts";
+
+export interface ReadOptions {
+  types: TypeCatalog;
+  /** What a compressed file may grow to. */
+  maxBytes: number;
+  maxValueLength?: number;
+  /** Names a group that the file does not name. It never decides the format. */
+  fileName?: string;
+  format?: string;
+  /** Reads values as this type, and leaves out those of another. */
+  type?: IndicatorType;
+  /** The only columns to take values from, by name or by number from 1. */
+  columns?: string[];
+  encoding?: string;
+  dateOrder?: DateOrder;
+}
