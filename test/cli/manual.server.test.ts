@@ -15,6 +15,13 @@ const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `do
   name.endsWith(".md"),
 );
 const read = (page) => readFileSync(join(root, page), "utf8");
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 const blockWith = (page, text) =>
   [...read(page).matchAll(/```\w+\n(.*?)```/gs)].map(([, code]) => code).find((code) => code.includes(text));
 
@@ -55,8 +62,10 @@ test("the examples of administration and of the client run", async () => {
 
 test("every link leads somewhere, and the README leads to every page", () => {
   for (const page of pages) {
-    for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)(?:#[^)]*)?\)/g)) {
-      expect(existsSync(join(root, dirname(page), target)), `${page} links to ${target}`).toBe(true);
+    for (const [, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)/g)) {
+      const target = file ? join(dirname(page), file) : page;
+      expect(existsSync(join(root, target)), `${page} links to ${target}`).toBe(true);
+      if (anchor) expect(anchorsOf(target), `${page} links to a heading of ${target}`).toContain(anchor);
     }
   }
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
