@@ -27,7 +27,7 @@ module.exports = {
     rule(
       "only-the-core-writes-sql",
       { path: "^src/", pathNot: "^src/(db|core)/" },
-      { path: "node_modules/kysely/|^src/db/", pathNot: "^src/db/(feature-tables|outage)\\.ts$" },
+      { path: "node_modules/kysely/|^src/db/", pathNot: "^src/db/(tables|outage)\\.ts$" },
     ),
     rule(
       "the-core-is-used-through-its-indexes",
@@ -51,7 +51,6 @@ module.exports = {
       { path: "^src/(io|formats|db|core|features|api)/", dependencyTypesNot: ["type-only"] },
     ),
     rule("no-cycles", {}, { circular: true }),
-    // A cycle between two features would run through their indexes, and so is one between files too.
   ],
   options: {
     doNotFollow: { path: "node_modules" },

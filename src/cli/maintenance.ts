@@ -1,14 +1,12 @@
 // What the commands that open the database themselves do.
+
 import { randomBytes } from "node:crypto";
 import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { requireKey, Secrets, Store } from "../core/storage/index.ts";
+import { connectStore, isUpToDate, type Store } from "../core/storage/index.ts";
 import { type BackupSummary, backUp, CHECKS, examine, openBackup, recount, restore } from "../core/upkeep/index.ts";
-import type { Engine } from "../db/engine.ts";
-import { SCHEMA_VERSION, schemaVersion } from "../db/migrate.ts";
-import { connectEngine } from "../db/open.ts";
 import { administratorKey, auditRestore, recoverKey } from "../features/accounts/index.ts";
 import { startsLikeBackup } from "../formats/backup/backup-file.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
@@ -33,23 +31,22 @@ export function fileSource(file: string): ByteSource {
 }
 
 /** Never migrates, since an older server may be using the database, and never creates one. */
-async function withEngine<T>(folder: DataFolder, work: (engine: Engine, secret: string) => Promise<T>): Promise<T> {
+async function withDatabase<T>(folder: DataFolder, work: (store: Store, secret: string) => Promise<T>): Promise<T> {
   if (!folder.database.url && !folder.hasSqlite) {
     throw new Error(`There is no database in ${folder.path}. Give --data, or set THREATKEEP_DATABASE_URL.`);
   }
   const secret = folder.existingSecret();
   if (!secret) throw new Error(`There is no secret.key in ${folder.path}. Give --data, or set THREATKEEP_SECRET.`);
-  const engine = await connectEngine(folder.database);
-  return work(engine, secret).finally(() => engine.close());
+  const store = await connectStore(folder.database, secret);
+  return work(store, secret).finally(() => store.close());
 }
 
 const withStore = <T>(folder: DataFolder, work: (store: Store) => Promise<T>) =>
-  withEngine(folder, async (engine, secret) => {
-    if ((await schemaVersion(engine, engine.reads)) < SCHEMA_VERSION) {
+  withDatabase(folder, async (store) => {
+    if (!(await isUpToDate(store))) {
       throw new Error('The database is empty, or from an older release. Run "threatkeep serve" once first.');
     }
-    const store = new Store(engine, new Secrets(secret));
-    await requireKey(engine.reads, store.secrets);
+
     return work(store);
   });
 
@@ -87,8 +84,8 @@ async function checkReplaceable(file: string, folder: DataFolder): Promise<void>
 /** The file "-" is standard output. */
 export async function backUpTo(file: string, folder: DataFolder): Promise<BackupSummary> {
   if (file !== "-") await checkReplaceable(file, folder);
-  return withEngine(folder, (engine, secret) =>
-    backUp(engine, { secret, tls: folder.read("tls.pem"), administrator: folder.admin()?.userName }, (bytes) =>
+  return withDatabase(folder, (store, secret) =>
+    backUp(store, { secret, tls: folder.read("tls.pem"), administrator: folder.admin()?.userName }, (bytes) =>
       file === "-" ? pipeline(bytes, process.stdout, { end: false }) : saveWhole(file, bytes),
     ),
   );
@@ -106,9 +103,9 @@ export async function restoreFrom(file: string, folder: DataFolder): Promise<Bac
     );
   }
   folder.create();
-  const engine = await connectEngine({ ...folder.database, exclusive: true });
+  const store = await connectStore({ ...folder.database, exclusive: true }, secret);
   try {
-    const summary = await restore(engine, backup, async (directory) => {
+    const summary = await restore(store, backup, async (directory) => {
       if (!present) folder.write("secret.key", `${secret}\n`);
       if (tls) folder.write("tls.pem", tls, { keepExisting: true });
       const { caFile } = await ownCertificate(folder);
@@ -119,10 +116,10 @@ export async function restoreFrom(file: string, folder: DataFolder): Promise<Bac
         ...administratorKey(directory, administrator),
       });
     });
-    await auditRestore(new Store(engine, new Secrets(secret)), takenAt);
-    return { ...summary, engine: engine.name };
+    await auditRestore(store, takenAt);
+    return { ...summary, engine: store.engineName };
   } finally {
-    await engine.close();
+    await store.close();
   }
 }
 

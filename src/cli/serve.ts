@@ -132,7 +132,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     };
     watchCertificate(certificate, loadCertificate, switchTo, log);
 
-    log.info({ url: access.url, engine: store.engine.name }, "listening");
+    log.info({ url: access.url, engine: store.engineName }, "listening");
     const url = publicUrl ?? access.url;
     const invitation = await inviteAdministrator(store, folder, url, process.stdout.isTTY && !options.json);
     if (options.json)

@@ -324,3 +324,27 @@ export interface Tables {
   blob: { id: number; size: number; item_id: number | null; job_id: number | null; touched_at: Millis };
   blob_chunk: { blob_id: number; position: number; bytes: Buffer };
 }
+
+/** The tables that hold neither items nor anything about them. Features query these, and only the core the others. */
+export type FeatureTables = Pick<
+  Tables,
+  | "installation"
+  | "owner"
+  | "account"
+  | "membership"
+  | "credential"
+  | "session"
+  | "setting"
+  | "exclusion"
+  | "indicator_type"
+  | "attribute_type"
+  | "feed"
+  | "block_list"
+  | "warning_list"
+  | "warning_chunk"
+  | "bulk_report"
+  | "owner_metric"
+  | "custom_metric"
+  | "metric_value"
+  | "job"
+>;

@@ -30,7 +30,7 @@ export function createMetrics(store: Store, token: string, certificateExpiry: ()
     const outage = await store.health.outage();
     healthy.set(outage ? 0 : 1);
     const isReadable = outage === undefined || outage === "full";
-    const [totals, pending] = isReadable ? [await itemTotals(store.engine), await pendingJobs(store.engine)] : [[], []];
+    const [totals, pending] = isReadable ? [await itemTotals(store), await pendingJobs(store)] : [[], []];
     for (const gauge of [items, jobs, waits]) gauge.reset();
     for (const { kind, total } of totals) items.set({ kind }, total);
     for (const { kind, state, total, oldest } of pending) {

@@ -1,6 +1,6 @@
 // The poll service of TAXII 1.1: a window is counted and cut into parts once, and each part is read when asked for.
 
-import { type Caller, type CallerScope, memberScopes, safeMoment } from "../../core/access/index.ts";
+import { type Caller, type CallerScope, lowerClearance, memberScopes, safeMoment } from "../../core/access/index.ts";
 import { divideWindow, readPart } from "../../core/query/index.ts";
 import { stix1Package } from "../../formats/stix/write-stix1.ts";
 import { type PollResult, readResultId, windowOf, writeResultId } from "../../formats/taxii/poll-result.ts";
@@ -27,7 +27,7 @@ async function partOf(scope: CallerScope, result: PollResult, resultId: string, 
   const until = partEnds[partNumber - 1];
   if (until === undefined) return pollResponse(header);
   // A clearance that was lowered since holds at once. One that was raised would overfill the part.
-  const cleared = { ...scope, clearance: Math.min(scope.clearance, level) };
+  const cleared = lowerClearance(scope, level);
   const indicators = await readPart(cleared, partEnds[partNumber - 2] ?? begin, until);
   // cabby stops at the first part without a block, so one whose indicators have all gone still has a package.
   const block = { content: stix1Package(indicators), latest: indicators.at(-1)?.changedAt ?? until };

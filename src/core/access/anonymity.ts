@@ -1,10 +1,29 @@
-// What members are called in an owner whose setting anonymousMembers is on.
+// The one rule for when a user is shown by their pseudonym.
+import type { Account, Owner } from "./directory.ts";
 import type { Scope } from "./scope.ts";
 
-export const hidesNames = ({ directory, owner, account }: Scope) =>
-  directory.setting("anonymousMembers", owner) && !account?.instanceAdmin;
+export const isAnonymous = ({ directory }: Scope, owner: Owner) => directory.setting("anonymousMembers", owner);
 
+/**
+ * A name is hidden where the owner is anonymous, and wherever its user's own organization is. An instance
+ * administrator can list every pseudonym anyway, and so sees the names. `account` is undefined for a removed user.
+ */
+export function hidesName(scope: Scope, account: Account | undefined): boolean {
+  if (scope.account?.instanceAdmin) return false;
+  return isAnonymous(scope, scope.owner) || (account !== undefined && isAnonymous(scope, account.organization));
+}
+
+/** What the reader may call the user who had this name. */
 export function shownName(scope: Scope, userName: string): string {
-  if (!hidesNames(scope)) return userName;
-  return scope.directory.accountNamed(userName)?.pseudonym ?? "a former member";
+  const account = scope.directory.accountNamed(userName);
+  return hidesName(scope, account) ? (account?.pseudonym ?? "a former member") : userName;
+}
+
+/** The user name behind a name as the reader knows it. A hidden name finds nobody, or it would reveal its pseudonym. */
+export function userNameBehind(scope: Scope, shown: string): string | undefined {
+  const { directory } = scope;
+  const disguised = [...directory.accounts.values()].find((one) => one.pseudonym === shown && hidesName(scope, one));
+  if (disguised) return disguised.userName;
+  const account = directory.accountNamed(shown);
+  return hidesName(scope, account) ? undefined : (account?.userName ?? shown);
 }

@@ -1,4 +1,4 @@
-export { shownName } from "./anonymity.ts";
+export { hidesName, isAnonymous, shownName } from "./anonymity.ts";
 export { type Account, Directory, type Owner } from "./directory.ts";
 export {
   type Condition,
@@ -6,16 +6,21 @@ export {
   findItem,
   itemsWithIds,
   lastWrite,
+  type Visible,
+  type VisibleItem,
   visible,
   visibleCounters,
   visibleItems,
 } from "./read-gate.ts";
 export {
   type Actor,
+  actingTo,
   type Caller,
   type CallerScope,
+  lowerClearance,
   memberScopes,
   outbound,
+  raiseRights,
   requireInstanceAdmin,
   requireRole,
   type Scope,

@@ -7,9 +7,23 @@ import { notFound } from "../../values/errors.ts";
 import { describeRef, type ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import type { Stamp } from "../../values/time.ts";
+import { unseal } from "../storage/database.ts";
 import type { Scope } from "./scope.ts";
 
 export type Condition = Expression<SqlBool>;
+
+/** Marks, for the compiler alone, a row that came through this gate. */
+export interface ThroughGate {
+  readonly cameThroughTheReadGate: never;
+}
+/** An item that the reader may see. Whatever reads the metadata of items takes these, and never bare ids. */
+export type Visible<Row extends { id: number } = { id: number }> = Row & ThroughGate;
+export type VisibleItem = Visible<ItemRow>;
+
+export const idsOf = (items: readonly Visible[]) => items.map(({ id }) => id);
+
+/** An item that the writer has just made is theirs to see. */
+export const asWritten = (item: ItemRow) => item as VisibleItem;
 
 /** Owner, clearance and the private flag, for any table or alias with the `Guarded` columns. */
 export function visible({ owner, clearance, privateTo }: Scope, table: string): Condition {
@@ -28,9 +42,12 @@ export function canSee({ owner, clearance, privateTo }: Scope, row: Guarded): bo
   return row.owner_id === owner.id && row.level <= clearance && isShared;
 }
 
-export const visibleItems = (scope: Scope) => scope.db.selectFrom("item").where(visible(scope, "item"));
-export const visibleTombstones = (scope: Scope) => scope.db.selectFrom("tombstone").where(visible(scope, "tombstone"));
-export const visibleCounters = (scope: Scope) => scope.db.selectFrom("counter").where(visible(scope, "counter"));
+export const visibleItems = (scope: Scope) =>
+  unseal(scope).db.selectFrom("item").where(visible(scope, "item")).$castTo<ThroughGate>();
+export const visibleTombstones = (scope: Scope) =>
+  unseal(scope).db.selectFrom("tombstone").where(visible(scope, "tombstone"));
+export const visibleCounters = (scope: Scope) =>
+  unseal(scope).db.selectFrom("counter").where(visible(scope, "counter"));
 
 /** For a column that holds an item's id. PostgreSQL would make an `exists` a join, and walk every item for a rare match. */
 export const isVisibleItem = (scope: Scope, idColumn: string): Condition =>
@@ -38,15 +55,15 @@ export const isVisibleItem = (scope: Scope, idColumn: string): Condition =>
 
 /** Narrow it to items that came through the gate. */
 export const visibleAttributes = (scope: Scope) =>
-  scope.db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
+  unseal(scope).db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
 
 /** A tag's name can give away what it is on, so one that only hidden items carry is hidden too. */
 export function visibleTags(scope: Scope) {
   const uses = sql`select 1 from item_tag where item_tag.tag_id = tag.id`;
   const onVisibleItem = sql`exists (${uses} and ${isVisibleItem(scope, "item_tag.item_id")})`;
   const isUnused = scope.clearance === HIGHEST_LEVEL ? sql`not exists (${uses})` : sql`false`;
-  return scope.db
-    .selectFrom("tag")
+  return unseal(scope)
+    .db.selectFrom("tag")
     .where("tag.owner_id", "=", scope.owner.id)
     .where(sql<SqlBool>`(tag.declared = 1 or ${isUnused} or ${onVisibleItem})`);
 }
@@ -54,7 +71,7 @@ export function visibleTags(scope: Scope) {
 export function matching(scope: Scope, ref: ItemRef): Condition {
   if ("value" in ref) {
     return sql`item.id in (select item_id from item_key
-      where owner_id = ${scope.owner.id} and ${scope.engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
+      where owner_id = ${scope.owner.id} and ${unseal(scope).engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
   }
   const wanted = Object.entries({ id: ref.id, kind: ref.kind, type: ref.type, parent_id: ref.parentId });
   const terms = wanted.flatMap(([column, value]) =>
@@ -63,26 +80,27 @@ export function matching(scope: Scope, ref: ItemRef): Condition {
   return sql`${sql.join(terms, sql` and `)}`;
 }
 
-export const tryItem = (scope: Scope, ref: ItemRef): Promise<ItemRow | undefined> =>
+export const tryItem = (scope: Scope, ref: ItemRef): Promise<VisibleItem | undefined> =>
   visibleItems(scope).where(matching(scope, ref)).selectAll().orderBy("item.id").executeTakeFirst();
 
 /** Hidden and absent get the same answer, or the refusal would reveal the item. */
 export const missing = (scope: Scope, ref: ItemRef) =>
   notFound(`no ${describeRef(ref)} in ${quote(scope.owner.name)}.`);
 
-export async function findItem(scope: Scope, ref: ItemRef): Promise<ItemRow> {
+export async function findItem(scope: Scope, ref: ItemRef): Promise<VisibleItem> {
   const item = await tryItem(scope, ref);
   if (!item) throw missing(scope, ref);
   return item;
 }
 
-export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promise<ItemRow[]> {
+export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promise<VisibleItem[]> {
   if (ids.length === 0) return [];
-  return visibleItems(scope).where(scope.engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
+  return visibleItems(scope).where(unseal(scope).engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
 }
 
 /** Every change up to this stamp is committed, and any later one moves it. */
-export async function lastWrite({ db, owner }: Scope): Promise<Stamp> {
+export async function lastWrite(scope: Scope): Promise<Stamp> {
+  const { db, owner } = unseal(scope);
   const row = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();
   return row?.last_write ?? 0;
 }

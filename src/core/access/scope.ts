@@ -1,49 +1,52 @@
-// Who is asking, and what they may do in one owner.
-import type { Connection, Engine } from "../../db/engine.ts";
+// Who is asking, and what they may do in one owner. Only this file makes a scope or changes its rights.
+import type { Connection } from "../../db/engine.ts";
 import { type Dialect, HIGHEST_LEVEL, type Role, roleCovers } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
+import { type Connected, engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import type { Account, Directory, Membership, Owner } from "./directory.ts";
 
 export interface Actor {
-  store: Store;
-  directory: Directory;
+  readonly store: Store;
+  readonly directory: Directory;
   /** Absent when the server acts by itself. */
-  account?: Account;
-  dialect: Dialect;
+  readonly account?: Account;
+  readonly dialect: Dialect;
   /** What the audit trail calls this request or job. */
-  action: string;
-  requestId?: string;
+  readonly action: string;
+  readonly requestId?: string;
 }
 
 export interface Caller extends Actor {
-  account: Account;
+  readonly account: Account;
 }
 
-export interface Scope extends Actor, Membership {
-  owner: Owner;
+export interface Rights extends Readonly<Membership> {
   /** The organization whose private indicators are visible. */
-  privateTo: number | "none" | "all";
-  engine: Engine;
-  db: Connection;
+  readonly privateTo: number | "none" | "all";
+}
+
+export interface Scope extends Actor, Rights, Connected {
+  readonly owner: Owner;
 }
 
 export interface CallerScope extends Scope {
-  account: Account;
+  readonly account: Account;
 }
 
 const FULL_ACCESS: Membership = { role: "admin", clearance: HIGHEST_LEVEL };
 
-/** Undefined if the owner is out of the caller's reach. */
-export function tryScope(caller: Caller, owner: Owner): CallerScope | undefined {
-  const { store, directory, account, dialect, action, requestId } = caller;
-  const membership = account.instanceAdmin ? FULL_ACCESS : account.memberships.get(owner.id);
-  if (!membership) return undefined;
-  const { role, clearance } = membership;
-  const { engine } = store;
-  const privateTo = account.organization.id;
-  return {
+function newScope<A extends Actor>(
+  actor: A,
+  owner: Owner,
+  { role, clearance }: Membership,
+  privateTo: Rights["privateTo"],
+) {
+  const { store, directory, account, dialect, action, requestId } = actor;
+  const engine = engineOf(store);
+  const db = engine.reads;
+  const scope = {
     store,
     directory,
     account,
@@ -55,8 +58,21 @@ export function tryScope(caller: Caller, owner: Owner): CallerScope | undefined 
     owner,
     privateTo,
     engine,
-    db: engine.reads,
+    db,
   };
+  return scope as unknown as Scope & Pick<A, "account">;
+}
+
+const copy = <S extends Scope>(scope: S, changes: Partial<Rights & { action: string; db: Connection }>): S => ({
+  ...scope,
+  ...changes,
+});
+
+/** Undefined if the owner is out of the caller's reach. */
+export function tryScope(caller: Caller, owner: Owner): CallerScope | undefined {
+  const { account } = caller;
+  const membership = account.instanceAdmin ? FULL_ACCESS : account.memberships.get(owner.id);
+  return membership && newScope(caller, owner, membership, account.organization.id);
 }
 
 /** The caller's scope in the owner with that name or id, or in their own organization. */
@@ -82,28 +98,39 @@ export function memberScopes(caller: Caller): CallerScope[] {
   });
 }
 
-/** For the server's own upkeep, which sees everything. */
-export function systemScope(store: Store, directory: Directory, owner: Owner, action: string): Scope {
-  const { engine } = store;
-  return {
-    store,
-    directory,
-    dialect: "SVC",
-    action,
-    ...FULL_ACCESS,
-    owner,
-    privateTo: "all",
-    engine,
-    db: engine.reads,
-  };
-}
+/** For work that the server does by itself, and in which it sees everything. `action` says what that work is. */
+export const systemScope = (store: Store, directory: Directory, owner: Owner, action: string): Scope =>
+  newScope({ store, directory, dialect: "SVC", action }, owner, FULL_ACCESS, "all");
+
+/**
+ * The one way to see more than the caller may. The reason is for whoever reads the code: it says why the raised
+ * rights are needed, and why nothing that they reveal reaches the caller.
+ */
+export const raiseRights = <S extends Scope>(scope: S, rights: Partial<Rights>, _reason: string): S =>
+  copy(scope, rights);
+
+/** The same scope with at most this clearance. */
+export const lowerClearance = <S extends Scope>(scope: S, level: number): S =>
+  copy(scope, { clearance: Math.min(scope.clearance, level) });
 
 /** For what leaves the server: reports, TAXII, block lists and publications hold nothing private. */
-export const outbound = <S extends Scope>(scope: S): S => ({ ...scope, privateTo: "none" });
+export const outbound = <S extends Scope>(scope: S): S => copy(scope, { privateTo: "none" });
+
+/** The same scope, under another name in the audit trail. */
+export const actingTo = <S extends Scope>(scope: S, action: string): S => copy(scope, { action });
+
+/** The same scope on another connection, such as a transaction's. */
+export const onConnection = <S extends Scope>(scope: S, db: Connection): S => copy(scope, { db });
 
 /** For reads that may take long. Inside a write, reads stay in its transaction. */
-export const scanning = <S extends Scope>(scope: S): S =>
-  scope.db.isTransaction ? scope : { ...scope, db: scope.engine.scans };
+export function scanning<S extends Scope>(scope: S): S {
+  const { db, engine } = unseal(scope);
+  return db.isTransaction ? scope : onConnection(scope, engine.scans);
+}
+
+/** Reads one unchanging state of the owner, while writes go on. */
+export const inSnapshot = <S extends Scope, T>(scope: S, work: (scope: S) => Promise<T>) =>
+  unseal(scope).engine.snapshot((db) => work(onConnection(scope, db)));
 
 export function requireRole({ role, owner }: Scope, needed: Role): void {
   if (roleCovers(role, needed)) return;

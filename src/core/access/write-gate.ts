@@ -1,4 +1,5 @@
 // The one way in for every change: role, lock, stamps, counters, audit, commit.
+
 import { sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
 import { insertRows, type Writer } from "../../db/rows.ts";
@@ -7,8 +8,9 @@ import type { Role } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { shorten } from "../../values/text.ts";
 import { type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
+import { engineOf, seal, type Transaction, unseal } from "../storage/database.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
-import { type Actor, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
+import { type Actor, onConnection, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
 
 /** What one write has done so far. Only `item-writes.ts` stamps and counts. */
 export class Ledger {
@@ -18,6 +20,7 @@ export class Ledger {
   readonly itemIds = new Set<number>();
   attributeId?: number;
   detail: string | null = null;
+  hasQueuedJob = false;
   lastStamp: Stamp;
 
   constructor(readonly firstStamp: Stamp) {
@@ -43,13 +46,17 @@ export class Ledger {
   }
 }
 
-export interface Tx extends Scope {
-  now: Millis;
-  ledger: Ledger;
-}
+/** A scope inside a write. */
+export type Tx = Scope & Transaction & { readonly now: Millis };
+
+/** The same write as the core sees it. */
+export type CoreTx = Tx & Writer & { ledger: Ledger };
+
+export const inCore = <T extends Tx | AdminTx>(tx: T) => tx as T & Writer & { ledger: Ledger };
 
 /** Adds a few words to the write's audit row. `level` is that of anything labelled that they reveal. */
-export function note({ ledger }: { ledger: Ledger }, detail: string, level = 0): void {
+export function note(tx: Tx | AdminTx, detail: string, level = 0): void {
+  const { ledger } = inCore(tx);
   ledger.detail = shorten(detail, 500);
   ledger.subject.level = Math.max(ledger.subject.level, level);
 }
@@ -90,16 +97,16 @@ const ADD_TO_TOTAL = sql`(owner_id, kind, type, level, private_to, active) do up
  * Runs `work` under the owner's lock, and resolves once its changes are durable. The lock puts the
  * stamps of an owner in commit order, which is what lets a reader resume from one and miss nothing.
  */
-export function write<S extends Scope, T>(
+export async function coreWrite<S extends Scope, T>(
   scope: S,
-  work: (tx: S & Tx) => Promise<T>,
+  work: (tx: S & CoreTx) => Promise<T>,
   role: Role = "editor",
 ): Promise<T> {
   requireRole(scope, role);
-  const { engine, owner } = scope;
-  return engine.transaction(async (db) => {
+  const { engine, owner } = unseal(scope);
+  const { result, ledger } = await engine.transaction(async (db) => {
     const ledger = new Ledger(await advanceClock({ engine, db }, "owner", owner.id, 1));
-    const tx = { ...scope, db, ledger, now: stampToMillis(ledger.firstStamp) };
+    const tx = Object.assign(onConnection(scope, db), { ledger, now: stampToMillis(ledger.firstStamp) }) as S & CoreTx;
     const result = await work(tx);
     const changedCounters = [...ledger.counters.values()].filter(({ total }) => total !== 0);
     await insertRows(tx, "counter", changedCounters, ADD_TO_TOTAL);
@@ -109,25 +116,30 @@ export function write<S extends Scope, T>(
     // A write that does not say what it was about may have been about anything that its writer can see.
     if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
     await audit(db, scope, owner.id, ledger);
-    return result;
+    return { result, ledger };
   });
+  if (ledger.hasQueuedJob) scope.store.events.emit("job");
+  return result;
 }
+
+/** The same gate for features, whose transaction gives them no handle on the core's tables. */
+export const write: <S extends Scope, T>(scope: S, work: (tx: S & Tx) => Promise<T>, role?: Role) => Promise<T> =
+  coreWrite;
 
 /** A stamp that follows every acknowledged write in the owner, and precedes every other. */
-export const safeMoment = ({ engine, owner }: Scope): Promise<Stamp> =>
-  engine.transaction((db) => advanceClock({ engine, db }, "owner", owner.id, 0));
+export const safeMoment = (scope: Scope): Promise<Stamp> =>
+  unseal(scope).engine.transaction((db) =>
+    advanceClock({ engine: unseal(scope).engine, db }, "owner", scope.owner.id, 0),
+  );
 
-export interface AdminTx extends Actor, Writer {
-  now: Millis;
-  ledger: Ledger;
-}
+export type AdminTx = Actor & Transaction & { readonly now: Millis };
 
 /** An audited write that belongs to no owner, such as a sign-in. The caller has checked who may do it. */
 export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
-  const { engine } = actor.store;
+  const engine = engineOf(actor.store);
   return engine.transaction(async (db) => {
     const ledger = new Ledger(await advanceClock({ engine, db }, "installation", 1, 1));
-    const result = await work({ ...actor, engine, db, ledger, now: stampToMillis(ledger.firstStamp) });
+    const result = await work(seal({ ...actor, engine, db, ledger, now: stampToMillis(ledger.firstStamp) }));
     await audit(db, actor, INSTANCE, ledger);
     return result;
   });
@@ -136,14 +148,14 @@ export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>
 /** Changes the directory. `tx.directory` is as it stands under the lock. */
 export function writeDirectory<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
   return writeInstance(actor, async (tx) => {
-    const { revision } = await tx.db
-      .updateTable("installation")
+    const { revision } = await unseal(tx)
+      .db.updateTable("installation")
       .set((eb) => ({ revision: eb("revision", "+", 1) }))
       .returning("revision")
       .executeTakeFirstOrThrow();
     const isCurrent = actor.directory.installation.revision === revision - 1;
-    const directory: Directory = isCurrent ? actor.directory : await loadDirectory(tx.db, actor.store.secrets);
-    return work({ ...tx, directory });
+    const directory: Directory = isCurrent ? actor.directory : await loadDirectory(unseal(tx).db, actor.store.secrets);
+    return work(seal({ ...unseal(tx), directory }));
   });
 }
 

@@ -1,10 +1,12 @@
 // The write path of indicators and groups, for one draft or thousands: load, apply in memory, write.
+
 import type { ItemRow } from "../../db/tables.ts";
 import type { Draft, LinkTarget, Retraction } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
+import { inCore, type Tx } from "../access/write-gate.ts";
 import { deleteItems } from "../items/item-writes.ts";
 import { renewClaim } from "./claims.ts";
 import { type Entry, survivorOf } from "./entry.ts";
@@ -69,10 +71,11 @@ const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
   inputs.filter((input): input is T => !(input instanceof Refusal));
 
 export async function applyDrafts(
-  tx: Tx,
+  writing: Tx,
   statements: readonly (Draft | Retraction | Refusal)[],
   options: WriteOptions,
 ): Promise<Outcome[]> {
+  const tx = inCore(writing);
   const drafts = statements.map((one) => (one.kind === "retraction" ? invalid("Retractions are not supported.") : one));
   const set = await loadWorkingSet(tx, withoutRefusals(drafts), options);
   const results = eachUntilHalted(drafts, options.haltOnError, (draft: Draft) => applyDraft(set, draft));
@@ -90,7 +93,7 @@ export async function applyDrafts(
 }
 
 /** One REST call's draft. It merges no Files, and its refusal is thrown. */
-export async function applyOne(tx: Tx, draft: Draft, source?: ClaimSource): Promise<Applied> {
+export async function applyOne(tx: CoreTx, draft: Draft, source?: ClaimSource): Promise<Applied> {
   const [outcome] = await applyDrafts(tx, [draft], { ...defaultWriteOptions, source, fileMerge: "Refuse" });
   if (!outcome || outcome instanceof Refusal) throw outcome;
   return outcome;
@@ -98,10 +101,11 @@ export async function applyOne(tx: Tx, draft: Draft, source?: ClaimSource): Prom
 
 /** Deletes what each target names. One that is absent or hidden is a refusal. */
 export async function deleteTargets(
-  tx: Tx,
+  writing: Tx,
   targets: readonly (Target | Refusal)[],
   haltOnError: boolean,
 ): Promise<(ItemRow[] | Refusal)[]> {
+  const tx = inCore(writing);
   const set = new WorkingSet(tx, defaultWriteOptions);
   for (const item of await loadItemsByKey(
     tx,

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import type { Engine } from "../../db/engine.ts";
 import { deletion, insertion, insertRows, runAfter, type Statement, update } from "../../db/rows.ts";
 import type { Tables } from "../../db/tables.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
 import { deleteItems, insertItems, updateItems } from "../items/item-writes.ts";
 import { untypedLink } from "../items/links.ts";
 import { replaceContent } from "../storage/blobs.ts";
@@ -108,7 +108,7 @@ function* dependants({ tx: { engine, owner }, links }: WorkingSet, entries: Entr
 }
 
 /** Updates the stored items that changed, and deletes those that another has absorbed. */
-async function writeStoredItems(tx: Tx, all: Entry[]): Promise<void> {
+async function writeStoredItems(tx: CoreTx, all: Entry[]): Promise<void> {
   const edits = [];
   const survivors = new Map<number, number>();
   const absorbed = [];

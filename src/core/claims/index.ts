@@ -10,12 +10,15 @@ export {
 } from "./options.ts";
 export {
   addSource,
+  addUserSource,
   type Claim,
   claimedBy,
   claimsOn,
   dueClaims,
   endClaims,
   expireClaims,
+  removeSource,
+  renameSource,
   staleClaims,
 } from "./sources.ts";
 export { undoChunk } from "./undo.ts";

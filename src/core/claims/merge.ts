@@ -1,10 +1,10 @@
 // When Files merge, what was recorded about the absorbed ones moves to the survivor.
 import { insertRows } from "../../db/rows.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
 import { linkRow } from "../items/links.ts";
 
 /** `survivors` maps each absorbed id to its survivor's. The absorbed items' own rows go when they are deleted. */
-export async function moveRecords(tx: Tx, survivors: ReadonlyMap<number, number>): Promise<void> {
+export async function moveRecords(tx: CoreTx, survivors: ReadonlyMap<number, number>): Promise<void> {
   if (survivors.size === 0) return;
   const { db, engine } = tx;
   const absorbed = [...survivors.keys()];

@@ -8,8 +8,9 @@ import type { Millis } from "../../values/time.ts";
 import { shownName } from "../access/anonymity.ts";
 import { type Condition, findItem, itemsWithIds } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import type { Tx } from "../access/write-gate.ts";
+import { inCore, type Tx } from "../access/write-gate.ts";
 import { updateItems } from "../items/item-writes.ts";
+import { engineOf, type Transaction, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import { CHUNK_SIZE } from "./options.ts";
 
@@ -27,8 +28,8 @@ export interface Claim {
 /** Oldest first. */
 export async function claimsOn(scope: Scope, ref: ItemRef): Promise<Claim[]> {
   const item = await findItem(scope, ref);
-  const rows = await scope.db
-    .selectFrom("claim")
+  const rows = await unseal(scope)
+    .db.selectFrom("claim")
     .innerJoin("source", "source.id", "claim.source_id")
     .where("claim.item_id", "=", item.id)
     .select(["source.id", "source.kind", "source.name", "live", "first_seen", "last_seen", "expires_at"])
@@ -49,7 +50,8 @@ export async function claimsOn(scope: Scope, ref: ItemRef): Promise<Claim[]> {
 export const claimedBy = (sourceId: number): Condition =>
   sql`item.id in (select item_id from claim where source_id = ${sourceId})`;
 
-export async function addSource(tx: Tx, id: number, kind: SourceKind, name: string): Promise<void> {
+export async function addSource(writing: Tx, id: number, kind: SourceKind, name: string): Promise<void> {
+  const tx = inCore(writing);
   await tx.db.insertInto("source").values({ id, owner_id: tx.owner.id, kind, name, created_at: tx.now }).execute();
 }
 
@@ -58,7 +60,8 @@ export const unvouched = (item: ItemRow, now: Millis): ItemRow =>
   item.kind === "indicator" && item.active && !item.active_locked ? { ...item, active: 0, last_modified: now } : item;
 
 /** Ends claims, and turns inactive what is left with no live one. Gives how many were on indicators. */
-export async function endClaims(tx: Tx, claims: Pick<ClaimRow, "item_id" | "source_id">[]): Promise<number> {
+export async function endClaims(writing: Tx, claims: Pick<ClaimRow, "item_id" | "source_id">[]): Promise<number> {
+  const tx = inCore(writing);
   const ended = claims.map(({ item_id, source_id }) => ({ item_id, source_id, live: 0 as const }));
   await updateRows(tx, "claim", ["item_id", "source_id"], ended);
   const ids = claims.map(({ item_id }) => item_id);
@@ -81,7 +84,8 @@ export async function endClaims(tx: Tx, claims: Pick<ClaimRow, "item_id" | "sour
 }
 
 /** The next chunk of a source's live claims that a run did not renew. */
-export function staleClaims({ engine }: Scope, sourceId: number, runId: number, afterItem: number) {
+export function staleClaims(scope: Scope, sourceId: number, runId: number, afterItem: number) {
+  const { engine } = unseal(scope);
   return engine.scans
     .selectFrom("claim")
     .select(["item_id", "source_id"])
@@ -99,9 +103,9 @@ export interface DueClaim extends Pick<ClaimRow, "item_id" | "source_id"> {
 }
 
 /** A chunk of the claims, in any owner, whose time has come. */
-export const dueClaims = ({ engine }: Store): Promise<DueClaim[]> =>
-  engine.scans
-    .selectFrom("claim")
+export const dueClaims = (store: Store): Promise<DueClaim[]> =>
+  engineOf(store)
+    .scans.selectFrom("claim")
     .select((eb) => [
       "item_id",
       "source_id",
@@ -115,7 +119,8 @@ export const dueClaims = ({ engine }: Store): Promise<DueClaim[]> =>
     .execute();
 
 /** Looks again under the lock, since a run may have renewed a claim meanwhile. Gives how many it ended. */
-export async function expireClaims(tx: Tx, due: DueClaim[]): Promise<number> {
+export async function expireClaims(writing: Tx, due: DueClaim[]): Promise<number> {
+  const tx = inCore(writing);
   const claims = await tx.db
     .selectFrom("claim")
     .selectAll()
@@ -129,4 +134,23 @@ export async function expireClaims(tx: Tx, due: DueClaim[]): Promise<number> {
   const expired = claims.filter(({ live, expires_at }) => live && expires_at !== null && expires_at <= tx.now);
   if (expired.length > 0) await endClaims(tx, expired);
   return expired.length;
+}
+
+/** A user is a source in every owner, under the id of their account. */
+export async function addUserSource(tx: Transaction, id: number, name: string): Promise<void> {
+  await unseal(tx).db.insertInto("source").values({ id, kind: "user", name, created_at: Date.now() }).execute();
+}
+
+export async function renameSource(tx: Tx, id: number, name: string): Promise<void> {
+  await unseal(tx)
+    .db.updateTable("source")
+    .set({ name })
+    .where("id", "=", id)
+    .where("owner_id", "=", tx.owner.id)
+    .execute();
+}
+
+/** Call it once the source has no claims left. */
+export async function removeSource(tx: Tx, id: number): Promise<void> {
+  await unseal(tx).db.deleteFrom("source").where("id", "=", id).where("owner_id", "=", tx.owner.id).execute();
 }

@@ -1,11 +1,13 @@
 // Takes back what one import did, a chunk of items at a time.
+
 import { sql } from "kysely";
 import { deleteRows, updateRows } from "../../db/rows.ts";
 import type { AttributeRow, ClaimRow, ItemRow } from "../../db/tables.ts";
 import { groupBy } from "../../values/items.ts";
 import { DESCRIPTION, SOURCE } from "../../values/types/attribute-types.ts";
 import { itemsWithIds } from "../access/read-gate.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
+import { inCore, type Tx } from "../access/write-gate.ts";
 import { deleteItems, labelLevels, updateItems } from "../items/item-writes.ts";
 import type { Said, SaidField } from "./claims.ts";
 import { CHUNK_SIZE } from "./options.ts";
@@ -51,7 +53,7 @@ const DISPLAYED = new Map<string, SaidField>([
   [SOURCE, "source"],
 ]);
 
-async function restoreAttributes(tx: Tx, sourceId: number, kept: Map<number, Kept>): Promise<void> {
+async function restoreAttributes(tx: CoreTx, sourceId: number, kept: Map<number, Kept>): Promise<void> {
   const onKept = tx.engine.among("item_id", [...kept.keys()]);
   const credits = await tx.db.selectFrom("attribute_source").selectAll().where(onKept).execute();
   if (!credits.some(({ source_id }) => source_id === sourceId)) return;
@@ -73,7 +75,7 @@ async function restoreAttributes(tx: Tx, sourceId: number, kept: Map<number, Kep
   await updateRows(tx, "attribute", ["item_id", "id"], restored);
 }
 
-async function restoreItems(tx: Tx, sourceId: number, kept: Kept[]): Promise<void> {
+async function restoreItems(tx: CoreTx, sourceId: number, kept: Kept[]): Promise<void> {
   if (kept.length === 0) return;
   const ids = kept.map(({ item }) => item.id);
   await restoreAttributes(tx, sourceId, new Map(kept.map((one) => [one.item.id, one])));
@@ -100,7 +102,8 @@ async function restoreItems(tx: Tx, sourceId: number, kept: Kept[]): Promise<voi
 }
 
 /** Gives no items once nothing of the import is left. */
-export async function undoChunk(tx: Tx, sourceId: number): Promise<{ deleted: ItemRow[]; kept: ItemRow[] }> {
+export async function undoChunk(writing: Tx, sourceId: number): Promise<{ deleted: ItemRow[]; kept: ItemRow[] }> {
+  const tx = inCore(writing);
   const { db, engine } = tx;
   const own = await db
     .selectFrom("claim")

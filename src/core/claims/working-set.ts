@@ -4,7 +4,7 @@ import type { Draft, LinkTarget } from "../../values/drafts.ts";
 import { groupBy } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
 import { type Entry, survivorOf, XID_KEY, xidKey } from "./entry.ts";
 import type { WriteOptions } from "./options.ts";
 
@@ -29,7 +29,7 @@ export class WorkingSet {
   readonly #byKey = new Map<string, Map<string, Entry>>();
 
   constructor(
-    readonly tx: Tx,
+    readonly tx: CoreTx,
     readonly options: WriteOptions,
   ) {}
 
@@ -76,7 +76,7 @@ export class WorkingSet {
  * The one read that looks past the gate: a value is unique in its owner whoever may see it, so a
  * writer must learn that it is taken. Nothing else of a hidden item leaves the bulk path.
  */
-export async function loadItemsByKey(tx: Tx, keys: readonly string[], ids: readonly number[] = []) {
+export async function loadItemsByKey(tx: CoreTx, keys: readonly string[], ids: readonly number[] = []) {
   const { db, engine, owner } = tx;
   const matched = await db
     .selectFrom("item_key")
@@ -103,7 +103,7 @@ export async function loadItemsByKey(tx: Tx, keys: readonly string[], ids: reado
 
 type OnItem = "item_tag" | "item_label" | "attribute" | "attribute_label" | "attribute_source" | "occurrence";
 
-function rowsOn<T extends OnItem>({ db, engine }: Tx, table: T, ids: readonly number[]): Promise<Tables[T][]> {
+function rowsOn<T extends OnItem>({ db, engine }: CoreTx, table: T, ids: readonly number[]): Promise<Tables[T][]> {
   if (ids.length === 0) return Promise.resolve([]);
   return db
     .selectFrom(table as OnItem)
@@ -166,7 +166,7 @@ async function loadClaims(set: WorkingSet, ids: number[]): Promise<void> {
     Object.assign(set.byId.get(claim.item_id) ?? {}, { claim: { ...claim }, storedClaim: claim });
 }
 
-export async function loadWorkingSet(tx: Tx, drafts: readonly Draft[], options: WriteOptions): Promise<WorkingSet> {
+export async function loadWorkingSet(tx: CoreTx, drafts: readonly Draft[], options: WriteOptions): Promise<WorkingSet> {
   const set = new WorkingSet(tx, options);
   const keys: string[] = [];
   const groupIds: number[] = [];

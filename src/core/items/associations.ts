@@ -7,7 +7,7 @@ import { quote } from "../../values/text.ts";
 import type { AssociationType } from "../../values/types/association-types.ts";
 import { findItem, visibleItems } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { updateItems } from "./item-writes.ts";
 import { linkRow } from "./links.ts";
 
@@ -18,7 +18,7 @@ function checkPair({ name, fileAction, one, others }: AssociationType, from: Ite
 }
 
 /** The ids that are linked or unlinked along with `end`: a victim's assets, and the victim of a newly linked asset. */
-async function companions(tx: Tx, end: ItemRow, isOn: boolean): Promise<number[]> {
+async function companions(tx: CoreTx, end: ItemRow, isOn: boolean): Promise<number[]> {
   if (end.kind === "victimAsset") return isOn && end.parent_id ? [end.parent_id] : [];
   if (end.kind !== "victim") return [];
   const assets = await visibleItems(tx).where("parent_id", "=", end.id).select("id").execute();
@@ -35,7 +35,7 @@ export function setLink(
   isOn: boolean,
   association?: AssociationType,
 ): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const [from, to] = [await findItem(tx, fromRef), await findItem(tx, toRef)];
     if (from.id === to.id) throw invalid("An item cannot be associated with itself.");
     if (association) checkPair(association, from, to);

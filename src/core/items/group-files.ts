@@ -1,24 +1,25 @@
 // The file of a document, report or signature.
-import type { ItemRow } from "../../db/tables.ts";
+
 import type { ByteSource } from "../../io/bytes.ts";
 import { requireEncryptedZip } from "../../io/zip.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { fieldsOf, packFields } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
-import { findItem } from "../access/read-gate.ts";
+import { findItem, type VisibleItem } from "../access/read-gate.ts";
 import { requireRole, type Scope } from "../access/scope.ts";
-import { note, write } from "../access/write-gate.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
 import { attachBlob, blobSource, findBlob, withStagedBlob } from "../storage/blobs.ts";
+import { unseal } from "../storage/database.ts";
 import { editItem } from "./item-writes.ts";
 
-export async function tryGroupFile(scope: Scope, group: ItemRow): Promise<ByteSource | undefined> {
-  const blob = await findBlob(scope.db, { item_id: group.id });
-  return blob && blobSource(scope.engine, blob);
+export async function tryGroupFile(scope: Scope, group: VisibleItem): Promise<ByteSource | undefined> {
+  const blob = await findBlob(unseal(scope).db, { item_id: group.id });
+  return blob && blobSource(scope.store, blob);
 }
 
-async function checkMayStore(scope: Scope, group: ItemRow, mayReplace: boolean): Promise<void> {
-  if (mayReplace || !(await findBlob(scope.db, { item_id: group.id }))) return;
+async function checkMayStore(scope: Scope, group: VisibleItem, mayReplace: boolean): Promise<void> {
+  if (mayReplace || !(await findBlob(unseal(scope).db, { item_id: group.id }))) return;
   // tcex's batch tries PUT after a 401, and after no other status.
   throw new Refusal(
     "roleTooLow",
@@ -40,7 +41,7 @@ async function zipFault(content: ByteSource): Promise<string | undefined> {
 /** The old file stays until the new one is whole and accepted. */
 export async function uploadGroupFile(
   scope: Scope,
-  found: ItemRow,
+  found: VisibleItem,
   bytes: AsyncIterable<Buffer>,
   mayReplace: boolean,
 ): Promise<void> {
@@ -52,10 +53,10 @@ export async function uploadGroupFile(
     );
   }
   await checkMayStore(scope, found, mayReplace);
-  await withStagedBlob(scope.engine, bytes, async (blob) => {
+  await withStagedBlob(scope.store, bytes, async (blob) => {
     // Checked for every file, since the group may be marked as malware later, or while this is on its way.
-    const fault = await zipFault(blobSource(scope.engine, blob));
-    await write(scope, async (tx) => {
+    const fault = await zipFault(blobSource(scope.store, blob));
+    await coreWrite(scope, async (tx) => {
       const group = await findItem(tx, { kind: "group", id: found.id });
       const fields = fieldsOf(group);
       await checkMayStore(tx, group, mayReplace);

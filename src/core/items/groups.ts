@@ -1,24 +1,22 @@
 import { randomUUID } from "node:crypto";
-import type { ItemRow } from "../../db/tables.ts";
 import type { GroupDraft } from "../../values/drafts.ts";
 import { given } from "../../values/fields.ts";
 import type { ItemRef } from "../../values/items.ts";
 import type { GroupType } from "../../values/types/group-types.ts";
-import { findItem, visibleItems } from "../access/read-gate.ts";
+import { findItem, type VisibleItem, visibleItems } from "../access/read-gate.ts";
 import type { CallerScope, Scope } from "../access/scope.ts";
-import { note, write } from "../access/write-gate.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
 import { applyOne } from "../claims/apply.ts";
 import { XID_KEY, xidKey } from "../claims/entry.ts";
 import { userSource } from "../claims/options.ts";
-import { compare, type FilterTable, filter, nameColumn, numberColumn, timeField } from "../query/filtering.ts";
+import { type FilterTable, nameColumn, numberColumn, textField, timeField } from "../query/filtering.ts";
+import { unseal } from "../storage/database.ts";
 
 /** By type name. */
 const ownFilters: Record<string, FilterTable> = {
   Campaign: { firstSeen: timeField("firstSeen") },
   Document: {
-    fileType: filter("text", "=", ({ engine }, operator, value) =>
-      compare(engine.jsonText("item.fields", "fileType"), operator, value.replace(/^\./, "").toUpperCase()),
-    ),
+    fileType: textField("fileType", "=", (value) => value.replace(/^\./, "").toUpperCase()),
   },
   Event: { eventDate: timeField("eventDate") },
   Incident: { eventDate: timeField("eventDate") },
@@ -35,7 +33,7 @@ type GroupInput = GroupDraft["fields"];
 
 /** With the XID of a stored group, it updates that group. */
 export function createGroup(scope: CallerScope, type: GroupType, { name, xid = randomUUID(), ...fields }: GroupInput) {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const draft: GroupDraft = { kind: "group", type, name: String(name), xid: String(xid), fields };
     const { id, created } = await applyOne(tx, draft, userSource(scope));
     return { created, item: await findItem(tx, { kind: "group", id }) };
@@ -47,8 +45,8 @@ export function updateGroup(
   type: GroupType,
   ref: ItemRef,
   { name, xid: _fixed, ...fields }: GroupInput,
-): Promise<ItemRow> {
-  return write(scope, async (tx) => {
+): Promise<VisibleItem> {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     await applyOne(tx, { kind: "group", type, name: String(name ?? item.name), xid: item.xid ?? "", fields });
     note(tx, Object.keys(given({ name, ...fields })).join(", "));
@@ -56,9 +54,9 @@ export function updateGroup(
   });
 }
 
-export function tryGroupWithXid(scope: Scope, type: GroupType, xid: string): Promise<ItemRow | undefined> {
-  const keyed = scope.db
-    .selectFrom("item_key")
+export function tryGroupWithXid(scope: Scope, type: GroupType, xid: string): Promise<VisibleItem | undefined> {
+  const keyed = unseal(scope)
+    .db.selectFrom("item_key")
     .select("item_id")
     .where("owner_id", "=", scope.owner.id)
     .where("key", "=", xidKey(xid))

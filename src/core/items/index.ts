@@ -5,13 +5,22 @@ export {
   createIndicator,
   type DescribedItem,
   described,
+  describedChunks,
   findDescribed,
   listDescribed,
   ownersHolding,
   storedValue,
   updateIndicator,
 } from "./indicators.ts";
+export { addTlpLabels, forgetOwner, ownerHoldingType, ownerWithUnfitValue, someAttribute } from "./instance-wide.ts";
 export { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
 export { deleteItem, requireWithin, scopeHolding } from "./items.ts";
 export { actedOnBy, assetsOf, linkedTo, sharingGroupWith } from "./links.ts";
-export { createPlainItem, updatePlainItem } from "./plain-items.ts";
+export {
+  addPlainItem,
+  changePlainItem,
+  createPlainItem,
+  ownersWithDueItems,
+  updatePlainItem,
+  wakeItems,
+} from "./plain-items.ts";

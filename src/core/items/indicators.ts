@@ -7,12 +7,13 @@ import { fieldsOf, type ItemRef, type Paged } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { DESCRIPTION, SOURCE } from "../../values/types/attribute-types.ts";
 import type { Owner } from "../access/directory.ts";
-import { findItem, matching, missing, tryItem, viewOf, visibleItems } from "../access/read-gate.ts";
-import { type CallerScope, memberScopes, type Scope } from "../access/scope.ts";
-import { note, write } from "../access/write-gate.ts";
+import { findItem, matching, missing, type ThroughGate, tryItem, viewOf, visibleItems } from "../access/read-gate.ts";
+import { type CallerScope, memberScopes, type Scope, scanning } from "../access/scope.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
 import { applyOne } from "../claims/apply.ts";
 import { userSource } from "../claims/options.ts";
-import { type Listing, listColumns, type Selection } from "../query/listing.ts";
+import { inChunks, type Listing, listColumns, type Selection, selectedItems } from "../query/listing.ts";
+import { unseal } from "../storage/database.ts";
 import { Memory } from "../storage/memory.ts";
 
 const SHOWN_COLUMNS = [
@@ -36,7 +37,7 @@ const SHOWN_COLUMNS = [
 ] as const;
 
 /** What an answer shows of an indicator: part of its row, and the texts of its displayed attributes. */
-export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]> {
+export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, ThroughGate {
   description: string | null;
   source: string | null;
 }
@@ -73,7 +74,7 @@ function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
 }
 
 export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
-  const [item] = (await scope.db.executeQuery(quickQuery(scope, ref))).rows;
+  const [item] = (await unseal(scope).db.executeQuery(quickQuery(scope, ref))).rows;
   if (!item) throw missing(scope, ref);
   return item;
 }
@@ -90,7 +91,7 @@ export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<
 
 /** Creates the indicator, or updates it if the owner holds its value. */
 export function createIndicator(scope: CallerScope, draft: IndicatorDraft) {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const { id, created } = await applyOne(tx, draft, userSource(scope));
     return { created, item: await findDescribed(tx, { kind: "indicator", id }) };
   });
@@ -98,7 +99,7 @@ export function createIndicator(scope: CallerScope, draft: IndicatorDraft) {
 
 /** `draftFor` gets the stored parts of the value, and may add to them. An edit leaves no claim. */
 export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: string[]) => IndicatorDraft) {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const { parts } = storedValue(tx, item);
     const draft = draftFor(parts);
@@ -120,3 +121,7 @@ export async function ownersHolding(scope: CallerScope, ref: ItemRef): Promise<O
   if (owners.length === 0) throw missing(scope, ref);
   return owners;
 }
+
+/** Every selected indicator as an answer shows it, a chunk at a time. */
+export const describedChunks = (scope: Scope, selection: Selection, size: number): AsyncGenerator<DescribedItem[]> =>
+  inChunks(selectedItems(scanning(scope), selection).select(described(scope)), size);

@@ -1,13 +1,15 @@
 // The only code that changes the `item` table, so that stamps, counters and tombstones always follow.
+
 import { insertRows, updateRows } from "../../db/rows.ts";
 import type { ItemRow, TombstoneRow } from "../../db/tables.ts";
 import { assessConfidence, assessRating } from "../../values/indicators/assessment.ts";
 import { groupBy, type ItemKind } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
-import type { Tx } from "../access/write-gate.ts";
+import type { VisibleItem } from "../access/read-gate.ts";
+import type { CoreTx } from "../access/write-gate.ts";
 
 /** A row to fill in and give to `insertItems`. */
-export function blankItem(tx: Tx, id: number, kind: ItemKind, type: string, name: string): ItemRow {
+export function blankItem(tx: CoreTx, id: number, kind: ItemKind, type: string, name: string): ItemRow {
   return {
     id,
     owner_id: tx.owner.id,
@@ -40,7 +42,7 @@ export function blankItem(tx: Tx, id: number, kind: ItemKind, type: string, name
 }
 
 /** Fills in the columns that follow from the others. */
-function settle(tx: Tx, item: ItemRow): void {
+function settle(tx: CoreTx, item: ItemRow): void {
   item.changed_at = tx.ledger.nextStamp();
   if (item.kind === "indicator") {
     item.assessed_rating = assessRating(item);
@@ -52,7 +54,7 @@ function settle(tx: Tx, item: ItemRow): void {
   tx.ledger.mention(item);
 }
 
-function tombstone(tx: Tx, item: ItemRow, reason: TombstoneRow["reason"], keys: string[] = []): TombstoneRow {
+function tombstone(tx: CoreTx, item: ItemRow, reason: TombstoneRow["reason"], keys: string[] = []): TombstoneRow {
   const { id, owner_id, kind, type, level, private_to, date_added, name } = item;
   const [key1 = null, key2 = null, key3 = null] = keys;
   const fields = kind === "indicator" ? item.fields : null;
@@ -75,7 +77,7 @@ function tombstone(tx: Tx, item: ItemRow, reason: TombstoneRow["reason"], keys: 
   };
 }
 
-export async function insertItems(tx: Tx, items: ItemRow[]): Promise<void> {
+export async function insertItems(tx: CoreTx, items: ItemRow[]): Promise<void> {
   for (const item of items) settle(tx, item);
   await insertRows(tx, "item", items);
 }
@@ -88,14 +90,14 @@ export interface ItemEdit {
 }
 
 /** Assets follow their parent in everything, whatever the writer may see. */
-const childrenOf = async (tx: Tx, parents: readonly ItemRow[]) => {
+const childrenOf = async (tx: CoreTx, parents: readonly ItemRow[]) => {
   const ids = parents.filter(({ kind }) => kind === "victim" || kind === "group").map(({ id }) => id);
   return ids.length === 0
     ? []
     : tx.db.selectFrom("item").selectAll().where(tx.engine.among("parent_id", ids)).execute();
 };
 
-export async function updateItems(tx: Tx, edits: readonly ItemEdit[]): Promise<void> {
+export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promise<void> {
   const markers: TombstoneRow[] = [];
   const changed = new Set<keyof ItemRow>(["id"]);
   const columns = Object.keys(blankItem(tx, 0, "task", "", "")) as (keyof ItemRow)[];
@@ -125,21 +127,21 @@ export async function updateItems(tx: Tx, edits: readonly ItemEdit[]): Promise<v
 }
 
 /** A user's own change to one item, or to something on it. */
-export async function editItem(tx: Tx, before: ItemRow, changes: Partial<ItemRow> = {}): Promise<ItemRow> {
-  const after: ItemRow = { ...before, ...changes, worked_on: 1 };
+export async function editItem(tx: CoreTx, before: VisibleItem, changes: Partial<ItemRow> = {}): Promise<VisibleItem> {
+  const after: VisibleItem = { ...before, ...changes, worked_on: 1 };
   await updateItems(tx, [{ before, after }]);
   return after;
 }
 
 /** Marks items as changed, for those who pull changes. */
-export const touchItems = (tx: Tx, items: readonly ItemRow[]) =>
+export const touchItems = (tx: CoreTx, items: readonly ItemRow[]) =>
   updateItems(
     tx,
     items.map((before) => ({ before, after: { ...before } })),
   );
 
 /** The level that each item's labels now give it. An item with no label is left out. */
-export async function labelLevels(tx: Tx, ids: readonly number[]): Promise<Map<number, number>> {
+export async function labelLevels(tx: CoreTx, ids: readonly number[]): Promise<Map<number, number>> {
   const rows = await tx.db
     .selectFrom("item_label")
     .innerJoin("label", "label.id", "item_label.label_id")
@@ -151,7 +153,7 @@ export async function labelLevels(tx: Tx, ids: readonly number[]): Promise<Map<n
 }
 
 /** Deletes items with their assets. Everything else on them goes by foreign key. */
-export async function deleteItems(tx: Tx, parents: readonly ItemRow[]): Promise<void> {
+export async function deleteItems(tx: CoreTx, parents: readonly ItemRow[]): Promise<void> {
   if (parents.length === 0) return;
   const items = [...parents, ...(await childrenOf(tx, parents))];
   const ids = items.map(({ id }) => id);

@@ -1,17 +1,19 @@
 // What works the same for every kind of item.
+
 import type { ItemRef } from "../../values/items.ts";
 import { type Condition, findItem, matching, missing, tryItem, visibleItems } from "../access/read-gate.ts";
 import { type Caller, type CallerScope, type Scope, scanning, tryScope } from "../access/scope.ts";
-import { write } from "../access/write-gate.ts";
+import { coreWrite } from "../access/write-gate.ts";
+import { engineOf } from "../storage/database.ts";
 import { deleteItems } from "./item-writes.ts";
 
 export const deleteItem = (scope: Scope, ref: ItemRef) =>
-  write(scope, async (tx) => deleteItems(tx, [await findItem(tx, ref)]));
+  coreWrite(scope, async (tx) => deleteItems(tx, [await findItem(tx, ref)]));
 
 /** The caller's scope in the owner that holds the item, if the item is visible there. */
 export async function scopeHolding(caller: Caller, ref: ItemRef & { id: number }): Promise<CallerScope | undefined> {
-  const row = await caller.store.engine.reads
-    .selectFrom("item")
+  const row = await engineOf(caller.store)
+    .reads.selectFrom("item")
     .select("owner_id")
     .where("id", "=", ref.id)
     .executeTakeFirst();

@@ -1,37 +1,71 @@
-// Victims and assets: a name and a few free-text fields, with no rules of their own.
-import { newId } from "../../db/rows.ts";
+// Tasks, victims and assets: a name and a few fields, which only people write and no source claims.
+
 import type { ItemRow } from "../../db/tables.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, type ItemFields, type ItemKind, type ItemRef, packFields } from "../../values/items.ts";
-import { findItem } from "../access/read-gate.ts";
+import { asWritten, findItem, type VisibleItem, visibleItems } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import { write } from "../access/write-gate.ts";
-import { blankItem, editItem, insertItems } from "./item-writes.ts";
+import { coreWrite, inCore, type Tx } from "../access/write-gate.ts";
+import { engineOf, newId } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
+import { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
 
 export interface PlainInput {
   name: string;
   fields: ItemFields;
 }
 
+export type PlainColumns = Pick<ItemRow, "name" | "fields" | "wake_at">;
+type PlainKind = Exclude<ItemKind, "indicator" | "group">;
+
+export async function addPlainItem(
+  tx: Tx,
+  kind: PlainKind,
+  type: string,
+  { name, fields, wake_at }: PlainColumns,
+  parent?: VisibleItem,
+) {
+  const item = blankItem(inCore(tx), await newId(tx), kind, type, name);
+  Object.assign(item, { fields, wake_at, parent_id: parent?.id ?? null, level: parent?.level ?? 0 });
+  await insertItems(inCore(tx), [item]);
+  return asWritten(item);
+}
+
+/** With no changes, it records that a person changed something that belongs to the item. */
+export const changePlainItem = (tx: Tx, item: VisibleItem, { name, fields, wake_at }: PlainColumns = item) =>
+  editItem(inCore(tx), item, { name, fields, wake_at });
+
+/** The owners in which an item of this kind is due to be looked at. */
+export async function ownersWithDueItems(store: Store, kind: PlainKind): Promise<number[]> {
+  const due = engineOf(store).reads.selectFrom("item").where("wake_at", "<=", Date.now()).where("kind", "=", kind);
+  return [...new Set((await due.select("owner_id").execute()).map(({ owner_id }) => owner_id))];
+}
+
+/** Changes each item of this kind whose `wake_at` has come. */
+export async function wakeItems(tx: Tx, kind: PlainKind, change: (item: ItemRow) => Omit<PlainColumns, "name">) {
+  const due = await visibleItems(tx).where("kind", "=", kind).where("wake_at", "<=", tx.now).selectAll().execute();
+  await updateItems(
+    inCore(tx),
+    due.map((before) => ({ before, after: { ...before, ...change(before) } })),
+  );
+}
+
 /** An asset has a `parent`, and is as hidden as that is. */
 export function createPlainItem(
   scope: Scope,
-  kind: ItemKind,
+  kind: PlainKind,
   type: string,
   { name, fields }: PlainInput,
   parent?: ItemRef,
-): Promise<ItemRow> {
-  return write(scope, async (tx) => {
+): Promise<VisibleItem> {
+  return coreWrite(scope, async (tx) => {
     const holder = parent && (await editItem(tx, await findItem(tx, parent)));
-    const item = blankItem(tx, await newId(tx), kind, type, name);
-    Object.assign(item, { fields: packFields(fields), parent_id: holder?.id ?? null, level: holder?.level ?? 0 });
-    await insertItems(tx, [item]);
-    return item;
+    return addPlainItem(tx, kind, type, { name, fields: packFields(fields), wake_at: null }, holder);
   });
 }
 
-export function updatePlainItem(scope: Scope, ref: ItemRef, { name, fields }: PlainInput): Promise<ItemRow> {
-  return write(scope, async (tx) => {
+export function updatePlainItem(scope: Scope, ref: ItemRef, { name, fields }: PlainInput): Promise<VisibleItem> {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     return editItem(tx, item, { name, fields: packFields({ ...fieldsOf(item), ...given(fields) }) });
   });

@@ -1,16 +1,32 @@
-export { creatorScope, type JobContext, type JobKind, readAhead } from "./job.ts";
+export { attachJobFile, dropJobFile, jobFile, writeJobFile } from "./files.ts";
+export {
+  creatorScope,
+  type Job,
+  type JobContext,
+  type JobKind,
+  type JobType,
+  jobKind,
+  jobType,
+  readAhead,
+} from "./job.ts";
 export {
   addJobErrors,
-  createJob,
+  awaitJob,
   findJob,
   type JobError,
-  type JobRow,
   jobErrors,
+  listJobs,
   ownersJobs,
-  queueJob,
-  saveProgress,
+  reviseJob,
   scopeOfJob,
   tryJob,
+} from "./owners-jobs.ts";
+export {
+  createJob,
+  enqueue,
+  type JobRow,
+  queueJob,
+  saveProgress,
 } from "./queue.ts";
 export { JobRunner } from "./runner.ts";
 export { serverScope, serverScopes } from "./server-scope.ts";

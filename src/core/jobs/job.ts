@@ -1,20 +1,39 @@
+// What a kind of job is, and what it is given when it runs.
 import type { Logger } from "pino";
+import type { JobRow } from "../../db/tables.ts";
 import type { Dialect } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { type CallerScope, scopeIn } from "../access/scope.ts";
 import type { Store } from "../storage/store.ts";
-import type { JobRow } from "./queue.ts";
 
-export interface JobContext {
+/** A job whose input and progress have been read. */
+export interface Job<Input = unknown, Progress = unknown> extends Omit<JobRow, "input" | "progress"> {
+  input: Input;
+  /** Undefined until the job first saves it. */
+  progress?: Progress;
+}
+
+/** The stored name of a kind of job, with the types of its input and its progress. */
+export interface JobType<Input = unknown, Progress = unknown> {
+  name: string;
+  read(row: JobRow): Job<Input, Progress>;
+}
+
+export const jobType = <Input = null, Progress = null>(name: string): JobType<Input, Progress> => ({
+  name,
+  read: (row) => ({ ...row, input: JSON.parse(row.input), progress: JSON.parse(row.progress ?? "null") ?? undefined }),
+});
+
+export interface JobContext<Input = unknown, Progress = unknown> {
   store: Store;
-  job: JobRow;
+  job: Job<Input, Progress>;
   log: Logger;
   /** Aborted when the server stops or the lease is lost. Check it between steps. */
   signal: AbortSignal;
 }
 
-export interface JobKind {
-  name: string;
+export interface JobKind<Input = unknown, Progress = unknown> {
+  type: JobType<Input, Progress>;
   /** Makes it a job that the server runs by itself, this many milliseconds after its last run ended. */
   every?: number;
   /** Keeps the job's file after it has finished. */
@@ -23,8 +42,11 @@ export interface JobKind {
    * May be cut off at any moment and started again, on any node: go on from `job.progress`, and save
    * it with `saveProgress`. A `Refusal` fails the job; after any other error it is tried again.
    */
-  run(context: JobContext): Promise<void>;
+  run(context: JobContext<Input, Progress>): Promise<void>;
 }
+
+/** Ties the types of `run` to those of the job's type. */
+export const jobKind = <Input, Progress>(kind: JobKind<Input, Progress>): JobKind => kind;
 
 /** The rights that the job's creator has now. Ask again for each chunk, since they may change. */
 export async function creatorScope(

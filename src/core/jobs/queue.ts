@@ -1,17 +1,16 @@
 // The queue. A job is a row with a lease, so any node can run it, and another can take it over.
+
 import { type SqlBool, sql } from "kysely";
 import type { Engine } from "../../db/engine.ts";
-import { insertRows, newId, type Writer } from "../../db/rows.ts";
-import type { JobRow, Tables } from "../../db/tables.ts";
-import { notFound } from "../../values/errors.ts";
-import type { Page } from "../../values/items.ts";
-import { quote, shorten } from "../../values/text.ts";
+import { newId, type Writer } from "../../db/rows.ts";
+import type { JobRow } from "../../db/tables.ts";
 import { type Millis, SECOND } from "../../values/time.ts";
-import type { Scope } from "../access/scope.ts";
-import { type Caller, type CallerScope, tryScope } from "../access/scope.ts";
 import type { Tx } from "../access/write-gate.ts";
+import { inCore } from "../access/write-gate.ts";
 import { dropBlob } from "../storage/blobs.ts";
+import { type Transaction, unseal } from "../storage/database.ts";
 import { randomToken } from "../storage/secrets.ts";
+import type { Job, JobType } from "./job.ts";
 
 export type { JobRow };
 
@@ -24,20 +23,21 @@ export class LeaseLost extends Error {}
 /** Leases are timed by the database, since the nodes' clocks may differ. */
 const now = (engine: Engine) => sql<Millis>`cast(${engine.clock()} / 1000 as bigint)`;
 
-export interface NewJob {
-  kind: string;
-  input: unknown;
-  /** An owner's jobs share one lane by default, so that they apply in the order in which they were sent. */
-  lane?: string;
-}
-
-/** The job waits as `created` until `queueJob`. */
-export async function createJob(tx: Tx, { kind, input, lane = `owner ${tx.owner.id}` }: NewJob): Promise<number> {
-  const id = await newId(tx);
+/**
+ * The job waits as `created` until `queueJob`. An owner's jobs share one lane by default, so that they apply in the
+ * order in which they were sent.
+ */
+export async function createJob<I>(
+  tx: Tx,
+  { name: kind }: JobType<I>,
+  input: NoInfer<I>,
+  lane = `owner ${tx.owner.id}`,
+): Promise<number> {
+  const id = await newId(unseal(tx));
   const who = { owner_id: tx.owner.id, account_id: tx.account?.id };
   const times = { run_at: 0, created_at: tx.now };
-  await tx.db
-    .insertInto("job")
+  await unseal(tx)
+    .db.insertInto("job")
     .values({
       id,
       kind,
@@ -53,16 +53,24 @@ export async function createJob(tx: Tx, { kind, input, lane = `owner ${tx.owner.
   return id;
 }
 
-/** False if the job was queued before. After the write, emit "job" on the store to start it at once. */
-export async function queueJob(tx: Tx, id: number, input?: unknown): Promise<boolean> {
-  const changes = { state: "queued", position: await newId(tx), input: JSON.stringify(input) } as const;
-  const { numUpdatedRows } = await tx.db
-    .updateTable("job")
+/** False if the job was queued before. The runner is woken as soon as the write has committed. */
+export async function queueJob<I>(tx: Tx, _type: JobType<I>, id: number, input: NoInfer<I>): Promise<boolean> {
+  inCore(tx).ledger.hasQueuedJob = true;
+  const changes = { state: "queued", position: await newId(unseal(tx)), input: JSON.stringify(input) } as const;
+  const { numUpdatedRows } = await unseal(tx)
+    .db.updateTable("job")
     .set(changes)
     .where("id", "=", id)
     .where("state", "=", "created")
     .executeTakeFirst();
   return numUpdatedRows > 0n;
+}
+
+/** Creates a job and queues it, and gives its id. */
+export async function enqueue<I>(tx: Tx, type: JobType<I>, input: NoInfer<I>, lane?: string): Promise<number> {
+  const id = await createJob(tx, type, input, lane);
+  await queueJob(tx, type, id, input);
+  return id;
 }
 
 /** Makes sure that there is one row for each recurring kind, whichever node starts first. */
@@ -131,7 +139,11 @@ export function leaseJob(engine: Engine, id: number): Promise<JobRow | undefined
 
 type JobChanges = { [K in keyof JobRow]?: JobRow[K] | ReturnType<typeof now> };
 
-async function changeLeased({ db }: Writer, { id, lease }: JobRow, changes: JobChanges): Promise<void> {
+async function changeLeased(
+  { db }: Writer,
+  { id, lease }: Pick<JobRow, "id" | "lease">,
+  changes: JobChanges,
+): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable("job")
     .set(changes as Partial<JobRow>)
@@ -145,8 +157,8 @@ export const renewLease = (engine: Engine, job: JobRow) =>
   engine.transaction((db) => changeLeased({ engine, db }, job, { lease_until: sql`${now(engine)} + ${LEASE}` }));
 
 /** Call it in the write that did the work, so that the two commit together or not at all. */
-export const saveProgress = (writer: Writer, job: JobRow, progress: unknown) =>
-  changeLeased(writer, job, { progress: JSON.stringify(progress), attempts: 1 });
+export const saveProgress = <P>(tx: Transaction, job: Job<unknown, P>, progress: NoInfer<P>) =>
+  changeLeased(unseal(tx), job, { progress: JSON.stringify(progress), attempts: 1 });
 
 const RELEASED = { lease: null, lease_until: null };
 
@@ -168,54 +180,3 @@ export function finishJob(
     if (!keepFile) await dropBlob({ engine, db }, { job_id: job.id });
   });
 }
-
-/** The caller's scope in a job's owner. It must show nowhere unless the caller may see the job. */
-export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
-  const job = await caller.store.engine.reads
-    .selectFrom("job")
-    .select("owner_id")
-    .where("id", "=", id)
-    .executeTakeFirst();
-  const owner = caller.directory.owners.get(job?.owner_id ?? 0);
-  return owner && tryScope(caller, owner);
-}
-
-export const ownersJobs = (scope: Scope, kind: string) =>
-  scope.db.selectFrom("job").where("job.owner_id", "=", scope.owner.id).where("job.kind", "=", kind);
-
-export const tryJob = (scope: Scope, kind: string, id: number) =>
-  ownersJobs(scope, kind).where("id", "=", id).selectAll().executeTakeFirst();
-
-export async function findJob(scope: Scope, kind: string, id: number): Promise<JobRow> {
-  const job = await tryJob(scope, kind, id);
-  if (!job) throw notFound(`no ${kind} with the id ${id} in ${quote(scope.owner.name)}.`);
-  return job;
-}
-
-export type JobError = Omit<Tables["job_error"], "job_id">;
-
-const storable = (text: string, length: number) => shorten(text, length).toWellFormed().replaceAll("\0", "\\0");
-
-export const addJobErrors = (writer: Writer, job: JobRow, errors: readonly JobError[]) =>
-  insertRows(
-    writer,
-    "job_error",
-    errors.map(({ position, line, text, reason }) => ({
-      job_id: job.id,
-      position,
-      line,
-      text: storable(text, 500),
-      reason: storable(reason, 2000),
-    })),
-  );
-
-/** In the order of the file. */
-export const jobErrors = (engine: Engine, job: JobRow, { start, limit }: Page): Promise<JobError[]> =>
-  engine.scans
-    .selectFrom("job_error")
-    .select(["position", "line", "text", "reason"])
-    .where("job_id", "=", job.id)
-    .orderBy("position")
-    .limit(limit)
-    .offset(start)
-    .execute();

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import { outageOf } from "../../db/outage.ts";
 import { Refusal } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
+import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import type { JobKind } from "./job.ts";
 import {
@@ -74,16 +75,16 @@ export class JobRunner {
     // Here and not at the start, so that a server on a full disk starts, and serves reads.
     if (!this.#isScheduled) {
       await scheduleRecurring(
-        this.store.engine,
-        this.kinds.filter((kind) => kind.every).map((kind) => kind.name),
+        engineOf(this.store),
+        this.kinds.filter((kind) => kind.every).map((kind) => kind.type.name),
       );
       this.#isScheduled = true;
     }
-    for (const { id, kind: name } of await readyJobs(this.store.engine)) {
-      const kind = this.kinds.find((known) => known.name === name);
+    for (const { id, kind: name } of await readyJobs(engineOf(this.store))) {
+      const kind = this.kinds.find((known) => known.type.name === name);
       const alike = [...this.#running.values()].filter((running) => running.kind === kind);
       if (!kind || this.#running.has(id) || alike.length >= AT_ONCE_PER_KIND) continue;
-      const job = await leaseJob(this.store.engine, id);
+      const job = await leaseJob(engineOf(this.store), id);
       if (!job) continue;
       const controller = new AbortController();
       const log = this.log.child({ job: id, kind: name });
@@ -100,7 +101,7 @@ export class JobRunner {
 
   async #runLeased(kind: JobKind, job: JobRow, controller: AbortController, log: Logger): Promise<void> {
     const { store } = this;
-    const { engine } = store;
+    const engine = engineOf(store);
     const heartbeat = setInterval(() => {
       renewLease(engine, job).catch((error) => error instanceof LeaseLost && controller.abort());
     }, LEASE / 4);
@@ -111,7 +112,7 @@ export class JobRunner {
           `The job was given up after ${MAX_ATTEMPTS} tries. The server log has the cause.`,
         );
       }
-      await kind.run({ store, job, log, signal: controller.signal });
+      await kind.run({ store, job: kind.type.read(job), log, signal: controller.signal });
       await (kind.every ? postponeJob(engine, job, kind.every) : finishJob(engine, job, kind));
     } catch (error) {
       if (error instanceof LeaseLost) return;

@@ -1,18 +1,19 @@
 import { newId } from "../../db/rows.ts";
-import { type AttributeRow, type ItemRow, toFlag } from "../../db/tables.ts";
+import { type AttributeRow, toFlag } from "../../db/tables.ts";
 import type { AttributeDraft } from "../../values/drafts.ts";
 import { notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
 import { isDisplayable } from "../../values/types/attribute-types.ts";
-import { findItem, visibleAttributes } from "../access/read-gate.ts";
+import { findItem, idsOf, type Visible, type VisibleItem, visibleAttributes } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { editItem } from "../items/item-writes.ts";
+import { unseal } from "../storage/database.ts";
 
-/** The attributes of items that came through the read gate, by item id. */
-export async function attributesOf(scope: Scope, itemIds: readonly number[]) {
+/** The attributes of the items, by item id. */
+export async function attributesOf(scope: Scope, items: readonly Visible[]) {
   const rows = await visibleAttributes(scope)
-    .where(scope.engine.among("item_id", itemIds))
+    .where(unseal(scope).engine.among("item_id", idsOf(items)))
     .selectAll()
     .orderBy("item_id")
     .orderBy("id")
@@ -24,7 +25,7 @@ export async function attributesOf(scope: Scope, itemIds: readonly number[]) {
 export const attributeXid = ({ directory }: Scope, { id, xid }: AttributeRow) =>
   xid ?? `${directory.installation.indicator_uuid}:${id}`;
 
-export async function findAttribute(scope: Scope, item: ItemRow, id: number): Promise<AttributeRow> {
+export async function findAttribute(scope: Scope, item: VisibleItem, id: number): Promise<AttributeRow> {
   const attribute = await visibleAttributes(scope)
     .where("item_id", "=", item.id)
     .where("id", "=", id)
@@ -35,7 +36,7 @@ export async function findAttribute(scope: Scope, item: ItemRow, id: number): Pr
 }
 
 /** An item displays one attribute of a type. One that the writer cannot see is left as it is. */
-async function hideOthers(tx: Tx, { item_id, id, type, displayed }: AttributeRow): Promise<void> {
+async function hideOthers(tx: CoreTx, { item_id, id, type, displayed }: AttributeRow): Promise<void> {
   if (!displayed) return;
   const others = visibleAttributes(tx)
     .where("item_id", "=", item_id)
@@ -50,13 +51,13 @@ async function hideOthers(tx: Tx, { item_id, id, type, displayed }: AttributeRow
     .execute();
 }
 
-function noteAttribute(tx: Tx, { id, type, level }: AttributeRow): void {
+function noteAttribute(tx: CoreTx, { id, type, level }: AttributeRow): void {
   note(tx, type, level);
   tx.ledger.attributeId = id;
 }
 
 export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft): Promise<AttributeRow> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const type = tx.directory.attributeTypes.check(draft.type, draft.value);
     const attribute: AttributeRow = {
@@ -86,7 +87,7 @@ export function updateAttribute(
   id: number,
   { value, displayed, source }: Omit<AttributeDraft, "type">,
 ) {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const stored = await findAttribute(tx, item, id);
     tx.directory.attributeTypes.check(stored.type, value);
@@ -107,7 +108,7 @@ export function updateAttribute(
 }
 
 export function deleteAttribute(scope: Scope, ref: ItemRef, id: number): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const attribute = await findAttribute(tx, item, id);
     await tx.db.deleteFrom("attribute").where("item_id", "=", item.id).where("id", "=", id).execute();

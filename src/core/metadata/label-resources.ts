@@ -1,4 +1,5 @@
 // Security labels as things of their own.
+
 import { newId } from "../../db/rows.ts";
 import type { LabelRow } from "../../db/tables.ts";
 import { findTlpLabel, HIGHEST_LEVEL } from "../../values/access.ts";
@@ -8,7 +9,8 @@ import { given } from "../../values/fields.ts";
 import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Scope } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { raiseRights } from "../access/scope.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
 import { type FilterQuery, filterConditions, nameColumn } from "../query/filtering.ts";
 import { carriersOf, listRows } from "../query/listing.ts";
@@ -25,13 +27,13 @@ export async function listLabels(scope: Scope, query: FilterQuery, page: Page): 
   );
 }
 
-async function checkNameIsFree(tx: Tx, name: string, self?: LabelRow): Promise<void> {
+async function checkNameIsFree(tx: CoreTx, name: string, self?: LabelRow): Promise<void> {
   const holder = await tryLabel(tx, name);
   if (holder && holder.id !== self?.id) throw invalid(`The security label ${quote(holder.name)} exists already.`);
 }
 
 export function createLabel(scope: Scope, { name, description = "", color }: LabelDraft): Promise<LabelRow> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     await checkNameIsFree(tx, name);
     const label = {
       id: await newId(tx),
@@ -50,15 +52,20 @@ export function createLabel(scope: Scope, { name, description = "", color }: Lab
 }
 
 /** Renaming or deleting changes every item with the label, so it is for those from whom no level is hidden. */
-async function changeEverywhere(tx: Tx, label: LabelRow, verb: string): Promise<void> {
+async function changeEverywhere(tx: CoreTx, label: LabelRow, verb: string): Promise<void> {
   if (findTlpLabel(label.name)) throw invalid(`${label.name} is built in, and cannot be ${verb}.`);
   if (tx.clearance < HIGHEST_LEVEL)
     throw new Refusal("roleTooLow", `A security label can be ${verb} only with red clearance.`);
-  for await (const items of carriersOf({ ...tx, privateTo: "all" }, "label", label.id)) await touchItems(tx, items);
+  for await (const items of carriersOf(
+    raiseRights(tx, { privateTo: "all" }, "Private items carry the label too, and are only stamped."),
+    "label",
+    label.id,
+  ))
+    await touchItems(tx, items);
 }
 
 export function updateLabel(scope: Scope, oldName: string, changes: Partial<LabelDraft>): Promise<LabelRow> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const stored = await findLabel(tx, oldName);
     const label = { ...stored, ...given(changes), name_key: fold(changes.name ?? stored.name) };
     if (label.name !== stored.name) {
@@ -72,7 +79,7 @@ export function updateLabel(scope: Scope, oldName: string, changes: Partial<Labe
 }
 
 export function deleteLabel(scope: Scope, name: string): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const label = await findLabel(tx, name);
     await changeEverywhere(tx, label, "deleted");
     for (const table of ["item_label", "attribute_label"] as const)

@@ -1,19 +1,22 @@
 // Security labels on items and attributes. Labels as things of their own are in label-resources.ts.
+
 import { sql } from "kysely";
 import { BY_USER, type LabelRow } from "../../db/tables.ts";
 import { notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
-import { type Condition, findItem } from "../access/read-gate.ts";
+import { type Condition, findItem, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { editItem, labelLevels } from "../items/item-writes.ts";
+import { unseal } from "../storage/database.ts";
 import { findAttribute } from "./attributes.ts";
 
 export const labelledWith = (labelId: number): Condition =>
   sql`item.id in (select item_id from item_label where label_id = ${labelId})`;
 
-export const ownersLabels = ({ db, owner }: Scope) => db.selectFrom("label").where("label.owner_id", "=", owner.id);
+export const ownersLabels = (scope: Scope) =>
+  unseal(scope).db.selectFrom("label").where("label.owner_id", "=", scope.owner.id);
 
 export const tryLabel = (scope: Scope, name: string) =>
   ownersLabels(scope).where("name_key", "=", fold(name)).selectAll().executeTakeFirst();
@@ -24,12 +27,13 @@ export async function findLabel(scope: Scope, name: string): Promise<LabelRow> {
   return label;
 }
 
-/** The labels of items that came through the read gate, by item id. */
-export async function labelsOf({ db, engine }: Scope, itemIds: readonly number[]) {
+/** The labels of the items, by item id. */
+export async function labelsOf(scope: Scope, items: readonly Visible[]) {
+  const { db, engine } = unseal(scope);
   const rows = await db
     .selectFrom("item_label")
     .innerJoin("label", "label.id", "item_label.label_id")
-    .where(engine.among("item_label.item_id", itemIds))
+    .where(engine.among("item_label.item_id", idsOf(items)))
     .selectAll("label")
     .select("item_label.item_id")
     .distinct()
@@ -39,11 +43,12 @@ export async function labelsOf({ db, engine }: Scope, itemIds: readonly number[]
 }
 
 /** The labels of those items' attributes, by attribute id. */
-export async function attributeLabelsOf({ db, engine }: Scope, itemIds: readonly number[]) {
+export async function attributeLabelsOf(scope: Scope, items: readonly Visible[]) {
+  const { db, engine } = unseal(scope);
   const rows = await db
     .selectFrom("attribute_label")
     .innerJoin("label", "label.id", "attribute_label.label_id")
-    .where(engine.among("attribute_label.item_id", itemIds))
+    .where(engine.among("attribute_label.item_id", idsOf(items)))
     .selectAll("label")
     .select("attribute_label.attribute_id")
     .orderBy("label.name_key")
@@ -59,12 +64,12 @@ export interface LabelHolder {
 
 export async function labelsOn(scope: Scope, { ref, attributeId }: LabelHolder): Promise<LabelRow[]> {
   const item = await findItem(scope, ref);
-  if (attributeId === undefined) return (await labelsOf(scope, [item.id])).get(item.id) ?? [];
+  if (attributeId === undefined) return (await labelsOf(scope, [item])).get(item.id) ?? [];
   await findAttribute(scope, item, attributeId);
-  return (await attributeLabelsOf(scope, [item.id])).get(attributeId) ?? [];
+  return (await attributeLabelsOf(scope, [item])).get(attributeId) ?? [];
 }
 
-async function markItem({ db }: Tx, item_id: number, label_id: number, isOn: boolean): Promise<void> {
+async function markItem({ db }: CoreTx, item_id: number, label_id: number, isOn: boolean): Promise<void> {
   if (isOn)
     await db
       .insertInto("item_label")
@@ -75,13 +80,14 @@ async function markItem({ db }: Tx, item_id: number, label_id: number, isOn: boo
 }
 
 async function markAttribute(
-  tx: Tx,
-  item_id: number,
+  tx: CoreTx,
+  item: Visible,
   attribute_id: number,
   label_id: number,
   isOn: boolean,
 ): Promise<void> {
   const { db } = tx;
+  const item_id = item.id;
   const row = { item_id, attribute_id, label_id };
   if (isOn)
     await db
@@ -94,7 +100,7 @@ async function markAttribute(
       .deleteFrom("attribute_label")
       .where((eb) => eb.and(row))
       .execute();
-  const labels = (await attributeLabelsOf(tx, [item_id])).get(attribute_id) ?? [];
+  const labels = (await attributeLabelsOf(tx, [item])).get(attribute_id) ?? [];
   const level = Math.max(0, ...labels.map((label) => label.level));
   await db
     .updateTable("attribute")
@@ -106,12 +112,12 @@ async function markAttribute(
 
 /** Puts an existing label on, or takes it off. */
 export function setLabel(scope: Scope, { ref, attributeId }: LabelHolder, name: string, isOn: boolean): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const attribute = attributeId === undefined ? undefined : await findAttribute(tx, item, attributeId);
     const label = await findLabel(tx, name);
     note(tx, label.name, Math.max(label.level, attribute?.level ?? 0));
-    if (attribute) await markAttribute(tx, item.id, attribute.id, label.id, isOn);
+    if (attribute) await markAttribute(tx, item, attribute.id, label.id, isOn);
     else await markItem(tx, item.id, label.id, isOn);
     await editItem(tx, item, { level: (await labelLevels(tx, [item.id])).get(item.id) ?? 0 });
   });

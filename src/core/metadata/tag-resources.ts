@@ -6,7 +6,7 @@ import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import { isVisibleItem, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
 import {
   compareNumber,
@@ -52,7 +52,7 @@ export async function findTag(scope: Scope, name: string): Promise<TagRow> {
   return tag;
 }
 
-async function declare(tx: Tx, tag: TagRow, changes: Partial<TagRow>): Promise<TagRow> {
+async function declare(tx: CoreTx, tag: TagRow, changes: Partial<TagRow>): Promise<TagRow> {
   const declared = { ...tag, ...changes, declared: 1 } as const;
   await tx.db.updateTable("tag").set(declared).where("id", "=", tag.id).execute();
   return declared;
@@ -60,7 +60,7 @@ async function declare(tx: Tx, tag: TagRow, changes: Partial<TagRow>): Promise<T
 
 /** Creates the tag, or describes one that exists. */
 export function createTag(scope: Scope, name: string, description?: string) {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const shown = await tryTag(tx, name);
     const tag = shown ?? (await ensureTag(tx, name));
     note(tx, name);
@@ -69,7 +69,7 @@ export function createTag(scope: Scope, name: string, description?: string) {
 }
 
 /** Takes the tag off the visible items, and puts `successor` in its place. The tag goes unless hidden items keep it. */
-async function retire(tx: Tx, tag: TagRow, successor?: TagRow): Promise<void> {
+async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void> {
   const { db, engine } = tx;
   for await (const items of carriersOf(tx, "tag", tag.id)) {
     const onThese = sql<boolean>`tag_id = ${tag.id} and ${engine.among(
@@ -100,7 +100,7 @@ export function updateTag(
   oldName: string,
   { name, description }: { name?: string; description?: string },
 ): Promise<TagRow> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const tag = await findTag(tx, oldName);
     const changes = { name: name ?? tag.name, description: description ?? tag.description };
     note(tx, changes.name);
@@ -117,7 +117,7 @@ export function updateTag(
 }
 
 export function deleteTag(scope: Scope, name: string): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const tag = await findTag(tx, name);
     note(tx, tag.name, tag.declared ? 0 : tx.clearance);
     await retire(tx, tag);

@@ -1,23 +1,26 @@
 // Tags on items. Tags as things of their own are in tag-resources.ts.
+
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
 import { BY_USER, type TagRow } from "../../db/tables.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
-import { type Condition, findItem } from "../access/read-gate.ts";
+import { type Condition, findItem, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { editItem } from "../items/item-writes.ts";
+import { unseal } from "../storage/database.ts";
 
 export const taggedWith = (tagId: number): Condition =>
   sql`item.id in (select item_id from item_tag where tag_id = ${tagId})`;
 
-/** The tags of items that came through the read gate, by item id. */
-export async function tagsOf({ db, engine }: Scope, itemIds: readonly number[]) {
+/** The tags of the items, by item id. */
+export async function tagsOf(scope: Scope, items: readonly Visible[]) {
+  const { db, engine } = unseal(scope);
   const rows = await db
     .selectFrom("item_tag")
     .innerJoin("tag", "tag.id", "item_tag.tag_id")
-    .where(engine.among("item_tag.item_id", itemIds))
+    .where(engine.among("item_tag.item_id", idsOf(items)))
     .select(["item_tag.item_id", "tag.id", "tag.name", "tag.name_key", "tag.description"])
     .distinct()
     .orderBy("tag.name_key")
@@ -26,7 +29,7 @@ export async function tagsOf({ db, engine }: Scope, itemIds: readonly number[]) 
 }
 
 /** Looks past the gate, since a name is unique in its owner whoever may see the tag. */
-const storedTag = ({ db, owner }: Tx, name: string) =>
+const storedTag = ({ db, owner }: CoreTx, name: string) =>
   db
     .selectFrom("tag")
     .selectAll()
@@ -34,7 +37,7 @@ const storedTag = ({ db, owner }: Tx, name: string) =>
     .where("name_key", "=", fold(name))
     .executeTakeFirst();
 
-export async function ensureTag(tx: Tx, name: string): Promise<TagRow> {
+export async function ensureTag(tx: CoreTx, name: string): Promise<TagRow> {
   const stored = await storedTag(tx, name);
   if (stored) return stored;
   const tag: TagRow = {
@@ -50,7 +53,7 @@ export async function ensureTag(tx: Tx, name: string): Promise<TagRow> {
 }
 
 export function addTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const tag = await ensureTag(tx, name);
     const { numInsertedOrUpdatedRows } = await tx.db
@@ -66,7 +69,7 @@ export function addTag(scope: Scope, ref: ItemRef, name: string): Promise<void> 
 
 /** Removing a tag that the item does not carry is not an error. */
 export function removeTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
-  return write(scope, async (tx) => {
+  return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const tag = await storedTag(tx, name);
     if (!tag) return;

@@ -1,5 +1,6 @@
 // A publication keeps a snapshot of each item, and is read through the gate like the items themselves:
 // what has since been labelled above the reader's clearance, or made private, drops out.
+
 import { type SqlBool, sql } from "kysely";
 import { insertRows, newId } from "../../db/rows.ts";
 import { type ItemRow, type Tables, toFlag } from "../../db/tables.ts";
@@ -8,9 +9,10 @@ import type { ItemRef, Page } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { findItem, isVisibleItem, visible } from "../access/read-gate.ts";
 import { outbound, type Scope, scanning } from "../access/scope.ts";
-import { note, write } from "../access/write-gate.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
 import { tryLabel } from "../metadata/labels.ts";
 import { listRows } from "../query/listing.ts";
+import { unseal } from "../storage/database.ts";
 import { type Snapshot, takeSnapshots } from "./snapshots.ts";
 
 export type Publication = Tables["publication"] & { groups: number; indicators: number };
@@ -30,7 +32,10 @@ function isVisibleMember(reader: Scope) {
 function publicationsOf(scope: Scope, group: ItemRow) {
   const count = (kind: string) => sql<number>`(select count(*) from publication_member
     where publication_id = publication.id and publication_member.kind = ${kind} and ${isVisibleMember(scope)})`;
-  const query = scanning(scope).db.selectFrom("publication").where("item_id", "=", group.id).where("complete", "=", 1);
+  const query = unseal(scanning(scope))
+    .db.selectFrom("publication")
+    .where("item_id", "=", group.id)
+    .where("complete", "=", 1);
   return query.selectAll().select([count("group").as("groups"), count("indicator").as("indicators")]);
 }
 
@@ -52,7 +57,7 @@ export function recordPublication(
   rules: PublishRules,
   target_owner: string | null,
 ): Promise<number> {
-  return write(outbound(scope), async (tx) => {
+  return coreWrite(outbound(scope), async (tx) => {
     const group = await findItem(tx, ref);
     const labelIds = new Set<number>();
     for (const name of rules.securityLabelList ?? []) {
@@ -96,7 +101,7 @@ export interface Member {
 
 /** The members that the reader may see, groups first, a chunk at a time. */
 export async function* readMembers(scope: Scope, publicationId: number): AsyncGenerator<Member[]> {
-  const { db, engine } = scanning(scope);
+  const { db, engine } = unseal(scanning(scope));
   for (let after: number | undefined = -1; after !== undefined; ) {
     const rows: Tables["publication_member"][] = await db
       .selectFrom("publication_member")

@@ -6,13 +6,14 @@ import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
 import { readGroupRecord, readIndicatorRecord } from "../../values/records.ts";
 import { quote } from "../../values/text.ts";
 import { tryItem } from "../access/read-gate.ts";
-import { type CallerScope, requireRole, type Scope, scopeIn } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CallerScope, raiseRights, requireRole, type Scope, scopeIn } from "../access/scope.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { applyDrafts } from "../claims/apply.ts";
 import { defaultWriteOptions, userSource } from "../claims/options.ts";
 import { editItem } from "../items/item-writes.ts";
 import { linkRow } from "../items/links.ts";
 import { copyContent, findBlob } from "../storage/blobs.ts";
+import { unseal } from "../storage/database.ts";
 import {
   findPublication,
   type Member,
@@ -29,11 +30,11 @@ function draftOf({ directory, owner }: Scope, { kind, record }: Member): Draft {
   return { ...readGroupRecord({ ...record, fileText: undefined }, rules), xid: `${owner.id}:${record.xid}` };
 }
 
-async function copyFile(source: Scope, tx: Tx, originalId: number, copyId: number): Promise<void> {
+async function copyFile(source: Scope, tx: CoreTx, originalId: number, copyId: number): Promise<void> {
   const original = await tryItem(source, { id: originalId });
-  const blob = original && (await findBlob(source.db, { item_id: originalId }));
-  // The copy may carry a label that its writer is not cleared for in the community.
-  const copy = await tryItem({ ...tx, clearance: source.clearance }, { id: copyId });
+  const blob = original && (await findBlob(unseal(source).db, { item_id: originalId }));
+  const reason = "The copy may carry a label that its writer is cleared for at home, but not in the community.";
+  const copy = await tryItem(raiseRights(tx, { clearance: source.clearance }, reason), { id: copyId });
   if (!original || !blob || !copy) return;
   await copyContent(tx, blob, { item_id: copyId });
   const { malware, password, status, fileSize, content } = fieldsOf(original);
@@ -44,7 +45,7 @@ async function copyFile(source: Scope, tx: Tx, originalId: number, copyId: numbe
 
 /** Everything arrives in one write, or nothing does. */
 function copyInto(target: CallerScope, source: Scope, publicationId: number): Promise<void> {
-  return write(target, async (tx) => {
+  return coreWrite(target, async (tx) => {
     const copies = new Map<number, number>();
     for await (const members of readMembers(source, publicationId)) {
       const drafts = members.map((member) => draftOf(source, member));
@@ -94,7 +95,7 @@ export async function publish(
   try {
     if (target) await copyInto(target, scope, id);
   } catch (error) {
-    await write(scope, (tx) => tx.db.deleteFrom("publication").where("id", "=", id).execute());
+    await coreWrite(scope, (tx) => tx.db.deleteFrom("publication").where("id", "=", id).execute());
     throw error;
   }
   return findPublication(scope, ref, id);

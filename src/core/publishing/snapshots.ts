@@ -1,10 +1,12 @@
 // Takes a group and its neighbours as they are now, in the words of a batch file.
+
 import { sql } from "kysely";
-import type { ItemRow, LabelRow, Tables } from "../../db/tables.ts";
+import type { LabelRow, Tables } from "../../db/tables.ts";
 import { collect } from "../../io/bytes.ts";
 import { fieldsOf, groupBy } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { LONG_TEXT, shownFields } from "../../values/types/group-types.ts";
+import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { tryGroupFile } from "../items/group-files.ts";
 import { storedValue } from "../items/indicators.ts";
@@ -13,6 +15,7 @@ import { attributesOf, attributeXid } from "../metadata/attributes.ts";
 import { attributeLabelsOf, labelsOf } from "../metadata/labels.ts";
 import { tagsOf } from "../metadata/tags.ts";
 import { itemChunks } from "../query/listing.ts";
+import { unseal } from "../storage/database.ts";
 
 export interface Snapshot {
   /** A batch record, without its attributes and links. */
@@ -32,7 +35,7 @@ export interface Withheld {
 const labelRecords = (labels: LabelRow[]) =>
   labels.map(({ name, description, color }) => ({ name, description, color: color ?? undefined }));
 
-async function ownFields(scope: Scope, item: ItemRow) {
+async function ownFields(scope: Scope, item: VisibleItem) {
   if (item.kind === "indicator") {
     const { type, parts } = storedValue(scope, item);
     const { parts: _stored, ...fields } = fieldsOf(item);
@@ -55,7 +58,8 @@ async function ownFields(scope: Scope, item: ItemRow) {
 }
 
 /** Each link goes with the later of its two ends. `taken` holds the members so far. */
-async function linksAmong({ db, engine }: Scope, ids: number[]) {
+async function linksAmong(scope: Scope, ids: number[]) {
+  const { db, engine } = unseal(scope);
   const links = await db
     .selectFrom("link")
     .selectAll()
@@ -68,25 +72,25 @@ async function linksAmong({ db, engine }: Scope, ids: number[]) {
   ];
 }
 
-async function* neighbourhood(scope: Scope, group: ItemRow): AsyncGenerator<ItemRow[]> {
+async function* neighbourhood(scope: Scope, group: VisibleItem): AsyncGenerator<VisibleItem[]> {
   yield [group];
   yield* itemChunks(scope, { kind: "group", conditions: [linkedTo(group.id)] }, 20);
   yield* itemChunks(scope, { kind: "indicator", active: true, conditions: [linkedTo(group.id)] });
 }
 
 /** The group itself first, then its groups, then its indicators, a chunk at a time. */
-export async function* takeSnapshots(scope: Scope, group: ItemRow, withheld: Withheld) {
+export async function* takeSnapshots(scope: Scope, group: VisibleItem, withheld: Withheld) {
   const taken = new Set<number>();
   const isWithheld = (labels: LabelRow[]) => labels.some(({ id }) => withheld.labelIds.has(id));
   for await (const items of neighbourhood(scope, group)) {
     const ids = items.map(({ id }) => id);
     const [tags, labels, linksOf] = [
-      await tagsOf(scope, ids),
-      await labelsOf(scope, ids),
+      await tagsOf(scope, items),
+      await labelsOf(scope, items),
       await linksAmong(scope, ids),
     ];
-    const [attributes, attributeLabels] = [await attributesOf(scope, ids), await attributeLabelsOf(scope, ids)];
-    const chunk: { item: ItemRow; snapshot: Snapshot }[] = [];
+    const [attributes, attributeLabels] = [await attributesOf(scope, items), await attributeLabelsOf(scope, items)];
+    const chunk: { item: VisibleItem; snapshot: Snapshot }[] = [];
     for (const item of items) {
       const own = labels.get(item.id) ?? [];
       if (isWithheld(own) || (withheld.unlabelled && own.length === 0)) continue;

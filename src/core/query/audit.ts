@@ -1,4 +1,5 @@
 // Reads the audit trail, which the write gate writes.
+
 import { type SqlBool, sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
 import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
@@ -6,9 +7,10 @@ import { notFound } from "../../values/errors.ts";
 import type { Page, Paged } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
-import { hidesNames, shownName } from "../access/anonymity.ts";
+import { shownName, userNameBehind } from "../access/anonymity.ts";
 import { type Condition, itemsWithIds, visible, visibleTombstones } from "../access/read-gate.ts";
 import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 import { listRows } from "./listing.ts";
 
 export interface Subject extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
@@ -61,7 +63,7 @@ function newestFirst(db: Connection, conditions: Condition[], page: Page): Promi
 async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number, Subject>> {
   const living = await itemsWithIds(scope, ids);
   const gone = await visibleTombstones(scope)
-    .where(scope.engine.among("item_id", ids))
+    .where(unseal(scope).engine.among("item_id", ids))
     .where("reason", "=", "deleted")
     .select(["item_id as id", "kind", "type", "name"])
     .execute();
@@ -72,7 +74,7 @@ async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number,
 }
 
 async function entries(scope: CallerScope, conditions: Condition[], page: Page): Promise<Paged<AuditEntry>> {
-  const { total, rows } = await newestFirst(scanning(scope).db, [visibleRows(scope), ...conditions], page);
+  const { total, rows } = await newestFirst(unseal(scanning(scope)).db, [visibleRows(scope), ...conditions], page);
   const idsOf = ({ item_id, other_id }: Tables["audit"]) => [item_id, other_id].filter((id) => id !== null);
   const subjects = await subjectsWithIds(scanning(scope), [...new Set(rows.flatMap(idsOf))]);
   return {
@@ -87,14 +89,8 @@ async function entries(scope: CallerScope, conditions: Condition[], page: Page):
 
 export function ownerAudit(scope: CallerScope, filter: AuditFilter, page: Page): Promise<Paged<AuditEntry>> {
   requireRole(scope, "admin");
-  const { directory } = scope;
-  let { user } = filter;
-  if (user !== undefined && hidesNames(scope)) {
-    // Searching by real name would tell whose pseudonym is whose. No user's name holds a line break.
-    user = [...directory.accounts.values()].find(({ pseudonym }) => pseudonym === user)?.userName ?? "\n";
-  } else if (user !== undefined) {
-    user = directory.accountNamed(user)?.userName ?? user;
-  }
+  // No user's name holds a line break, so a hidden name finds nothing.
+  const user = filter.user === undefined ? undefined : (userNameBehind(scope, filter.user) ?? "\n");
   return entries(scope, narrowing({ ...filter, user }), page);
 }
 
@@ -103,7 +99,7 @@ export async function instanceAudit(scope: CallerScope, filter: AuditFilter, pag
   requireInstanceAdmin(scope);
   const user = filter.user && (scope.directory.accountNamed(filter.user)?.userName ?? filter.user);
   const conditions = [sql<SqlBool>`audit.owner_id = ${INSTANCE}`, ...narrowing({ ...filter, user })];
-  const { total, rows } = await newestFirst(scope.engine.scans, conditions, page);
+  const { total, rows } = await newestFirst(unseal(scope).engine.scans, conditions, page);
   return { total, rows: rows.map((row) => ({ ...row, user: row.user_name || undefined, items: [] })) };
 }
 

@@ -1,10 +1,12 @@
 // An owner's indicators as a stream of changes, from which a reader can keep an exact copy.
+
 import { type SqlBool, sql } from "kysely";
 import { invalid } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import type { Stamp } from "../../values/time.ts";
 import { isVisibleItem, lastWrite, viewOf, visible, visibleItems, visibleTombstones } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
+import { inSnapshot } from "../access/scope.ts";
 import { type DescribedItem, displayedTexts } from "../items/indicators.ts";
 import { requireDeletionsKept } from "./forgotten.ts";
 
@@ -87,8 +89,7 @@ function goneItems(scope: Scope, { since }: Position, limit: number): Promise<Ch
 /** Items and tombstones are read from one snapshot, and the write gate puts their stamps in commit order. */
 export function readChanges(reader: Scope, cursor: string | undefined, limit: number): Promise<Changes> {
   const resumed = cursor === undefined ? undefined : readCursor(reader, cursor);
-  return reader.engine.snapshot(async (db) => {
-    const scope = { ...reader, db };
+  return inSnapshot(reader, async (scope) => {
     const now = await lastWrite(scope);
     const from = resumed ?? { after: 0, since: now };
     if (from.since > now) throw unusable("The cursor is ahead of this database, which must have been restored");

@@ -1,9 +1,11 @@
 // Filters as rows of data: each says what it takes, and how it becomes SQL.
+
 import { type Expression, type SqlBool, sql } from "kysely";
 import { type Filter, type FilterField, type FilterValues, type Operator, parseFilters } from "../../values/filters.ts";
 import { fold } from "../../values/text.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 
 export interface StoreFilter extends FilterField {
   condition(scope: Scope, operator: Operator, value: never): Condition | Promise<Condition>;
@@ -45,16 +47,22 @@ export const nameColumn = (column: string) =>
   filter("text", "=^", (_scope, operator, value) => compare(sql.ref(column), operator, fold(value)));
 
 export const timeField = (member: string) =>
-  filter("time", "<>", ({ engine }, operator, value) =>
-    compareNumber(engine.jsonNumber("item.fields", member), operator, value),
+  filter("time", "<>", (scope, operator, value) =>
+    compareNumber(unseal(scope).engine.jsonNumber("item.fields", member), operator, value),
+  );
+
+/** `read` turns what was typed into the stored spelling. */
+export const textField = (member: string, operators: string, read: (text: string) => string) =>
+  filter("text", operators, (scope, operator, value) =>
+    compare(unseal(scope).engine.jsonText("item.fields", member), operator, read(value)),
   );
 
 export const flagField = (member: string) =>
   filter(
     "flag",
     "=",
-    ({ engine }, _operator, value) =>
-      sql`coalesce(${engine.jsonText("item.fields", member)}, 'false') = ${String(value)}`,
+    (scope, _operator, value) =>
+      sql`coalesce(${unseal(scope).engine.jsonText("item.fields", member)}, 'false') = ${String(value)}`,
   );
 
 export const readFilters = (scope: Scope, table: FilterTable, { filters = [] }: FilterQuery) =>

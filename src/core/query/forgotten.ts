@@ -1,9 +1,11 @@
 import { Refusal } from "../../values/errors.ts";
 import { formatStamp, type Stamp } from "../../values/time.ts";
 import type { Scope } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 
 /** The stamp of the newest deletion that the owner has forgotten, or 0. A pull from there on misses nothing. */
-export async function deletionsKeptAfter({ db, owner }: Scope): Promise<Stamp> {
+export async function deletionsKeptAfter(scope: Scope): Promise<Stamp> {
+  const { db, owner } = unseal(scope);
   const row = await db.selectFrom("owner").select("forgotten_until").where("id", "=", owner.id).executeTakeFirst();
   return row?.forgotten_until ?? 0;
 }

@@ -1,4 +1,5 @@
 // Where addresses are. Nothing is stored: a filter looks each Address up, so a new database holds at once.
+
 import { createRequire } from "node:module";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sql } from "kysely";
@@ -15,6 +16,7 @@ import { Address } from "../../values/indicators/indicator-types.ts";
 import { fold } from "../../values/text.ts";
 import type { Directory } from "../access/directory.ts";
 import { type Scope, scanning } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 import { type FilterTable, filter } from "./filtering.ts";
 import { inChunks, selectedItems } from "./listing.ts";
 
@@ -88,7 +90,7 @@ const geoFilter = (field: GeoField) =>
     located.set(scope, known);
     known[field] ??= await locateAddresses(scope, field);
     const ids = [...known[field]].flatMap(([value, ids]) => (comparable(value) === comparable(wanted) ? ids : []));
-    return ids.length === 0 ? sql`false` : scope.engine.among("item.id", ids);
+    return ids.length === 0 ? sql`false` : unseal(scope).engine.among("item.id", ids);
   });
 
 export const geoFilters: FilterTable = Object.fromEntries(GEO_FIELDS.map((field) => [field, geoFilter(field)]));

@@ -1,5 +1,16 @@
 export { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "./audit.ts";
+export { blockShapes, itemsWithKeys, type KeyedItem } from "./by-key.ts";
 export { type Change, readChanges } from "./changes.ts";
+export {
+  allOf,
+  hasAnyTag,
+  hasIdBelow,
+  hasLevelUpTo,
+  isActive,
+  isNotPrivate,
+  meetsEach,
+  tagIdsNamed,
+} from "./conditions.ts";
 export { listDeleted } from "./deleted.ts";
 export {
   compare,
@@ -10,6 +21,7 @@ export {
   nameColumn,
   numberColumn,
   readFilters,
+  textField,
   timeField,
   toConditions,
 } from "./filtering.ts";
@@ -26,6 +38,8 @@ export {
   listRows,
   type Selection,
   selectedItems,
+  walkColumns,
 } from "./listing.ts";
 export { talliesSince } from "./metric-tallies.ts";
 export { type ChangeFilter, changesAfter, divideWindow, readPart } from "./published.ts";
+export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";

@@ -7,6 +7,7 @@ import { fold } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 import {
   compareNumber,
   type FilterQuery,
@@ -30,7 +31,7 @@ function summaryIs(scope: Scope, text: string): Condition {
     (trySummary(type, text)?.keys ?? []).map((key) => ({ type: type.name, key })),
   );
   if (pairs.length === 0) return sql`false`;
-  const keys = scope.engine.among(
+  const keys = unseal(scope).engine.among(
     "key",
     pairs.map(({ key }) => key),
   );

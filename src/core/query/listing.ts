@@ -1,9 +1,19 @@
 // Lists of items, with their totals. Every list is ordered by id, so pages neither skip nor repeat.
+
 import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import type { ItemKind, Page, Paged } from "../../values/items.ts";
-import { type Condition, itemsWithIds, visibleCounters, visibleItems } from "../access/read-gate.ts";
+import {
+  type Condition,
+  itemsWithIds,
+  type ThroughGate,
+  type Visible,
+  type VisibleItem,
+  visibleCounters,
+  visibleItems,
+} from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 import { bookmarksOf } from "./bookmarks.ts";
 
 export interface Selection {
@@ -45,7 +55,7 @@ export async function highestLevel(scope: Scope, selection: Selection): Promise<
   return (await query.executeTakeFirstOrThrow()).level;
 }
 
-type ItemQuery<Row = object> = SelectQueryBuilder<Tables, "item", Row>;
+type ItemQuery<Row = ThroughGate> = SelectQueryBuilder<Tables, "item", Row>;
 
 /** One page of items, with the columns that `select` adds. */
 export async function listColumns<Row extends { id: number }>(
@@ -63,8 +73,12 @@ export async function listColumns<Row extends { id: number }>(
   if (previous !== undefined) page = page.where("item.id", newestFirst ? "<" : ">", previous);
   else if (start > 0) {
     // The skipping happens in an index, and only the page's own rows are read.
-    const ids = page.select("item.id").offset(start);
-    page = scanning(scope).db.selectFrom("item").where("item.id", "in", ids).orderBy("item.id", order);
+    const ids = page.select("item.id").offset(start).$castTo<{ id: number }>();
+    page = unseal(scanning(scope))
+      .db.selectFrom("item")
+      .where("item.id", "in", ids)
+      .orderBy("item.id", order)
+      .$castTo<ThroughGate>();
   }
   const rows = (await select(page).execute()) as Row[];
   const last = rows[limit - 1];
@@ -78,7 +92,7 @@ export async function withTotal<T>(rows: T[], { start, limit }: Page, count: () 
   return { total: rows.length < limit ? rows.length : await count(), rows };
 }
 
-export const listItems = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<ItemRow>> =>
+export const listItems = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<VisibleItem>> =>
   listColumns(scope, selection, listing, (query) => query.selectAll());
 
 /** Every row of a query over items, a chunk at a time. The items may be changed or deleted between chunks. */
@@ -98,7 +112,7 @@ export async function* inChunks<Row extends { id: number }>(
 const IDS_AT_ONCE = 100_000;
 
 /** Every selected item with the columns that `select` adds, a chunk at a time. */
-export async function* columnChunks<Row extends { id: number }>(
+async function* chunksOf<Row extends { id: number }>(
   scope: Scope,
   selection: Selection,
   select: (query: ItemQuery) => ItemQuery<Row>,
@@ -108,15 +122,33 @@ export async function* columnChunks<Row extends { id: number }>(
   for await (const found of inChunks(selectedItems(reader, selection).select("item.id"), IDS_AT_ONCE)) {
     for (let at = 0; at < found.length; at += size) {
       const ids = found.slice(at, at + size).map(({ id }) => id);
-      yield (await select(visibleItems(reader).where(scope.engine.among("item.id", ids)))
+      yield (await select(visibleItems(reader).where(unseal(scope).engine.among("item.id", ids)))
         .orderBy("item.id")
         .execute()) as Row[];
     }
   }
 }
 
-export const itemChunks = (scope: Scope, selection: Selection, size?: number): AsyncGenerator<ItemRow[]> =>
-  columnChunks(scope, selection, (query) => query.selectAll(), size);
+export const itemChunks = (scope: Scope, selection: Selection, size?: number): AsyncGenerator<VisibleItem[]> =>
+  chunksOf(scope, selection, (query) => query.selectAll(), size);
+
+type Columns<K extends keyof ItemRow> = Visible<Pick<ItemRow, K | "id">>;
+const selecting = <K extends keyof ItemRow>(query: ItemQuery, columns: readonly K[]) =>
+  query
+    .select(["item.id", ...(columns as readonly (keyof ItemRow)[]).filter((name) => name !== "id")])
+    .$castTo<Columns<K>>();
+
+/** Some columns of every selected item, a chunk at a time. */
+export const columnChunks = <K extends keyof ItemRow>(scope: Scope, selection: Selection, columns: readonly K[]) =>
+  chunksOf(scope, selection, (query) => selecting(query, columns));
+
+/** The same in one pass, for a selection whose conditions cost nothing to ask again for each chunk. */
+export const walkColumns = <K extends keyof ItemRow>(
+  scope: Scope,
+  selection: Selection,
+  columns: readonly K[],
+  size: number,
+) => inChunks(selecting(selectedItems(scanning(scope), selection), columns), size);
 
 /** One page of any ordered query, with its total. */
 export async function listRows<DB, T extends keyof DB, Row>(
@@ -133,12 +165,14 @@ export async function listRows<DB, T extends keyof DB, Row>(
 }
 
 /** The visible items of any kind that carry a tag or label, a chunk at a time. */
-export async function* carriersOf(scope: Scope, what: "tag" | "label", id: number): AsyncGenerator<ItemRow[]> {
+export async function* carriersOf(scope: Scope, what: "tag" | "label", id: number): AsyncGenerator<VisibleItem[]> {
   for (let after: number | undefined = 0; after !== undefined; ) {
     const { rows }: { rows: { item_id: number }[] } = await sql<{
       item_id: number;
     }>`select item_id from ${sql.id(`item_${what}`)}
-      where ${sql.id(`${what}_id`)} = ${id} and item_id > ${after} order by item_id limit 2500`.execute(scope.db);
+      where ${sql.id(`${what}_id`)} = ${id} and item_id > ${after} order by item_id limit 2500`.execute(
+      unseal(scope).db,
+    );
     const items = await itemsWithIds(
       scope,
       rows.map(({ item_id }) => item_id),

@@ -1,9 +1,11 @@
 // What an owner's records add to its figures on each day, as far as one scope may see them.
+
 import { type RawBuilder, sql } from "kysely";
 import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../../values/figures.ts";
 import { DAY, type Millis } from "../../values/time.ts";
 import { isVisibleItem, visible, visibleItems, visibleTags, visibleTombstones } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
+import { unseal } from "../storage/database.ts";
 
 export interface Tally {
   /** 0 is the first day of the window, and -1 stands for all that came before it. */
@@ -25,7 +27,8 @@ const each = (names: string[], amount: number) => Object.fromEntries(names.map((
 /** What is dated in the future is held today all the same. */
 const heldSince = (day: number) => Math.min(day, TODAY);
 
-async function rowsOf<Row>({ db }: Scope, query: RawBuilder<unknown>) {
+async function rowsOf<Row>(scope: Scope, query: RawBuilder<unknown>) {
+  const { db } = unseal(scope);
   return (await query.execute(db)).rows as (Row & { day: number; amount: number })[];
 }
 

@@ -1,13 +1,15 @@
 // An owner's indicators in the order of their feed times, as TAXII publishes them. Nothing private leaves.
+
 import { type SqlBool, sql } from "kysely";
 import type { ItemRow } from "../../db/tables.ts";
 import { type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
 import { type Stamp, stampToMillis } from "../../values/time.ts";
 import { type Condition, visibleItems, visibleTombstones } from "../access/read-gate.ts";
-import { outbound, type Scope } from "../access/scope.ts";
+import { inSnapshot, outbound, type Scope } from "../access/scope.ts";
 import { displayedTexts, storedValue } from "../items/indicators.ts";
 import { labelsOf } from "../metadata/labels.ts";
 import { tagsOf } from "../metadata/tags.ts";
+import { unseal } from "../storage/database.ts";
 
 /** The most indicators in one part of a TAXII 1.1 poll. */
 const PART_SIZE = 1000;
@@ -27,14 +29,13 @@ const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
     .orderBy("changed_at")
     .limit(PART_SIZE);
 
-/** A label put on between two queries must not show on a row that was read before it. */
-const inSnapshot = <T>(scope: Scope, work: (scope: Scope) => Promise<T>) =>
-  scope.engine.snapshot((db) => work({ ...scope, db }));
-
-/** Just after a large load, PostgreSQL can take an owner for nearly empty, and would sort all of it for each page. */
+/**
+ * A label put on between two queries must not show on a row that was read before it, hence the snapshot. Just after
+ * a large load, PostgreSQL can take an owner for nearly empty, and would sort all of it for each page.
+ */
 const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
   inSnapshot(outer, async (scope) => {
-    await scope.engine.preferIndexOrder(scope.db);
+    await unseal(scope).engine.preferIndexOrder(unseal(scope).db);
     return work(scope);
   });
 
@@ -49,8 +50,8 @@ async function readStored(scope: Scope, query: ReturnType<typeof storedIndicator
   const [description] = displayedTexts(scope);
   const rows = await query.select([...VALUE_COLUMNS, "id", "active", "rating", "confidence", description]).execute();
   if (rows.length === 0) return [];
-  const ids = rows.map(({ id }) => id);
-  const [tags, labels] = [await tagsOf(scope, ids), await labelsOf(scope, ids)];
+
+  const [tags, labels] = [await tagsOf(scope, rows), await labelsOf(scope, rows)];
   return rows.map((row) =>
     Object.assign(publish(scope, row, row.active ? "active" : "inactive"), {
       rating: row.rating ?? undefined,
@@ -71,7 +72,8 @@ export interface ChangeFilter {
 }
 
 /** A version is the feed time, or the date added while that is later. No index finds the second kind. */
-function hasVersion({ engine }: Scope, versions: readonly Stamp[]): Condition {
+function hasVersion(scope: Scope, versions: readonly Stamp[]): Condition {
+  const { engine } = unseal(scope);
   const byFeedTime = sql<SqlBool>`(${engine.among("changed_at", versions)} and changed_at >= date_added * 1000)`;
   const dates = versions.filter((stamp) => stamp % 1000 === 0).map(stampToMillis);
   if (dates.length === 0) return byFeedTime;
@@ -81,7 +83,7 @@ function hasVersion({ engine }: Scope, versions: readonly Stamp[]): Condition {
 function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "item" | "tombstone"): Condition {
   const conditions = [sql`changed_at > ${after}`, ...(versions ? [hasVersion(scope, versions)] : [])];
   if (ids) {
-    const hasId = scope.engine.among(table === "item" ? "id" : "item_id", ids);
+    const hasId = unseal(scope).engine.among(table === "item" ? "id" : "item_id", ids);
     // Given their feed times too, no planner walks all of the owner's changes to find a few ids.
     conditions.push(sql`${hasId} and changed_at in (select changed_at from ${sql.id(table)} where ${hasId})`);
   }
@@ -119,8 +121,8 @@ export function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
     let count = 0;
     for (;;) {
       const part = onePartOf(scope, partEnds.at(-1) ?? begin, end).select("changed_at");
-      const { size, last } = await scope.db
-        .selectFrom(part.as("part"))
+      const { size, last } = await unseal(scope)
+        .db.selectFrom(part.as("part"))
         .select((eb) => [eb.fn.countAll<number>().as("size"), eb.fn.max("changed_at").as("last")])
         .executeTakeFirstOrThrow();
       count += size;

@@ -1,16 +1,18 @@
 // The Hosts that the server resolves by itself. `dns_watch` is only their timetable, and follows the items.
+
 import { type SqlBool, sql } from "kysely";
 import { insertRows, updateRows } from "../../db/rows.ts";
 import { Host } from "../../values/indicators/indicator-types.ts";
 import { type Millis, type Stamp, wholeSeconds } from "../../values/time.ts";
 import { lastWrite, tryItem, visible, visibleItems } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { write } from "../access/write-gate.ts";
+import { coreWrite } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
+import { unseal } from "../storage/database.ts";
 import { insertResolution, resolutionsOf } from "./resolutions.ts";
 
-const isWatched = ({ engine }: Scope) => sql<SqlBool>`item.type = ${Host.name} and item.active = 1
-  and ${engine.jsonText("item.fields", "dnsActive")} = 'true'`;
+const isWatched = (scope: Scope) => sql<SqlBool>`item.type = ${Host.name} and item.active = 1
+  and ${unseal(scope).engine.jsonText("item.fields", "dnsActive")} = 'true'`;
 
 /** Enters the Hosts that changed after `since` in the timetable. Gives the stamp to go on from. */
 export async function watchChangedHosts(scope: Scope, since: Stamp): Promise<Stamp> {
@@ -18,7 +20,7 @@ export async function watchChangedHosts(scope: Scope, since: Stamp): Promise<Sta
   if (until === since) return until;
   const changed = visibleItems(scanning(scope)).where("changed_at", ">", since).where(isWatched(scope));
   const ids = (await changed.select("id").execute()).map(({ id }) => id);
-  const { engine } = scope;
+  const { engine } = unseal(scope);
   for (let at = 0; at < ids.length; at += 2500) {
     await engine.transaction(async (db) => {
       // A Host may have been deleted since the scan.
@@ -32,7 +34,7 @@ export async function watchChangedHosts(scope: Scope, since: Stamp): Promise<Sta
 
 /** The Hosts whose turn has come. Those that are no longer to be resolved leave the timetable. */
 export async function dueHosts(scope: Scope, now: Millis, limit: number): Promise<{ id: number; name: string }[]> {
-  const { engine } = scope;
+  const { engine } = unseal(scope);
   for (;;) {
     const due = await sql<{ id: number; name: string; watched: number }>`
       select item.id, item.name, case when ${isWatched(scope)} then 1 else 0 end as watched
@@ -45,14 +47,18 @@ export async function dueHosts(scope: Scope, now: Millis, limit: number): Promis
   }
 }
 
-export const reschedule = ({ engine }: Scope, rows: { item_id: number; due_at: Millis }[]) =>
-  engine.transaction((db) => updateRows({ engine, db }, "dns_watch", ["item_id"], rows));
+export const reschedule = (scope: Scope, rows: { item_id: number; due_at: Millis }[]) =>
+  unseal(scope).engine.transaction((db) =>
+    updateRows({ engine: unseal(scope).engine, db }, "dns_watch", ["item_id"], rows),
+  );
 
 /** Stores an answer unless it repeats the Host's newest, so that its history lists the changes. */
 export async function recordAnswer(scope: Scope, hostId: number, addresses: string[]): Promise<void> {
-  const [newest] = (await resolutionsOf(scope, hostId, { start: 0, limit: 1 })).rows;
+  const stored = await tryItem(scope, { kind: "indicator", id: hostId });
+  if (!stored) return;
+  const [newest] = (await resolutionsOf(scope, stored, { start: 0, limit: 1 })).rows;
   if (addresses.length === 0 || newest?.addresses.join() === addresses.toSorted().join()) return;
-  await write(scope, async (tx) => {
+  await coreWrite(scope, async (tx) => {
     const host = await tryItem(tx, { kind: "indicator", id: hostId });
     if (!host) return;
     await insertResolution(tx, host, { time: wholeSeconds(tx.now), addresses });

@@ -24,3 +24,4 @@ export {
   withdrawFalsePositives,
   withdrawObservations,
 } from "./sightings.ts";
+export { hasPerson, peopleOf, setPeople } from "./task-people.ts";

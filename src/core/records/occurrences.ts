@@ -1,4 +1,5 @@
 // Where and when a File was seen.
+
 import { newId } from "../../db/rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
@@ -6,9 +7,10 @@ import type { ItemRef, Page } from "../../values/items.ts";
 import type { Millis } from "../../values/time.ts";
 import { findItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { write } from "../access/write-gate.ts";
+import { coreWrite } from "../access/write-gate.ts";
 import { editItem } from "../items/item-writes.ts";
 import { listRows } from "../query/listing.ts";
+import { unseal } from "../storage/database.ts";
 
 export type Occurrence = Tables["occurrence"];
 
@@ -18,8 +20,8 @@ interface Fields {
   date?: Millis;
 }
 
-const occurrencesOf = ({ db }: Scope, file: ItemRow) =>
-  db.selectFrom("occurrence").where("item_id", "=", file.id).selectAll();
+const occurrencesOf = (scope: Scope, file: ItemRow) =>
+  unseal(scope).db.selectFrom("occurrence").where("item_id", "=", file.id).selectAll();
 
 export const listOccurrences = async (scope: Scope, ref: ItemRef, page: Page) =>
   listRows(occurrencesOf(scanning(scope), await findItem(scope, ref)).orderBy("id"), page);
@@ -44,7 +46,7 @@ function withFields(before: Occurrence, { fileName, path, date }: Fields): Occur
 }
 
 export const addOccurrence = (scope: Scope, ref: ItemRef, fields: Fields) =>
-  write(scope, async (tx) => {
+  coreWrite(scope, async (tx) => {
     const file = await findItem(tx, ref);
     const blank = { item_id: file.id, id: await newId(tx), file_name: null, path: null, date: null };
     const occurrence = withFields(blank, fields);
@@ -54,7 +56,7 @@ export const addOccurrence = (scope: Scope, ref: ItemRef, fields: Fields) =>
   });
 
 export const changeOccurrence = (scope: Scope, ref: ItemRef, id: number, fields: Fields) =>
-  write(scope, async (tx) => {
+  coreWrite(scope, async (tx) => {
     const { file, occurrence } = await findOccurrence(tx, ref, id);
     const changed = withFields(occurrence, fields);
     await tx.db.updateTable("occurrence").set(changed).where("item_id", "=", file.id).where("id", "=", id).execute();
@@ -63,7 +65,7 @@ export const changeOccurrence = (scope: Scope, ref: ItemRef, id: number, fields:
   });
 
 export const deleteOccurrence = (scope: Scope, ref: ItemRef, id: number) =>
-  write(scope, async (tx) => {
+  coreWrite(scope, async (tx) => {
     const { file } = await findOccurrence(tx, ref, id);
     await tx.db.deleteFrom("occurrence").where("item_id", "=", file.id).where("id", "=", id).execute();
     await editItem(tx, file);

@@ -1,25 +1,28 @@
 // Observations and false-positive votes. The item's own row keeps their totals.
+
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import { groupBy, type ItemRef, type Page } from "../../values/items.ts";
 import { DAY, type Millis, startOfDay, wholeSeconds } from "../../values/time.ts";
-import { findItem, itemsWithIds, visible } from "../access/read-gate.ts";
+import { findItem, itemsWithIds, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type CallerScope, requireRole, type Scope, scanning } from "../access/scope.ts";
-import { note, type Tx, write } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { editItem } from "../items/item-writes.ts";
 import { listRows } from "../query/listing.ts";
+import { unseal } from "../storage/database.ts";
 
-const observationsOf = ({ db }: Scope, item: ItemRow) => db.selectFrom("observation").where("item_id", "=", item.id);
+const observationsOf = (scope: Scope, item: VisibleItem) =>
+  unseal(scope).db.selectFrom("observation").where("item_id", "=", item.id);
 
 const TOTAL = sql<number>`coalesce(sum(observation.count), 0)`;
 const totals = [TOTAL.as("observations"), sql<Millis | null>`max(observed_at)`.as("last_observed")] as const;
 
 /** An account that does not count gets the same answers as one that does, and changes nothing. */
-async function report(scope: CallerScope, ref: ItemRef, work: (tx: Tx, item: ItemRow) => Promise<ItemRow>) {
+async function report(scope: CallerScope, ref: ItemRef, work: (tx: CoreTx, item: VisibleItem) => Promise<ItemRow>) {
   requireRole(scope, "editor");
   if (!scope.account.countsObservations) return findItem(scope, ref);
-  return write(scope, async (tx) => work(tx, await findItem(tx, ref)));
+  return coreWrite(scope, async (tx) => work(tx, await findItem(tx, ref)));
 }
 
 export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, time?: Millis) =>
@@ -37,7 +40,7 @@ export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, 
   });
 
 export const withdrawObservations = (scope: CallerScope, ref: ItemRef) =>
-  write(scope, async (tx) => {
+  coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const own = tx.db.deleteFrom("observation").where("item_id", "=", item.id).where("account_id", "=", tx.account.id);
     if (!(await own.executeTakeFirst()).numDeletedRows) return;
@@ -62,7 +65,7 @@ export async function countObservations(scope: CallerScope, ref: ItemRef) {
 
 /** The ten active indicators observed most since then, each with its observers, the busiest first. */
 export async function mostObserved(scope: Scope, since: Millis) {
-  const recent = scanning(scope)
+  const recent = unseal(scanning(scope))
     .db.selectFrom("observation")
     .where("observation.owner_id", "=", scope.owner.id)
     .where("observed_at", ">=", since)
@@ -80,7 +83,7 @@ export async function mostObserved(scope: Scope, since: Millis) {
     .execute();
   const ids = top.map(({ item_id }) => item_id);
   const shares = await recent
-    .where(scope.engine.among("item_id", ids))
+    .where(unseal(scope).engine.among("item_id", ids))
     .select(["item_id", "account_id", TOTAL.as("count")])
     .groupBy(["item_id", "account_id"])
     .orderBy(TOTAL, "desc")
@@ -92,7 +95,7 @@ export async function mostObserved(scope: Scope, since: Millis) {
     .map((item) => ({ item, observers: observers.get(item.id) ?? [] }));
 }
 
-async function recountVotes(tx: Tx, item: ItemRow): Promise<ItemRow> {
+async function recountVotes(tx: CoreTx, item: VisibleItem): Promise<ItemRow> {
   const votes = await tx.db
     .selectFrom("false_positive")
     .where("item_id", "=", item.id)
@@ -113,7 +116,7 @@ export const reportFalsePositive = (scope: CallerScope, ref: ItemRef) =>
   });
 
 export const withdrawFalsePositives = (scope: CallerScope, ref: ItemRef) =>
-  write(scope, async (tx) => {
+  coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     const { numDeletedRows } = await tx.db
       .deleteFrom("false_positive")

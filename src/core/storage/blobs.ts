@@ -1,4 +1,5 @@
 // Files are kept in the database, in chunks, so that a backup is whole and any node can serve them.
+
 import { type ExpressionBuilder, sql } from "kysely";
 import type { Connection, Engine } from "../../db/engine.ts";
 import { newId, type Writer } from "../../db/rows.ts";
@@ -6,6 +7,7 @@ import type { Tables } from "../../db/tables.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { HOUR } from "../../values/time.ts";
+import { type Database, engineOf } from "./database.ts";
 
 export const CHUNK_BYTES = 1024 * 1024;
 
@@ -44,10 +46,11 @@ async function createBlob(writer: Writer, size: number, holder?: Holder): Promis
  * nobody's data until a write calls `attachBlob`, and is dropped if none has by the time `use` ends.
  */
 export async function withStagedBlob<T>(
-  engine: Engine,
+  store: Database,
   bytes: AsyncIterable<Buffer>,
   use: (blob: StoredBlob) => Promise<T>,
 ): Promise<T> {
+  const engine = engineOf(store);
   const id = await engine.transaction((db) => createBlob({ engine, db }, 0));
   try {
     let size = 0;
@@ -79,8 +82,8 @@ export async function tryWriting(engine: Engine, bytes: Buffer): Promise<void> {
 const unattached = (db: Connection) => db.deleteFrom("blob").where("item_id", "is", null).where("job_id", "is", null);
 
 /** Drops what a crash left behind in the middle of an upload. */
-export async function dropAbandonedBlobs(engine: Engine): Promise<void> {
-  await engine.transaction((db) =>
+export async function dropAbandonedBlobs(store: Database): Promise<void> {
+  await engineOf(store).transaction((db) =>
     unattached(db)
       .where("touched_at", "<", Date.now() - HOUR)
       .execute(),
@@ -122,11 +125,11 @@ export async function copyContent(writer: Writer, blob: StoredBlob, holder: Hold
   );
 }
 
-/** Ask only for an item that came through the read gate, or a job that the caller may see. */
+/** Features never call this: they get the file of a visible item, or that of a job. */
 export const findBlob = (db: Connection, holder: Holder): Promise<StoredBlob | undefined> =>
   db.selectFrom("blob").select(["id", "size"]).where(heldBy(holder)).executeTakeFirst();
 
-export function blobSource(engine: Engine, { id, size }: StoredBlob): ByteSource {
+export function blobSource(store: Database, { id, size }: StoredBlob): ByteSource {
   let last: { position: number; bytes: Buffer } | undefined;
   return {
     size,
@@ -135,8 +138,8 @@ export function blobSource(engine: Engine, { id, size }: StoredBlob): ByteSource
         const position = Math.floor(at / CHUNK_BYTES);
         // Zip readers ask for many small ranges in a row.
         if (last?.position !== position) {
-          last = await engine.reads
-            .selectFrom("blob_chunk")
+          last = await engineOf(store)
+            .reads.selectFrom("blob_chunk")
             .select(["position", "bytes"])
             .where("blob_id", "=", id)
             .where("position", "=", position)

@@ -1,4 +1,5 @@
 // Whether the database can be read and written, and how much work it holds.
+
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
@@ -6,6 +7,7 @@ import type { Engine } from "../../db/engine.ts";
 import { type Outage, outageOf } from "../../db/outage.ts";
 import { type Millis, SECOND } from "../../values/time.ts";
 import { tryWriting } from "./blobs.ts";
+import { type Database, engineOf } from "./database.ts";
 
 /** About one chunk of a batch. A few bytes still fit a disk that is full for every real write. */
 const PROBE_BYTES = 4 * 1024 * 1024;
@@ -50,17 +52,17 @@ export class Health {
   }
 }
 
-export const itemTotals = ({ reads }: Engine) =>
-  reads
-    .selectFrom("counter")
+export const itemTotals = (store: Database) =>
+  engineOf(store)
+    .reads.selectFrom("counter")
     .select(["kind", sql<number>`sum(total)`.as("total")])
     .groupBy("kind")
     .execute();
 
 /** The jobs that users started and that have not ended. */
-export const pendingJobs = ({ reads }: Engine) =>
-  reads
-    .selectFrom("job")
+export const pendingJobs = (store: Database) =>
+  engineOf(store)
+    .reads.selectFrom("job")
     .select(["kind", "state", sql<number>`count(*)`.as("total"), sql<Millis>`min(created_at)`.as("oldest")])
     .where(sql<boolean>`state in ('queued', 'running')`)
     .where("owner_id", "is not", null)

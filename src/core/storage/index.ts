@@ -8,7 +8,17 @@ export {
   type StoredBlob,
   withStagedBlob,
 } from "./blobs.ts";
+export {
+  bookkeep,
+  newId,
+  refreshStatistics,
+  scanTables,
+  snapshotTables,
+  type TableReader,
+  type Transaction,
+  tables,
+} from "./database.ts";
 export { itemTotals, pendingJobs } from "./health.ts";
 export { BoundedMap, Memory } from "./memory.ts";
 export { digestOf, hashPassword, randomToken, Secrets, sameSecret, verifyPassword } from "./secrets.ts";
-export { openStore, requireKey, Store } from "./store.ts";
+export { connectStore, isUpToDate, openStore, requireKey, Store } from "./store.ts";

@@ -1,16 +1,17 @@
 import { EventEmitter } from "node:events";
 import type { CompiledQuery } from "kysely";
 import type { Connection, Engine, EngineOptions } from "../../db/engine.ts";
-import { openEngine } from "../../db/open.ts";
+import { SCHEMA_VERSION, schemaVersion } from "../../db/migrate.ts";
+import { connectEngine, openEngine } from "../../db/open.ts";
 import { type Directory, loadDirectory } from "../access/directory.ts";
+import { Database, engineOf } from "./database.ts";
 import { Health } from "./health.ts";
 import { Secrets } from "./secrets.ts";
 
 /** An open installation: its database, its key and its cached directory. */
-export class Store {
+export class Store extends Database {
   /** Says "job" when one was queued, so that this node need not wait for its next look. */
   readonly events = new EventEmitter<{ job: [] }>();
-  readonly engine: Engine;
   readonly health: Health;
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;
   #cached?: { revision: number; directory: Promise<Directory> };
@@ -19,8 +20,9 @@ export class Store {
     engine: Engine,
     readonly secrets: Secrets,
   ) {
-    this.health = new Health(engine);
-    this.engine = this.health.engine;
+    const health = new Health(engine);
+    super(health.engine);
+    this.health = health;
     this.#revisionQuery = engine.reads.selectFrom("installation").select("revision").compile();
   }
 
@@ -36,10 +38,6 @@ export class Store {
       });
     }
     return this.#cached.directory;
-  }
-
-  close(): Promise<void> {
-    return this.engine.close();
   }
 }
 
@@ -58,10 +56,22 @@ export async function requireKey(db: Connection, secrets: Secrets): Promise<void
 export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
   const store = new Store(await openEngine(options), new Secrets(secret));
   try {
-    await requireKey(store.engine.reads, store.secrets);
+    await requireKey(engineOf(store).reads, store.secrets);
     return store;
   } catch (error) {
     await store.close();
     throw error;
   }
+}
+
+/** Opens the database and leaves its schema as it is, since an older server may be using it. */
+export const connectStore = async (options: EngineOptions, secret: string) =>
+  new Store(await connectEngine(options), new Secrets(secret));
+
+/** Whether a store from `connectStore` has this release's schema. It refuses the wrong key. */
+export async function isUpToDate(store: Store): Promise<boolean> {
+  const engine = engineOf(store);
+  if ((await schemaVersion(engine, engine.reads)) < SCHEMA_VERSION) return false;
+  await requireKey(engine.reads, store.secrets);
+  return true;
 }

@@ -1,15 +1,17 @@
 // A backup is a header and then every row. Its rows are those of the schema that it was taken
 // from: a restore builds that schema, fills it, and only then applies the later migrations.
+
 import { dumpTables, loadTables, type TablePage } from "../../db/dump.ts";
-import type { Connection, Engine } from "../../db/engine.ts";
+import type { Connection } from "../../db/engine.ts";
 import { SCHEMA_VERSION, schemaVersion } from "../../db/migrate.ts";
 import { decodeBackup, encodeBackup, verifyBackup } from "../../formats/backup/backup-file.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { type Directory, loadDirectory } from "../access/directory.ts";
+import { engineOf } from "../storage/database.ts";
 import { Secrets } from "../storage/secrets.ts";
-import { requireKey } from "../storage/store.ts";
+import { requireKey, type Store } from "../storage/store.ts";
 
 /** What a restore needs from outside the database. */
 export interface Belongings {
@@ -43,10 +45,11 @@ const isInstalled = async (db: Connection) => (await db.selectFrom("installation
 
 /** Gives `save` the bytes of one state of the database, while writes go on. It writes nothing there itself. */
 export function backUp(
-  engine: Engine,
+  store: Store,
   belongings: Belongings,
   save: (bytes: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<BackupSummary> {
+  const engine = engineOf(store);
   return engine.snapshot(async (db) => {
     const schema = await schemaVersion(engine, db);
     if (schema === 0 || !(await isInstalled(db))) throw invalid("The database is empty: there is nothing to back up.");
@@ -93,10 +96,11 @@ export async function openBackup(source: ByteSource): Promise<Backup> {
  * that no crash can leave data whose key is missing.
  */
 export function restore(
-  engine: Engine,
+  store: Store,
   { header, pages }: Backup,
   keep: (directory: Directory) => Promise<void>,
 ): Promise<BackupSummary> {
+  const engine = engineOf(store);
   return engine.transaction(async (db) => {
     await engine.migrate(db, header.schema);
     if ((await isInstalled(db)) || (await schemaVersion(engine, db)) > header.schema) {

@@ -1,4 +1,5 @@
 // Checks what the database says twice against itself. It looks past the read gate, and runs only on the server's machine.
+
 import { type RawBuilder, sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
 import { BY_USER, type ItemRow } from "../../db/tables.ts";
@@ -6,10 +7,11 @@ import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { groupBy } from "../../values/items.ts";
 import { type Directory, loadDirectory } from "../access/directory.ts";
 import { systemScope } from "../access/scope.ts";
-import { write } from "../access/write-gate.ts";
+import { coreWrite } from "../access/write-gate.ts";
 import { xidKey } from "../claims/entry.ts";
 import { storedValue } from "../items/indicators.ts";
 import { CHUNK_BYTES } from "../storage/blobs.ts";
+import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 
 export interface Finding {
@@ -123,7 +125,8 @@ async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<Fin
 }
 
 /** All that is wrong with one state of the database. Writes go on meanwhile. */
-export function examine({ engine, secrets }: Store): Promise<Finding[]> {
+export function examine(store: Store): Promise<Finding[]> {
+  const [engine, { secrets }] = [engineOf(store), store];
   return engine.snapshot(async (db) => {
     const damage = await engine.findDamage(db);
     // No query on a damaged file can be believed.
@@ -148,7 +151,7 @@ export function examine({ engine, secrets }: Store): Promise<Finding[]> {
 export async function recount(store: Store): Promise<void> {
   const directory = await store.directory();
   for (const owner of directory.owners.values()) {
-    await write(systemScope(store, directory, owner, "Recount the items"), async ({ db }) => {
+    await coreWrite(systemScope(store, directory, owner, "Recount the items"), async ({ db }) => {
       await db.deleteFrom("counter").where("owner_id", "=", owner.id).execute();
       await sql`insert into counter (${COUNTED_BY}, total) ${counterErrors(sql`where owner_id = ${owner.id}`)}`.execute(
         db,

@@ -1,13 +1,15 @@
 // Forgets what has outlived its retention, a slice at a time so that no write waits long.
 
 import { type SqlBool, sql } from "kysely";
-import type { Connection, Engine } from "../../db/engine.ts";
+import type { Connection } from "../../db/engine.ts";
 import type { Millis } from "../../values/time.ts";
+import { engineOf } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
 
 const SLICE = 5000;
 
 /** Does a bounded part of the work, and says whether there may be more. */
-export type Pruning = (engine: Engine, before: Millis) => Promise<boolean>;
+export type Pruning = (store: Store, before: Millis) => Promise<boolean>;
 
 /** Each owner_id in the table, a removed owner's too, found by hopping along the primary key. */
 async function* ownersIn(db: Connection, table: "audit" | "tombstone"): AsyncGenerator<number> {
@@ -20,7 +22,8 @@ async function* ownersIn(db: Connection, table: "audit" | "tombstone"): AsyncGen
   }
 }
 
-export const pruneAudit: Pruning = async (engine, before) => {
+export const pruneAudit: Pruning = async (store, before) => {
+  const engine = engineOf(store);
   let hasMore = false;
   for await (const ownerId of ownersIn(engine.reads, "audit")) {
     const old = (db: Connection) =>
@@ -42,7 +45,8 @@ export const pruneAudit: Pruning = async (engine, before) => {
 const UNAUDITED = sql<SqlBool>`not exists (select 1 from audit where audit.item_id = tombstone.item_id)
   and not exists (select 1 from audit where audit.other_id = tombstone.item_id)`;
 
-export const pruneTombstones: Pruning = async (engine, before) => {
+export const pruneTombstones: Pruning = async (store, before) => {
+  const engine = engineOf(store);
   let hasMore = false;
   for await (const ownerId of ownersIn(engine.reads, "tombstone")) {
     const old = await engine.scans
@@ -72,7 +76,8 @@ export const pruneTombstones: Pruning = async (engine, before) => {
 };
 
 /** Its errors and its file go with a job, and may be many, so the slice is small. */
-async function pruneJobs(engine: Engine, isOld: ReturnType<typeof sql<SqlBool>>): Promise<boolean> {
+async function pruneJobs(store: Store, isOld: ReturnType<typeof sql<SqlBool>>): Promise<boolean> {
+  const engine = engineOf(store);
   const old = await engine.scans.selectFrom("job").select("id").where(isOld).limit(20).execute();
   const ids = old.map(({ id }) => id);
   if (ids.length === 0) return false;
@@ -80,11 +85,11 @@ async function pruneJobs(engine: Engine, isOld: ReturnType<typeof sql<SqlBool>>)
   return true;
 }
 
-export const pruneJobsWithoutFile: Pruning = (engine, before) =>
-  pruneJobs(engine, sql`state = 'created' and created_at < ${before}`);
+export const pruneJobsWithoutFile: Pruning = (store, before) =>
+  pruneJobs(store, sql`state = 'created' and created_at < ${before}`);
 
 /** Jobs of the `keptKinds` stay however old they are. */
 export const pruneFinishedJobs =
   (keptKinds: readonly string[]): Pruning =>
-  (engine, before) =>
-    pruneJobs(engine, sql`finished_at < ${before} and kind not in (${sql.join(keptKinds)})`);
+  (store, before) =>
+    pruneJobs(store, sql`finished_at < ${before} and kind not in (${sql.join(keptKinds)})`);

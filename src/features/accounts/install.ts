@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Store } from "../../core/storage/index.ts";
+import { bookkeep, tables } from "../../core/storage/index.ts";
 import { insertOwner } from "./owners.ts";
 import { insertAccount, issueCredential } from "./users.ts";
 
@@ -17,15 +18,13 @@ export interface AdministratorKey {
  * Fills an empty database with an organization and its administrator; false if it was not empty.
  * `keep` gets the key before the commit, so that no crash can leave an installation whose key nobody has.
  */
-export async function install(
-  { engine, secrets }: Store,
-  keep: (administrator: AdministratorKey) => void,
-): Promise<boolean> {
-  if (await engine.reads.selectFrom("installation").select("id").executeTakeFirst()) return false;
+export async function install(store: Store, keep: (administrator: AdministratorKey) => void): Promise<boolean> {
+  const { secrets } = store;
+  if (await tables(store).selectFrom("installation").select("id").executeTakeFirst()) return false;
   const credential = await issueCredential(secrets, "api");
-  return engine.transaction(async (db) => {
+  return bookkeep(store, async (tx) => {
     const uuids = { indicator_uuid: randomUUID(), collection_uuid: randomUUID() };
-    const { numInsertedOrUpdatedRows } = await db
+    const { numInsertedOrUpdatedRows } = await tables(tx)
       .insertInto("installation")
       .values({
         id: 1,
@@ -38,9 +37,9 @@ export async function install(
       .onConflict((conflict) => conflict.doNothing())
       .executeTakeFirst();
     if (!numInsertedOrUpdatedRows) return false;
-    const organization = await insertOwner({ engine, db }, FIRST_ORGANIZATION, "Organization");
+    const organization = await insertOwner(tx, FIRST_ORGANIZATION, "Organization");
     const user = { userName: FIRST_ADMINISTRATOR, role: "admin", instanceAdmin: true } as const;
-    await insertAccount({ engine, db }, organization, user, credential);
+    await insertAccount(tx, organization, user, credential);
     keep({
       owner: organization.name,
       userName: user.userName,

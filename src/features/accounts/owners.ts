@@ -1,8 +1,8 @@
 import type { Actor, Directory, Owner } from "../../core/access/index.ts";
 import { administer, note } from "../../core/access/index.ts";
-import { insertRows, newId, type Writer } from "../../db/rows.ts";
+import { addTlpLabels, forgetOwner } from "../../core/items/index.ts";
+import { newId, type Transaction, tables } from "../../core/storage/index.ts";
 import type { OwnerType } from "../../db/tables.ts";
-import { TLP_LABELS } from "../../values/access.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import { fold, quote } from "../../values/text.ts";
 
@@ -17,21 +17,13 @@ function checkNameIsFree(directory: Directory, name: string, self?: Owner): void
   if (holder && holder.id !== self?.id) throw invalid(`The name ${quote(holder.name)} is taken by another owner.`);
 }
 
-export async function insertOwner(writer: Writer, name: string, type: OwnerType): Promise<Owner> {
+export async function insertOwner(writer: Transaction, name: string, type: OwnerType): Promise<Owner> {
   const [id, now] = [await newId(writer), Date.now()];
-  await writer.db
+  await tables(writer)
     .insertInto("owner")
     .values({ id, name, name_key: fold(name), type, last_write: 0, forgotten_until: 0, created_at: now })
     .execute();
-  const labelIds = await writer.engine.newIds(writer.db, TLP_LABELS.length);
-  const labels = TLP_LABELS.map((label, index) => ({
-    id: labelIds[index] ?? 0,
-    owner_id: id,
-    ...label,
-    name_key: fold(label.name),
-    date_added: now,
-  }));
-  await insertRows(writer, "label", labels);
+  await addTlpLabels(writer, id);
   return { id, name, type };
 }
 
@@ -47,7 +39,7 @@ export function renameOwner(actor: Actor, oldName: string, name: string): Promis
   return administer(actor, async (tx) => {
     const owner = ownerNamed(tx.directory, oldName);
     checkNameIsFree(tx.directory, name, owner);
-    await tx.db
+    await tables(tx)
       .updateTable("owner")
       .set({ name, name_key: fold(name) })
       .where("id", "=", owner.id)
@@ -60,21 +52,15 @@ export function renameOwner(actor: Actor, oldName: string, name: string): Promis
 /** Only an empty owner goes, so that one mistyped command cannot destroy a team's data. */
 export function removeOwner(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
-    const { db, directory } = tx;
+    const [db, { directory }] = [tables(tx), tx];
     const owner = ownerNamed(directory, name);
     const user = [...directory.accounts.values()].find(({ organization }) => organization.id === owner.id);
     if (user)
       throw invalid(`${quote(owner.name)} is the organization of ${quote(user.userName)}. Remove its users first.`);
     // Deleting the row takes the owner's lock, so no write can come between this and the check.
     await db.deleteFrom("owner").where("id", "=", owner.id).execute();
-    const item = await db
-      .selectFrom("item")
-      .select("kind")
-      .where("owner_id", "=", owner.id)
-      .limit(1)
-      .executeTakeFirst();
-    if (item) throw invalid(`${quote(owner.name)} still has ${item.kind}s. Delete them first.`);
-    await db.deleteFrom("tombstone").where("owner_id", "=", owner.id).execute();
+    const heldKind = await forgetOwner(tx, owner);
+    if (heldKind) throw invalid(`${quote(owner.name)} still has ${heldKind}s. Delete them first.`);
     await db.deleteFrom("setting").where("owner_id", "=", owner.id).execute();
     note(tx, owner.name);
   });

@@ -1,8 +1,7 @@
 import type { Account, Caller, Directory } from "../../core/access/index.ts";
 import { writeDirectory, writeInstance } from "../../core/access/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { digestOf, hashPassword, randomToken } from "../../core/storage/index.ts";
-import type { Connection } from "../../db/engine.ts";
+import { bookkeep, digestOf, hashPassword, randomToken, type Transaction, tables } from "../../core/storage/index.ts";
 import type { Tables } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { DAY, HOUR, MINUTE } from "../../values/time.ts";
@@ -20,10 +19,10 @@ const RENEWAL_STEP = 10 * MINUTE;
 /** Ties a token to the password that it was issued under, so that any new password ends it. */
 const markOf = (passwordHash = "") => digestOf(passwordHash);
 
-async function insertToken(db: Connection, purpose: Purpose, account_id: number, passwordHash?: string) {
+async function insertToken(tx: Transaction, purpose: Purpose, account_id: number, passwordHash?: string) {
   const [token, now] = [randomToken(), Date.now()];
-  await db.deleteFrom("session").where("expires_at", "<=", now).execute();
-  await db
+  await tables(tx).deleteFrom("session").where("expires_at", "<=", now).execute();
+  await tables(tx)
     .insertInto("session")
     .values({
       token_hash: digestOf(token),
@@ -37,8 +36,8 @@ async function insertToken(db: Connection, purpose: Purpose, account_id: number,
   return token;
 }
 
-async function findToken({ engine }: Store, directory: Directory, purpose: Purpose, token: string) {
-  const row = await engine.reads
+async function findToken(store: Store, directory: Directory, purpose: Purpose, token: string) {
+  const row = await tables(store)
     .selectFrom("session")
     .selectAll()
     .where("token_hash", "=", digestOf(token))
@@ -51,8 +50,8 @@ async function findToken({ engine }: Store, directory: Directory, purpose: Purpo
 }
 
 /** For an account whose password has just been checked. Gives the token. */
-export const startSession = ({ engine }: Store, account: Account) =>
-  engine.transaction((db) => insertToken(db, "session", account.id, account.secrets.console));
+export const startSession = (store: Store, account: Account) =>
+  bookkeep(store, (tx) => insertToken(tx, "session", account.id, account.secrets.console));
 
 /** Whose session this is, if it still holds. Using a session keeps it alive. */
 export async function sessionAccount(store: Store, directory: Directory, token: string): Promise<Account | undefined> {
@@ -61,22 +60,24 @@ export async function sessionAccount(store: Store, directory: Directory, token: 
   const { token_hash, created_at, expires_at } = found.row;
   const renewed = Math.min(Date.now() + IDLE_LIMIT, created_at + LONGEST_SESSION);
   if (renewed - expires_at > RENEWAL_STEP) {
-    await store.engine.transaction((db) =>
-      db.updateTable("session").set({ expires_at: renewed }).where("token_hash", "=", token_hash).execute(),
+    await bookkeep(store, (tx) =>
+      tables(tx).updateTable("session").set({ expires_at: renewed }).where("token_hash", "=", token_hash).execute(),
     );
   }
   return found.account;
 }
 
 export async function endSession(caller: Caller, token: string): Promise<void> {
-  await writeInstance(caller, ({ db }) => db.deleteFrom("session").where("token_hash", "=", digestOf(token)).execute());
+  await writeInstance(caller, (tx) =>
+    tables(tx).deleteFrom("session").where("token_hash", "=", digestOf(token)).execute(),
+  );
 }
 
 /** The token of a link that sets the first administrator's password, for as long as they have none. */
 export async function issueFirstLink(store: Store): Promise<string | undefined> {
   const account = (await store.directory()).accountNamed(FIRST_ADMINISTRATOR);
   if (!account?.instanceAdmin || account.disabled || account.secrets.console) return undefined;
-  return store.engine.transaction((db) => insertToken(db, "link", account.id));
+  return bookkeep(store, (tx) => insertToken(tx, "link", account.id));
 }
 
 export async function linkAccount(store: Store, directory: Directory, token: string): Promise<Account> {
@@ -97,7 +98,7 @@ export async function setOwnPassword(caller: Caller, password: string): Promise<
       throw invalid("The password was changed a moment ago. Sign in again.");
     }
     await saveCredential(tx, id, { kind: "console", stored });
-    await tx.db.deleteFrom("session").where("account_id", "=", id).execute();
-    return insertToken(tx.db, "session", id, stored);
+    await tables(tx).deleteFrom("session").where("account_id", "=", id).execute();
+    return insertToken(tx, "session", id, stored);
   });
 }

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
 import type { Account, Directory, Owner } from "../../core/access/index.ts";
 import { type Actor, type AdminTx, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
-import { hashPassword, randomToken, type Secrets } from "../../core/storage/index.ts";
-import { newId, type Writer } from "../../db/rows.ts";
+import { addUserSource } from "../../core/claims/index.ts";
+import { hashPassword, newId, randomToken, type Secrets, type Transaction, tables } from "../../core/storage/index.ts";
 import { type CredentialKind, toFlag } from "../../db/tables.ts";
 import { type Clearance, levelOf, type Role } from "../../values/access.ts";
 import { invalid, notFound } from "../../values/errors.ts";
@@ -47,19 +47,19 @@ export async function issueCredential(secrets: Secrets, kind: CredentialKind, ac
 }
 
 export async function saveCredential(
-  { db }: Writer,
+  tx: Transaction,
   account_id: number,
   { kind, accessId, stored }: Omit<Issued, "secret">,
 ): Promise<void> {
-  await db.deleteFrom("credential").where("account_id", "=", account_id).where("kind", "=", kind).execute();
-  await db
+  await tables(tx).deleteFrom("credential").where("account_id", "=", account_id).where("kind", "=", kind).execute();
+  await tables(tx)
     .insertInto("credential")
     .values({ account_id, kind, access_id: accessId ?? null, secret: stored })
     .execute();
 }
 
 export async function insertAccount(
-  writer: Writer,
+  writer: Transaction,
   organization: Owner,
   user: NewUser,
   credential: Issued,
@@ -73,7 +73,7 @@ export async function insertAccount(
     role,
     clearance = "red",
   } = user;
-  await writer.db
+  await tables(writer)
     .insertInto("account")
     .values({
       id,
@@ -89,8 +89,8 @@ export async function insertAccount(
       created_at,
     })
     .execute();
-  await writer.db.insertInto("source").values({ id, kind: "user", name: userName, created_at }).execute();
-  await writer.db
+  await addUserSource(writer, id, userName);
+  await tables(writer)
     .insertInto("membership")
     .values({ account_id: id, owner_id: organization.id, role, clearance: levelOf(clearance) })
     .execute();
@@ -142,7 +142,7 @@ export function changeUser(actor: Actor, userName: string, changes: Profile & { 
     const account = accountNamed(tx.directory, userName);
     const next = { ...account, ...changes };
     if (next.disabled || !next.instanceAdmin) checkAnAdminRemains(tx, account);
-    await tx.db
+    await tables(tx)
       .updateTable("account")
       .set({
         first_name: next.firstName,
@@ -154,7 +154,7 @@ export function changeUser(actor: Actor, userName: string, changes: Profile & { 
       })
       .where("id", "=", account.id)
       .execute();
-    if (next.disabled) await tx.db.deleteFrom("session").where("account_id", "=", account.id).execute();
+    if (next.disabled) await tables(tx).deleteFrom("session").where("account_id", "=", account.id).execute();
     note(
       tx,
       `${account.userName}: ${Object.entries(changes)
@@ -184,7 +184,7 @@ export function removeUser(actor: Actor, userName: string): Promise<void> {
   return administer(actor, async (tx) => {
     const account = accountNamed(tx.directory, userName);
     checkAnAdminRemains(tx, account);
-    await tx.db.deleteFrom("account").where("id", "=", account.id).execute();
+    await tables(tx).deleteFrom("account").where("id", "=", account.id).execute();
     note(tx, account.userName);
   });
 }
@@ -200,7 +200,7 @@ export function setMember(
   return administer(actor, async (tx) => {
     const [owner, account] = [ownerNamed(tx.directory, ownerName), accountNamed(tx.directory, userName)];
     const level = clearance ? levelOf(clearance) : (account.memberships.get(owner.id)?.clearance ?? levelOf("red"));
-    await tx.db
+    await tables(tx)
       .insertInto("membership")
       .values({ account_id: account.id, owner_id: owner.id, role, clearance: level })
       .onConflict((conflict) => conflict.columns(["account_id", "owner_id"]).doUpdateSet({ role, clearance: level }))
@@ -217,7 +217,7 @@ export function removeMember(actor: Actor, ownerName: string, userName: string):
     if (account.organization.id === owner.id) {
       throw invalid(`${quote(owner.name)} is the user's own organization. Disable or remove the user instead.`);
     }
-    await tx.db
+    await tables(tx)
       .deleteFrom("membership")
       .where("account_id", "=", account.id)
       .where("owner_id", "=", owner.id)

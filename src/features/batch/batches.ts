@@ -8,15 +8,24 @@ import {
   type Tx,
   write,
 } from "../../core/access/index.ts";
-import { createJob, findJob, type JobRow, queueJob, scopeOfJob, tryJob } from "../../core/jobs/index.ts";
-import { replaceContent } from "../../core/storage/index.ts";
+import {
+  createJob,
+  findJob,
+  type Job,
+  jobType,
+  queueJob,
+  scopeOfJob,
+  tryJob,
+  writeJobFile,
+} from "../../core/jobs/index.ts";
 import type { BatchFileLimits, BatchSurvey } from "../../formats/batch/batch-file.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
-import type { BatchInput, BatchSettings } from "./settings.ts";
+import type { BatchInput, BatchProgress, BatchSettings } from "./settings.ts";
 
-export const BATCH = "batch";
+export const BATCH = jobType<BatchInput, BatchProgress>("batch");
+export type BatchJob = Job<BatchInput, BatchProgress>;
 
 export const batchFileLimits = (directory: Directory): BatchFileLimits => ({
   maxInflatedBytes: directory.setting("maxInflatedBatchBytes"),
@@ -37,54 +46,47 @@ export interface BatchFile {
 }
 
 async function attachFile(tx: Tx, id: number, input: BatchInput, { content, survey }: BatchFile): Promise<void> {
-  if (!(await queueJob(tx, id, { ...input, survey })))
+  if (!(await queueJob(tx, BATCH, id, { ...input, survey })))
     throw invalid(`Batch ${id} has its file already. Create another job.`);
-  await replaceContent(tx, { job_id: id }, content);
+  await writeJobFile(tx, { id }, content);
 }
 
-export async function createBatch(scope: CallerScope, settings: BatchSettings, file?: BatchFile): Promise<JobRow> {
+export async function createBatch(scope: CallerScope, settings: BatchSettings, file?: BatchFile): Promise<BatchJob> {
   requireBatchAllowed(scope);
   const input: BatchInput = { settings, dialect: scope.dialect };
-  const job = await write(scope, async (tx) => {
-    const id = await createJob(tx, { kind: BATCH, input });
+  return write(scope, async (tx) => {
+    const id = await createJob(tx, BATCH, input);
     if (file) await attachFile(tx, id, input, file);
     note(tx, `batch ${id}`, tx.clearance);
     return findJob(tx, BATCH, id);
   });
-  scope.store.events.emit("job");
-  return job;
 }
 
 export async function uploadBatch(
   scope: CallerScope,
-  { id, input, account_id }: JobRow,
+  { id, input, account_id }: BatchJob,
   file: BatchFile,
-): Promise<JobRow> {
+): Promise<BatchJob> {
   // The job writes with its creator's rights, so nobody else may choose what it writes.
   if (account_id !== scope.account.id)
     throw new Refusal("roleTooLow", "Only the user who created a batch job may upload its file.");
-  const job = await write(scope, async (tx) => {
-    await attachFile(tx, id, JSON.parse(input), file);
+  return write(scope, async (tx) => {
+    await attachFile(tx, id, input, file);
     note(tx, `batch ${id}`, tx.clearance);
     return findJob(tx, BATCH, id);
   });
-  scope.store.events.emit("job");
-  return job;
 }
 
 /** A job's errors quote its records, so only its creator sees it, and colleagues from whom nothing is hidden. */
-function maySeeBatch(
-  { account, clearance, directory }: CallerScope,
-  { account_id }: Pick<JobRow, "account_id">,
-): boolean {
+function maySeeBatch({ account, clearance, directory }: CallerScope, { account_id }: BatchJob): boolean {
   const creator = directory.accounts.get(account_id ?? 0);
   const isColleague = account.instanceAdmin || creator?.organization.id === account.organization.id;
   return account_id === account.id || (clearance === HIGHEST_LEVEL && isColleague);
 }
 
-export async function findBatch(scope: CallerScope, id: number): Promise<JobRow> {
+export async function findBatch(scope: CallerScope, id: number): Promise<BatchJob> {
   const job = await findJob(scope, BATCH, id);
-  if (!maySeeBatch(scope, job)) throw notFound(`no ${BATCH} with the id ${id} in ${quote(scope.owner.name)}.`);
+  if (!maySeeBatch(scope, job)) throw notFound(`no ${BATCH.name} with the id ${id} in ${quote(scope.owner.name)}.`);
   return job;
 }
 

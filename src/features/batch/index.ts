@@ -1,5 +1,6 @@
 export {
   type BatchFile,
+  type BatchJob,
   batchFileLimits,
   createBatch,
   findBatch,

@@ -16,11 +16,12 @@ import {
   creatorScope,
   type JobContext,
   type JobError,
-  type JobKind,
+  jobFile,
+  jobKind,
   readAhead,
   saveProgress,
 } from "../../core/jobs/index.ts";
-import { blobSource, findBlob } from "../../core/storage/index.ts";
+import { blobSource, refreshStatistics } from "../../core/storage/index.ts";
 import { type BatchRecord, type BatchSurvey, batchRecords } from "../../formats/batch/batch-file.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
@@ -91,13 +92,13 @@ const deleting = ({ settings }: BatchInput, rules: RecordRules): Action<Target> 
 
 /** Groups come first, wherever they stand in the file, since indicators link to them. */
 async function openRecords({ store, job, signal }: JobContext, survey: BatchSurvey): Promise<Records> {
-  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+  const blob = await jobFile(store, job);
   if (!blob) throw new Error("The batch job has no file.");
   const limits = batchFileLimits(await store.directory());
   return async function* () {
     for (const list of (["group", "indicator"] as const).filter((one) => survey[one] > 0)) {
       const offset = list === "group" ? 0 : survey.group;
-      for await (const records of batchRecords(blobSource(store.engine, blob), limits)) {
+      for await (const records of batchRecords(blobSource(store, blob), limits)) {
         signal.throwIfAborted();
         yield records
           .filter((record) => record.list === list)
@@ -131,13 +132,13 @@ async function* chunks<T>(records: Records, action: Action<T>, from: number) {
 }
 
 async function runChunks<T>(
-  context: JobContext,
+  context: JobContext<BatchInput, BatchProgress>,
   input: BatchInput,
   records: Records,
   action: Action<T>,
 ): Promise<void> {
   const { job } = context;
-  const progress: BatchProgress = job.progress ? JSON.parse(job.progress) : noProgress();
+  const progress = job.progress ?? noProgress();
   const isHalted = () => input.settings.haltOnError && errorCount(progress) > 0;
   if (isHalted()) return;
   for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
@@ -156,14 +157,14 @@ async function runChunks<T>(
       note(tx, `batch ${job.id}`);
     });
     if (isHalted()) return;
-    await context.store.engine.refreshStatistics();
+    await refreshStatistics(context.store);
   }
 }
 
-export const batchJob: JobKind = {
-  name: BATCH,
+export const batchJob = jobKind({
+  type: BATCH,
   async run(context) {
-    const input: BatchInput = JSON.parse(context.job.input);
+    const { input } = context.job;
     if (!input.survey || input.survey.broken) throw invalid(input.survey?.broken ?? "The job has no file.");
     const directory = await context.store.directory();
     const rules = {
@@ -175,4 +176,4 @@ export const batchJob: JobKind = {
     if (input.settings.action === "Delete") await runChunks(context, input, records, deleting(input, rules));
     else await runChunks(context, input, records, await creating(input, rules, records));
   },
-};
+});

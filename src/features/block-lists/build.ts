@@ -12,7 +12,7 @@ async function* candidates(rules: Rules): AsyncGenerator<ListEntry[]> {
   const conditions = rules.stored.map(({ passes }) => passes);
   for (const type of rules.types) {
     const selection = { kind: "indicator", type: type.name, conditions } as const;
-    for await (const rows of columnChunks(rules.scope, selection, (query) => query.select(ENTRY_COLUMNS))) {
+    for await (const rows of columnChunks(rules.scope, selection, ENTRY_COLUMNS)) {
       yield rows.map((row) => toEntry(rules.scope, row)).filter((entry) => objectionsTo(rules, entry).length === 0);
     }
   }

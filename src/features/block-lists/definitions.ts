@@ -1,8 +1,7 @@
 import { note, type Scope, systemScope, type Tx, write } from "../../core/access/index.ts";
 import { filterConditions, indicatorFilters } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { digestOf, randomToken } from "../../core/storage/index.ts";
-import { newId } from "../../db/rows.ts";
+import { digestOf, newId, randomToken, tables } from "../../core/storage/index.ts";
 import type { BlockListRow } from "../../db/tables.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
 import { type Clearance, clearanceAt, levelOf } from "../../values/access.ts";
@@ -31,7 +30,8 @@ const toRow = ({ types, filters, tags, format, max, ...row }: BlockList): BlockL
   definition: JSON.stringify({ types, filters, tags, format, max }),
 });
 
-const ownersLists = ({ db, owner }: Scope) => db.selectFrom("block_list").selectAll().where("owner_id", "=", owner.id);
+const ownersLists = (scope: Scope) =>
+  tables(scope).selectFrom("block_list").selectAll().where("owner_id", "=", scope.owner.id);
 const rowNamed = (scope: Scope, name: string) =>
   ownersLists(scope).where("name_key", "=", fold(name)).executeTakeFirst();
 
@@ -57,7 +57,7 @@ export const tokenOf = (scope: Scope, list: BlockList) =>
 
 /** The list that a token opens, and a scope in its owner. */
 export async function listWithToken(store: Store, token: string): Promise<{ scope: Scope; list: BlockList }> {
-  const row = await store.engine.reads
+  const row = await tables(store)
     .selectFrom("block_list")
     .selectAll()
     .where("token_hash", "=", digestOf(token))
@@ -104,7 +104,7 @@ export function addList(scope: Scope, settings: ListChanges & { name: string }):
       ...newToken(tx),
     };
     const list = await revised(tx, blank, settings);
-    await tx.db.insertInto("block_list").values(toRow(list)).execute();
+    await tables(tx).insertInto("block_list").values(toRow(list)).execute();
     return list;
   }
   return write(scope, add, "admin");
@@ -120,8 +120,8 @@ function withList<T>(scope: Scope, name: string, work: (tx: Tx, list: BlockList)
   return write(scope, findAndWork, "admin");
 }
 
-async function save({ db }: Tx, list: BlockList): Promise<BlockList> {
-  await db.updateTable("block_list").set(toRow(list)).where("id", "=", list.id).execute();
+async function save(tx: Tx, list: BlockList): Promise<BlockList> {
+  await tables(tx).updateTable("block_list").set(toRow(list)).where("id", "=", list.id).execute();
   return list;
 }
 
@@ -133,6 +133,6 @@ export const rotateList = (scope: Scope, name: string) =>
   withList(scope, name, (tx, list) => save(tx, { ...list, ...newToken(tx) }));
 
 export const removeList = (scope: Scope, name: string) =>
-  withList(scope, name, ({ db }, { id }) => db.deleteFrom("block_list").where("id", "=", id).execute());
+  withList(scope, name, (tx, { id }) => tables(tx).deleteFrom("block_list").where("id", "=", id).execute());
 
 export const PULL_PATH = "/pull";

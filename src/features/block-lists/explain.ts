@@ -1,7 +1,8 @@
 // Why a value is on a list, or is not. It reads as the asker, so what is hidden from them is unknown.
-import { sql } from "kysely";
-import { findItem, itemsWithIds, type Scope, scanning, visibleItems } from "../../core/access/index.ts";
+
+import { findItem, itemsWithIds, type Scope, type VisibleItem } from "../../core/access/index.ts";
 import { type Claim, claimsOn } from "../../core/claims/index.ts";
+import { meetsEach } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import type { ItemRef } from "../../values/items.ts";
@@ -21,13 +22,14 @@ export interface Explanation {
   sources: Claim[];
 }
 
-async function objectionsToItem(asker: Scope, rules: Rules, item: ItemRow): Promise<Reason[]> {
-  const verdicts = rules.stored.map(({ passes }, index) =>
-    sql<number>`case when ${passes} then 1 else 0 end`.as(`rule${index}`),
+async function objectionsToItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<Reason[]> {
+  const passed = await meetsEach(
+    asker,
+    item,
+    rules.stored.map(({ passes }) => passes),
   );
-  const passed = await visibleItems(scanning(asker)).where("item.id", "=", item.id).select(verdicts).executeTakeFirst();
   const entry = toEntry(asker, item);
-  const failed = rules.stored.filter((_, index) => !passed?.[`rule${index}`]).map(({ code, text }) => ({ code, text }));
+  const failed = rules.stored.filter((_, index) => !passed[index]).map(({ code, text }) => ({ code, text }));
   const reasons = [...objectionsTo(rules, entry), ...failed];
   const { max } = rules.list;
   if (reasons.length > 0 || max === 0) return reasons;
@@ -35,7 +37,7 @@ async function objectionsToItem(asker: Scope, rules: Rules, item: ItemRow): Prom
   return [{ code: "overLimit", text: `The list is full: it keeps the ${max} with the highest rating and confidence.` }];
 }
 
-async function explainItem(asker: Scope, rules: Rules, item: ItemRow): Promise<Explanation> {
+async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<Explanation> {
   const objections = await objectionsToItem(asker, rules, item);
   const listed = objections.length === 0;
   const text = `It is an active ${item.type} that passes every rule of the list.`;

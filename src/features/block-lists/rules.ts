@@ -1,16 +1,28 @@
 // The one set of rules that decides what is on a block list. A build keeps what passes them all, and
 // an explanation names those that a value fails.
-import { type SqlBool, sql } from "kysely";
-import { type Condition, outbound, type Scope, visible } from "../../core/access/index.ts";
+
+import { type Condition, outbound, raiseRights, type Scope } from "../../core/access/index.ts";
 import { storedValue } from "../../core/items/index.ts";
-import { geoFilters, geographyOf, indicatorFilters, readFilters, toConditions } from "../../core/query/index.ts";
+import {
+  allOf,
+  geoFilters,
+  geographyOf,
+  hasAnyTag,
+  hasLevelUpTo,
+  indicatorFilters,
+  isActive,
+  isNotPrivate,
+  readFilters,
+  tagIdsNamed,
+  toConditions,
+} from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
-import { clearanceAt, HIGHEST_LEVEL } from "../../values/access.ts";
+import { clearanceAt } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
-import { fold, quote } from "../../values/text.ts";
+import { quote } from "../../values/text.ts";
 import { subjectOf } from "../../values/warnings/subject.ts";
 import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
@@ -50,35 +62,24 @@ export interface Rules {
   stored: StoredRule[];
 }
 
-async function tagIdsOf({ db, engine, owner }: Scope, names: readonly string[]): Promise<number[]> {
-  if (names.length === 0) return [];
-  const tags = await db
-    .selectFrom("tag")
-    .select("id")
-    .where("owner_id", "=", owner.id)
-    .where(engine.among("name_key", names.map(fold)))
-    .orderBy("id")
-    .execute();
-  return tags.map(({ id }) => id);
-}
-
 /** `asker` decides only how much the rules' texts tell. */
 export async function rulesOf(asker: Scope, list: BlockList, format = list.format): Promise<Rules> {
-  const scope = outbound({ ...asker, clearance: list.level });
+  const reason = "A list holds what its own clearance allows. The asker is told only of items that they can see.";
+  const scope = outbound(raiseRights(asker, { clearance: list.level }, reason));
   const types = list.types.flatMap((name) => scope.directory.types.find(name) ?? []);
-  const tagIds = await tagIdsOf(scope, list.tags);
+  const tagIds = await tagIdsNamed(scope, list.tags);
   const named = (texts: string[]) => (isClearedFor(asker, list) ? `: ${texts.map(quote).join(", ")}` : "");
 
   const stored: StoredRule[] = [
-    { code: "inactive", passes: sql`item.active = 1`, text: "It is inactive." },
+    { code: "inactive", passes: isActive, text: "It is inactive." },
     {
       code: "private",
-      passes: visible({ ...scope, clearance: HIGHEST_LEVEL }, "item"),
+      passes: isNotPrivate,
       text: "It is private, and nothing private leaves the server.",
     },
     {
       code: "label",
-      passes: visible({ ...scope, privateTo: "all" }, "item"),
+      passes: hasLevelUpTo(list.level),
       text: `Its TLP label is above the list's clearance, which is ${clearanceAt(list.level)}.`,
     },
   ];
@@ -89,13 +90,11 @@ export async function rulesOf(asker: Scope, list: BlockList, format = list.forma
     : undefined;
   const conditions = await toConditions(scope, filters);
   if (conditions.length > 0) {
-    const passes = sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
+    const passes = allOf(conditions);
     stored.push({ code: "filter", passes, text: `It does not pass the list's filter${named([list.filters])}.` });
   }
   if (list.tags.length > 0) {
-    const isWanted = tagIds.length > 0 ? sql`item_tag.tag_id in (${sql.join(tagIds)})` : sql`false`;
-    // PostgreSQL turns "exists" into a merge join, which reads the tag's rows from the start for every chunk.
-    const passes = sql<SqlBool>`(select 1 from item_tag where item_id = item.id and ${isWanted} limit 1) is not null`;
+    const passes = hasAnyTag(tagIds);
     stored.push({ code: "filter", passes, text: `It has none of the list's tags${named(list.tags)}.` });
   }
   const warnings = await currentWarnings(scope);

@@ -1,7 +1,8 @@
 // Tells whether a list may have changed, without building it.
+
 import { createHash } from "node:crypto";
-import { sql } from "kysely";
-import { lastWrite, scanning, visible, visibleCounters } from "../../core/access/index.ts";
+import { lastWrite } from "../../core/access/index.ts";
+import { indicatorTotals, lastChangeAfter } from "../../core/query/index.ts";
 import { Memory } from "../../core/storage/index.ts";
 import type { Stamp } from "../../values/time.ts";
 import type { Rules } from "./rules.ts";
@@ -15,21 +16,6 @@ export interface Version {
 
 const typeNames = ({ types }: Rules) => types.map(({ name }) => name);
 
-/** The last stamp after `after` on an indicator of the list's types that the list can see, or could. */
-async function lastStamp(rules: Rules, table: "item" | "tombstone", after: Stamp): Promise<Stamp> {
-  const row = await scanning(rules.scope)
-    .db.selectFrom(table)
-    .where(visible(rules.scope, table))
-    .where("changed_at", ">", after)
-    // The concatenation keeps the planner off the index by type, which would have to sort.
-    .where(sql`type || ''`, "in", typeNames(rules))
-    .select("changed_at")
-    .orderBy("changed_at", "desc")
-    .limit(1)
-    .executeTakeFirst();
-  return row?.changed_at ?? 0;
-}
-
 const lastChanges = new Memory<{ checkedUpTo: Stamp; stamp: Stamp }>();
 
 /** Remembers how far it has looked, so that writes of other types are walked past only once. */
@@ -39,10 +25,7 @@ async function lastChange(rules: Rules): Promise<Stamp> {
   const known = lastChanges.get(store, key) ?? { checkedUpTo: 0, stamp: 0 };
   const now = await lastWrite(rules.scope);
   if (now <= known.checkedUpTo || rules.types.length === 0) return known.stamp;
-  // Items first: one that is deleted in between is then found among the tombstones.
-  const changed = await lastStamp(rules, "item", known.checkedUpTo);
-  const deleted = await lastStamp(rules, "tombstone", Math.max(changed, known.checkedUpTo));
-  const stamp = Math.max(known.stamp, changed, deleted);
+  const stamp = Math.max(known.stamp, await lastChangeAfter(rules.scope, typeNames(rules), known.checkedUpTo));
   lastChanges.set(store, key, { checkedUpTo: now, stamp });
   return stamp;
 }
@@ -52,8 +35,8 @@ export async function versionOf(rules: Rules): Promise<Version> {
   const { exclusions, installation } = scope.directory;
   const stamp = await lastChange(rules);
   // The total still shows a deletion whose tombstone has been pruned.
-  const counters = await visibleCounters(scope).where("kind", "=", "indicator").select(["type", "total"]).execute();
-  const total = counters.reduce((sum, row) => sum + (typeNames(rules).includes(row.type) ? row.total : 0), 0);
+  const totals = await indicatorTotals(scope);
+  const total = typeNames(rules).reduce((sum, type) => sum + (totals.get(type) ?? 0), 0);
   const state = [
     [list.id, list.level, list.filters, list.tags, list.max, rules.format, typeNames(rules), rules.tagIds],
     [stamp, total],

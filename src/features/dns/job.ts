@@ -1,9 +1,11 @@
 // Resolves the Hosts that have dnsActive. It asks the resolver that the operator named, and nobody else.
+
 import { Resolver } from "node:dns/promises";
 import { type Scope, systemScope } from "../../core/access/index.ts";
-import type { JobContext, JobKind } from "../../core/jobs/index.ts";
-import { saveProgress } from "../../core/jobs/index.ts";
+import type { JobContext } from "../../core/jobs/index.ts";
+import { jobKind, jobType, saveProgress } from "../../core/jobs/index.ts";
 import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/index.ts";
+import { bookkeep } from "../../core/storage/index.ts";
 import { canonicalAddress } from "../../values/indicators/network.ts";
 import { DAY, MINUTE, SECOND, type Stamp } from "../../values/time.ts";
 
@@ -46,23 +48,24 @@ async function resolveDueHosts({ store, signal, log }: JobContext, scope: Scope)
   }
 }
 
-export const dnsJob: JobKind = {
-  name: "dns",
+export const dnsJob = jobKind({
+  type: jobType<null, Record<number, Stamp>>("dns"),
   every: 5 * SECOND,
   async run(context) {
     const { store, job } = context;
-    const { engine } = store;
+
     const directory = await store.directory();
     if (!directory.setting("dnsResolver")) return;
-    const seen: Record<number, Stamp> = JSON.parse(job.progress ?? "{}");
+    // By owner: the stamp up to which its Hosts are in the timetable.
+    const seen = job.progress ?? {};
     for (const owner of directory.owners.values()) {
       const scope = systemScope(store, directory, owner, "Resolve a host");
       const stamp = await watchChangedHosts(scope, seen[owner.id] ?? 0);
       if (stamp !== seen[owner.id]) {
         seen[owner.id] = stamp;
-        await engine.transaction((db) => saveProgress({ engine, db }, job, seen));
+        await bookkeep(store, (tx) => saveProgress(tx, job, seen));
       }
       await resolveDueHosts(context, scope);
     }
   },
-};
+});

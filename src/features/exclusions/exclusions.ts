@@ -1,6 +1,6 @@
 import type { Actor } from "../../core/access/index.ts";
 import { type AdminTx, administer, note } from "../../core/access/index.ts";
-import { newId } from "../../db/rows.ts";
+import { newId, tables } from "../../core/storage/index.ts";
 import { notFound } from "../../values/errors.ts";
 import type { Exclusion } from "../../values/indicators/exclusions.ts";
 import { readSummary } from "../../values/indicators/indicator-value.ts";
@@ -20,7 +20,7 @@ export function addExclusion(actor: Actor, typeName: string, text: string): Prom
     const { type, summary, stored } = read(tx, typeName, text);
     if (stored) return stored;
     const exclusion = { id: await newId(tx), type, summary, created_at: tx.now };
-    await tx.db.insertInto("exclusion").values(exclusion).execute();
+    await tables(tx).insertInto("exclusion").values(exclusion).execute();
     return exclusion;
   });
 }
@@ -29,6 +29,6 @@ export function removeExclusion(actor: Actor, typeName: string, text: string): P
   return administer(actor, async (tx) => {
     const { type, summary, stored } = read(tx, typeName, text);
     if (!stored) throw notFound(`the ${type} ${quote(summary)} is not on the exclusion list.`);
-    await tx.db.deleteFrom("exclusion").where("id", "=", stored.id).execute();
+    await tables(tx).deleteFrom("exclusion").where("id", "=", stored.id).execute();
   });
 }

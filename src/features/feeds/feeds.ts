@@ -1,11 +1,20 @@
 // A feed is a source whose runs are jobs in a lane of their own.
+
 import { isIP } from "node:net";
 import { note, requireRole, type Scope, type Tx, write } from "../../core/access/index.ts";
-import { addSource } from "../../core/claims/index.ts";
-import { createJob, type JobRow, ownersJobs, queueJob } from "../../core/jobs/index.ts";
+import { addSource, renameSource } from "../../core/claims/index.ts";
+import {
+  awaitJob,
+  dropJobFile,
+  enqueue,
+  type Job,
+  type JobType,
+  jobType,
+  listJobs,
+  ownersJobs,
+} from "../../core/jobs/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { dropBlob } from "../../core/storage/index.ts";
-import { newId } from "../../db/rows.ts";
+import { newId, tables } from "../../core/storage/index.ts";
 import { type FeedRow, toFlag } from "../../db/tables.ts";
 import type { Validators } from "../../io/download.ts";
 import { isPublicAddress, privateAddressRefusal } from "../../io/public-address.ts";
@@ -16,12 +25,20 @@ import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
-import { awaitJob, checkImportOptions, pageOfJobs } from "../imports/index.ts";
+import { checkImportOptions } from "../imports/index.ts";
 import { DEFAULT_INTERVAL, delayAfter, type FeedChanges, type NewFeed, readHeaders } from "./settings.ts";
 
 export type { FeedRow };
 
-export const [FEED_RUN, FEED_REMOVAL] = ["feed run", "feed removal"];
+export const FEED_RUN = jobType<FeedJobInput, RunReport>("feed run");
+export const FEED_REMOVAL = jobType<FeedJobInput, RunReport>("feed removal");
+
+export type RunJob = Job<FeedJobInput, RunReport>;
+
+export interface RunReport extends ImportReport {
+  validators?: Validators;
+}
+
 const RUNS_KEPT = 100;
 
 export interface FeedJobInput {
@@ -53,7 +70,7 @@ function requireManager(scope: Scope): void {
     throw new Refusal("roleTooLow", `Managing feeds needs red clearance in ${quote(scope.owner.name)}.`);
 }
 
-const feedsIn = (scope: Scope) => scope.db.selectFrom("feed").selectAll().where("owner_id", "=", scope.owner.id);
+const feedsIn = (scope: Scope) => tables(scope).selectFrom("feed").selectAll().where("owner_id", "=", scope.owner.id);
 const laneOf = (feedId: number) => `feed ${feedId}`;
 const runsOf = (scope: Scope, feedId: number) => ownersJobs(scope, FEED_RUN).where("lane", "=", laneOf(feedId));
 
@@ -112,7 +129,7 @@ export async function addFeed(
       failures: 0,
       last_good: null,
     };
-    await tx.db.insertInto("feed").values(feed).execute();
+    await tables(tx).insertInto("feed").values(feed).execute();
     note(tx, `feed ${name}`);
     return feed;
   });
@@ -160,47 +177,39 @@ export async function changeFeed(
       // The same content may now read differently, so the next run must fetch it.
       last_good: good ? JSON.stringify({ ...good, validators: {} }) : null,
     };
-    await tx.db.updateTable("feed").set(feed).where("id", "=", feed.id).execute();
-    await tx.db
-      .updateTable("source")
-      .set({ name: options.source ?? name })
-      .where("id", "=", feed.id)
-      .execute();
+    await tables(tx).updateTable("feed").set(feed).where("id", "=", feed.id).execute();
+    await renameSource(tx, feed.id, options.source ?? name);
     note(tx, `feed ${name}`);
     return feed;
   });
 }
 
-async function queueInLane(tx: Tx, kind: string, input: FeedJobInput): Promise<number> {
-  const id = await createJob(tx, { kind, input, lane: laneOf(input.feedId) });
-  await queueJob(tx, id, input);
-  return id;
-}
+const queueInLane = (tx: Tx, type: JobType<FeedJobInput>, input: FeedJobInput) =>
+  enqueue(tx, type, input, laneOf(input.feedId));
 
 /** Its claims are withdrawn by a job, behind any run that has begun. */
 export async function removeFeed(scope: Scope, name: string): Promise<void> {
   requireManager(scope);
   const jobId = await write(scope, async (tx) => {
     const { id } = await findFeed(tx, name);
-    await tx.db.deleteFrom("feed").where("id", "=", id).execute();
+    await tables(tx).deleteFrom("feed").where("id", "=", id).execute();
     note(tx, `feed ${name}`);
     return queueInLane(tx, FEED_REMOVAL, { feedId: id });
   });
   await awaitJob(scope, jobId);
 }
 
-export async function startRun(scope: Scope, name: string, force?: boolean): Promise<JobRow> {
+export async function startRun(scope: Scope, name: string, force?: boolean): Promise<RunJob> {
   requireManager(scope);
   const id = await write(scope, async (tx) => {
     note(tx, `feed ${name}`);
     return queueInLane(tx, FEED_RUN, { feedId: (await findFeed(tx, name)).id, force });
   });
-  scope.store.events.emit("job");
   return findRun(scope, name, id);
 }
 
-export const dueFeeds = ({ engine }: Store) =>
-  engine.reads
+export const dueFeeds = (store: Store) =>
+  tables(store)
     .selectFrom("feed")
     .select(["id", "owner_id"])
     .where("paused", "=", 0)
@@ -210,7 +219,7 @@ export const dueFeeds = ({ engine }: Store) =>
 export async function scheduleRun(tx: Tx, feedId: number): Promise<void> {
   const feed = await feedsIn(tx).where("id", "=", feedId).executeTakeFirst();
   if (!feed) return;
-  await tx.db
+  await tables(tx)
     .updateTable("feed")
     .set({ next_run_at: tx.now + feed.every })
     .where("id", "=", feedId)
@@ -231,7 +240,7 @@ export async function dropOldRuns(tx: Tx, feedId: number, kept = RUNS_KEPT, good
     .slice(kept)
     .map(({ id }) => id)
     .filter((id) => id !== goodRunId);
-  if (old.length > 0) await tx.db.deleteFrom("job").where(tx.engine.among("id", old)).execute();
+  if (old.length > 0) await tables(tx).deleteFrom("job").where("id", "in", old).execute();
 }
 
 /** With no `good`, the run failed. `started` is the feed as the run found it. */
@@ -245,26 +254,28 @@ export async function recordRun(tx: Tx, started: FeedRow, good?: GoodRun): Promi
     next_run_at: tx.now + delayAfter(feed.every, failures),
     last_good: last ? JSON.stringify(last) : null,
   };
-  await tx.db.updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
-  if (earlier && good && earlier.id !== good.id) await dropBlob(tx, { job_id: earlier.id });
+  await tables(tx).updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
+  if (earlier && good && earlier.id !== good.id) await dropJobFile(tx, earlier);
   await dropOldRuns(tx, feed.id, RUNS_KEPT - 1, last?.id);
   note(tx, `feed ${feed.name}`);
 }
 
-export const latestRun = (scope: Scope, feed: FeedRow) =>
-  runsOf(scope, feed.id).selectAll().orderBy("id", "desc").limit(1).executeTakeFirst();
-
 export async function listRuns(scope: Scope, name: string, page: Page) {
   requireManager(scope);
-  return pageOfJobs(runsOf(scope, (await findFeed(scope, name)).id), page);
+  return listJobs(FEED_RUN, runsOf(scope, (await findFeed(scope, name)).id), page);
 }
 
-export async function findRun(scope: Scope, name: string, id: number): Promise<JobRow> {
+export async function findRun(scope: Scope, name: string, id: number): Promise<RunJob> {
   requireManager(scope);
   const run = await runsOf(scope, (await findFeed(scope, name)).id)
     .where("id", "=", id)
     .selectAll()
     .executeTakeFirst();
   if (!run) throw notFound(`the feed ${quote(name)} has no run with the id ${id}.`);
-  return run;
+  return FEED_RUN.read(run);
+}
+
+export async function latestRun(scope: Scope, feed: FeedRow): Promise<RunJob | undefined> {
+  const run = await runsOf(scope, feed.id).selectAll().orderBy("id", "desc").limit(1).executeTakeFirst();
+  return run && FEED_RUN.read(run);
 }

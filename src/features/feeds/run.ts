@@ -2,19 +2,11 @@
 
 import { note, outbound, type Scope, write } from "../../core/access/index.ts";
 import { endClaims, staleClaims } from "../../core/claims/index.ts";
-import type { JobContext, JobKind } from "../../core/jobs/index.ts";
-import { saveProgress, serverScope } from "../../core/jobs/index.ts";
-import {
-  attachBlob,
-  blobSource,
-  dropBlob,
-  findBlob,
-  type StoredBlob,
-  withStagedBlob,
-} from "../../core/storage/index.ts";
+import type { JobContext } from "../../core/jobs/index.ts";
+import { attachJobFile, dropJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
+import { blobSource, type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
 import type { OpenedImport } from "../../formats/readers.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
-import type { Validators } from "../../io/download.ts";
 import { download } from "../../io/download.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
@@ -22,7 +14,6 @@ import { option } from "../../values/options.ts";
 import { SECOND } from "../../values/time.ts";
 import {
   emptyReport,
-  type ImportReport,
   nothingFound,
   openFile,
   recordProgress,
@@ -40,24 +31,23 @@ import {
   feedWithId,
   lastGoodRun,
   optionsOf,
+  type RunReport,
   recordRun,
   requestOf,
 } from "./feeds.ts";
 
-interface RunReport extends ImportReport {
-  validators?: Validators;
-}
+type RunContext = JobContext<FeedJobInput, RunReport>;
 
 const NOTHING_CHANGED = "Nothing was changed.";
-const scopeOf = ({ store, job }: JobContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
+const scopeOf = ({ store, job }: RunContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
 
 /** Leaves the job with a file to read, unless the feed is as it was and nothing needs renewing. */
-async function fetchFeed(context: JobContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
+async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
   const { store, job, signal } = context;
   const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
   // Claims that expire must be renewed even when the feed has not changed, so its last content is read again.
   const mustRenew = optionsOf(feed).expires !== undefined;
-  const kept = good && mustRenew ? await findBlob(scope.db, { job_id: good.id }) : undefined;
+  const kept = good && mustRenew ? await jobFile(store, good) : undefined;
   const allowsPrivate = scope.directory.setting("feedsAllowPrivate");
   const request = {
     ...requestOf(store, feed),
@@ -72,18 +62,18 @@ async function fetchFeed(context: JobContext, feed: FeedRow, report: RunReport, 
     const save = (blob?: StoredBlob) =>
       write(scope, async (tx) => {
         Object.assign(report, { validators, notModified: !body, progress: { phase: "reading", done: 0 } });
-        if (blob) await attachBlob(tx, blob, { job_id: job.id });
+        if (blob) await attachJobFile(tx, job, blob);
         else
           Object.assign(report, { format: good?.format, counts: good?.counts, unchanged: totalOf(good?.counts ?? {}) });
         await saveProgress(tx, job, report);
         note(tx, `${job.kind} ${job.id}`);
       });
-    return body ? withStagedBlob(store.engine, body, save) : save(kept);
+    return body ? withStagedBlob(store, body, save) : save(kept);
   });
 }
 
 /** A feed that is broken seldom says so: it sends a login page, nothing, or a part of itself. */
-async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImport, report: RunReport, force: boolean) {
+async function checkContent(context: RunContext, feed: FeedRow, file: OpenedImport, report: RunReport, force: boolean) {
   if (file.format === "html" && !optionsOf(feed).format && !force) {
     throw invalid(
       `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use ${option("format", "html")}.`,
@@ -113,7 +103,7 @@ async function checkContent(context: JobContext, feed: FeedRow, file: OpenedImpo
   await recordSurvey(context, file, report, survey);
 }
 
-async function withdrawUnlisted(context: JobContext, feedId: number, report: RunReport): Promise<void> {
+async function withdrawUnlisted(context: RunContext, feedId: number, report: RunReport): Promise<void> {
   const { job, signal } = context;
   report.progress.phase = "withdrawing";
   for (let after = 0; ; ) {
@@ -130,15 +120,15 @@ async function withdrawUnlisted(context: JobContext, feedId: number, report: Run
   }
 }
 
-async function runFeed(context: JobContext, feed: FeedRow, force: boolean): Promise<RunReport> {
+async function runFeed(context: RunContext, feed: FeedRow, force: boolean): Promise<RunReport> {
   const { store, job } = context;
-  const report: RunReport = job.progress ? JSON.parse(job.progress) : { ...emptyReport("downloading"), withdrawn: 0 };
+  const report: RunReport = job.progress ?? { ...emptyReport("downloading"), withdrawn: 0 };
   if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
-  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+  const blob = await jobFile(store, job);
   if (!blob) return report;
 
   const options = optionsOf(feed);
-  const file = await openFile(blobSource(store.engine, blob), await store.directory(), options, feed.name);
+  const file = await openFile(blobSource(store, blob), await store.directory(), options, feed.name);
   if (report.progress.phase === "reading") await checkContent(context, feed, file, report, force);
   async function scope(): Promise<Scope> {
     const inOwner = await scopeOf(context);
@@ -152,31 +142,31 @@ async function runFeed(context: JobContext, feed: FeedRow, force: boolean): Prom
   return report;
 }
 
-export const feedRunJob: JobKind = {
-  name: FEED_RUN,
+export const feedRunJob = jobKind({
+  type: FEED_RUN,
   keepFile: true,
   async run(context) {
     const { id, input } = context.job;
-    const { feedId, force = false }: FeedJobInput = JSON.parse(input);
+    const { feedId, force = false } = input;
     const feed = await feedWithId(await scopeOf(context), feedId);
     try {
       const { format, counts, validators = {} } = await runFeed(context, feed, force);
       await write(await scopeOf(context), async (tx) => {
         await recordRun(tx, feed, { id, at: tx.now, format, counts, validators });
-        if (optionsOf(feed).expires === undefined) await dropBlob(tx, { job_id: id });
+        if (optionsOf(feed).expires === undefined) await dropJobFile(tx, { id });
       });
     } catch (error) {
       if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, feed));
       throw error;
     }
   },
-};
+});
 
-export const feedRemovalJob: JobKind = {
-  name: FEED_REMOVAL,
+export const feedRemovalJob = jobKind({
+  type: FEED_REMOVAL,
   async run(context) {
-    const { feedId }: FeedJobInput = JSON.parse(context.job.input);
+    const { feedId } = context.job.input;
     await withdrawUnlisted(context, feedId, emptyReport("withdrawing"));
     await write(await scopeOf(context), (tx) => dropOldRuns(tx, feedId, 0));
   },
-};
+});

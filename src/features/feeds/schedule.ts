@@ -2,24 +2,23 @@
 
 import { write } from "../../core/access/index.ts";
 import { dueClaims, expireClaims } from "../../core/claims/index.ts";
-import type { JobKind } from "../../core/jobs/index.ts";
-import { serverScope } from "../../core/jobs/index.ts";
+import { jobKind, jobType, serverScope } from "../../core/jobs/index.ts";
 import { groupBy } from "../../values/items.ts";
 import { SECOND } from "../../values/time.ts";
 import { dueFeeds, scheduleRun } from "./feeds.ts";
 
-export const feedScheduleJob: JobKind = {
-  name: "feed schedule",
+export const feedScheduleJob = jobKind({
+  type: jobType("feed schedule"),
   every: 3 * SECOND,
   async run({ store }) {
     for (const { id, owner_id } of await dueFeeds(store)) {
       await write(await serverScope(store, owner_id, "Start a feed's scheduled run"), (tx) => scheduleRun(tx, id));
     }
   },
-};
+});
 
-export const expiryJob: JobKind = {
-  name: "expiry",
+export const expiryJob = jobKind({
+  type: jobType("expiry"),
   every: 3 * SECOND,
   async run({ store, signal }) {
     for (let hasEnded = true; hasEnded; ) {
@@ -31,4 +30,4 @@ export const expiryJob: JobKind = {
       }
     }
   },
-};
+});

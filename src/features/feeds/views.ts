@@ -1,13 +1,12 @@
 import type { Scope } from "../../core/access/index.ts";
-import type { JobRow } from "../../core/jobs/index.ts";
 import type { FeedRow } from "../../db/tables.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
-import { type FeedJobInput, lastGoodRun, latestRun, managesFeeds, optionsOf, requestOf } from "./feeds.ts";
+import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob, requestOf } from "./feeds.ts";
 
-export function runView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
-  const { force = false, scheduled = false }: FeedJobInput = JSON.parse(job.input);
+export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]) {
+  const { force = false, scheduled = false } = job.input;
   const { withdrawn = 0, notModified = false } = reportOf(job);
   return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
 }

@@ -1,6 +1,6 @@
 import { checkNotExcluded } from "../../core/claims/index.ts";
-import { creatorScope, type JobContext, type JobKind } from "../../core/jobs/index.ts";
-import { blobSource, findBlob } from "../../core/storage/index.ts";
+import { creatorScope, type JobContext, jobFile, jobKind } from "../../core/jobs/index.ts";
+import { blobSource } from "../../core/storage/index.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
 import { attempt, Refusal } from "../../values/errors.ts";
@@ -12,15 +12,15 @@ import { writeEntries } from "./write-entries.ts";
 
 const SAMPLES_PER_TYPE = 25;
 
-async function openUpload({ store, job }: JobContext) {
-  const { options, fileName }: ImportInput = JSON.parse(job.input);
-  const blob = await findBlob(store.engine.reads, { job_id: job.id });
+async function openUpload({ store, job }: JobContext<ImportInput>) {
+  const { options, fileName } = job.input;
+  const blob = await jobFile(store, job);
   if (!blob) throw new Error("The import has no file.");
-  return { options, file: await openFile(blobSource(store.engine, blob), await store.directory(), options, fileName) };
+  return { options, file: await openFile(blobSource(store, blob), await store.directory(), options, fileName) };
 }
 
-export const importJob: JobKind = {
-  name: IMPORT,
+export const importJob = jobKind({
+  type: IMPORT,
   async run(context) {
     const { file, options } = await openUpload(context);
     const report = reportOf(context.job);
@@ -32,7 +32,7 @@ export const importJob: JobKind = {
     const scope = () => creatorScope(context, "Import a file");
     await writeEntries(context, file, report, { scope, source: { id: context.job.id, kind: "import" }, options });
   },
-};
+});
 
 function sampleOf(
   line: number,
@@ -46,8 +46,8 @@ function sampleOf(
   return { line, type: type.name, summary: value.summary, rating, confidence, ...details };
 }
 
-export const dryRunJob: JobKind = {
-  name: DRY_RUN,
+export const dryRunJob = jobKind({
+  type: DRY_RUN,
   async run(context) {
     if (reportOf(context.job).progress.phase !== "reading") return;
 
@@ -77,4 +77,4 @@ export const dryRunJob: JobKind = {
       survey.notes.push({ text: "Past three million values, a dry run counts repeats too.", count: 1, examples: [] });
     await recordSurvey(context, file, { ...report, sample }, survey, survey.total);
   },
-};
+});

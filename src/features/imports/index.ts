@@ -1,11 +1,9 @@
 export { dryRunJob, importJob } from "./import-job.ts";
 export {
-  awaitJob,
   checkImportOptions,
   DRY_RUN,
   IMPORT,
   type ImportInput,
-  pageOfJobs,
   recordProgress,
   rejectionsOf,
   reportOf,

@@ -2,7 +2,6 @@ import { placeOf, readRoutes } from "../../api/threatconnect/families/family.ts"
 import { indicators } from "../../api/threatconnect/families/indicators.ts";
 import type { Scope } from "../../core/access/index.ts";
 import { claimedBy, claimsOn } from "../../core/claims/index.ts";
-import type { JobRow } from "../../core/jobs/index.ts";
 import {
   Answer,
   bodyBytes,
@@ -17,13 +16,22 @@ import {
 } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
-import { findImport, listImports, rejectionsOf, reportOf, scopeOfImport, startImport, startUndo } from "./imports.ts";
+import {
+  findImport,
+  type ImportJob,
+  listImports,
+  rejectionsOf,
+  reportOf,
+  scopeOfImport,
+  startImport,
+  startUndo,
+} from "./imports.ts";
 import { importFields } from "./options.ts";
 import { claimView, importView } from "./views.ts";
 
 const indicator = placeOf(indicators);
 const locate: Route["locate"] = (caller, params) => scopeOfImport(caller, idParam(params, "importId"));
-const importData = async (scope: Scope, job: JobRow) =>
+const importData = async (scope: Scope, job: ImportJob) =>
   success({ import: importView(scope, job, await rejectionsOf(scope, job)) });
 
 export const importRoutes = [

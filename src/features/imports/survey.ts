@@ -47,7 +47,7 @@ export interface Survey {
 }
 
 export async function surveyFile(
-  { store, job, signal }: JobContext,
+  { store, job, signal }: JobContext<unknown, ImportReport>,
   file: OpenedImport,
   report: ImportReport,
   visit?: (entries: Entry[], reject: (rejection: Rejection) => void) => Promise<void> | void,
@@ -93,7 +93,7 @@ export function nothingFound(file: OpenedImport, { rejected: [first], notes: [no
 
 /** Saves what the survey found, and moves the job on to writing. */
 export async function recordSurvey(
-  { store, job }: JobContext,
+  { store, job }: JobContext<unknown, ImportReport>,
   file: OpenedImport,
   report: ImportReport,
   survey: Survey,

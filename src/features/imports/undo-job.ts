@@ -1,20 +1,21 @@
-import { canSee, note, write } from "../../core/access/index.ts";
+import { canSee, note, raiseRights, write } from "../../core/access/index.ts";
 import { undoChunk } from "../../core/claims/index.ts";
-import { creatorScope, type JobContext, type JobKind, saveProgress } from "../../core/jobs/index.ts";
+import { creatorScope, type JobContext, jobKind, saveProgress } from "../../core/jobs/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { abandonUndo, recordUndone, UNDO } from "./imports.ts";
 
 /** Each chunk removes the claims that it dealt with, so the job needs no other place to go on from. */
-async function undoImport(context: JobContext, importId: number): Promise<void> {
+async function undoImport(context: JobContext<unknown, null>, importId: number): Promise<void> {
   for (let isComplete = false; !isComplete; ) {
     context.signal.throwIfAborted();
     const scope = await creatorScope(context, "Undo an import");
     const count = (items: ItemRow[], kind: ItemRow["kind"]) =>
       items.filter((item) => item.kind === kind && canSee(scope, item)).length;
-    // It takes back all that the import brought, even from what has been hidden since, and counts only what shows.
-    isComplete = await write({ ...scope, clearance: HIGHEST_LEVEL, privateTo: "all" as const }, async (tx) => {
+    const reason =
+      "It takes back all that the import brought, even from what has been hidden since, and counts only what shows.";
+    isComplete = await write(raiseRights(scope, { clearance: HIGHEST_LEVEL, privateTo: "all" }, reason), async (tx) => {
       const { deleted, kept } = await undoChunk(tx, importId);
       const isLast = deleted.length + kept.length === 0;
       await recordUndone(tx, importId, {
@@ -30,10 +31,10 @@ async function undoImport(context: JobContext, importId: number): Promise<void> 
   }
 }
 
-export const undoJob: JobKind = {
-  name: UNDO,
+export const undoJob = jobKind({
+  type: UNDO,
   async run(context) {
-    const { importId }: { importId: number } = JSON.parse(context.job.input);
+    const { importId } = context.job.input;
     try {
       await undoImport(context, importId);
     } catch (error) {
@@ -41,4 +42,4 @@ export const undoJob: JobKind = {
       throw error;
     }
   },
-};
+});

@@ -1,10 +1,9 @@
 import type { Scope } from "../../core/access/index.ts";
 import { shownName } from "../../core/access/index.ts";
 import type { Claim } from "../../core/claims/index.ts";
-import type { JobRow } from "../../core/jobs/index.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
-import { DRY_RUN, type ImportInput, reportOf } from "./imports.ts";
+import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts";
 import type { ImportOptions } from "./options.ts";
 
 export const optionsView = ({ expires, ...options }: ImportOptions) => ({
@@ -13,7 +12,7 @@ export const optionsView = ({ expires, ...options }: ImportOptions) => ({
 });
 
 /** A list leaves out `rejected`. */
-export function jobView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
+export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]) {
   const sender = scope.directory.accounts.get(job.account_id ?? 0);
   const { format, encoding, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } =
     reportOf(job);
@@ -30,13 +29,13 @@ export function jobView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
   };
 }
 
-export function importView(scope: Scope, job: JobRow, rejected?: Rejection[]) {
-  const { fileName, options, undoId }: ImportInput = JSON.parse(job.input);
+export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]) {
+  const { fileName, options, undoId } = job.input;
   const { sample, undo } = reportOf(job);
   return {
     ...jobView(scope, job, rejected),
     status: undo?.isComplete ? "undone" : undoId ? "undoing" : job.state,
-    dryRun: job.kind === DRY_RUN,
+    dryRun: job.kind === DRY_RUN.name,
     fileName,
     ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),
     sample,

@@ -11,6 +11,7 @@ import {
   type Outcome,
 } from "../../core/claims/index.ts";
 import { addJobErrors, type JobContext, type JobError, readAhead, saveProgress } from "../../core/jobs/index.ts";
+import { refreshStatistics } from "../../core/storage/index.ts";
 import type { OpenedImport } from "../../formats/readers.ts";
 import type { Entry } from "../../formats/reading/findings.ts";
 import type { Draft, Retraction } from "../../values/drafts.ts";
@@ -80,7 +81,7 @@ export interface Destination {
 }
 
 export async function writeEntries(
-  { store, job, signal }: JobContext,
+  { store, job, signal }: JobContext<unknown, ImportReport>,
   file: OpenedImport,
   report: Tallied,
   { scope, source, options }: Destination,
@@ -103,6 +104,6 @@ export async function writeEntries(
       await saveProgress(tx, job, report);
       note(tx, `${job.kind} ${job.id}`);
     });
-    if (chunk.length === CHUNK_SIZE) await store.engine.refreshStatistics();
+    if (chunk.length === CHUNK_SIZE) await refreshStatistics(store);
   }
 }

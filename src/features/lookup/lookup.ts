@@ -1,10 +1,8 @@
 // Many values against many owners: one indexed query for each slice of values and each owner.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { sql } from "kysely";
-import type { Owner } from "../../core/access/index.ts";
-import { type Actor, type Scope, scanning, visible, visibleCounters } from "../../core/access/index.ts";
-import { selectedItems } from "../../core/query/index.ts";
-import type { ItemRow } from "../../db/tables.ts";
+import type { Actor, Owner, Scope } from "../../core/access/index.ts";
+import { blockShapes, indicatorTotals, itemsWithKeys, type KeyedItem } from "../../core/query/index.ts";
 import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import { groupBy } from "../../values/items.ts";
@@ -14,7 +12,7 @@ import { currentWarnings, type Warning, type Warnings } from "../warning-lists/i
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 
 export interface Match {
-  item: Pick<ItemRow, "id" | "type" | "name" | "rating" | "confidence" | "active">;
+  item: KeyedItem;
   owner: Owner;
   via: Via;
 }
@@ -28,20 +26,13 @@ export interface Finding {
 
 /** Other requests run between slices, and one slice is read while the database answers another. */
 const [SLICE, SLICES_AT_ONCE] = [500, 3];
-/** So few keys are answered sooner than they could be handed to a scan reader. */
-const FEW_KEYS = 200;
 
 const SHAPE_LENGTH = 5;
 /** How a block starts, and its prefix: "192.0/24". */
 const shapeOf = (key: string) => key.slice(0, SHAPE_LENGTH) + key.slice(key.indexOf("/"));
 
 async function blockHints(scope: Scope): Promise<BlockHints> {
-  const shape = sql<string>`substr(item.name, 1, ${sql.lit(SHAPE_LENGTH)}) || ltrim(item.name, '0123456789abcdef.:')`;
-  const rows = await selectedItems(scanning(scope), { kind: "indicator", type: Cidr.name })
-    .select(shape.as("shape"))
-    .distinct()
-    .execute();
-  const shapes = new Set(rows.map((row) => row.shape));
+  const shapes = await blockShapes(scope, SHAPE_LENGTH);
   const held = { 32: new Set<number>(), 128: new Set<number>() };
   for (const one of shapes) held[one.includes(":") ? 128 : 32].add(Number(one.slice(one.lastIndexOf("/") + 1)));
   const prefixes = (bits: 32 | 128) => NO_HINTS.prefixes[bits].filter((prefix) => held[bits].has(prefix));
@@ -50,17 +41,12 @@ async function blockHints(scope: Scope): Promise<BlockHints> {
 
 /** `addresses` is about how many will be looked up. */
 async function holdingsOf(scope: Scope, addresses: number): Promise<Holdings> {
-  const totals = await visibleCounters(scope)
-    .where("kind", "=", "indicator")
-    .where("total", ">", 0)
-    .select(["type", sql<number>`sum(total)`.as("total")])
-    .groupBy("type")
-    .execute();
-  const blocks = totals.find(({ type }) => type === Cidr.name)?.total ?? 0;
+  const totals = await indicatorTotals(scope);
+  const blocks = totals.get(Cidr.name) ?? 0;
   // Reading the owner's blocks pays only if there are fewer of them than the probes that it spares.
   const hintsPay = addresses > 10 && blocks > 0 && blocks < addresses * 100;
   return {
-    types: new Set(totals.flatMap(({ type }) => scope.directory.types.find(type) ?? [])),
+    types: new Set([...totals.keys()].flatMap((type) => scope.directory.types.find(type) ?? [])),
     blocks: hintsPay ? await blockHints(scope) : NO_HINTS,
   };
 }
@@ -76,16 +62,7 @@ export async function findMatches(
   const keys = new Set<string>();
   for (const ofQuestion of probes) for (const { key } of ofQuestion) keys.add(key);
   if (keys.size === 0) return [];
-  // A cross join makes SQLite start from the keys, whatever the size of the owner.
-  const rows = await (keys.size > FEW_KEYS ? scanning(scope) : scope).db
-    .selectFrom("item_key")
-    .crossJoin("item")
-    .where("item_key.owner_id", "=", scope.owner.id)
-    .where(scope.engine.among("item_key.key", [...keys]))
-    .whereRef("item.id", "=", "item_key.item_id")
-    .where(visible(scope, "item"))
-    .select(["key", "item_key.type", "item.id", "item.name", "item.rating", "item.confidence", "item.active"])
-    .execute();
+  const rows = await itemsWithKeys(scope, [...keys]);
   const byKey = groupBy(includeInactive ? rows : rows.filter(({ active }) => active), ({ key }) => key);
   return probes.map((ofQuestion) => {
     const matches: Match[] = [];

@@ -1,7 +1,6 @@
-import { sql } from "kysely";
 import { note, type Scope, scanning, type Tx, write } from "../../core/access/index.ts";
 import { listRows } from "../../core/query/index.ts";
-import { insertRows, newId } from "../../db/rows.ts";
+import { newId, tables } from "../../core/storage/index.ts";
 import { type Tables, toFlag } from "../../db/tables.ts";
 import { addSample, type DataType, type Interval, periodStart } from "../../values/aggregation.ts";
 import { invalid, notFound } from "../../values/errors.ts";
@@ -25,11 +24,12 @@ interface Config {
   description?: string;
 }
 
-const metricsOf = ({ db, owner }: Scope) => db.selectFrom("custom_metric").where("owner_id", "=", owner.id).selectAll();
+const metricsOf = (scope: Scope) =>
+  tables(scope).selectFrom("custom_metric").where("owner_id", "=", scope.owner.id).selectAll();
 const metricNamed = (scope: Scope, name: string) =>
   metricsOf(scope).where("name_key", "=", fold(name)).executeTakeFirst();
-const valuesOf = ({ db }: Scope, { id }: Metric) =>
-  db.selectFrom("metric_value").where("metric_id", "=", id).selectAll();
+const valuesOf = (scope: Scope, { id }: Metric) =>
+  tables(scope).selectFrom("metric_value").where("metric_id", "=", id).selectAll();
 
 export const listMetrics = (scope: Scope, page: Page) => listRows(metricsOf(scope).orderBy("id"), page);
 
@@ -58,7 +58,7 @@ export const addMetric = (scope: Scope, config: Config) =>
     const held = tx.dialect === "TC" && (await metricNamed(tx, config.name));
     if (held && holdSameData(held, await configured(tx, held.id, config))) return { created: false, metric: held };
     const metric = await configured(tx, await newId(tx), config);
-    await tx.db.insertInto("custom_metric").values(metric).execute();
+    await tables(tx).insertInto("custom_metric").values(metric).execute();
     return { created: true, metric };
   });
 
@@ -75,14 +75,14 @@ export const changeMetric = (scope: Scope, ref: MetricRef, changes: Partial<Conf
     if (!holdSameData(metric, before) && (await valuesOf(tx, before).limit(1).executeTakeFirst())) {
       throw invalid("dataType, interval and keyedValues cannot change once a metric has data. Make a new metric.");
     }
-    await tx.db.updateTable("custom_metric").set(metric).where("id", "=", metric.id).execute();
+    await tables(tx).updateTable("custom_metric").set(metric).where("id", "=", metric.id).execute();
     return metric;
   });
 
 export const deleteMetric = (scope: Scope, ref: MetricRef) =>
   write(scope, async (tx) => {
     const { id, name } = await findMetric(tx, ref);
-    await tx.db.deleteFrom("custom_metric").where("id", "=", id).execute();
+    await tables(tx).deleteFrom("custom_metric").where("id", "=", id).execute();
     note(tx, name);
   });
 
@@ -92,9 +92,6 @@ interface SentValue {
   weight?: number;
   date?: Millis;
 }
-
-const REPLACE_VALUE = sql`(metric_id, period_start, key) do update
-  set value = excluded.value, weight = excluded.weight, sampled_at = excluded.sampled_at`;
 
 export const addMetricValue = (scope: Scope, ref: MetricRef, { name: key = "", value, weight = 1, date }: SentValue) =>
   write(scope, async (tx) => {
@@ -109,7 +106,11 @@ export const addMetricValue = (scope: Scope, ref: MetricRef, { name: key = "", v
       .where("key", "=", key)
       .executeTakeFirst();
     const stored = { ...addSample(metric.data_type, held, sent), metric_id: metric.id, period_start, key };
-    await insertRows(tx, "metric_value", [stored], REPLACE_VALUE);
+    await tables(tx)
+      .insertInto("metric_value")
+      .values(stored)
+      .onConflict((conflict) => conflict.columns(["metric_id", "period_start", "key"]).doUpdateSet(stored))
+      .execute();
     note(tx, metric.name);
     return { metric, stored };
   });

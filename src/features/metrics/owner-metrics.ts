@@ -1,10 +1,9 @@
 // An owner's figures for each of the last 30 days.
 
-import { lastWrite, outbound, type Scope, scanning, tryScope, visibleCounters } from "../../core/access/index.ts";
-import { talliesSince } from "../../core/query/index.ts";
+import { lastWrite, outbound, type Scope, scanning, tryScope } from "../../core/access/index.ts";
+import { privateHolder, talliesSince } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { Memory } from "../../core/storage/index.ts";
-import { insertRows } from "../../db/rows.ts";
+import { bookkeep, Memory, tables } from "../../core/storage/index.ts";
 import type { Tables } from "../../db/tables.ts";
 import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../values/figures.ts";
 import { DAY, type Millis, type Stamp } from "../../values/time.ts";
@@ -17,8 +16,7 @@ export const metricDays = (today: Millis) =>
 type View = Pick<Tables["owner_metric"], "owner_id" | "clearance" | "private_to">;
 
 async function viewOf(scope: Scope): Promise<View> {
-  const own = await visibleCounters(scope).where("private_to", "<>", 0).select("private_to").executeTakeFirst();
-  return { owner_id: scope.owner.id, clearance: scope.clearance, private_to: own?.private_to ?? 0 };
+  return { owner_id: scope.owner.id, clearance: scope.clearance, private_to: await privateHolder(scope) };
 }
 
 const keyOf = (view: View) => Object.values(view).join();
@@ -61,7 +59,7 @@ async function computed(scope: Scope, view: View, today: Millis): Promise<Figure
 /** One entry for each of `metricDays`. */
 export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures[]> {
   const view = await viewOf(scope);
-  const rows = await scope.db
+  const rows = await tables(scope)
     .selectFrom("owner_metric")
     .where((eb) => eb.and(view))
     .selectAll()
@@ -72,12 +70,12 @@ export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures
 }
 
 /** The owners that existed yesterday, and whose figures for that day are not noted yet. */
-export async function ownersToNote({ engine }: Store, today: Millis): Promise<number[]> {
-  const noted = engine.reads
+export async function ownersToNote(store: Store, today: Millis): Promise<number[]> {
+  const noted = tables(store)
     .selectFrom("owner_metric")
     .where("day", "=", today - DAY)
     .select("owner_id");
-  const owners = engine.reads.selectFrom("owner").where("created_at", "<", today).where("id", "not in", noted);
+  const owners = tables(store).selectFrom("owner").where("created_at", "<", today).where("id", "not in", noted);
   return (await owners.select("id").execute()).map(({ id }) => id);
 }
 
@@ -91,10 +89,17 @@ export async function noteYesterday({ store, directory, owner }: Scope, today: M
     const figures = JSON.stringify((await computed(scope, view, today)).at(-2));
     rows.set(keyOf(view), { ...view, day: today - DAY, figures });
   }
-  const { engine } = store;
-  await engine.transaction(async (db) => {
-    await insertRows({ engine, db }, "owner_metric", [...rows.values()], "nothing");
-    const outdated = db.deleteFrom("owner_metric").where("day", "<=", today - METRIC_DAYS * DAY);
+  await bookkeep(store, async (tx) => {
+    for (const row of rows.values()) {
+      await tables(tx)
+        .insertInto("owner_metric")
+        .values(row)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+    const outdated = tables(tx)
+      .deleteFrom("owner_metric")
+      .where("day", "<=", today - METRIC_DAYS * DAY);
     await outdated.where("owner_id", "=", owner.id).execute();
   });
 }

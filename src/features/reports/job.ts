@@ -1,13 +1,12 @@
-import type { JobKind } from "../../core/jobs/index.ts";
-import { serverScopes } from "../../core/jobs/index.ts";
+import { jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { MINUTE } from "../../values/time.ts";
 import { ownersDueForReport, runReport } from "./reports.ts";
 
-export const reportJob: JobKind = {
-  name: "bulk reports",
+export const reportJob = jobKind({
+  type: jobType("bulk reports"),
   every: MINUTE,
   async run(context) {
     const due = await ownersDueForReport(context.store, Date.now());
-    for await (const scope of serverScopes(context, due, this.name)) await runReport(scope);
+    for await (const scope of serverScopes(context, due, this.type.name)) await runReport(scope);
   },
-};
+});

@@ -8,6 +8,7 @@ import {
   settings,
 } from "../../core/access/index.ts";
 import { checkGeoDatabases } from "../../core/query/index.ts";
+import { tables } from "../../core/storage/index.ts";
 import { INSTANCE } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";
@@ -22,8 +23,8 @@ export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner 
     const owner_id = scope === "instance" ? INSTANCE : (owner ?? actor.account?.organization)?.id;
     if (owner_id === undefined) throw invalid(`${key} needs an owner.`);
     const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));
-    await tx.db.deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
-    if (json !== undefined) await tx.db.insertInto("setting").values({ owner_id, key, value: json }).execute();
+    await tables(tx).deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
+    if (json !== undefined) await tables(tx).insertInto("setting").values({ owner_id, key, value: json }).execute();
     note(tx, `${key} ${json ?? "default"}${owner ? ` in ${owner.name}` : ""}`);
   });
 }

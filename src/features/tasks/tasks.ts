@@ -1,22 +1,20 @@
-import { sql } from "kysely";
 import type { Account, Scope } from "../../core/access/index.ts";
-import { findItem, note, type Tx, visibleItems, write } from "../../core/access/index.ts";
-import { blankItem, editItem, insertItems, updateItems } from "../../core/items/index.ts";
+import { findItem, note, type Tx, type VisibleItem, write } from "../../core/access/index.ts";
+import { addPlainItem, changePlainItem, wakeItems } from "../../core/items/index.ts";
 import {
-  compare,
   type FilterTable,
   filter,
   flagField,
   nameColumn,
   numberColumn,
+  textField,
   timeField,
 } from "../../core/query/index.ts";
-import type { Engine } from "../../db/engine.ts";
-import { insertRows, newId } from "../../db/rows.ts";
+import { hasPerson, peopleOf, setPeople } from "../../core/records/index.ts";
 import type { Duty, ItemRow } from "../../db/tables.ts";
 import { notFound } from "../../values/errors.ts";
 import { oneOf, parse } from "../../values/fields.ts";
-import { fieldsOf, groupBy, type ItemRef, packFields } from "../../values/items.ts";
+import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { advanceTask, newTask, nextDeadline, TASK_STATUSES, type TaskChanges, type TaskFields } from "./deadlines.ts";
 
@@ -38,12 +36,7 @@ function memberNamed(scope: Scope, name: string): Account {
 }
 
 const personFilter = (duty: Duty) =>
-  filter(
-    "text",
-    "=",
-    (scope, _operator, name) => sql`exists (select 1 from task_person
-    where task_person.item_id = item.id and duty = ${duty} and account_id = ${tryPerson(scope, name)?.id ?? 0})`,
-  );
+  filter("text", "=", (scope, _operator, name) => hasPerson(duty, tryPerson(scope, name)?.id ?? 0));
 
 const status = oneOf(TASK_STATUSES);
 
@@ -51,9 +44,7 @@ export const taskFilters: FilterTable = {
   name: nameColumn("item.name_key"),
   dateAdded: numberColumn("time", "<>", "item.date_added"),
   dueDate: timeField("dueDate"),
-  status: filter("text", "=!", ({ engine }, operator, value) =>
-    compare(engine.jsonText("item.fields", "status"), operator, parse(status, value, "The filter status")),
-  ),
+  status: textField("status", "=!", (value) => parse(status, value, "The filter status")),
   assignee: personFilter("assignee"),
   escalatee: personFilter("escalatee"),
   overdue: flagField("overdue"),
@@ -61,48 +52,32 @@ export const taskFilters: FilterTable = {
   reminded: flagField("reminded"),
 };
 
-/** For tasks that came through the read gate: gives a task's people with one duty. */
-export async function peopleOf({ db, engine, directory }: Scope, taskIds: readonly number[]) {
-  const rows = await db
-    .selectFrom("task_person")
-    .selectAll()
-    .where(engine.among("item_id", taskIds))
-    .orderBy("account_id")
-    .execute();
-  const byDuty = groupBy(rows, ({ item_id, duty }) => `${item_id} ${duty}`);
-  return (taskId: number, duty: Duty): Account[] =>
-    (byDuty.get(`${taskId} ${duty}`) ?? []).flatMap(({ account_id }) => directory.accounts.get(account_id) ?? []);
-}
-
 function advanced(tx: Tx, before: TaskFields, changes: TaskChanges): Pick<ItemRow, "fields" | "wake_at"> {
   const task = advanceTask(before, changes, tx.now);
   return { fields: packFields(task), wake_at: nextDeadline(task) };
 }
 
-async function replacePeople(tx: Tx, item_id: number, input: TaskInput): Promise<void> {
+async function replacePeople(tx: Tx, task: VisibleItem, input: TaskInput): Promise<void> {
   for (const duty of DUTIES) {
-    const rows = input[duty]?.map((name) => ({ item_id, duty, account_id: memberNamed(tx, name).id }));
-    if (!rows) continue;
-    await tx.db.deleteFrom("task_person").where("item_id", "=", item_id).where("duty", "=", duty).execute();
-    await insertRows(tx, "task_person", rows, "nothing");
+    const people = input[duty]?.map((name) => memberNamed(tx, name));
+    if (people) await setPeople(tx, task, duty, people);
   }
 }
 
-export function createTask(scope: Scope, input: TaskInput & { name: string }): Promise<ItemRow> {
+export function createTask(scope: Scope, input: TaskInput & { name: string }): Promise<VisibleItem> {
   return write(scope, async (tx) => {
-    const task = { ...blankItem(tx, await newId(tx), "task", "Task", input.name), ...advanced(tx, newTask(), input) };
-    await insertItems(tx, [task]);
-    await replacePeople(tx, task.id, input);
+    const task = await addPlainItem(tx, "task", "Task", { name: input.name, ...advanced(tx, newTask(), input) });
+    await replacePeople(tx, task, input);
     return task;
   });
 }
 
-export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promise<ItemRow> {
+export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promise<VisibleItem> {
   return write(scope, async (tx) => {
     const task = await findItem(tx, ref);
-    await replacePeople(tx, task.id, input);
+    await replacePeople(tx, task, input);
     if (input.status) note(tx, input.status);
-    return editItem(tx, task, { name: input.name ?? task.name, ...advanced(tx, taskFieldsOf(task), input) });
+    return changePlainItem(tx, task, { name: input.name ?? task.name, ...advanced(tx, taskFieldsOf(task), input) });
   });
 }
 
@@ -110,37 +85,14 @@ export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promis
 export function setPerson(scope: Scope, ref: ItemRef, duty: Duty, name: string, isOn: boolean): Promise<void> {
   return write(scope, async (tx) => {
     const task = await findItem(tx, ref);
-    const holders = (await peopleOf(tx, [task.id]))(task.id, duty);
+    const holders = (await peopleOf(tx, [task]))(task.id, duty);
     const account = (!isOn && holders.find(({ id }) => id === tryPerson(tx, name)?.id)) || memberNamed(tx, name);
-    const row = { item_id: task.id, duty, account_id: account.id };
-    if (isOn) await insertRows(tx, "task_person", [row], "nothing");
-    else
-      await tx.db
-        .deleteFrom("task_person")
-        .where((eb) => eb.and(row))
-        .execute();
+    const others = holders.filter(({ id }) => id !== account.id);
+    await setPeople(tx, task, duty, isOn ? [...others, account] : others);
     note(tx, account.userName);
-    await editItem(tx, task);
+    await changePlainItem(tx, task);
   });
 }
 
-/** The owners in which a task has reached a deadline. */
-export async function ownersWithDueTasks(engine: Engine): Promise<number[]> {
-  const rows = await engine.reads
-    .selectFrom("item")
-    .select("owner_id")
-    .where("wake_at", "<=", Date.now())
-    .where("kind", "=", "task")
-    .execute();
-  return [...new Set(rows.map(({ owner_id }) => owner_id))];
-}
-
-export function raiseDueFlags(scope: Scope): Promise<void> {
-  return write(scope, async (tx) => {
-    const due = await visibleItems(tx).where("kind", "=", "task").where("wake_at", "<=", tx.now).selectAll().execute();
-    await updateItems(
-      tx,
-      due.map((before) => ({ before, after: { ...before, ...advanced(tx, taskFieldsOf(before), {}) } })),
-    );
-  });
-}
+export const raiseDueFlags = (scope: Scope) =>
+  write(scope, (tx) => wakeItems(tx, "task", (task) => advanced(tx, taskFieldsOf(task), {})));

@@ -1,7 +1,7 @@
-import { sql } from "kysely";
 import type { Actor, Directory } from "../../core/access/index.ts";
 import { type AdminTx, administer, note } from "../../core/access/index.ts";
-import { newId } from "../../db/rows.ts";
+import { someAttribute } from "../../core/items/index.ts";
+import { newId, tables } from "../../core/storage/index.ts";
 import { attempt, invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { quote } from "../../values/text.ts";
@@ -42,30 +42,17 @@ const toRow = ({ id, system: _system, ...definition }: AttributeType) => ({
   definition: JSON.stringify(definition),
 });
 
-// These two look past the read gate, in every owner, and reveal only that some attribute stands in the way.
-const attributesOfType = ({ db }: AdminTx, name: string) => db.selectFrom("attribute").where("type", "=", name);
-
 async function requireUnused(tx: AdminTx, { name }: AttributeType, verb: string): Promise<void> {
-  if (await attributesOfType(tx, name).select("id").limit(1).executeTakeFirst()) {
+  if (await someAttribute(tx, name, () => true)) {
     throw invalid(`Cannot ${verb} ${quote(name)}: there are attributes of that type. Delete them first.`);
   }
 }
 
 async function requireStoredValuesFit(tx: AdminTx, type: AttributeType): Promise<void> {
   const catalog = new AttributeCatalog([type]);
-  for (let last = { item_id: 0, id: 0 }; ; ) {
-    const rows = await attributesOfType(tx, type.name)
-      .where(sql<boolean>`(item_id, id) > (${last.item_id}, ${last.id})`)
-      .select(["item_id", "id", "value"])
-      .orderBy("item_id")
-      .orderBy("id")
-      .limit(1000)
-      .execute();
-    if (rows.length === 0) return;
-    if (rows.some(({ value }) => attempt(() => catalog.check(type.name, value)) instanceof Refusal)) {
-      throw invalid(`Cannot change ${quote(type.name)}: a stored attribute would break the new rule or length.`);
-    }
-    last = rows.at(-1) ?? last;
+  const isRefused = (value: string) => attempt(() => catalog.check(type.name, value)) instanceof Refusal;
+  if (await someAttribute(tx, type.name, isRefused)) {
+    throw invalid(`Cannot change ${quote(type.name)}: a stored attribute would break the new rule or length.`);
   }
 }
 
@@ -74,7 +61,7 @@ export function addAttributeType(actor: Actor, fields: Changes & { name: string 
     const id = (await newId(tx)) + CUSTOM_ATTRIBUTE_TYPE_IDS;
     const defaults = { description: "", system: false, allowMarkdown: false, maxLength: MAX_ATTRIBUTE_LENGTH };
     const type = withChanges(tx, { id, name: fields.name, ...defaults }, fields);
-    await tx.db.insertInto("attribute_type").values(toRow(type)).execute();
+    await tables(tx).insertInto("attribute_type").values(toRow(type)).execute();
     return type;
   });
 }
@@ -86,7 +73,7 @@ export function changeAttributeType(actor: Actor, name: string, changes: Changes
     if (type.name !== before.name) await requireUnused(tx, before, "rename");
     else if (changes.validationRule || type.maxLength < before.maxLength) await requireStoredValuesFit(tx, type);
     const { id, definition } = toRow(type);
-    await tx.db.updateTable("attribute_type").set({ definition }).where("id", "=", id).execute();
+    await tables(tx).updateTable("attribute_type").set({ definition }).where("id", "=", id).execute();
     return type;
   });
 }
@@ -95,7 +82,7 @@ export function removeAttributeType(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
     const type = findCustom(tx, name);
     await requireUnused(tx, type, "remove");
-    await tx.db.deleteFrom("attribute_type").where("id", "=", toRow(type).id).execute();
+    await tables(tx).deleteFrom("attribute_type").where("id", "=", toRow(type).id).execute();
     note(tx, type.name);
   });
 }

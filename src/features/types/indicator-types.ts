@@ -1,8 +1,7 @@
 import type { Directory } from "../../core/access/index.ts";
-import { type Actor, type AdminTx, administer, note, systemScope } from "../../core/access/index.ts";
-import { storedValue } from "../../core/items/index.ts";
-import { itemChunks } from "../../core/query/index.ts";
-import { newId } from "../../db/rows.ts";
+import { type Actor, type AdminTx, administer, note } from "../../core/access/index.ts";
+import { ownerHoldingType, ownerWithUnfitValue } from "../../core/items/index.ts";
+import { newId, tables } from "../../core/storage/index.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
@@ -19,39 +18,29 @@ export function indicatorTypeNamed({ types }: Directory, name: string): Indicato
 async function findCustom(tx: AdminTx, name: string) {
   const type = indicatorTypeNamed(tx.directory, name);
   if (builtInTypes.includes(type)) throw invalid(`${type.name} is built in, and cannot be changed or removed.`);
-  const { id, definition } = await tx.db
-    .selectFrom("indicator_type")
-    .selectAll()
-    .where(tx.engine.jsonText("definition", "name"), "=", type.name)
-    .executeTakeFirstOrThrow();
+  const rows = await tables(tx).selectFrom("indicator_type").selectAll().execute();
+  const all = rows.map(({ id, definition }) => ({ id, stored: JSON.parse(definition) as CustomTypeDefinition }));
+  const found = all.find(({ stored }) => stored.name === type.name);
+  if (!found) throw new Error(`The type ${type.name} is in the directory, but has no row.`);
   note(tx, type.name);
-  return { id, type, stored: JSON.parse(definition) as CustomTypeDefinition };
+  return { ...found, type };
 }
 
-async function requireUnused({ db, directory }: AdminTx, { name }: IndicatorType, wish: string): Promise<void> {
-  const counter = await db
-    .selectFrom("counter")
-    .select("owner_id")
-    .where((eb) => eb.and([eb("kind", "=", "indicator"), eb("type", "=", name), eb("total", ">", 0)]))
-    .executeTakeFirst();
-  const owner = counter && directory.owners.get(counter.owner_id);
+async function requireUnused(tx: AdminTx, { name }: IndicatorType, wish: string): Promise<void> {
+  const owner = await ownerHoldingType(tx, name);
   if (owner) throw invalid(`Cannot ${wish}: ${quote(owner.name)} holds ${name} indicators. Delete them first.`);
-  if (directory.exclusions.all.some(({ type }) => type === name)) {
+  if (tx.directory.exclusions.all.some(({ type }) => type === name)) {
     throw invalid(`Cannot ${wish}: the exclusion list holds a value of the type ${name}. Remove that first.`);
   }
 }
 
 /** A stored value that the pattern refused could no longer be named in a path. */
 async function requireStoredValuesFit(tx: AdminTx, { name, slots: [slot] }: IndicatorType): Promise<void> {
-  for (const owner of tx.directory.owners.values()) {
-    const scope = { ...systemScope(tx.store, tx.directory, owner, tx.action), db: tx.db };
-    for await (const items of itemChunks(scope, { kind: "indicator", type: name })) {
-      if (items.every((item) => slot.normalise(storedValue(scope, item).parts[0] ?? ""))) continue;
-      throw invalid(
-        `Cannot change the pattern: ${quote(owner.name)} holds an indicator of the type ${name} that does not match it.`,
-      );
-    }
-  }
+  const owner = await ownerWithUnfitValue(tx, name, ([first = ""]) => Boolean(slot.normalise(first)));
+  if (owner)
+    throw invalid(
+      `Cannot change the pattern: ${quote(owner.name)} holds an indicator of the type ${name} that does not match it.`,
+    );
 }
 
 export function addIndicatorType(actor: Actor, sent: CustomTypeDefinition): Promise<IndicatorType> {
@@ -59,7 +48,7 @@ export function addIndicatorType(actor: Actor, sent: CustomTypeDefinition): Prom
     const definition = { ...sent, regex: sent.regex || undefined };
     checkTypeDefinition(definition, tx.directory.types.all);
     const row = { id: await newId(tx), definition: JSON.stringify(definition) };
-    await tx.db.insertInto("indicator_type").values(row).execute();
+    await tables(tx).insertInto("indicator_type").values(row).execute();
     note(tx, definition.name);
     return customType(definition);
   });
@@ -80,7 +69,7 @@ export function changeIndicatorType(actor: Actor, name: string, changes: Partial
     if (shapeOf(definition) !== shapeOf(stored)) await requireUnused(tx, type, "change the name, labels or case");
     else if (definition.regex !== stored.regex) await requireStoredValuesFit(tx, changed);
     const row = { definition: JSON.stringify(definition) };
-    await tx.db.updateTable("indicator_type").set(row).where("id", "=", id).execute();
+    await tables(tx).updateTable("indicator_type").set(row).where("id", "=", id).execute();
     return changed;
   });
 }
@@ -90,6 +79,6 @@ export function removeIndicatorType(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
     const { id, type } = await findCustom(tx, name);
     await requireUnused(tx, type, "remove the type");
-    await tx.db.deleteFrom("indicator_type").where("id", "=", id).execute();
+    await tables(tx).deleteFrom("indicator_type").where("id", "=", id).execute();
   });
 }

@@ -1,4 +1,4 @@
-import type { JobKind } from "../../core/jobs/index.ts";
+import { jobKind, jobType } from "../../core/jobs/index.ts";
 import { dropAbandonedBlobs } from "../../core/storage/index.ts";
 import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../../core/upkeep/index.ts";
 import { HOUR, parseDuration } from "../../values/time.ts";
@@ -10,21 +10,21 @@ const PRUNINGS = [
   ["auditRetention", pruneAudit],
   ["tombstoneRetention", pruneTombstones],
   // An import can be undone for as long as its job is there, and a feed keeps its own history short.
-  ["jobRetention", pruneFinishedJobs([IMPORT, FEED_RUN])],
+  ["jobRetention", pruneFinishedJobs([IMPORT.name, FEED_RUN.name])],
   ["emptyJobRetention", pruneJobsWithoutFile],
 ] as const;
 
-export const upkeepJob: JobKind = {
-  name: "upkeep",
+export const upkeepJob = jobKind({
+  type: jobType("upkeep"),
   every: HOUR,
   async run({ store, signal }) {
-    await dropAbandonedBlobs(store.engine);
+    await dropAbandonedBlobs(store);
     const directory = await store.directory();
     for (const [setting, prune] of PRUNINGS) {
       const retention = parseDuration(directory.setting(setting));
       if (retention === undefined) continue;
       const before = Date.now() - retention;
-      while (await prune(store.engine, before)) signal.throwIfAborted();
+      while (await prune(store, before)) signal.throwIfAborted();
     }
   },
-};
+});

@@ -1,8 +1,7 @@
 // Warning lists as they are stored. They belong to the installation, and change with its directory.
 
 import { type Actor, type AdminTx, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
-import { blobSource, withStagedBlob } from "../../core/storage/index.ts";
-import { newId } from "../../db/rows.ts";
+import { blobSource, newId, scanTables, tables, withStagedBlob } from "../../core/storage/index.ts";
 import type { WarningListRow } from "../../db/tables.ts";
 import { readWarningEntries } from "../../formats/warning-list/warning-entries.ts";
 import { readWarningList } from "../../formats/warning-list/warning-list.ts";
@@ -25,7 +24,7 @@ function builtIn({ directory }: Actor): WarningList {
 
 /** The built-in list first, then the others by name. */
 export async function allWarningLists(actor: Actor): Promise<WarningList[]> {
-  const stored = await actor.store.engine.reads.selectFrom("warning_list").selectAll().orderBy("name_key").execute();
+  const stored = await tables(actor.store).selectFrom("warning_list").selectAll().orderBy("name_key").execute();
   return [builtIn(actor), ...stored];
 }
 
@@ -41,7 +40,7 @@ export async function findWarningList(actor: Actor, name: string): Promise<Warni
 export async function warningEntries(actor: Actor, name: string, page: Page): Promise<Paged<string>> {
   const list = await findWarningList(actor, name);
   if (list.id === BUILT_IN) return pageOf(builtInWarningList.entries, page);
-  const chunks = await actor.store.engine.scans
+  const chunks = await scanTables(actor.store)
     .selectFrom("warning_chunk")
     .select(["position", "entries"])
     .where("list_id", "=", list.id)
@@ -54,9 +53,9 @@ export async function warningEntries(actor: Actor, name: string, page: Page): Pr
   return { total: page.start === 0 ? list.size : undefined, rows };
 }
 
-function storedList({ db }: AdminTx, name: string) {
+function storedList(tx: AdminTx, name: string) {
   if (sameName(name, builtInWarningList.name)) throw invalid(`${quote(name)} is built in, and cannot be changed.`);
-  return db.selectFrom("warning_list").selectAll().where("name_key", "=", fold(name)).executeTakeFirst();
+  return tables(tx).selectFrom("warning_list").selectAll().where("name_key", "=", fold(name)).executeTakeFirst();
 }
 
 export interface WarningListUpload {
@@ -69,8 +68,8 @@ export interface WarningListUpload {
 }
 
 async function readUpload({ store, directory }: Actor, bytes: AsyncIterable<Buffer>, upload: WarningListUpload) {
-  return withStagedBlob(store.engine, bytes, async (blob) => {
-    const file = await readWarningList(blobSource(store.engine, blob), directory.setting("maxUploadBytes"));
+  return withStagedBlob(store, bytes, async (blob) => {
+    const file = await readWarningList(blobSource(store, blob), directory.setting("maxUploadBytes"));
     const name = upload.name ?? (file.name || upload.fileName);
     if (!name) throw invalid("The warning list needs a name, since its file gives none.");
     const type = upload.type ?? parse(oneOf(WARNING_LIST_TYPES), file.type || "mixed", "The list's type");
@@ -84,7 +83,7 @@ export async function addWarningList(actor: Actor, bytes: AsyncIterable<Buffer>,
   requireInstanceAdmin(actor);
   const { name, type, description, chunks, rejected, rejectedCount } = await readUpload(actor, bytes, upload);
   return administer(actor, async (tx) => {
-    const { db, now } = tx;
+    const [db, { now }] = [tables(tx), tx];
     const [old, version] = [await storedList(tx, name), await newId(tx)];
     const list: WarningListRow = {
       id: old?.id ?? version,
@@ -120,7 +119,7 @@ export function changeWarningList(actor: Actor, name: string, changes: { name?: 
     const holder = await storedList(tx, list.name);
     if (holder && holder.id !== old.id)
       throw invalid(`The name ${quote(holder.name)} is taken by another warning list.`);
-    await tx.db.updateTable("warning_list").set(list).where("id", "=", old.id).execute();
+    await tables(tx).updateTable("warning_list").set(list).where("id", "=", old.id).execute();
     note(tx, list.name);
     return list;
   });
@@ -130,7 +129,7 @@ export function removeWarningList(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
     const list = await storedList(tx, name);
     if (!list) throw noSuchList(name);
-    await tx.db.deleteFrom("warning_list").where("id", "=", list.id).execute();
+    await tables(tx).deleteFrom("warning_list").where("id", "=", list.id).execute();
     note(tx, list.name);
   });
 }

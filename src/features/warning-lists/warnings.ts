@@ -1,9 +1,10 @@
 // The warning lists in force, held in memory. A change to one moves the directory's revision, which
 // every request checks, so it holds at once on every node.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../core/access/index.ts";
-import type { Store } from "../../core/storage/index.ts";
-import type { Connection } from "../../db/engine.ts";
+import type { Store, TableReader } from "../../core/storage/index.ts";
+import { snapshotTables } from "../../core/storage/index.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
 import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
 import type { Subject } from "../../values/warnings/subject.ts";
@@ -36,7 +37,7 @@ export class Warnings {
 /** About a megabyte of entries. */
 const CHUNKS_AT_ONCE = 16;
 
-async function loadMatcher(db: Connection, listId: number): Promise<Matcher> {
+async function loadMatcher(db: TableReader, listId: number): Promise<Matcher> {
   const ofList = db.selectFrom("warning_chunk").where("list_id", "=", listId);
   const kinds = await ofList
     .select((eb) => ["kind", eb.fn.sum<number>("size").as("count")])
@@ -60,9 +61,9 @@ async function loadMatcher(db: Connection, listId: number): Promise<Matcher> {
 }
 
 /** Only the lists whose entries have changed are read again. */
-async function load({ engine }: Store, earlier: Promise<Warnings> | undefined): Promise<Warnings> {
+async function load(store: Store, earlier: Promise<Warnings> | undefined): Promise<Warnings> {
   const known = new Map((await earlier?.catch(() => undefined))?.lists.map((list) => [list.version, list.matcher]));
-  return engine.snapshot(async (db) => {
+  return snapshotTables(store, async (db) => {
     const lists = [{ name: builtInWarningList.name, version: 0, matcher: builtInWarningList.matcher }];
     const rows = await db.selectFrom("warning_list").select(["id", "name", "version"]).orderBy("name_key").execute();
     for (const { id, name, version } of rows) {

@@ -1,9 +1,8 @@
 // What the families other than indicators share: items with a name, found by id.
 
-import { findItem } from "../../../core/access/index.ts";
+import { findItem, type VisibleItem } from "../../../core/access/index.ts";
 import { type FilterTable, filterConditions, listItems } from "../../../core/query/index.ts";
 import { type Call, idParam, success } from "../../../core/routes/index.ts";
-import type { ItemRow } from "../../../db/tables.ts";
 import type { ItemKind } from "../../../values/items.ts";
 import { type Includes, includesFrom, type Viewer, viewsWithIncluded } from "../views/metadata.ts";
 import { type Family, type ItemQuery, listingFrom } from "./family.ts";
@@ -22,15 +21,15 @@ interface Definition extends Omit<Family, "ref" | "list" | "read"> {
   /** Loads what the items' views need, and gives the view. */
   viewOf(
     viewer: Viewer,
-    items: ItemRow[],
+    items: VisibleItem[],
     form: Form,
     includes: Includes,
-  ): Promise<(item: ItemRow) => object> | ((item: ItemRow) => object);
+  ): Promise<(item: VisibleItem) => object> | ((item: VisibleItem) => object);
 }
 
 export interface NamedFamily extends Family {
   /** The `data` of the answer to a create or update. */
-  written(call: Call<ItemQuery>, item: ItemRow): Promise<object>;
+  written(call: Call<ItemQuery>, item: VisibleItem): Promise<object>;
 }
 
 export const ownerFields = ({ scope: { owner } }: Viewer, form: Form) =>
@@ -39,11 +38,11 @@ export const ownerFields = ({ scope: { owner } }: Viewer, form: Form) =>
 export function namedFamily(definition: Definition): NamedFamily {
   const { kind, keyParam, typeAt, filters, listKeys, itemKey, viewOf } = definition;
   const typeOf = (branch?: string) => (branch === undefined ? undefined : typeAt?.(branch));
-  async function views(call: Call<ItemQuery>, items: ItemRow[], form: Form) {
+  async function views(call: Call<ItemQuery>, items: VisibleItem[], form: Form) {
     const includes = includesFrom(call.query);
     return viewsWithIncluded(call, items, includes, await viewOf(call, items, form, includes));
   }
-  const one = async (call: Call<ItemQuery>, item: ItemRow, form: Form) => ({
+  const one = async (call: Call<ItemQuery>, item: VisibleItem, form: Form) => ({
     [itemKey(item.type)]: (await views(call, [item], form))[0],
   });
   return {

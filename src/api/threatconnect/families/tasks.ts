@@ -1,5 +1,6 @@
+import { peopleOf } from "../../../core/records/index.ts";
 import { personView } from "../../../features/accounts/index.ts";
-import { peopleOf, taskFieldsOf, taskFilters } from "../../../features/tasks/index.ts";
+import { taskFieldsOf, taskFilters } from "../../../features/tasks/index.ts";
 import { formatSeconds, timeIfSet } from "../../../values/time.ts";
 import { namedFamily, ownerFields } from "./named.ts";
 
@@ -13,10 +14,7 @@ export const tasks = namedFamily({
   listKeys: () => ["task"],
   itemKey: () => "task",
   async viewOf(viewer, items, form) {
-    const people = await peopleOf(
-      viewer.scope,
-      items.map(({ id }) => id),
-    );
+    const people = await peopleOf(viewer.scope, items);
     return (item) => {
       const { status, description, overdue, reminded, escalated, dueDate, reminderDate, escalationDate } =
         taskFieldsOf(item);

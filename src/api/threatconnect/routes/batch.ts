@@ -1,12 +1,11 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { type CallerScope, type Scope, scopeIn } from "../../../core/access/index.ts";
-import { type JobRow, jobErrors } from "../../../core/jobs/index.ts";
+import { jobErrors } from "../../../core/jobs/index.ts";
 import { Answer, bodyBytes, type Call, idParam, parseJson, type Route, route } from "../../../core/routes/index.ts";
 import {
   type BatchFile,
-  type BatchInput,
-  type BatchProgress,
+  type BatchJob,
   type BatchSettings,
   batchFileLimits,
   batchSettings,
@@ -33,9 +32,9 @@ const STATUS = {
   failed: "Completed",
 };
 
-function countsOf(job: JobRow) {
-  const { survey }: BatchInput = JSON.parse(job.input);
-  const progress: BatchProgress = job.progress ? JSON.parse(job.progress) : noProgress();
+function countsOf(job: BatchJob) {
+  const { survey } = job.input;
+  const progress = { ...(job.progress ?? noProgress()) };
   // What ended the job counts as one error. tcex fetches the errors only if this count shows one.
   if (job.failure !== null) progress.errorIndicatorCount++;
   const [successes, errors] = [successCount(progress), errorCount(progress)];
@@ -47,7 +46,7 @@ function countsOf(job: JobRow) {
 }
 
 /** Carries both dialects' shapes. Only the top-level status depends on who asks. */
-function batchView({ dialect }: Scope, job: JobRow) {
+function batchView({ dialect }: Scope, job: BatchJob) {
   const { totals, progress } = countsOf(job);
   const [batchId, status] = [job.id, STATUS[job.state]];
   const batchStatus = { id: batchId, status, ...totals, ...progress };
@@ -138,7 +137,7 @@ export const batchRoutes = [
       const job = await batchIn(call);
       if (job.finished_at === null)
         throw invalid(`Batch ${job.id} is ${STATUS[job.state]}. Its errors are ready once it is Completed.`);
-      const errors = await jobErrors(call.scope.engine, job, { start: 0, limit: 2 * MAX_BATCH_RECORDS });
+      const errors = await jobErrors(call.scope, job, { start: 0, limit: 2 * MAX_BATCH_RECORDS });
       const entries = errors.map(({ reason, text }) => ({ errorReason: reason, errorSource: text }));
       if (job.failure !== null) entries.push({ errorReason: job.failure, errorSource: "file" });
       const headers = { "content-type": "application/octet-stream", "content-encoding": "gzip" };

@@ -1,6 +1,6 @@
 // A group as a document for people. It leaves the server, so it holds nothing private.
 
-import { findItem, outbound, type Scope } from "../../../core/access/index.ts";
+import { findItem, outbound, type Scope, type VisibleItem } from "../../../core/access/index.ts";
 import { assetsOf, linkedTo } from "../../../core/items/index.ts";
 import { attributeLabelsOf, attributesOf, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
 import { highestLevel, itemChunks, type Selection } from "../../../core/query/index.ts";
@@ -63,14 +63,17 @@ function markingFor(level: number, labels: LabelRow[]): string | undefined {
     : labels.find((label) => findTlpLabel(label.name))?.name;
 }
 
-async function documentOf(scope: Scope, group: ItemRow): Promise<PdfDocument> {
-  const ids = [group.id];
-  const labels = (await labelsOf(scope, ids)).get(group.id) ?? [];
-  const attributes = (await attributesOf(scope, ids)).get(group.id) ?? [];
-  const attributeLabels = await attributeLabelsOf(scope, ids);
+async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument> {
+  const labels = (await labelsOf(scope, [group])).get(group.id) ?? [];
+  const attributes = (await attributesOf(scope, [group])).get(group.id) ?? [];
+  const attributeLabels = await attributeLabelsOf(scope, [group]);
   const { header, body, ...fields } = shownFields(group);
   const facts = { type: group.type, owner: scope.owner.name, added: formatSeconds(group.date_added), ...fields };
-  const details = { ...facts, tags: names((await tagsOf(scope, ids)).get(group.id)), securityLabels: names(labels) };
+  const details = {
+    ...facts,
+    tags: names((await tagsOf(scope, [group])).get(group.id)),
+    securityLabels: names(labels),
+  };
   const sections: PdfSection[] = [
     {
       heading: "Details",

@@ -1,6 +1,6 @@
 // Attributes, security labels and tags: the same routes on every kind of item.
 
-import { findItem } from "../../../core/access/index.ts";
+import { findItem, type Visible } from "../../../core/access/index.ts";
 import {
   addAttribute,
   addTag,
@@ -52,9 +52,9 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
   const all = `${paths.one}/attributes`;
   const one = `${all}/:attributeId`;
   const idIn = ({ params }: Call) => idParam(params, "attributeId");
-  async function viewer(call: Call<ItemQuery>, itemId: number) {
+  async function viewer(call: Call<ItemQuery>, item: Visible) {
     const includes = includesFrom(call.query);
-    const labels = includes.labels ? await attributeLabelsOf(call.scope, [itemId]) : undefined;
+    const labels = includes.labels ? await attributeLabelsOf(call.scope, [item]) : undefined;
     return (attribute: Parameters<typeof attributeView>[1]) =>
       attributeView(call, attribute, includes, labels && (labels.get(attribute.id) ?? []));
   }
@@ -67,9 +67,9 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       returns: "Attribute[]",
       locate,
       async handle(call) {
-        const { id } = await findItem(call.scope, ref(call));
-        const attributes = (await attributesOf(call.scope, [id])).get(id) ?? [];
-        return listed("attribute", pageOf(attributes, pageFrom(call.query)), await viewer(call, id));
+        const item = await findItem(call.scope, ref(call));
+        const attributes = (await attributesOf(call.scope, [item])).get(item.id) ?? [];
+        return listed("attribute", pageOf(attributes, pageFrom(call.query)), await viewer(call, item));
       },
     }),
     route({
@@ -81,7 +81,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       locate,
       async handle(call) {
         const item = await findItem(call.scope, ref(call));
-        return success({ attribute: (await viewer(call, item.id))(await findAttribute(call.scope, item, idIn(call))) });
+        return success({ attribute: (await viewer(call, item))(await findAttribute(call.scope, item, idIn(call))) });
       },
     }),
     route({
@@ -165,8 +165,8 @@ function labelRoutes({ paths, ref, locate, family }: Place, onAttribute: boolean
 function tagRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
   const all = `${paths.one}/tags`;
   async function tagsOn(call: Call) {
-    const { id } = await findItem(call.scope, ref(call));
-    return (await tagsOf(call.scope, [id])).get(id) ?? [];
+    const item = await findItem(call.scope, ref(call));
+    return (await tagsOf(call.scope, [item])).get(item.id) ?? [];
   }
   return [
     route({

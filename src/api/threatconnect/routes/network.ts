@@ -63,8 +63,8 @@ const listRoutes = ["dnsResolutions", "dnsResolution"].flatMap((word) => [
     query: pageQuery,
     returns: "DnsResolution[]",
     async handle(call) {
-      const { id } = await findItem(call.scope, hostIn(call));
-      const page = await resolutionsOf(call.scope, id, pageFrom(call.query));
+      const item = await findItem(call.scope, hostIn(call));
+      const page = await resolutionsOf(call.scope, item, pageFrom(call.query));
       return listed("dnsResolution", page, await resolutionViewer(call, page.rows));
     },
   }),

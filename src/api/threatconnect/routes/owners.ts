@@ -1,4 +1,4 @@
-import { memberScopes, scopeIn } from "../../../core/access/index.ts";
+import { type Account, hidesName, isAnonymous, memberScopes, scopeIn } from "../../../core/access/index.ts";
 import { idParam, listed, listedFrom, pageFrom, pageQuery, route, success } from "../../../core/routes/index.ts";
 import { personView } from "../../../features/accounts/index.ts";
 import { clearanceAt } from "../../../values/access.ts";
@@ -38,12 +38,15 @@ export const ownerRoutes = [
     summary: "List the members of the caller's organization, or of `owner`",
     query: pageQuery,
     returns: "Members",
-    handle({ scope: { directory, owner }, query }) {
+    handle({ scope, query }) {
+      const { directory, owner } = scope;
       const members = pageOf(
         directory.membersOf(owner).filter(({ disabled }) => !disabled),
         pageFrom(query),
       );
-      if (!directory.setting("anonymousMembers", owner)) return listed("user", members, personView);
+      const memberView = (account: Account) =>
+        hidesName(scope, account) ? { userName: account.pseudonym, firstName: "", lastName: "" } : personView(account);
+      if (!isAnonymous(scope, owner)) return listed("user", members, memberView);
       const pseudonyms = members.rows.map(({ pseudonym }) => ({ pseudonym }));
       return { anonymous: true, status: "Success", resultCount: members.total, members: pseudonyms };
     },

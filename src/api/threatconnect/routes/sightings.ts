@@ -1,7 +1,7 @@
 // Observations, false positives and the list of deleted indicators.
 
 import type { Scope } from "../../../core/access/index.ts";
-import { findItem } from "../../../core/access/index.ts";
+import { findItem, shownName } from "../../../core/access/index.ts";
 import { listDeleted } from "../../../core/query/index.ts";
 import {
   addObservation,
@@ -33,11 +33,9 @@ const { paths, ref, type: branchIn } = placeOf(indicators);
 const votesOn = (item: ItemRow) =>
   success({ falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) } });
 
-function observerName({ directory, owner }: Scope, accountId: number): string {
-  const account = directory.accounts.get(accountId);
-  if (!account) return "(removed user)";
-  const isAnonymous = [owner, account.organization].some((one) => directory.setting("anonymousMembers", one));
-  return isAnonymous ? account.pseudonym : account.userName;
+function observerName(scope: Scope, accountId: number): string {
+  const account = scope.directory.accounts.get(accountId);
+  return account ? shownName(scope, account.userName) : "(removed user)";
 }
 
 const deletedRoute = (path: string, summary: string, isTyped: boolean) =>

@@ -1,4 +1,5 @@
 import { findItem } from "../../../core/access/index.ts";
+import { peopleOf } from "../../../core/records/index.ts";
 import {
   acknowledged,
   type Call,
@@ -11,7 +12,7 @@ import {
 } from "../../../core/routes/index.ts";
 import type { Duty } from "../../../db/tables.ts";
 import { personView } from "../../../features/accounts/index.ts";
-import { createTask, DUTIES, peopleOf, setPerson, TASK_STATUSES, updateTask } from "../../../features/tasks/index.ts";
+import { createTask, DUTIES, setPerson, TASK_STATUSES, updateTask } from "../../../features/tasks/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { allOptional, flag, line, object, oneOf, optional, scalar, text } from "../../../values/fields.ts";
 import { quote, sameName } from "../../../values/text.ts";
@@ -60,8 +61,8 @@ const fields = {
 function personRoutes(duty: Duty) {
   const all = `${paths.one}/${duty}s`;
   async function holders(call: Call) {
-    const { id } = await findItem(call.scope, ref(call));
-    return (await peopleOf(call.scope, [id]))(id, duty);
+    const item = await findItem(call.scope, ref(call));
+    return (await peopleOf(call.scope, [item]))(item.id, duty);
   }
   return [
     route({

@@ -1,6 +1,7 @@
 // Tags, labels and attributes in answers, alone or included in their items.
+
 import type { z } from "zod";
-import { type Scope, scanning } from "../../../core/access/index.ts";
+import { type Scope, scanning, type Visible } from "../../../core/access/index.ts";
 import { attributeLabelsOf, attributesOf, attributeXid, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
 import type { AttributeRow, LabelRow, TagRow } from "../../../db/tables.ts";
 import { allOptional, flag, type object, repeated, text } from "../../../values/fields.ts";
@@ -68,14 +69,14 @@ export function attributeView(
 }
 
 /** Loads what `includes` asks for, for all the items at once, and gives each item's share. */
-async function loadIncluded(viewer: Viewer, items: readonly { id: number }[], includes: Includes) {
+async function loadIncluded(viewer: Viewer, items: readonly Visible[], includes: Includes) {
   if (items.length === 0 || !(includes.tags || includes.attributes || includes.labels)) return undefined;
   const scope = items.length > 1 ? scanning(viewer.scope) : viewer.scope;
-  const ids = items.map(({ id }) => id);
-  const tags = includes.tags ? await tagsOf(scope, ids) : undefined;
-  const labels = includes.labels ? await labelsOf(scope, ids) : undefined;
-  const attributes = includes.attributes ? await attributesOf(scope, ids) : undefined;
-  const attributeLabels = attributes && labels ? await attributeLabelsOf(scope, ids) : undefined;
+
+  const tags = includes.tags ? await tagsOf(scope, items) : undefined;
+  const labels = includes.labels ? await labelsOf(scope, items) : undefined;
+  const attributes = includes.attributes ? await attributesOf(scope, items) : undefined;
+  const attributeLabels = attributes && labels ? await attributeLabelsOf(scope, items) : undefined;
   return (id: number) => ({
     tag: tags && (tags.get(id) ?? []).map((tag) => tagView(viewer, tag, true)),
     securityLabel: labels && (labels.get(id) ?? []).map(labelView),
@@ -86,7 +87,7 @@ async function loadIncluded(viewer: Viewer, items: readonly { id: number }[], in
 }
 
 /** The views of some items, each with the metadata that was asked for. */
-export async function viewsWithIncluded<T extends { id: number }>(
+export async function viewsWithIncluded<T extends Visible>(
   viewer: Viewer,
   items: readonly T[],
   includes: Includes,

@@ -1,0 +1,32 @@
+// The assignees and escalatees of tasks.
+import { sql } from "kysely";
+import { insertRows } from "../../db/rows.ts";
+import type { Duty } from "../../db/tables.ts";
+import { groupBy } from "../../values/items.ts";
+import type { Account } from "../access/directory.ts";
+import { type Condition, idsOf, type Visible } from "../access/read-gate.ts";
+import type { Scope } from "../access/scope.ts";
+import type { Tx } from "../access/write-gate.ts";
+import { unseal } from "../storage/database.ts";
+
+export const hasPerson = (duty: Duty, accountId: number): Condition =>
+  sql`exists (select 1 from task_person where task_person.item_id = item.id and duty = ${duty} and account_id = ${accountId})`;
+
+/** Gives a function that names a task's people with one duty. */
+export async function peopleOf(scope: Scope, tasks: readonly Visible[]) {
+  const { db, engine, directory } = unseal(scope);
+  const people = db
+    .selectFrom("task_person")
+    .selectAll()
+    .where(engine.among("item_id", idsOf(tasks)));
+  const byDuty = groupBy(await people.orderBy("account_id").execute(), ({ item_id, duty }) => `${item_id} ${duty}`);
+  return (taskId: number, duty: Duty): Account[] =>
+    (byDuty.get(`${taskId} ${duty}`) ?? []).flatMap(({ account_id }) => directory.accounts.get(account_id) ?? []);
+}
+
+/** Replaces all of the task's people with that duty. */
+export async function setPeople(tx: Tx, { id: item_id }: Visible, duty: Duty, people: readonly Account[]) {
+  await unseal(tx).db.deleteFrom("task_person").where("item_id", "=", item_id).where("duty", "=", duty).execute();
+  const rows = people.map(({ id }) => ({ item_id, duty, account_id: id }));
+  await insertRows(unseal(tx), "task_person", rows, "nothing");
+}
