@@ -12,7 +12,7 @@ import { parse } from "../../values/fields.ts";
 import { quote } from "../../values/text.ts";
 import { sendFailure, sendJson } from "../http/failures.ts";
 import { decodeParams, tidyQuery } from "../http/paths.ts";
-import { inPreferredForm } from "./xml-forms.ts";
+import { inPreferredForm } from "./xml-answers.ts";
 
 export interface Identity {
   account: Account;

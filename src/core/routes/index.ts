@@ -11,5 +11,5 @@ export {
   pageQuery,
   saved,
   success,
-} from "./envelope.ts";
+} from "./paging.ts";
 export { Answer, type Call, idParam, type Params, param, type Route, readId, route } from "./route.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Route } from "../../../core/routes/index.ts";
 import { isAdministration } from "../mount.ts";
-import { hasXmlForm } from "../xml-forms.ts";
+import { hasXmlForm } from "../xml-answers.ts";
 import { type Entity, int, shape, string } from "./entity.ts";
 import { intakeEntities } from "./intake-entities.ts";
 import { itemEntities } from "./item-entities.ts";
