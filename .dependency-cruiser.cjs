@@ -37,7 +37,13 @@ module.exports = {
     rule(
       "a-feature-uses-another-through-its-index",
       { path: "^src/features/([^/]+)/" },
-      { path: "^src/features/", pathNot: ["^src/features/$1/", "^src/features/[^/]+/index\\.ts$"] },
+      { path: "^src/features/", pathNot: ["^src/features/$1/", "^src/features/[^/]+/(index|schema)\\.ts$"] },
+    ),
+    // The client and the console take their types from the schemas, which therefore need nothing of the server.
+    rule(
+      "a-schema-needs-only-values-and-schemas",
+      { path: "/schema(\\.ts$|/)" },
+      { path: "^src/", pathNot: "^src/values/|/schema(\\.ts$|/)" },
     ),
     rule(
       "a-feature-is-used-through-its-index",

@@ -1,5 +1,5 @@
 // What can be said of each type of item, when it is created and when it is edited.
-import { TASK_STATUSES } from "../../../src/features/tasks/deadlines.ts";
+import { TASK_STATUSES } from "../../../src/values/types/task-statuses.ts";
 import type { Catalog } from "../api/types.ts";
 import type { Field } from "../forms/field.ts";
 import type { Kind } from "./item.ts";

@@ -2,7 +2,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { z } from "zod";
 import type { Account, Caller } from "../../core/access/index.ts";
-import { bodyBytes, parseJson, success } from "../../core/routes/index.ts";
+import { bodyBytes, parseJson } from "../../core/routes/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import {
   endSession,
@@ -16,6 +16,7 @@ import { collect } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { line, object, optional, parse, text } from "../../values/fields.ts";
 import { sendJson } from "../http/failures.ts";
+import { success } from "../threatconnect/envelope.ts";
 import { requireOwnPage, requireSession, setCookie, tokenOf } from "./cookie.ts";
 import { sessionView } from "./session-view.ts";
 

@@ -1,5 +1,3 @@
-// What the console's pages need to know before their first call: who is there, and what they may do.
-
 import { type Caller, tryScope } from "../../core/access/index.ts";
 import { personView } from "../../features/accounts/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
@@ -7,6 +5,7 @@ import { clearanceAt } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { groupTypes, INCIDENT_STATUSES, SIGNATURE_FILE_TYPES } from "../../values/types/group-types.ts";
 import { csrfTokenFor } from "./cookie.ts";
+import type { Session } from "./schema.ts";
 
 const indicatorTypeView = ({ name, branches: [branch], slots }: IndicatorType) => ({
   name,
@@ -20,7 +19,7 @@ const indicatorTypeView = ({ name, branches: [branch], slots }: IndicatorType) =
   })),
 });
 
-export function sessionView(caller: Caller, token: string) {
+export function sessionView(caller: Caller, token: string): Session {
   const { account, directory } = caller;
   const scopes = [...directory.owners.values()].flatMap((owner) => tryScope(caller, owner) ?? []);
   return {
@@ -35,8 +34,8 @@ export function sessionView(caller: Caller, token: string) {
     catalog: {
       indicatorTypes: directory.types.all.map(indicatorTypeView),
       groupTypes: groupTypes.map(({ name, branch }) => ({ name, branch })),
-      incidentStatuses: INCIDENT_STATUSES,
-      signatureTypes: SIGNATURE_FILE_TYPES,
+      incidentStatuses: [...INCIDENT_STATUSES],
+      signatureTypes: [...SIGNATURE_FILE_TYPES],
       listFormats: Object.fromEntries(LIST_FORMATS.map((name) => [name, listFormats[name].title])),
       privateIndicatorsEnabled: directory.setting("privateIndicatorsEnabled"),
       maxLookupValues: directory.setting("maxLookupValues"),

@@ -12,7 +12,8 @@ import { parse } from "../../values/fields.ts";
 import { quote } from "../../values/text.ts";
 import { sendFailure, sendJson } from "../http/failures.ts";
 import { decodeParams, tidyQuery } from "../http/paths.ts";
-import { inPreferredForm } from "./xml-answers.ts";
+import { enveloped } from "./envelope.ts";
+import { asXmlIfPreferred } from "./xml-answers.ts";
 
 export interface Identity {
   account: Account;
@@ -35,23 +36,29 @@ export interface Mount {
 
 export const isAdministration = (route: Route) => route.path.startsWith("/admin/");
 
-async function scopeFor(caller: Caller, route: Route, params: Params, named: unknown): Promise<CallerScope> {
+async function scopeFor(
+  caller: Caller,
+  route: Route,
+  params: Params,
+  named: unknown,
+  request: FastifyRequest,
+): Promise<CallerScope> {
   if (Array.isArray(named)) throw invalid("owner must be given once.");
   // threatconnect-python sends Python's word for "no owner".
   const isAbsent =
     named === undefined || (named === "None" && caller.dialect === "TC" && !caller.directory.ownerNamed(named));
   if (!isAbsent) return scopeIn(caller, String(named));
-  return (await route.locate?.(caller, params)) ?? scopeIn(caller);
+  return (await route.locate?.(caller, params, request)) ?? scopeIn(caller);
 }
 
-async function answer(site: Site, route: Route, caller: Caller, request: FastifyRequest): Promise<Answer> {
+async function answer(site: Site, route: Route, caller: Caller, request: FastifyRequest): Promise<Answer<object>> {
   if (isAdministration(route)) requireInstanceAdmin(caller);
   else if (!caller.directory.setting("apiEnabled")) {
     throw new Refusal("unavailable", "The API is switched off: the instance setting apiEnabled is false.");
   }
   const params = decodeParams(request.params as Params, request.originalUrl);
   const sentQuery = tidyQuery(request.query as Record<string, string | string[]>);
-  const scope = await scopeFor(caller, route, params, sentQuery.owner);
+  const scope = await scopeFor(caller, route, params, sentQuery.owner, request);
   const query = route.query && parse(route.query, sentQuery, "The query");
   const sent = route.body && (await readJson(request, caller.directory, route.takesForm));
   const body = route.body && parse(route.body, sent);
@@ -64,10 +71,17 @@ async function answer(site: Site, route: Route, caller: Caller, request: Fastify
     origin: site.originOf(request),
     request,
   });
-  return inPreferredForm(route, result instanceof Answer ? result : new Answer(200, result), request.headers.accept);
+  const { status, body: content, headers } = result instanceof Answer ? result : new Answer(200, result);
+  const { returns } = route;
+  const mediaType = returns.kind === "file" && { "content-type": returns.mediaType };
+  return asXmlIfPreferred(
+    route,
+    new Answer(status, enveloped(returns, content), { ...mediaType, ...headers }),
+    request,
+  );
 }
 
-async function send({ status, body, headers }: Answer, request: FastifyRequest, reply: FastifyReply) {
+async function send({ status, body, headers }: Answer<object>, request: FastifyRequest, reply: FastifyReply) {
   if (request.method !== "GET") await discardBody(request);
   reply.headers(headers);
   return body instanceof Readable || Buffer.isBuffer(body)
@@ -86,7 +100,7 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
         const directory = await store.directory();
         const { account, dialect } = await identify(request, directory);
         request.userName = account.userName;
-        const caller = { store, directory, account, dialect, action: route.summary, requestId: request.id };
+        const caller = { store, directory, account, dialect, action: route.action, requestId: request.id };
         try {
           return await send(await answer(site, route, caller, request), request, reply);
         } catch (error) {

@@ -1,4 +1,4 @@
-import type { Route } from "../../core/routes/index.ts";
+import type { NarrowedList, Route } from "../../core/routes/index.ts";
 import { ownerAdminRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
 import { auditRoutes } from "../../features/audit/index.ts";
 import { blockListRoutes } from "../../features/block-lists/index.ts";
@@ -10,11 +10,12 @@ import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/in
 import { settingAdminRoutes } from "../../features/settings/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
 import { warningListRoutes } from "../../features/warning-lists/index.ts";
-import { placeOf } from "./families/family.ts";
+import { placeOf, readRoutes } from "./families/family.ts";
 import { mainFamilies } from "./families/index.ts";
 import { adversaryAssetRoutes, victimAssetRoutes } from "./routes/assets.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { batchRoutes } from "./routes/batch.ts";
+import { changesRoute } from "./routes/changes.ts";
 import { groupFileRoutes } from "./routes/group-files.ts";
 import { groupPdfRoute } from "./routes/group-pdf.ts";
 import { groupRoutes } from "./routes/groups.ts";
@@ -32,8 +33,12 @@ import { tagRoutes } from "./routes/tags.ts";
 import { taskRoutes } from "./routes/tasks.ts";
 import { victimRoutes } from "./routes/victims.ts";
 
-/** Every route under /v2, by its heading in the API reference. */
-export const routesByTopic: Record<string, readonly Route[]> = {
+const routesOf = (entry: Route | NarrowedList): Route[] =>
+  "lists" in entry
+    ? mainFamilies.filter(({ kind }) => kind === entry.lists).flatMap((family) => readRoutes(placeOf(family), entry))
+    : [entry];
+
+const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Owners: ownerRoutes,
   Indicators: [...indicatorRoutes, ...deletedRoutes],
   Sightings: [...sightingRoutes, ...occurrenceRoutes, ...networkRoutes],
@@ -51,7 +56,7 @@ export const routesByTopic: Record<string, readonly Route[]> = {
   Audit: auditRoutes,
   Imports: importRoutes,
   Feeds: feedRoutes,
-  "Lookup and changes": lookupRoutes,
+  "Lookup and changes": [...lookupRoutes, changesRoute],
   "Block lists": blockListRoutes,
   "Warning lists": warningListRoutes,
   Administration: [
@@ -62,5 +67,10 @@ export const routesByTopic: Record<string, readonly Route[]> = {
     ...typeAdminRoutes,
   ],
 };
+
+/** Every route under /v2, by its heading in the API reference. */
+export const routesByTopic: Record<string, readonly Route[]> = Object.fromEntries(
+  Object.entries(topics).map(([topic, entries]) => [topic, entries.flatMap(routesOf)]),
+);
 
 export const apiRoutes = Object.values(routesByTopic).flat();

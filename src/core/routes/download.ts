@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { Answer } from "./route.ts";
+import { Answer } from "./returns.ts";
 
 /** A stored name is text: it goes escaped, beside a plain stand-in for old clients. */
 function attachment(fileName: string): string {
@@ -17,7 +17,7 @@ export function download(
   contentType: string,
   fileName: string,
   size?: number,
-): Answer {
+): Answer<Readable> {
   const headers = {
     "content-type": contentType,
     "content-disposition": attachment(fileName),

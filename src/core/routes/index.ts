@@ -1,15 +1,25 @@
 export { bodyBytes, discardBody, parseJson, readJson } from "./body.ts";
 export { download } from "./download.ts";
 export {
-  acknowledged,
+  INDICATOR_PATH,
+  indicatorAt,
+  indicatorIn,
+  locateItem,
+  type NarrowedList,
+  type Narrowing,
+  narrowedList,
+} from "./items.ts";
+export { listed, listedFrom, type PageQuery, pageFields, pageFrom, pageQuery } from "./paging.ts";
+export { filterFields, type Includes, type ItemQuery, includeFields, includesFrom, itemQuery } from "./queries.ts";
+export {
+  Answer,
+  accepted,
+  type Content,
   created,
-  listed,
-  listedFrom,
-  type PageQuery,
-  pageFields,
-  pageFrom,
-  pageQuery,
+  fileOfType,
+  plainSuccess,
+  type Returns,
   saved,
-  success,
-} from "./paging.ts";
-export { Answer, type Call, idParam, type Params, param, type Route, readId, route } from "./route.ts";
+  streamed,
+} from "./returns.ts";
+export { type Call, idParam, type Locate, type Params, param, type Route, readId, route } from "./route.ts";

@@ -1,11 +1,12 @@
 // A route is a row of data. The signed API, the console's copy of it and the OpenAPI document are
 // all made from the same table.
-import type { Readable } from "node:stream";
+
 import type { FastifyRequest } from "fastify";
 import type { z } from "zod";
 import { notFound } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import type { Caller, CallerScope } from "../access/scope.ts";
+import { type Answer, acknowledgement, type Returns } from "./returns.ts";
 
 export type Params = Readonly<Record<string, string>>;
 
@@ -23,38 +24,50 @@ export interface Call<Query = unknown, Body = unknown> {
   request: FastifyRequest;
 }
 
-/** An answer other than 200 with JSON. A stream or buffer needs its content-type among the headers. */
-export class Answer {
-  constructor(
-    readonly status: number,
-    readonly body: object | Buffer | Readable,
-    readonly headers: Record<string, string | number> = {},
-  ) {}
-}
+/** Finds the owner of an id in the path. It is asked only when the request names no owner. */
+export type Locate = (caller: Caller, params: Params, request: FastifyRequest) => Promise<CallerScope | undefined>;
 
-export interface Route<Query = unknown, Body = unknown> {
-  method: "GET" | "POST" | "PUT" | "DELETE";
-  /** After /v2. */
+interface Handling<Query, Body, Result> {
+  /** The path after /v2. */
   path: string;
-  /** A few imperative words, for the API reference and the audit trail. */
-  summary: string;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** The body may also come URL-encoded. */
+  /** The body may also be sent as a URL-encoded form. */
   takesForm?: boolean;
   /** The media type of a body that the handler reads itself, with `bodyBytes`. */
   upload?: string;
-  /** For the API reference: an entity such as "Attribute", a list such as "Attribute[]", or a media type. */
-  returns?: string;
-  /** Finds the owner of an id in the path, when the request names none. */
-  locate?(caller: Caller, params: Params): Promise<CallerScope | undefined>;
-  /** Failures come in the batch endpoints' own shape. */
+  /** An entity, a list of one, a whole body or a file. Without it, the answer is an acknowledgement. */
+  returns?: Returns<Result>;
+  locate?: Locate;
+  /** Failures are answered in the shape that the batch endpoints have. */
   batchFailures?: boolean;
-  handle(call: Call<Query, Body>): Promise<object | Answer> | object | Answer;
+  handle(call: Call<Query, Body>): Awaitable<NoInfer<Result> | Answer<NoInfer<Result>>>;
 }
 
-/** Only ties the handler's types to the schemas. */
-export const route = <Query, Body>(definition: Route<Query, Body>): Route => definition;
+type Awaitable<T> = T | Promise<T>;
+
+interface Words {
+  /** A few imperative words for the API reference, which may be reworded freely. The default is the action. */
+  summary: string;
+  /** What the audit trail calls this request. Entries store these words and programs compare them, so keep them. */
+  action: string;
+}
+
+/** A route that changes something must name its action. A read names one only if it leaves an audit entry. */
+type Naming =
+  | ({ method: "GET"; summary: string } & Partial<Words>)
+  | ({ method: "POST" | "PUT" | "DELETE"; action: string } & Partial<Words>);
+
+export interface Route extends Handling<unknown, unknown, unknown>, Words {
+  method: Naming["method"];
+  returns: Returns;
+}
+
+/** Ties the handler to the schemas, so that it does not compile if it misreads its input or returns the wrong shape. */
+export function route<Query, Body, Result = void>(definition: Naming & Handling<Query, Body, Result>): Route {
+  const { action = "Read", summary = action, returns = acknowledgement } = definition;
+  return { ...definition, action, summary, returns };
+}
 
 export function param(params: Params, name: string): string {
   const value = params[name];

@@ -1,21 +1,20 @@
 import type { Account, Owner } from "../../core/access/index.ts";
-import { acknowledged, created, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
+import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { CLEARANCES, clearanceAt, ROLES } from "../../values/access.ts";
+import { notFound } from "../../values/errors.ts";
 import { line, object, oneOf, optional } from "../../values/fields.ts";
+import { quote } from "../../values/text.ts";
 import { addOwner, ownerNamed, removeOwner, renameOwner } from "./owners.ts";
+import * as schema from "./schema.ts";
 import { accountNamed, removeMember, setMember } from "./users.ts";
 
 const name = line(200);
 const one = "/admin/owners/:ownerName";
 
-export function memberView({ userName, memberships }: Account, owner: Owner) {
+export function memberView({ userName, memberships }: Account, owner: Owner): schema.Member {
   const membership = memberships.get(owner.id);
-  return {
-    userName,
-    owner: owner.name,
-    role: membership?.role,
-    clearance: membership && clearanceAt(membership.clearance),
-  };
+  if (!membership) throw notFound(`${quote(userName)} is not a member of ${quote(owner.name)}.`);
+  return { userName, owner: owner.name, role: membership.role, clearance: clearanceAt(membership.clearance) };
 }
 
 export const ownerAdminRoutes = [
@@ -24,39 +23,40 @@ export const ownerAdminRoutes = [
     path: "/admin/owners",
     summary: "List every owner",
     query: pageQuery,
-    returns: "Owner[]",
+    returns: schema.Owner.list,
     handle: ({ scope, query }) => listedFrom("owner", [...scope.directory.owners.values()], query, (owner) => owner),
   }),
   route({
     method: "POST",
     path: "/admin/owners",
-    summary: "Add an owner",
+    action: "Add an owner",
     body: object({ name, type: optional(oneOf(["Organization", "Community"])) }),
-    returns: "Owner",
+    returns: schema.Owner,
     handle: async ({ scope, body }) =>
       created({ owner: await addOwner(scope, body.name, body.type ?? "Organization") }),
   }),
   route({
     method: "PUT",
     path: one,
-    summary: "Rename an owner",
+    action: "Rename an owner",
     body: object({ name }),
-    returns: "Owner",
-    handle: async ({ scope, params, body }) =>
-      success({ owner: await renameOwner(scope, param(params, "ownerName"), body.name) }),
+    returns: schema.Owner,
+    handle: async ({ scope, params, body }) => ({
+      owner: await renameOwner(scope, param(params, "ownerName"), body.name),
+    }),
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Remove an empty owner",
-    handle: ({ scope, params }) => removeOwner(scope, param(params, "ownerName")).then(acknowledged),
+    action: "Remove an empty owner",
+    handle: ({ scope, params }) => removeOwner(scope, param(params, "ownerName")),
   }),
   route({
     method: "GET",
     path: `${one}/members`,
     summary: "List an owner's members",
     query: pageQuery,
-    returns: "Member[]",
+    returns: schema.Member.list,
     handle({ scope: { directory }, params, query }) {
       const owner = ownerNamed(directory, param(params, "ownerName"));
       return listedFrom("member", directory.membersOf(owner), query, (account) => memberView(account, owner));
@@ -65,21 +65,20 @@ export const ownerAdminRoutes = [
   route({
     method: "PUT",
     path: `${one}/members/:userName`,
-    summary: "Add or change a member",
+    action: "Add or change a member",
     body: object({ role: oneOf(ROLES), clearance: optional(oneOf(CLEARANCES)) }),
-    returns: "Member",
+    returns: schema.Member,
     async handle({ scope, params, body }) {
       const [ownerName, userName] = [param(params, "ownerName"), param(params, "userName")];
       await setMember(scope, ownerName, userName, body.role, body.clearance);
       const directory = await scope.store.directory();
-      return success({ member: memberView(accountNamed(directory, userName), ownerNamed(directory, ownerName)) });
+      return { member: memberView(accountNamed(directory, userName), ownerNamed(directory, ownerName)) };
     },
   }),
   route({
     method: "DELETE",
     path: `${one}/members/:userName`,
-    summary: "Remove a member",
-    handle: ({ scope, params }) =>
-      removeMember(scope, param(params, "ownerName"), param(params, "userName")).then(acknowledged),
+    action: "Remove a member",
+    handle: ({ scope, params }) => removeMember(scope, param(params, "ownerName"), param(params, "userName")),
   }),
 ];

@@ -1,13 +1,14 @@
 import type { Account, Directory, Scope } from "../../core/access/index.ts";
-import { acknowledged, created, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
+import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { CLEARANCES, ROLES } from "../../values/access.ts";
 import { allOptional, flag, given, line, object, oneOf, optional, text } from "../../values/fields.ts";
 import { memberView } from "./owner-routes.ts";
+import * as schema from "./schema.ts";
 import { accountNamed, addUser, changeUser, type Issued, removeUser, rotateCredential } from "./users.ts";
 import { personView } from "./views.ts";
 
 const one = "/admin/users/:userName";
-const kind = optional(oneOf(["api", "taxii", "console"]));
+const kind = optional(oneOf(schema.accountKind.options));
 const profile = allOptional({
   firstName: text(200),
   lastName: text(200),
@@ -16,7 +17,7 @@ const profile = allOptional({
   instanceAdmin: flag,
 });
 
-function userView(directory: Directory, account: Account) {
+function userView(directory: Directory, account: Account): schema.Account {
   const { pseudonym, organization, instanceAdmin, countsObservations, disabled, accessId, secrets, memberships } =
     account;
   const owners = [...memberships.keys()].flatMap((id) => directory.owners.get(id) ?? []);
@@ -24,7 +25,7 @@ function userView(directory: Directory, account: Account) {
     ...personView(account),
     pseudonym,
     organization: organization.name,
-    kinds: Object.keys(secrets).sort(),
+    kinds: schema.accountKind.options.filter((one) => one in secrets).sort(),
     accessId,
     instanceAdmin,
     countsObservations,
@@ -46,7 +47,7 @@ export const userAdminRoutes = [
     path: "/admin/users",
     summary: "List every user",
     query: pageQuery,
-    returns: "Account[]",
+    returns: schema.Account.list,
     handle: ({ scope: { directory }, query }) =>
       listedFrom("user", [...directory.accounts.values()], query, (account) => userView(directory, account)),
   }),
@@ -54,13 +55,13 @@ export const userAdminRoutes = [
     method: "GET",
     path: one,
     summary: "Read one user",
-    returns: "Account",
-    handle: async ({ scope, params }) => success(await changedUser(scope, param(params, "userName"))),
+    returns: schema.Account,
+    handle: async ({ scope, params }) => await changedUser(scope, param(params, "userName")),
   }),
   route({
     method: "POST",
     path: "/admin/users",
-    summary: "Add a user",
+    action: "Add a user",
     body: object({
       userName: line(200),
       organization: line(200),
@@ -69,7 +70,7 @@ export const userAdminRoutes = [
       kind,
       ...profile,
     }),
-    returns: "Account",
+    returns: schema.Account,
     async handle({ scope, body }) {
       return created(
         await changedUser(scope, body.userName, await addUser(scope, body.organization, body, body.kind ?? "api")),
@@ -79,29 +80,29 @@ export const userAdminRoutes = [
   route({
     method: "PUT",
     path: one,
-    summary: "Change, disable or enable a user",
+    action: "Change, disable or enable a user",
     body: object({ ...profile, disabled: optional(flag) }),
-    returns: "Account",
+    returns: schema.Account,
     async handle({ scope, params, body }) {
       await changeUser(scope, param(params, "userName"), given(body));
-      return success(await changedUser(scope, param(params, "userName")));
+      return await changedUser(scope, param(params, "userName"));
     },
   }),
   route({
     method: "POST",
     path: `${one}/rotate`,
-    summary: "Give a user a new key or password",
+    action: "Give a user a new key or password",
     body: object({ kind }),
-    returns: "Account",
+    returns: schema.Account,
     async handle({ scope, params, body }) {
       const userName = param(params, "userName");
-      return success(await changedUser(scope, userName, await rotateCredential(scope, userName, body.kind)));
+      return await changedUser(scope, userName, await rotateCredential(scope, userName, body.kind));
     },
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Remove a user",
-    handle: ({ scope, params }) => removeUser(scope, param(params, "userName")).then(acknowledged),
+    action: "Remove a user",
+    handle: ({ scope, params }) => removeUser(scope, param(params, "userName")),
   }),
 ];

@@ -1,15 +1,15 @@
-import { locateItem } from "../../api/threatconnect/routes/items.ts";
 import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../core/query/index.ts";
-import { idParam, listed, pageFields, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
+import { idParam, listed, locateItem, pageFields, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
 import { allOptional, integer, line, object, time } from "../../values/fields.ts";
 import { formatTime, stampToMillis } from "../../values/time.ts";
+import * as schema from "./schema.ts";
 
 const query = object({
   ...pageFields,
   ...allOptional({ user: line(), since: time, until: time, itemId: integer(1), requestId: line(100) }),
 });
 
-const entryView = ({ stamp, user, action, detail, items, item_count, request_id }: AuditEntry) => ({
+const entryView = ({ stamp, user, action, detail, items, item_count, request_id }: AuditEntry): schema.AuditEntry => ({
   time: formatTime(stampToMillis(stamp)),
   user,
   action,
@@ -25,7 +25,7 @@ export const auditRoutes = [
     path: "/audit",
     summary: "List who changed what in the owner, newest first",
     query,
-    returns: "AuditEntry[]",
+    returns: schema.AuditEntry.list,
     handle: async ({ scope, query }) => listed("audit", await ownerAudit(scope, query, pageFrom(query)), entryView),
   }),
   route({
@@ -33,7 +33,7 @@ export const auditRoutes = [
     path: "/admin/audit",
     summary: "List the sign-ins and the changes to owners, users and settings, newest first",
     query,
-    returns: "AuditEntry[]",
+    returns: schema.AuditEntry.list,
     handle: async ({ scope, query }) => listed("audit", await instanceAudit(scope, query, pageFrom(query)), entryView),
   }),
   route({
@@ -41,7 +41,7 @@ export const auditRoutes = [
     path: "/items/:itemId/history",
     summary: "List the changes to an item of any kind, newest first",
     query: pageQuery,
-    returns: "AuditEntry[]",
+    returns: schema.AuditEntry.list,
     locate: locateItem,
     handle: async ({ scope, params, query }) =>
       listed("audit", await itemHistory(scope, idParam(params, "itemId"), pageFrom(query)), entryView),

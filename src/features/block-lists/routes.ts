@@ -1,16 +1,14 @@
-import { placeOf } from "../../api/threatconnect/families/family.ts";
-import { indicators } from "../../api/threatconnect/families/indicators.ts";
 import {
-  acknowledged,
   type Call,
   created,
+  INDICATOR_PATH,
+  indicatorIn,
   listedFrom,
   pageFields,
   pageFrom,
   pageQuery,
   param,
   route,
-  success,
 } from "../../core/routes/index.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES, clearanceAt } from "../../values/access.ts";
@@ -45,9 +43,10 @@ import {
 } from "./definitions.ts";
 import { type Explanation, explainEverywhere, explainValue } from "./explain.ts";
 import { rulesOf } from "./rules.ts";
+import * as schema from "./schema.ts";
 import { versionOf } from "./version.ts";
 
-function listView({ scope, origin }: Call, list: BlockList) {
+function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
   const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
   return {
     id: list.id,
@@ -71,11 +70,11 @@ async function viewWithSize(call: Call, list: BlockList) {
   return { ...listView(call, list), size: (await extentOf(rules, await versionOf(rules))).size };
 }
 
-const explanationView = ({ list, item, listed, reasons, sources }: Explanation) => ({
+const explanationView = ({ list, item, listed, reasons, sources }: Explanation, asked: string): schema.Explanation => ({
   list: list.name,
   id: item?.id,
   type: item?.type,
-  value: item?.name,
+  value: item?.name ?? asked,
   listed,
   reasons,
   sources: sources.map(claimView),
@@ -91,7 +90,6 @@ const settings = allOptional({
 });
 
 const nameIn = ({ params }: Call) => param(params, "name");
-const indicator = placeOf(indicators);
 
 export const blockListRoutes = [
   route({
@@ -99,21 +97,21 @@ export const blockListRoutes = [
     path: "/lists",
     summary: "List the block lists",
     query: object({ ...pageFields, includeSize: optional(flag) }),
-    returns: "BlockList[]",
+    returns: schema.BlockList.list,
     async handle(call) {
       const { total, rows } = pageOf(await allLists(call.scope), pageFrom(call.query));
       const views = [];
       for (const list of rows)
         views.push(call.query.includeSize ? await viewWithSize(call, list) : listView(call, list));
-      return success({ resultCount: total, list: views });
+      return { resultCount: total, list: views };
     },
   }),
   route({
     method: "POST",
     path: "/lists",
-    summary: "Add a block list",
+    action: "Add a block list",
     body: object({ name, types, ...settings }),
-    returns: "BlockList",
+    returns: schema.BlockList,
     handle: async (call) =>
       created({ list: listView(call, await addList(call.scope, { ...given(call.body), name: call.body.name })) }),
   }),
@@ -121,50 +119,53 @@ export const blockListRoutes = [
     method: "GET",
     path: "/lists/:name",
     summary: "Read a block list's settings and size",
-    returns: "BlockList",
-    handle: async (call) => success({ list: await viewWithSize(call, await findList(call.scope, nameIn(call))) }),
+    returns: schema.BlockList,
+    handle: async (call) => ({ list: await viewWithSize(call, await findList(call.scope, nameIn(call))) }),
   }),
   route({
     method: "PUT",
     path: "/lists/:name",
-    summary: "Change a block list",
+    action: "Change a block list",
     body: object({ ...allOptional({ name, types }), ...settings }),
-    returns: "BlockList",
-    handle: async (call) =>
-      success({ list: listView(call, await changeList(call.scope, nameIn(call), given(call.body))) }),
+    returns: schema.BlockList,
+    handle: async (call) => ({ list: listView(call, await changeList(call.scope, nameIn(call), given(call.body))) }),
   }),
   route({
     method: "POST",
     path: "/lists/:name/rotate",
-    summary: "Give a block list a new address",
-    returns: "BlockList",
-    handle: async (call) => success({ list: listView(call, await rotateList(call.scope, nameIn(call))) }),
+    action: "Give a block list a new address",
+    returns: schema.BlockList,
+    handle: async (call) => ({ list: listView(call, await rotateList(call.scope, nameIn(call))) }),
   }),
   route({
     method: "DELETE",
     path: "/lists/:name",
-    summary: "Remove a block list",
-    handle: (call) => removeList(call.scope, nameIn(call)).then(acknowledged),
+    action: "Remove a block list",
+    async handle(call) {
+      await removeList(call.scope, nameIn(call));
+    },
   }),
   route({
     method: "GET",
     path: "/lists/:name/explain",
     summary: "Say why a value is on a block list, or is not",
     query: object({ value: text() }),
-    returns: "Explanation",
+    returns: schema.Explanation,
     async handle(call) {
       const list = await findList(call.scope, nameIn(call));
-      const explanation = explanationView(await explainValue(call.scope, list, call.query.value));
-      return success({ explanation: { ...explanation, value: explanation.value ?? call.query.value } });
+      const { value } = call.query;
+      return { explanation: explanationView(await explainValue(call.scope, list, value), value) };
     },
   }),
   route({
     method: "GET",
-    path: `${indicator.paths.one}/lists`,
+    path: `${INDICATOR_PATH}/lists`,
     summary: "Say which block lists hold the indicator, and why",
     query: pageQuery,
-    returns: "Explanation[]",
+    returns: schema.Explanation.list,
     handle: async (call) =>
-      listedFrom("explanation", await explainEverywhere(call.scope, indicator.ref(call)), call.query, explanationView),
+      listedFrom("explanation", await explainEverywhere(call.scope, indicatorIn(call)), call.query, (explanation) =>
+        explanationView(explanation, param(call.params, "indicator")),
+      ),
   }),
 ];

@@ -1,10 +1,11 @@
-import { acknowledged, created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
+import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { line, object, text } from "../../values/fields.ts";
 import type { Exclusion } from "../../values/indicators/exclusions.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { addExclusion, removeExclusion } from "./exclusions.ts";
+import * as schema from "./schema.ts";
 
-const exclusionView = ({ id, type, summary, created_at }: Exclusion) => ({
+const exclusionView = ({ id, type, summary, created_at }: Exclusion): schema.Exclusion => ({
   id,
   type,
   value: summary,
@@ -17,23 +18,22 @@ export const exclusionAdminRoutes = [
     path: "/admin/exclusions",
     summary: "List the exclusions",
     query: pageQuery,
-    returns: "Exclusion[]",
+    returns: schema.Exclusion.list,
     handle: ({ scope, query }) => listedFrom("exclusion", scope.directory.exclusions.all, query, exclusionView),
   }),
   route({
     method: "POST",
     path: "/admin/exclusions",
-    summary: "Exclude a value",
+    action: "Exclude a value",
     body: object({ type: line(), value: text() }),
-    returns: "Exclusion",
+    returns: schema.Exclusion,
     handle: async ({ scope, body }) =>
       created({ exclusion: exclusionView(await addExclusion(scope, body.type, body.value)) }),
   }),
   route({
     method: "DELETE",
     path: "/admin/exclusions/:type/:value",
-    summary: "Remove an exclusion",
-    handle: ({ scope, params }) =>
-      removeExclusion(scope, param(params, "type"), param(params, "value")).then(acknowledged),
+    action: "Remove an exclusion",
+    handle: ({ scope, params }) => removeExclusion(scope, param(params, "type"), param(params, "value")),
   }),
 ];

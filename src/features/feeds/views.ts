@@ -4,8 +4,9 @@ import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
 import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob, requestOf } from "./feeds.ts";
+import type * as schema from "./schema.ts";
 
-export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]) {
+export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): schema.FeedRun {
   const { force = false, scheduled = false } = job.input;
   const { withdrawn = 0, notModified = false } = reportOf(job);
   return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
@@ -19,7 +20,7 @@ function shownUrl(scope: Scope, text: string): string {
   return origin.replace("//", username || password ? "//***@" : "//") + pathname + (query && `?${query}`);
 }
 
-export async function feedView(scope: Scope, feed: FeedRow) {
+export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed> {
   const [{ url, headers }, good] = [requestOf(scope.store, feed), lastGoodRun(feed)];
   const run = managesFeeds(scope) ? await latestRun(scope, feed) : undefined;
   const managed = managesFeeds(scope) && {

@@ -5,20 +5,24 @@ import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts";
 import type { ImportOptions } from "./options.ts";
+import type * as schema from "./schema.ts";
 
 export const optionsView = ({ expires, ...options }: ImportOptions) => ({
   ...options,
-  expires: expires && formatDuration(expires),
+  expires: expires === undefined ? undefined : formatDuration(expires),
 });
 
-/** A list leaves out `rejected`. */
-export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]) {
+/** Only a batch job waits for its file, so these jobs are never seen before they are queued. */
+const statusOf = ({ state }: ReadingJob) => (state === "created" ? "queued" : state);
+
+/** A list of jobs leaves out `rejected`. */
+export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]): schema.IntakeJob {
   const sender = scope.directory.accounts.get(job.account_id ?? 0);
   const { format, encoding, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } =
     reportOf(job);
   return {
     id: job.id,
-    status: job.state,
+    status: statusOf(job),
     failure: job.failure ?? undefined,
     ownerName: scope.owner.name,
     userName: sender && shownName(scope, sender.userName),
@@ -29,12 +33,12 @@ export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]) {
   };
 }
 
-export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]) {
+export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]): schema.Import {
   const { fileName, options, undoId } = job.input;
   const { sample, undo } = reportOf(job);
   return {
     ...jobView(scope, job, rejected),
-    status: undo?.isComplete ? "undone" : undoId ? "undoing" : job.state,
+    status: undo?.isComplete ? "undone" : undoId ? "undoing" : statusOf(job),
     dryRun: job.kind === DRY_RUN.name,
     fileName,
     ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),
@@ -43,7 +47,7 @@ export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[])
   };
 }
 
-export const claimView = ({ firstSeen, lastSeen, expiresAt, ...source }: Claim) => ({
+export const claimView = ({ firstSeen, lastSeen, expiresAt, ...source }: Claim): schema.Source => ({
   ...source,
   firstSeen: formatSeconds(firstSeen),
   lastSeen: formatSeconds(lastSeen),

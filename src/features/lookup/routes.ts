@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { indicatorView } from "../../api/threatconnect/views/indicator.ts";
 import { type CallerScope, memberScopes, scopeIn } from "../../core/access/index.ts";
-import { type Change, readChanges } from "../../core/query/index.ts";
-import { type Call, route, success } from "../../core/routes/index.ts";
+import { route } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
-import { allOptional, flag, integer, line, object, text } from "../../values/fields.ts";
+import { allOptional, flag, line, object } from "../../values/fields.ts";
 import { type Finding, lookUp, type Match } from "./lookup.ts";
+import * as schema from "./schema.ts";
 
 const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
 
@@ -23,7 +22,7 @@ function textOf(value: unknown, maxLength: number): string {
   return written.length > maxLength + DEFANGING_ROOM ? "" : written;
 }
 
-const matchView = ({ item, owner, via }: Match, showsActive?: boolean) => ({
+const matchView = ({ item, owner, via }: Match, showsActive?: boolean): schema.LookupMatch => ({
   id: item.id,
   type: item.type,
   summary: item.name,
@@ -34,7 +33,11 @@ const matchView = ({ item, owner, via }: Match, showsActive?: boolean) => ({
   via,
 });
 
-const findingView = (value: unknown, { recognised, matches, warnings }: Finding, showsActive?: boolean) => ({
+const findingView = (
+  value: unknown,
+  { recognised, matches, warnings }: Finding,
+  showsActive?: boolean,
+): schema.Lookup => ({
   value,
   type: recognised?.type.name,
   summary: recognised?.value.summary,
@@ -42,17 +45,14 @@ const findingView = (value: unknown, { recognised, matches, warnings }: Finding,
   warnings,
 });
 
-const changeView = (call: Call, { id, item }: Change) =>
-  item ? { action: "upsert", ...indicatorView(call, item, "mixed", true) } : { action: "delete", id };
-
 export const lookupRoutes = [
   route({
     method: "POST",
     path: "/lookup",
-    summary: "Look up values in every owner",
+    action: "Look up values in every owner",
     query: object(lookupOptions),
     body: object({ values: z.array(z.unknown().meta({ type: "string" }), "a list of values"), ...lookupOptions }),
-    returns: "Lookup[]",
+    returns: schema.Lookup.list,
     async handle({ scope, query, body }) {
       const { directory } = scope;
       const { values, includeInactive = query.includeInactive } = body;
@@ -62,24 +62,9 @@ export const lookupRoutes = [
       const maxLength = directory.setting("maxValueLength");
       const texts = values.map((value) => textOf(value, maxLength));
       const findings = await lookUp(scope, scopes, texts, includeInactive);
-      return success({
+      return {
         lookup: findings.map((finding, index) => findingView(values[index], finding, includeInactive)),
-      });
-    },
-  }),
-  route({
-    method: "GET",
-    path: "/changes",
-    summary: "Read the changes to the owner's indicators",
-    query: object(allOptional({ cursor: text(1000), resultLimit: integer(1, 10_000) })),
-    returns: "Change[]",
-    async handle(call) {
-      const { changes, cursor, more } = await readChanges(
-        call.scope,
-        call.query.cursor,
-        call.query.resultLimit ?? 1000,
-      );
-      return success({ change: changes.map((change) => changeView(call, change)), cursor, more });
+      };
     },
   }),
 ];

@@ -1,5 +1,4 @@
 import {
-  acknowledged,
   type Call,
   listed,
   pageFields,
@@ -9,7 +8,6 @@ import {
   readId,
   route,
   saved,
-  success,
 } from "../../core/routes/index.ts";
 import { aggregateOf, DATA_TYPES, INTERVALS, type Sample } from "../../values/aggregation.ts";
 import { allOptional, decimal, flag, line, object, oneOf, optional, text, time } from "../../values/fields.ts";
@@ -25,6 +23,7 @@ import {
   type Metric,
   type MetricRef,
 } from "./custom-metrics.ts";
+import * as schema from "./schema.ts";
 
 const one = "/customMetrics/:metric";
 const name = line(255);
@@ -36,7 +35,7 @@ function metricIn({ params }: Call): MetricRef {
   return { name: written, id: readId(written) };
 }
 
-const configView = ({ id, name, data_type, span, keyed, description }: Metric) => ({
+const configView = ({ id, name, data_type, span, keyed, description }: Metric): schema.CustomMetricConfig => ({
   id,
   name,
   dataType: data_type,
@@ -57,16 +56,16 @@ export const customMetricRoutes = [
     path: "/customMetrics",
     summary: "List the custom metrics",
     query: pageQuery,
-    returns: "CustomMetricConfig[]",
+    returns: schema.CustomMetricConfig.list,
     handle: async ({ scope, query }) =>
       listed("customMetricConfig", await listMetrics(scope, pageFrom(query)), configView),
   }),
   route({
     method: "POST",
     path: "/customMetrics",
-    summary: "Create a custom metric",
+    action: "Create a custom metric",
     body: object({ ...required, ...others }),
-    returns: "CustomMetricConfig",
+    returns: schema.CustomMetricConfig,
     async handle({ scope, body }) {
       const { created, metric } = await addMetric(scope, body);
       return saved(created, config(metric));
@@ -76,22 +75,22 @@ export const customMetricRoutes = [
     method: "GET",
     path: one,
     summary: "Read one custom metric, by id or name",
-    returns: "CustomMetricConfig",
-    handle: async (call) => success(config(await findMetric(call.scope, metricIn(call)))),
+    returns: schema.CustomMetricConfig,
+    handle: async (call) => config(await findMetric(call.scope, metricIn(call))),
   }),
   route({
     method: "PUT",
     path: one,
-    summary: "Change a custom metric",
+    action: "Change a custom metric",
     body: object({ ...allOptional(required), ...others }),
-    returns: "CustomMetricConfig",
-    handle: async (call) => success(config(await changeMetric(call.scope, metricIn(call), call.body))),
+    returns: schema.CustomMetricConfig,
+    handle: async (call) => config(await changeMetric(call.scope, metricIn(call), call.body)),
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Delete a custom metric",
-    handle: (call) => deleteMetric(call.scope, metricIn(call)).then(acknowledged),
+    action: "Delete a custom metric",
+    handle: (call) => deleteMetric(call.scope, metricIn(call)),
   }),
   route({
     method: "GET",
@@ -101,7 +100,7 @@ export const customMetricRoutes = [
       ...pageFields,
       ...allOptional({ name, since: time, until: time, order: oneOf(["oldest", "newest"]) }),
     }),
-    returns: "CustomMetricData[]",
+    returns: schema.CustomMetricData.list,
     async handle(call) {
       const metric = await findMetric(call.scope, metricIn(call));
       const page = await listMetricValues(call.scope, metric, call.query, pageFrom(call.query));
@@ -111,13 +110,13 @@ export const customMetricRoutes = [
   route({
     method: "POST",
     path: `${one}/data`,
-    summary: "Add a value to a custom metric",
+    action: "Add a value to a custom metric",
     query: object({ returnValue: optional(flag) }),
     body: object(allOptional({ name, value: decimal(-1e15, 1e15), weight: decimal(0.000001, 1e15), date: time })),
-    returns: "MetricValue",
+    returns: schema.MetricValue,
     async handle(call) {
       const { metric, stored } = await addMetricValue(call.scope, metricIn(call), call.body);
-      return call.query.returnValue ? valueView(metric, stored) : success();
+      return call.query.returnValue ? valueView(metric, stored) : { status: "Success" as const };
     },
   }),
 ];

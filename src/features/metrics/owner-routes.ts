@@ -3,6 +3,7 @@ import { idParam, listedFrom, type PageQuery, pageQuery, route } from "../../cor
 import { addFigures, type Figures, metricRecord } from "../../values/figures.ts";
 import { formatDay, startOfDay } from "../../values/time.ts";
 import { metricDays, ownerFigures } from "./owner-metrics.ts";
+import * as schema from "./schema.ts";
 
 async function summedMetrics(scopes: readonly Scope[], query: PageQuery) {
   const today = startOfDay(Date.now());
@@ -23,7 +24,7 @@ export const ownerMetricRoutes = [
     path: "/owners/metrics",
     summary: "List 30 days of metrics, summed over the caller's owners",
     query: pageQuery,
-    returns: "OwnerMetric[]",
+    returns: schema.OwnerMetric.list,
     handle: ({ scope, query }) => summedMetrics(memberScopes(scope), query),
   }),
   route({
@@ -31,7 +32,7 @@ export const ownerMetricRoutes = [
     path: "/owners/:ownerId/metrics",
     summary: "List 30 days of one owner's metrics",
     query: pageQuery,
-    returns: "OwnerMetric[]",
+    returns: schema.OwnerMetric.list,
     handle: ({ scope, params, query }) => summedMetrics([scopeIn(scope, idParam(params, "ownerId"))], query),
   }),
 ];

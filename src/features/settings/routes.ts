@@ -1,13 +1,14 @@
 import type { Directory, Owner } from "../../core/access/index.ts";
 import { type SettingKey, settingKeys, settingNamed, settings } from "../../core/access/index.ts";
-import { type Call, listedFrom, pageQuery, param, route, success } from "../../core/routes/index.ts";
+import { type Call, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { line, object, optional, scalar } from "../../values/fields.ts";
+import * as schema from "./schema.ts";
 import { changeSetting } from "./settings.ts";
 
 const query = object({ owner: optional(line()) });
 const anyValue = scalar("a value of the setting's type", {}, (input) => input);
 
-function settingView(directory: Directory, key: SettingKey, owner: Owner) {
+function settingView(directory: Directory, key: SettingKey, owner: Owner): schema.Setting {
   const { scope, fallback, description } = settings[key];
   const value = directory.setting(key, owner) ?? undefined;
   return {
@@ -23,7 +24,7 @@ function settingView(directory: Directory, key: SettingKey, owner: Owner) {
 async function change({ scope, params, query }: Call<{ owner?: string }>, value: unknown) {
   const key = settingNamed(param(params, "key"));
   await changeSetting(scope, key, query.owner === undefined ? undefined : scope.owner, value);
-  return success({ setting: settingView(await scope.store.directory(), key, scope.owner) });
+  return { setting: settingView(await scope.store.directory(), key, scope.owner) };
 }
 
 export const settingAdminRoutes = [
@@ -32,25 +33,25 @@ export const settingAdminRoutes = [
     path: "/admin/settings",
     summary: "List the settings of the instance and of `owner`",
     query: pageQuery,
-    returns: "Setting[]",
+    returns: schema.Setting.list,
     handle: ({ scope, query }) =>
       listedFrom("setting", settingKeys, query, (key) => settingView(scope.directory, key, scope.owner)),
   }),
   route({
     method: "PUT",
     path: "/admin/settings/:key",
-    summary: "Change a setting",
+    action: "Change a setting",
     query,
     body: object({ value: anyValue }),
-    returns: "Setting",
+    returns: schema.Setting,
     handle: (call) => change(call, call.body.value),
   }),
   route({
     method: "DELETE",
     path: "/admin/settings/:key",
-    summary: "Return a setting to its default",
+    action: "Return a setting to its default",
     query,
-    returns: "Setting",
+    returns: schema.Setting,
     handle: (call) => change(call, undefined),
   }),
 ];

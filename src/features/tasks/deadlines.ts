@@ -1,7 +1,7 @@
 // A task's fields, and the flags that its deadlines raise.
-import type { Millis } from "../../values/time.ts";
 
-export const TASK_STATUSES = ["Not Started", "In Progress", "Completed", "Waiting on Someone", "Deferred"] as const;
+import type { Millis } from "../../values/time.ts";
+import type { TASK_STATUSES } from "../../values/types/task-statuses.ts";
 
 const DEADLINES = [
   ["dueDate", "overdue"],

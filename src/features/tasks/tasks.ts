@@ -16,7 +16,8 @@ import { notFound } from "../../values/errors.ts";
 import { oneOf, parse } from "../../values/fields.ts";
 import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
-import { advanceTask, newTask, nextDeadline, TASK_STATUSES, type TaskChanges, type TaskFields } from "./deadlines.ts";
+import { TASK_STATUSES } from "../../values/types/task-statuses.ts";
+import { advanceTask, newTask, nextDeadline, type TaskChanges, type TaskFields } from "./deadlines.ts";
 
 export const DUTIES = ["assignee", "escalatee"] as const;
 

@@ -1,21 +1,13 @@
 // The types that administrators add. The catalogs under /types show them beside the built-in ones.
 
-import {
-  acknowledged,
-  type Call,
-  created,
-  listedFrom,
-  pageQuery,
-  param,
-  route,
-  success,
-} from "../../core/routes/index.ts";
+import { type Call, created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { allOptional, object } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";
 import type { AttributeType } from "../../values/types/attribute-types.ts";
 import { addAttributeType, changeAttributeType, removeAttributeType } from "./attribute-types.ts";
 import { addIndicatorType, changeIndicatorType, removeIndicatorType } from "./indicator-types.ts";
+import * as schema from "./schema.ts";
 import { attributeTypeView, indicatorTypeView } from "./views.ts";
 
 const nameIn = ({ params }: Call) => param(params, "typeName");
@@ -30,16 +22,16 @@ export const typeAdminRoutes = [
     path: "/admin/indicatorTypes",
     summary: "List the added indicator types",
     query: pageQuery,
-    returns: "IndicatorType[]",
+    returns: schema.IndicatorType.list,
     handle: ({ scope, query }) =>
       listedFrom("indicatorType", scope.directory.types.all.slice(builtInTypes.length), query, indicatorView),
   }),
   route({
     method: "POST",
     path: "/admin/indicatorTypes",
-    summary: "Add an indicator type",
+    action: "Add an indicator type",
     body: object({ ...required, ...allOptional({ casePreference, regex }) }),
-    returns: "IndicatorType",
+    returns: schema.IndicatorType,
     async handle({ scope, body }) {
       const type = await addIndicatorType(scope, { ...body, casePreference: body.casePreference ?? "sensitive" });
       return created({ indicatorType: indicatorView(type) });
@@ -48,24 +40,25 @@ export const typeAdminRoutes = [
   route({
     method: "PUT",
     path: "/admin/indicatorTypes/:typeName",
-    summary: "Change an indicator type",
+    action: "Change an indicator type",
     body: object(allOptional(indicatorTypeFields)),
-    returns: "IndicatorType",
-    handle: async (call) =>
-      success({ indicatorType: indicatorView(await changeIndicatorType(call.scope, nameIn(call), call.body)) }),
+    returns: schema.IndicatorType,
+    handle: async (call) => ({
+      indicatorType: indicatorView(await changeIndicatorType(call.scope, nameIn(call), call.body)),
+    }),
   }),
   route({
     method: "DELETE",
     path: "/admin/indicatorTypes/:typeName",
-    summary: "Remove an indicator type",
-    handle: (call) => removeIndicatorType(call.scope, nameIn(call)).then(acknowledged),
+    action: "Remove an indicator type",
+    handle: (call) => removeIndicatorType(call.scope, nameIn(call)),
   }),
   route({
     method: "GET",
     path: "/admin/attributeTypes",
     summary: "List the added attribute types",
     query: pageQuery,
-    returns: "AttributeType[]",
+    returns: schema.AttributeType.list,
     handle({ scope, query }) {
       const added = scope.directory.attributeTypes.all.filter(({ system }) => !system);
       return listedFrom("attributeType", added, query, attributeView);
@@ -74,24 +67,25 @@ export const typeAdminRoutes = [
   route({
     method: "POST",
     path: "/admin/attributeTypes",
-    summary: "Add an attribute type",
+    action: "Add an attribute type",
     body: object({ ...allOptional(attributeTypeFields), name: attributeTypeFields.name }),
-    returns: "AttributeType",
+    returns: schema.AttributeType,
     handle: async ({ scope, body }) => created({ attributeType: attributeView(await addAttributeType(scope, body)) }),
   }),
   route({
     method: "PUT",
     path: "/admin/attributeTypes/:typeName",
-    summary: "Change an attribute type",
+    action: "Change an attribute type",
     body: object(allOptional(attributeTypeFields)),
-    returns: "AttributeType",
-    handle: async (call) =>
-      success({ attributeType: attributeView(await changeAttributeType(call.scope, nameIn(call), call.body)) }),
+    returns: schema.AttributeType,
+    handle: async (call) => ({
+      attributeType: attributeView(await changeAttributeType(call.scope, nameIn(call), call.body)),
+    }),
   }),
   route({
     method: "DELETE",
     path: "/admin/attributeTypes/:typeName",
-    summary: "Remove an attribute type",
-    handle: (call) => removeAttributeType(call.scope, nameIn(call)).then(acknowledged),
+    action: "Remove an attribute type",
+    handle: (call) => removeAttributeType(call.scope, nameIn(call)),
   }),
 ];

@@ -1,9 +1,17 @@
 // The catalogs of indicator, attribute and association types.
 
-import { filterFields, itemQuery } from "../../api/threatconnect/families/family.ts";
-import { includeFields, includesFrom } from "../../api/threatconnect/views/metadata.ts";
 import { type CallerScope, scopeIn } from "../../core/access/index.ts";
-import { listedFrom, pageFields, pageQuery, param, route, success } from "../../core/routes/index.ts";
+import {
+  filterFields,
+  includeFields,
+  includesFrom,
+  itemQuery,
+  listedFrom,
+  pageFields,
+  pageQuery,
+  param,
+  route,
+} from "../../core/routes/index.ts";
 import { notFound } from "../../values/errors.ts";
 import { allOptional, flag, integer, object, repeated, text } from "../../values/fields.ts";
 import { type Filter, type FilterField, parseFilters } from "../../values/filters.ts";
@@ -11,6 +19,7 @@ import { quote, sameName } from "../../values/text.ts";
 import type { AttributeType } from "../../values/types/attribute-types.ts";
 import { attributeTypeNamed } from "./attribute-types.ts";
 import { indicatorTypeNamed } from "./indicator-types.ts";
+import * as schema from "./schema.ts";
 import { associationTypeViews, attributeTypeView, indicatorTypeView } from "./views.ts";
 
 const attributeTypeFilters: Record<string, FilterField> = {
@@ -41,7 +50,7 @@ export const catalogRoutes = [
     path: "/types/indicatorTypes",
     summary: "List the indicator types",
     query: object({ ...pageFields, ...includeFields }),
-    returns: "IndicatorType[]",
+    returns: schema.IndicatorType.list,
     handle({ scope: { directory }, query }) {
       const { additional = false } = includesFrom(query);
       return listedFrom("indicatorType", directory.types.all, query, (type) => indicatorTypeView(type, additional));
@@ -52,10 +61,10 @@ export const catalogRoutes = [
     path: "/types/indicatorTypes/:typeName",
     summary: "Read one indicator type",
     query: itemQuery,
-    returns: "IndicatorType",
+    returns: schema.IndicatorType,
     handle({ scope, params, query }) {
       const type = indicatorTypeNamed(scope.directory, param(params, "typeName"));
-      return success({ indicatorType: indicatorTypeView(type, includesFrom(query).additional ?? false) });
+      return { indicatorType: indicatorTypeView(type, includesFrom(query).additional ?? false) };
     },
   }),
   route({
@@ -63,7 +72,7 @@ export const catalogRoutes = [
     path: "/types/attributeTypes",
     summary: "List the attribute types",
     query: object({ ...pageFields, ...filterFields, ...plainFilters, ...ruleFields }),
-    returns: "AttributeType[]",
+    returns: schema.AttributeType.list,
     handle({ scope, query }) {
       const { directory } = scope;
       const filters = parseFilters(
@@ -84,10 +93,10 @@ export const catalogRoutes = [
     path: "/types/attributeTypes/:typeName",
     summary: "Read one attribute type",
     query: object(ruleFields),
-    returns: "AttributeType",
+    returns: schema.AttributeType,
     handle({ scope, params, query }) {
       const type = attributeTypeNamed(scope.directory, param(params, "typeName"));
-      return success({ attributeType: attributeTypeView(type, wantsRule(query)) });
+      return { attributeType: attributeTypeView(type, wantsRule(query)) };
     },
   }),
   route({
@@ -95,21 +104,21 @@ export const catalogRoutes = [
     path: "/types/associationTypes",
     summary: "List the association types",
     query: pageQuery,
-    returns: "AssociationType[]",
+    returns: schema.AssociationType.list,
     handle: ({ query }) => listedFrom("associationType", associationTypeViews, query, (view) => view),
   }),
   route({
     method: "GET",
     path: "/types/associationTypes/:typeName",
     summary: "Read one association type",
-    returns: "AssociationType",
+    returns: schema.AssociationType,
     handle({ params }) {
       const wanted = param(params, "typeName");
       const associationType = associationTypeViews.find(
         ({ name, apiBranch }) => sameName(name, wanted) || sameName(apiBranch, wanted),
       );
       if (!associationType) throw notFound(`no association type ${quote(wanted)}.`);
-      return success({ associationType });
+      return { associationType };
     },
   }),
 ];

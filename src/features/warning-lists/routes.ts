@@ -1,18 +1,8 @@
-import {
-  acknowledged,
-  bodyBytes,
-  listed,
-  listedFrom,
-  pageFrom,
-  pageQuery,
-  param,
-  route,
-  saved,
-  success,
-} from "../../core/routes/index.ts";
+import { bodyBytes, listed, listedFrom, pageFrom, pageQuery, param, route, saved } from "../../core/routes/index.ts";
 import { allOptional, given, line, object, oneOf, text } from "../../values/fields.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";
+import * as schema from "./schema.ts";
 import {
   addWarningList,
   allWarningLists,
@@ -24,7 +14,7 @@ import {
   warningEntries,
 } from "./warning-lists.ts";
 
-const view = ({ id, name, description, type, size, created_at, changed_at }: WarningList) => ({
+const view = ({ id, name, description, type, size, created_at, changed_at }: WarningList): schema.WarningList => ({
   name,
   description,
   type,
@@ -42,16 +32,16 @@ export const warningListRoutes = [
     path: "/warningLists",
     summary: "List the warning lists",
     query: pageQuery,
-    returns: "WarningList[]",
+    returns: schema.WarningList.list,
     handle: async ({ scope, query }) => listedFrom("warningList", await allWarningLists(scope), query, view),
   }),
   route({
     method: "POST",
     path: "/warningLists",
-    summary: "Add or replace a warning list",
+    action: "Add or replace a warning list",
     query: object({ ...fields, ...allOptional({ type: oneOf(WARNING_LIST_TYPES), fileName: line(200) }) }),
     upload: "application/octet-stream",
-    returns: "WarningList",
+    returns: schema.WarningList,
     async handle({ scope, query, request }) {
       const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The warning list");
       const { list, replaced, ...rejections } = await addWarningList(scope, bytes, query);
@@ -62,32 +52,32 @@ export const warningListRoutes = [
     method: "GET",
     path: "/warningLists/:name",
     summary: "Read a warning list",
-    returns: "WarningList",
-    handle: async ({ scope, params }) =>
-      success({ warningList: view(await findWarningList(scope, param(params, "name"))) }),
+    returns: schema.WarningList,
+    handle: async ({ scope, params }) => ({ warningList: view(await findWarningList(scope, param(params, "name"))) }),
   }),
   route({
     method: "GET",
     path: "/warningLists/:name/entries",
     summary: "List the entries of a warning list",
     query: pageQuery,
-    returns: "WarningListEntry[]",
+    returns: schema.WarningListEntry.list,
     handle: async ({ scope, params, query }) =>
       listed("entry", await warningEntries(scope, param(params, "name"), pageFrom(query)), (entry) => entry),
   }),
   route({
     method: "PUT",
     path: "/warningLists/:name",
-    summary: "Rename or describe a warning list",
+    action: "Rename or describe a warning list",
     body: object(fields),
-    returns: "WarningList",
-    handle: async ({ scope, params, body }) =>
-      success({ warningList: view(await changeWarningList(scope, param(params, "name"), given(body))) }),
+    returns: schema.WarningList,
+    handle: async ({ scope, params, body }) => ({
+      warningList: view(await changeWarningList(scope, param(params, "name"), given(body))),
+    }),
   }),
   route({
     method: "DELETE",
     path: "/warningLists/:name",
-    summary: "Remove a warning list",
-    handle: ({ scope, params }) => removeWarningList(scope, param(params, "name")).then(acknowledged),
+    action: "Remove a warning list",
+    handle: ({ scope, params }) => removeWarningList(scope, param(params, "name")),
   }),
 ];

@@ -1,6 +1,6 @@
 import { Button, Group, Pill, Select } from "@mantine/core";
 import { useState } from "react";
-import { TASK_STATUSES } from "../../../../src/features/tasks/deadlines.ts";
+import { TASK_STATUSES } from "../../../../src/values/types/task-statuses.ts";
 import type { Option } from "../../forms/field.ts";
 import { LabelSelect, useMembers, useTagNames } from "../../forms/pickers.tsx";
 import type { Params } from "../../lib/address.ts";

@@ -1,12 +1,13 @@
 import { nameColumn } from "../../../core/query/index.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { type AssetType, findAssetType } from "../../../values/types/asset-types.ts";
+import * as schema from "../schema/index.ts";
 import { namedFamily } from "./named.ts";
 
 function assetFamily(
   kind: AssetType["kind"],
   noun: string,
-  entity: string,
+  entity: typeof schema.VictimAsset,
   parentSegment: string,
   listKeys: (typedKey?: string) => string[],
 ) {
@@ -34,13 +35,15 @@ function assetFamily(
   });
 }
 
-export const victimAssets = assetFamily("victimAsset", "victim asset", "VictimAsset", "victims", () => ["victimAsset"]);
+export const victimAssets = assetFamily("victimAsset", "victim asset", schema.VictimAsset, "victims", () => [
+  "victimAsset",
+]);
 
 // The specification names the first key, and tcex reads the second.
 export const adversaryAssets = assetFamily(
   "adversaryAsset",
   "adversary asset",
-  "AdversaryAsset",
+  schema.AdversaryAsset,
   "groups",
   (typedKey) => (typedKey ? ["bucketAsset", typedKey] : ["bucketAsset"]),
 );

@@ -1,12 +1,18 @@
 // A family is one kind of item as the API shows it. Lists, metadata and associations are written
 // once, against this interface, and crossed with the families.
+
 import type { z } from "zod";
 import type { Condition } from "../../../core/access/index.ts";
 import { deleteItem, requireWithin, scopeHolding } from "../../../core/items/index.ts";
 import type { Listing } from "../../../core/query/index.ts";
 import {
-  acknowledged,
   type Call,
+  filterFields,
+  type ItemQuery,
+  includeFields,
+  itemQuery,
+  type Locate,
+  type Narrowing,
   type Params,
   pageFields,
   pageFrom,
@@ -15,23 +21,17 @@ import {
   readId,
   route,
 } from "../../../core/routes/index.ts";
-import { allOptional, flag, object, oneOf, several, text, time } from "../../../values/fields.ts";
+import type { DataAnswer, ItemData, ItemListData } from "../../../values/entities.ts";
+import { allOptional, object, oneOf, time } from "../../../values/fields.ts";
 import type { ItemKind, ItemRef } from "../../../values/items.ts";
-import { includeFields } from "../views/metadata.ts";
+import type * as schema from "../schema/index.ts";
 
-export const filterFields = allOptional({
-  filters: several(text(131_072)),
-  orParams: flag,
-});
-
-export const itemQuery = object(includeFields);
 export const listQuery = object({
   ...pageFields,
   ...filterFields,
   ...includeFields,
   ...allOptional({ modifiedSince: time, order: oneOf(["oldest", "newest"]) }),
 });
-export type ItemQuery = z.output<typeof itemQuery>;
 export type ListQuery = z.output<typeof listQuery>;
 
 export const listingFrom = (query: ListQuery): Listing => ({
@@ -39,21 +39,20 @@ export const listingFrom = (query: ListQuery): Listing => ({
   newestFirst: query.order === "newest",
 });
 
-export interface Family {
+export interface Family<View extends schema.Item = schema.Item> {
   kind: ItemKind;
   /** Its word in a path. */
   segment: string;
   /** For summaries: "indicator". */
   noun: string;
-  /** Its entity in the API reference. */
-  entity: string;
+  entity: DataAnswer<ItemData<View>> & { list: DataAnswer<ItemListData<View>> };
   /** The names of its path parameters. A family of one type has no `typeParam`. */
   typeParam?: string;
   keyParam: string;
   ref(call: Call, type: string | undefined, key: string): ItemRef;
   /** `within` narrows the list to the associates of something. */
-  list(call: Call<ListQuery>, type: string | undefined, within?: Condition): Promise<object>;
-  read(call: Call<ItemQuery>, ref: ItemRef): Promise<object>;
+  list(call: Call<ListQuery>, type: string | undefined, within?: Condition): Promise<ItemListData<View>>;
+  read(call: Call<ItemQuery>, ref: ItemRef): Promise<ItemData<View>>;
 }
 
 /** A family at one place in a path. */
@@ -63,7 +62,7 @@ export interface Place {
   paths: { all: string; typed?: string; one: string };
   type(params: Params): string | undefined;
   ref(call: Call): ItemRef;
-  locate?: Route["locate"];
+  locate?: Locate;
 }
 
 /** `prefix` tells the parameters of a second item in a path from those of the first. */
@@ -87,15 +86,6 @@ export function placeOf(family: Family, prefix = ""): Place {
   };
 }
 
-export interface Narrowing {
-  /** What comes before the family in the path. */
-  path: string;
-  /** Completes "List the indicators …". */
-  words: string;
-  locate?: Route["locate"];
-  within(call: Call): Promise<Condition>;
-}
-
 /** GET at each depth of a place: all of the family, one type of it, and one item. */
 export function readRoutes(place: Place, narrowing?: Narrowing): Route[] {
   const { family, paths } = place;
@@ -106,7 +96,7 @@ export function readRoutes(place: Place, narrowing?: Narrowing): Route[] {
       path: path + depth,
       summary: `List the ${family.noun}s${isTyped ? " of one type" : ""} ${words}`.trim(),
       query: listQuery,
-      returns: `${family.entity}[]`,
+      returns: family.entity.list,
       locate,
       handle: async (call) =>
         family.list(call, isTyped ? place.type(call.params) : undefined, await narrowing?.within(call)),
@@ -131,10 +121,7 @@ export const deleteRoute = (place: Place) =>
   route({
     method: "DELETE",
     path: place.paths.one,
-    summary: `Delete the ${place.family.noun}`,
+    action: `Delete the ${place.family.noun}`,
     locate: place.locate,
-    async handle(call) {
-      await deleteItem(call.scope, place.ref(call));
-      return acknowledged();
-    },
+    handle: (call) => deleteItem(call.scope, place.ref(call)),
   });

@@ -1,36 +1,30 @@
 import { type DescribedItem, findDescribed, listDescribed } from "../../../core/items/index.ts";
 import { selectIndicators } from "../../../core/query/index.ts";
 import type { Call } from "../../../core/routes/index.ts";
-import { success } from "../../../core/routes/index.ts";
-import { attempt, notFound, Refusal } from "../../../values/errors.ts";
-import { readSummary } from "../../../values/indicators/indicator-value.ts";
+import { type ItemQuery, includesFrom, indicatorAt } from "../../../core/routes/index.ts";
+import * as schema from "../schema/index.ts";
 import { indicatorView } from "../views/indicator.ts";
-import { includesFrom, viewsWithIncluded } from "../views/metadata.ts";
-import { type Family, type ItemQuery, listingFrom } from "./family.ts";
+import { viewsWithIncluded } from "../views/metadata.ts";
+import { type Family, listingFrom } from "./family.ts";
 
 export async function indicatorData(call: Call<ItemQuery>, item: DescribedItem) {
   const includes = includesFrom(call.query);
-  const [view] = await viewsWithIncluded(call, [item], includes, (one) =>
+  const views = await viewsWithIncluded(call, [item], includes, (one) =>
     indicatorView(call, one, "single", includes.additional),
   );
-  return { [call.scope.directory.types.stored(item.type).entity]: view };
+  const key = call.scope.directory.types.stored(item.type).entity;
+  return Object.fromEntries(views.map((view) => [key, view]));
 }
 
-export const indicators: Family = {
+export const indicators: Family<schema.Indicator> = {
   kind: "indicator",
   segment: "indicators",
   noun: "indicator",
-  entity: "Indicator",
+  entity: schema.Indicator,
   typeParam: "indicatorType",
   keyParam: "indicator",
 
-  ref({ scope }, branch = "", key) {
-    const indicatorType = scope.directory.types.atBranch(branch);
-    // No limit on length: a value stays within reach if the limit is lowered later.
-    const value = attempt(() => readSummary(indicatorType, key, "the value in the path", Number.POSITIVE_INFINITY));
-    if (value instanceof Refusal) throw notFound(value.message);
-    return { kind: "indicator", indicatorType, value };
-  },
+  ref: ({ scope }, branch = "", key) => indicatorAt(scope, branch, key),
 
   async list(call, branch, within) {
     const { scope, query } = call;
@@ -42,12 +36,12 @@ export const indicators: Family = {
       listingFrom(query),
     );
     const includes = includesFrom(query);
-    const form = !type ? "mixed" : within ? "narrowed" : "typed";
+    const viewKind = !type ? "mixed" : within ? "narrowed" : "typed";
     const views = await viewsWithIncluded(call, rows, includes, (item) =>
-      indicatorView(call, item, form, includes.additional),
+      indicatorView(call, item, viewKind, includes.additional),
     );
-    return success({ resultCount: total, [type?.entity ?? "indicator"]: views });
+    return { resultCount: total, [type?.entity ?? "indicator"]: views };
   },
 
-  read: async (call, ref) => success(await indicatorData(call, await findDescribed(call.scope, ref))),
+  read: async (call, ref) => await indicatorData(call, await findDescribed(call.scope, ref)),
 };

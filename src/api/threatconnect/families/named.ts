@@ -2,15 +2,16 @@
 
 import { findItem, type VisibleItem } from "../../../core/access/index.ts";
 import { type FilterTable, filterConditions, listItems } from "../../../core/query/index.ts";
-import { type Call, idParam, success } from "../../../core/routes/index.ts";
+import { type Call, type Includes, type ItemQuery, idParam, includesFrom } from "../../../core/routes/index.ts";
+
+import type { ItemData } from "../../../values/entities.ts";
 import type { ItemKind } from "../../../values/items.ts";
-import { type Includes, includesFrom, type Viewer, viewsWithIncluded } from "../views/metadata.ts";
-import { type Family, type ItemQuery, listingFrom } from "./family.ts";
+import type * as schema from "../schema/index.ts";
+import { viewsWithIncluded } from "../views/metadata.ts";
+import type { Viewer, ViewKind } from "../views/viewer.ts";
+import { type Family, listingFrom } from "./family.ts";
 
-/** `written` is the answer to a create or update. */
-export type Form = "mixed" | "typed" | "single" | "written";
-
-interface Definition extends Omit<Family, "ref" | "list" | "read"> {
+interface Definition<View extends schema.Item> extends Omit<Family<View>, "ref" | "list" | "read"> {
   kind: Exclude<ItemKind, "indicator">;
   /** The name of the type at a path token. */
   typeAt?(branch: string): string;
@@ -22,29 +23,30 @@ interface Definition extends Omit<Family, "ref" | "list" | "read"> {
   viewOf(
     viewer: Viewer,
     items: VisibleItem[],
-    form: Form,
+    viewKind: ViewKind,
     includes: Includes,
-  ): Promise<(item: VisibleItem) => object> | ((item: VisibleItem) => object);
+  ): Promise<(item: VisibleItem) => NoInfer<View>> | ((item: VisibleItem) => NoInfer<View>);
 }
 
-export interface NamedFamily extends Family {
+export interface NamedFamily<View extends schema.Item> extends Family<View> {
   /** The `data` of the answer to a create or update. */
-  written(call: Call<ItemQuery>, item: VisibleItem): Promise<object>;
+  written(call: Call<ItemQuery>, item: VisibleItem): Promise<ItemData<View>>;
 }
 
-export const ownerFields = ({ scope: { owner } }: Viewer, form: Form) =>
-  form === "mixed" || form === "typed" ? { ownerName: owner.name } : { owner };
+export const ownerFields = ({ scope: { owner } }: Viewer, viewKind: ViewKind) =>
+  viewKind === "mixed" || viewKind === "typed" ? { ownerName: owner.name } : { owner };
 
-export function namedFamily(definition: Definition): NamedFamily {
+export function namedFamily<View extends schema.Item>(definition: Definition<View>): NamedFamily<View> {
   const { kind, keyParam, typeAt, filters, listKeys, itemKey, viewOf } = definition;
   const typeOf = (branch?: string) => (branch === undefined ? undefined : typeAt?.(branch));
-  async function views(call: Call<ItemQuery>, items: VisibleItem[], form: Form) {
+  async function views(call: Call<ItemQuery>, items: VisibleItem[], viewKind: ViewKind) {
     const includes = includesFrom(call.query);
-    return viewsWithIncluded(call, items, includes, await viewOf(call, items, form, includes));
+    return viewsWithIncluded(call, items, includes, await viewOf(call, items, viewKind, includes));
   }
-  const one = async (call: Call<ItemQuery>, item: VisibleItem, form: Form) => ({
-    [itemKey(item.type)]: (await views(call, [item], form))[0],
-  });
+  async function one(call: Call<ItemQuery>, item: VisibleItem, viewKind: ViewKind) {
+    const shown = await views(call, [item], viewKind);
+    return Object.fromEntries(shown.map((view) => [itemKey(item.type), view]));
+  }
   return {
     ...definition,
     ref: (_call, branch, key) => ({ kind, type: typeOf(branch), id: idParam({ [keyParam]: key }, keyParam) }),
@@ -56,9 +58,9 @@ export function namedFamily(definition: Definition): NamedFamily {
       ];
       const { total, rows } = await listItems(call.scope, { kind, type, conditions }, listingFrom(call.query));
       const entries = await views(call, rows, type ? "typed" : "mixed");
-      return success({ resultCount: total, ...Object.fromEntries(listKeys(type).map((key) => [key, entries])) });
+      return { resultCount: total, ...Object.fromEntries(listKeys(type).map((key) => [key, entries])) };
     },
-    read: async (call, ref) => success(await one(call, await findItem(call.scope, ref), "single")),
+    read: async (call, ref) => await one(call, await findItem(call.scope, ref), "single"),
     written: (call, item) => one(call, item, "written"),
   };
 }

@@ -2,18 +2,19 @@ import { peopleOf } from "../../../core/records/index.ts";
 import { personView } from "../../../features/accounts/index.ts";
 import { taskFieldsOf, taskFilters } from "../../../features/tasks/index.ts";
 import { formatSeconds, timeIfSet } from "../../../values/time.ts";
+import * as schema from "../schema/index.ts";
 import { namedFamily, ownerFields } from "./named.ts";
 
 export const tasks = namedFamily({
   kind: "task",
   segment: "tasks",
   noun: "task",
-  entity: "Task",
+  entity: schema.Task,
   keyParam: "taskId",
   filters: () => taskFilters,
   listKeys: () => ["task"],
   itemKey: () => "task",
-  async viewOf(viewer, items, form) {
+  async viewOf(viewer, items, viewKind) {
     const people = await peopleOf(viewer.scope, items);
     return (item) => {
       const { status, description, overdue, reminded, escalated, dueDate, reminderDate, escalationDate } =
@@ -21,7 +22,7 @@ export const tasks = namedFamily({
       return {
         id: item.id,
         name: item.name,
-        ...ownerFields(viewer, form),
+        ...ownerFields(viewer, viewKind),
         dateAdded: formatSeconds(item.date_added),
         webLink: `${viewer.origin}/tasks/${item.id}`,
         status,

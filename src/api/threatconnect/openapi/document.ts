@@ -1,20 +1,15 @@
 // The OpenAPI document, made from the route table.
+
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Route } from "../../../core/routes/index.ts";
+import { type DataAnswer, int, shape, string, succeeded } from "../../../values/entities.ts";
 import { isAdministration } from "../mount.ts";
-import { hasXmlForm } from "../xml-answers.ts";
-import { type Entity, int, shape, string } from "./entity.ts";
-import { intakeEntities } from "./intake-entities.ts";
-import { itemEntities } from "./item-entities.ts";
+import { xmlEntityOf } from "../xml-answers.ts";
 import { pathParameters, queryParameters, requestBody, templateOf } from "./requests.ts";
-import { serviceEntities } from "./service-entities.ts";
-
-const entities: Record<string, Entity> = { ...itemEntities, ...serviceEntities, ...intakeEntities };
 
 const SCHEMAS = "#/components/schemas/";
 const json = (name: string) => ({ "application/json": { schema: { $ref: SCHEMAS + name } } });
-const succeeded = { status: z.literal("Success") };
 
 const fixedSchemas = {
   Acknowledgement: shape(succeeded, { apiCalls: int, resultCount: int }),
@@ -24,7 +19,8 @@ const fixedSchemas = {
   ),
 };
 
-function enveloped({ schema, keys, beside }: Entity, isList: boolean): z.ZodType {
+function envelopeSchema({ kind, schema, keys, beside }: DataAnswer): z.ZodType {
+  const isList = kind === "list";
   const held = isList ? z.array(schema) : schema;
   const others = { ...(isList && { resultCount: int }), ...beside };
   if (!keys) return shape({ ...succeeded, data: shape({}, others).catchall(held) });
@@ -37,18 +33,17 @@ function enveloped({ schema, keys, beside }: Entity, isList: boolean): z.ZodType
 
 type Schemas = Map<string, z.ZodType>;
 
-/** What a route answers when it succeeds. Adds the schema of that answer to `schemas`. */
+/** What a route answers when it succeeds. Adds the schemas of that answer and its entity to `schemas`. */
 function contentOf(route: Route, schemas: Schemas): object {
   const { returns } = route;
-  if (returns === undefined) return json("Acknowledgement");
-  if (returns.includes("/")) return { [returns]: {} };
-  const [name, isList] = [returns.replace("[]", ""), returns.endsWith("[]")];
-  const entity = entities[name];
-  // The document stays usable while a new entity waits for its description. A test fails until it has one.
-  if (!entity) return { "application/json": {} };
-  const answerName = entity.isWholeBody ? name : `${name}${isList ? "List" : ""}Answer`;
-  if (!schemas.has(answerName)) schemas.set(answerName, enveloped(entity, isList));
-  return { ...json(answerName), ...(hasXmlForm(route) && { "application/xml": {} }) };
+  if (returns.kind === "acknowledgement") return json("Acknowledgement");
+  if (returns.kind === "file") return { [returns.mediaType]: {} };
+  const { name, schema } = returns;
+  if ((schemas.get(name) ?? schema) !== schema) throw new Error(`Two entities are named ${name}.`);
+  schemas.set(name, schema);
+  const answerName = name + { body: "", single: "Answer", list: "ListAnswer" }[returns.kind];
+  if (returns.kind !== "body" && !schemas.has(answerName)) schemas.set(answerName, envelopeSchema(returns));
+  return { ...json(answerName), ...(xmlEntityOf(route) && { "application/xml": {} }) };
 }
 
 const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
@@ -102,7 +97,7 @@ export function openApiDocument(routesByTopic: Record<string, readonly Route[]>)
     readFileSync(new URL("../../../../package.json", import.meta.url), "utf8"),
   );
   const schemas: Schemas = new Map(Object.entries(fixedSchemas));
-  for (const [id, { schema }] of Object.entries(entities)) schemas.set(id, schema);
+
   const paths: Record<string, Record<string, object>> = {};
   for (const [topic, routes] of Object.entries(routesByTopic)) {
     for (const route of routes) {

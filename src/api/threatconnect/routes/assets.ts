@@ -2,24 +2,25 @@
 
 import { findItem } from "../../../core/access/index.ts";
 import { assetsOf, createPlainItem, deleteItem, updatePlainItem } from "../../../core/items/index.ts";
-import { acknowledged, type Call, created, idParam, type Route, route, success } from "../../../core/routes/index.ts";
+import { type Call, created, idParam, itemQuery, type Locate, type Route, route } from "../../../core/routes/index.ts";
 import { line, object, optional, text } from "../../../values/fields.ts";
 import type { ItemRef } from "../../../values/items.ts";
 import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";
 import { adversaryAssets, victimAssets } from "../families/assets.ts";
-import { itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { placeOf, readRoutes } from "../families/family.ts";
 import { groups } from "../families/groups.ts";
 import type { NamedFamily } from "../families/named.ts";
 import { victims } from "../families/victims.ts";
+import type * as schema from "../schema/index.ts";
 
 interface Parent {
   path: string;
   noun: string;
-  locate: Route["locate"];
+  locate?: Locate;
   ref(call: Call): ItemRef & { id: number };
 }
 
-function writeRoutes(parent: Parent, family: NamedFamily, type: AssetType): Route[] {
+function writeRoutes(parent: Parent, family: NamedFamily<schema.VictimAsset>, type: AssetType): Route[] {
   const [main, ...others] = type.fields;
   const all = `${parent.path}/${family.segment}/${type.branch}`;
   const shared = {
@@ -44,7 +45,7 @@ function writeRoutes(parent: Parent, family: NamedFamily, type: AssetType): Rout
     route({
       method: "POST",
       path: all,
-      summary: `Add an asset to the ${parent.noun}`,
+      action: `Add an asset to the ${parent.noun}`,
       ...shared,
       handle: async (call) =>
         created(
@@ -57,22 +58,21 @@ function writeRoutes(parent: Parent, family: NamedFamily, type: AssetType): Rout
     route({
       method: "PUT",
       path: `${all}/:assetId`,
-      summary: `Change the ${family.noun}`,
+      action: `Change the ${family.noun}`,
       ...shared,
-      handle: async (call) =>
-        success(await family.written(call, await updatePlainItem(call.scope, ref(call), call.body))),
+      handle: async (call) => await family.written(call, await updatePlainItem(call.scope, ref(call), call.body)),
     }),
     route({
       method: "DELETE",
       path: `${all}/:assetId`,
-      summary: `Delete the ${family.noun}`,
+      action: `Delete the ${family.noun}`,
       locate: parent.locate,
-      handle: (call) => deleteItem(call.scope, ref(call)).then(acknowledged),
+      handle: (call) => deleteItem(call.scope, ref(call)),
     }),
   ];
 }
 
-function assetRoutes(parent: Parent, family: NamedFamily, kind: AssetType["kind"]): Route[] {
+function assetRoutes(parent: Parent, family: NamedFamily<schema.VictimAsset>, kind: AssetType["kind"]): Route[] {
   const within = async (call: Call) => assetsOf((await findItem(call.scope, parent.ref(call))).id);
   return [
     ...readRoutes(placeOf(family), {

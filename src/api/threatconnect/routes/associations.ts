@@ -2,7 +2,7 @@
 
 import { findItem } from "../../../core/access/index.ts";
 import { actedOnBy, linkedTo, setLink, sharingGroupWith } from "../../../core/items/index.ts";
-import { acknowledged, type Call, param, type Route, route, success } from "../../../core/routes/index.ts";
+import { type Call, type Narrowing, param, plainSuccess, type Route, route } from "../../../core/routes/index.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
 import { File } from "../../../values/indicators/indicator-types.ts";
 import {
@@ -11,7 +11,7 @@ import {
   associationTypes,
 } from "../../../values/types/association-types.ts";
 import { victimAssets } from "../families/assets.ts";
-import { type Family, type Narrowing, type Place, placeOf, readRoutes } from "../families/family.ts";
+import { type Family, type Place, placeOf, readRoutes } from "../families/family.ts";
 import { groups } from "../families/groups.ts";
 import { indicators } from "../families/indicators.ts";
 import { tasks } from "../families/tasks.ts";
@@ -35,12 +35,13 @@ function routesBetween(
     route({
       method,
       path: narrowing.path + other.paths.one,
-      summary:
+      action:
         method === "POST"
           ? `Associate the ${other.family.noun}`
           : `Remove the association with the ${other.family.noun}`,
       locate: narrowing.locate,
-      handle: (call) => change(call, method === "POST").then(() => (method === "POST" ? success() : acknowledged())),
+      returns: method === "POST" ? plainSuccess : undefined,
+      handle: (call) => change(call, method === "POST"),
     }),
   );
   // An indicator's value resolves in the named or default owner, and no association crosses owners.

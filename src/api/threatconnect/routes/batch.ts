@@ -2,7 +2,18 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { type CallerScope, type Scope, scopeIn } from "../../../core/access/index.ts";
 import { jobErrors } from "../../../core/jobs/index.ts";
-import { Answer, bodyBytes, type Call, idParam, parseJson, type Route, route } from "../../../core/routes/index.ts";
+import {
+  Answer,
+  accepted,
+  bodyBytes,
+  type Call,
+  created,
+  fileOfType,
+  idParam,
+  type Locate,
+  parseJson,
+  route,
+} from "../../../core/routes/index.ts";
 import {
   type BatchFile,
   type BatchJob,
@@ -23,6 +34,7 @@ import { bufferSource, collect, overLimit } from "../../../io/bytes.ts";
 import { invalid } from "../../../values/errors.ts";
 import { parse } from "../../../values/fields.ts";
 import { readParts } from "../multipart.ts";
+import * as schema from "../schema/index.ts";
 
 const STATUS = {
   created: "Created",
@@ -30,7 +42,7 @@ const STATUS = {
   running: "Running",
   completed: "Completed",
   failed: "Completed",
-};
+} as const;
 
 function countsOf(job: BatchJob) {
   const { survey } = job.input;
@@ -46,7 +58,7 @@ function countsOf(job: BatchJob) {
 }
 
 /** Carries both dialects' shapes. Only the top-level status depends on who asks. */
-function batchView({ dialect }: Scope, job: BatchJob) {
+function batchView({ dialect }: Scope, job: BatchJob): schema.BatchStatus {
   const { totals, progress } = countsOf(job);
   const [batchId, status] = [job.id, STATUS[job.state]];
   const batchStatus = { id: batchId, status, ...totals, ...progress };
@@ -69,23 +81,22 @@ const asciiJson = (value: unknown) =>
   JSON.stringify(value).replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 const batchIn = ({ scope, params }: Call) => findBatch(scope, idParam(params, "batchId"));
-const locate: Route["locate"] = (caller, params) => scopeOfBatch(caller, idParam(params, "batchId"));
-const shared = { batchFailures: true, returns: "BatchStatus" };
+const locate: Locate = (caller, params) => scopeOfBatch(caller, idParam(params, "batchId"));
+const shared = { batchFailures: true, returns: schema.BatchStatus };
 
 export const batchRoutes = [
   route({
     method: "POST",
     path: "/batch",
-    summary: "Create a batch job",
+    action: "Create a batch job",
     body: batchSettings,
     ...shared,
-    handle: async ({ scope, body }) =>
-      new Answer(201, batchView(scope, await createBatch(scopeFor(scope, body), body))),
+    handle: async ({ scope, body }) => created(batchView(scope, await createBatch(scopeFor(scope, body), body))),
   }),
   route({
     method: "POST",
     path: "/batch/createAndUpload",
-    summary: "Create a batch job with its file",
+    action: "Create a batch job with its file",
     upload: "multipart/form-data",
     ...shared,
     async handle({ scope, request }) {
@@ -100,13 +111,13 @@ export const batchRoutes = [
         throw invalid('The body needs two parts: "config" with the settings, and "content" with the file.');
       const settings = parse(batchSettings, parseJson(config, scope.directory, "config"), "config");
       const target = scopeFor(scope, settings);
-      return new Answer(201, batchView(scope, await createBatch(target, settings, await surveyed(target, content))));
+      return created(batchView(scope, await createBatch(target, settings, await surveyed(target, content))));
     },
   }),
   route({
     method: "POST",
     path: "/batch/:batchId",
-    summary: "Upload a batch job's file",
+    action: "Upload a batch job's file",
     upload: "application/octet-stream",
     locate,
     ...shared,
@@ -115,7 +126,7 @@ export const batchRoutes = [
       const job = await batchIn(call);
       requireBatchAllowed(scope);
       const file = await surveyed(scope, await collect(bodyBytes(request, MAX_BATCH_BYTES, "The batch file")));
-      return new Answer(202, batchView(scope, await uploadBatch(scope, job, file)));
+      return accepted(batchView(scope, await uploadBatch(scope, job, file)));
     },
   }),
   route({
@@ -132,13 +143,16 @@ export const batchRoutes = [
     summary: "Download a batch job's errors",
     locate,
     ...shared,
-    returns: "application/octet-stream",
+    returns: fileOfType("application/octet-stream"),
     async handle(call) {
       const job = await batchIn(call);
       if (job.finished_at === null)
         throw invalid(`Batch ${job.id} is ${STATUS[job.state]}. Its errors are ready once it is Completed.`);
       const errors = await jobErrors(call.scope, job, { start: 0, limit: 2 * MAX_BATCH_RECORDS });
-      const entries = errors.map(({ reason, text }) => ({ errorReason: reason, errorSource: text }));
+      const entries: schema.BatchError[] = errors.map(({ reason, text }) => ({
+        errorReason: reason,
+        errorSource: text,
+      }));
       if (job.failure !== null) entries.push({ errorReason: job.failure, errorSource: "file" });
       const headers = { "content-type": "application/octet-stream", "content-encoding": "gzip" };
       return new Answer(200, await promisify(gzip)(asciiJson(entries)), headers);

@@ -1,6 +1,15 @@
 import { findItem } from "../../../core/access/index.ts";
 import { tryGroupFile, tryGroupWithXid, uploadGroupFile } from "../../../core/items/index.ts";
-import { bodyBytes, type Call, download, param, type Route, route, success } from "../../../core/routes/index.ts";
+import {
+  bodyBytes,
+  type Call,
+  download,
+  fileOfType,
+  param,
+  plainSuccess,
+  type Route,
+  route,
+} from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { flag, object, optional } from "../../../values/fields.ts";
 import { fieldsOf } from "../../../values/items.ts";
@@ -19,9 +28,10 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
     route({
       method,
       path: `${one}/upload`,
-      summary: `${method === "POST" ? "Upload" : "Upload or replace"} the ${noun}'s file`,
+      action: `${method === "POST" ? "Upload" : "Upload or replace"} the ${noun}'s file`,
       query: object({ updateIfExists: optional(flag) }),
       upload: "application/octet-stream",
+      returns: plainSuccess,
       locate,
       async handle(call) {
         const { scope, params, query, request } = call;
@@ -29,7 +39,6 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
         const group = (await tryGroupWithXid(scope, type, param(params, "groupId"))) ?? (await groupIn(call));
         const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The file");
         await uploadGroupFile(scope, group, bytes, method === "PUT" || Boolean(query.updateIfExists));
-        return success();
       },
     });
   return [
@@ -39,7 +48,7 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
       method: "GET",
       path: `${one}/download`,
       summary: `Download the ${noun}'s file`,
-      returns: contentType,
+      returns: fileOfType(contentType),
       locate,
       async handle(call) {
         const group = await groupIn(call);

@@ -4,7 +4,7 @@ import { findItem, outbound, type Scope, type VisibleItem } from "../../../core/
 import { assetsOf, linkedTo } from "../../../core/items/index.ts";
 import { attributeLabelsOf, attributesOf, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
 import { highestLevel, itemChunks, type Selection } from "../../../core/query/index.ts";
-import { download, route } from "../../../core/routes/index.ts";
+import { download, fileOfType, route } from "../../../core/routes/index.ts";
 import type { ItemRow, LabelRow } from "../../../db/tables.ts";
 import { taskFieldsOf } from "../../../features/tasks/index.ts";
 import { type PdfBlock, type PdfDocument, type PdfSection, writePdf } from "../../../formats/pdf/document.ts";
@@ -117,7 +117,7 @@ export const groupPdfRoute = route({
   method: "GET",
   path: `${paths.one}/pdf`,
   summary: "Download the group as a PDF",
-  returns: "application/pdf",
+  returns: fileOfType("application/pdf"),
   locate,
   async handle(call) {
     const scope = outbound(call.scope);

@@ -1,10 +1,11 @@
 import { createGroup, updateGroup } from "../../../core/items/index.ts";
-import { type Call, param, route, saved, success } from "../../../core/routes/index.ts";
+import { type Call, itemQuery, param, route, saved } from "../../../core/routes/index.ts";
 import { parse } from "../../../values/fields.ts";
 import { groupSchema } from "../../../values/records.ts";
 import { type GroupType, groupTypes } from "../../../values/types/group-types.ts";
-import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { deleteRoute, placeOf, readRoutes } from "../families/family.ts";
 import { groups } from "../families/groups.ts";
+import * as schema from "../schema/index.ts";
 
 const place = placeOf(groups);
 
@@ -19,10 +20,10 @@ function writeRoutes(type: GroupType) {
     route({
       method: "POST",
       path: `/groups/${type.branch}`,
-      summary: `Create the ${noun}`,
+      action: `Create the ${noun}`,
       query: itemQuery,
       body: groupSchema(type, "TC", onCreate),
-      returns: "Group",
+      returns: schema.Group,
       async handle(call) {
         const { created, item } = await createGroup(call.scope, type, inDialect(call, type, onCreate));
         return saved(created, await groups.written(call, item));
@@ -31,16 +32,14 @@ function writeRoutes(type: GroupType) {
     route({
       method: "PUT",
       path: `/groups/${type.branch}/:groupId`,
-      summary: `Change the ${noun}`,
+      action: `Change the ${noun}`,
       query: itemQuery,
       body: groupSchema(type, "TC", onUpdate),
-      returns: "Group",
+      returns: schema.Group,
       locate: place.locate,
       async handle(call) {
         const ref = groups.ref(call, type.branch, param(call.params, "groupId"));
-        return success(
-          await groups.written(call, await updateGroup(call.scope, type, ref, inDialect(call, type, onUpdate))),
-        );
+        return await groups.written(call, await updateGroup(call.scope, type, ref, inDialect(call, type, onUpdate)));
       },
     }),
   ];

@@ -1,11 +1,12 @@
 import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/index.ts";
-import { type Call, listedFrom, pageQuery, param, route, saved, success } from "../../../core/routes/index.ts";
+import { type Call, itemQuery, listedFrom, pageQuery, param, route, saved } from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import type { IndicatorType } from "../../../values/indicators/indicator-types.ts";
 import { hasValueField, readValueFields, valueFrom } from "../../../values/indicators/indicator-value.ts";
 import { indicatorDraft, indicatorFields } from "../../../values/records.ts";
-import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { deleteRoute, placeOf, readRoutes } from "../families/family.ts";
 import { indicatorData, indicators } from "../families/indicators.ts";
+import * as schema from "../schema/index.ts";
 
 const place = placeOf(indicators);
 const body = object(indicatorFields).meta({
@@ -30,10 +31,10 @@ export const indicatorRoutes = [
   route({
     method: "POST",
     path: "/indicators/:indicatorType",
-    summary: "Create an indicator",
+    action: "Create an indicator",
     query: itemQuery,
     body,
-    returns: "Indicator",
+    returns: schema.Indicator,
     async handle(call) {
       const { scope } = call;
       const type = typeIn(call);
@@ -45,15 +46,15 @@ export const indicatorRoutes = [
   route({
     method: "PUT",
     path: place.paths.one,
-    summary: "Change the indicator",
+    action: "Change the indicator",
     query: itemQuery,
     body,
-    returns: "Indicator",
+    returns: schema.Indicator,
     async handle(call) {
       const type = typeIn(call);
       const draftFor = (stored: string[]) =>
         indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.scope.dialect);
-      return success(await indicatorData(call, await updateIndicator(call.scope, place.ref(call), draftFor)));
+      return await indicatorData(call, await updateIndicator(call.scope, place.ref(call), draftFor));
     },
   }),
   deleteRoute(place),
@@ -62,7 +63,7 @@ export const indicatorRoutes = [
     path: `${place.paths.one}/owners`,
     summary: "List the owners that hold the indicator",
     query: pageQuery,
-    returns: "Owner[]",
+    returns: schema.Owner.list,
     async handle(call) {
       return listedFrom("owner", await ownersHolding(call.scope, place.ref(call)), call.query, (owner) => owner);
     },

@@ -2,11 +2,11 @@
 
 import type { Scope } from "../../../core/access/index.ts";
 import { findItem } from "../../../core/access/index.ts";
-import { scopeHolding } from "../../../core/items/index.ts";
-import { idParam, type Route, route, success } from "../../../core/routes/index.ts";
+import { idParam, locateItem, route } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { findAssetType } from "../../../values/types/asset-types.ts";
 import { groupTypeNamed } from "../../../values/types/group-types.ts";
+import * as schema from "../schema/index.ts";
 
 function pathOf({ directory }: Scope, { id, kind, type, name, parent_id }: ItemRow): string {
   if (kind === "indicator") return `/indicators/${directory.types.named(type).branches[0]}/${encodeURIComponent(name)}`;
@@ -16,19 +16,17 @@ function pathOf({ directory }: Scope, { id, kind, type, name, parent_id }: ItemR
   return `${parent}/${parent_id}/${kind}s/${findAssetType(kind, type, "name").branch}/${id}`;
 }
 
-export const locateItem: Route["locate"] = (caller, params) => scopeHolding(caller, { id: idParam(params, "itemId") });
-
 export const itemRoutes = [
   route({
     method: "GET",
     path: "/items/:itemId",
     summary: "Find any item by its id",
-    returns: "ItemAddress",
+    returns: schema.ItemAddress,
     locate: locateItem,
     async handle({ scope, params }) {
       const item = await findItem(scope, { id: idParam(params, "itemId") });
       const { id, kind, type, name } = item;
-      return success({ item: { id, kind, type, name, ownerName: scope.owner.name, path: pathOf(scope, item) } });
+      return { item: { id, kind, type, name, ownerName: scope.owner.name, path: pathOf(scope, item) } };
     },
   }),
 ];

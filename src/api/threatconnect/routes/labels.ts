@@ -7,20 +7,20 @@ import {
   updateLabel,
 } from "../../../core/metadata/index.ts";
 import {
-  acknowledged,
   type Call,
   created,
+  filterFields,
   listed,
   pageFields,
   pageFrom,
   param,
   route,
-  success,
 } from "../../../core/routes/index.ts";
 import { object, optional } from "../../../values/fields.ts";
 import { labelFields, labelName } from "../../../values/records.ts";
-import { filterFields, placeOf, readRoutes } from "../families/family.ts";
+import { placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";
+import * as schema from "../schema/index.ts";
 import { labelView } from "../views/metadata.ts";
 
 const one = "/securityLabels/:securityLabel";
@@ -33,7 +33,7 @@ export const labelRoutes = [
     path: "/securityLabels",
     summary: "List the security labels",
     query: object({ ...pageFields, ...filterFields }),
-    returns: "SecurityLabel[]",
+    returns: schema.SecurityLabel.list,
     handle: async ({ scope, query }) =>
       listed("securityLabel", await listLabels(scope, query, pageFrom(query)), labelView),
   }),
@@ -41,31 +41,30 @@ export const labelRoutes = [
     method: "GET",
     path: one,
     summary: "Read one security label",
-    returns: "SecurityLabel",
-    handle: async (call) => success({ securityLabel: labelView(await findLabel(call.scope, nameIn(call))) }),
+    returns: schema.SecurityLabel,
+    handle: async (call) => ({ securityLabel: labelView(await findLabel(call.scope, nameIn(call))) }),
   }),
   route({
     method: "POST",
     path: "/securityLabels",
-    summary: "Create the security label",
+    action: "Create the security label",
     body: object(labelFields),
-    returns: "SecurityLabel",
+    returns: schema.SecurityLabel,
     handle: async ({ scope, body }) => created({ securityLabel: labelView(await createLabel(scope, body)) }),
   }),
   route({
     method: "PUT",
     path: one,
-    summary: "Change the security label",
+    action: "Change the security label",
     body: object({ ...labelFields, name: optional(labelName) }),
-    returns: "SecurityLabel",
-    handle: async (call) =>
-      success({ securityLabel: labelView(await updateLabel(call.scope, nameIn(call), call.body)) }),
+    returns: schema.SecurityLabel,
+    handle: async (call) => ({ securityLabel: labelView(await updateLabel(call.scope, nameIn(call), call.body)) }),
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Delete the security label from every item",
-    handle: (call) => deleteLabel(call.scope, nameIn(call)).then(acknowledged),
+    action: "Delete the security label from every item",
+    handle: (call) => deleteLabel(call.scope, nameIn(call)),
   }),
   ...mainFamilies.flatMap((family) =>
     readRoutes(placeOf(family), { path: one, words: "with the security label", within }),

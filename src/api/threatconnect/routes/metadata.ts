@@ -16,10 +16,13 @@ import {
   updateAttribute,
 } from "../../../core/metadata/index.ts";
 import {
-  acknowledged,
   type Call,
   created,
+  type ItemQuery,
   idParam,
+  includeFields,
+  includesFrom,
+  itemQuery,
   listed,
   listedFrom,
   pageFields,
@@ -28,7 +31,6 @@ import {
   param,
   type Route,
   route,
-  success,
 } from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { line, object, optional, parse } from "../../../values/fields.ts";
@@ -36,8 +38,9 @@ import { pageOf } from "../../../values/items.ts";
 import { attributeFields, tagName } from "../../../values/records.ts";
 import { quote, sameName, trim } from "../../../values/text.ts";
 import { xid } from "../../../values/types/group-types.ts";
-import { type ItemQuery, itemQuery, type Place } from "../families/family.ts";
-import { attributeView, includeFields, includesFrom, labelView, tagView } from "../views/metadata.ts";
+import type { Place } from "../families/family.ts";
+import * as schema from "../schema/index.ts";
+import { attributeView, labelView, tagView } from "../views/metadata.ts";
 
 /** tcex leaves the slashes in a name bare, so the name is the rest of the path. */
 const nameIn = ({ params }: Call) => trim(param(params, "*"));
@@ -64,7 +67,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       path: all,
       summary: `List the ${noun}'s attributes`,
       query: object({ ...pageFields, ...includeFields }),
-      returns: "Attribute[]",
+      returns: schema.Attribute.list,
       locate,
       async handle(call) {
         const item = await findItem(call.scope, ref(call));
@@ -77,20 +80,20 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       path: one,
       summary: `Read one of the ${noun}'s attributes`,
       query: itemQuery,
-      returns: "Attribute",
+      returns: schema.Attribute,
       locate,
       async handle(call) {
         const item = await findItem(call.scope, ref(call));
-        return success({ attribute: (await viewer(call, item))(await findAttribute(call.scope, item, idIn(call))) });
+        return { attribute: (await viewer(call, item))(await findAttribute(call.scope, item, idIn(call))) };
       },
     }),
     route({
       method: "POST",
       path: all,
-      summary: "Add an attribute",
+      action: "Add an attribute",
       query: itemQuery,
       body: object({ type: line(), ...attributeFields, xid: optional(xid) }),
-      returns: "Attribute",
+      returns: schema.Attribute,
       locate,
       async handle(call) {
         const attribute = await addAttribute(call.scope, ref(call), call.body);
@@ -100,22 +103,22 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
     route({
       method: "PUT",
       path: one,
-      summary: "Change an attribute",
+      action: "Change an attribute",
       query: itemQuery,
       body: object(attributeFields),
-      returns: "Attribute",
+      returns: schema.Attribute,
       locate,
       async handle(call) {
         const attribute = await updateAttribute(call.scope, ref(call), idIn(call), call.body);
-        return success({ attribute: attributeView(call, attribute, includesFrom(call.query)) });
+        return { attribute: attributeView(call, attribute, includesFrom(call.query)) };
       },
     }),
     route({
       method: "DELETE",
       path: one,
-      summary: "Delete an attribute",
+      action: "Delete an attribute",
       locate,
-      handle: (call) => deleteAttribute(call.scope, ref(call), idIn(call)).then(acknowledged),
+      handle: (call) => deleteAttribute(call.scope, ref(call), idIn(call)),
     }),
   ];
 }
@@ -133,7 +136,7 @@ function labelRoutes({ paths, ref, locate, family }: Place, onAttribute: boolean
       path: all,
       summary: `List the ${noun}'s security labels`,
       query: pageQuery,
-      returns: "SecurityLabel[]",
+      returns: schema.SecurityLabel.list,
       locate,
       handle: async (call) =>
         listedFrom("securityLabel", await labelsOn(call.scope, holder(call)), call.query, labelView),
@@ -142,21 +145,21 @@ function labelRoutes({ paths, ref, locate, family }: Place, onAttribute: boolean
       method: "GET",
       path: `${all}/*`,
       summary: `Read one of the ${noun}'s security labels`,
-      returns: "SecurityLabel",
+      returns: schema.SecurityLabel,
       locate,
       async handle(call) {
-        return success({
+        return {
           securityLabel: labelView(pick(await labelsOn(call.scope, holder(call)), nameIn(call), "security label")),
-        });
+        };
       },
     }),
     ...(["POST", "DELETE"] as const).map((method) =>
       route({
         method,
         path: `${all}/*`,
-        summary: method === "POST" ? `Add a security label to the ${noun}` : `Remove a security label from the ${noun}`,
+        action: method === "POST" ? `Add a security label to the ${noun}` : `Remove a security label from the ${noun}`,
         locate,
-        handle: (call) => setLabel(call.scope, holder(call), nameIn(call), method === "POST").then(acknowledged),
+        handle: (call) => setLabel(call.scope, holder(call), nameIn(call), method === "POST"),
       }),
     ),
   ];
@@ -174,7 +177,7 @@ function tagRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
       path: all,
       summary: `List the ${noun}'s tags`,
       query: pageQuery,
-      returns: "Tag[]",
+      returns: schema.Tag.list,
       locate,
       handle: async (call) => listedFrom("tag", await tagsOn(call), call.query, (tag) => tagView(call, tag)),
     }),
@@ -182,23 +185,23 @@ function tagRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
       method: "GET",
       path: `${all}/*`,
       summary: `Read one of the ${noun}'s tags`,
-      returns: "Tag",
+      returns: schema.Tag,
       locate,
-      handle: async (call) => success({ tag: tagView(call, pick(await tagsOn(call), nameIn(call), "tag"), true) }),
+      handle: async (call) => ({ tag: tagView(call, pick(await tagsOn(call), nameIn(call), "tag"), true) }),
     }),
     route({
       method: "POST",
       path: `${all}/*`,
-      summary: "Add a tag",
+      action: "Add a tag",
       locate,
-      handle: (call) => addTag(call.scope, ref(call), parse(tagName, nameIn(call), "A tag's name")).then(acknowledged),
+      handle: (call) => addTag(call.scope, ref(call), parse(tagName, nameIn(call), "A tag's name")),
     }),
     route({
       method: "DELETE",
       path: `${all}/*`,
-      summary: "Remove a tag",
+      action: "Remove a tag",
       locate,
-      handle: (call) => removeTag(call.scope, ref(call), nameIn(call)).then(acknowledged),
+      handle: (call) => removeTag(call.scope, ref(call), nameIn(call)),
     }),
   ];
 }

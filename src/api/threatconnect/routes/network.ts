@@ -10,17 +10,7 @@ import {
   resolutionsOf,
   resolvedTo,
 } from "../../../core/records/index.ts";
-import {
-  acknowledged,
-  type Call,
-  created,
-  listed,
-  pageFrom,
-  pageQuery,
-  param,
-  route,
-  success,
-} from "../../../core/routes/index.ts";
+import { type Call, created, listed, pageFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
 import { GEO_FIELDS } from "../../../formats/geo/geo-database.ts";
 import { listOf, object, optional, scalar, time } from "../../../values/fields.ts";
 import { Address } from "../../../values/indicators/indicator-types.ts";
@@ -28,6 +18,7 @@ import { trySummary } from "../../../values/indicators/indicator-value.ts";
 import { formatTime, wholeSeconds } from "../../../values/time.ts";
 import { listQuery } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
+import * as schema from "../schema/index.ts";
 import { indicatorView } from "../views/indicator.ts";
 
 const [host, address] = ["/indicators/hosts/:indicator", "/indicators/addresses/:indicator"];
@@ -45,7 +36,7 @@ async function resolutionViewer(call: Call, resolutions: Resolution[]) {
   const known = await addressIndicators(scope, [...new Set(resolutions.flatMap(({ addresses }) => addresses))]);
   const addressView = (ip: string) => {
     const item = known.get(ip);
-    if (item) return indicatorView(call, item, "narrowed");
+    if (item) return { ...indicatorView(call, item, "narrowed"), ip, ownerName: scope.owner.name };
     return { ip, ownerName: scope.owner.name, webLink: `${origin}/search?q=${encodeURIComponent(ip)}` };
   };
   return ({ time, addresses }: Resolution) => ({
@@ -61,7 +52,7 @@ const listRoutes = ["dnsResolutions", "dnsResolution"].flatMap((word) => [
     path: `${host}/${word}`,
     summary: "List the Host's resolutions",
     query: pageQuery,
-    returns: "DnsResolution[]",
+    returns: schema.DnsResolution.list,
     async handle(call) {
       const item = await findItem(call.scope, hostIn(call));
       const page = await resolutionsOf(call.scope, item, pageFrom(call.query));
@@ -73,7 +64,7 @@ const listRoutes = ["dnsResolutions", "dnsResolution"].flatMap((word) => [
     path: `${address}/${word}`,
     summary: "List the Hosts that resolved to the Address",
     query: listQuery,
-    returns: "Indicator[]",
+    returns: schema.Indicator.list,
     handle: async (call) => indicators.list(call, undefined, resolvedTo((await addressIn(call)).name)),
   }),
 ]);
@@ -83,12 +74,12 @@ export const networkRoutes = [
   route({
     method: "POST",
     path: `${host}/dnsResolutions`,
-    summary: "Add a DNS resolution",
+    action: "Add a DNS resolution",
     body: object({
       resolutionDate: optional(time),
       addresses: listOf(object({ ip }), 1000).min(1, "a list of at least one address"),
     }),
-    returns: "DnsResolution",
+    returns: schema.DnsResolution,
     async handle(call) {
       const { resolutionDate = wholeSeconds(Date.now()), addresses } = call.body;
       const resolution = { time: resolutionDate, addresses: [...new Set(addresses.map(({ ip }) => ip))].sort() };
@@ -99,19 +90,19 @@ export const networkRoutes = [
   route({
     method: "DELETE",
     path: `${host}/dnsResolutions`,
-    summary: "Delete DNS resolutions",
+    action: "Delete DNS resolutions",
     query: object({ resolutionDate: optional(time) }),
-    handle: (call) => deleteResolutions(call.scope, hostIn(call), call.query.resolutionDate).then(acknowledged),
+    handle: (call) => deleteResolutions(call.scope, hostIn(call), call.query.resolutionDate),
   }),
   route({
     method: "GET",
     path: `${address}/geography`,
     summary: "Read where the Address is",
-    returns: "Geography",
+    returns: schema.Geography,
     async handle(call) {
       const [{ name }, geography] = [await addressIn(call), await geographyOf(call.scope.directory)];
       const known = GEO_FIELDS.map((field) => [field, geography.valuesOf(name, field)[0]]);
-      return success({ geography: Object.fromEntries(known) });
+      return { geography: Object.fromEntries(known) };
     },
   }),
 ];

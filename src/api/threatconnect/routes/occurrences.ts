@@ -6,22 +6,12 @@ import {
   listOccurrences,
   type Occurrence,
 } from "../../../core/records/index.ts";
-import {
-  acknowledged,
-  type Call,
-  created,
-  idParam,
-  listed,
-  pageFrom,
-  pageQuery,
-  param,
-  route,
-  success,
-} from "../../../core/routes/index.ts";
+import { type Call, created, idParam, listed, pageFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import { occurrenceFields } from "../../../values/records.ts";
 import { timeIfSet } from "../../../values/time.ts";
 import { indicators } from "../families/indicators.ts";
+import * as schema from "../schema/index.ts";
 
 const all = "/indicators/files/:indicator/fileOccurrences";
 const one = `${all}/:fileOccurrenceId`;
@@ -43,39 +33,41 @@ export const occurrenceRoutes = [
     path: all,
     summary: "List the File's occurrences",
     query: pageQuery,
-    returns: "FileOccurrence[]",
+    returns: schema.FileOccurrence.list,
     handle: async (call) =>
       listed("fileOccurrence", await listOccurrences(call.scope, fileIn(call), pageFrom(call.query)), view),
   }),
   route({
     method: "POST",
     path: all,
-    summary: "Add a file occurrence",
+    action: "Add a file occurrence",
     body,
-    returns: "FileOccurrence",
+    returns: schema.FileOccurrence,
     handle: async (call) => created({ fileOccurrence: view(await addOccurrence(call.scope, fileIn(call), call.body)) }),
   }),
   route({
     method: "GET",
     path: one,
     summary: "Read one file occurrence",
-    returns: "FileOccurrence",
-    handle: async (call) =>
-      success({ fileOccurrence: view((await findOccurrence(call.scope, fileIn(call), idIn(call))).occurrence) }),
+    returns: schema.FileOccurrence,
+    handle: async (call) => ({
+      fileOccurrence: view((await findOccurrence(call.scope, fileIn(call), idIn(call))).occurrence),
+    }),
   }),
   route({
     method: "PUT",
     path: one,
-    summary: "Change a file occurrence",
+    action: "Change a file occurrence",
     body,
-    returns: "FileOccurrence",
-    handle: async (call) =>
-      success({ fileOccurrence: view(await changeOccurrence(call.scope, fileIn(call), idIn(call), call.body)) }),
+    returns: schema.FileOccurrence,
+    handle: async (call) => ({
+      fileOccurrence: view(await changeOccurrence(call.scope, fileIn(call), idIn(call), call.body)),
+    }),
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Delete a file occurrence",
-    handle: (call) => deleteOccurrence(call.scope, fileIn(call), idIn(call)).then(acknowledged),
+    action: "Delete a file occurrence",
+    handle: (call) => deleteOccurrence(call.scope, fileIn(call), idIn(call)),
   }),
 ];

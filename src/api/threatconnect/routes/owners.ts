@@ -1,20 +1,21 @@
 import { type Account, hidesName, isAnonymous, memberScopes, scopeIn } from "../../../core/access/index.ts";
-import { idParam, listed, listedFrom, pageFrom, pageQuery, route, success } from "../../../core/routes/index.ts";
+import { idParam, listed, listedFrom, pageFrom, pageQuery, route } from "../../../core/routes/index.ts";
 import { personView } from "../../../features/accounts/index.ts";
 import { clearanceAt } from "../../../values/access.ts";
 import { pageOf } from "../../../values/items.ts";
+import * as schema from "../schema/index.ts";
 
 export const ownerRoutes = [
   route({
     method: "GET",
     path: "/whoami",
     summary: "Read the calling user",
-    returns: "User",
+    returns: schema.User,
     handle({ scope: { account, role, clearance } }) {
       const { pseudonym, instanceAdmin } = account;
-      return success({
+      return {
         user: { ...personView(account), pseudonym, role, clearance: clearanceAt(clearance), instanceAdmin },
-      });
+      };
     },
   }),
   route({
@@ -22,22 +23,22 @@ export const ownerRoutes = [
     path: "/owners",
     summary: "List the caller's owners",
     query: pageQuery,
-    returns: "Owner[]",
+    returns: schema.Owner.list,
     handle: ({ scope, query }) => listedFrom("owner", memberScopes(scope), query, ({ owner }) => owner),
   }),
   route({
     method: "GET",
     path: "/owners/mine",
     summary: "Read the caller's organization",
-    returns: "Owner",
-    handle: ({ scope }) => success({ owner: scope.account.organization }),
+    returns: schema.Owner,
+    handle: ({ scope }) => ({ owner: scope.account.organization }),
   }),
   route({
     method: "GET",
     path: "/owners/mine/members",
     summary: "List the members of the caller's organization, or of `owner`",
     query: pageQuery,
-    returns: "Members",
+    returns: schema.Members,
     handle({ scope, query }) {
       const { directory, owner } = scope;
       const members = pageOf(
@@ -46,16 +47,17 @@ export const ownerRoutes = [
       );
       const memberView = (account: Account) =>
         hidesName(scope, account) ? { userName: account.pseudonym, firstName: "", lastName: "" } : personView(account);
-      if (!isAnonymous(scope, owner)) return listed("user", members, memberView);
+      const status = "Success" as const;
+      if (!isAnonymous(scope, owner)) return { status, data: listed("user", members, memberView) };
       const pseudonyms = members.rows.map(({ pseudonym }) => ({ pseudonym }));
-      return { anonymous: true, status: "Success", resultCount: members.total, members: pseudonyms };
+      return { anonymous: true as const, status, resultCount: members.total, members: pseudonyms };
     },
   }),
   route({
     method: "GET",
     path: "/owners/:ownerId",
     summary: "Read one owner",
-    returns: "Owner",
-    handle: ({ scope, params }) => success({ owner: scopeIn(scope, idParam(params, "ownerId")).owner }),
+    returns: schema.Owner,
+    handle: ({ scope, params }) => ({ owner: scopeIn(scope, idParam(params, "ownerId")).owner }),
   }),
 ];

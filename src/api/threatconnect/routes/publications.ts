@@ -8,18 +8,19 @@ import {
 import {
   type Call,
   download,
+  fileOfType,
   idParam,
   listed,
   pageFrom,
   pageQuery,
   route,
-  success,
 } from "../../../core/routes/index.ts";
 import { allOptional, flag, line, listOf, object } from "../../../values/fields.ts";
 import { labelName } from "../../../values/records.ts";
 import { formatSeconds } from "../../../values/time.ts";
 import { placeOf } from "../families/family.ts";
 import { groups } from "../families/groups.ts";
+import * as schema from "../schema/index.ts";
 
 const { paths, ref, locate } = placeOf(groups);
 const all = `${paths.one}/publish`;
@@ -38,21 +39,22 @@ export const publicationRoutes = [
   route({
     method: "POST",
     path: all,
-    summary: "Publish the group",
+    action: "Publish the group",
     body: object(
       allOptional({ securityLabelList: listOf(labelName, 1000), excludeUnlabeled: flag, targetOwner: line() }),
     ),
-    returns: "Publication",
+    returns: schema.Publication,
     locate,
-    handle: async (call) =>
-      success({ publication: publicationView(await publish(call.scope, ref(call), call.body, call.body.targetOwner)) }),
+    handle: async (call) => ({
+      publication: publicationView(await publish(call.scope, ref(call), call.body, call.body.targetOwner)),
+    }),
   }),
   route({
     method: "GET",
     path: all,
     summary: "List the group's publications",
     query: pageQuery,
-    returns: "Publication[]",
+    returns: schema.Publication.list,
     locate,
     handle: async (call) =>
       listed("publication", await listPublications(call.scope, ref(call), pageFrom(call.query)), publicationView),
@@ -61,15 +63,15 @@ export const publicationRoutes = [
     method: "GET",
     path: `${all}/:publicationId`,
     summary: "Read one publication",
-    returns: "Publication",
+    returns: schema.Publication,
     locate,
-    handle: async (call) => success({ publication: publicationView(await publicationIn(call)) }),
+    handle: async (call) => ({ publication: publicationView(await publicationIn(call)) }),
   }),
   route({
     method: "GET",
     path: `${all}/:publicationId/download`,
     summary: "Download a publication as a batch file",
-    returns: "application/json",
+    returns: fileOfType("application/json"),
     locate,
     async handle(call) {
       const { id } = await publicationIn(call);

@@ -1,7 +1,8 @@
 // Bulk reports. Each is streamed a chunk at a time, and no faster than the client reads.
+
 import { Readable } from "node:stream";
 import { readAhead } from "../../../core/jobs/index.ts";
-import { Answer, route, success } from "../../../core/routes/index.ts";
+import { Answer, fileOfType, route, streamed } from "../../../core/routes/index.ts";
 import {
   lastRun,
   REPORT_INTERVAL,
@@ -15,8 +16,10 @@ import { Refusal } from "../../../values/errors.ts";
 import { flag, object, optional } from "../../../values/fields.ts";
 import { quote } from "../../../values/text.ts";
 import { formatSeconds } from "../../../values/time.ts";
+import * as schema from "../schema/index.ts";
 import { indicatorView } from "../views/indicator.ts";
-import { type Viewer, viewsWithIncluded } from "../views/metadata.ts";
+import { viewsWithIncluded } from "../views/metadata.ts";
+import type { Viewer } from "../views/viewer.ts";
 
 async function* csvReport({ scope }: Viewer, run: ReportRun): AsyncGenerator<string> {
   yield csvLine(["Type", "Value", "Rating", "Confidence"]);
@@ -53,7 +56,7 @@ export const reportRoutes = [
     method: "GET",
     path: "/indicators/bulk",
     summary: "Read the status of the bulk reports",
-    returns: "BulkStatus",
+    returns: schema.BulkStatus,
     async handle({ scope }) {
       const { directory, owner } = scope;
       // Until the first download the report is as of now. A run here would make that download stale.
@@ -66,7 +69,7 @@ export const reportRoutes = [
         lastRun: formatSeconds(ranAt),
         status: "Complete",
       };
-      return { ...success({ bulkStatus }), bulkStatus };
+      return { status: "Success" as const, data: { bulkStatus }, bulkStatus };
     },
   }),
   ...formats.map(({ name, setting, mediaType, write }) =>
@@ -75,7 +78,7 @@ export const reportRoutes = [
       path: `/indicators/bulk/${name.toLowerCase()}`,
       summary: `Download the ${name} bulk report`,
       query: object({ runNow: optional(flag) }),
-      returns: name === "JSON" ? "BulkReport" : mediaType,
+      returns: name === "JSON" ? streamed(schema.BulkReport) : fileOfType(mediaType),
       async handle(call) {
         const { scope, query } = call;
         if (!scope.directory.setting(setting, scope.owner)) {

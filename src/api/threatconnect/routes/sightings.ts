@@ -13,25 +13,26 @@ import {
   withdrawObservations,
 } from "../../../core/records/index.ts";
 import {
-  acknowledged,
   listed,
   listedFrom,
   pageFields,
   pageFrom,
   pageQuery,
+  plainSuccess,
   route,
-  success,
 } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { allOptional, integer, object, optional, time } from "../../../values/fields.ts";
 import { DAY, formatSeconds, formatTime, secondsIfSet, stampToMillis, timeIfSet } from "../../../values/time.ts";
 import { placeOf } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
+import * as schema from "../schema/index.ts";
 
 const { paths, ref, type: branchIn } = placeOf(indicators);
 
-const votesOn = (item: ItemRow) =>
-  success({ falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) } });
+const votesOn = (item: ItemRow) => ({
+  falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) },
+});
 
 function observerName(scope: Scope, accountId: number): string {
   const account = scope.directory.accounts.get(accountId);
@@ -44,7 +45,7 @@ const deletedRoute = (path: string, summary: string, isTyped: boolean) =>
     path: `${path}/deleted`,
     summary,
     query: object({ ...pageFields, deletedSince: optional(time) }),
-    returns: "DeletedIndicator[]",
+    returns: schema.DeletedIndicator.list,
     async handle({ scope, params, query }) {
       const type = isTyped ? scope.directory.types.atBranch(branchIn(params) ?? "") : undefined;
       return listed("indicator", await listDeleted(scope, type, query.deletedSince, pageFrom(query)), (row) => ({
@@ -67,7 +68,7 @@ export const sightingRoutes = [
     path: `${paths.all}/observed`,
     summary: "List the ten indicators observed most",
     query: object({ ...pageFields, ...allOptional({ dateObserved: time }) }),
-    returns: "ObservedIndicator[]",
+    returns: schema.ObservedIndicator.list,
     async handle({ scope, query }) {
       const top = await mostObserved(scope, query.dateObserved ?? Date.now() - DAY);
       return listedFrom("indicator", top, query, ({ item, observers }) => ({
@@ -86,7 +87,7 @@ export const sightingRoutes = [
     path: `${paths.one}/observations`,
     summary: "List the indicator's observations",
     query: pageQuery,
-    returns: "Observation[]",
+    returns: schema.Observation.list,
     async handle(call) {
       const page = await listObservations(call.scope, ref(call), pageFrom(call.query));
       return listed("observation", page, ({ count, observed_at }) => ({
@@ -98,26 +99,26 @@ export const sightingRoutes = [
   route({
     method: "POST",
     path: `${paths.one}/observations`,
-    summary: "Report an observation",
+    action: "Report an observation",
     body: object({ count: integer(1, 2 ** 31 - 1), dateObserved: optional(time) }),
     // tcex sends this one body as a form.
     takesForm: true,
+    returns: plainSuccess,
     async handle(call) {
       await addObservation(call.scope, ref(call), call.body.count, call.body.dateObserved);
-      return success();
     },
   }),
   route({
     method: "DELETE",
     path: `${paths.one}/observations`,
-    summary: "Withdraw one's own observations",
-    handle: (call) => withdrawObservations(call.scope, ref(call)).then(acknowledged),
+    action: "Withdraw one's own observations",
+    handle: (call) => withdrawObservations(call.scope, ref(call)),
   }),
   route({
     method: "GET",
     path: `${paths.one}/observationCount`,
     summary: "Count the indicator's observations",
-    returns: "ObservationCount",
+    returns: schema.ObservationCount,
     async handle(call) {
       const { all, yours } = await countObservations(call.scope, ref(call));
       const observationCount = {
@@ -126,27 +127,27 @@ export const sightingRoutes = [
         yourCount: yours.observations,
         yourLastObserved: timeIfSet(yours.last_observed),
       };
-      return success({ observationCount });
+      return { observationCount };
     },
   }),
   route({
     method: "GET",
     path: `${paths.one}/falsePositive`,
     summary: "Count the indicator's false-positive votes",
-    returns: "FalsePositive",
+    returns: schema.FalsePositive,
     handle: (call) => findItem(call.scope, ref(call)).then(votesOn),
   }),
   route({
     method: "POST",
     path: `${paths.one}/falsePositive`,
-    summary: "Report a false positive",
-    returns: "FalsePositive",
+    action: "Report a false positive",
+    returns: schema.FalsePositive,
     handle: (call) => reportFalsePositive(call.scope, ref(call)).then(votesOn),
   }),
   route({
     method: "DELETE",
     path: `${paths.one}/falsePositive`,
-    summary: "Withdraw one's own false-positive votes",
-    handle: (call) => withdrawFalsePositives(call.scope, ref(call)).then(acknowledged),
+    action: "Withdraw one's own false-positive votes",
+    handle: (call) => withdrawFalsePositives(call.scope, ref(call)),
   }),
 ];

@@ -1,19 +1,19 @@
 import { createTag, deleteTag, findTag, listTags, taggedWith, updateTag } from "../../../core/metadata/index.ts";
 import {
-  acknowledged,
   type Call,
+  filterFields,
   listed,
   pageFields,
   pageFrom,
   param,
   route,
   saved,
-  success,
 } from "../../../core/routes/index.ts";
 import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
 import { tagName } from "../../../values/records.ts";
-import { filterFields, placeOf, readRoutes } from "../families/family.ts";
+import { placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";
+import * as schema from "../schema/index.ts";
 import { tagView } from "../views/metadata.ts";
 
 const one = "/tags/:tagName";
@@ -27,7 +27,7 @@ export const tagRoutes = [
     path: "/tags",
     summary: "List the tags",
     query: object({ ...pageFields, ...filterFields, detailed: optional(flag) }),
-    returns: "Tag[]",
+    returns: schema.Tag.list,
     async handle(call) {
       const { scope, query } = call;
       return listed("tag", await listTags(scope, query, pageFrom(query)), (tag) => tagView(call, tag, query.detailed));
@@ -37,15 +37,15 @@ export const tagRoutes = [
     method: "GET",
     path: one,
     summary: "Read one tag",
-    returns: "Tag",
-    handle: async (call) => success({ tag: tagView(call, await findTag(call.scope, nameIn(call)), true) }),
+    returns: schema.Tag,
+    handle: async (call) => ({ tag: tagView(call, await findTag(call.scope, nameIn(call)), true) }),
   }),
   route({
     method: "POST",
     path: "/tags",
-    summary: "Create the tag",
+    action: "Create the tag",
     body: object({ name: tagName, description }),
-    returns: "Tag",
+    returns: schema.Tag,
     async handle(call) {
       const { created, tag } = await createTag(call.scope, call.body.name, call.body.description);
       return saved(created, { tag: tagView(call, tag, true) });
@@ -54,16 +54,16 @@ export const tagRoutes = [
   route({
     method: "PUT",
     path: one,
-    summary: "Rename or describe the tag",
+    action: "Rename or describe the tag",
     body: object({ ...allOptional({ name: tagName }), description }),
-    returns: "Tag",
-    handle: async (call) => success({ tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body), true) }),
+    returns: schema.Tag,
+    handle: async (call) => ({ tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body), true) }),
   }),
   route({
     method: "DELETE",
     path: one,
-    summary: "Delete the tag from every item",
-    handle: (call) => deleteTag(call.scope, nameIn(call)).then(acknowledged),
+    action: "Delete the tag from every item",
+    handle: (call) => deleteTag(call.scope, nameIn(call)),
   }),
   ...mainFamilies.flatMap((family) => readRoutes(placeOf(family), { path: one, words: "with the tag", within })),
 ];

@@ -1,24 +1,17 @@
 import { findItem } from "../../../core/access/index.ts";
 import { peopleOf } from "../../../core/records/index.ts";
-import {
-  acknowledged,
-  type Call,
-  created,
-  listedFrom,
-  pageQuery,
-  param,
-  route,
-  success,
-} from "../../../core/routes/index.ts";
+import { type Call, created, itemQuery, listedFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
 import type { Duty } from "../../../db/tables.ts";
 import { personView } from "../../../features/accounts/index.ts";
-import { createTask, DUTIES, setPerson, TASK_STATUSES, updateTask } from "../../../features/tasks/index.ts";
+import { createTask, DUTIES, setPerson, updateTask } from "../../../features/tasks/index.ts";
 import { notFound } from "../../../values/errors.ts";
 import { allOptional, flag, line, object, oneOf, optional, scalar, text } from "../../../values/fields.ts";
 import { quote, sameName } from "../../../values/text.ts";
 import { parseTime } from "../../../values/time.ts";
-import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { TASK_STATUSES } from "../../../values/types/task-statuses.ts";
+import { deleteRoute, placeOf, readRoutes } from "../families/family.ts";
 import { tasks } from "../families/tasks.ts";
+import * as schema from "../schema/index.ts";
 
 const place = placeOf(tasks);
 const { paths, ref, locate } = place;
@@ -70,7 +63,7 @@ function personRoutes(duty: Duty) {
       path: all,
       summary: `List the task's ${duty}s`,
       query: pageQuery,
-      returns: "User[]",
+      returns: schema.User.list,
       locate,
       handle: async (call) => listedFrom("user", await holders(call), call.query, personView),
     }),
@@ -78,7 +71,7 @@ function personRoutes(duty: Duty) {
       method: "GET",
       path: `${all}/:userName`,
       summary: `Read one of the task's ${duty}s`,
-      returns: "User",
+      returns: schema.User,
       locate,
       async handle(call) {
         const name = param(call.params, "userName");
@@ -86,17 +79,16 @@ function personRoutes(duty: Duty) {
           ({ userName, accessId }) => sameName(userName, name) || accessId === name,
         );
         if (!holder) throw notFound(`${quote(name)} is not an ${duty} of this task.`);
-        return success({ user: personView(holder) });
+        return { user: personView(holder) };
       },
     }),
     ...(["POST", "DELETE"] as const).map((method) =>
       route({
         method,
         path: `${all}/:userName`,
-        summary: `${method === "POST" ? "Add" : "Remove"} an ${duty}`,
+        action: `${method === "POST" ? "Add" : "Remove"} an ${duty}`,
         locate,
-        handle: (call) =>
-          setPerson(call.scope, ref(call), duty, param(call.params, "userName"), method === "POST").then(acknowledged),
+        handle: (call) => setPerson(call.scope, ref(call), duty, param(call.params, "userName"), method === "POST"),
       }),
     ),
   ];
@@ -107,21 +99,21 @@ export const taskRoutes = [
   route({
     method: "POST",
     path: paths.all,
-    summary: "Create the task",
+    action: "Create the task",
     query: itemQuery,
     body: object({ name: line(), ...fields }),
-    returns: "Task",
+    returns: schema.Task,
     handle: async (call) => created(await tasks.written(call, await createTask(call.scope, call.body))),
   }),
   route({
     method: "PUT",
     path: paths.one,
-    summary: "Change the task",
+    action: "Change the task",
     query: itemQuery,
     body: object({ name: optional(line()), ...fields }),
-    returns: "Task",
+    returns: schema.Task,
     locate,
-    handle: async (call) => success(await tasks.written(call, await updateTask(call.scope, ref(call), call.body))),
+    handle: async (call) => await tasks.written(call, await updateTask(call.scope, ref(call), call.body)),
   }),
   deleteRoute(place),
   ...DUTIES.flatMap(personRoutes),

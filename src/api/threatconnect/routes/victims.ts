@@ -1,8 +1,9 @@
 import { createPlainItem, updatePlainItem } from "../../../core/items/index.ts";
-import { created, route, success } from "../../../core/routes/index.ts";
+import { created, itemQuery, route } from "../../../core/routes/index.ts";
 import { allOptional, line, object, text } from "../../../values/fields.ts";
-import { deleteRoute, itemQuery, placeOf, readRoutes } from "../families/family.ts";
+import { deleteRoute, placeOf, readRoutes } from "../families/family.ts";
 import { victims } from "../families/victims.ts";
+import * as schema from "../schema/index.ts";
 
 const place = placeOf(victims);
 
@@ -22,23 +23,22 @@ export const victimRoutes = [
   route({
     method: "POST",
     path: place.paths.all,
-    summary: "Create the victim",
+    action: "Create the victim",
     query: itemQuery,
     body,
-    returns: "Victim",
+    returns: schema.Victim,
     handle: async (call) =>
       created(await victims.written(call, await createPlainItem(call.scope, "victim", "Victim", call.body))),
   }),
   route({
     method: "PUT",
     path: place.paths.one,
-    summary: "Change the victim",
+    action: "Change the victim",
     query: itemQuery,
     body,
-    returns: "Victim",
+    returns: schema.Victim,
     locate: place.locate,
-    handle: async (call) =>
-      success(await victims.written(call, await updatePlainItem(call.scope, place.ref(call), call.body))),
+    handle: async (call) => await victims.written(call, await updatePlainItem(call.scope, place.ref(call), call.body)),
   }),
   deleteRoute(place),
 ];

@@ -3,10 +3,8 @@ import { assessScore } from "../../../values/indicators/assessment.ts";
 import { isCustom } from "../../../values/indicators/indicator-types.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatSeconds, secondsIfSet, timeIfSet } from "../../../values/time.ts";
-import type { Viewer } from "./metadata.ts";
-
-/** A mixed list gives `summary`, a typed list or a single read the value fields, and a narrowed association both. */
-export type Form = "mixed" | "typed" | "narrowed" | "single";
+import type * as schema from "../schema/index.ts";
+import type { Viewer, ViewKind } from "./viewer.ts";
 
 function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
   const { type, parts } = storedValue(scope, item);
@@ -30,15 +28,23 @@ const additionalFields = (item: DescribedItem) => ({
   activeLocked: Boolean(item.active_locked),
 });
 
-export function indicatorView(viewer: Viewer, item: DescribedItem, form: Form, additional = false): object {
+/** A mixed list gives `summary`. A typed list and a single read give the value fields, and a narrowed list gives both. */
+export function indicatorView(
+  viewer: Viewer,
+  item: DescribedItem,
+  viewKind: ViewKind,
+  additional = false,
+): schema.Indicator {
   const { scope, origin } = viewer;
   // threatconnect-python takes an indicator with a source, and no value field that it knows, for a URL.
   const hidesSource =
-    scope.dialect === "TC" && !additional && (form === "mixed" || isCustom(scope.directory.types.stored(item.type)));
+    scope.dialect === "TC" &&
+    !additional &&
+    (viewKind === "mixed" || isCustom(scope.directory.types.stored(item.type)));
   const view = {
     id: item.id,
-    owner: form === "single" ? scope.owner : undefined,
-    ownerName: form === "single" ? undefined : scope.owner.name,
+    owner: viewKind === "single" ? scope.owner : undefined,
+    ownerName: viewKind === "single" ? undefined : scope.owner.name,
     type: item.type,
     dateAdded: formatSeconds(item.date_added),
     lastModified: formatSeconds(item.last_modified),
@@ -50,8 +56,8 @@ export function indicatorView(viewer: Viewer, item: DescribedItem, form: Form, a
     webLink: `${origin}/indicators/${item.id}`,
     description: item.description ?? undefined,
     source: hidesSource ? undefined : (item.source ?? undefined),
-    summary: form === "mixed" || form === "narrowed" ? item.name : undefined,
+    summary: viewKind === "mixed" || viewKind === "narrowed" ? item.name : undefined,
   };
-  if (form !== "mixed") Object.assign(view, valueFields(viewer, item));
+  if (viewKind !== "mixed") Object.assign(view, valueFields(viewer, item));
   return additional ? Object.assign(view, additionalFields(item)) : view;
 }

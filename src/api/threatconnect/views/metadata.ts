@@ -1,47 +1,21 @@
-// Tags, labels and attributes in answers, alone or included in their items.
-
-import type { z } from "zod";
-import { type Scope, scanning, type Visible } from "../../../core/access/index.ts";
+import { scanning, type Visible } from "../../../core/access/index.ts";
 import { attributeLabelsOf, attributesOf, attributeXid, labelsOf, tagsOf } from "../../../core/metadata/index.ts";
+import type { Includes } from "../../../core/routes/index.ts";
 import type { AttributeRow, LabelRow, TagRow } from "../../../db/tables.ts";
-import { allOptional, flag, type object, repeated, text } from "../../../values/fields.ts";
 import { formatSeconds } from "../../../values/time.ts";
-
-/** Who an answer is for. */
-export interface Viewer {
-  scope: Scope;
-  origin: string;
-}
-
-export const includeFields = allOptional({
-  includeTags: flag,
-  includeAttributes: flag,
-  includeAdditional: flag,
-  includes: repeated(text(100)).meta({ description: "Any of additional, tags, attributes, labels." }),
-});
-
-export type Includes = Partial<Record<"tags" | "attributes" | "labels" | "additional", boolean>>;
-
-export function includesFrom(query: z.output<ReturnType<typeof object<typeof includeFields>>>): Includes {
-  const named = new Set(query.includes?.map((name) => name.trim().toLowerCase()));
-  return {
-    tags: query.includeTags || named.has("tags"),
-    attributes: query.includeAttributes || named.has("attributes"),
-    labels: named.has("labels"),
-    additional: query.includeAdditional || named.has("additional"),
-  };
-}
+import type * as schema from "../schema/index.ts";
+import type { Viewer } from "./viewer.ts";
 
 export function tagView(
   { scope, origin }: Viewer,
   { name, description }: Pick<TagRow, "name" | "description">,
   detailed = false,
-) {
+): schema.Tag {
   const webLink = `${origin}/tags/${encodeURIComponent(name)}?owner=${encodeURIComponent(scope.owner.name)}`;
   return { name, webLink, description: detailed ? (description ?? undefined) : undefined };
 }
 
-export const labelView = ({ name, description, color, date_added }: LabelRow) => ({
+export const labelView = ({ name, description, color, date_added }: LabelRow): schema.SecurityLabel => ({
   name,
   description,
   color: color ?? undefined,
@@ -53,7 +27,7 @@ export function attributeView(
   attribute: AttributeRow,
   { additional }: Includes,
   labels?: LabelRow[],
-) {
+): schema.Attribute {
   const { id, type, value } = attribute;
   return {
     id,
@@ -77,7 +51,7 @@ async function loadIncluded(viewer: Viewer, items: readonly Visible[], includes:
   const labels = includes.labels ? await labelsOf(scope, items) : undefined;
   const attributes = includes.attributes ? await attributesOf(scope, items) : undefined;
   const attributeLabels = attributes && labels ? await attributeLabelsOf(scope, items) : undefined;
-  return (id: number) => ({
+  return (id: number): Partial<schema.Item> => ({
     tag: tags && (tags.get(id) ?? []).map((tag) => tagView(viewer, tag, true)),
     securityLabel: labels && (labels.get(id) ?? []).map(labelView),
     attribute:
@@ -87,12 +61,12 @@ async function loadIncluded(viewer: Viewer, items: readonly Visible[], includes:
 }
 
 /** The views of some items, each with the metadata that was asked for. */
-export async function viewsWithIncluded<T extends Visible>(
+export async function viewsWithIncluded<T extends Visible, View extends schema.Item>(
   viewer: Viewer,
   items: readonly T[],
   includes: Includes,
-  view: (item: T) => object,
-) {
+  view: (item: T) => View,
+): Promise<View[]> {
   const included = await loadIncluded(viewer, items, includes);
   return items.map((item) => (included ? Object.assign(view(item), included(item.id)) : view(item)));
 }

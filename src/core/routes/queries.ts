@@ -1,0 +1,27 @@
+// The query parameters that filter a list, or ask for more of each entry.
+import type { z } from "zod";
+import { allOptional, flag, object, repeated, several, text } from "../../values/fields.ts";
+
+export const filterFields = allOptional({ filters: several(text(131_072)), orParams: flag });
+
+export const includeFields = allOptional({
+  includeTags: flag,
+  includeAttributes: flag,
+  includeAdditional: flag,
+  includes: repeated(text(100)).meta({ description: "Any of additional, tags, attributes, labels." }),
+});
+
+export const itemQuery = object(includeFields);
+export type ItemQuery = z.output<typeof itemQuery>;
+
+export type Includes = Partial<Record<"tags" | "attributes" | "labels" | "additional", boolean>>;
+
+export function includesFrom(query: ItemQuery): Includes {
+  const named = new Set(query.includes?.map((name) => name.trim().toLowerCase()));
+  return {
+    tags: query.includeTags || named.has("tags"),
+    attributes: query.includeAttributes || named.has("attributes"),
+    labels: named.has("labels"),
+    additional: query.includeAdditional || named.has("additional"),
+  };
+}

@@ -1,0 +1,40 @@
+// What a route says that it answers. That decides what its handler must return, how the answer is
+// wrapped, and how the OpenAPI document describes it.
+import type { Readable } from "node:stream";
+import type { DataAnswer, WholeBody } from "../../values/entities.ts";
+
+export type Content = Buffer | Readable;
+
+export type Returns<Result = unknown> =
+  | DataAnswer<Result>
+  | WholeBody<Result>
+  | { kind: "file"; mediaType: string; result?: Result }
+  | { kind: "acknowledgement"; withCounts: boolean; result?: Result };
+
+/** The answer of a route that has no `returns`, such as a delete. Its handler returns nothing. */
+export const acknowledgement: Returns<void> = { kind: "acknowledgement", withCounts: true };
+
+/** An acknowledgement that holds only the status. */
+export const plainSuccess: Returns<void> = { kind: "acknowledgement", withCounts: false };
+
+export const fileOfType = (mediaType: string): Returns<Content> => ({ kind: "file", mediaType });
+
+/** A body that is too long to build in memory, so that the handler sends its JSON as a stream. */
+export const streamed = ({ kind, name, schema }: WholeBody): Returns<Content> => ({ kind, name, schema });
+
+/** A handler's result together with a status other than 200, or with headers. */
+export class Answer<Body = unknown> {
+  constructor(
+    readonly status: number,
+    readonly body: Body,
+    readonly headers: Record<string, string | number> = {},
+  ) {}
+}
+
+export const created = <Body>(body: Body) => new Answer(201, body);
+
+/** For a create that updates the stored thing if there is one already. */
+export const saved = <Body>(isNew: boolean, body: Body) => new Answer(isNew ? 201 : 200, body);
+
+/** For work that goes on as a job. */
+export const accepted = <Body>(body: Body) => new Answer(202, body);

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+import { importSettings, intakeJob } from "../imports/index.ts";
+
+export const FeedRun = entity(
+  "FeedRun",
+  "run",
+  shape({ ...intakeJob.shape, withdrawn: int, ...all(boolean, "notModified", "force", "scheduled") }),
+);
+export type FeedRun = TypeOf<typeof FeedRun>;
+
+export const Feed = entity(
+  "Feed",
+  "feed",
+  shape(
+    {
+      id: int,
+      ...all(string, "name", "ownerName", "every"),
+      /** The address, without the parts that may hold a key. */
+      url: string,
+      paused: boolean,
+      health: z.enum(["new", "healthy", "failing", "paused"]),
+      /** How many runs in a row have failed. */
+      failures: int,
+    },
+    {
+      ...importSettings,
+      ...all(dateTime, "lastSuccess", "nextRun"),
+      headerNames: strings,
+      indicatorCount: int,
+      lastRun: FeedRun.schema,
+    },
+  ),
+);
+export type Feed = TypeOf<typeof Feed>;

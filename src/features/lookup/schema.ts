@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { all, boolean, entity, int, number, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+
+const match = shape(
+  { id: int, ...all(string, "type", "summary", "ownerName"), via: z.enum(["exact", "cidr", "parentDomain", "host"]) },
+  {
+    rating: number,
+    confidence: int,
+    /** Given only with `includeInactive`. */
+    active: boolean,
+  },
+);
+export type LookupMatch = z.output<typeof match>;
+
+export const Lookup = entity(
+  "Lookup",
+  "lookup",
+  shape(
+    {
+      /** The value exactly as it was sent. */
+      value: z.unknown(),
+      matches: z.array(match),
+      /** The names of the warning lists that hold the value. */
+      warnings: strings,
+    },
+    all(string, "type", "summary"),
+  ),
+);
+export type Lookup = TypeOf<typeof Lookup>;
