@@ -29,7 +29,7 @@ async function selfSigned(): Promise<string> {
     algorithm: "sha256",
     notBeforeDate: new Date(Date.now() - DAY),
     notAfterDate: new Date(Date.now() + 3650 * DAY),
-    // No authority, so that trusting it vouches for this server and for nothing else.
+    // It is not a certificate authority, so trusting it vouches for this server and for nothing else.
     extensions: [
       { name: "basicConstraints", cA: false, critical: true },
       { name: "extKeyUsage", serverAuth: true },
@@ -39,7 +39,7 @@ async function selfSigned(): Promise<string> {
   return `${made.private.trim()}\n${made.cert.trim()}\n`;
 }
 
-/** The folder's certificate for this machine, which is made at need. */
+/** The data folder's self-signed certificate. It is created if there is none. */
 export async function ownCertificate(folder: DataFolder): Promise<Certificate> {
   // Key and certificate share a file, so that two nodes starting at once cannot mix their pairs.
   if (!folder.read("tls.pem")) folder.write("tls.pem", await selfSigned(), { keepExisting: true });
@@ -71,8 +71,8 @@ export function nameToVerify({ cert }: Certificate, host: string): string | unde
 export const expiryOf = ({ cert }: Certificate): Millis => Date.parse(new X509Certificate(cert).validTo);
 
 /**
- * Loads the certificate again every few seconds and at SIGHUP, and gives `use` each new one. A
- * renewal replaces two files, so a pair that does not fit leaves the old one in use.
+ * Loads the certificate again every few seconds and on SIGHUP, and passes each new one to `use`. A renewal replaces two
+ * files one after the other, so while they do not match, the old pair stays in use.
  */
 export function watchCertificate(
   first: Certificate,

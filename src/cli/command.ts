@@ -29,7 +29,7 @@ export function addGlobalOptions(program: Command): void {
   program
     .addOption(new Option("--data <dir>", "the data folder").env("THREATKEEP_DATA").default("./threatkeep-data"))
     .option("--json", "print one JSON value")
-    .option("--credentials <file>", "call the server with these, in place of admin.json");
+    .option("--credentials <file>", "call the server with the credentials in this file, in place of admin.json");
 }
 
 export const withOwner = (command: Command) => command.option("--owner <name>", "the owner, if not your organization");
@@ -69,7 +69,7 @@ function connect(file: string, isDefault: boolean): Client {
   if (!URL.canParse(url) || new URL(url).protocol !== "https:")
     throw new Error(`The url in ${file} is not an HTTPS address. Write it as https://HOST:PORT.`);
   if (caFile && !existsSync(caFile))
-    throw new Error(`The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and name the copy.`);
+    throw new Error(`The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and set caFile to the copy's path.`);
   return new CommandClient(credentials);
 }
 
@@ -99,7 +99,7 @@ export function remote<Options>(run: (run: Run<Options> & { client: Client }) =>
   });
 }
 
-/** Sends a DELETE, and says what went. */
+/** Sends a DELETE, and says what was removed. */
 export async function remove(client: Client, path: string, what: string, owner?: string): Promise<Result> {
   await client.request("DELETE", path, { query: { owner } });
   return { json: { removed: true }, text: `Removed ${what}.` };

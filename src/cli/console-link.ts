@@ -6,8 +6,8 @@ import type { DataFolder } from "./data-folder.ts";
 const LINK_FILE = "console-link.txt";
 
 /**
- * The words that lead the administrator to the console, until they have a password. Output that is
- * no terminal may be a log, so the link then goes to a file.
+ * The text that tells the administrator how to set their console password, until they have one. If the output is not a
+ * terminal, it may be going to a log, so the link is then written to a file.
  */
 export async function inviteAdministrator(store: Store, folder: DataFolder, url: string, isTerminal: boolean) {
   const token = await issueFirstLink(store);

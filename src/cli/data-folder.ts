@@ -19,7 +19,7 @@ import { messageOf } from "../values/errors.ts";
 
 const SHORTEST_SECRET = 16;
 
-/** Makes the names in a folder durable. */
+/** Flushes a folder to disk, so that a file that was just created or renamed in it survives a crash. */
 export function syncFolder(path: string): void {
   if (process.platform === "win32") return;
   const folder = openSync(path, "r");
@@ -70,7 +70,10 @@ export class DataFolder {
     return existsSync(this.file(name)) ? readFileSync(this.file(name), "utf8") : undefined;
   }
 
-  /** The file is whole and durable, or not there. With `keepExisting`, the first of several nodes to write it wins. */
+  /**
+   * Writes a file completely and durably, or not at all. With `keepExisting`, the first of several nodes to write it
+   * wins.
+   */
   write(name: string, content: string, { mode = 0o600, keepExisting = false } = {}): void {
     const temporary = this.file(`.${name}.${randomBytes(6).toString("hex")}`);
     try {
@@ -95,7 +98,7 @@ export class DataFolder {
     return given || this.read("secret.key")?.trim();
   }
 
-  /** The encryption key, which is made at need. */
+  /** The encryption key. It is created if there is none. */
   secret(): string {
     const existing = this.existingSecret();
     if (existing !== undefined) return existing;
@@ -116,7 +119,7 @@ export class DataFolder {
     return this.#readJson("admin.json");
   }
 
-  /** Where the server last listened. It is kept apart, to outlive a lost admin.json. */
+  /** Where the server last listened. It is in a file of its own, so that it is still known if admin.json is lost. */
   lastAccess(): Access | undefined {
     return this.#readJson("server.json");
   }

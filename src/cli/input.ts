@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import type { Readable } from "node:stream";
 
-/** A file that a command was given, or standard input for "-". `ifUrl` is the remedy for a URL in its place. */
+/** Opens a file that a command was given, or standard input for "-". `ifUrl` is the advice to give if it is a URL. */
 export function openInput(file: string, ifUrl = "Download it first."): Readable {
   if (file === "-") return process.stdin;
   const stats = statSync(file, { throwIfNoEntry: false });

@@ -5,10 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../values/errors.ts";
 import { SECOND } from "../values/time.ts";
 
-/** How long requests in flight get to finish at a stop. */
+/** How long running requests get to finish when the server stops. */
 export const GRACE = 10 * SECOND;
 
-/** Gives the port. `flag` is the option that chose it. */
+/** Starts listening, and returns the port. `flag` is the option that chose the port, for the error message. */
 export async function listen(server: Server, host: string, port: number, flag: string): Promise<number> {
   try {
     await once(server.listen(port, host), "listening");

@@ -2,10 +2,10 @@
 import { type Logger, levels, pino } from "pino";
 
 const [FLUSH_AFTER_MS, FLUSH_AT_LENGTH] = [50, 32 * 1024];
-/** A reader that has stopped must not cost the server its memory. */
+/** If nothing reads the log any more, its unread lines must not use up the server's memory. */
 const MOST_UNREAD_BYTES = 8 * 1024 * 1024;
 
-/** A system call for each line would cost a lookup a good part of its time. */
+/** Lines are buffered, because a system call for each one would take a large part of a quick request's time. */
 function buffered(): { write(line: string): void } {
   let pending = "";
   const flush = () => {
@@ -25,7 +25,7 @@ function buffered(): { write(line: string): void } {
   };
 }
 
-/** A database's error carries the values of the row that it is about. */
+/** A database's error may contain the values of a row, which must not reach the log. */
 function withoutValues(error: unknown) {
   const { name, message = String(error), code, stack } = Object(error);
   return { type: name, message, code, stack };

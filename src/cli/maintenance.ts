@@ -1,4 +1,4 @@
-// What the commands that open the database themselves do.
+// The work of the commands that open the database themselves, rather than call the server.
 
 import { randomBytes } from "node:crypto";
 import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
@@ -30,7 +30,7 @@ export function fileSource(file: string): ByteSource {
   };
 }
 
-/** Never migrates, since an older server may be using the database, and never creates one. */
+/** Opens an existing database without migrating it, because an older server may still be using it. */
 async function withDatabase<T>(folder: DataFolder, work: (store: Store, secret: string) => Promise<T>): Promise<T> {
   if (!folder.database.url && !folder.hasSqlite) {
     throw new Error(`There is no database in ${folder.path}. Give --data, or set THREATKEEP_DATABASE_URL.`);
@@ -50,7 +50,7 @@ const withStore = <T>(folder: DataFolder, work: (store: Store) => Promise<T>) =>
     return work(store);
   });
 
-/** The file is whole and durable, or as it was before. */
+/** Writes the file completely and durably, or leaves it as it was. */
 async function saveWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<void> {
   const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString("hex")}.partial`);
   const discard = () => rmSync(partial, { force: true });
@@ -98,7 +98,7 @@ export async function restoreFrom(file: string, folder: DataFolder): Promise<Bac
   if (present && present !== secret) {
     throw new Error(
       present === process.env.THREATKEEP_SECRET?.trim()
-        ? "THREATKEEP_SECRET is not the key of this backup. Unset it: the backup brings its own."
+        ? "THREATKEEP_SECRET is not the key of this backup. Unset it: the backup contains its own key."
         : `${folder.path} holds another installation's key, and a restore never overwrites data. Give an empty folder.`,
     );
   }

@@ -66,7 +66,10 @@ function metricsToken(): string | undefined {
   throw new Error('THREATKEEP_METRICS_TOKEN must have at least 16 characters. Make one with "openssl rand -hex 32".');
 }
 
-/** Resolves at the first signal to stop. Leases and transactions make it safe to leave behind whatever does not. */
+/**
+ * Resolves at the first signal to stop. Work that does not end in time is abandoned, which leases and transactions make
+ * safe.
+ */
 async function stopSignal(log: Logger): Promise<void> {
   process.on("uncaughtException", (err) => {
     log.fatal({ err }, "crashed");
@@ -89,7 +92,7 @@ async function stopSignal(log: Logger): Promise<void> {
 export async function serve(folder: DataFolder, options: ServeOptions): Promise<void> {
   const { host, port, httpPort, tlsCert, tlsKey, publicUrl, trustProxy, clientTimeout } = options;
   if (Boolean(tlsCert) !== Boolean(tlsKey))
-    throw new Error("--tls-cert and --tls-key go together. Give both or neither.");
+    throw new Error("--tls-cert and --tls-key must be used together. Give both or neither.");
   const [log, token, isNewFolder] = [createLog(), metricsToken(), folder.isEmpty];
   const stopped = stopSignal(log);
   // On a machine with memory to spare, V8 would let garbage grow to three times the live heap.
@@ -104,7 +107,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
   try {
     const firstAccess = localAccess(host, port, certificate);
     const isFirstStart = await install(store, (key) => folder.writeAdmin({ ...key, ...firstAccess }));
-    // A further node, which was given the encryption key.
+    // This is an additional node, which was given the encryption key.
     if (isNewFolder && !folder.admin())
       folder.writeAdmin({ ...administratorKey(await store.directory()), ...firstAccess });
 

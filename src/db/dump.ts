@@ -1,4 +1,4 @@
-// Copies whole tables out of one engine and into either. It knows only what the schema says of itself.
+// Copies whole tables out of either engine and into either engine. It learns the columns from the database itself.
 import { sql } from "kysely";
 import type { Column, Connection, Engine } from "./engine.ts";
 import { tablesCreatedUpTo } from "./migrate.ts";
@@ -17,7 +17,7 @@ const [PAGE_ROWS, PAGE_BYTES] = [4000, 2 * 1024 * 1024];
 
 const names = (columns: readonly string[]) => sql.join(columns.map((column) => sql.id(column)));
 
-/** How many of the rows fit a page. One always does. */
+/** How many of the rows fit into a page. A page always takes at least one row. */
 function fitting(sizes: readonly { size: number }[]): number {
   let bytes = 0;
   const count = sizes.findIndex(({ size }, index) => {

@@ -7,7 +7,7 @@ export type Connection = Kysely<Tables>;
 export interface Column {
   name: string;
   holds: "number" | "text" | "bytes";
-  /** Its place in the primary key, from 1, or 0. */
+  /** Its position in the primary key, counted from 1, or 0 if it is not part of the key. */
   keyPosition: number;
 }
 
@@ -16,16 +16,16 @@ export interface Engine {
   readonly name: "sqlite" | "postgres";
   /** Whether other servers may be using the same database. */
   readonly shared: boolean;
-  /** For reads that an index bounds. On SQLite they run on the main thread. */
+  /** For reads that an index keeps short. On SQLite they run on the main thread. */
   readonly reads: Connection;
-  /** For reads that may take long. They stall no other request. */
+  /** For reads that may take long. They do not hold up other requests. */
   readonly scans: Connection;
   /** Resolves once the changes are durable. Do not start another inside it: SQLite has one writer. */
   transaction<T>(work: (db: Connection) => Promise<T>): Promise<T>;
   /** Reads one unchanging state of the database while writes go on. */
   snapshot<T>(work: (db: Connection) => Promise<T>): Promise<T>;
 
-  /** Ids that nothing has had, in rising order. Call it inside a transaction. */
+  /** New ids that were never used, in rising order. Call it inside a transaction. */
   newIds(db: Connection, count: number): Promise<number[]>;
   /** The database's clock. */
   clock(): RawBuilder<Stamp>;
@@ -38,19 +38,21 @@ export interface Engine {
   rowSet(table: keyof Tables, columns: readonly string[], json: string): RawBuilder<unknown>;
   /** Call after a bulk write, so that plans follow the new sizes of the tables. */
   refreshStatistics(): Promise<void>;
-  /** For the rest of a snapshot, an index that gives the order is walked even where statistics make sorting look cheap. */
+  /**
+   * For the rest of a snapshot, makes the planner read a sorted index even if its statistics make sorting look cheaper.
+   */
   preferIndexOrder(db: Connection): Promise<void>;
 
-  /** Brings the schema up to `version`, inside a transaction, which other nodes that migrate then wait for. */
+  /** Brings the schema up to `version` inside a transaction. Other nodes that want to migrate wait for it. */
   migrate(db: Connection, version: number): Promise<void>;
-  /** None if there is no such table. */
+  /** The columns of a table, or an empty list if there is no such table. */
   columnsOf(db: Connection, table: string): Promise<Column[]>;
-  /** No id that was given out is higher. */
+  /** A number that is at least as high as every id given out so far. */
   lastId(db: Connection): Promise<number>;
   setLastId(db: Connection, id: number): Promise<void>;
   /** As `refreshStatistics`, for one table that this transaction has filled. */
   analyze(db: Connection, table: string): Promise<void>;
-  /** What the engine's own check of its storage finds. */
+  /** The problems that the engine's own check of its storage finds. */
   findDamage(db: Connection): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -1,9 +1,9 @@
-// Tells a database that cannot work just now from a fault in the code.
+// Tells an outage of the database apart from a fault in the code.
 
 export type Outage = "full" | "unreachable" | "failing";
 
 const BY_CODE: [RegExp, Outage][] = [
-  // A write past a quota or a cap on file size is an I/O error to SQLite.
+  // SQLite reports a write past a quota or a limit on file size as an I/O error.
   [/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|53100)$/, "full"],
   // PostgreSQL's classes for connections, lack of resources, and shutdowns.
   [/^(08|53|57P0)|^25P03$/, "unreachable"],
@@ -12,7 +12,10 @@ const BY_CODE: [RegExp, Outage][] = [
 
 const unreachable = new WeakSet<object>();
 
-/** For the errors of a connection itself, whose codes a feed's socket could have as well. */
+/**
+ * Marks an error as coming from a database connection. Its code alone cannot tell, since a feed's socket has the same
+ * codes.
+ */
 export function markUnreachable<T>(error: T): T {
   if (error instanceof Object) unreachable.add(error);
   return error;

@@ -1,4 +1,4 @@
-// Set-based writes: any number of rows travels as one JSON parameter, in one statement.
+// Writes many rows in one statement, by sending them all as one JSON parameter.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type RawBuilder, sql } from "kysely";
 import type { Connection, Engine } from "./engine.ts";
@@ -30,7 +30,10 @@ function varyingColumns(rows: readonly Row[], columns: readonly string[]): Set<s
   return new Set(columns.filter((_, index) => isVarying[index]));
 }
 
-/** Every row has the same columns. Those that are equal in all are bound once, which more than halves the JSON. */
+/**
+ * All rows must have the same columns. A column with the same value in every row is sent once, which more than halves
+ * the JSON.
+ */
 function pack(engine: Engine, table: keyof Tables, objects: readonly object[], keys: readonly string[] = []) {
   const rows = objects as readonly Row[];
   const first = rows[0] ?? {};
@@ -129,7 +132,7 @@ export async function runAfter(
   statements: Iterator<Statement>,
 ): Promise<void> {
   async function buildNext(): Promise<Statement> {
-    // The running statement must be on its way before this thread gets busy.
+    // Let the running statement be sent before this thread gets busy building the next one.
     await nextTurn();
     for (let next = statements.next(); !next.done; next = statements.next()) if (next.value) return next.value;
     return undefined;

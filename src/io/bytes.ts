@@ -27,7 +27,7 @@ export async function collect(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
 
 const SLICE = 8 * 1024;
 
-/** Hands out small slices and lets other work run between them, so that parsing a file stalls no request. */
+/** Yields small slices and lets other work run between them, so that parsing a file does not hold up requests. */
 export async function* paced(bytes: AsyncIterable<Buffer>, size = SLICE): AsyncGenerator<Buffer> {
   for await (const part of bytes) {
     for (let at = 0; at < part.length; at += size) {

@@ -8,7 +8,7 @@ import { formatDuration, SECOND } from "../values/time.ts";
 import { limited, overLimit } from "./bytes.ts";
 import { privateAddressRefusal } from "./public-address.ts";
 
-/** What the server said of its last answer, so that it need not send the same again. */
+/** The headers that identify the last answer, so that the feed's server need not send the same content again. */
 export interface Validators {
   etag?: string;
   lastModified?: string;
@@ -36,7 +36,10 @@ const MAX_REDIRECTS = 5;
 const MAX_SILENCE = 30 * SECOND;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-/** The socket connects to what this gives, so a name cannot resolve one way for the check and another for the request. */
+/**
+ * The socket connects to the addresses that this checks, so a name cannot resolve to one address for the check and
+ * another for the request.
+ */
 const guardedLookup =
   (mayReach: DownloadRequest["mayReach"]): LookupFunction =>
   (host, options, done) =>
@@ -92,7 +95,9 @@ async function follow(request: DownloadRequest, signal: AbortSignal): Promise<In
   throw invalid(`The feed redirects more than ${MAX_REDIRECTS} times.`);
 }
 
-/** Every way in which the feed fails is a refusal that names the cause, and never the URL, which may hold a key. */
+/**
+ * Every failure of the feed becomes a refusal that names the cause. It never names the URL, which may contain a key.
+ */
 export async function download<T>(request: DownloadRequest, use: (download: Download) => Promise<T>): Promise<T> {
   const timeout = AbortSignal.timeout(request.timeLimit);
   const signal = request.signal ? AbortSignal.any([timeout, request.signal]) : timeout;
@@ -108,7 +113,7 @@ export async function download<T>(request: DownloadRequest, use: (download: Down
     try {
       yield* limited(response, request.maxBytes, "The feed");
     } catch (error) {
-      throw explain("The feed broke off", error);
+      throw explain("The feed's download was interrupted", error);
     }
   }
   try {

@@ -1,5 +1,5 @@
-// Cuts a JSON document into pieces that JSON.parse can take one at a time, so that memory follows
-// the largest piece and not the file. Tokenising libraries cost several times the parse itself.
+// Cuts a JSON document into pieces that JSON.parse can take one at a time, so that the memory needed depends on the
+// largest piece and not on the file. Tokenising libraries take several times as long as the parse itself.
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 
 /** Keys and indexes from the root to a value. */
@@ -8,14 +8,14 @@ export type JsonPath = readonly (string | number)[];
 export interface JsonPiece {
   path: JsonPath;
   value: unknown;
-  /** Where the value starts, from 1. */
+  /** The line on which the value starts, counted from 1. */
   line: number;
-  /** Of its text, in characters. */
+  /** The length of its text, in characters. */
   length: number;
 }
 
 export interface JsonSplitOptions {
-  /** Whether to go into the array or object at `path`, rather than give it whole. */
+  /** Whether to split up the array or object at `path`, rather than yield it as one piece. */
   enter(path: JsonPath, container: "array" | "object"): boolean;
   maxDepth?: number;
   /** In characters. */

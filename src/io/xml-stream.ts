@@ -1,19 +1,20 @@
-// Cuts an XML document into the elements that a reader wants whole, so that memory follows the largest of them.
+// Cuts an XML document into the elements that a reader wants, so that the memory needed depends only on the largest
+// one.
 import { SaxesParser } from "saxes";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 
 export interface XmlNode {
-  /** Without its prefix, since files choose their own. */
+  /** The name without its prefix, because each file chooses its own prefixes. */
   name: string;
   namespace: string;
-  /** By their names without prefixes, except `xsi:type`. */
+  /** Keyed by their names without prefixes, except for `xsi:type`. */
   attributes: Map<string, string>;
   text: string;
   children: XmlNode[];
-  /** Outside what was taken, it has no children. */
+  /** An element outside those that were taken keeps no children. */
   parent?: XmlNode;
   line: number;
-  /** Its place among all elements: the same in every reading. */
+  /** Its position among all elements, which is the same each time the file is read. */
   ordinal: number;
 }
 

@@ -35,7 +35,7 @@ function checked(name: string): string {
   throw new Error(`${JSON.stringify(name)} is not an XML name. Pass a name that a user chose through xmlName.`);
 }
 
-/** Makes an element's name of any text, such as the label of a custom type's value. */
+/** Turns any text, such as the label of a custom type's value, into a valid name for an element. */
 export function xmlName(text: string): string {
   const name = text.replaceAll(" ", "").replace(/[^\w.-]/g, "_");
   return /^[A-Za-z_]/.test(name) ? name : `_${name}`;

@@ -5,7 +5,7 @@ export type Role = (typeof ROLES)[number];
 
 export const roleCovers = (held: Role, needed: Role) => ROLES.indexOf(held) >= ROLES.indexOf(needed);
 
-/** A clearance is stored as its index here: its level. */
+/** A clearance is stored as its index in this list, which is called its level. */
 export const CLEARANCES = ["clear", "green", "amber", "amber+strict", "red"] as const;
 export type Clearance = (typeof CLEARANCES)[number];
 
@@ -13,7 +13,7 @@ export const levelOf = (clearance: Clearance) => CLEARANCES.indexOf(clearance);
 export const clearanceAt = (level: number): Clearance => CLEARANCES[level] ?? "red";
 export const HIGHEST_LEVEL = levelOf("red");
 
-/** Every owner has these labels, and cannot rename or delete them. The colours are FIRST's. */
+/** Every owner has these labels, and cannot rename or delete them. The colours are those of the TLP standard. */
 export const TLP_LABELS = [
   { name: "TLP:CLEAR", level: 0, color: "FFFFFF", description: "May be shared with anyone." },
   { name: "TLP:WHITE", level: 0, color: "FFFFFF", description: "The older name of TLP:CLEAR." },

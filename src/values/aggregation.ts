@@ -1,7 +1,7 @@
 // How the values sent to a custom metric become one value for each period.
 import { DAY, HOUR, type Millis, startOfDay } from "./time.ts";
 
-/** One value as it was sent, or all those of a period folded into one. */
+/** One value as it was sent, or all the values of a period combined into one. */
 export interface Sample {
   value: number;
   weight: number;
@@ -28,7 +28,7 @@ const folds: Record<DataType, (held: Sample, sent: Sample) => Sample> = {
   Last: (held, sent) => (sent.sampled_at >= held.sampled_at ? sent : held),
 };
 
-/** An average is held as its weighted sum, so that no rounding builds up. */
+/** An average is stored as its weighted sum, so that rounding errors do not build up. */
 export function addSample(dataType: DataType, held: Sample | undefined, sent: Sample): Sample {
   const value = dataType === "Count" ? 1 : dataType === "Average" ? sent.value * sent.weight : sent.value;
   return held ? folds[dataType](held, { ...sent, value }) : { ...sent, value };

@@ -1,5 +1,5 @@
-// What is to be written. REST calls, batch records, imported files and feeds all become drafts,
-// and one write path applies them. A field that is left out leaves the stored one alone.
+// A draft describes an item that is to be written. REST calls, batch records, imported files and feeds all become
+// drafts, and one write path applies them. If a draft leaves a field out, the stored value is not changed.
 
 import type { IndicatorType } from "./indicators/indicator-types.ts";
 import type { IndicatorValue } from "./indicators/indicator-value.ts";
@@ -9,7 +9,7 @@ import type { StatedVerdict } from "./verdicts.ts";
 
 export interface LabelDraft {
   name: string;
-  /** With a description or a colour, a label that does not exist is created. */
+  /** If the label does not exist, it is created, provided that the draft gives it a description or a colour. */
   description?: string;
   color?: string;
 }
@@ -32,7 +32,7 @@ export interface OccurrenceDraft {
 export type LinkTarget = { groupId: number } | { xid: string } | { type: IndicatorType; value: IndicatorValue };
 
 export type LinkDraft = LinkTarget & {
-  /** The link is dropped, and the record still applies, if its target is not stored. */
+  /** If the link's target is not stored, the link is dropped and the rest of the record is still applied. */
   optional?: boolean;
 };
 
@@ -56,7 +56,7 @@ interface DraftMetadata {
   description?: string;
   /** The displayed Source attribute. */
   source?: string;
-  /** Each a trimmed line of at most 128 characters. */
+  /** Each is one trimmed line of at most 128 characters. */
   tags?: string[];
   labels?: LabelDraft[];
   attributes?: AttributeDraft[];
@@ -67,7 +67,7 @@ export interface IndicatorDraft extends DraftMetadata {
   kind: "indicator";
   type: IndicatorType;
   value: IndicatorValue;
-  /** Left out, the source calls the value malicious. */
+  /** If this is left out, the source calls the value malicious. */
   verdict?: StatedVerdict;
   /** 0 to 5. */
   rating?: number;
@@ -78,7 +78,7 @@ export interface IndicatorDraft extends DraftMetadata {
   privateFlag?: boolean;
   fields?: { size?: number; dnsActive?: boolean; whoisActive?: boolean };
   occurrences?: OccurrenceDraft[];
-  /** When the source first saw it, last saw it, and stops vouching for it. They go on the claim. */
+  /** When the source first saw it, last saw it, and stops vouching for it. These dates are stored with the claim. */
   firstSeen?: Millis;
   lastSeen?: Millis;
   expiresAt?: Millis;

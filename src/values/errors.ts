@@ -16,7 +16,7 @@ export class Refusal extends Error {
     readonly kind: RefusalKind,
     message: string,
   ) {
-    // A bad file makes a refusal per line, and nobody reads their stacks.
+    // A bad file causes a refusal for each line. Capturing their stacks would be slow, and nobody reads them.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     super(message);

@@ -9,7 +9,7 @@ import { parseDuration, parseTime } from "./time.ts";
 const hidesToString = (input: unknown): boolean =>
   Array.isArray(input) ? input.some(hidesToString) : input instanceof Object && Object.hasOwn(input, "toString");
 
-/** A value with its own reader, which returns undefined for what it cannot read. */
+/** A schema for a single value. `read` returns undefined for input that it cannot accept. */
 export function scalar<T>(expected: string, jsonSchema: z.GlobalMeta, read: (input: unknown) => T | undefined) {
   return z
     .unknown()
@@ -28,7 +28,7 @@ function readText(input: unknown): string | undefined {
   return typeof input === "string" && !input.includes("\0") ? input.toWellFormed() : undefined;
 }
 
-/** Any text, kept as it is. */
+/** Any text. It is not trimmed. */
 export function text(maxLength = 65_536) {
   return scalar(`text of at most ${maxLength} characters, without NUL`, { type: "string", maxLength }, (input) => {
     const value = readText(input);
@@ -73,21 +73,21 @@ export function integer(minimum = 0, maximum = Number.MAX_SAFE_INTEGER) {
   });
 }
 
-/** Read as milliseconds. */
+/** An ISO 8601 time, which is read as milliseconds since 1970. */
 export const time = scalar(
   "an ISO 8601 date or time, such as 2026-03-01T10:00:00Z",
   { type: "string", format: "date-time" },
   (input) => (typeof input === "string" ? parseTime(input) : undefined),
 );
 
-/** Read as milliseconds. */
+/** A duration such as `30d`, which is read as milliseconds. */
 export const duration = scalar(
   "a number above 0 followed by s, m, h or d, such as 30d",
   { type: "string", examples: ["30d"] },
   (input) => (typeof input === "string" && parseDuration(input)) || undefined,
 );
 
-/** One of `choices` in any letter case, read as the choice's own spelling. */
+/** One of `choices` in any letter case. The result is spelled as in `choices`. */
 export function oneOf<const T extends string>(choices: readonly T[], aliases: Record<string, NoInfer<T>> = {}) {
   const spellings = [...choices.map((choice) => [choice, choice] as const), ...Object.entries(aliases)];
   const byFolded = new Map(spellings.map(([spelling, choice]) => [fold(spelling), choice]));
@@ -106,7 +106,7 @@ export const optional = <T extends z.ZodType>(schema: T) =>
 export const listOf = <T extends z.ZodType>(schema: T, maxItems = 10_000) =>
   z.array(schema, "a list").max(maxItems, `a list of at most ${maxItems} entries`);
 
-/** A query parameter that may be repeated, or hold several values between commas. */
+/** A query parameter that may be repeated, or hold several values separated by commas. */
 export const repeated = <T extends z.ZodType>(schema: T) =>
   z.preprocess(
     (input) =>
@@ -136,7 +136,10 @@ function describe(input: unknown): string {
   return typeof input === "object" ? "an object" : String(input);
 }
 
-/** Reads `input`, or refuses it with the field's name and what was expected. `name` stands for the whole. */
+/**
+ * Parses `input`, or refuses it with the field's name and what was expected. `name` is what a refusal calls the input
+ * as a whole.
+ */
 export function parse<T extends z.ZodType>(schema: T, input: unknown, name = "The body"): z.output<T> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
@@ -150,6 +153,6 @@ export function parse<T extends z.ZodType>(schema: T, input: unknown, name = "Th
   throw invalid(problems.join(" "));
 }
 
-/** One value or several. Unlike those of `repeated`, they may hold commas. */
+/** One value or a list of values. Unlike with `repeated`, a comma does not separate them. */
 export const several = <T extends z.ZodType>(schema: T, maxItems?: number) =>
   z.preprocess((input) => [input].flat(), listOf(schema, maxItems));

@@ -1,8 +1,10 @@
-// The figures of an owner's day. docs/metrics.md says what each counts.
+// The figures that describe an owner on one day. docs/metrics.md says what each one counts.
 
 export const METRIC_DAYS = 30;
 
-/** The indicator types that have figures of their own, each with its word in their names. */
+/**
+ * The indicator types that have figures of their own, each with the word that stands for it in those figures' names.
+ */
 export const INDICATOR_WORDS = new Map([
   ["Host", "Host"],
   ["Address", "Address"],
@@ -25,7 +27,7 @@ export const TOTALS = [
   ...OBSERVATION_FIGURES,
 ];
 
-/** Amounts by name: the totals, and the sums and counts behind the averages. What is missing is 0. */
+/** Amounts by name: the totals, and the sums and counts behind the averages. A missing amount counts as 0. */
 export type Figures = Record<string, number>;
 
 /** The totals in which an item counts. */
@@ -41,8 +43,8 @@ export function addFigures(into: Figures, more: Figures = {}): Figures {
 }
 
 /**
- * Scores, tags and links keep no history, so what was noted when a day ended is truer than what the records
- * say of it now. That no longer holds once backdated or newly hidden items have changed that day's items.
+ * Scores, tags and links keep no history, so the figures that were saved when a day ended are more accurate than
+ * figures computed from today's records. The exception is a day that backdated or newly hidden items have changed.
  */
 export function reconcile(computed: Figures, noted?: Figures): Figures {
   if (!noted || ITEM_FIGURES.some((name) => (computed[name] ?? 0) !== (noted[name] ?? 0))) return computed;

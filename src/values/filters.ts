@@ -1,4 +1,4 @@
-// The `filters` parameter: expressions such as `rating>3`, between commas.
+// Parses the `filters` parameter: expressions such as `rating>3`, separated by commas.
 import { invalid } from "./errors.ts";
 import { decimal, flag, integer, parse, text, time } from "./fields.ts";
 import { quote, sameName } from "./text.ts";
@@ -23,7 +23,7 @@ export interface FilterValues {
 
 export interface FilterField {
   type: keyof FilterValues;
-  /** Its operators in a row, such as "=^". */
+  /** The operators that it takes, written together, such as "=^". */
   operators: string;
 }
 
@@ -34,12 +34,12 @@ export interface Filter<F extends FilterField = FilterField> {
   value: FilterValues[keyof FilterValues];
 }
 
-/** tcex may name a filter with its subject, as in `host.dnsActive`. */
-const SUBJECT = String.raw`(?:(?:indicator|address|host|group|document)\.)?`;
+/** tcex may put a prefix on a filter's name, as in `host.dnsActive`. */
+const PREFIX = String.raw`(?:(?:indicator|address|host|group|document)\.)?`;
 
 /** A comma ends an expression only where another begins, so most values need no escape. `\,` is always a comma. */
-const BETWEEN_EXPRESSIONS = new RegExp(String.raw`(?<!\\),(?= ?${SUBJECT}[A-Za-z]{1,40} ?[=<>^!])`);
-const EXPRESSION = new RegExp(`^ ?${SUBJECT}([A-Za-z]+) ?([=<>^!])(.*)$`, "s");
+const BETWEEN_EXPRESSIONS = new RegExp(String.raw`(?<!\\),(?= ?${PREFIX}[A-Za-z]{1,40} ?[=<>^!])`);
+const EXPRESSION = new RegExp(`^ ?${PREFIX}([A-Za-z]+) ?([=<>^!])(.*)$`, "s");
 
 export function parseFilters<F extends FilterField>(
   texts: readonly string[],
@@ -48,11 +48,11 @@ export function parseFilters<F extends FilterField>(
 ): Filter<F>[] {
   const expressions = texts.flatMap((one) => one.split(BETWEEN_EXPRESSIONS)).filter((one) => one.trim());
   if (expressions.length > maxExpressions) {
-    throw invalid(`filters holds ${expressions.length} expressions, over the limit of ${maxExpressions}.`);
+    throw invalid(`filters has ${expressions.length} expressions, which is over the limit of ${maxExpressions}.`);
   }
   return expressions.map((expression) => {
     const [, written = "", operator, value = ""] = EXPRESSION.exec(expression) ?? [];
-    if (!operator) throw invalid(`A filter is a name, one of = < > ^ ! and a value; got ${quote(expression)}.`);
+    if (!operator) throw invalid(`A filter must be a name, then one of the operators = < > ^ !, then a value; got ${quote(expression)}.`);
     const [name, field] = Object.entries(fields).find(([known]) => sameName(known, written)) ?? [];
     if (!name || !field) {
       throw invalid(`There is no filter ${quote(written)} here. The filters are: ${Object.keys(fields).join(", ")}.`);

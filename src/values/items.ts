@@ -4,7 +4,7 @@ import { quote } from "./text.ts";
 
 export type ItemKind = "indicator" | "group" | "task" | "victim" | "victimAsset" | "adversaryAsset";
 
-/** Names one item: an indicator by its value, anything by its id. */
+/** Identifies one item: an indicator by its value, or any item by its id. */
 export type ItemRef =
   | { kind: "indicator"; indicatorType: IndicatorType; value: IndicatorValue }
   | { kind?: ItemKind; id: number; type?: string; parentId?: number };

@@ -72,7 +72,7 @@ export function indicatorDraft(
   const { rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
   const fields: IndicatorDraft["fields"] =
     type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
-  // tcex sends a size of 0 when it knows none.
+  // tcex sends a size of 0 when it does not know the size.
   if (dialect === "TC" && fields?.size === 0) delete fields.size;
   return {
     kind: "indicator",
@@ -92,7 +92,7 @@ export function indicatorDraft(
 const eventStatusForSdks = oneOf([...INCIDENT_STATUSES, ...SDK_EVENT_STATUSES]);
 const groupSchemas = new Map<string, z.ZodType<Record<string, string | number | boolean | undefined>>>();
 
-/** A group's name, XID and own fields, with those in `required` required. */
+/** The schema of a group's name, XID and own fields. Those named in `required` must be given. */
 export function groupSchema(type: GroupType, dialect: Dialect, required: readonly string[]) {
   const cacheKey = [type.name, dialect, ...required].join();
   const cached = groupSchemas.get(cacheKey);
@@ -161,7 +161,7 @@ function readMetadata(sent: z.output<typeof groupMetadata>, rules: RecordRules) 
 }
 
 const indicatorIdentity = object({ type: line(), summary: optional(text(1_000_000)) });
-// Compiled, it reads a record in a third of the time.
+// A compiled schema reads a record in a third of the time.
 const indicatorRecord = z.compile(
   object({
     ...indicatorIdentity.shape,
@@ -179,7 +179,7 @@ const indicatorRecord = z.compile(
 function readIdentity(sent: z.output<typeof indicatorIdentity>, record: unknown, rules: RecordRules) {
   const type = rules.types.named(sent.type);
   const fields = record as Record<string, unknown>;
-  // The fields are the surer source where a summary could be split in several ways.
+  // A summary can sometimes be split in several ways, so the separate fields are preferred.
   const prefersFields =
     (!sent.summary || (type.slots.length > 1 && !type.anySlotIdentifies)) && hasValueField(type, fields);
   const value = prefersFields
@@ -214,7 +214,7 @@ export function readGroupRecord(record: unknown, rules: RecordRules): GroupDraft
   return { kind: "group", ...identity, type, fields: given(fields), ...metadata };
 }
 
-/** What a record of a Delete job names. Its other fields are not read. */
+/** Reads which item a record of a Delete job refers to. The record's other fields are ignored. */
 export const readIndicatorTarget = (record: unknown, rules: RecordRules) =>
   readIdentity(parse(indicatorIdentity, record, "The record"), record, rules);
 

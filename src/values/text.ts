@@ -10,9 +10,9 @@ export function trim(text: string): string {
 
 export const hasControlCharacter = (text: string) => /\p{Cc}/u.test(text);
 
-/** The form in which names are compared. It is made here, since the engines fold case differently. */
+/** The form in which names are compared. It is computed here, because SQLite and PostgreSQL fold case differently. */
 export function fold(text: string): string {
-  // A sigma lowers differently at the end of a word, which would break matching by prefix.
+  // A Greek sigma has another lower case at the end of a word, which would break matching by prefix.
   const lower = text.toLowerCase();
   return lower.includes("ς") ? lower.replaceAll("ς", "σ") : lower;
 }

@@ -1,6 +1,6 @@
-/** Milliseconds since 1970: every stored date. */
+/** Milliseconds since 1970. Every date is stored in this form. */
 export type Millis = number;
-/** Microseconds since 1970: the place of a change in its owner's history. */
+/** Microseconds since 1970. A stamp gives a change its place in its owner's history. */
 export type Stamp = number;
 
 export const SECOND = 1000;
@@ -43,7 +43,7 @@ export const stampToMillis = (stamp: Stamp): Millis => Math.floor(stamp / 1000);
 
 let lastFormatted = { second: Number.NaN, text: "" };
 
-/** Whole seconds: the only form that every client can parse, used for the times that the server sets. */
+/** Formats a time that the server set. It uses whole seconds, because not every client can parse fractions. */
 export function formatSeconds(time: Millis): string {
   // The rows of a page mostly share their second, and formatting one is slow.
   const second = Math.floor(time / SECOND);

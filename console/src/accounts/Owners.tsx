@@ -55,7 +55,7 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
       submit: (values) => save(member.userName, values),
     });
   const removeMember = ({ userName }: Member) =>
-    dialogs.confirm(`Remove ${userName} from ${name}?`, "They lose sight of it at once.", "Remove the member", () =>
+    dialogs.confirm(`Remove ${userName} from ${name}?`, "They lose access to its data at once.", "Remove the member", () =>
       api.delete(memberAt(userName)),
     );
 
@@ -107,7 +107,7 @@ export function Owners() {
     <>
       <Group justify="space-between">
         <Muted>
-          All data lives in an owner. Each user belongs to one organization; a community is for sharing between them.
+          All data lives in an owner. Each user belongs to one organization, and organizations share data in communities.
         </Muted>
         <SmallButton onClick={add}>New owner</SmallButton>
       </Group>

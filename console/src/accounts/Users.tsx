@@ -81,7 +81,7 @@ function useUserDialogs() {
         fields: [
           ...nameFields,
           ...accessFields,
-          { name: "pseudonym", label: "Pseudonym", required: true, hint: "Shown where members are anonymous." },
+          { name: "pseudonym", label: "Pseudonym", required: true, hint: "The name to show in owners whose members are anonymous." },
           { name: "countsObservations", label: "Their observations and false positives count", kind: "switch" },
           adminField,
           {
@@ -102,7 +102,7 @@ function useUserDialogs() {
     },
     rotate: (user: Account) =>
       dialogs.form(`New key or password for ${user.userName}`, {
-        lead: "If they have one of that kind, it stops working at once.",
+        lead: "If they already have one of that kind, the old one stops working at once.",
         // A new console password would end this session before it could be read.
         fields: [
           {
@@ -119,7 +119,7 @@ function useUserDialogs() {
     remove: (user: Account) =>
       dialogs.confirm(
         `Remove ${user.userName}?`,
-        "What they wrote stays. To lock them out for a while, disable them instead.",
+        "The data that they wrote is kept. To lock them out for a while, disable them instead.",
         "Remove the user",
         () => api.delete(pathOf(user)),
       ),

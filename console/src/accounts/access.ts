@@ -23,8 +23,8 @@ export interface Account extends Person {
 
 const ROLE_NAMES: Record<Role, string> = {
   reader: "Reader: only reads",
-  editor: "Editor: also changes and imports",
-  admin: "Admin: also feeds and block lists",
+  editor: "Editor: can also change and import",
+  admin: "Admin: also manages feeds and block lists",
 };
 
 export const optionsOf = (names: Record<string, string>) =>

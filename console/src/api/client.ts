@@ -8,7 +8,7 @@ export interface Listed<T> {
 
 export const LONGEST_PAGE = 10_000;
 
-/** The API in one owner. An answer holds its entity or list under a key that varies, which these calls take off. */
+/** Calls the API in one owner. An answer wraps its entity or list in a key that varies, and these calls unwrap it. */
 export class Api {
   constructor(readonly owner: string) {}
 

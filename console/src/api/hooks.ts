@@ -8,7 +8,7 @@ import { refreshAll } from "./query-client.ts";
 
 interface Options<T> {
   enabled?: boolean;
-  /** Asks again every second for as long as this holds. */
+  /** Fetches again every second for as long as this returns true. */
   pollWhile?(data: T): boolean;
   /** Shows the last answer until the next has come. */
   keepPrevious?: boolean;

@@ -30,12 +30,12 @@ export function withQuery(path: string, query: Query = {}): string {
 
 /**
  * A browser drops the segments "." and "..", however they are escaped, and the API has routes of its own at
- * ".../deleted". A final space, which the server trims, takes such a value past both.
+ * ".../deleted". Adding a final space, which the server trims, avoids both problems.
  */
 export const segment = (value: string | number) =>
   encodeURIComponent(String(value).toWellFormed()) + (/^(\.\.?|deleted)$/i.test(String(value)) ? "%20" : "");
 
-/** A template whose values each become one segment. */
+/** A template for paths, which escapes each value as one segment. */
 export const path = (words: TemplateStringsArray, ...values: (string | number)[]) =>
   String.raw(words, ...values.map(segment));
 

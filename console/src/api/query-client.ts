@@ -3,7 +3,7 @@ import { ApiError } from "./http.ts";
 
 export const SESSION_KEY = ["session"];
 
-/** A 403 may mean that the session has ended, which asking for it will show. */
+/** A 403 may mean that the session has ended, so fetch the session again to find out. */
 function checkSession(error: Error): void {
   if (error instanceof ApiError && error.status === 403) queryClient.invalidateQueries({ queryKey: SESSION_KEY });
 }
@@ -12,7 +12,7 @@ export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== "session" && checkSession(error) }),
   mutationCache: new MutationCache({ onError: checkSession }),
   defaultOptions: {
-    // The server may be on this machine, so whether the browser thinks itself online says nothing.
+    // The server may be on this machine, so it does not matter whether the browser thinks that it is online.
     queries: {
       networkMode: "always",
       staleTime: 2000,
@@ -22,5 +22,5 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-/** Any change may show anywhere, and only what is on the screen is fetched again. */
+/** A change may affect any page, so everything is marked as stale. Only what is on the screen is fetched again. */
 export const refreshAll = () => queryClient.invalidateQueries();

@@ -14,7 +14,7 @@ import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
 import { type AuditEntry, authorOf } from "./entry.ts";
 
-const Subject = ({ entry: { items, itemCount, detail } }: { entry: AuditEntry }) => (
+const ChangedItems = ({ entry: { items, itemCount, detail } }: { entry: AuditEntry }) => (
   <>
     {items.map((item) =>
       item.deleted || !KINDS.includes(item.kind) ? (
@@ -49,7 +49,7 @@ const columns: Column<AuditEntry>[] = [
     ),
   },
   { title: "Action", cell: ({ action }) => action },
-  { title: "Subject", fills: true, cell: (entry) => <Subject entry={entry} /> },
+  { title: "Subject", fills: true, cell: (entry) => <ChangedItems entry={entry} /> },
 ];
 
 export function AuditTrail({ path }: { path: string }) {

@@ -8,7 +8,7 @@ import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
 import { type AuditEntry, authorOf, keyOf } from "./entry.ts";
 
-/** A change that joins two items is told by the other one. */
+/** A change that links two items is described by naming the other item. */
 function describe({ action, detail, items }: AuditEntry, itemId: number): string {
   const other = items.find(({ id }) => id !== itemId);
   const isOnlyAType = items.some(({ type }) => type === detail);

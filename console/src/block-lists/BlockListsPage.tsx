@@ -15,7 +15,7 @@ import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { useBlockListDialogs } from "./dialogs.tsx";
 
-/** A large list takes a moment to count, so each size is asked for apart. */
+/** A large list takes a moment to count, so each size is fetched separately. */
 function Size({ list: { name, max } }: { list: BlockList }) {
   const { data, error } = useOne<BlockList>(path`/lists/${name}`);
   if (!data) return <Muted>{error?.message ?? "Counting…"}</Muted>;
@@ -82,7 +82,7 @@ function Card({ list }: { list: BlockList }) {
               <CopyButton text={url} label={`Copy the address of ${name}`} />
             </Group>
           ) : (
-            <Muted>It holds a key, so only this owner's admins see it.</Muted>
+            <Muted>The address contains a key, so only this owner's admins see it.</Muted>
           )}
         </Fact>
       </Facts>
@@ -103,7 +103,7 @@ export function BlockListsPage() {
   return (
     <Page
       title="Block lists"
-      lead="Addresses that firewalls and sensors pull. They leave out what is inactive, private, excluded or on a warning list."
+      lead="Firewalls and sensors fetch these lists. A list leaves out indicators that are inactive, private, excluded or on a warning list."
       actions={
         <IfOwnerAdmin>
           <MainButton onClick={add}>New block list</MainButton>

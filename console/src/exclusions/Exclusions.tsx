@@ -56,7 +56,7 @@ export function Exclusions() {
   ];
   const empty = (
     <Empty icon={IconShieldCheck} title="Nothing is excluded">
-      Exclude your own addresses and domains, so that nobody can make them indicators and no block list holds them.
+      Exclude your own addresses and domains, so that nobody can make them indicators and they never appear on a block list.
     </Empty>
   );
   return (

@@ -41,7 +41,7 @@ function Runs({ feed, last }: { feed: Feed; last: FeedRun }) {
   const force = () =>
     dialogs.confirm(
       "Force a run?",
-      "Whatever the feed holds now is believed, even if that withdraws most of its values.",
+      "The feed's current content is accepted, even if that withdraws most of its values.",
       "Force a run",
       () => api.post(all, undefined, { force: true }),
     );

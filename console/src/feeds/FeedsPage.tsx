@@ -20,7 +20,7 @@ export const FeedHealth = ({ feed }: { feed: Feed }) => (
   <StatusBadge status={isUnderWay(feed.lastRun) ? "Running" : capital(feed.health)} />
 );
 
-/** A feed's name, above why it fails or else where it is. */
+/** A feed's name. Below it is the reason for its last failure, or else its address. */
 export const FeedName = ({ feed }: { feed: Feed }) => (
   <div style={{ minWidth: 0 }}>
     <NameLink to={feedPath(feed)} name={feed.name} />

@@ -40,7 +40,7 @@ export function useFeedDialogs() {
         ? [
             {
               name: "header",
-              label: "Headers, one a line",
+              label: "Headers, one per line",
               kind: "code",
               placeholder: feed?.headerNames?.length ? `Unchanged: ${feed.headerNames.join(", ")}` : "Auth-Key: 123",
             } as const,
@@ -81,7 +81,7 @@ export function useFeedDialogs() {
     remove: (feed: Feed) =>
       dialogs.confirm(
         `Remove the feed ${feed.name}?`,
-        "Its values are withdrawn: those that no other source claims turn inactive.",
+        "Its values are withdrawn. Those that no other source claims become inactive.",
         "Remove the feed",
         async () => {
           await api.delete(feedPath(feed));

@@ -17,7 +17,7 @@ interface Props {
   value: Value;
   onChange(value: Value): void;
   focused?: boolean;
-  /** The label stands elsewhere. */
+  /** Set when the label is shown elsewhere. */
   bare?: boolean;
 }
 

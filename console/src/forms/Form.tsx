@@ -7,14 +7,14 @@ import { FieldInput } from "./FieldInput.tsx";
 import type { Field, Values } from "./field.ts";
 
 export interface FormSpec {
-  /** A function, where one answer decides what else is asked. */
+  /** The fields. Give a function if one answer decides which other fields are shown. */
   fields?: readonly Field[] | ((values: Values) => readonly Field[]);
   initial?: Values;
   lead?: ReactNode;
   /** The words on the button. */
   action: string;
   danger?: boolean;
-  /** Gets the fields that are shown. Its failure is shown in the form. */
+  /** Receives the values of the fields that are shown. If it fails, the form shows the error. */
   submit(values: Values): Promise<unknown>;
 }
 

@@ -27,7 +27,7 @@ export interface Field {
   options?: readonly Option[];
   min?: number;
   max?: number;
-  /** Shares its row with the next half. */
+  /** The field is half as wide as the form, and shares its row with the next such field. */
   half?: boolean;
 }
 

@@ -30,7 +30,7 @@ export function LabelSelect(props: SelectProps) {
   return <Select {...props} data={data?.rows.map(({ name }) => name)} />;
 }
 
-/** An owner with anonymous members names nobody. */
+/** An owner with anonymous members does not list their names. */
 export function useMembers() {
   const { data } = useList<Partial<Person> & Omit<Person, "userName">>("/owners/mine/members");
   return (data?.rows ?? []).flatMap(({ userName, ...names }) =>

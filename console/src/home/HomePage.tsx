@@ -135,7 +135,7 @@ export function HomePage() {
     <Page
       title="Home"
       heading={owner.name}
-      lead="What is new, and what needs you."
+      lead="What is new, and what needs your attention."
       actions={
         <IfEditor>
           <LinkButton to="/imports/new" icon={IconFileImport}>

@@ -11,7 +11,7 @@ export function ItemLink({ item: { id, kind, type, name } }: { item: Pick<Item, 
   return <NameLink to={hrefOf(kind, id)} name={name} />;
 }
 
-/** The states that a glance should catch. */
+/** The states of an item that should be visible at a glance. */
 export function Flags({ fields: { active, privateFlag, overdue, escalated, malware } }: { fields: ItemFields }) {
   const flags = {
     Inactive: active === false,

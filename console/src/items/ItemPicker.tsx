@@ -77,7 +77,7 @@ export function ItemPicker({ kinds, except, pick }: Props) {
       <TextInput
         data-autofocus
         aria-label="Starts with"
-        placeholder="Type how it starts"
+        placeholder="Type the first letters"
         leftSection={<IconSearch size={16} aria-hidden />}
         value={typed}
         onChange={({ target }) => setTyped(target.value)}

@@ -18,7 +18,7 @@ function valueFields(catalog: Catalog, type: string): Field[] {
   }));
 }
 
-/** What is asked only once, since it is never shown again or has a panel of its own. */
+/** Fields that are asked for only at creation, because they are never shown again or have a panel of their own. */
 function firstTimeFields(catalog: Catalog, kind: Kind, type: string, values: Values): Field[] {
   if (kind === "indicator") return canBePrivate(catalog, type) ? [privateField] : [];
   if (type === "Signature") return [{ name: "fileText", label: "Rule", kind: "code", required: true }];

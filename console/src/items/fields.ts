@@ -1,4 +1,4 @@
-// What can be said of each type of item, when it is created and when it is edited.
+// The fields of each type of item, for the forms that create and edit it.
 import { TASK_STATUSES } from "../../../src/values/types/task-statuses.ts";
 import type { Catalog } from "../api/types.ts";
 import type { Field } from "../forms/field.ts";
@@ -59,7 +59,7 @@ function groupFields({ incidentStatuses, signatureTypes }: Catalog, type: string
   return byType[type] ?? [];
 }
 
-/** Beyond its name or value. */
+/** An item's fields, apart from its name or value. */
 export function ownFields(catalog: Catalog, kind: Kind, type: string): Field[] {
   if (kind === "group") return groupFields(catalog, type);
   if (kind !== "indicator") return kind === "task" ? taskFields : victimFields;

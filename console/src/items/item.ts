@@ -29,9 +29,9 @@ export interface Item {
   type: string;
   /** An indicator's value, or any other item's name. */
   name: string;
-  /** In the API. */
+  /** Its path in the API. */
   path: string;
-  /** In the console. */
+  /** The address of its page in the console. */
   href: string;
   fields: ItemFields;
 }

@@ -14,7 +14,7 @@ import { Panel } from "../ui/Panel.tsx";
 
 const HOW: Record<LookupMatch["via"], string> = {
   exact: "",
-  cidr: "block that holds it",
+  cidr: "block that contains it",
   parentDomain: "parent domain",
   host: "its host",
 };

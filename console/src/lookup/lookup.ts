@@ -38,7 +38,7 @@ export async function lookUp(text: string, valuesAtOnce: number): Promise<Findin
   const unread: string[] = [];
   for (const { line, words } of lines) {
     const whole = answers.get(line);
-    // A sentence that starts with a URL would pass for one.
+    // Otherwise a sentence that starts with a URL would be read as one long URL.
     const isSentence = whole?.type === "URL" && /\s/.test(line) && !whole.matches.some(({ via }) => via === "exact");
     const found =
       isUnderstood(whole) && !isSentence ? [whole] : words.map((word) => answers.get(word)).filter(isUnderstood);

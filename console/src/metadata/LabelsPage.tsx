@@ -42,7 +42,7 @@ export function LabelsPage() {
       submit: (values) => api.put(pathOf(label), { ...values, color: values.color || undefined }),
     });
   const remove = (label: Label) =>
-    dialogs.confirm(`Delete the label ${label.name}?`, "It is taken off every item.", "Delete the label", () =>
+    dialogs.confirm(`Delete the label ${label.name}?`, "It is removed from every item.", "Delete the label", () =>
       api.delete(pathOf(label)),
     );
   const columns: Column<Label>[] = [

@@ -48,7 +48,7 @@ export function TagPage() {
   const remove = ({ name }: Tag) =>
     dialogs.confirm(
       `Delete the tag ${name}?`,
-      "It is taken off every item, and so off any block list that selects by it.",
+      "It is removed from every item. Indicators that are on a block list only because of this tag leave that list.",
       "Delete the tag",
       () => api.delete(at).then(() => navigate("/tags", { replace: true })),
     );

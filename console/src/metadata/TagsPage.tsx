@@ -55,7 +55,7 @@ export function TagsPage() {
   return (
     <Page
       title="Tags"
-      lead="Free words that gather items of any kind."
+      lead="Words of your choice, for sorting and finding items of any kind."
       actions={
         <IfEditor>
           <MainButton onClick={add}>New tag</MainButton>

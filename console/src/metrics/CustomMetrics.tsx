@@ -37,7 +37,7 @@ const periodNames: Record<string, (time: string) => string> = {
 
 const MOST_PERIODS = 60;
 
-/** A line for each of the keys with the most in them. */
+/** Draws a line for each of the keys with the largest values. */
 function Chart({ metric, newestFirst }: { metric: Metric; newestFirst: Point[] }) {
   const sumOf = (points: Point[]) => points.reduce((sum, { value }) => sum + Math.abs(value), 0);
   const byKey = [...Map.groupBy(newestFirst, ({ name }) => name ?? metric.name)];
@@ -84,7 +84,7 @@ function MetricRow({ metric }: { metric: Metric }) {
       submit: (values) => api.post(`/customMetrics/${id}/data`, filled(values)),
     });
   const remove = () =>
-    dialogs.confirm(`Delete the metric ${name}?`, "Its values go with it. This cannot be undone.", "Delete", () =>
+    dialogs.confirm(`Delete the metric ${name}?`, "Its values are deleted with it. This cannot be undone.", "Delete", () =>
       api.delete(`/customMetrics/${id}`),
     );
   return (

@@ -12,7 +12,7 @@ type Day = { metricDate: string } & Record<`total${string}`, number>;
 /** Each chart stacks some of a day's totals, by their label. What `whole` has beyond them is "Other". */
 const CHARTS: Record<string, { parts: Record<string, string>; whole?: string }> = {
   Indicators: {
-    parts: { Addresses: "Address", Hosts: "Host", URLs: "Url", Files: "File", "Mail addresses": "EmailAddress" },
+    parts: { Addresses: "Address", Hosts: "Host", URLs: "Url", Files: "File", "Email addresses": "EmailAddress" },
     whole: "Indicator",
   },
   Groups: {

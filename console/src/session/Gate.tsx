@@ -5,7 +5,9 @@ import { Doorway } from "./Doorway.tsx";
 import { SignIn } from "./SignIn.tsx";
 import { SessionContext, useSessionQuery } from "./session.tsx";
 
-/** The sign-in form stands at the page's own address, so that a link leads to its page afterwards. */
+/**
+ * The sign-in form is shown at the address that was asked for, so that the user lands on that page after signing in.
+ */
 export function Gate() {
   const { data: session, error, refetch } = useSessionQuery();
   if (session === null) return <SignIn />;

@@ -15,7 +15,7 @@ export function useSession(): Session {
 async function fetchSession(): Promise<Session | null> {
   const { session } = await request<{ session: Session | null }>("GET", "/console/session");
   setCsrfToken(session?.csrfToken ?? "");
-  // What one user has seen must not be there for the next.
+  // Data that was cached for one user must not be shown to the next.
   const before = queryClient.getQueryData<Session | null>(SESSION_KEY);
   if (before && before.user.userName !== session?.user.userName) {
     queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });

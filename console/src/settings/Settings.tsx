@@ -51,7 +51,7 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
 
 export function Settings() {
   const settings = useList<Setting>("/admin/settings");
-  const titles = { instance: "Of the installation", owner: `Of ${useOwner().name}` };
+  const titles = { instance: "Settings of the instance", owner: `Settings of ${useOwner().name}` };
   return Object.entries(titles).map(([wanted, title]) => (
     <Panel key={wanted} title={title}>
       <Loaded query={settings}>

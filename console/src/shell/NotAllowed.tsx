@@ -17,7 +17,7 @@ const NotAllowed = ({ needs }: { needs: string }) => (
   </Page>
 );
 
-/** Only spares the user a page of errors: the server does the refusing. */
+/** This only spares the user a page full of errors. It is the server that enforces the role. */
 export function NeedsRole({ needed }: { needed: Role }) {
   const { role, name } = useOwner();
   return roleCovers(role, needed) ? <Outlet /> : <NotAllowed needs={`the role ${needed} in ${name}`} />;

@@ -14,7 +14,7 @@ export function useChosenOwner() {
   const inAddress = useSearchParams()[0].get("owner") ?? "";
   const named = (name: string) => owners.find((owner) => sameName(owner.name, name));
   const owner = named(inAddress) ?? named(last) ?? named(user.organization);
-  if (!owner) throw new Error("You are a member of no owner. Ask an administrator.");
+  if (!owner) throw new Error("You are not a member of any owner. Ask an administrator.");
   useEffect(() => setLast(owner.name), [owner.name, setLast]);
   return { owner, outOfReach: inAddress && !named(inAddress) ? inAddress : undefined };
 }

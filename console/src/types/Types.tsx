@@ -56,7 +56,7 @@ const indicatorTypes: TypeCatalog<IndicatorType> = {
       label: "Value fields",
       kind: "tags",
       required: true,
-      hint: "One to three. Press Enter after each.",
+      hint: "Give one to three names. Press Enter after each.",
     },
     {
       name: "casePreference",

@@ -13,7 +13,7 @@ export interface Column<T> {
   cell(row: T): ReactNode;
   /** It takes the room that the others leave. */
   fills?: boolean;
-  /** It goes when the table is narrow. */
+  /** The column is hidden when the table is narrow. */
   optional?: boolean;
   numeric?: boolean;
 }

@@ -62,7 +62,7 @@ export function WarningListsPage() {
   const remove = (row: WarningList) =>
     dialogs.confirm(
       `Remove ${row.name}?`,
-      "Indicators that only it held back go onto block lists at once.",
+      "Indicators that only this list kept off the block lists will be on them at once.",
       "Remove the warning list",
       () => api.delete(pathOf(row)),
     );
@@ -101,11 +101,11 @@ export function WarningListsPage() {
   return (
     <Page
       title="Warning lists"
-      lead="Values that are known to be harmless. Search flags them, and no block list holds them. They apply to every owner."
+      lead="Values that are known to be harmless. Search flags them, and they are kept off block lists. They apply to every owner."
     >
       {instanceAdmin && (
         <FileDrop brief onFile={upload.mutate} busy={upload.isPending}>
-          or drop it here: a MISP warning list, or a value a line. One of the same name is replaced.
+          or drop it here: a MISP warning list, or one value per line. It replaces a list of the same name.
         </FileDrop>
       )}
       <Panel>

@@ -16,7 +16,7 @@ function payload({ body, file }: Options): RequestOptions {
   if (body !== undefined && file !== undefined) throw new Error("Give --body or --file, not both.");
   if (file !== undefined) {
     const content = openInput(file);
-    // With its length, a file that is too large is refused before it is sent.
+    // Sending the length lets the server refuse a file that is too large before it is uploaded.
     return { body: content, headers: file === "-" ? {} : { "content-length": statSync(file).size } };
   }
   return body === undefined ? {} : { body: Buffer.from(body), headers: { "content-type": "application/json" } };

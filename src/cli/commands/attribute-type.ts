@@ -23,7 +23,7 @@ const show = (types: AttributeType[]) =>
   });
 
 function ruleFrom({ regex, choice }: Options) {
-  if (choice?.some((one) => one.includes(";"))) throw new Error("A choice cannot hold a semicolon. Use --regex.");
+  if (choice?.some((one) => one.includes(";"))) throw new Error("A choice cannot contain a semicolon. Use --regex instead.");
   if (choice) return { name: "Choices", type: "SelectOne", text: choice.join(";") };
   return regex === undefined ? undefined : { name: "Pattern", type: "Regex", text: regex };
 }
@@ -41,8 +41,8 @@ const withOptions = (command: Command) =>
     .option("--markdown", "its values are Markdown")
     .option("--no-markdown", "its values are plain text")
     .option("--max-length <characters>", "the longest value")
-    .option("--regex <pattern>", "what a value must match, whole; empty for no rule")
-    .addOption(new Option("--choice <value>", "an allowed value; repeat it").argParser(repeatable).conflicts("regex"));
+    .option("--regex <pattern>", "a pattern that the whole value must match; empty for no rule")
+    .addOption(new Option("--choice <value>", "an allowed value; may be repeated").argParser(repeatable).conflicts("regex"));
 
 export function attributeTypeCommand(program: Command): void {
   const command = program.command("attribute-type").description("manage attribute types");
@@ -60,7 +60,7 @@ export function attributeTypeCommand(program: Command): void {
         return { json: types, text: show(types) };
       }),
     );
-  withOptions(command.command("set <name>").description("change an added attribute type"))
+  withOptions(command.command("set <name>").description("change a custom attribute type"))
     .option("--name <name>", "its new name")
     .action(
       remote<Options>(({ client, args: [name = ""], options }) =>
@@ -69,7 +69,7 @@ export function attributeTypeCommand(program: Command): void {
     );
   command
     .command("remove <name>")
-    .description("remove an added type that no attribute has")
+    .description("remove a custom type that no attribute uses")
     .action(
       remote(({ client, args: [name = ""] }) =>
         remove(client, path`/v2/admin/attributeTypes/${name}`, `the attribute type ${name}`),

@@ -33,11 +33,11 @@ export function auditCommand(program: Command): void {
     .option("--owner <name>", "the owner (default: yours)")
     .addOption(new Option("--instance", "show sign-ins and administration instead").conflicts("owner"))
     .option("--user <name>", "only this user's changes")
-    .option("--since <time>", "a date, a time, or a duration such as 24h")
-    .option("--until <time>", "the same, for the end")
+    .option("--since <time>", "only the changes since this date or time, or in the last duration, such as 24h")
+    .option("--until <time>", "only the changes until this date or time, or until this long ago")
     .option("--item <id>", "only the changes to this item")
     .option("--request <id>", "only the changes of this request")
-    .option("--limit <number>", "how many entries, up to 10000", "50")
+    .option("--limit <number>", "how many entries to show, up to 10000", "50")
     .action(
       remote<Options>(async ({ client, options }) => {
         const { owner, user, item: itemId, request: requestId, limit: resultLimit } = options;

@@ -13,7 +13,7 @@ const show = (exclusions: Exclusion[]) =>
   table(exclusions, { type: (one) => one.type, value: (one) => one.value, added: (one) => one.dateAdded });
 
 export function exclusionCommand(program: Command): void {
-  const command = program.command("exclusion").description("manage the values that no owner may hold");
+  const command = program.command("exclusion").description("manage the values that no owner may store");
   command
     .command("add <type> <value>")
     .description("exclude a value; a CIDR also excludes the addresses in it")

@@ -13,7 +13,7 @@ interface Options extends ImportSettings {
 
 const withFeedOptions = (command: Command) =>
   withImportOptions(command)
-    .option("--every <duration>", "how often to run it (1h when added)")
+    .option("--every <duration>", "how often to run it (1h for a new feed)")
     .option(
       "--header <line>",
       'a request header, such as "Auth-Key: 123"; stored encrypted; may be repeated',

@@ -17,15 +17,15 @@ interface Options {
   max?: string;
 }
 
-const TYPES = ["--types <types>", "the indicator types, between commas, such as Address,CIDR"] as const;
+const TYPES = ["--types <types>", "the indicator types, separated by commas, such as Address,CIDR"] as const;
 
 const withSettings = (command: Command) =>
   withOwner(command)
-    .option("--filters <expression>", 'keep what passes this filter, such as "confidence>50"')
-    .option("--tag <name>", "keep what has this tag, or any of them if repeated", repeatable)
-    .option("--clearance <level>", `the highest TLP level listed: ${CLEARANCES.join(", ")} (at first amber)`)
-    .option("--format <format>", `${LIST_FORMATS.join(", ")} (at first plain)`)
-    .option("--max <count>", "keep only this many, the highest rated; 0 for no limit");
+    .option("--filters <expression>", 'list only the indicators that match this filter, such as "confidence>50"')
+    .option("--tag <name>", "list only the indicators with this tag; if repeated, with any of the tags", repeatable)
+    .option("--clearance <level>", `the highest TLP level listed: ${CLEARANCES.join(", ")} (amber for a new list)`)
+    .option("--format <format>", `${LIST_FORMATS.join(", ")} (plain for a new list)`)
+    .option("--max <count>", "list only this many indicators, preferring the highest rated; 0 for no limit");
 
 function settingsFrom({ name, types, filters, tag, clearance, format, max }: Options) {
   return { name, types, filters, tags: tag === false ? [] : tag, clearance, format, max };
@@ -76,7 +76,7 @@ export function listCommand(program: Command): void {
       ),
     );
   withSettings(command.command("set <name>").option(...TYPES, repeatable))
-    .description("change a block list; its address stays")
+    .description("change a block list; its address stays the same")
     .option("--no-tag", "stop selecting by tag")
     .option("--name <name>", "its new name")
     .action(
@@ -85,7 +85,7 @@ export function listCommand(program: Command): void {
       ),
     );
   withOwner(command.command("rotate <name>"))
-    .description("give a block list a new address; the old one stops at once")
+    .description("give a block list a new address; the old one stops working at once")
     .action(
       remote<Options>(({ client, args: [name = ""], options }) =>
         callForList(client, "POST", path`/v2/lists/${name}/rotate`, options.owner),

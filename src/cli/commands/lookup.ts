@@ -38,8 +38,8 @@ function show(lookups: Lookup[]): string {
 export function lookupCommand(program: Command): void {
   program
     .command("lookup [values...]")
-    .description("look values up: exactly, by block, by parent domain and by host")
-    .option("--file <file>", "read a value a line from this file, or from standard input with -")
+    .description("look up values, and the blocks, parent domains and hosts that cover them")
+    .option("--file <file>", "read the values from this file, one on each line; - is standard input")
     .option("--owner <name>", "search only this owner")
     .option("--include-inactive", "also show inactive indicators")
     .action(

@@ -4,7 +4,7 @@ import type { BackupSummary } from "../../core/upkeep/index.ts";
 import { local } from "../command.ts";
 import { table } from "../output.ts";
 
-// Loaded only at need, so that the other commands start quickly.
+// Loaded only when it is needed, so that the other commands start quickly.
 const maintenance = () => import("../maintenance.ts");
 
 const contents = ({ rows }: BackupSummary) => `${(rows.item ?? 0).toLocaleString("en")} items`;
@@ -14,7 +14,7 @@ const KEY_WARNING = "The backup holds the encryption key, and so every user's ke
 function backupCommand(program: Command): void {
   program
     .command("backup <file>")
-    .description("write everything to one file, while the server runs; - is standard output")
+    .description("write all data to one file, even while the server runs; - is standard output")
     .action(
       local(async ({ args: [file = ""], folder }) => {
         if (file === "-" && process.stdout.isTTY) throw new Error("A backup is binary. Pipe it, or give a file.");
@@ -35,8 +35,8 @@ function backupCommand(program: Command): void {
 function restoreCommand(program: Command): void {
   program
     .command("restore <file>")
-    .description("fill an empty data folder or database, of either engine, from a backup")
-    .option("--check", "only check that the file is whole")
+    .description("restore a backup into an empty data folder or PostgreSQL database")
+    .option("--check", "only check that the file is complete and undamaged")
     .action(
       local<{ check?: boolean }>(async ({ args: [file = ""], folder, options }) => {
         const { fileSource, openBackup, restoreFrom } = await maintenance();

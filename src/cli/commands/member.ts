@@ -13,7 +13,7 @@ export interface Member {
 
 export const roleOption = () => new Option("--role <role>", ROLES.join(", ")).makeOptionMandatory();
 export const clearanceOption = () =>
-  new Option("--clearance <level>", `the highest TLP level shown: ${CLEARANCES.join(", ")} (at first red)`);
+  new Option("--clearance <level>", `the highest TLP level that the user may see: ${CLEARANCES.join(", ")} (red for a new member)`);
 
 const show = (members: Member[]) =>
   table(members, {

@@ -18,7 +18,7 @@ function publicUrl(text: string): string {
 function proxies(text: string, earlier: string[] = []): string[] {
   const given = text.split(",").map((one) => one.trim());
   if (given.every((one) => isIP(one.replace(/\/\d{1,3}$/, "")))) return [...earlier, ...given];
-  throw new InvalidArgumentError("Give addresses or CIDR blocks, between commas.");
+  throw new InvalidArgumentError("Give addresses or CIDR blocks, separated by commas.");
 }
 
 function timeout(text: string): number {
@@ -36,8 +36,8 @@ export function serveCommand(program: Command): void {
     .option("--tls-cert <file>", "a PEM certificate, in place of the self-signed one")
     .option("--tls-key <file>", "its private key")
     .option("--public-url <url>", "the address at which users reach the server", publicUrl)
-    .option("--http-port <number>", "a plain port, for a proxy that ends TLS", port)
-    .option("--trust-proxy <addresses>", "the proxies whose X-Forwarded headers are believed", proxies)
+    .option("--http-port <number>", "a plain HTTP port, for a proxy that terminates TLS", port)
+    .option("--trust-proxy <addresses>", "the proxies whose X-Forwarded headers are trusted", proxies)
     .addOption(
       new Option("--client-timeout <duration>", "how long a client may keep the server waiting")
         .argParser(timeout)

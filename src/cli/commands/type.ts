@@ -44,9 +44,9 @@ function withOptions(command: Command, isNew: boolean): Command {
   return command
     .addOption(needed("--branch <word>", "its word in paths, such as wallets"))
     .addOption(needed("--entity <word>", "its key in answers, such as wallet"))
-    .addOption(needed("--label <name>", "the name of a value field; up to three").argParser(repeatable))
+    .addOption(needed("--label <name>", "the name of a value field; may be given up to three times").argParser(repeatable))
     .option("--case <case>", "upper, lower or sensitive (the default)")
-    .option("--regex <pattern>", "what the first value must match, whole; empty for anything");
+    .option("--regex <pattern>", "a pattern that the whole first value must match; empty to allow any value");
 }
 
 export function typeCommand(program: Command): void {
@@ -74,7 +74,7 @@ export function typeCommand(program: Command): void {
     );
   command
     .command("remove <name>")
-    .description("remove a custom type that no indicator has")
+    .description("remove a custom type that no indicator uses")
     .action(
       remote(({ client, args: [name = ""] }) =>
         remove(client, path`/v2/admin/indicatorTypes/${name}`, `the type ${name}`),

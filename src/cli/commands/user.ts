@@ -39,11 +39,11 @@ const withProfileOptions = (command: Command) =>
   command
     .option("--first-name <name>")
     .option("--last-name <name>")
-    .option("--pseudonym <name>", "shown where members are anonymous")
-    .option("--observations", "count the user's observations and false positives (at first on)")
+    .option("--pseudonym <name>", "the name to show in owners whose members are anonymous")
+    .option("--observations", "count the user's observations and false positives (on for a new user)")
     .option("--no-observations", "do not count them")
     .option("--instance-admin", "let the user manage owners, users and settings")
-    .option("--no-instance-admin", "take that away");
+    .option("--no-instance-admin", "make the user an ordinary user again");
 
 const kindFrom = (options: Options) => kindNames.find((kind) => options[kind]);
 
@@ -66,7 +66,7 @@ const show = (users: Account[]) =>
 function issued({ credentials: { url, caFile, serverName } }: Client, user: Account): Result {
   const { userName, organization: owner, accessId, secretKey, password } = user;
   const json = password ? { userName, password } : { url, owner, userName, accessId, secretKey, caFile, serverName };
-  return { json, text: `${fields(json)}\n\nKeep the ${password ? "password" : "key"} now: it is not shown again.` };
+  return { json, text: `${fields(json)}\n\nSave the ${password ? "password" : "key"} now. It is not shown again.` };
 }
 
 async function change(client: Client, name: string, body: object): Promise<Result> {
@@ -121,6 +121,6 @@ export function userCommand(program: Command): void {
   );
   command
     .command("remove <name>")
-    .description("remove a user; what they wrote stays")
+    .description("remove a user; the data that they wrote is kept")
     .action(remote(({ client, args: [name = ""] }) => remove(client, path`/v2/admin/users/${name}`, name)));
 }

@@ -34,11 +34,11 @@ function report({ warningList: { name, count }, replaced, rejected, rejectedCoun
 export function warningListCommand(program: Command): void {
   const command = program
     .command("warninglist")
-    .description("manage the known-good values that no block list may hold");
+    .description("manage the known-good values that are kept off block lists");
   command
     .command("add <file>")
-    .description("add MISP's warning-list JSON or a value a line; a list of the same name is replaced")
-    .option("--name <name>", "its name, if not the one in the file, or the file's own")
+    .description("add a list from MISP's JSON or from one value per line, replacing any of the same name")
+    .option("--name <name>", "its name (default: the name inside the file, or else the file's name)")
     .option("--description <text>", "what it is for")
     .option("--type <type>", `how entries match: ${WARNING_LIST_TYPES.join(", ")}`)
     .action(

@@ -45,13 +45,13 @@ async function columnsOf(db: Connection, table: string): Promise<Column[]> {
 }
 
 async function analyzeGrownTables(db: Connection): Promise<void> {
-  // Autovacuum looks once a minute, and until then a full table can be planned for as an empty one.
+  // Autovacuum runs only once a minute. Until then, the planner could treat a table that was just filled as empty.
   const { rows } = await sql<{ name: string }>`
     select relname as name from pg_stat_user_tables
     where schemaname = current_schema() and n_mod_since_analyze > 1000 + n_live_tup / 3`.execute(db);
   if (rows.length === 0) return;
   await db.transaction().execute(async (tx) => {
-    // A tenth of the usual sample is enough to tell the sizes, and the job is waiting.
+    // A tenth of the usual sample is enough to estimate the sizes, and it keeps the job waiting for less time.
     await sql`set local default_statistics_target = 10`.execute(tx);
     await sql`analyze (skip_locked) ${sql.join(rows.map(({ name }) => sql.id(name)))}`.execute(tx);
   });

@@ -1,4 +1,4 @@
-// Connections to PostgreSQL that survive its going away.
+// Pools of connections to PostgreSQL, which recover after the database has been unreachable.
 import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
 import { SECOND } from "../../values/time.ts";
@@ -6,7 +6,7 @@ import type { Connection } from "../engine.ts";
 import { markUnreachable } from "../outage.ts";
 import type { Tables } from "../tables.ts";
 
-// Ids, stamps, counts and sums all fit a double, and SQLite gives numbers for them.
+// Read big integers as numbers, as SQLite does. Ids, stamps, counts and sums all fit into a double.
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(pg.types.builtins.NUMERIC, Number);
@@ -15,7 +15,7 @@ types.setTypeParser(pg.types.builtins.NUMERIC, Number);
 const SESSION = `set jit = off; set random_page_cost = 1.1; set synchronous_commit = on;
   set tcp_keepalives_idle = 15; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3`;
 
-/** A read that an index bounds never takes this long, so the server or the way to it is gone. */
+/** An indexed read never takes this long. If one does, the database or the network is gone. */
 const LONGEST_SILENCE = 20 * SECOND;
 
 class Pool extends pg.Pool {
@@ -33,7 +33,7 @@ class Pool extends pg.Pool {
     for (const client of this.#clients) client.connection.stream.destroy();
   }
 
-  /** Calls `onSilence` when a connection has been out on loan for too long. */
+  /** Calls `onSilence` when a connection has been checked out of the pool for too long. */
   watch(onSilence: () => void): void {
     const timers = new WeakMap<pg.PoolClient, NodeJS.Timeout>();
     this.on("acquire", (client) => timers.set(client, setTimeout(onSilence, LONGEST_SILENCE)));

@@ -31,7 +31,7 @@ export class SqliteConnection {
     this.#db.pragma("foreign_keys = on");
     // A statement's undo log would otherwise go through a temporary file.
     this.#db.pragma("temp_store = memory");
-    // Rarer checkpoints copy a much-changed index page once, rather than once per chunk.
+    // With fewer checkpoints, an index page that changes often is copied once, rather than once for each chunk.
     this.#db.pragma("wal_autocheckpoint = 20000");
     this.#db.pragma(`journal_size_limit = ${128 * 1024 * 1024}`);
   }

@@ -17,7 +17,7 @@ import type { Tables } from "../tables.ts";
 import { type ConnectionOptions, type RawResult, SqliteConnection } from "./connection.ts";
 import type { WorkerReply, WorkerRequest } from "./worker.ts";
 
-/** Copies of one template share a hidden class, where keys added one by one would make dictionaries. */
+/** Rows copied from one template share a hidden class in V8. Adding keys one by one would make slow dictionaries. */
 const templates = new WeakMap<string[], Record<string, unknown>>();
 
 function toResult<R>({ columns, rows, changes }: RawResult): QueryResult<R> {
@@ -111,7 +111,7 @@ class PoolDriver implements Driver {
   async init() {}
 
   async acquireConnection(): Promise<Session> {
-    // The session used last goes first, so a second worker starts only when one is not enough.
+    // The session that was used last is lent first, so a second worker starts only when one is not enough.
     return this.#idle.pop() ?? new Promise((resolve) => this.#queue.push(resolve));
   }
 

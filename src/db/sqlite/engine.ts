@@ -22,7 +22,7 @@ function lockFolder(folder: string): Database.Database {
   }
 }
 
-/** npm skips a dependency's install script unless it is allowed, and a build suits one version of Node.js. */
+/** The addon may be missing, because npm skips install scripts that are not allowed, or built for another Node.js. */
 function requireAddon(): void {
   try {
     new Database(":memory:").close();
@@ -113,7 +113,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     findDamage,
     async close() {
       await Promise.all([reads.destroy(), scans.destroy()]);
-      // The writer goes last, and folds the write-ahead log into the file.
+      // The writer closes last, which merges the write-ahead log into the database file.
       await writes.destroy();
       lock?.close();
     },

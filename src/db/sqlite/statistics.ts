@@ -1,12 +1,14 @@
-// Without statistics, SQLite takes "owner_id = ?" to select ten rows, and will scan a whole owner
-// rather than follow a key. Measured ones would go stale, and change plans as a store grows. So the
-// planner is told, once, what a large store looks like.
+// Without statistics, SQLite assumes that "owner_id = ?" selects ten rows, and will scan a whole owner rather than use
+// a key. Measured statistics would go stale, and would change the plans as a store grows. So the planner is given fixed
+// statistics that describe a large store.
 import { sql } from "kysely";
 import type { Connection } from "../engine.ts";
 
 const ROWS = 1_000_000;
 
-/** Columns with few values: naming one leaves this share of the rows. Any other leaves a handful. */
+/**
+ * Columns with few distinct values, and the share of rows that one value selects. Any other column selects a handful.
+ */
 const BROAD: Record<string, number> = {
   owner_id: 0.5,
   kind: 0.5,

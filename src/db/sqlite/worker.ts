@@ -1,4 +1,4 @@
-// The far end of a `WorkerSession`: answers each statement in turn.
+// The worker thread behind a `WorkerSession`. It runs each statement in turn, and sends back the result.
 import { parentPort, workerData } from "node:worker_threads";
 import { type ConnectionOptions, type RawResult, SqliteConnection } from "./connection.ts";
 

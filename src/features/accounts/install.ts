@@ -15,8 +15,8 @@ export interface AdministratorKey {
 }
 
 /**
- * Fills an empty database with an organization and its administrator; false if it was not empty.
- * `keep` gets the key before the commit, so that no crash can leave an installation whose key nobody has.
+ * Fills an empty database with an organization and its administrator. Returns false if it was not empty. `keep` gets
+ * the key before the commit, so that a crash cannot leave an installation whose key nobody has.
  */
 export async function install(store: Store, keep: (administrator: AdministratorKey) => void): Promise<boolean> {
   const { secrets } = store;

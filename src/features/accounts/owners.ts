@@ -49,7 +49,7 @@ export function renameOwner(actor: Actor, oldName: string, name: string): Promis
   });
 }
 
-/** Only an empty owner goes, so that one mistyped command cannot destroy a team's data. */
+/** Only an empty owner can be removed, so that one mistyped command cannot destroy a team's data. */
 export function removeOwner(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
     const [db, { directory }] = [tables(tx), tx];

@@ -1,4 +1,4 @@
-// For whoever has the database and its encryption key, and so needs no other proof.
+// Recovery on the server's machine. Whoever has the database and its encryption key needs no other proof.
 
 import type { Account, Actor, Directory } from "../../core/access/index.ts";
 import { note, writeInstance } from "../../core/access/index.ts";
@@ -31,7 +31,7 @@ export async function recoverKey(store: Store, userName: string): Promise<Admini
   const actor = await onThisMachine(store, "Recover a key on the server's machine");
   if (!canAdminister(accountNamed(actor.directory, userName))) {
     throw invalid(
-      `${quote(userName)} is not an enabled instance administrator. Leave the name out to recover one who is.`,
+      `${quote(userName)} is not an enabled instance administrator. Leave the name out to recover the key of one who is.`,
     );
   }
   await rotateCredential(actor, userName, "api");

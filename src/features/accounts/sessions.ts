@@ -13,10 +13,10 @@ type Purpose = Tables["session"]["purpose"];
 const IDLE_LIMIT = 12 * HOUR;
 export const LONGEST_SESSION = 7 * DAY;
 const LINK_LIFE = 7 * DAY;
-/** A session's end moves in steps, so that reading rarely writes. */
+/** A session is extended only in steps of this size, so that most requests need not write to the database. */
 const RENEWAL_STEP = 10 * MINUTE;
 
-/** Ties a token to the password that it was issued under, so that any new password ends it. */
+/** Ties a token to the password that it was issued under, so that a new password makes it invalid. */
 const markOf = (passwordHash = "") => digestOf(passwordHash);
 
 async function insertToken(tx: Transaction, purpose: Purpose, account_id: number, passwordHash?: string) {
@@ -45,15 +45,15 @@ async function findToken(store: Store, directory: Directory, purpose: Purpose, t
     .where("expires_at", ">", Date.now())
     .executeTakeFirst();
   const account = row && directory.accounts.get(row.account_id);
-  const holds = account && !account.disabled && row.password_mark === markOf(account.secrets.console);
-  return holds ? { row, account } : undefined;
+  const isValid = account && !account.disabled && row.password_mark === markOf(account.secrets.console);
+  return isValid ? { row, account } : undefined;
 }
 
-/** For an account whose password has just been checked. Gives the token. */
+/** Starts a session for an account whose password has just been checked, and returns its token. */
 export const startSession = (store: Store, account: Account) =>
   bookkeep(store, (tx) => insertToken(tx, "session", account.id, account.secrets.console));
 
-/** Whose session this is, if it still holds. Using a session keeps it alive. */
+/** The account of a session, if the session is still valid. Using a session keeps it alive. */
 export async function sessionAccount(store: Store, directory: Directory, token: string): Promise<Account | undefined> {
   const found = await findToken(store, directory, "session", token);
   if (!found) return undefined;
@@ -88,7 +88,7 @@ export async function linkAccount(store: Store, directory: Directory, token: str
   );
 }
 
-/** Ends the caller's sessions and links, and gives the token of a new session. */
+/** Sets the caller's password, ends their sessions and links, and returns the token of a new session. */
 export async function setOwnPassword(caller: Caller, password: string): Promise<string> {
   const { id, secrets } = caller.account;
   const stored = await hashPassword(password);

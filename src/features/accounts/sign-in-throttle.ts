@@ -6,12 +6,12 @@ import { MINUTE, type Millis, SECOND } from "../../values/time.ts";
 const FREE_FAILURES = { account: 5, address: 20 };
 const [FIRST_GAP, LONGEST_GAP, LONGEST_WAIT] = [100, 2 * SECOND, 4 * SECOND];
 const FORGOTTEN_AFTER = 15 * MINUTE;
-/** Strangers choose the keys. */
+/** Anyone can make up names and addresses, so the number that are remembered must be limited. */
 export const MAX_REMEMBERED = 10_000;
 
-interface History {
+interface Failures {
   failures: number;
-  /** When the last attempt was allowed to start, which may be still to come. */
+  /** When the last attempt was allowed to start, which may be in the future. */
   lastTurn: Millis;
 }
 
@@ -19,15 +19,15 @@ const gapAfter = (failures: number, free: number) =>
   failures < free ? 0 : Math.min(LONGEST_GAP, FIRST_GAP * 2 ** (failures - free));
 
 export class SignInThrottle {
-  readonly #accounts = new BoundedMap<History>(MAX_REMEMBERED);
-  readonly #addresses = new BoundedMap<History>(MAX_REMEMBERED);
+  readonly #accounts = new BoundedMap<Failures>(MAX_REMEMBERED);
+  readonly #addresses = new BoundedMap<Failures>(MAX_REMEMBERED);
 
   /**
    * How long an attempt must wait for its turn, or undefined if too many wait already. It counts as
    * a failure until `forgive`, so that guesses sent all at once are spaced like any others.
    */
   admit(name: string, address: string, now: Millis): number | undefined {
-    const recent = (history?: History) =>
+    const recent = (history?: Failures) =>
       history && now - history.lastTurn < FORGOTTEN_AFTER ? history : { failures: 0, lastTurn: 0 };
     const [ofAccount, ofAddress] = [recent(this.#accounts.get(name)), recent(this.#addresses.get(address))];
     const turn = Math.max(now, ofAccount.lastTurn + gapAfter(ofAccount.failures, FREE_FAILURES.account));

@@ -14,7 +14,7 @@ export interface Attempt {
   kind: Exclude<CredentialKind, "api">;
   userName: string;
   password: string;
-  /** Where it comes from. */
+  /** The IP address that the attempt comes from. */
   address: string;
   requestId?: string;
 }
@@ -27,9 +27,9 @@ const TOO_MANY = { refusal: "Too many sign-ins have failed. Try again in a few s
 const MAX_WAITING_HASHES = 50;
 const LONGEST_NAME = 256;
 
-type Verdict = "right" | "wrong" | "unchecked";
+type PasswordCheck = "right" | "wrong" | "unchecked";
 
-/** An unknown name is left out: it is often a password typed into the wrong field. */
+/** An unknown user name is not recorded, because it is often a password typed into the wrong field. */
 const audit = (actor: Actor, { kind, address }: Attempt) =>
   writeInstance(actor, async (tx) => note(tx, `${kind} from ${address}`));
 
@@ -38,7 +38,7 @@ class SignIns {
   readonly #digestKey = randomToken();
   /** When each accepted TAXII sign-in was last audited, by its digest. */
   readonly #accepted = new BoundedMap<Millis>(MAX_REMEMBERED);
-  readonly #underWay = new Map<string, Promise<Verdict>>();
+  readonly #underWay = new Map<string, Promise<PasswordCheck>>();
   #lastHash: Promise<unknown> = Promise.resolve();
   #waitingHashes = 0;
   #hashDuration = 150;
@@ -61,14 +61,14 @@ class SignIns {
       return { account };
     }
     // A client that opens ten connections at once has made one attempt.
-    const verdict = this.#underWay.get(digest) ?? this.#judge(actor, attempt, hash, digest);
-    this.#underWay.set(digest, verdict);
-    const outcome = await verdict.finally(() => this.#underWay.delete(digest));
+    const check = this.#underWay.get(digest) ?? this.#checkPassword(actor, attempt, hash, digest);
+    this.#underWay.set(digest, check);
+    const outcome = await check.finally(() => this.#underWay.delete(digest));
     if (outcome === "unchecked") return TOO_MANY;
     return outcome === "right" && account ? { account } : WRONG;
   }
 
-  async #judge(actor: Actor, attempt: Attempt, hash: string | undefined, digest: string): Promise<Verdict> {
+  async #checkPassword(actor: Actor, attempt: Attempt, hash: string | undefined, digest: string): Promise<PasswordCheck> {
     const { address, password } = attempt;
     const name = fold(attempt.userName.slice(0, LONGEST_NAME));
     const wait = this.#throttle.admit(name, address, Date.now());
@@ -76,13 +76,13 @@ class SignIns {
     const failures = this.#throttle.failuresFrom(address);
     await sleep(wait);
     if (this.#waitingHashes >= MAX_WAITING_HASHES) return "unchecked";
-    // With no password to compare, only the time is spent, so that made-up names keep nobody waiting.
+    // For an unknown user, wait as long as a hash takes but compute none, so that made-up names delay nobody else.
     const isRight = hash ? await this.#verify(password, hash) : await sleep(this.#hashDuration, false);
     if (isRight) {
       this.#throttle.forgive(name, address);
       await this.#accept(actor, attempt, digest);
     } else if (actor.account || Number.isInteger(Math.log2(failures))) {
-      // Nothing bounds the made-up names, so only the 1st, 2nd, 4th, 8th… failure of their address is written.
+      // Made-up names are unlimited, so only the 1st, 2nd, 4th, 8th… failure from their address is recorded.
       await audit({ ...actor, action: "Fail to sign in" }, attempt);
     }
     return isRight ? "right" : "wrong";

@@ -100,7 +100,7 @@ export async function insertAccount(
 
 function checkNameSuits(kind: CredentialKind, userName: string): void {
   if (kind === "taxii" && userName.includes(":"))
-    throw invalid("A TAXII account's userName must hold no colon: HTTP Basic cannot carry one.");
+    throw invalid("A TAXII account's userName must not contain a colon, because HTTP Basic cannot carry one.");
 }
 
 export async function addUser(
@@ -119,7 +119,7 @@ export async function addUser(
         `${quote(organization.name)} is a community. Add the user to an organization, then make them a member.`,
       );
     }
-    if (tx.directory.accountNamed(user.userName)) throw invalid(`The user ${quote(user.userName)} exists already.`);
+    if (tx.directory.accountNamed(user.userName)) throw invalid(`The user ${quote(user.userName)} already exists.`);
     await insertAccount(tx, organization, user, credential);
     note(tx, `${user.userName}, ${user.role} of ${organization.name}`);
   });
@@ -164,7 +164,7 @@ export function changeUser(actor: Actor, userName: string, changes: Profile & { 
   });
 }
 
-/** Replaces the user's key or password of that kind, or gives them one. By default, of the kind that they have. */
+/** Replaces the user's key or password of that kind, or gives them one. The default is the kind that they have. */
 export async function rotateCredential(actor: Actor, userName: string, wanted?: CredentialKind): Promise<Issued> {
   requireInstanceAdmin(actor);
   const { accessId, secrets } = accountNamed(actor.directory, userName);
@@ -189,7 +189,7 @@ export function removeUser(actor: Actor, userName: string): Promise<void> {
   });
 }
 
-/** Adds the membership or changes it. A clearance that is not given stays, or starts as red. */
+/** Adds the membership or changes it. If no clearance is given, a member keeps theirs and a new one gets red. */
 export function setMember(
   actor: Actor,
   ownerName: string,

@@ -40,7 +40,7 @@ export async function verifyBackup(source: ByteSource): Promise<void> {
   if (!head.equals(FIRST_LINE)) throw invalid("The backup is from a newer release. Upgrade threatkeep.");
 }
 
-/** The values of a file that `verifyBackup` has passed. */
+/** Reads the JSON values of a file that has passed `verifyBackup`. */
 export async function* decodeBackup(source: ByteSource): AsyncGenerator<unknown> {
   let pending: Buffer[] = [];
   for await (let bytes of gunzip(source.read(FIRST_LINE.length, source.size - DIGEST_BYTES))) {

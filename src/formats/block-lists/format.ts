@@ -19,12 +19,12 @@ export interface ListHeading {
 }
 
 export interface BlockListFormat {
-  /** Its name for people. */
+  /** The name that the console shows. */
   title: string;
   mediaType: string;
-  /** The types that it can express. Left out, it takes all. */
+  /** The types that it can express. If this is left out, it takes all types. */
   types?: readonly IndicatorType[];
-  /** Why a value of one of those types cannot be written safely. Completes "The format …". */
+  /** Why a value of one of those types cannot be written safely. The text follows the words "The format". */
   obstacle?(entry: ListEntry): string | undefined;
   header?(heading: ListHeading): string;
   /** Whole lines, each with its line feed. */

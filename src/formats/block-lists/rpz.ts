@@ -2,10 +2,12 @@
 import { Address, Cidr, Host } from "../../values/indicators/indicator-types.ts";
 import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
 
-/** One name over 253 characters makes a resolver refuse the zone, so this leaves 50 for the zone's own. */
+/** A resolver refuses the whole zone if one name is over 253 characters. This leaves 50 for the zone's own name. */
 const LONGEST_HOST = 200;
 
-/** The prefix, then the groups in reverse, with "zz" for the "::" of IPv6. */
+/**
+ * A block as RPZ writes it: the prefix length, then the address's groups in reverse, with "zz" for the "::" of IPv6.
+ */
 function reversed(value: string): string {
   const [address = "", prefix] = value.split("/");
   const isIPv6 = address.includes(":");
@@ -17,7 +19,7 @@ function obstacle({ type, summary }: ListEntry): string | undefined {
   if (type !== Host) return undefined;
   if (summary.length > LONGEST_HOST) return `has no room for a name of over ${LONGEST_HOST} characters`;
   // "8.0.0.0.10.rpz-ip" is a valid host name, and would block every answer in 10.0.0.0/8.
-  return /\.rpz-[^.]*$/.test(summary) ? "gives a name that ends in rpz-… a meaning of its own" : undefined;
+  return /\.rpz-[^.]*$/.test(summary) ? "reserves names that end in rpz-… for special rules" : undefined;
 }
 
 export const rpz: BlockListFormat = {

@@ -14,7 +14,9 @@ const toHex = (text: string) =>
 const content = (text: string) => `content:"${text.replace(/[^\w ./=?&%@+~-]+/g, toHex)}";`;
 const equals = (buffer: string, text: string) => `${buffer}; ${content(text)} bsize:${Buffer.byteLength(text)};`;
 
-/** The dot that `dotprefix` adds makes it match the name and those below it, and no look-alike. */
+/**
+ * `dotprefix` puts a dot before the name, so the rule matches the name and those below it, but not a longer look-alike.
+ */
 const within = (buffer: string, host: string) => `${buffer}; dotprefix; ${content(`.${host}`)} endswith;`;
 
 const TO_SERVER = "flow:established,to_server;";
@@ -31,7 +33,7 @@ function rulesFor({ type, summary }: ListEntry): { traffic: string; options?: st
   }
   if (type === UserAgent) return [anywhere("http", `${TO_SERVER} ${equals("http.user_agent", summary)}`)];
   if (type !== Url) return [{ traffic: `ip any any -> ${summary} any` }, { traffic: `ip ${summary} any -> any any` }];
-  // As a browser would send it.
+  // The URL is encoded as a browser would send it.
   const { hostname, pathname, search } = new URL(summary);
   const request = `${equals("http.host", hostname)} ${equals("http.uri.raw", pathname + search)}`;
   return [anywhere("http", `${TO_SERVER} ${request}`)];

@@ -12,7 +12,7 @@ const intelTypes = new Map([
   [UserAgent, "SOFTWARE"],
 ]);
 
-/** As Zeek sees them: hashes in lower case, and a URL as the host and path of its request. */
+/** The values as Zeek sees them: hashes in lower case, and a URL as the host and path of its request. */
 function indicatorsOf({ type, summary, parts }: ListEntry): string[] {
   if (type === File) return parts.filter(Boolean).map((hash) => hash.toLowerCase());
   if (type !== Url) return [summary];

@@ -90,7 +90,7 @@ export class GeoDatabase {
 
 const unusable = (path: string, cause: string) => invalid(`The geoDatabase ${quote(path)} cannot be used: ${cause}.`);
 
-/** Changes when the file is replaced. */
+/** A text that changes when the file is replaced. */
 export async function versionOfFile(path: string): Promise<string> {
   if (!isAbsolute(path)) throw unusable(path, "give its full path on the server");
   const file = await stat(path).catch(({ code }) => {
@@ -108,8 +108,8 @@ export async function readGeoDatabase(path: string): Promise<GeoDatabase> {
   try {
     database = new GeoDatabase(bytes);
   } catch {
-    throw unusable(path, "it is not a whole .mmdb file; unpack it if it is an archive");
+    throw unusable(path, "it is not a complete .mmdb file; unpack it if it is an archive");
   }
-  if (database.fields.size === 0) throw unusable(path, `it holds none of ${GEO_FIELDS.join(", ")}`);
+  if (database.fields.size === 0) throw unusable(path, `it has none of the fields ${GEO_FIELDS.join(", ")}`);
   return database;
 }

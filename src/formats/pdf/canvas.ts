@@ -7,7 +7,7 @@ export class Canvas extends PdfKit {
 
   constructor(title: string) {
     const info = { Title: title, Creator: "threatkeep" };
-    // Its cache would keep the layout of every word until the last page.
+    // pdfkit's cache is turned off, because it would keep the layout of every word until the last page.
     super({ size: "A4", margin: 0, font: "", fontLayoutCache: false, autoFirstPage: false, displayTitle: true, info });
   }
 

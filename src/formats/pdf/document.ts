@@ -1,4 +1,4 @@
-// A document as plain data, and its PDF. The libraries and fonts are loaded by the first PDF, not at start.
+// A document as plain data, ready to be written as a PDF.
 
 export type PdfRows = Iterable<readonly string[]> | AsyncIterable<readonly string[]>;
 
@@ -20,12 +20,6 @@ export interface PdfDocument {
   marking?: string;
   /** Printed beside the number of every page. */
   footer?: string;
-  /** One with nothing in it is left out. */
+  /** A section with nothing in it is left out. */
   sections: readonly PdfSection[];
-}
-
-/** Streams the PDF a page at a time. Rows are read only as fast as the pages are taken. */
-export async function* writePdf(document: PdfDocument): AsyncGenerator<Buffer> {
-  const { PageWriter } = await import("./pages.ts");
-  yield* new PageWriter(document).write();
 }

@@ -62,7 +62,7 @@ export class Typeface {
     return this.#byCodePoint.get(codePoint);
   }
 
-  /** Has the digits, and draws a box for a character that no font has. */
+  /** The font that has the digits. It also draws a box for any character that no font has. */
   get basic(): Font {
     return this.fontFor(0x30) as Font;
   }

@@ -9,9 +9,9 @@ const bidi = (bidiModule as unknown as () => Bidi)();
 
 export interface Run {
   font: Font;
-  /** What to give the font. */
+  /** The text to draw. */
   text: string;
-  /** What a reader should get by copying, where the glyphs alone would not tell. */
+  /** The text that a reader should get by copying, where it cannot be worked out from the glyphs. */
   actualText?: string;
 }
 
@@ -25,7 +25,9 @@ const clustersOf = (text: string) => text.match(CLUSTER) ?? [];
 const codePointOf = (text: string) => text.codePointAt(0) ?? 0;
 const reversed = (text: string) => [...text].reverse().join("");
 
-/** Control characters are spelled out. So are direction overrides, with which a file's name hides its extension. */
+/**
+ * Control characters are spelled out. So are direction overrides, which a file's name can use to hide its extension.
+ */
 const printable = (line: string) =>
   line
     .toWellFormed()
@@ -100,7 +102,7 @@ export class TextStyle {
     }
   }
 
-  /** From left to right. */
+  /** The runs of a line, from left to right. */
   runsOf(line: string): Run[] {
     const embedding = RIGHT_TO_LEFT.test(line) ? bidi.getEmbeddingLevels(line) : undefined;
     const spans: Span[] = [];
@@ -123,7 +125,8 @@ export class TextStyle {
   #runOf({ font, level, text }: Span): Run {
     const leftward = level % 2 === 1;
     const mirrored = leftward ? [...text].map((one) => bidi.getMirroredCharacter(one) ?? one).join("") : text;
-    // fontkit turns a run round by its script, whatever its direction here: Arabic digits, but not brackets.
+    // fontkit reverses a run according to its script, whatever its direction here. So it reverses Arabic digits, but
+    // not brackets.
     const turned = RIGHT_TO_LEFT.test(text) === leftward ? mirrored : reversed(mirrored);
     // Readers expect the text of a page from left to right, and put it back in reading order themselves.
     const actualText = leftward ? reversed(text) : text;
@@ -134,7 +137,7 @@ export class TextStyle {
 
 interface Span {
   font: Font | undefined;
-  /** Odd where the text runs from right to left. */
+  /** Its bidirectional level, which is odd where the text runs from right to left. */
   level: number;
   start: number;
   text: string;

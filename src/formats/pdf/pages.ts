@@ -36,7 +36,7 @@ function* linesAcross(cells: Cell[]): Generator<string[], void> {
   }
 }
 
-/** The first `count` of `items`, which stays open for the rest. */
+/** Takes the first `count` of `items`, and leaves the iterator open for the rest. */
 const take = <T>(items: Iterator<T, void>, count: number) =>
   Array.from({ length: count }, () => items.next()).flatMap((next) => (next.done ? [] : [next.value]));
 
@@ -55,7 +55,7 @@ export class PageWriter {
   };
   #y = TOP;
   #pageNumber = 0;
-  /** Waits for its section's first row, so that an empty section leaves no trace. */
+  /** A heading is held back until its section's first row comes, so that an empty section prints nothing. */
   #pendingHeading: string | undefined;
   /** The headings of the table that is being written. */
   #repeatedRow: Cell[] | undefined;

@@ -11,11 +11,11 @@ const LONGEST_WINDOW = DAY * 1000;
 export interface PollWindow {
   begin: Stamp;
   end: Stamp;
-  /** Says how it differs from what was asked. */
+  /** Tells the client how the window differs from the one that it asked for. */
   message?: string;
 }
 
-/** No write can still appear at or before `now`, so no window goes past it. */
+/** The window never goes past `now`, because only up to that stamp is it certain that no more writes will appear. */
 export function windowOf({ begin, end }: Partial<PollWindow>, now: Stamp): PollWindow {
   if (begin !== undefined && end !== undefined) {
     if (begin > end) throw badMessage("Exclusive_Begin_Timestamp is later than Inclusive_End_Timestamp.");
@@ -42,9 +42,9 @@ const SIGNATURE_BYTES = 16;
 const sign = (payload: Buffer, key: string) =>
   createHmac("sha256", key).update(payload).digest().subarray(0, SIGNATURE_BYTES);
 
-/** Only the same `key` reads it back. */
+/** Encodes a result as its id, which can be decoded only with the same `key`. */
 export function writeResultId({ begin, end, count, level, partEnds }: PollResult, key: string): string {
-  // Distances are short and repeat, so a million indicators take a few kilobytes at most.
+  // The gaps between stamps are small and repeat, so a million indicators take a few kilobytes at most.
   const distances = partEnds.map((stamp, index) => stamp - (partEnds[index - 1] ?? begin));
   const payload = deflateRawSync([begin, end, count, level, ...distances].join());
   return Buffer.concat([sign(payload, key), payload]).toString("base64url");

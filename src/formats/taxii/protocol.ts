@@ -1,4 +1,4 @@
-// The fixed names of TAXII 1.1, and its way of refusing.
+// The fixed names of TAXII 1.1, and the error that becomes its Status_Message.
 
 export const TAXII_NAMESPACE = "http://taxii.mitre.org/messages/taxii_xml_binding-1.1";
 export const MESSAGE_BINDING = "urn:taxii.mitre.org:message:xml:1.1";

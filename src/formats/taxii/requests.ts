@@ -14,11 +14,11 @@ export interface MessageElement {
   name: string;
   attributes: Map<string, string>;
   text: string;
-  /** Only those of TAXII's own namespace. */
+  /** Only the children in TAXII's own namespace. */
   children: MessageElement[];
 }
 
-/** UTF-16 shows in the first bytes, and is often declared by programs that then send UTF-8. */
+/** A declared UTF encoding is ignored: the first bytes show UTF-16, and programs often declare it but send UTF-8. */
 function declaredEncoding(body: Buffer): string | undefined {
   const name = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)/.exec(body.toString("latin1", 0, 200))?.[1];
   return name && !/^utf/i.test(name) ? name : undefined;
@@ -108,10 +108,10 @@ export function readPollRequest(message: MessageElement): PollRequest {
     throw new TaxiiStatus("NOT_FOUND", reason, { ITEM: subscription || "Subscription_ID" });
   }
   const parameters = childOf(message, "Poll_Parameters");
-  if (childOf(parameters, "Query")) throw new TaxiiStatus("UNSUPPORTED_QUERY", "This server takes no Query.");
+  if (childOf(parameters, "Query")) throw new TaxiiStatus("UNSUPPORTED_QUERY", "This server does not support a Query.");
   const bindings = childrenOf(parameters, "Content_Binding").map(({ attributes }) => attributes.get("binding_id"));
   if (bindings.length > 0 && !bindings.includes(CONTENT_BINDING)) {
-    const reason = `The only content here is ${CONTENT_BINDING}.`;
+    const reason = `This server offers only the content binding ${CONTENT_BINDING}.`;
     throw new TaxiiStatus("UNSUPPORTED_CONTENT", reason, { SUPPORTED_CONTENT: CONTENT_BINDING });
   }
   const responseType = childOf(parameters, "Response_Type")?.text.trim() || "FULL";

@@ -59,7 +59,7 @@ export interface PollPart {
   more: boolean;
   begin: Stamp;
   end: Stamp;
-  /** Of all parts. */
+  /** The number of indicators in all parts together. */
   count: number;
   message?: string;
   block?: { content: Xml; latest: Stamp };

@@ -1,4 +1,4 @@
-// The lines of a warning list, to canonical entries in chunks.
+// Turns the lines of a warning list into canonical entries, which are stored in chunks.
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
 import { Address, Cidr, File, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { canonicalName, isAddress } from "../../values/indicators/network.ts";
@@ -14,7 +14,7 @@ type Entry = [EntryKind, string];
 const MAX_ENTRY_LENGTH = 8192;
 const CHUNK_LENGTH = 64 * 1024;
 const REJECTIONS_KEPT = 100;
-/** Every node holds every entry in memory, and patterns and parts are tried on every value. */
+/** Every node holds every entry in memory, and each pattern and substring is tried on every value. */
 const MAX_ENTRIES: Record<EntryKind, number> = {
   block: 2_000_000,
   domain: 10_000_000,
@@ -70,13 +70,13 @@ const readers: Record<WarningListType, (text: string) => Entry[]> = {
 
 function readEntry(type: WarningListType, text: string): Entry[] {
   if (text.length > MAX_ENTRY_LENGTH) throw invalid(`It is longer than the limit of ${MAX_ENTRY_LENGTH} characters.`);
-  if (hasControlCharacter(text)) throw invalid("It holds control characters.");
+  if (hasControlCharacter(text)) throw invalid("It contains control characters.");
   return readers[type](text);
 }
 
 export interface WarningEntries {
   chunks: (EntryChunk & { size: number })[];
-  /** The first few of `rejectedCount`. */
+  /** The first few rejected lines. `rejectedCount` counts them all. */
   rejected: (WarningListEntry & { reason: string })[];
   rejectedCount: number;
 }

@@ -1,4 +1,4 @@
-// A list of known-good values: MISP's warning-list JSON, or a value a line.
+// Reads a list of known-good values: MISP's warning-list JSON, or text with one value on each line.
 
 import type { ByteSource } from "../../io/bytes.ts";
 import { splitJson } from "../../io/json-stream.ts";
@@ -10,7 +10,7 @@ import { withoutComment, withoutWrapping } from "../reading/comments.ts";
 
 export interface WarningListEntry {
   line: number;
-  /** As the list has it, trimmed: how it is matched depends on the list's type. */
+  /** The entry as the list has it, trimmed. How it is matched depends on the list's type. */
   text: string;
 }
 
@@ -43,7 +43,7 @@ async function* lineEntries(source: ByteSource): AsyncGenerator<WarningListEntry
   }
 }
 
-/** `maxBytes` bounds what a compressed file may grow to. */
+/** `maxBytes` is the largest size that a compressed file may have once it is unpacked. */
 export async function readWarningList(packed: ByteSource, maxBytes: number): Promise<WarningListFile> {
   const source = await unpack(packed, maxBytes);
   const head = await readHead(textOf(source), 1000);

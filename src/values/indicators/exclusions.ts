@@ -35,7 +35,7 @@ export class Exclusions {
     }
   }
 
-  /** The entry that excludes the value: itself, or a block that holds it. */
+  /** The entry that excludes the value: either the value itself, or a block that contains it. */
   find(type: IndicatorType, value: IndicatorValue): Exclusion | undefined {
     if (this.all.length === 0) return undefined;
     for (const key of value.keys) {

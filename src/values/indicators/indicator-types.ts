@@ -7,21 +7,21 @@ export interface Slot {
   field: string;
   /** Its name in the catalog, where that differs. */
   label?: string;
-  /** Completes "must be …". */
+  /** What a valid value looks like. A refusal puts this after the words "must be". */
   expected: string;
   normalise(text: string): string | undefined;
-  /** What stands in when it is not given. A slot without one is required. */
+  /** The value to use when none is given. A slot without a fallback is required. */
   fallback?: string;
   choices?: readonly string[];
 }
 
 export interface IndicatorType {
   name: string;
-  /** Path tokens. The catalog gives the first. */
+  /** The type's words in paths. The catalog shows the first one. */
   branches: readonly [string, ...string[]];
   entity: string;
   slots: readonly [Slot, ...Slot[]];
-  /** Each slot names the indicator by itself, as a file's hashes do. */
+  /** Any one slot is enough to identify the indicator, as with a file's hashes. */
   anySlotIdentifies?: boolean;
   /** Two values that differ only in letter case are two indicators. */
   caseMatters?: boolean;
@@ -80,7 +80,7 @@ export const EmailAddress: IndicatorType = {
   name: "EmailAddress",
   branches: ["emailAddresses"],
   entity: "emailAddress",
-  slots: [{ field: "address", expected: "a mail address such as name@example.com", normalise: toEmailAddress }],
+  slots: [{ field: "address", expected: "an email address such as name@example.com", normalise: toEmailAddress }],
   parsable: true,
   regexes: [String.raw`[^\s@]+@${HOST}`],
 };

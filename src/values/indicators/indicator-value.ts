@@ -1,4 +1,4 @@
-// An indicator's value: read from its fields or its summary, and keyed for the unique index.
+// Reads an indicator's value from its fields or its summary, and makes the keys for the unique index.
 import { createHash } from "node:crypto";
 import { attempt, invalid, Refusal } from "../errors.ts";
 import { fold, hasControlCharacter, quote, trim } from "../text.ts";
@@ -15,13 +15,13 @@ export interface IndicatorValue {
 export const SEPARATOR = " : ";
 export const DEFAULT_MAX_VALUE_LENGTH = 8192;
 
-/** PostgreSQL indexes about 2,700 bytes, so a key holds only this much of a value. */
+/** PostgreSQL can index only about 2,700 bytes, so a key holds at most this many characters of a value. */
 const KEY_LENGTH = 200;
 
 export const keyPrefix = (folded: string) =>
   folded.length > KEY_LENGTH ? [...folded.slice(0, 2 * KEY_LENGTH)].slice(0, KEY_LENGTH).join("") : folded;
 
-/** Starts with the folded text, so that one index serves both identity and search by prefix. */
+/** A key starts with the folded text, so that one index serves both exact lookups and searches by prefix. */
 export function keyOf(text: string, caseMatters = false): string {
   const folded = fold(text);
   const identity = caseMatters ? text : folded;
@@ -49,7 +49,7 @@ function readSlot(slot: Slot, input: unknown, name: string, maxLength: number): 
     if (slot.fallback === undefined) throw invalid(`${name} is required: ${slot.expected}.`);
     return slot.fallback;
   }
-  if (hasControlCharacter(text)) throw invalid(`${name} must hold no control characters; got ${quote(text)}.`);
+  if (hasControlCharacter(text)) throw invalid(`${name} must not contain control characters; got ${quote(text)}.`);
   const canonical = slot.normalise(text);
   if (canonical === undefined) throw invalid(`${name} must be ${slot.expected}; got ${quote(text)}.`);
   return canonical;
@@ -80,7 +80,7 @@ function readAnyOrder(type: IndicatorType, summary: string, name: string): Indic
     const canonical = type.slots[index]?.normalise(piece);
     if (!canonical) throw refuse();
     if (parts[index] && parts[index] !== canonical) {
-      throw invalid(`${name} holds two different ${type.slots[index]?.label} values: ${quote(summary)}.`);
+      throw invalid(`${name} has two different ${type.slots[index]?.label} values: ${quote(summary)}.`);
     }
     parts[index] = canonical;
   }
@@ -90,7 +90,7 @@ function readAnyOrder(type: IndicatorType, summary: string, name: string): Indic
 
 function splitSummary({ slots }: IndicatorType, summary: string): string[] {
   if (slots.length === 1) return [summary];
-  // A separator shares its spaces with its neighbour when the value between them is left out.
+  // When a middle value is left out, the two separators around it share one space.
   const pieces = summary.replace(" : : ", " :  : ").split(SEPARATOR);
   const last = slots.at(-1);
   const endsInChoice = pieces.length > 1 && last?.choices && last.normalise(trim(pieces.at(-1) ?? ""));
@@ -100,7 +100,7 @@ function splitSummary({ slots }: IndicatorType, summary: string): string[] {
   return [...head, ...tail];
 }
 
-/** Reads a value from one text, as in a path, a filter or a batch record. `name` is for the refusal. */
+/** Reads a value from one text, as in a path, a filter or a batch record. `name` is what a refusal calls it. */
 export function readSummary(
   type: IndicatorType,
   summary: string,
@@ -116,7 +116,7 @@ export function readSummary(
   );
 }
 
-/** As `readSummary`, for text that may well be of another type. */
+/** Like `readSummary`, but does not throw. Use it for text that may well be of another type. */
 export function trySummary(type: IndicatorType, summary: string): IndicatorValue | undefined {
   const value = attempt(() => readSummary(type, summary, "summary", Number.POSITIVE_INFINITY));
   return value instanceof Refusal ? undefined : value;

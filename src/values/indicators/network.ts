@@ -3,10 +3,10 @@ import { isIPv4, isIPv6 } from "node:net";
 import { domainToASCII } from "node:url";
 import ipaddr from "ipaddr.js";
 
-/** IPv6 in its short form, even when it maps an IPv4 address. */
+/** An IPv6 address in its short form. It stays IPv6 even if it maps an IPv4 address. */
 export function canonicalIPv6(text: string): string | undefined {
   if (!isIPv6(text) || text.includes("%")) return undefined;
-  // The URL parser writes RFC 5952 and, unlike ipaddr.js, does not take ::a.b.c.d for a mapped address.
+  // The URL parser writes the form of RFC 5952. Unlike ipaddr.js, it does not mistake ::a.b.c.d for a mapped address.
   return new URL(`http://[${text}]`).hostname.slice(1, -1);
 }
 
@@ -18,7 +18,7 @@ export function canonicalAddress(text: string): string | undefined {
   return address.isIPv4MappedAddress() ? address.toIPv4Address().toString() : short;
 }
 
-/** A canonical address or block as numbers. An address is a block of one. */
+/** A canonical address or block as numbers. An address counts as a block of one address. */
 export interface Block {
   bits: 32 | 128;
   prefix: number;
@@ -61,7 +61,10 @@ export function canonicalBlock(text: string): string | undefined {
 
 const LABELS = /^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$/;
 
-/** A name of one label or more, in lower case and punycode. Its last label is not a number, so it is not an address. */
+/**
+ * A name of one label or more, in lower case and punycode. The last label may not be a number, or it could be an
+ * address.
+ */
 export function canonicalName(text: string): string | undefined {
   if (text.length > 1000 || /[\s\p{Cc}%/\\?#@:]/u.test(text)) return undefined;
   const ascii = /^[!-~]*$/.test(text) ? text.toLowerCase() : domainToASCII(text);

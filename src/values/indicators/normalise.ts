@@ -8,7 +8,7 @@ const SPELLED: Record<string, string> = { dot: ".", at: "@" };
 /** Undoes the marks that keep a value from being clicked, such as `[.]` and `hxxp`. */
 export function refang(text: string): string {
   let plain = text;
-  // Text that was defanged twice reads "[[.]]". The bound keeps the work linear.
+  // Text that was defanged twice contains "[[.]]". Limiting the passes keeps the time linear in the text's length.
   for (let pass = 0; pass < 3 && /[[({]/.test(plain); pass++) {
     plain = plain.replace(DEFANGED, (mark) => SPELLED[mark.slice(1, -1).toLowerCase()] ?? mark.slice(1, -1));
   }
@@ -41,13 +41,15 @@ function urlHost(host: string): string | undefined {
     const address = canonicalIPv6(host.slice(1, -1));
     return address && `[${address}]`;
   }
-  // Lures write an address as one number, or in octal or hex; the spelling is part of the indicator.
+  // Phishing links may write an address as one number, or in octal or hex. That spelling is part of the indicator.
   const isNumeric = /^(0x[0-9a-f]{1,8}|\d{1,12})(\.(0x[0-9a-f]{1,8}|\d{1,12})){0,3}$/i.test(host);
   if (isNumeric) return URL.canParse(`http://${host}`) ? host.toLowerCase() : undefined;
   return canonicalName(host);
 }
 
-/** Only the scheme, the host and a default port change: a server may tell any other two spellings apart. */
+/**
+ * Normalises only the scheme, the host and a default port. A web server may treat any other difference as another URL.
+ */
 export function toUrl(text: string): string | undefined {
   const url = splitUrl(refang(text));
   const host = url && urlHost(url.host);

@@ -10,11 +10,11 @@ export interface CustomTypeDefinition {
   entity: string;
   labels: string[];
   casePreference: "upper" | "lower" | "sensitive";
-  /** The first value must match it whole. */
+  /** The whole of the first value must match this pattern. */
   regex?: string;
 }
 
-/** Compiles a user's pattern with an engine that never backtracks. The test is of the whole text. */
+/** Compiles a user's pattern with an engine that never backtracks. The pattern must match the whole text. */
 export function wholeMatcher(regex: string): (text: string) => boolean {
   try {
     const pattern = RE2JS.compile(regex);
@@ -39,7 +39,7 @@ export function customType({
   const main: Slot = {
     field: first,
     expected: regex === undefined ? "one line of text" : `text that matches ${regex}`,
-    // Either spelling may be the one that the pattern was written for.
+    // The pattern may have been written for the text either before or after its case is converted, so try both.
     normalise: (text) => (matches(text) || matches(recase(text)) ? recase(text) : undefined),
   };
   return {
@@ -73,21 +73,21 @@ export class TypeCatalog {
     return this.#byName.get(name) ?? this.#byName.get(fold(name)) ?? this.#byBranch.get(fold(name));
   }
 
-  /** For a type that a request or a record names. */
+  /** Finds the type that a request or a record names, or refuses the name. */
   named(name: string): IndicatorType {
     const type = this.find(name);
     if (type) return type;
     throw invalid(`type must be one of: ${this.all.map((known) => known.name).join(", ")}; got ${quote(name)}.`);
   }
 
-  /** For a stored row. A tombstone can outlive its type, and is then read as plain text. */
+  /** Finds the type of a stored row. A tombstone can outlive its type, and its value is then read as plain text. */
   stored(name: string): IndicatorType {
     const type = this.#byName.get(name);
     if (type?.name === name) return type;
     return customType({ name, branch: name, entity: name, labels: ["Value"], casePreference: "sensitive" });
   }
 
-  /** For a token in a path. */
+  /** Finds the type that a word in a path stands for. */
   atBranch(branch: string): IndicatorType {
     const type = this.#byBranch.get(fold(branch));
     if (type) return type;

@@ -10,7 +10,7 @@ import { type CustomTypeDefinition, customType } from "./type-catalog.ts";
 
 const WORD = "^[A-Za-z][A-Za-z0-9_-]{0,49}$";
 
-/** It stands in paths and as a JSON key, so it needs no escaping. */
+/** A branch or entity key is used in paths and as a JSON key, so it may have only characters that need no escaping. */
 const word = scalar("a letter and up to 49 more letters, digits, _ or -", { type: "string", pattern: WORD }, (input) =>
   typeof input === "string" && new RegExp(WORD).test(input) ? input : undefined,
 );
@@ -21,7 +21,7 @@ export const indicatorTypeFields = {
   entity: word,
   labels: listOf(line(100), 3).min(1, "a list of one to three labels"),
   casePreference: oneOf(["upper", "lower", "sensitive"]),
-  regex: text(2000).meta({ description: "RE2 syntax, for the whole first value. Empty means none." }),
+  regex: text(2000).meta({ description: "A pattern in RE2 syntax that the whole first value must match. Empty text means no pattern." }),
 };
 
 export const attributeTypeFields = {
@@ -34,32 +34,32 @@ export const attributeTypeFields = {
   }),
 };
 
-/** Words that paths and answers use where a type's own would stand. */
+/** Words that paths and answers already use in the places where a type's branch or entity key would go. */
 const FIXED_WORDS = [
   ...["bulk", "deleted", "observed", "indicator", "indicators", "group", "groups", "resultCount"],
   ...groupTypes.map(({ name }) => name),
 ];
 
-/** What requests, answers and batch records already say of an indicator. */
+/** The fields that indicators already have in requests, answers and batch records. */
 const INDICATOR_FIELDS = `id owner ownerName type summary dateAdded lastModified rating confidence webLink description
   source threatAssessRating threatAssessConfidence threatAssessScore observationCount lastObserved falsePositiveCount
   falsePositiveLastReported privateFlag active activeLocked tag attribute securityLabel size dnsActive whoisActive xid
   action flag1 flag2 intValue1 fileOccurrence associatedGroup associatedGroups associatedGroupXid associatedIndicators`;
 
-// The SDKs tell a built-in type by its value field, so those names are taken too.
+// The SDKs recognise a built-in type by the name of its value field, so those names are reserved too.
 const VALUE_FIELDS = builtInTypes.filter((type) => !type.casePreference).flatMap(({ slots }) => slots);
 const RESERVED_LABELS = new Set(
   [...INDICATOR_FIELDS.split(/\s+/), ...VALUE_FIELDS.map(({ field }) => field)].map(fold),
 );
 
-/** The SDKs make class names of these by dropping the spaces. */
+/** The SDKs turn type names into class names by dropping the spaces, so names are compared without them. */
 const squeezed = (name: string) => fold(name).replaceAll(" ", "");
 const namesOf = ({ name, entity, branches }: IndicatorType) => [name, entity, ...branches].map(squeezed);
 
 /** Refuses a definition with a bad pattern, or one that could be taken for something else. */
 export function checkTypeDefinition(definition: CustomTypeDefinition, others: readonly IndicatorType[]): void {
   customType(definition);
-  if (definition.name.includes(",")) throw invalid("A type's name must hold no comma, since lists of types do.");
+  if (definition.name.includes(",")) throw invalid("A type's name must not contain a comma, because commas separate the types in a list.");
   for (const field of ["name", "branch", "entity"] as const) {
     const wanted = definition[field];
     const holder = others.find((type) => namesOf(type).includes(squeezed(wanted)));
@@ -73,5 +73,5 @@ export function checkTypeDefinition(definition: CustomTypeDefinition, others: re
       throw invalid(`The label ${quote(label)} is the name of another field of indicators. Choose another.`);
     }
   }
-  if (new Set(definition.labels.map(fold)).size < definition.labels.length) throw invalid("The labels must differ.");
+  if (new Set(definition.labels.map(fold)).size < definition.labels.length) throw invalid("The labels must differ from each other.");
 }

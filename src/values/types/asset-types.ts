@@ -6,7 +6,7 @@ export interface AssetType {
   name: string;
   branch: string;
   entity: string;
-  /** Free text. The first is required, and is also the asset's name. */
+  /** Fields of free text. The first is required, and is also the asset's name. */
   fields: readonly [string, ...string[]];
 }
 
@@ -35,7 +35,7 @@ const assetTypes: readonly AssetType[] = [
 
 export const assetTypesOf = (kind: AssetType["kind"]) => assetTypes.filter((type) => type.kind === kind);
 
-/** By path token or by name. */
+/** Finds a type by its word in a path, or by its name. */
 export function findAssetType(kind: AssetType["kind"], word: string, by: "branch" | "name"): AssetType {
   const type = assetTypesOf(kind).find((known) => sameName(known[by], word));
   if (type) return type;

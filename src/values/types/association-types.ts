@@ -5,7 +5,7 @@ import { quote, sameName } from "../text.ts";
 export interface AssociationType {
   name: string;
   branch: string;
-  /** It runs from a File to its target. The others have no direction. */
+  /** A file action runs from a File to its target. Other links have no direction. */
   fileAction: boolean;
   /** One end has this type, and the other one of `others`. */
   one: string;

@@ -24,7 +24,7 @@ export const DESCRIPTION = "Description";
 export const SOURCE = "Source";
 export const MAX_ATTRIBUTE_LENGTH = 65_536;
 
-/** Only these two can be `displayed`, and then stand in for the item's field of that name. */
+/** Only these two types can be `displayed`. A displayed attribute is shown as the item's field of the same name. */
 export const isDisplayable = (type: string) => type === DESCRIPTION || type === SOURCE;
 
 const prose = { allowMarkdown: true, maxLength: MAX_ATTRIBUTE_LENGTH };
@@ -51,7 +51,7 @@ const builtIn: readonly AttributeType[] = [
   { name: "Course of Action Taken", description: "What was done about it.", ...prose },
 ].map((type, index) => ({ id: index + 1, system: true, ...type }));
 
-/** Added to a stored type's id, to keep it clear of the built-in ones. */
+/** Added to a custom type's id, so that it cannot collide with the id of a built-in type. */
 export const CUSTOM_ATTRIBUTE_TYPE_IDS = 1000;
 
 export function ruleMatcher({ type, text }: ValidationRule): (value: string) => boolean {
@@ -74,7 +74,9 @@ export class AttributeCatalog {
     return this.#byName.get(fold(name));
   }
 
-  /** Refuses an unknown type, or a value that breaks its type's rules. Gives the type's own spelling. */
+  /**
+   * Refuses an unknown type, or a value that breaks its type's rules. Returns the type's name as the catalog spells it.
+   */
   check(name: string, value: string): string {
     const type = this.find(name);
     if (!type) {

@@ -9,11 +9,11 @@ export interface GroupType {
   name: string;
   branch: string;
   entity: string;
-  /** Beyond `name`. */
+  /** The type's own fields, apart from `name`. */
   fields: Record<string, z.ZodType<string | number | boolean>>;
   requiredOnCreate?: readonly string[];
   requiredOnUpdate?: readonly string[];
-  /** What a new group starts with. */
+  /** The default values of a new group. */
   defaults?: Record<string, string | boolean>;
   /** The media type of its download, if it holds a file. */
   contentType?: "application/octet-stream" | "text/plain";
@@ -30,7 +30,7 @@ export const INCIDENT_STATUSES = [
   "Rejected",
   "Deleted",
 ] as const;
-/** What tcex gives an event. Only the TC dialect takes them. */
+/** The statuses that tcex gives an event. Only the TC dialect accepts them. */
 export const SDK_EVENT_STATUSES = ["Needs Review", "False Positive", "No Further Action", "Escalated"] as const;
 const DOCUMENT_STATUSES = ["Success", "Awaiting Upload", "In Progress", "Failed", "None"] as const;
 

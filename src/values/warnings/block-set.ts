@@ -1,6 +1,6 @@
 import { type Block, widen } from "../indicators/network.ts";
 
-/** As one number, which sorts by first address, and a wider block before those inside it. */
+/** Packs a block into one number. These sort by first address, with a wider block before the blocks inside it. */
 const pack = ({ first, prefix }: Block) => (first << 8n) | BigInt(prefix);
 
 function unpack(bits: Block["bits"], packed: bigint): Block {
@@ -8,7 +8,9 @@ function unpack(bits: Block["bits"], packed: bigint): Block {
   return widen({ bits, prefix: bits, first, last: first }, Number(packed & 0xffn));
 }
 
-/** Blocks either nest or are apart, so dropping the inner ones leaves them in order of both ends. */
+/**
+ * Two blocks either nest or do not overlap. Once the inner ones are dropped, the rest are sorted by both of their ends.
+ */
 function outermost(bits: Block["bits"]) {
   let covered = -1n;
   return (packed: bigint) => {
@@ -36,7 +38,7 @@ export class BlockSet {
     this.#added = { 32: [], 128: [] };
   }
 
-  /** A member that holds the block, or lies inside it. */
+  /** Finds a block of the set that contains the given block, or lies inside it. */
   overlapping({ bits, first, last }: Block): Block | undefined {
     const [sorted, beyond] = [this.#sorted[bits], (last + 1n) << 8n];
     let [low, high] = [0, sorted.length];

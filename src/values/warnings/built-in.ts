@@ -6,7 +6,7 @@ const BLOCKS = [
   ...["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"],
   ...["127.0.0.0/8", "::1/128"],
   ...["169.254.0.0/16", "fe80::/10"],
-  // "No address" and "every address", which hosts files and careless feeds are full of.
+  // These mean "no address" and "every address". Hosts files and careless feeds are full of them.
   ...["0.0.0.0/32", "::/128", "255.255.255.255/32"],
 ];
 const DOMAINS = ["localhost", "localhost.localdomain"];
@@ -14,7 +14,10 @@ const DOMAINS = ["localhost", "localhost.localdomain"];
 const isSuffix = (name: string) =>
   getPublicSuffix(name, { allowPrivateDomains: true, extractHostname: false, validateHostname: false }) === name;
 
-/** A rule such as `*.compute-1.amazonaws.com` makes a suffix of each customer's own host, which may well be blocked. */
+/**
+ * A rule such as `*.compute-1.amazonaws.com` makes each customer's own host a suffix, but such a host may well need
+ * blocking.
+ */
 function isBareSuffix(host: string): boolean {
   if (!isSuffix(host)) return false;
   const parent = host.slice(host.indexOf(".") + 1);

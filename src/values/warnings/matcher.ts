@@ -5,15 +5,17 @@ import { BlockSet } from "./block-set.ts";
 import { PackedSet } from "./packed-set.ts";
 import type { Subject } from "./subject.ts";
 
-/** MISP's words for how a list is read, and `mixed`, in which the shape of each entry decides. */
+/** MISP's names for the ways to read a list, plus `mixed`, in which each entry is read according to its shape. */
 export const WARNING_LIST_TYPES = ["mixed", "cidr", "hostname", "string", "substring", "regex"] as const;
 export type WarningListType = (typeof WARNING_LIST_TYPES)[number];
 
-/** What an entry matches: an overlapping block, a domain with all below it, one value, a part of one, or a pattern. */
+/**
+ * What an entry matches: an overlapping block, a domain and the names below it, one value, a substring, or a pattern.
+ */
 export type EntryKind = "block" | "domain" | "exact" | "substring" | "regex";
 
 export interface Matcher {
-  /** The entry that the subject hits, if any does. */
+  /** The entry that matches the value, if there is one. */
   find(subject: Subject): string | undefined;
 }
 
@@ -56,7 +58,7 @@ function exactValues(count: number): KindMatcher {
   };
 }
 
-/** Entries are filed under their first few characters, so a value is not compared with every one. */
+/** Entries are indexed by their first few characters, so that a value need not be compared with all of them. */
 function substrings(): KindMatcher {
   const byStart = new Map<string, string[]>();
   const lengths = new Set<number>();
@@ -90,7 +92,7 @@ function patterns(): KindMatcher {
     },
     seal: () => set.compile(),
     find({ texts, folded, host }) {
-      // Hashes are stored in upper case, and patterns for them are mostly written in lower.
+      // Hashes are stored in upper case, but patterns for them are mostly written in lower case.
       for (const text of new Set([...texts, ...folded, ...(host ? [host] : [])])) {
         const [index] = set.match(text);
         if (index !== undefined) return sources[index];

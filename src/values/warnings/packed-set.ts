@@ -1,4 +1,4 @@
-/** A chunk's offsets fit this many bits, which leaves the rest of a slot for the chunk's number. */
+/** An offset in a chunk needs this many bits. The remaining bits of a slot hold the chunk's number. */
 const OFFSET_BITS = 17;
 const LINE_FEED = 10;
 
@@ -10,12 +10,12 @@ function hash(text: string): number {
 }
 
 /**
- * A set of lines that stay inside the chunks of text that they came in. A million domains take their
- * own bytes and an 8 MB table, where a `Set` would hold a million objects for the collector to walk.
+ * A set of lines that stay inside the chunks of text that they came in. A million domains take their own bytes plus an
+ * 8 MB table. A `Set` would hold a million objects, which the garbage collector would have to walk.
  */
 export class PackedSet {
   readonly #chunks: string[] = [];
-  /** Open addressing. A slot holds the place of a line plus one, or 0. */
+  /** A hash table with open addressing. A slot holds the position of a line plus one, or 0 if it is empty. */
   readonly #slots: Uint32Array;
 
   /** `capacity` is the most lines that will be added. */

@@ -4,7 +4,7 @@ import { type Block, isAddress, toBlock } from "../indicators/network.ts";
 import { hostOfUrl } from "../indicators/normalise.ts";
 import { fold } from "../text.ts";
 
-/** A value as warning lists see it. It is made once, however many lists there are. */
+/** A value in the forms that warning lists match against. It is prepared once, however many lists there are. */
 export interface Subject {
   /** The value as it is stored, or each of a file's hashes. */
   texts: string[];

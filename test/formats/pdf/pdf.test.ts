@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { writePdf } from "../../../src/formats/pdf/document.ts";
+import { writePdf } from "../../../src/formats/pdf/write-pdf.ts";
 import { Typeface } from "../../../src/formats/pdf/fonts.ts";
 import { collect } from "../../../src/io/bytes.ts";
 import { hasTool } from "../../support/tools.ts";

@@ -14,7 +14,7 @@ import { type Item, KINDS, linkable, shownName, useToItem } from "../item.ts";
 import { addNeighbours, addNode, zoomToFit } from "./drawing.ts";
 import { graphStyle, kindLooks } from "./style.ts";
 
-/** Of each kind, at each click. More would be a ball of wool. */
+/** How many neighbours of each kind a click adds. More would make the graph unreadable. */
 const NEIGHBOURS_AT_ONCE = 12;
 
 export function Graph({ root }: { root: Item }) {

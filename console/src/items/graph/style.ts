@@ -1,7 +1,7 @@
 import type { StylesheetJson } from "cytoscape";
 import type { Kind } from "../item.ts";
 
-/** Shape repeats what colour says. */
+/** Each kind has a shape as well as a colour, for those who cannot tell the colours apart. */
 export const kindLooks = {
   indicator: { color: "#4c6ef5", shape: "ellipse", glyph: "●" },
   group: { color: "#f76707", shape: "round-rectangle", glyph: "■" },

@@ -51,20 +51,20 @@ const formats: { label: string; extension: string; only?: Kind; write(kind: Kind
       }),
   },
   {
-    label: "A value a line",
+    label: "One value per line",
     extension: "txt",
     only: "indicator",
     write: (_kind, items) => lines(items.map(({ name }) => name)),
   },
   {
-    label: "A value a line, defanged",
+    label: "One value per line, defanged",
     extension: "txt",
     only: "indicator",
     write: (_kind, items) => lines(items.map(shownName)),
   },
 ];
 
-/** A private indicator never leaves, here as everywhere. */
+/** Private indicators are never exported. */
 export function ExportMenu({ kind, label, load }: { kind: Kind; label: string; load(): Promise<Item[]> | Item[] }) {
   const saving = useMutation({
     async mutationFn({ extension, write }: (typeof formats)[number]) {

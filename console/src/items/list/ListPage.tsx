@@ -25,7 +25,7 @@ const PURPOSES: Record<Kind, [what: string, next: string]> = {
   task: ["Work to be done, by whom and by when.", "Create a task here, or from the page of the item that it is about."],
   victim: [
     "People and organizations that were targeted.",
-    "Create a victim, give it an asset such as a mail address, and link it to an incident.",
+    "Create a victim, give it an asset such as an email address, and link it to an incident.",
   ],
 };
 

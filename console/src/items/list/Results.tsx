@@ -31,7 +31,7 @@ export function Results({ kind, path, query, empty }: { kind: Kind; path: string
   const page = Math.max(1, Math.floor(Number(params.page)) || 1);
   const order = params.order === "oldest" ? "oldest" : "newest";
   const ordered = { ...query, ...WITH_METADATA, order };
-  // The total may take longer than the page, so it is asked for apart.
+  // Counting may take longer than fetching the page, so the total is fetched separately.
   const total = useCount(path, query);
   const list = useList<ItemFields>(
     path,

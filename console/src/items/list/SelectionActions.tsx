@@ -46,7 +46,7 @@ export function SelectionActions({ kind, items, clear }: { kind: Kind; items: It
   const remove = () =>
     dialogs.confirm(
       `Delete ${these}?`,
-      "Their attributes, tags and links go with them. This cannot be undone.",
+      "Their attributes, tags and links are deleted with them. This cannot be undone.",
       "Delete",
       () => each("Deleted", (item) => api.delete(item.path)),
     );

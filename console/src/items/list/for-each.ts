@@ -6,7 +6,9 @@ import { type Item, shownName } from "../item.ts";
 
 const AT_ONCE = 4;
 
-/** Changes each item, with progress on the screen. One failure stops no other, and the error tells how far it got. */
+/**
+ * Changes each item, and shows the progress. A failure does not stop the others, and the error says how many succeeded.
+ */
 export async function forEachItem(
   items: readonly Item[],
   done: string,

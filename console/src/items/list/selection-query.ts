@@ -4,7 +4,7 @@ import type { Params } from "../../lib/address.ts";
 import { filter } from "../../lib/format.ts";
 import { type Kind, listPath } from "../item.ts";
 
-/** Each narrows a list by a prefix of its path, so only one can hold at a time. */
+/** Each of these narrows a list through a prefix of its path, so only one can be used at a time. */
 const NARROWINGS = { tag: "tags", label: "securityLabels", import: "imports", feed: "feeds" };
 
 export const NO_NARROWING: Params = { tag: undefined, label: undefined, import: undefined, feed: undefined };
@@ -15,10 +15,10 @@ export const isFiltered = ({ owner: _owner, page: _page, order: _order, ...filte
 const DAY = 86_400_000;
 const HOUR = DAY / 24;
 
-/** To the hour, so that the same filter makes the same request for a while. */
+/** Rounded to the hour, so that the same filter makes the same request for a while. */
 export const daysAgo = (days: number) => new Date(Math.floor(Date.now() / HOUR) * HOUR - days * DAY).toISOString();
 
-/** The API has no "at least". */
+/** The API has no operator for "at least". */
 const atLeast = (name: string, least: string | undefined, step: number) =>
   filter(`${name}>`, least && Number(least) - step);
 
@@ -41,7 +41,7 @@ function filtersOf(kind: Kind, { q, days, rating, confidence, state, status, ass
   return [filter(kind === "indicator" ? "summary^" : "name^", q?.trim()), ...byKind[kind]].flat();
 }
 
-/** The request for what the address asks of a list. */
+/** The API request for the filters that are in the page's address. */
 export function selectionQuery(catalog: Catalog, kind: Kind, params: Params): { path: string; query: Query } {
   const [name = "", resource] = Object.entries(NARROWINGS).find(([name]) => params[name]) ?? [];
   const within = resource ? path`/${resource}/${params[name] ?? ""}` : "";

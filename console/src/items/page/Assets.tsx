@@ -14,7 +14,7 @@ import type { Item } from "../item.ts";
 type Asset = Values & { id: number; type: string; name: string };
 
 const WORDS: Record<string, string> = {
-  EmailAddress: "Mail address",
+  EmailAddress: "Email address",
   NetworkAccount: "Network account",
   SocialNetwork: "Social network",
   WebSite: "Web site",
@@ -84,7 +84,7 @@ export function Assets({ item }: { item: Item }) {
   ];
   const empty =
     kind === "victimAsset"
-      ? "None yet. A victim needs one, such as a mail address, before it can be linked."
+      ? "None yet. A victim needs one, such as an email address, before it can be linked."
       : "No handle, number or URL is known for this adversary.";
   return (
     <Panel

@@ -56,7 +56,7 @@ function useAttributeDialogs(item: Item) {
         async submit(values) {
           const { id } = await api.post<Attribute>(all, values);
           await setLabels(id, [], values).catch(async (error) => {
-            // It must not stay without the label that was to hide it.
+            // If the label cannot be added, the attribute must not be left visible without it.
             await api.delete(`${all}/${id}`);
             throw error;
           });
@@ -68,7 +68,7 @@ function useAttributeDialogs(item: Item) {
         fields: fieldsFor(type),
         initial: { value, source, labels: before },
         action: "Save",
-        // Labels first, so that new text never stands under a weaker label than it was given.
+        // Labels are saved first, so that the new text is never stored under a weaker label than the user chose.
         submit: (values) => setLabels(id, before, values).then(() => api.put(`${all}/${id}`, values)),
       });
     },

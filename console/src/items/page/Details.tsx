@@ -83,7 +83,7 @@ export function Details({ item }: { item: Item }) {
   ];
   const own = ownFields(catalog, kind, type);
   const editable = kind === "indicator" ? [...own, ...indicatorState] : [nameField, ...own];
-  // The API wants these again in every change.
+  // The API requires these fields in every update.
   const repeated =
     kind === "victim"
       ? { name: item.name }

@@ -31,7 +31,7 @@ function Actions({ item }: { item: Item }) {
   const remove = () =>
     dialogs.confirm(
       `Delete this ${kind}?`,
-      `${shownName(item)}\n\nIts attributes, tags and links go with it. This cannot be undone.`,
+      `${shownName(item)}\n\nIts attributes, tags and links are deleted with it. This cannot be undone.`,
       "Delete",
       async () => {
         await api.delete(item.path);

@@ -29,7 +29,7 @@ export function Sightings({ item }: { item: Item }) {
     });
   const dispute = () =>
     dialogs.form("Report a false positive", {
-      lead: "Each user has one vote a day. Votes lower the threat score; to stop blocking the value, switch off Active.",
+      lead: "Each user has one vote a day. Votes lower the threat score. To stop blocking the value, switch off Active.",
       action: "Report",
       submit: () => api.post(`${item.path}/falsePositive`),
     });

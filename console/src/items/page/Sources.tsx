@@ -14,7 +14,7 @@ import type { Item } from "../item.ts";
 
 function SourceRow({ source: { id, kind, name, live, firstSeen, lastSeen, expires } }: { source: Source }) {
   const { canEdit, clearance } = useOwner();
-  // Only these can open the imports of others.
+  // Only these users may open the imports of others.
   const opensImports = canEdit && clearance === "red";
   const href = kind === "import" ? `/imports/${id}` : path`/feeds/${name}`;
   return (

@@ -25,7 +25,7 @@ export function usePublish(group: Item) {
   const labels = useList<Label>("/securityLabels", {}, { enabled: group.kind === "group" }).data?.rows ?? [];
   return () =>
     dialogs.form("Publish this group", {
-      lead: "It goes with the groups and indicators that are linked to it. Private indicators stay behind.",
+      lead: "The groups and indicators that are linked to it are published with it. Private indicators are left out.",
       fields: [
         {
           name: "targetOwner",

@@ -7,7 +7,8 @@ import { highestLevel, itemChunks, type Selection } from "../../../core/query/in
 import { download, fileOfType, route } from "../../../core/routes/index.ts";
 import type { ItemRow, LabelRow } from "../../../db/tables.ts";
 import { taskFieldsOf } from "../../../features/tasks/index.ts";
-import { type PdfBlock, type PdfDocument, type PdfSection, writePdf } from "../../../formats/pdf/document.ts";
+import type { PdfBlock, PdfDocument, PdfSection } from "../../../formats/pdf/document.ts";
+import { writePdf } from "../../../formats/pdf/write-pdf.ts";
 import { findTlpLabel, TLP_LABELS } from "../../../values/access.ts";
 import type { ItemKind } from "../../../values/items.ts";
 import { formatDay, formatSeconds } from "../../../values/time.ts";
