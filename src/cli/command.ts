@@ -69,7 +69,9 @@ function connect(file: string, isDefault: boolean): Client {
   if (!URL.canParse(url) || new URL(url).protocol !== "https:")
     throw new Error(`The url in ${file} is not an HTTPS address. Write it as https://HOST:PORT.`);
   if (caFile && !existsSync(caFile))
-    throw new Error(`The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and set caFile to the copy's path.`);
+    throw new Error(
+      `The caFile in ${file} is not on this machine. Copy ${caFile} from the server, and set caFile to the copy's path.`,
+    );
   return new CommandClient(credentials);
 }
 

@@ -15,7 +15,10 @@ const HINTS: [RegExp, string][] = [
   [/^[^"]*\bno block list "/, '"threatkeep list list" shows the block lists.'],
   [/^[^"]*\bno warning list "/, '"threatkeep warninglist list" shows the warning lists.'],
   [/^The name ".*" is taken by another block list\.$/, 'To change that list, use "threatkeep list set".'],
-  [/^[^"]* the setting feedsAllowPrivate\./, 'The command for that is "threatkeep setting set feedsAllowPrivate true".'],
+  [
+    /^[^"]* the setting feedsAllowPrivate\./,
+    'The command for that is "threatkeep setting set feedsAllowPrivate true".',
+  ],
   [/^This file is not a threatkeep backup\./, 'Give a file that "threatkeep backup" wrote.'],
 ];
 

@@ -52,7 +52,10 @@ export function parseFilters<F extends FilterField>(
   }
   return expressions.map((expression) => {
     const [, written = "", operator, value = ""] = EXPRESSION.exec(expression) ?? [];
-    if (!operator) throw invalid(`A filter must be a name, then one of the operators = < > ^ !, then a value; got ${quote(expression)}.`);
+    if (!operator)
+      throw invalid(
+        `A filter must be a name, then one of the operators = < > ^ !, then a value; got ${quote(expression)}.`,
+      );
     const [name, field] = Object.entries(fields).find(([known]) => sameName(known, written)) ?? [];
     if (!name || !field) {
       throw invalid(`There is no filter ${quote(written)} here. The filters are: ${Object.keys(fields).join(", ")}.`);

@@ -55,8 +55,11 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
       submit: (values) => save(member.userName, values),
     });
   const removeMember = ({ userName }: Member) =>
-    dialogs.confirm(`Remove ${userName} from ${name}?`, "They lose access to its data at once.", "Remove the member", () =>
-      api.delete(memberAt(userName)),
+    dialogs.confirm(
+      `Remove ${userName} from ${name}?`,
+      "They lose access to its data at once.",
+      "Remove the member",
+      () => api.delete(memberAt(userName)),
     );
 
   const columns: Column<Member>[] = [
@@ -107,7 +110,8 @@ export function Owners() {
     <>
       <Group justify="space-between">
         <Muted>
-          All data lives in an owner. Each user belongs to one organization, and organizations share data in communities.
+          All data lives in an owner. Each user belongs to one organization, and organizations share data in
+          communities.
         </Muted>
         <SmallButton onClick={add}>New owner</SmallButton>
       </Group>

@@ -81,7 +81,12 @@ function useUserDialogs() {
         fields: [
           ...nameFields,
           ...accessFields,
-          { name: "pseudonym", label: "Pseudonym", required: true, hint: "The name to show in owners whose members are anonymous." },
+          {
+            name: "pseudonym",
+            label: "Pseudonym",
+            required: true,
+            hint: "The name to show in owners whose members are anonymous.",
+          },
           { name: "countsObservations", label: "Their observations and false positives count", kind: "switch" },
           adminField,
           {

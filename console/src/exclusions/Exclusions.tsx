@@ -56,7 +56,8 @@ export function Exclusions() {
   ];
   const empty = (
     <Empty icon={IconShieldCheck} title="Nothing is excluded">
-      Exclude your own addresses and domains, so that nobody can make them indicators and they never appear on a block list.
+      Exclude your own addresses and domains, so that nobody can make them indicators and they never appear on a block
+      list.
     </Empty>
   );
   return (

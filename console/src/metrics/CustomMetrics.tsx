@@ -84,8 +84,11 @@ function MetricRow({ metric }: { metric: Metric }) {
       submit: (values) => api.post(`/customMetrics/${id}/data`, filled(values)),
     });
   const remove = () =>
-    dialogs.confirm(`Delete the metric ${name}?`, "Its values are deleted with it. This cannot be undone.", "Delete", () =>
-      api.delete(`/customMetrics/${id}`),
+    dialogs.confirm(
+      `Delete the metric ${name}?`,
+      "Its values are deleted with it. This cannot be undone.",
+      "Delete",
+      () => api.delete(`/customMetrics/${id}`),
     );
   return (
     <div>

@@ -23,7 +23,8 @@ const show = (types: AttributeType[]) =>
   });
 
 function ruleFrom({ regex, choice }: Options) {
-  if (choice?.some((one) => one.includes(";"))) throw new Error("A choice cannot contain a semicolon. Use --regex instead.");
+  if (choice?.some((one) => one.includes(";")))
+    throw new Error("A choice cannot contain a semicolon. Use --regex instead.");
   if (choice) return { name: "Choices", type: "SelectOne", text: choice.join(";") };
   return regex === undefined ? undefined : { name: "Pattern", type: "Regex", text: regex };
 }
@@ -42,7 +43,9 @@ const withOptions = (command: Command) =>
     .option("--no-markdown", "its values are plain text")
     .option("--max-length <characters>", "the longest value")
     .option("--regex <pattern>", "a pattern that the whole value must match; empty for no rule")
-    .addOption(new Option("--choice <value>", "an allowed value; may be repeated").argParser(repeatable).conflicts("regex"));
+    .addOption(
+      new Option("--choice <value>", "an allowed value; may be repeated").argParser(repeatable).conflicts("regex"),
+    );
 
 export function attributeTypeCommand(program: Command): void {
   const command = program.command("attribute-type").description("manage attribute types");

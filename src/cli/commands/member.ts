@@ -13,7 +13,10 @@ export interface Member {
 
 export const roleOption = () => new Option("--role <role>", ROLES.join(", ")).makeOptionMandatory();
 export const clearanceOption = () =>
-  new Option("--clearance <level>", `the highest TLP level that the user may see: ${CLEARANCES.join(", ")} (red for a new member)`);
+  new Option(
+    "--clearance <level>",
+    `the highest TLP level that the user may see: ${CLEARANCES.join(", ")} (red for a new member)`,
+  );
 
 const show = (members: Member[]) =>
   table(members, {

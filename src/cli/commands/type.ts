@@ -44,7 +44,9 @@ function withOptions(command: Command, isNew: boolean): Command {
   return command
     .addOption(needed("--branch <word>", "its word in paths, such as wallets"))
     .addOption(needed("--entity <word>", "its key in answers, such as wallet"))
-    .addOption(needed("--label <name>", "the name of a value field; may be given up to three times").argParser(repeatable))
+    .addOption(
+      needed("--label <name>", "the name of a value field; may be given up to three times").argParser(repeatable),
+    )
     .option("--case <case>", "upper, lower or sensitive (the default)")
     .option("--regex <pattern>", "a pattern that the whole first value must match; empty to allow any value");
 }

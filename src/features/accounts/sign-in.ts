@@ -68,7 +68,12 @@ class SignIns {
     return outcome === "right" && account ? { account } : WRONG;
   }
 
-  async #checkPassword(actor: Actor, attempt: Attempt, hash: string | undefined, digest: string): Promise<PasswordCheck> {
+  async #checkPassword(
+    actor: Actor,
+    attempt: Attempt,
+    hash: string | undefined,
+    digest: string,
+  ): Promise<PasswordCheck> {
     const { address, password } = attempt;
     const name = fold(attempt.userName.slice(0, LONGEST_NAME));
     const wait = this.#throttle.admit(name, address, Date.now());

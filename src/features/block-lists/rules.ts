@@ -23,7 +23,7 @@ import { clearanceAt } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { quote } from "../../values/text.ts";
-import { subjectOf } from "../../values/warnings/subject.ts";
+import { subjectOf } from "../../values/warnings/checked-value.ts";
 import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
 

@@ -7,7 +7,7 @@ import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import { groupBy } from "../../values/items.ts";
 import { hasControlCharacter, trim } from "../../values/text.ts";
-import { subjectOf } from "../../values/warnings/subject.ts";
+import { subjectOf } from "../../values/warnings/checked-value.ts";
 import { currentWarnings, type Warning, type Warnings } from "../warning-lists/index.ts";
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 

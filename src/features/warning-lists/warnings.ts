@@ -6,8 +6,8 @@ import type { Actor } from "../../core/access/index.ts";
 import type { Store, TableReader } from "../../core/storage/index.ts";
 import { snapshotTables } from "../../core/storage/index.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
+import type { Subject } from "../../values/warnings/checked-value.ts";
 import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
-import type { Subject } from "../../values/warnings/subject.ts";
 
 export interface Warning {
   list: string;

@@ -21,7 +21,9 @@ export const indicatorTypeFields = {
   entity: word,
   labels: listOf(line(100), 3).min(1, "a list of one to three labels"),
   casePreference: oneOf(["upper", "lower", "sensitive"]),
-  regex: text(2000).meta({ description: "A pattern in RE2 syntax that the whole first value must match. Empty text means no pattern." }),
+  regex: text(2000).meta({
+    description: "A pattern in RE2 syntax that the whole first value must match. Empty text means no pattern.",
+  }),
 };
 
 export const attributeTypeFields = {
@@ -59,7 +61,8 @@ const namesOf = ({ name, entity, branches }: IndicatorType) => [name, entity, ..
 /** Refuses a definition with a bad pattern, or one that could be taken for something else. */
 export function checkTypeDefinition(definition: CustomTypeDefinition, others: readonly IndicatorType[]): void {
   customType(definition);
-  if (definition.name.includes(",")) throw invalid("A type's name must not contain a comma, because commas separate the types in a list.");
+  if (definition.name.includes(","))
+    throw invalid("A type's name must not contain a comma, because commas separate the types in a list.");
   for (const field of ["name", "branch", "entity"] as const) {
     const wanted = definition[field];
     const holder = others.find((type) => namesOf(type).includes(squeezed(wanted)));
@@ -73,5 +76,6 @@ export function checkTypeDefinition(definition: CustomTypeDefinition, others: re
       throw invalid(`The label ${quote(label)} is the name of another field of indicators. Choose another.`);
     }
   }
-  if (new Set(definition.labels.map(fold)).size < definition.labels.length) throw invalid("The labels must differ from each other.");
+  if (new Set(definition.labels.map(fold)).size < definition.labels.length)
+    throw invalid("The labels must differ from each other.");
 }

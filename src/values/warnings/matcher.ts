@@ -2,8 +2,8 @@
 import { RE2Set } from "re2js";
 import { formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
 import { BlockSet } from "./block-set.ts";
+import type { Subject } from "./checked-value.ts";
 import { PackedSet } from "./packed-set.ts";
-import type { Subject } from "./subject.ts";
 
 /** MISP's names for the ways to read a list, plus `mixed`, in which each entry is read according to its shape. */
 export const WARNING_LIST_TYPES = ["mixed", "cidr", "hostname", "string", "substring", "regex"] as const;

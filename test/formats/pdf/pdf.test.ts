@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { writePdf } from "../../../src/formats/pdf/write-pdf.ts";
 import { Typeface } from "../../../src/formats/pdf/fonts.ts";
+import { writePdf } from "../../../src/formats/pdf/write-pdf.ts";
 import { collect } from "../../../src/io/bytes.ts";
 import { hasTool } from "../../support/tools.ts";
 
