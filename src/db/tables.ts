@@ -39,7 +39,7 @@ export interface ItemRow extends Guarded {
   last_false_positive: Millis | null;
   /** The victim or adversary of an asset. */
   parent_id: number | null;
-  /** When a job must next look at it. */
+  /** When a job must next process it, such as for a task's deadline. */
   wake_at: Millis | null;
   /** An indicator's summary, or any other item's name. */
   name: string;
@@ -53,7 +53,7 @@ export interface ItemRow extends Guarded {
 export interface TombstoneRow extends Guarded, Pick<ItemRow, "kind" | "type" | "date_added" | "name" | "fields"> {
   changed_at: Stamp;
   item_id: number;
-  /** `hidden` marks an item that still exists, but that some who could see it no longer can. */
+  /** `hidden` marks an item that still exists, but that has become hidden from some users who could see it before. */
   reason: "deleted" | "hidden";
   key1: string | null;
   key2: string | null;
@@ -79,7 +79,7 @@ export interface TagRow {
   name: string;
   name_key: string;
   description: string | null;
-  /** Made or described on purpose, so it shows even to those who see no item that carries it. */
+  /** A user created or described it explicitly, so it is visible even to those who see no item that carries it. */
   declared: Flag;
 }
 
@@ -121,7 +121,7 @@ export interface JobRow {
   run_at: Millis;
   lease: string | null;
   lease_until: Millis | null;
-  /** Starts since it last made progress. */
+  /** How often it was started since it last made progress. */
   attempts: number;
   input: string;
   progress: string | null;
@@ -131,7 +131,7 @@ export interface JobRow {
 }
 
 export interface FeedRow {
-  /** Also that of its `source`. */
+  /** This is also the id of its `source`. */
   id: number;
   owner_id: number;
   name: string;
@@ -143,9 +143,9 @@ export interface FeedRow {
   every: number;
   paused: Flag;
   next_run_at: Millis;
-  /** In a row. */
+  /** The number of failed runs in a row. */
   failures: number;
-  /** The `GoodRun` of `store/intake/feeds.ts`, as JSON. */
+  /** The `GoodRun` of `features/feeds/feeds.ts`, as JSON. */
   last_good: string | null;
 }
 
@@ -156,7 +156,7 @@ export interface BlockListRow {
   name_key: string;
   /** Its clearance. */
   level: number;
-  /** The `ListDefinition` of `store/block-lists/definitions.ts`, as JSON. */
+  /** The `ListDefinition` of `features/block-lists/definitions.ts`, as JSON. */
   definition: string;
   /** Encrypted, so that an admin can see the address again. */
   token: string;
@@ -191,7 +191,7 @@ export const INSTANCE = 0;
 export interface Tables {
   installation: {
     id: 1;
-    /** Rises with every change to what `store/directory.ts` caches. */
+    /** Rises with every change to what `core/access/directory.ts` caches. */
     revision: number;
     last_write: Stamp;
     key_check: string;
@@ -225,7 +225,9 @@ export interface Tables {
   membership: { account_id: number; owner_id: number; role: Role; clearance: number };
   /** `secret` is an encrypted key for `api`, and a password's hash otherwise. */
   credential: { account_id: number; kind: CredentialKind; access_id: string | null; secret: string };
-  /** A console session, or a link that sets a first password. It holds while `password_mark` fits the password. */
+  /**
+   * A console session, or a link that sets a first password. It is valid while `password_mark` matches the password.
+   */
   session: {
     token_hash: string;
     purpose: "session" | "link";
@@ -276,7 +278,7 @@ export interface Tables {
   link: { from_id: number; to_id: number; association: string };
   /** One with a target is `complete` once its copies are there. */
   publication: { id: number; item_id: number; target_owner: string | null; complete: Flag; created_at: Millis };
-  /** An item as it was published. `snapshot` is the `Snapshot` of `store/publishing/snapshots.ts` as JSON. */
+  /** An item as it was published. `snapshot` is the `Snapshot` of `core/publishing/snapshots.ts` as JSON. */
   publication_member: {
     publication_id: number;
     position: number;
@@ -320,7 +322,7 @@ export interface Tables {
 
   job: JobRow;
   job_error: { job_id: number; position: number; line: number | null; text: string; reason: string };
-  /** One with neither an item nor a job is still being uploaded, or was abandoned. */
+  /** A blob with neither an item nor a job is still being uploaded, or was abandoned. */
   blob: { id: number; size: number; item_id: number | null; job_id: number | null; touched_at: Millis };
   blob_chunk: { blob_id: number; position: number; bytes: Buffer };
 }

@@ -21,13 +21,13 @@ import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { useHrefInOwner } from "../ui/OwnerLink.tsx";
 
-type Entry = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
+type MenuLink = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
 
 export function Navigation({ onFollow }: { onFollow(): void }) {
   const { canEdit, canAdminister } = useOwner();
   const { instanceAdmin } = useSession().user;
   const inOwner = useHrefInOwner();
-  const sections: Record<string, Entry[]> = {
+  const sections: Record<string, MenuLink[]> = {
     "": [["Home", "/", IconHome]],
     Intelligence: [
       ["Indicators", "/indicators", IconRadar2],

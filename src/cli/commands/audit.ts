@@ -3,7 +3,7 @@ import { parseDuration } from "../../values/time.ts";
 import { remote } from "../command.ts";
 import { table } from "../output.ts";
 
-interface Entry {
+interface AuditEntry {
   time: string;
   user?: string;
   action: string;
@@ -23,7 +23,7 @@ function moment(text?: string): string | undefined {
   return ago === undefined ? text : new Date(Date.now() - ago).toISOString();
 }
 
-const subjects = ({ items, itemCount }: Entry) =>
+const changedItems = ({ items, itemCount }: AuditEntry) =>
   items.length === 0 && itemCount > 0 ? `${itemCount} items` : items.map(({ type, name }) => `${type} ${name}`);
 
 export function auditCommand(program: Command): void {
@@ -42,7 +42,7 @@ export function auditCommand(program: Command): void {
       remote<Options>(async ({ client, options }) => {
         const { owner, user, item: itemId, request: requestId, limit: resultLimit } = options;
         const times = { since: moment(options.since), until: moment(options.until) };
-        const { audit } = await client.data<{ audit: Entry[] }>(
+        const { audit } = await client.data<{ audit: AuditEntry[] }>(
           "GET",
           options.instance ? "/v2/admin/audit" : "/v2/audit",
           { query: { owner, user, itemId, requestId, resultLimit, ...times } },
@@ -52,7 +52,7 @@ export function auditCommand(program: Command): void {
           user: (entry) => entry.user ?? "(server)",
           action: (entry) => entry.action,
           detail: (entry) => entry.detail,
-          items: subjects,
+          items: changedItems,
         });
         return { json: audit, text };
       }),

@@ -13,14 +13,14 @@ import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanni
 import { unseal } from "../storage/database.ts";
 import { listRows } from "./listing.ts";
 
-export interface Subject extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
+export interface AuditedItem extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
   deleted: boolean;
 }
 
 export interface AuditEntry extends Pick<Tables["audit"], "stamp" | "action" | "detail" | "item_count" | "request_id"> {
   /** Undefined when the server acted by itself. */
   user?: string;
-  items: Subject[];
+  items: AuditedItem[];
 }
 
 export interface AuditFilter {
@@ -33,11 +33,11 @@ export interface AuditFilter {
 
 /** A row was guarded as its items were then. They, or its attribute, may have become hidden since. */
 function visibleRows(scope: Scope): Condition {
-  const subjects = sql`(audit.item_id, audit.other_id)`;
+  const itemIds = sql`(audit.item_id, audit.other_id)`;
   return sql`${visible(scope, "audit")}
-    and not exists (select 1 from item where item.id in ${subjects} and not (${visible(scope, "item")}))
+    and not exists (select 1 from item where item.id in ${itemIds} and not (${visible(scope, "item")}))
     and not exists (select 1 from tombstone
-      where tombstone.item_id in ${subjects} and tombstone.reason = 'deleted' and not (${visible(scope, "tombstone")}))
+      where tombstone.item_id in ${itemIds} and tombstone.reason = 'deleted' and not (${visible(scope, "tombstone")}))
     and not exists (select 1 from attribute
       where attribute.item_id = audit.item_id and attribute.id = audit.other_id and attribute.level > ${scope.clearance})`;
 }
@@ -60,14 +60,14 @@ function newestFirst(db: Connection, conditions: Condition[], page: Page): Promi
   return listRows(query.selectAll().orderBy("stamp", "desc"), page);
 }
 
-async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number, Subject>> {
+async function auditedItems(scope: Scope, ids: number[]): Promise<Map<number, AuditedItem>> {
   const living = await itemsWithIds(scope, ids);
   const gone = await visibleTombstones(scope)
     .where(unseal(scope).engine.among("item_id", ids))
     .where("reason", "=", "deleted")
     .select(["item_id as id", "kind", "type", "name"])
     .execute();
-  return new Map<number, Subject>([
+  return new Map<number, AuditedItem>([
     ...living.map(({ id, kind, type, name }) => [id, { id, kind, type, name, deleted: false }] as const),
     ...gone.map((item) => [item.id, { ...item, deleted: true }] as const),
   ]);
@@ -76,13 +76,13 @@ async function subjectsWithIds(scope: Scope, ids: number[]): Promise<Map<number,
 async function entries(scope: CallerScope, conditions: Condition[], page: Page): Promise<Paged<AuditEntry>> {
   const { total, rows } = await newestFirst(unseal(scanning(scope)).db, [visibleRows(scope), ...conditions], page);
   const idsOf = ({ item_id, other_id }: Tables["audit"]) => [item_id, other_id].filter((id) => id !== null);
-  const subjects = await subjectsWithIds(scanning(scope), [...new Set(rows.flatMap(idsOf))]);
+  const audited = await auditedItems(scanning(scope), [...new Set(rows.flatMap(idsOf))]);
   return {
     total,
     rows: rows.map((row) => ({
       ...row,
       user: row.user_name ? shownName(scope, row.user_name) : undefined,
-      items: idsOf(row).flatMap((id) => subjects.get(id) ?? []),
+      items: idsOf(row).flatMap((id) => audited.get(id) ?? []),
     })),
   };
 }

@@ -14,7 +14,7 @@ import { Secrets } from "../storage/secrets.ts";
 import { requireKey, type Store } from "../storage/store.ts";
 
 /** What a restore needs from outside the database. */
-export interface Belongings {
+export interface FolderSecrets {
   secret: string;
   /** The server's own certificate and its key, which clients have been told to trust. */
   tls?: string;
@@ -22,7 +22,7 @@ export interface Belongings {
   administrator?: string;
 }
 
-export interface BackupHeader extends Belongings {
+export interface BackupHeader extends FolderSecrets {
   schema: number;
   takenAt: string;
   lastId: number;
@@ -46,16 +46,21 @@ const isInstalled = async (db: Connection) => (await db.selectFrom("installation
 /** Gives `save` the bytes of one state of the database, while writes go on. It writes nothing there itself. */
 export function backUp(
   store: Store,
-  belongings: Belongings,
+  folderSecrets: FolderSecrets,
   save: (bytes: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<BackupSummary> {
   const engine = engineOf(store);
   return engine.snapshot(async (db) => {
     const schema = await schemaVersion(engine, db);
     if (schema === 0 || !(await isInstalled(db))) throw invalid("The database is empty: there is nothing to back up.");
-    await requireKey(db, new Secrets(belongings.secret));
+    await requireKey(db, new Secrets(folderSecrets.secret));
     const summary = { takenAt: formatSeconds(Date.now()), rows: {} };
-    const header: BackupHeader = { schema, takenAt: summary.takenAt, lastId: await engine.lastId(db), ...belongings };
+    const header: BackupHeader = {
+      schema,
+      takenAt: summary.takenAt,
+      lastId: await engine.lastId(db),
+      ...folderSecrets,
+    };
     async function* values() {
       yield header;
       yield* counted(dumpTables(engine, db, schema), summary.rows);
@@ -92,7 +97,7 @@ export async function openBackup(source: ByteSource): Promise<Backup> {
 }
 
 /**
- * Fills an empty database, in one transaction. `keep` saves the belongings before the commit, so
+ * Fills an empty database, in one transaction. `keep` saves the folder's secrets before the commit, so
  * that no crash can leave data whose key is missing.
  */
 export function restore(

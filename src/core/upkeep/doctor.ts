@@ -14,7 +14,7 @@ import { CHUNK_BYTES } from "../storage/blobs.ts";
 import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 
-export interface Finding {
+export interface FailedCheck {
   check: string;
   problem: string;
   count: number;
@@ -92,7 +92,7 @@ const QUERIES: Record<string, Record<string, RawBuilder<unknown>>> = {
 
 export const CHECKS = ["database", ...Object.keys(QUERIES), "ids"];
 
-async function run(db: Connection, query: RawBuilder<unknown>): Promise<Pick<Finding, "count" | "examples">> {
+async function run(db: Connection, query: RawBuilder<unknown>): Promise<Pick<FailedCheck, "count" | "examples">> {
   const { rows } = await sql<{ id: number; total: number }>`
     select id, count(*) over () as total from (${query}) as found order by id limit ${EXAMPLES}`.execute(db);
   return { count: rows[0]?.total ?? 0, examples: rows.map(({ id }) => id) };
@@ -105,7 +105,7 @@ function expectedKeys(directory: Directory, item: Pick<ItemRow, "kind" | "type" 
 }
 
 /** Keys are made by code, so no query can check them. */
-async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<Finding, "count" | "examples">> {
+async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<FailedCheck, "count" | "examples">> {
   const found = { count: 0, examples: [] as number[] };
   const fields = sql<string | null>`case when kind = 'indicator' then fields end`.as("fields");
   for (let after = 0; ; ) {
@@ -125,7 +125,7 @@ async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<Fin
 }
 
 /** All that is wrong with one state of the database. Writes go on meanwhile. */
-export function examine(store: Store): Promise<Finding[]> {
+export function examine(store: Store): Promise<FailedCheck[]> {
   const [engine, { secrets }] = [engineOf(store), store];
   return engine.snapshot(async (db) => {
     const damage = await engine.findDamage(db);
@@ -134,7 +134,7 @@ export function examine(store: Store): Promise<Finding[]> {
       const examples = damage.slice(0, EXAMPLES);
       return [{ check: "database", problem: "faults in the database file", count: damage.length, examples }];
     }
-    const findings: Finding[] = [];
+    const findings: FailedCheck[] = [];
     const beyondSequence = sql`select id from item where id > ${await engine.lastId(db)}`;
     const queries = { ...QUERIES, ids: { "items with an id that will be given out again": beyondSequence } };
     for (const [check, problems] of Object.entries(queries)) {

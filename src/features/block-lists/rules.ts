@@ -23,7 +23,7 @@ import { clearanceAt } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { quote } from "../../values/text.ts";
-import { subjectOf } from "../../values/warnings/checked-value.ts";
+import { checkedValueOf } from "../../values/warnings/checked-value.ts";
 import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
 
@@ -150,7 +150,7 @@ export function objectionsTo(rules: Rules, entry: ListEntry): Reason[] {
       text: `The exclusion list has the ${exclusion.type} ${quote(exclusion.summary)}.`,
     });
   }
-  for (const warning of rules.warnings.about(subjectOf(entry.type, entry))) {
+  for (const warning of rules.warnings.about(checkedValueOf(entry.type, entry))) {
     reasons.push({
       code: "warningList",
       text: `It matches ${quote(warning.entry)} on the warning list ${quote(warning.list)}.`,

@@ -7,7 +7,7 @@ import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import { groupBy } from "../../values/items.ts";
 import { hasControlCharacter, trim } from "../../values/text.ts";
-import { subjectOf } from "../../values/warnings/checked-value.ts";
+import { checkedValueOf } from "../../values/warnings/checked-value.ts";
 import { currentWarnings, type Warning, type Warnings } from "../warning-lists/index.ts";
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 
@@ -78,7 +78,7 @@ export async function findMatches(
 function warningsAbout({ text, recognised }: Question, warnings: Warnings): Warning[] {
   const summary = trim(text);
   if (!summary || hasControlCharacter(summary)) return [];
-  return warnings.about(subjectOf(recognised?.type ?? Mutex, recognised?.value ?? { summary, parts: [summary] }));
+  return warnings.about(checkedValueOf(recognised?.type ?? Mutex, recognised?.value ?? { summary, parts: [summary] }));
 }
 
 const MAY_HOLD_ADDRESS = /\d\W{1,3}\d+\W{1,3}\d|:.*:/;

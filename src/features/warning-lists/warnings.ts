@@ -6,7 +6,7 @@ import type { Actor } from "../../core/access/index.ts";
 import type { Store, TableReader } from "../../core/storage/index.ts";
 import { snapshotTables } from "../../core/storage/index.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
-import type { Subject } from "../../values/warnings/checked-value.ts";
+import type { CheckedValue } from "../../values/warnings/checked-value.ts";
 import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
 
 export interface Warning {
@@ -23,11 +23,11 @@ interface LoadedList {
 export class Warnings {
   constructor(readonly lists: readonly LoadedList[]) {}
 
-  /** One for each list that the subject is on. */
-  about(subject: Subject): Warning[] {
+  /** One for each list that the value is on. */
+  about(checked: CheckedValue): Warning[] {
     const warnings: Warning[] = [];
     for (const { name, matcher } of this.lists) {
-      const entry = matcher.find(subject);
+      const entry = matcher.find(checked);
       if (entry) warnings.push({ list: name, entry });
     }
     return warnings;

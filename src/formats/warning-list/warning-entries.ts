@@ -9,7 +9,7 @@ import { fold, hasControlCharacter, quote, shorten } from "../../values/text.ts"
 import type { EntryChunk, EntryKind, WarningListType } from "../../values/warnings/matcher.ts";
 import type { WarningListEntry } from "./warning-list.ts";
 
-type Entry = [EntryKind, string];
+type CanonicalEntry = [EntryKind, string];
 
 const MAX_ENTRY_LENGTH = 8192;
 const CHUNK_LENGTH = 64 * 1024;
@@ -24,7 +24,7 @@ const MAX_ENTRIES: Record<EntryKind, number> = {
 };
 
 /** `hostAs` says whether a host name also stands for the names below it. */
-function byShape(text: string, hostAs: "domain" | "exact"): Entry[] {
+function byShape(text: string, hostAs: "domain" | "exact"): CanonicalEntry[] {
   const { type, value } = recognise(text) ?? {};
   if (!value) return [["exact", fold(text)]];
   if (type === Address || type === Cidr) return [["block", value.summary]];
@@ -32,13 +32,13 @@ function byShape(text: string, hostAs: "domain" | "exact"): Entry[] {
   return (type === File ? value.parts.filter(Boolean) : [value.summary]).map((part) => ["exact", fold(part)]);
 }
 
-function block(text: string): Entry[] {
+function block(text: string): CanonicalEntry[] {
   const entries = byShape(text, "exact");
   if (entries[0]?.[0] !== "block") throw invalid("It is not an address or block.");
   return entries;
 }
 
-function hostname(text: string): Entry[] {
+function hostname(text: string): CanonicalEntry[] {
   const name = canonicalName(refang(text).replace(/^\*?\./, ""));
   if (name) return [["domain", name]];
   const { type, value } = recognise(text) ?? {};
@@ -48,7 +48,7 @@ function hostname(text: string): Entry[] {
 }
 
 /** MISP writes patterns as PHP does, between slashes and with flags after them. */
-function regex(text: string): Entry[] {
+function regex(text: string): CanonicalEntry[] {
   const [, body = text, written = ""] = /^\/(.+)\/([gimsuADU]*)$/.exec(text) ?? [];
   const flags = written.replace(/[^imsU]/g, "");
   const pattern = `${flags && `(?${flags})`}${written.includes("A") ? `^(?:${body})` : body}`;
@@ -59,7 +59,7 @@ function regex(text: string): Entry[] {
 /** Rankings of domains come as "1,example.com". */
 const withoutRank = (text: string) => text.replace(/^\d+,(?=[\w.-]+$)/, "");
 
-const readers: Record<WarningListType, (text: string) => Entry[]> = {
+const readers: Record<WarningListType, (text: string) => CanonicalEntry[]> = {
   mixed: (text) => byShape(withoutRank(text), "domain"),
   string: (text) => byShape(withoutRank(text), "exact"),
   hostname: (text) => hostname(withoutRank(text)),
@@ -68,7 +68,7 @@ const readers: Record<WarningListType, (text: string) => Entry[]> = {
   regex,
 };
 
-function readEntry(type: WarningListType, text: string): Entry[] {
+function readEntry(type: WarningListType, text: string): CanonicalEntry[] {
   if (text.length > MAX_ENTRY_LENGTH) throw invalid(`It is longer than the limit of ${MAX_ENTRY_LENGTH} characters.`);
   if (hasControlCharacter(text)) throw invalid("It contains control characters.");
   return readers[type](text);
@@ -93,7 +93,7 @@ export async function readWarningEntries(
     result.chunks.push({ kind, size: entries.length, entries: [...entries, ""].join("\n") });
     open.delete(kind);
   }
-  function add([kind, entry]: Entry) {
+  function add([kind, entry]: CanonicalEntry) {
     const count = (counts[kind] ?? 0) + 1;
     if (count > MAX_ENTRIES[kind]) throw invalid(`The list is over the limit of ${MAX_ENTRIES[kind]} ${kind} entries.`);
     counts[kind] = count;

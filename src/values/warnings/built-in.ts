@@ -30,8 +30,8 @@ builder.add({ kind: "domain", entries: `${DOMAINS.join("\n")}\n` });
 const listed = builder.build();
 
 const matcher: Matcher = {
-  find: (subject) =>
-    subject.host && subject.isWholeHost && isBareSuffix(subject.host) ? subject.host : listed.find(subject),
+  find: (checked) =>
+    checked.host && checked.isWholeHost && isBareSuffix(checked.host) ? checked.host : listed.find(checked),
 };
 
 export const builtInWarningList = {

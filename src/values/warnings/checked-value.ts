@@ -5,7 +5,7 @@ import { hostOfUrl } from "../indicators/normalise.ts";
 import { fold } from "../text.ts";
 
 /** A value in the forms that warning lists match against. It is prepared once, however many lists there are. */
-export interface Subject {
+export interface CheckedValue {
   /** The value as it is stored, or each of a file's hashes. */
   texts: string[];
   folded: string[];
@@ -19,12 +19,21 @@ export interface Subject {
 
 const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?$/;
 
-export function subjectOf(type: IndicatorType, { summary, parts }: Pick<IndicatorValue, "summary" | "parts">): Subject {
+export function checkedValueOf(
+  type: IndicatorType,
+  { summary, parts }: Pick<IndicatorValue, "summary" | "parts">,
+): CheckedValue {
   const texts = type.anySlotIdentifies ? parts.filter(Boolean) : [summary];
-  const subject: Subject = { texts, folded: texts.map(fold), block: undefined, host: undefined, isWholeHost: false };
+  const checked: CheckedValue = {
+    texts,
+    folded: texts.map(fold),
+    block: undefined,
+    host: undefined,
+    isWholeHost: false,
+  };
   const host = type === Url ? hostOfUrl(summary) : type === Host ? summary : undefined;
-  if (type === Address || type === Cidr) subject.block = toBlock(summary);
-  else if (type === Url && host && isAddress(host)) subject.block = toBlock(host);
-  else if (host) [subject.host, subject.isWholeHost] = [host, type === Host || FRONT_PAGE.test(summary)];
-  return subject;
+  if (type === Address || type === Cidr) checked.block = toBlock(summary);
+  else if (type === Url && host && isAddress(host)) checked.block = toBlock(host);
+  else if (host) [checked.host, checked.isWholeHost] = [host, type === Host || FRONT_PAGE.test(summary)];
+  return checked;
 }

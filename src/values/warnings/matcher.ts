@@ -2,7 +2,7 @@
 import { RE2Set } from "re2js";
 import { formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
 import { BlockSet } from "./block-set.ts";
-import type { Subject } from "./checked-value.ts";
+import type { CheckedValue } from "./checked-value.ts";
 import { PackedSet } from "./packed-set.ts";
 
 /** MISP's names for the ways to read a list, plus `mixed`, in which each entry is read according to its shape. */
@@ -16,7 +16,7 @@ export type EntryKind = "block" | "domain" | "exact" | "substring" | "regex";
 
 export interface Matcher {
   /** The entry that matches the value, if there is one. */
-  find(subject: Subject): string | undefined;
+  find(checked: CheckedValue): string | undefined;
 }
 
 interface KindMatcher extends Matcher {
@@ -134,9 +134,9 @@ export class MatcherBuilder {
     const parts = [...this.#byKind.values()];
     for (const part of parts) part.seal?.();
     return {
-      find(subject) {
+      find(checked) {
         for (const part of parts) {
-          const entry = part.find(subject);
+          const entry = part.find(checked);
           if (entry) return entry;
         }
         return undefined;
