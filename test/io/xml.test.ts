@@ -34,6 +34,6 @@ test("unset values are left out, and zero and false are kept", () => {
 });
 
 test("a user's text cannot be a name until it is made one", () => {
-  expect(() => element("a><b")).toThrow("no XML name");
+  expect(() => element("a><b")).toThrow("not an XML name");
   expect(["AS Number", "1st:<x>", ""].map(xmlName)).toEqual(["ASNumber", "_1st__x_", "_"]);
 });

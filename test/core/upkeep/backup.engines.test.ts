@@ -91,7 +91,7 @@ test("a damaged, cut-off, foreign or newer file is refused before anything is wr
     [flipped, "damaged or cut off"],
     [bytes.subarray(0, -1), "damaged or cut off"],
     [bytes.subarray(0, 25), "damaged or cut off"],
-    ["", "no backup"],
+    ["", "not a threatkeep backup"],
     [readFileSync(await rewritten(([header, ...pages]) => [{ ...header, schema: 999 }, ...pages])), "newer release"],
   ]) {
     expect(await refusal(target, "restore", tempFile("backup", content))).toContain(words);
@@ -122,7 +122,7 @@ test("neither command overwrites an installation", async () => {
 test("an administrator who lost the key gets a new one on the server's machine, while it runs", async () => {
   const lost = server.admin;
   rmSync(join(server.data, "admin.json"));
-  expect(await refusal(server, "recover", analyst.userName)).toContain("no enabled instance administrator");
+  expect(await refusal(server, "recover", analyst.userName)).toContain("not an enabled instance administrator");
   await server.cli("recover");
   await lost.refused(403, "GET", "/v2/whoami");
   expect((await server.cli("audit", "--instance"))[0].action).toContain("Recover a key");
