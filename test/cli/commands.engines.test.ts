@@ -146,3 +146,14 @@ test("credentials that cannot be used name the field to mend", async () => {
     expect(await failure("owner", "list", "--credentials", file)).toContain(`The ${field} in ${file}`);
   }
 });
+
+test("a report names flags in text and in JSON, and leaves the file's own text alone", async () => {
+  const file = tempFile(
+    "dates.csv",
+    "indicator,first seen\nbad-host.com,01/02/2026\n`type`,01/02/2026\nother-host.com,01/02/2026\n",
+  );
+  const { notes, rejected } = await server.cli("import", file, "--dry-run");
+  expect(notes[0].text).toContain("--date-order dmy");
+  expect(rejected).toMatchObject([{ text: "`type`" }]);
+  expect((await server.run("import", file, "--dry-run")).stdout).toContain("--date-order dmy");
+});

@@ -4,7 +4,7 @@ import { CLEARANCES, ROLES } from "../../values/access.ts";
 import { allOptional, flag, given, line, object, oneOf, optional, text } from "../../values/fields.ts";
 import { memberView } from "./owner-routes.ts";
 import * as schema from "./schema.ts";
-import { accountNamed, addUser, changeUser, type Issued, removeUser, rotateCredential } from "./users.ts";
+import { accountNamed, addUser, changeUser, type NewCredential, removeUser, rotateCredential } from "./users.ts";
 import { personView } from "./views.ts";
 
 const one = "/admin/users/:userName";
@@ -35,7 +35,7 @@ function userView(directory: Directory, account: Account): schema.Account {
 }
 
 /** The user as they are after a change, with any key or password that it made. */
-async function changedUser({ store }: Scope, userName: string, issued?: Issued) {
+async function changedUser({ store }: Scope, userName: string, issued?: NewCredential) {
   const directory = await store.directory();
   const secret = issued && { [issued.kind === "api" ? "secretKey" : "password"]: issued.secret };
   return { user: { ...userView(directory, accountNamed(directory, userName)), ...secret } };

@@ -24,7 +24,7 @@ export interface NewUser extends Profile {
 }
 
 /** A new key or password. It is shown this once. */
-export interface Issued {
+export interface NewCredential {
   kind: CredentialKind;
   accessId?: string;
   secret: string;
@@ -40,7 +40,11 @@ export function accountNamed(directory: Directory, userName: string): Account {
 const tenDigits = () => String(randomInt(1e9, 1e10));
 
 /** Hashing is slow on purpose, so this comes before the write and its lock. */
-export async function issueCredential(secrets: Secrets, kind: CredentialKind, accessId?: string): Promise<Issued> {
+export async function issueCredential(
+  secrets: Secrets,
+  kind: CredentialKind,
+  accessId?: string,
+): Promise<NewCredential> {
   const secret = randomToken(kind === "api" ? 32 : 16);
   if (kind !== "api") return { kind, secret, stored: await hashPassword(secret) };
   return { kind, accessId: accessId ?? tenDigits() + tenDigits(), secret, stored: secrets.seal(secret) };
@@ -49,7 +53,7 @@ export async function issueCredential(secrets: Secrets, kind: CredentialKind, ac
 export async function saveCredential(
   tx: Transaction,
   account_id: number,
-  { kind, accessId, stored }: Omit<Issued, "secret">,
+  { kind, accessId, stored }: Omit<NewCredential, "secret">,
 ): Promise<void> {
   await tables(tx).deleteFrom("credential").where("account_id", "=", account_id).where("kind", "=", kind).execute();
   await tables(tx)
@@ -62,7 +66,7 @@ export async function insertAccount(
   writer: Transaction,
   organization: Owner,
   user: NewUser,
-  credential: Issued,
+  credential: NewCredential,
 ): Promise<number> {
   const [id, created_at] = [await newId(writer), Date.now()];
   const {
@@ -108,7 +112,7 @@ export async function addUser(
   organizationName: string,
   user: NewUser,
   kind: CredentialKind,
-): Promise<Issued> {
+): Promise<NewCredential> {
   requireInstanceAdmin(actor);
   checkNameSuits(kind, user.userName);
   const credential = await issueCredential(actor.store.secrets, kind);
@@ -165,7 +169,11 @@ export function changeUser(actor: Actor, userName: string, changes: Profile & { 
 }
 
 /** Replaces the user's key or password of that kind, or gives them one. The default is the kind that they have. */
-export async function rotateCredential(actor: Actor, userName: string, wanted?: CredentialKind): Promise<Issued> {
+export async function rotateCredential(
+  actor: Actor,
+  userName: string,
+  wanted?: CredentialKind,
+): Promise<NewCredential> {
   requireInstanceAdmin(actor);
   const { accessId, secrets } = accountNamed(actor.directory, userName);
   const kind = wanted ?? (["api", "taxii", "console"] as const).find((held) => secrets[held]) ?? "api";

@@ -17,7 +17,7 @@ export interface Match {
   via: Via;
 }
 
-export interface Finding {
+export interface LookupResult {
   recognised?: Recognised;
   matches: Match[];
   /** Names of warning lists. */
@@ -89,16 +89,16 @@ export async function lookUp(
   scopes: readonly Scope[],
   texts: readonly string[],
   includeInactive = false,
-): Promise<Finding[]> {
+): Promise<LookupResult[]> {
   const warnings = await currentWarnings(actor);
   const addresses = texts.filter((text) => MAY_HOLD_ADDRESS.test(text.slice(0, 80))).length;
   const owners: { scope: Scope; holdings: Holdings }[] = [];
   for (const scope of scopes) owners.push({ scope, holdings: await holdingsOf(scope, addresses) });
 
-  async function answer(slice: readonly string[]): Promise<Finding[]> {
+  async function answer(slice: readonly string[]): Promise<LookupResult[]> {
     const questions = slice.map(toQuestion);
     const findings = questions.map(
-      (question): Finding => ({
+      (question): LookupResult => ({
         recognised: question.recognised,
         matches: [],
         warnings: warningsAbout(question, warnings).map(({ list }) => list),
@@ -112,7 +112,7 @@ export async function lookUp(
     return findings;
   }
 
-  const answers: Finding[][] = [];
+  const answers: LookupResult[][] = [];
   let next = 0;
   async function work() {
     for (let index = next++; index * SLICE < texts.length; index = next++) {

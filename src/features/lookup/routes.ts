@@ -3,7 +3,7 @@ import { type CallerScope, memberScopes, scopeIn } from "../../core/access/index
 import { route } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
-import { type Finding, lookUp, type Match } from "./lookup.ts";
+import { type LookupResult, lookUp, type Match } from "./lookup.ts";
 import * as schema from "./schema.ts";
 
 const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
@@ -35,7 +35,7 @@ const matchView = ({ item, owner, via }: Match, showsActive?: boolean): schema.L
 
 const findingView = (
   value: unknown,
-  { recognised, matches, warnings }: Finding,
+  { recognised, matches, warnings }: LookupResult,
   showsActive?: boolean,
 ): schema.Lookup => ({
   value,

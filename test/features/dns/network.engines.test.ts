@@ -168,8 +168,8 @@ test("a geoDatabase that cannot be used is refused when it is set", async () => 
     "cities.mmdb": "full path",
     [`${text}.absent`]: "no such file",
     [dirname(text)]: "not a file",
-    [text]: "not a whole .mmdb",
-    [tempFile("other.mmdb", writeMmdb({ "10.0.0.0/8": { is_vpn: "yes" } }))]: "holds none of",
+    [text]: "not a complete .mmdb",
+    [tempFile("other.mmdb", writeMmdb({ "10.0.0.0/8": { is_vpn: "yes" } }))]: "has none of the fields",
   };
   for (const [value, cause] of Object.entries(causes)) {
     expect(await server.admin.refused(400, "PUT", "/v2/admin/settings/geoDatabase", { value })).toContain(cause);

@@ -83,7 +83,7 @@ test("a broken run names its cause, and creates and withdraws nothing", async ()
     [{ body: listing(9, 9, 9) }, /1 of the 4 values/],
     [{ body: "Moved to https://a.example/ and\nalso to https://b.example/ today." }, /running text/],
     [{ status: 503 }, /503 Service Unavailable/],
-    [{ handle: cutOff }, /broke off/],
+    [{ handle: cutOff }, /was interrupted/],
   ];
 
   for (const [answer, cause] of faults) {

@@ -135,7 +135,7 @@ test("a bad entry is named by its line, and a bad file changes nothing", async (
   expect(rejected).toMatchObject([{ line: 5, reason: expect.stringMatching(/RE2/) }]);
 
   const replace = (body) => server.admin.refused(400, "POST", `/v2/warningLists?name=${name}`, body);
-  expect(await replace(Buffer.from("<!doctype html><p>Not found"))).toMatch(/no warning list/);
+  expect(await replace(Buffer.from("<!doctype html><p>Not found"))).toMatch(/not a warning list/);
   expect(await replace(Buffer.from("# nothing\n"))).toMatch(/no entries/);
   expect(await replace({ type: "cidr", list: ["a.com"] })).toMatch(/"a.com": It is not an address/);
   expect(await replace({ type: "fuzzy", list: ["a.com"] })).toMatch(/type must be one of/);
