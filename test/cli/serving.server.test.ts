@@ -9,7 +9,7 @@ import { describe, expect, test } from "vitest";
 import { ownCertificate } from "../../src/cli/certificate.ts";
 import { DataFolder } from "../../src/cli/data-folder.ts";
 import { range, sleep, until } from "../support/helpers.ts";
-import { expectAppliedOnce, firstChunk, sourced } from "../support/jobs.ts";
+import { expectAppliedOnce, firstChunk, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
 import { freePort } from "../support/network.ts";
 import { newServer, tempPath } from "../support/server.ts";
 
@@ -29,7 +29,11 @@ const [plainPort, certFile, keyFile, pair] = [
 writeFileSync(certFile, pair.cert);
 writeFileSync(keyFile, pair.key);
 const flags = ["--http-port", plainPort, "--trust-proxy", "127.0.0.1", "--tls-cert", certFile, "--tls-key", keyFile];
-const server = await (await newServer({ THREATKEEP_METRICS_TOKEN: TOKEN })).start(...flags, "--client-timeout", "2s");
+const server = await (await newServer({ THREATKEEP_METRICS_TOKEN: TOKEN, ...SMALL_CHUNKS })).start(
+  ...flags,
+  "--client-timeout",
+  "2s",
+);
 const team = await server.org();
 
 const logLines = () =>

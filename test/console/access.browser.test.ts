@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { openTab, signedIn, signIn } from "../support/browser.ts";
 import { fillOwner } from "../support/every-page.ts";
 import { enc } from "../support/helpers.ts";
-import { startServer } from "../support/server.ts";
+import { sharedServer } from "../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 /** Every control that a reader may have. Anything else changes something. */
 const HARMLESS =

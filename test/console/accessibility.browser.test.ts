@@ -1,61 +1,64 @@
 import { expect, test } from "vitest";
 import { openTab, signedIn } from "../support/browser.ts";
 import { fillOwner } from "../support/every-page.ts";
+import { isFullRun } from "../support/full-run.ts";
 import { startServer, tempFile } from "../support/server.ts";
 
 const server = await startServer();
 const ADMINISTRATION = ["users", "owners", "settings", "exclusions", "types"].map((name) => `/admin/${name}`);
 
-test.for([
-  ["light", 1400],
-  ["dark", 800],
-])("no page has a serious axe finding or is wider than its window: %s, %i pixels", async ([colorScheme, width]) => {
-  const options = { colorScheme, viewport: { width, height: 900 } };
-  const user = await server.org();
-  const pages = await fillOwner(
-    server,
-    user,
-    "A rather long name, of the kind that people really give to their things",
-  );
-  const findings = [];
-  async function check(tab, what) {
-    findings.push(...(await tab.seriousFindings()).map((finding) => `${what}: ${finding}`));
-    if ((await tab.page.evaluate(() => document.documentElement.scrollWidth)) > width)
-      findings.push(`${what} is too wide`);
-  }
+const LOOKS = [["light", 1400], ...(isFullRun ? [["dark", 800]] : [])];
 
-  const stranger = await openTab(server, options);
-  await stranger.open("/");
-  await check(stranger, "sign-in");
+test.for(LOOKS)(
+  "no page has a serious axe finding or is wider than its window: %s, %i pixels",
+  async ([colorScheme, width]) => {
+    const options = { colorScheme, viewport: { width, height: 900 } };
+    const user = await server.org();
+    const pages = await fillOwner(
+      server,
+      user,
+      "A rather long name, of the kind that people really give to their things",
+    );
+    const findings = [];
+    async function check(tab, what) {
+      findings.push(...(await tab.seriousFindings()).map((finding) => `${what}: ${finding}`));
+      if ((await tab.page.evaluate(() => document.documentElement.scrollWidth)) > width)
+        findings.push(`${what} is too wide`);
+    }
 
-  const tab = await signedIn(server, user.owner, "admin", { instanceAdmin: true }, options);
-  for (const address of [
-    ...pages,
-    ...ADMINISTRATION,
-    "/audit",
-    "/warning-lists",
-    "/search?q=lure.bad.example+10.0.0.1+new.example",
-    "/imports/new",
-  ]) {
-    await tab.visit(address);
-    await check(tab, address);
-  }
-  await tab.page
-    .locator("input[type=file]")
-    .setInputFiles(tempFile("list.txt", "203.0.113.1\n203.0.113.2\n203.0.113.999\n"));
-  await tab.sees("Rejected lines");
-  await check(tab, "preview");
-  await tab.open("/reference");
-  await tab.page.getByRole("button", { name: "/v2/whoami" }).click();
-  await check(tab, "reference");
-  await tab.open("/tasks");
-  await tab.field("Select all on this page").check();
-  await check(tab, "selection");
-  await tab.press("New task");
-  await tab.field("Name").waitFor();
-  await check(tab, "dialog");
-  expect(findings).toEqual([]);
-});
+    const stranger = await openTab(server, options);
+    await stranger.open("/");
+    await check(stranger, "sign-in");
+
+    const tab = await signedIn(server, user.owner, "admin", { instanceAdmin: true }, options);
+    for (const address of [
+      ...pages,
+      ...ADMINISTRATION,
+      "/audit",
+      "/warning-lists",
+      "/search?q=lure.bad.example+10.0.0.1+new.example",
+      "/imports/new",
+    ]) {
+      await tab.visit(address);
+      await check(tab, address);
+    }
+    await tab.page
+      .locator("input[type=file]")
+      .setInputFiles(tempFile("list.txt", "203.0.113.1\n203.0.113.2\n203.0.113.999\n"));
+    await tab.sees("Rejected lines");
+    await check(tab, "preview");
+    await tab.open("/reference");
+    await tab.page.getByRole("button", { name: "/v2/whoami" }).click();
+    await check(tab, "reference");
+    await tab.open("/tasks");
+    await tab.field("Select all on this page").check();
+    await check(tab, "selection");
+    await tab.press("New task");
+    await tab.field("Name").waitFor();
+    await check(tab, "dialog");
+    expect(findings).toEqual([]);
+  },
+);
 
 test("an indicator is found and rated by keyboard alone", async () => {
   const user = await server.org();

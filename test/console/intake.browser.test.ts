@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { serveFeed } from "../support/feed.ts";
-import { startServer, tempFile } from "../support/server.ts";
+import { sharedServer, tempFile } from "../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 test("pasted text is previewed with its rejected lines, imported and undone", async () => {
   const user = await server.org();

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
-import { startServer, tempFile } from "../support/server.ts";
+import { sharedServer, tempFile } from "../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 async function editor() {
   const user = await server.org();

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { enc, range, record } from "../support/helpers.ts";
-import { startServer } from "../support/server.ts";
+import { sharedServer } from "../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 test("filters and the page are kept in the address", async () => {
   const user = await server.org();

@@ -2,21 +2,33 @@
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { afterFile } from "./after-file.ts";
 import { findChromium } from "./chromium.ts";
 import { range, unique } from "./helpers.ts";
 
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-  ],
-});
-afterAll(() => browser.close());
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+let launched = null;
+
+/** One for each test file. */
+function browser() {
+  if (!launched) {
+    launched = chromium.launch({ executablePath: findChromium(), args: FLAGS });
+    afterFile(async () => {
+      const closing = launched;
+      launched = null;
+      await (await closing).close();
+    });
+  }
+  return launched;
+}
 
 /** One browser tab, with short forms for what a person does in it. */
 export class Tab {
@@ -95,7 +107,7 @@ export class Tab {
 
   async seriousFindings() {
     await this.settled();
-    await this.page.evaluate(axe.source);
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
     const { violations } = await this.page.evaluate("axe.run({ resultTypes: ['violations'] })");
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     return serious.flatMap(({ id, nodes }) =>
@@ -106,7 +118,7 @@ export class Tab {
 
 /** The test fails if the page throws, breaks its policy, opens an alert or asks another server for anything. */
 export async function openTab(server, options = {}) {
-  const context = await browser.newContext({
+  const context = await (await browser()).newContext({
     baseURL: server.url,
     ignoreHTTPSErrors: true,
     reducedMotion: "reduce",

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { afterAll } from "vitest";
+import { afterFile } from "./after-file.ts";
 
 /** Serves each text of `files` on loopback under its path, and counts the requests for it in `fetches`. */
 export async function startFeedHost() {
@@ -10,7 +10,7 @@ export async function startFeedHost() {
     response.writeHead(files[url] ? 200 : 404, { "content-type": "text/plain" }).end(files[url]);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  afterAll(() => {
+  afterFile(() => {
     server.close().closeAllConnections();
   });
   return {

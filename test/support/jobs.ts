@@ -1,9 +1,11 @@
 // For tests that cut a job off half-way.
 import { expect } from "vitest";
 import { range, record, until } from "./helpers.ts";
+import { tuned } from "./server.ts";
 
-/** Three chunks and a part. */
-export const JOB_SIZE = 8000;
+/** The environment of a server on which a job of `JOB_SIZE` takes a hundred transactions. */
+export const SMALL_CHUNKS = tuned({ chunkSize: 5 });
+export const JOB_SIZE = 502;
 
 export const hostNames = (word) => range(JOB_SIZE).map((index) => `${word}-${index}.example`);
 

@@ -30,7 +30,8 @@ export async function startCluster() {
   if (user) chownSync(folder, user.uid, user.gid);
   const run = (name, ...args) =>
     execFileSync(join(binaries, name), ["-D", join(folder, "data"), ...args], { ...user, cwd: folder, stdio: "pipe" });
-  const settings = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200`;
+  // Tests kill processes but never the machine, so what the operating system has cached is safe enough.
+  const settings = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200 -c fsync=off`;
   const start = () => run("pg_ctl", "-w", "-l", join(folder, "log"), "-o", settings, "start");
   const stop = () => run("pg_ctl", "-w", "-m", "immediate", "stop");
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");

@@ -1,29 +1,37 @@
 // The built server as a real process, on the engine of the running Vitest project.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import pg from "pg";
-import { afterAll, inject } from "vitest";
+import { inject } from "vitest";
+import { afterFile } from "./after-file.ts";
 import { enc, unique } from "./helpers.ts";
+import { runInProcess } from "./in-process.mjs";
 import { readAnswer, User } from "./user.ts";
 
 export const engine = inject("postgresUrl") ? "postgres" : "sqlite";
 export const command = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-const scratch = mkdtempSync(join(tmpdir(), "threatkeep-test-"));
-const servers = [];
-afterAll(async () => {
-  await Promise.all(servers.map((server) => server.stop("SIGKILL")));
-  rmSync(scratch, { recursive: true, force: true });
-});
+const scratch = inject("scratch");
+const newFolder = () => mkdtempSync(join(scratch, "t"));
 
-export const tempPath = (name) => join(mkdtempSync(join(scratch, "t")), name);
+/** The flag that makes Node.js load a file of test/support/preload into a server. */
+export const preload = (name) => `--import=${new URL(`preload/${name}.mjs`, import.meta.url)}`;
+
+/** The environment that changes some values of src/core/storage/tuning.ts. Passwords are cheap to hash by default. */
+export const tuned = (values) => ({ THREATKEEP_TEST_TUNING: JSON.stringify({ passwordCost: 16, ...values }) });
+
+/** A path in a new folder, which is removed after the test file. */
+export function tempPath(name) {
+  const folder = newFolder();
+  afterFile(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return join(folder, name);
+}
 
 export function tempFile(name, content) {
   const file = tempPath(name);
@@ -43,20 +51,23 @@ export class Server {
   log = "";
 
   /** `env` holds THREATKEEP_DATABASE_URL for PostgreSQL. Two servers with the same `data` and `env` are two nodes. */
-  constructor({ data = tempPath("data"), env = {} } = {}) {
+  constructor({ data = tempPath("data"), env = {}, outlivesFile = false } = {}) {
     Object.assign(this, { data, env });
-    servers.push(this);
+    if (!outlivesFile) afterFile(() => this.stop("SIGKILL"));
   }
 
   get #environment() {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("THREATKEEP_"));
-    return { ...Object.fromEntries(inherited), ...this.env };
+    // Node.js 22 and later keep compiled code in this folder, and so start sooner.
+    const cache = { NODE_COMPILE_CACHE: join(scratch, "compiled") };
+    return { ...Object.fromEntries(inherited), ...cache, ...tuned(), ...this.env };
   }
 
   /** A second start takes the same port. */
   async start(...flags) {
     const args = [command, "serve", "--data", this.data, "--port", this.port ?? 0, "--json", ...flags].map(String);
-    this.process = spawn(process.execPath, args, { env: this.#environment, stdio: ["ignore", "pipe", "pipe"] });
+    const options = { env: this.#environment, stdio: ["ignore", "pipe", "pipe", "ipc"] };
+    this.process = spawn(process.execPath, [preload("die-with-parent"), ...args], options);
     this.process.stderr.on("data", (chunk) => {
       this.log += chunk;
     });
@@ -70,9 +81,13 @@ export class Server {
     return Object.assign(this, { url, caFile, port: Number(new URL(url).port), admin: new User(credentials) });
   }
 
+  get isRunning() {
+    return this.process?.exitCode === null && this.process.signalCode === null;
+  }
+
   /** Gives the exit code. */
   async stop(signal = "SIGTERM") {
-    if (this.process?.exitCode === null && this.process.signalCode === null) {
+    if (this.isRunning) {
       this.process.kill(signal);
       await once(this.process, "close");
     }
@@ -96,7 +111,7 @@ export class Server {
     });
   }
 
-  /** Runs a command as a person would, and gives `{ code, stdout, stderr }`. */
+  /** Runs a command in a process of its own, as a person would, and gives `{ code, stdout, stderr }`. */
   run(...args) {
     const words = [command, ...args, "--data", this.data].map(String);
     return new Promise((resolve) => {
@@ -106,9 +121,14 @@ export class Server {
     });
   }
 
+  /** As `run`, but in the test's own process, which is far quicker. Not for `--help` or a mistake in the flags. */
+  runHere(...args) {
+    return runInProcess(command, [...args, "--data", this.data].map(String), this.#environment);
+  }
+
   /** Runs a command that must succeed, and gives its JSON. */
   async cli(...args) {
-    const { code, stdout, stderr } = await this.run(...args, "--json");
+    const { code, stdout, stderr } = await this.runHere(...args, "--json");
     if (code !== 0) throw new Error(`threatkeep ${args.join(" ")}: ${stderr}`);
     return JSON.parse(stdout);
   }
@@ -162,9 +182,63 @@ export class Server {
   }
 }
 
+const withDatabase = async (env) =>
+  engine === "postgres" ? { THREATKEEP_DATABASE_URL: await createDatabase(), ...env } : env;
+
 /** A server with an empty database of its own, not yet started. */
-export async function newServer(env = {}) {
-  return new Server({ env: engine === "postgres" ? { THREATKEEP_DATABASE_URL: await createDatabase(), ...env } : env });
+export const newServer = async (env = {}) => new Server({ env: await withDatabase(env) });
+
+let certificate = null;
+
+/** Making a certificate is a tenth of a first start, so a worker's servers reuse the first one that was made. */
+async function startWithCertificate(server, flags = []) {
+  const file = join(server.data, "tls.pem");
+  if (certificate) {
+    mkdirSync(server.data, { mode: 0o700 });
+    writeFileSync(file, certificate, { mode: 0o600 });
+  }
+  await server.start(...flags);
+  if (!flags.includes("--tls-cert")) certificate ??= readFileSync(file);
+  return server;
 }
 
-export const startServer = async (...flags) => (await newServer()).start(...flags);
+/** A server with an empty database of its own. It costs about two seconds: prefer `sharedServer`. */
+export const startServer = async (...flags) => startWithCertificate(await newServer(), flags);
+
+/** What a test file can change for every organization at once, apart from settings and exclusions. */
+const INSTANCE_WIDE = ["types/indicatorTypes", "types/attributeTypes", "warningLists"];
+
+const instanceWideState = async ({ admin }) =>
+  JSON.stringify(await Promise.all(INSTANCE_WIDE.map((path) => admin.get(`/v2/${path}`))));
+
+let shared = null;
+
+/** Puts settings and exclusions back. A server that the file changed in another way is replaced. */
+async function handBack({ server, pristine }) {
+  shared = null;
+  if (!server.isRunning) return;
+  for (const setting of await server.admin.all("/v2/admin/settings")) {
+    if (JSON.stringify(setting.value) === JSON.stringify(setting.default)) continue;
+    await server.admin.delete(`/v2/admin/settings/${setting.key}`);
+  }
+  for (const { type, value } of await server.admin.all("/v2/admin/exclusions")) {
+    await server.admin.delete(`/v2/admin/exclusions/${enc(type)}/${enc(value)}`);
+  }
+  if ((await instanceWideState(server)) === pristine) shared = { server, pristine };
+  else await server.stop("SIGKILL");
+}
+
+/**
+ * The server that a worker's files use one after another. It holds the organizations of earlier files, so make your
+ * own with `server.org()`. Call this once, at the top of the file.
+ */
+export async function sharedServer() {
+  if (!shared) {
+    const server = new Server({ data: join(newFolder(), "data"), env: await withDatabase({}), outlivesFile: true });
+    await startWithCertificate(server);
+    shared = { server, pristine: await instanceWideState(server) };
+  }
+  const lent = shared;
+  afterFile(() => handBack(lent));
+  return Object.assign(lent.server, { log: "" });
+}

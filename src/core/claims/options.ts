@@ -2,6 +2,7 @@ import type { SourceKind } from "../../db/tables.ts";
 import type { Refusal } from "../../values/errors.ts";
 import type { Millis } from "../../values/time.ts";
 import type { Caller } from "../access/scope.ts";
+import { tuning } from "../storage/tuning.ts";
 
 export interface ClaimSource {
   id: number;
@@ -49,4 +50,4 @@ export interface Applied {
 export type Outcome = Applied | Refusal;
 
 /** How many drafts go into one transaction. */
-export const CHUNK_SIZE = 2500;
+export const CHUNK_SIZE = tuning.chunkSize;

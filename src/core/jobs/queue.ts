@@ -4,17 +4,18 @@ import { type SqlBool, sql } from "kysely";
 import type { Engine } from "../../db/engine.ts";
 import { newId, type Writer } from "../../db/rows.ts";
 import type { JobRow } from "../../db/tables.ts";
-import { type Millis, SECOND } from "../../values/time.ts";
+import type { Millis } from "../../values/time.ts";
 import type { Tx } from "../access/write-gate.ts";
 import { inCore } from "../access/write-gate.ts";
 import { dropBlob } from "../storage/blobs.ts";
 import { type Transaction, unseal } from "../storage/database.ts";
 import { randomToken } from "../storage/secrets.ts";
+import { tuning } from "../storage/tuning.ts";
 import type { Job, JobType } from "./job.ts";
 
 export type { JobRow };
 
-export const LEASE = 20 * SECOND;
+export const LEASE = tuning.lease;
 const PENDING = sql<SqlBool>`job.state in ('queued', 'running')`;
 
 /** Another node has taken the job over, so this one must write nothing more for it. */

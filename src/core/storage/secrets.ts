@@ -7,6 +7,7 @@ import {
   scrypt,
   timingSafeEqual,
 } from "node:crypto";
+import { tuning } from "./tuning.ts";
 
 const [IV_BYTES, TAG_BYTES] = [12, 16];
 
@@ -48,7 +49,7 @@ export function sameSecret(one: string, other: string): boolean {
 }
 
 // One of the equivalent scrypt costs that OWASP recommends; this one needs only 16 MiB.
-const COST = { N: 2 ** 14, r: 8, p: 5 };
+const COST = { N: tuning.passwordCost, r: 8, p: 5 };
 
 function derive(password: string, salt: string, cost: typeof COST): Promise<string> {
   return new Promise((resolve, reject) => {

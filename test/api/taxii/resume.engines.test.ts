@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { range, record } from "../../support/helpers.ts";
-import { engine, Server, startServer } from "../../support/server.ts";
+import { engine, Server, sharedServer } from "../../support/server.ts";
 import { hoursAgo, TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const nodes = [
   server,
   engine === "postgres" ? await new Server({ data: server.data, env: server.env }).start() : server,

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { pruneAudit, pruneTombstones } from "../../../dist/core/upkeep/retention.js";
 import { openEngine } from "../../../dist/db/open.js";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
 
 const MEDIA_TYPE = "application/taxii+json;version=2.1";
-const server = await startServer();
+const server = await sharedServer();
 
 async function team(fields) {
   const analyst = await server.org();

@@ -3,9 +3,9 @@ import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { enc } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const { body: document, text: documentText } = await server.fetch("/openapi.json");
 
 const operations = Object.entries(document.paths).flatMap(([path, byMethod]) =>

@@ -2,9 +2,9 @@
 import { expect, test } from "vitest";
 import { enc, pluck, range, until } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, DATE, entityOf, GROUP_TYPES, idOf, link } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const MD5 = "ab".repeat(16);
 
 /** Both clients take only these codes and exactly this media type, and neither expects a null. */

@@ -3,9 +3,9 @@
 import { expect, test } from "vitest";
 import { enc, record } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, DATE, entityOf, GROUP_TYPES, idOf } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 const INDICATORS = {
   addresses: { ip: "203.0.113.1" },

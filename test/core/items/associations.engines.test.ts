@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { pluck } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, entityOf, link } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const kindOf = (path) => path.split("/")[2];
 
 test("every association shows from both ends, and can be undone from either", async () => {

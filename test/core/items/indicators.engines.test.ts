@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { enc, filters, pluck, range, record, sleep } from "../../support/helpers.ts";
-import { engine, Server, startServer } from "../../support/server.ts";
+import { engine, Server, sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const [M, S, T, X] = ["A".repeat(32), "B".repeat(40), "C".repeat(40), "D".repeat(64)];
 
 test.for([

@@ -6,11 +6,19 @@ import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
 import { startFeedHost } from "../../support/feed-host.ts";
 import { range, until } from "../../support/helpers.ts";
-import { expectAppliedOnce, firstChunk, hostNames, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
-import { command, newServer, startServer } from "../../support/server.ts";
+import {
+  expectAppliedOnce,
+  firstChunk,
+  hostNames,
+  JOB_SIZE,
+  killMidJob,
+  SMALL_CHUNKS,
+  sourced,
+} from "../../support/jobs.ts";
+import { command, newServer } from "../../support/server.ts";
 import { readTables } from "../../support/tables.ts";
 
-const server = await startServer();
+const server = await (await newServer(SMALL_CHUNKS)).start();
 
 /** Spares the test the wait for the dead process's leases to run out. */
 async function restart() {
@@ -57,7 +65,13 @@ test("an import goes on and counts each line once, and so does its undo", async 
   await firstChunk(team);
   await killMidJob(server);
   await restart();
-  expect(await ended(read)).toMatchObject({ status: "completed", created: JOB_SIZE, updated: 0, rejectedCount: 1 });
+  expect(await ended(read)).toMatchObject({
+    status: "completed",
+    created: JOB_SIZE,
+    updated: 0,
+    counts: { Host: JOB_SIZE },
+    rejectedCount: 1,
+  });
 
   const undoing = team.call("POST", `/v2/imports/${id}/undo`).catch(() => {});
   await until("the first deletions", async () => (await team.count()) < JOB_SIZE);
@@ -108,7 +122,7 @@ test("after all that, the database agrees with itself", async () => {
 
 test("a migration that is cut off leaves nothing behind, and the next start does it whole", async () => {
   const fresh = await newServer();
-  const dieMidway = new URL("../../support/die-in-migration.mjs", import.meta.url).href;
+  const dieMidway = new URL("../../support/preload/die-in-migration.mjs", import.meta.url).href;
   const args = ["--import", dieMidway, command, "serve", "--data", fresh.data, "--port", "0"];
   const [, signal] = await once(spawn(process.execPath, args, { env: { ...process.env, ...fresh.env } }), "exit");
   expect(signal).toBe("SIGKILL");

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { startFeedHost } from "../../support/feed-host.ts";
 import { range, sleep, until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
-import { engine, newServer, Server, startServer } from "../../support/server.ts";
+import { engine, newServer, Server, startServer, tuned } from "../../support/server.ts";
 
 if (engine === "sqlite") {
   test("a second server on one folder is refused, until the first has gone", async () => {
@@ -15,8 +15,12 @@ if (engine === "sqlite") {
     await second.start();
   });
 } else {
+  const LEASE = 5000;
   // Each has a folder of its own, as on two machines, and both meet the empty database at once.
-  const one = await newServer({ THREATKEEP_SECRET: randomBytes(32).toString("hex") });
+  const one = await newServer({
+    THREATKEEP_SECRET: randomBytes(32).toString("hex"),
+    ...tuned({ chunkSize: 5, lease: LEASE }),
+  });
   const other = new Server({ env: one.env });
   await Promise.all([one.start(), other.start()]);
 
@@ -49,7 +53,7 @@ if (engine === "sqlite") {
     await expect(stranger.start()).rejects.toThrow("The encryption key is not this database's");
   });
 
-  test("a dead node's job is taken over within a minute", async () => {
+  test("a dead node's job is taken over when its lease runs out", async () => {
     const team = await one.org();
     await other.stop();
     const id = await team.client.submitBatch(sourced("handover"));
@@ -58,7 +62,7 @@ if (engine === "sqlite") {
     const [{ lease, remaining }] = await one.sql(
       `select lease, lease_until - (extract(epoch from now()) * 1000)::bigint as remaining from job where id = ${id}`,
     );
-    expect(remaining).toBeLessThan(60_000);
+    expect(remaining).toBeLessThanOrEqual(LEASE);
     await other.start();
     await until(
       "the takeover",

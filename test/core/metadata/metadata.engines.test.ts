@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { enc, filters, pluck, record } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, entityOf } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const bases = {
   groups: (user) => addGroup(user, "threats"),
   indicators: (user) => user.host("lure.example"),

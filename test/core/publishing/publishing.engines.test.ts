@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { enc, pluck, record } from "../../support/helpers.ts";
 import { addGroup, idOf, link } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 await server.set("privateIndicatorsEnabled", true);
 
 /** An incident with a document, and with hosts that are open, red and private. */

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record, sleep } from "../../support/helpers.ts";
 import { label } from "../../support/lists.ts";
-import { engine, Server, startServer } from "../../support/server.ts";
+import { engine, Server, sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const nodes = [
   server,
   engine === "postgres" ? await new Server({ data: server.data, env: server.env }).start() : server,

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { enc, filters, pluck, range, record, sleep } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const hoursAgo = (hours) =>
   new Date(Math.floor(Date.now() / 1000 - hours * 3600) * 1000).toISOString().replace(".000", "");
 const RED = `securityLabels/${enc("TLP:RED")}`;

@@ -6,11 +6,12 @@ import { decodeBackup, encodeBackup } from "../../../src/formats/backup/backup-f
 import { bufferSource, collect } from "../../../src/io/bytes.ts";
 import { startFeedHost } from "../../support/feed-host.ts";
 import { fillStore } from "../../support/fill.ts";
-import { range, record, until } from "../../support/helpers.ts";
+import { until } from "../../support/helpers.ts";
+import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../../support/jobs.ts";
 import { newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { readTables } from "../../support/tables.ts";
 
-const server = await startServer();
+const server = await (await newServer(SMALL_CHUNKS)).start();
 const { analyst, listUrl } = await fillStore(server, await startFeedHost());
 const sample = randomBytes(3_500_000);
 const { document } = await analyst.post("/v2/groups/documents", { name: "Sample", fileName: "sample.bin" });
@@ -31,7 +32,7 @@ async function rewritten(edit) {
 }
 
 async function refusal(target, ...args) {
-  const { code, stderr } = await target.run(...args);
+  const { code, stderr } = await target.runHere(...args);
   expect([code, stderr.trim().split("\n").length]).toEqual([1, 1]);
   return stderr;
 }
@@ -70,15 +71,17 @@ test("a restored server has the same keys, certificate, files and block lists, a
 
 test("a backup taken in the middle of a job is of one moment, and the job ends in the copy", async () => {
   const team = await server.org();
-  const id = await team.client.submitBatch(range(12_000).map((index) => record(`host-${index}.example`)));
+  const id = await team.client.submitBatch(sourced("backed-up"));
+  await firstChunk(team);
   const taken = await backupOf(server);
   const copy = await newServer();
   await copy.cli("restore", taken);
   expect(await copy.sql("select id from job where lease is not null")).toEqual([]);
+  expect(await copy.sql(`select state from job where id = ${id}`)).not.toEqual([{ state: "completed" }]);
   expect(await copy.cli("doctor")).toMatchObject({ ok: true });
   await copy.start();
-  expect(await team.at(copy).client.finishBatch(id)).toMatchObject({ successCount: 12_000, errorCount: 0 });
-  expect(await team.at(copy).count()).toBe(12_000);
+  expect(await team.at(copy).client.finishBatch(id)).toMatchObject({ successCount: JOB_SIZE, errorCount: 0 });
+  await expectAppliedOnce(team.at(copy));
   await copy.stop();
 });
 
@@ -130,14 +133,14 @@ test("an administrator who lost the key gets a new one on the server's machine, 
 
 describe("doctor", () => {
   const problems = async (target, ...flags) =>
-    JSON.parse((await target.run("doctor", "--json", ...flags)).stdout).findings;
+    JSON.parse((await target.runHere("doctor", "--json", ...flags)).stdout).findings;
 
   test("finds nothing wrong with a running server", async () => {
     await until(
       "the jobs to end",
       async () => (await server.sql("select id from job where state = 'running' and owner_id > 0")).length === 0,
     );
-    expect((await server.run("doctor")).stdout).toContain("All is well");
+    expect((await server.runHere("doctor")).stdout).toContain("All is well");
   });
 
   test("names each kind of damage, and mends the counters", async () => {

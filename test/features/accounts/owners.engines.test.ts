@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { enc, pluck } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 test("a user sees their organization, its members and themselves", async () => {
   const boss = await server.org();

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { enc, range, record } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const RED = `securityLabels/${enc("TLP:RED")}`;
 
 const trail = async (user, query = "") => (await user.get(`/v2/audit${query}`)).audit;

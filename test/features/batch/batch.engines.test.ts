@@ -2,9 +2,9 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { addGroup, idOf } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const [M, S, T, X] = ["A".repeat(32), "B".repeat(40), "C".repeat(40), "D".repeat(64)];
 const file = (summary, fields) => record(summary, { type: "File", ...fields });
 const named = (...names) => names.map((name) => ({ name }));

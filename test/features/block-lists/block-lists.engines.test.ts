@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { addList, addWarningList, label, linesIn } from "../../support/lists.ts";
-import { engine, Server, startServer } from "../../support/server.ts";
+import { engine, Server, sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 await server.set("privateIndicatorsEnabled", true);
 
 test("explain names every rule that keeps a value off the list", async () => {

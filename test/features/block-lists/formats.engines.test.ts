@@ -2,10 +2,10 @@ import { dirname } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { addList, linesIn } from "../../support/lists.ts";
-import { startServer, tempFile } from "../../support/server.ts";
+import { sharedServer, tempFile } from "../../support/server.ts";
 import { hasTool, tool } from "../../support/tools.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const analyst = await server.org();
 
 const [MD5, SHA1] = ["A".repeat(32), "B".repeat(40)];

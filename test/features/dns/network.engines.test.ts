@@ -5,10 +5,10 @@ import { enc, filters, pluck, until } from "../../support/helpers.ts";
 import { addList } from "../../support/lists.ts";
 import { writeMmdb } from "../../support/mmdb.ts";
 import { startResolver } from "../../support/resolver.ts";
-import { startServer, tempFile } from "../../support/server.ts";
+import { sharedServer, startServer, tempFile } from "../../support/server.ts";
 import { restartTomorrow } from "../../support/tomorrow.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const history = async (user, host) =>
   (await user.all(`${host}/dnsResolutions`)).map(({ addresses }) => pluck(addresses, "ip"));
 

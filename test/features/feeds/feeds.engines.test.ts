@@ -2,10 +2,10 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { serveFeed } from "../../support/feed.ts";
 import { enc, pluck, range, sleep, until } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 import { TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 await server.set("feedsAllowPrivate", true);
 
 const addresses = (...lasts) => lasts.map((last) => `203.0.113.${last}`);

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { isFullRun } from "../../support/full-run.ts";
 import { pluck, range, until } from "../../support/helpers.ts";
-import { startServer, tempFile } from "../../support/server.ts";
+import { sharedServer, tempFile } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const load = (user, content, options) => user.client.intake.import(content, options);
 const hosts = (count) => range(count).map((index) => `h${index}.bad-host.com`);
 
@@ -101,7 +102,7 @@ test("our own JSON report comes back with its tags and attributes, once", async 
   expect(host).toMatchObject({ tag: [{ name: "loader" }], attribute: [{ value: "C2" }] });
 });
 
-test("a MISP event of 100,000 addresses imports twice while reads are answered", async () => {
+test.runIf(isFullRun)("a MISP event of 100,000 addresses imports twice while reads are answered", async () => {
   const analyst = await server.org();
   const other = await analyst.host("other.example");
   const Attribute = range(100_000).map((index) => ({
@@ -121,21 +122,6 @@ test("a MISP event of 100,000 addresses imports twice while reads are answered",
     expect((await Promise.all(readsAt.values())).length).toBeGreaterThan(1);
   }
   expect(await analyst.names("/v2/groups")).toEqual(["Scanners"]);
-});
-
-test("an import that is cut off goes on, and counts each value once", async () => {
-  const own = await startServer();
-  const { import: started } = await own.admin.post("/v2/imports", Buffer.from(hosts(30_000).join("\n")));
-  const read = async () => (await own.admin.get(`/v2/imports/${started.id}`)).import;
-  await until("the first chunk", async () => (await read()).created > 0);
-  await own.stop("SIGKILL");
-  await own.start();
-
-  await until("the end", async () => (await read()).status === "completed");
-  expect([await read(), await own.admin.count()]).toMatchObject([
-    { created: 30_000, updated: 0, counts: { Host: 30_000 } },
-    30_000,
-  ]);
 });
 
 test("an indicator shows who claims it, and an import what it brought", async () => {

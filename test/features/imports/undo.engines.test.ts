@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pluck, range } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const load = async (user, content, options) => (await user.client.intake.import(content, options)).id;
 const undo = async (user, id) => (await user.client.intake.undo(id)).undo;
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { enc, range, record } from "../../support/helpers.ts";
 import { label } from "../../support/lists.ts";
-import { startServer, tempFile } from "../../support/server.ts";
+import { sharedServer, tempFile } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 const brief = ({ matches }) => matches.map(({ via, summary }) => `${via} ${summary}`);
 const found = async (user, value, query) => brief((await user.client.lookup([value], query))[0]);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { enc, record, until } from "../../support/helpers.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer, startServer } from "../../support/server.ts";
 import { restartTomorrow } from "../../support/tomorrow.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600_000).toISOString().slice(0, 10);
 const RED = [{ name: "TLP:RED" }];
 

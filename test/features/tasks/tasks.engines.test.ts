@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { filters, pluck, until } from "../../support/helpers.ts";
 import { addTask } from "../../support/items.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 
 test("a task's people are members, named in any of the ways that clients use", async () => {
   const user = await server.org();

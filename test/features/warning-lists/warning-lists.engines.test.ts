@@ -2,9 +2,9 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { range } from "../../support/helpers.ts";
 import { addList, addWarningList } from "../../support/lists.ts";
-import { engine, Server, startServer, tempFile } from "../../support/server.ts";
+import { engine, Server, sharedServer, tempFile } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const BUILT_IN = "Private ranges and public suffixes";
 
 /** Expects a warning of that list for each of `hits`, and for none of `misses`. */
@@ -120,10 +120,16 @@ test("a ranking of domains is added gzipped, paged through, replaced and removed
   await expectWarned("Top sites", ["site-0.com", "www.site-29999.com"], ["site-30000.com", "site-1.co"]);
   expect(await server.cli("warninglist", "show", "top sites")).toEqual(domains);
 
-  const again = await server.run("warninglist", "add", tempFile("b.txt", "# ours\nother.com\n"), "--name", "Top sites");
+  const again = await server.runHere(
+    "warninglist",
+    "add",
+    tempFile("b.txt", "# ours\nother.com\n"),
+    "--name",
+    "Top sites",
+  );
   expect(again.stdout).toMatch(/^Replaced/);
   await expectWarned("Top sites", ["other.com"], ["site-0.com"]);
-  expect((await server.run("warninglist", "list")).stdout).toMatch(/built in[\s\S]*Top sites +mixed +1 /);
+  expect((await server.runHere("warninglist", "list")).stdout).toMatch(/built in[\s\S]*Top sites +mixed +1 /);
 
   await server.cli("warninglist", "remove", "Top sites");
   await expectWarned("Top sites", [], ["other.com"]);

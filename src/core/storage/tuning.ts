@@ -1,0 +1,13 @@
+// Sizes and times that the tests make smaller, to reach the same code with less work. They are not for operators.
+import { SECOND } from "../../values/time.ts";
+
+const defaults = {
+  /** How many entries a job writes in one transaction. */
+  chunkSize: 2500,
+  /** How long a job stays with a node that has gone silent. */
+  lease: 20 * SECOND,
+  /** The N of scrypt, for new passwords. */
+  passwordCost: 2 ** 14,
+};
+
+export const tuning: typeof defaults = { ...defaults, ...JSON.parse(process.env.THREATKEEP_TEST_TUNING || "{}") };

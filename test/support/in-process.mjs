@@ -1,0 +1,34 @@
+// Runs the built command line in the test's own process, which saves starting Node.js for each command.
+// vitest.config.ts leaves this file to Node.js, so that its `import()` is the real one.
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
+
+let [queue, runs] = [Promise.resolve(), 0];
+
+async function runAlone(command, args, env) {
+  const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+  const printed = Promise.all([text(stdout), text(stderr)]);
+  const standIns = { stdout, stderr, env, argv: [process.execPath, command, ...args] };
+  const originals = Object.keys(standIns).map((name) => [name, Object.getOwnPropertyDescriptor(process, name)]);
+  for (const [name, value] of Object.entries(standIns)) Object.defineProperty(process, name, { value });
+  try {
+    // A new query makes Node.js run the entry file again. The modules that it imports stay loaded.
+    await import(`${pathToFileURL(command)}?run=${runs++}`);
+  } finally {
+    for (const [name, original] of originals) Object.defineProperty(process, name, original);
+    stdout.end();
+    stderr.end();
+  }
+  const code = process.exitCode ?? 0;
+  process.exitCode = undefined;
+  const [out, err] = await printed;
+  return { code, stdout: out, stderr: err };
+}
+
+/** Gives `{ code, stdout, stderr }`. Commands take turns, since each borrows the streams and the environment. */
+export function runInProcess(command, args, env) {
+  const result = queue.then(() => runAlone(command, args, env));
+  queue = result.catch(() => {});
+  return result;
+}
