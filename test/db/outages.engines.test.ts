@@ -6,7 +6,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { until } from "../support/helpers.ts";
-import { expectAppliedOnce, firstChunk, JOB_SIZE, sourced } from "../support/jobs.ts";
+import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
 import { engine, newServer, Server } from "../support/server.ts";
 import { hasTool } from "../support/tools.ts";
 
@@ -29,9 +29,9 @@ async function startRelay(databaseUrl) {
   return { url: url.href, cut, mend: () => relay.listen(Number(url.port), "127.0.0.1") };
 }
 
-const direct = await newServer();
+const direct = await newServer(SMALL_CHUNKS);
 const relay = engine === "postgres" && (await startRelay(direct.env.THREATKEEP_DATABASE_URL));
-const server = await (relay ? new Server({ env: { THREATKEEP_DATABASE_URL: relay.url } }) : direct).start();
+const server = await (relay ? new Server({ env: { ...direct.env, THREATKEEP_DATABASE_URL: relay.url } }) : direct).start();
 const health = async () => (await server.fetch("/healthz")).status;
 
 /** SQLite's files may grow no further. PostgreSQL's tables answer as they do when they cannot. */
