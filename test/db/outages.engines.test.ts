@@ -31,7 +31,10 @@ async function startRelay(databaseUrl) {
 
 const direct = await newServer(SMALL_CHUNKS);
 const relay = engine === "postgres" && (await startRelay(direct.env.THREATKEEP_DATABASE_URL));
-const server = await (relay ? new Server({ env: { ...direct.env, THREATKEEP_DATABASE_URL: relay.url } }) : direct).start();
+const server = await (relay
+  ? new Server({ env: { ...direct.env, THREATKEEP_DATABASE_URL: relay.url } })
+  : direct
+).start();
 const health = async () => (await server.fetch("/healthz")).status;
 
 /** SQLite's files may grow no further. PostgreSQL's tables answer as they do when they cannot. */

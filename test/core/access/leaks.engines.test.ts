@@ -1,18 +1,17 @@
 // Two servers hold the same open data, and one holds secrets as well: in another owner, above the
 // outsiders' clearance, and as private. On every route, an outsider must not be able to tell them apart.
-import { execFileSync } from "node:child_process";
 import { dirname } from "node:path/posix";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { createApp } from "../../../src/api/app.ts";
 import { startFeedHost } from "../../support/feed-host.ts";
 import { enc, filters } from "../../support/helpers.ts";
+import { textOfPdf } from "../../support/pdf.ts";
 import { associate, plant, plantFeed, plantIndicators, plantInstance, RED, within } from "../../support/plant.ts";
 import { newServer, startServer, tempPath } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 import { readTables } from "../../support/tables.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
-import { hasTool } from "../../support/tools.ts";
 
 const SAME_LINKS = ["--public-url", "https://intel.example"];
 const [server, feedHost] = [await startServer(...SAME_LINKS), await startFeedHost()];
@@ -55,6 +54,9 @@ for (const hidden of [red, personal]) {
     addresses,
   });
 }
+// An address with a known country.
+await api.post("/v2/indicators/addresses", { ip: "1.0.0.7" });
+await api.post(`/v2/indicators/addresses/1.0.0.7/${RED}`);
 for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
 
 const SECRETS = [elsewhere, red, personal];
@@ -72,15 +74,11 @@ function secretPaths(route, sets = SECRETS) {
 const secretPathsFor = (role, route) =>
   role === "admin" ? secretPaths(route) : pathsOf(route, red).filter((path) => !pathsOf(route, open).includes(path));
 
-const textOfPdf = hasTool("pdftotext")
-  ? (input) => execFileSync("pdftotext", ["-", "-"], { input }).toString()
-  : () => "";
-
 /** What an answer says, without the moment at which it was made. */
-function said({ status, headers, bytes, text }) {
+async function said({ status, headers, bytes, text }) {
   const { date: _date, "x-request-id": _id, ...others } = headers;
   const isPdf = headers["content-type"] === "application/pdf";
-  const body = isPdf ? textOfPdf(bytes) : text;
+  const body = isPdf ? await textOfPdf(bytes) : text;
   return `${status} ${body} ${JSON.stringify(others)}`
     .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "TIME")
     .replace(/"(cursor|etag)":"(\\"|[^"])*"/g, "$1");
@@ -91,13 +89,14 @@ function firstDifference(one, other) {
   return [one, other].map((text) => text.slice(Math.max(0, at - 80), at + 160));
 }
 
-/** Makes each call to both servers, and gives the ones whose answers differ. */
-async function differences(user, calls) {
+/** Makes each call to both servers, and gives the ones whose answers differ or, if `status` is given, have another. */
+async function differences(user, calls, status = "") {
   const [there, found] = [user.at(twin), []];
   await inParallel(calls, async ([method, target, body]) => {
     const answers = await Promise.all([user, there].map(async (one) => said(await one.call(method, target, body))));
     const asksForIt = isSecret(target.split("?")[0] + JSON.stringify(body)) || /explain|filters=/.test(target);
-    if (answers[0] !== answers[1] || answers[0].startsWith("5") || (!asksForIt && isSecret(answers[0]))) {
+    const hasFailed = answers[0].startsWith("5") || !answers[0].startsWith(status);
+    if (answers[0] !== answers[1] || hasFailed || (!asksForIt && isSecret(answers[0]))) {
       found.push([method, target.replace(/&include.*/, ""), ...firstDifference(...answers)]);
     }
   });
@@ -132,14 +131,68 @@ test.for(Object.keys(outsiders))("no body, count or header tells the %s that the
   expect(await differences(outsiders[role], [...calls.map((target) => ["GET", target]), ...lookups])).toEqual([]);
 });
 
-test("nor do filters, the SDKs' dialect, or naming the other owner", async () => {
-  const asked = ["name^hushed", "summary^hushed", "attribute=hushed", "tag=hushedred", "weight>1", "source^hushed"];
-  const lists = reads.filter(({ query }) => query?.shape?.filters).flatMap((route) => pathsOf(route, open));
-  const filtered = lists.flatMap((path) => asked.map((one) => `${path}?owner=${enc(circle)}&${filters(one)}`));
+test("a PDF is compared by its text, which tells the servers apart for one who may see the secrets", async () => {
+  const pdf = `/v2/groups/threats/${open.groups.threats}/pdf?owner=${enc(circle)}`;
+  expect(await said(await insider.call("GET", pdf))).toContain("hushedred");
+  expect(await said(await insider.at(twin).call("GET", pdf))).toContain("open name");
+  expect(await differences(insider, [["GET", pdf]])).toHaveLength(1);
+});
+
+const each = (names, rest) => Object.fromEntries(names.split(" ").map((name) => [name, rest]));
+/** For each filter, an operator and a value that select some of the secrets. */
+const SELECTING = {
+  ...each("name summary", "^hushed"),
+  ...each("dateAdded dueDate eventDate firstSeen", ">2000-01-01"),
+  ...each("rating confidence threatAssessRating threatAssessConfidence threatAssessScore falsePositive", ">0"),
+  ...each("active dnsActive", "=true"),
+  ...each("whoisActive overdue escalated reminded", "=false"),
+  ...each("assignee escalatee", `=${insider.userName}`),
+  modifiedSince: "=2000-01-01",
+  status: "=In Progress",
+  fileType: "=bin",
+  weight: ">1",
+  countryCode: "=AU",
+};
+/** These select attribute types, which are not secret, or need a geography database that the product does not ship. */
+const WITHOUT_SECRETS = {
+  ...each("system allowMarkdown", "=false"),
+  ...each("maxLength asn", "=100"),
+  ...each("countryName state city organization timezone", "=hushed"),
+  owner: `=${circle}`,
+};
+
+test("nor does any filter, on any list that takes it", async () => {
+  const swept = reads.filter(({ query }) => query?.shape?.filters).flatMap((route) => pathsOf(route, open));
+  // Only a File has actions. These two types have filters of their own, and the sweep leaves them out.
+  const lists = [
+    ...swept.filter((path) => !/hosts\/[^/]+\/actions/.test(path)),
+    "/v2/groups/incidents",
+    "/v2/groups/campaigns",
+  ];
+  const filtered = (path, expression) => ["GET", `${path}?owner=${enc(circle)}&${filters(expression)}`];
+  const listsTaking = new Map();
+  await inParallel(lists, async (path) => {
+    const { body } = await insider.call(...filtered(path, "unknown=1"));
+    const names = /The filters are: (.*)\./.exec(body.message)[1].split(", ");
+    for (const name of names) listsTaking.set(name, [...(listsTaking.get(name) ?? []), path]);
+  });
+  const cases = { ...SELECTING, ...WITHOUT_SECRETS };
+  expect([...listsTaking.keys()].sort(), "Give each filter a case in SELECTING.").toEqual(Object.keys(cases).sort());
+
+  const callsFor = (name) => listsTaking.get(name).map((path) => filtered(path, name + cases[name]));
+  const isTopLevel = ([, target]) => target.split("?")[0].split("/").length <= 4;
+  for (const name of Object.keys(SELECTING)) {
+    const telling = await differences(insider, callsFor(name).filter(isTopLevel));
+    expect(telling, `${name} selects no secret, so it could not leak one`).not.toEqual([]);
+  }
+  expect(await differences(outsiders.admin.sdk, Object.keys(cases).flatMap(callsFor), "200")).toEqual([]);
+});
+
+test("nor does the SDKs' dialect, or naming the other owner", async () => {
   const farPaths = reads.flatMap((route) => pathsOf(route, elsewhere));
   const far = farPaths.flatMap((path) => [path, path + queryFor(insider.owner, elsewhere.indicators.hosts)]);
   const located = reads.flatMap((route) => (route.locate ? pathsOf(route, red) : []));
-  const calls = [...filtered, ...far, ...located].map((target) => ["GET", target]);
+  const calls = [...far, ...located].map((target) => ["GET", target]);
   expect(await differences(outsiders.admin.sdk, calls)).toEqual([]);
 });
 
@@ -149,7 +202,7 @@ test("the highest clearance shows nothing of another organization's private indi
     for (const path of [...pathsOf(route, open), ...pathsOf(route, red), ...secretPaths(route, [personal])]) {
       const answer = await partner.call("GET", path + queryFor(circle, open.indicators.hosts));
       const namesIt = path.includes("hushedown");
-      if (namesIt ? answer.status === 200 : said(answer).includes("hushedown")) found.push(path);
+      if (namesIt ? answer.status === 200 : (await said(answer)).includes("hushedown")) found.push(path);
     }
   });
   expect(found).toEqual([]);
@@ -174,7 +227,7 @@ test("TAXII and block lists, the ways out beside the route table, hold no secret
   ];
   for (const text of outputs) expect([text.includes("open.example"), isSecret(text)]).toEqual([true, false]);
   const [here, there] = [await server.fetch(open.listUrl), await twin.fetch(open.listUrl)];
-  expect(said(here)).toBe(said(there));
+  expect(await said(here)).toBe(await said(there));
 });
 
 const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report"] };

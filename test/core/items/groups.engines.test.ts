@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { enc, filters, record } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, DATE, GROUP_TYPES, idOf, link } from "../../support/items.ts";
-import { newServer, tempFile } from "../../support/server.ts";
-import { hasTool } from "../../support/tools.ts";
+import { textOfPdf } from "../../support/pdf.ts";
+import { newServer } from "../../support/server.ts";
 
 const server = await (await newServer({ TZ: "Asia/Kolkata" })).start();
 
@@ -151,7 +150,7 @@ test("malware is stored only as a zip whose every entry is encrypted", async () 
   await user.refused(400, "PUT", plain, { malware: true, password: "infected" });
 });
 
-test.skipIf(!hasTool("pdftotext"))("a PDF holds what its reader may see, in any script", async () => {
+test("a PDF holds what its reader may see, in any script", async () => {
   const user = await server.org();
   const partner = await server.user(user.owner, "reader", { clearance: "green" });
   await server.set("privateIndicatorsEnabled", true);
@@ -165,8 +164,7 @@ test.skipIf(!hasTool("pdftotext"))("a PDF holds what its reader may see, in any 
   for (const other of [await addTask(user), await addVictim(user)]) await user.post(link(incident, other));
   const { attribute } = await user.post(`${incident}/attributes`, { type: "Source", value: "source-in-finance" });
   await user.post(`${incident}/attributes/${attribute.id}/securityLabels/TLP:RED`);
-  const textFor = async (reader) =>
-    execFileSync("pdftotext", [tempFile("a.pdf", (await reader.call("GET", `${incident}/pdf`)).bytes), "-"]).toString();
+  const textFor = async (reader) => textOfPdf((await reader.call("GET", `${incident}/pdf`)).bytes);
 
   const [full, partial] = [await textFor(user), await textFor(partner)];
   for (const part of ["Фишинг 银行", "open.bad-host.com", "Look into it", "Payroll@victim.example"])
