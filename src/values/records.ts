@@ -31,6 +31,7 @@ import {
   SDK_EVENT_STATUSES,
   xid,
 } from "./types/group-types.ts";
+import { STATED_VERDICTS } from "./verdicts.ts";
 
 export interface RecordRules {
   types: TypeCatalog;
@@ -53,6 +54,7 @@ export const attributeFields = { value: attributeText, ...allOptional({ displaye
 export const occurrenceFields = allOptional({ fileName: text(2000), path: text(8192), date: time });
 
 export const indicatorFields = allOptional({
+  verdict: oneOf(STATED_VERDICTS),
   rating,
   confidence,
   active: flag,
@@ -69,7 +71,7 @@ export function indicatorDraft(
   sent: z.output<ReturnType<typeof object<typeof indicatorFields>>>,
   dialect: Dialect,
 ): IndicatorDraft {
-  const { rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
+  const { verdict, rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
   const fields: IndicatorDraft["fields"] =
     type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
   // tcex sends a size of 0 when it does not know the size.
@@ -78,6 +80,7 @@ export function indicatorDraft(
     kind: "indicator",
     type,
     value,
+    verdict,
     rating,
     confidence,
     active,

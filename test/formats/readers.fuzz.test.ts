@@ -104,7 +104,7 @@ test("a damaged TAXII message is read or refused", TIMEOUT, async () => {
 
 test("a long run of one thing in a STIX pattern does not hang the reader", async () => {
   for (const unit of ["a-", "\\'", "(", "] "]) {
-    const { values } = await read(bundleWith(`[domain-name:value = 'bad.example' ${unit.repeat(500_000)}]`));
-    expect(values).toContain("Host bad.example");
+    const { rejected } = await read(bundleWith(`[domain-name:value = 'bad.example' ${unit.repeat(500_000)}]`));
+    expect(rejected[0].reason).toMatch(/not a valid STIX pattern/);
   }
 });

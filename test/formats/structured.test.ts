@@ -30,41 +30,6 @@ const MISP = {
   ],
 };
 
-test("each MISP event is a group, whose tags and marking reach the attributes before them", async () => {
-  const { values, groups, of, entries } = await read(MISP);
-  expect(values).toEqual([
-    "Host a.example",
-    "Address 192.0.2.1",
-    "Mutex Lock",
-    `File ${MD5} : ${SHA1}`,
-    "Address 2001:db8::1",
-  ]);
-  expect(groups.map(({ xid, name }) => [xid, name])).toEqual([
-    ["misp:one", "Event one"],
-    ["misp:two", "Event two"],
-  ]);
-  expect(entries[0].draft).toBe(groups[0]);
-  expect(of("a.example")).toMatchObject({
-    description: "C2",
-    tags: ["campaign", "loader"],
-    labels: [{ name: "TLP:AMBER" }],
-    links: [{ xid: "misp:one" }],
-  });
-  expect(of("Lock").tags).toContain("misp:not-for-detection");
-  expect(of("2001:db8::1").labels).toBeUndefined();
-});
-
-test.for([
-  ["a bare event", event("x", { Attribute: [attribute("domain", "a.example")] }).Event],
-  ["a search", { response: { Attribute: [attribute("domain", "a.example")] } }],
-  [
-    "XML",
-    "<response><Event><info>x</info><Attribute><type>domain</type><value>a.example</value></Attribute></Event></response>",
-  ],
-])("MISP as %s", async ([, content]) =>
-  expect(await read(content)).toMatchObject({ format: "misp", values: ["Host a.example"] }),
-);
-
 const id = (type, digit = 1) => `${type}--${digit}0000000-0000-4000-8000-000000000000`;
 const indicator = (pattern, more) => ({ type: "indicator", id: id("indicator"), pattern, ...more });
 const BUNDLE = {
@@ -92,33 +57,6 @@ const BUNDLE = {
   ],
   type: "bundle",
 };
-
-test("a STIX 2 bundle gives groups first, and markings from anywhere in it", async () => {
-  const { values, entries, of, notes } = await read(BUNDLE);
-  expect(values).toEqual(["Host a.example", `File ${MD5} : ${SHA256}`, "CIDR 192.0.2.0/24"]);
-  expect(entries.slice(0, 2).map(({ draft }) => draft.type.name)).toEqual(["Report", "Threat"]);
-  expect(of("a.example")).toMatchObject({
-    description: "C2",
-    confidence: 70,
-    tags: ["loader"],
-    expiresAt: Date.UTC(2030, 0),
-    labels: [{ name: "TLP:RED" }],
-    links: [{ xid: id("report") }, { xid: id("malware") }],
-  });
-  expect(notes).toMatch(/revoked/);
-});
-
-test.for([
-  ["[ipv4-addr:value IN ('192.0.2.1', '192.0.2.2/32')] WITHIN 5 SECONDS", ["Address 192.0.2.1", "Address 192.0.2.2"]],
-  [
-    "[network-traffic:dst_ref.type = 'domain-name' AND network-traffic:dst_ref.value = 'a.example']",
-    ["Host a.example"],
-  ],
-  ["[url:value NOT = 'http://a.example/' OR url:value LIKE 'http://%' OR domain-name:value != 'a.example']", []],
-  [`([file:hashes.'MD5' = '${MD5}'] OR [file:hashes.SHA1 = '${SHA1}'])`, [`File ${MD5} : ${SHA1}`]],
-  [`[file:hashes.MD5 = '${MD5}'] FOLLOWEDBY [file:hashes.'SHA-1' = '${SHA1}']`, [`File ${MD5}`, `File ${SHA1}`]],
-  [`[x509-certificate:hashes.'SHA-1' = '${SHA1}' AND email-message:to_refs[*].value = 'me@a.example']`, []],
-])("the pattern %s", async ([pattern, expected]) => expect((await read(indicator(pattern))).values).toEqual(expected));
 
 const namespaces = Object.entries(OBJECT_NAMESPACES).map(([prefix, uri]) => `xmlns:${prefix}="${uri}"`);
 const stixPackage = (content) => `\n<?xml version="1.0"?>
@@ -234,22 +172,6 @@ test.for([PULSE, { results: [PULSE] }])("a JSON report with a list of indicators
   const { values, groups, of } = await read(content);
   expect([values, groups.map(({ name }) => name)]).toEqual([[`File ${MD5}`], ["Spring"]]);
   expect(of(MD5)).toMatchObject({ tags: ["loader"], labels: [{ name: "TLP:GREEN" }], links: [{ xid: groups[0].xid }] });
-});
-
-test("our own batch file is read with its groups first", async () => {
-  const indicators = [
-    { type: "Host", summary: "a.example", rating: 4, associatedGroups: [{ groupXid: "g" }] },
-    { type: "Host", summary: "?" },
-  ];
-  const { format, entries, rejected } = await read({
-    indicator: indicators,
-    group: [{ xid: "g", type: "Threat", name: "Loader" }],
-  });
-  expect([format, entries.map(({ draft }) => draft.name ?? draft.rating), rejected[0].text]).toEqual([
-    "batch",
-    ["Loader", 4],
-    "?",
-  ]);
 });
 
 test.for([

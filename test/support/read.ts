@@ -26,6 +26,7 @@ export async function read(content, options = {}) {
     entries,
     rejected,
     notes: notes.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),
+    retracted: drafts.filter(({ kind }) => kind === "retraction").map(({ origin }) => origin),
     groups: drafts.filter(({ kind }) => kind === "group"),
     values: indicators.map(({ type, value }) => `${type.name} ${value.summary}`),
     of: (text) => indicators.find(({ value }) => value.parts.includes(text)),

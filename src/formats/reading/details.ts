@@ -31,7 +31,7 @@ export function tlpLabel(text: string): LabelDraft | undefined {
   return label && { name: label.name };
 }
 
-const levelOfLabel = ({ name }: LabelDraft) => findTlpLabel(name)?.level ?? 0;
+export const levelOfLabel = (label?: LabelDraft) => (label && findTlpLabel(label.name)?.level) ?? 0;
 
 /** The words of STIX's scale, and their usual neighbours. */
 const CONFIDENCE_WORDS = new Map(

@@ -30,10 +30,26 @@ export class DistinctValues {
     return isNew;
   }
 
-  #add(print: number): boolean {
+  /** True if the text was not added before. */
+  addText(text: string): boolean {
+    return this.#add(fingerprint(text));
+  }
+
+  hasText(text: string): boolean {
+    return this.#slots[this.#slotOf(fingerprint(text))] !== 0;
+  }
+
+  /** The slot that holds the fingerprint, or else the empty one where it belongs. */
+  #slotOf(print: number): number {
     const slots = this.#slots;
     let at = print & (slots.length - 1);
-    for (; slots[at]; at = (at + 1) & (slots.length - 1)) if (slots[at] === print) return false;
+    while (slots[at] && slots[at] !== print) at = (at + 1) & (slots.length - 1);
+    return at;
+  }
+
+  #add(print: number): boolean {
+    const [slots, at] = [this.#slots, this.#slotOf(print)];
+    if (slots[at]) return false;
     if (this.isFull) return true;
     slots[at] = print;
     if (++this.#size > slots.length * MAX_LOAD) this.#grow();

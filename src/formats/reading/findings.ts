@@ -100,12 +100,20 @@ export class Findings {
   }
 
   /** Gives the link that joins later indicators to the group. */
-  addGroup(line: number, { type, id, name, fields, description, tags, labels, links }: FoundGroup): LinkDraft {
+  addGroup(line: number, group: FoundGroup): LinkDraft {
+    const { type, id, name, fields, description, tags, labels, links, attributes, origin } = group;
     const link = groupLink(id);
     const title = oneLine(name, 500) || `Untitled ${type.toLowerCase()}`;
     const needed: GroupDraft["fields"] = type === "Report" ? { fileName: title } : {};
-    const about = { description, tags, labels: labels ?? this.labels, links, fields: { ...needed, ...fields } };
-    this.addDraft(line, { kind: "group", type: groupTypeNamed(type), xid: link.xid, name: title, ...about });
+    const about = { description, tags, labels: labels ?? this.labels, links, attributes, origin };
+    this.addDraft(line, {
+      kind: "group",
+      type: groupTypeNamed(type),
+      xid: link.xid,
+      name: title,
+      fields: { ...needed, ...fields },
+      ...about,
+    });
     return link;
   }
 
@@ -129,7 +137,10 @@ export class Findings {
   }
 
   skipType(typeName: string, example?: string): void {
-    this.note(`Skipped values of the kind "${typeName.slice(0, 60)}", which is not an indicator type.`, example);
+    const text = `Skipped values of the kind "${typeName.slice(0, 60)}", which is not an indicator type.`;
+    // A file of many kinds must leave room for the notes that matter more.
+    if (this.#notes.size < MAX_NOTES / 2 || this.#notes.has(text)) this.note(text, example);
+    else this.note("Skipped values of further kinds that are not indicator types.", typeName);
   }
 
   get notes(): Note[] {

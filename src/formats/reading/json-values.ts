@@ -11,6 +11,7 @@ export const isObject = (value: unknown): value is JsonObject =>
 export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
 export const textOf = (value: unknown) => (typeof value === "string" || typeof value === "number" ? `${value}` : "");
+export const textsOf = (value: unknown) => listOf(value).map(textOf);
 
 export const isJson = ({ head }: ImportFile) => /^\s*(\{\s*["}]|\[\s*([{"\]]|\[\s*["\d]))/.test(head);
 

@@ -1,111 +1,189 @@
-// The values that a STIX 2 pattern or observable names.
-import {
-  Address,
-  Asn,
-  EmailAddress,
-  File,
-  Host,
-  type IndicatorType,
-  Mutex,
-  Url,
-  UserAgent,
-} from "../../values/indicators/indicator-types.ts";
-import { SEPARATOR } from "../../values/indicators/indicator-value.ts";
-import type { Recognised } from "../../values/indicators/recognise.ts";
-import type { Findings } from "../reading/findings.ts";
-import { type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
-import { readRegistryKey } from "../reading/registry-key.ts";
-import { mergeHashes } from "../reading/values.ts";
+// Parses the STIX 2 pattern language. It keeps its own stack and reads each character once, so no pattern is too long or deep.
+import { invalid } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
+import { allOf, anyOf, type Condition, narrowed, single, type TestSummary } from "../reading/typed/conditions.ts";
 
-/** An object path without quotes and indexes, in lower case, and a value that it must have. */
-type Comparison = [path: string, value: string];
-
-const PATHS: [RegExp, IndicatorType][] = [
-  [/^ipv[46]-addr:value$|^network-traffic:(src|dst)_ref\.value$|^domain-name:resolves_to_refs\.value$/, Address],
-  [/^(domain-name|domain|(x-opencti-)?hostname):value$/, Host],
-  [/^url:value$/, Url],
-  [/^email-addr(ess)?:value$|^email-message:(from|sender)_ref\.value$/, EmailAddress],
-  [/^(file|artifact):hashes\.(md5|sha-?(1|256))$|^process:(image|binary)_ref\.hashes\.(md5|sha-?(1|256))$/, File],
-  [/^autonomous-system:number$/, Asn],
-  [/^mutex:name$/, Mutex],
-  [/request_header\.user-agent$|^(x-opencti-)?user-agent:value$/, UserAgent],
-];
-
-function readComparisons(found: Findings, line: number, comparisons: Comparison[]): Recognised[] {
-  const valuesAt = (path: string) => comparisons.filter(([each]) => each === path).map(([, value]) => value);
-  const customType = found.options.types.find(valuesAt("x-threatkeep-custom:kind")[0] ?? "");
-  if (customType) {
-    const parts = customType.slots.map((_, index) => valuesAt(`x-threatkeep-custom:value${index + 1}`)[0] ?? "");
-    return found.read(line, parts.join(SEPARATOR), customType);
-  }
-  const [valueName] = valuesAt("windows-registry-key:values.name");
-  const named = comparisons.flatMap(([path, value]) => {
-    if (path === "windows-registry-key:key") return [readRegistryKey(found, line, value, valueName)];
-    const type = PATHS.find(([pattern]) => pattern.test(path))?.[1];
-    return type ? [found.read(line, value, type)] : [];
-  });
-  const [first] = comparisons;
-  if (named.length === 0 && first) found.skipType(...first);
-  return named.flat();
+export interface Comparison {
+  /** Without quotes and indexes, in lower case, such as `file:hashes.sha-256`. */
+  path: string;
+  operator: string;
+  value: string;
+  /** It holds for exactly this value or block. */
+  isExact: boolean;
 }
 
-const TOKEN = /[\w-]+:(?:[\w.-]|'(?:[^'\\]|\\.)*'|\[[*\d]+\])+|'(?:[^'\\]|\\.)*'|[\w.-]+|[!<>]=|[^\s,]/gs;
-const unquoted = (token: string) => (token.startsWith("'") ? token.slice(1, -1).replace(/\\(['\\])/g, "$1") : token);
+interface Token {
+  kind: "path" | "text" | "word" | "end";
+  text: string;
+}
 
-/** The comparisons of each bracketed observation that hold for exactly one value or block. */
-function observationsOf(found: Findings, pattern: string): Comparison[][] {
-  const observations: Comparison[][] = [[]];
-  let [path, operator, inList] = ["", "", false];
-  for (const [token] of pattern.matchAll(TOKEN)) {
-    // A quote that is never closed. Each later one would search the rest again.
-    if (token === "'") break;
-    if (/^[\w-]+:/.test(token)) {
-      [path, operator, inList] = [token.replace(/'|\[[*\d]+\]/g, "").toLowerCase(), "", false];
-    } else if (token === "]") {
-      observations.push([]);
-      path = "";
-    } else if (token === "(" || token === ")") {
-      inList = token === "(" && operator !== "";
-    } else if (path && /^['\d]/.test(token)) {
-      if (/^(=|==|IN|ISSUBSET)$/.test(operator)) observations.at(-1)?.push([path, unquoted(token)]);
-      else found.note("Skipped conditions that do not name one exact value.", `${path} ${operator} ${token}`);
-      if (!inList) path = "";
+const SPACE = /\s*/y;
+const WORD = /[\w.+-]+|[!<>=]=|<>|\S/y;
+const PATH_STEP = /[\w.-]+|\[[*\d-]+\]|'[^']*'|"[^"]*"/y;
+const QUOTE_OR_ESCAPE = /['\\]/g;
+
+class Tokens {
+  #at = 0;
+  next: Token;
+
+  constructor(private readonly pattern: string) {
+    this.next = this.#read();
+  }
+
+  take(): Token {
+    const token = this.next;
+    this.next = this.#read();
+    return token;
+  }
+
+  /** Takes the next token if it is this keyword or sign. */
+  skip(word: string): boolean {
+    const fits = this.next.kind === "word" && this.next.text.toUpperCase() === word;
+    if (fits) this.take();
+    return fits;
+  }
+
+  unexpected(wanted: string) {
+    const found = this.next.kind === "end" ? "it ends" : `it has ${quote(this.next.text)}`;
+    return invalid(`This is not a valid STIX pattern: ${found} where ${wanted} should be.`);
+  }
+
+  #match(sticky: RegExp): string {
+    sticky.lastIndex = this.#at;
+    const text = sticky.exec(this.pattern)?.[0] ?? "";
+    this.#at += text.length;
+    return text;
+  }
+
+  #read(): Token {
+    this.#match(SPACE);
+    const word = this.#match(WORD);
+    if (word === "'") return this.#readText();
+    // A letter before a quote marks a time or bytes.
+    if (/^[thb]$/.test(word) && this.#match(/'/y)) return this.#readText();
+    if (!/^\w/.test(word) || !this.#match(/:/y)) return { kind: word ? "word" : "end", text: word };
+    let path = `${word}:`;
+    for (let step = this.#match(PATH_STEP); step; step = this.#match(PATH_STEP)) {
+      if (!step.startsWith("[")) path += step.replace(/['"]/g, "");
+    }
+    return { kind: "path", text: path.toLowerCase() };
+  }
+
+  #readText(): Token {
+    const start = this.#at;
+    QUOTE_OR_ESCAPE.lastIndex = start;
+    for (let mark = QUOTE_OR_ESCAPE.exec(this.pattern); mark; mark = QUOTE_OR_ESCAPE.exec(this.pattern)) {
+      if (mark[0] === "'") {
+        this.#at = mark.index + 1;
+        return { kind: "text", text: this.pattern.slice(start, mark.index).replace(/\\(['\\])/g, "$1") };
+      }
+      QUOTE_OR_ESCAPE.lastIndex++;
+    }
+    throw invalid("This is not a valid STIX pattern: a quote is never closed.");
+  }
+}
+
+const OPERATORS = ["=", "==", "IN", "!=", "<>", "<", ">", "<=", ">=", "LIKE", "MATCHES", "ISSUBSET", "ISSUPERSET"];
+const EXACT_OPERATORS = new Set(["=", "==", "IN", "ISSUBSET"]);
+
+function readLiteral(tokens: Tokens): string {
+  const { kind, text } = tokens.next;
+  if (kind === "text" || (kind === "word" && /^([-+]?[\d.]+|true|false)$/i.test(text))) return tokens.take().text;
+  throw tokens.unexpected("a value in single quotes");
+}
+
+/** `IN` gives one comparison for each value of its list. */
+function readComparisons(tokens: Tokens): Comparison[] {
+  const startsNegated = tokens.skip("NOT");
+  const asksExistence = tokens.skip("EXISTS");
+  if (tokens.next.kind !== "path") throw tokens.unexpected("a path such as domain-name:value");
+  const path = tokens.take().text;
+  if (asksExistence) return [{ path, operator: "EXISTS", value: "", isExact: false }];
+  const isNegated = tokens.skip("NOT") || startsNegated;
+  const operator = OPERATORS.find((each) => tokens.skip(each));
+  if (!operator) throw tokens.unexpected("an operator such as =");
+  const isList = operator === "IN" && tokens.skip("(");
+  const values = [readLiteral(tokens)];
+  while (isList && tokens.skip(",")) values.push(readLiteral(tokens));
+  if (isList && !tokens.skip(")")) throw tokens.unexpected('")"');
+  const shared = { path, operator: isNegated ? `NOT ${operator}` : operator };
+  return values.map((value) => ({ ...shared, value, isExact: !isNegated && EXACT_OPERATORS.has(operator) }));
+}
+
+/** Reads what follows an observation, and tells whether seeing it once, at any time, is no longer enough. */
+function qualifiersNarrow(tokens: Tokens): boolean {
+  for (let narrows = false; ; ) {
+    if (tokens.skip("START") || tokens.skip("STOP")) {
+      readLiteral(tokens);
+      narrows = true;
+    } else if (tokens.skip("REPEATS")) {
+      if (readLiteral(tokens) !== "1") narrows = true;
+      tokens.skip("TIMES");
+    } else if (tokens.skip("WITHIN")) {
+      readLiteral(tokens);
+      tokens.skip("SECONDS");
     } else {
-      operator += token.toUpperCase();
+      return narrows;
     }
   }
-  return observations;
 }
 
-/** In groups whose hashes may be one file's. */
-export function patternValues(found: Findings, line: number, pattern: string): Recognised[][] {
-  if (!/^[\s(]*\[\s*\(*\s*[\w-]+:/.test(pattern)) {
-    found.reject(line, pattern, "It is not a STIX pattern, such as [domain-name:value = 'example.com'].");
-    return [];
+type Expression = Condition<Comparison>;
+
+/** What stands between one pair of brackets. AND binds more tightly than OR, and OR than FOLLOWEDBY. */
+class Group {
+  readonly #alternatives: Expression[] = [];
+  terms: Expression[] = [];
+  isSequence = false;
+
+  constructor(
+    readonly closer: "]" | ")" | "",
+    readonly isInObservation: boolean,
+    private readonly andOnlyLists: boolean,
+  ) {}
+
+  endAlternative(): void {
+    // Two observations that must both be made are of two things.
+    const areSeveralEvents = !this.isInObservation && this.terms.length > 1;
+    this.#alternatives.push(areSeveralEvents ? narrowed(this.terms) : allOf(this.terms, this.andOnlyLists));
+    this.terms = [];
   }
-  const observed = observationsOf(found, pattern).map((comparisons) => readComparisons(found, line, comparisons));
-  const merged = mergeHashes(observed.flat());
-  // Two observations that must both be made are of two things.
-  const isOneThing =
-    !/\]\s*\)*\s*(AND|FOLLOWEDBY)\b/.test(pattern) && merged.filter(({ type }) => type === File).length < 2;
-  return isOneThing ? [merged] : observed;
+
+  end(): Expression {
+    this.endAlternative();
+    return this.isSequence ? narrowed(this.#alternatives) : anyOf(this.#alternatives, true);
+  }
 }
 
-const OBSERVABLE =
-  /^(ipv[46]-addr|domain-name|hostname|url|email-addr|file|autonomous-system|mutex|windows-registry-key|user-agent)$/;
+export interface PatternRules {
+  summarise(comparison: Comparison): TestSummary;
+  /** The writer is known to use AND only to list the fields of one record, as MISP does. */
+  andOnlyLists: boolean;
+}
 
-export function observableValues(found: Findings, line: number, object: JsonObject): Recognised[] {
-  const type = textOf(object.type);
-  if (!OBSERVABLE.test(type)) return [];
-  const fields: [string, unknown][] = [
-    ...["value", "number", "name", "key"].map((name): [string, unknown] => [name, object[name]]),
-    ...Object.entries(objectOf(object.hashes)).map(([name, hash]): [string, unknown] => [`hashes.${name}`, hash]),
-    ["values.name", objectOf(listOf(object.values)[0]).name],
-  ];
-  const comparisons = fields.map(([name, value]): Comparison => [`${type}:${name}`.toLowerCase(), textOf(value)]);
-  return readComparisons(
-    found,
-    line,
-    comparisons.filter(([, value]) => value),
-  );
+/** Refuses a pattern that is not valid: nothing says what the rest of it would have meant. */
+export function parsePattern(pattern: string, { summarise, andOnlyLists }: PatternRules): Expression {
+  const [tokens, outer]: [Tokens, Group[]] = [new Tokens(pattern), []];
+  let group = new Group("", false, andOnlyLists);
+  for (;;) {
+    const closer = tokens.skip("(") ? ")" : !group.isInObservation && tokens.skip("[") ? "]" : undefined;
+    if (closer) {
+      outer.push(group);
+      group = new Group(closer, group.isInObservation || closer === "]", andOnlyLists);
+      continue;
+    }
+    if (!group.isInObservation) throw tokens.unexpected('"["');
+    group.terms.push(anyOf(readComparisons(tokens).map((each) => single(each, summarise(each)))));
+    for (let parent = outer.at(-1); parent && tokens.skip(group.closer); parent = outer.at(-1)) {
+      const closed = group.end();
+      parent.terms.push(!parent.isInObservation && qualifiersNarrow(tokens) ? narrowed([closed]) : closed);
+      group = parent;
+      outer.pop();
+    }
+    if (tokens.skip("AND")) continue;
+    if (tokens.next.kind === "end" && outer.length === 0) return group.end();
+    if (!group.isInObservation && tokens.skip("FOLLOWEDBY")) group.isSequence = true;
+    else if (!tokens.skip("OR")) throw tokens.unexpected(group.closer ? `AND, OR or "${group.closer}"` : "AND or OR");
+    group.endAlternative();
+  }
 }

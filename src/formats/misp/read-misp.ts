@@ -2,25 +2,32 @@
 import { type JsonPath, splitJson } from "../../io/json-stream.ts";
 import { isXml, splitXml, type XmlNode } from "../../io/xml-stream.ts";
 import type { ImportFile, ImportFormat } from "../reading/format.ts";
-import { hasField } from "../reading/json-values.ts";
-import { type EventPart, readEvents } from "./misp-event.ts";
+import { hasField, isJsonLines } from "../reading/json-values.ts";
+import { type EventPart, readEvents } from "./events.ts";
 
 /** Where the path leaves the wrappers around an event. */
 const keyIndex = (path: JsonPath) =>
   path.findIndex((step) => typeof step === "string" && step !== "response" && step !== "Event");
 
+/** Scripts save the attributes of a search without the answer around them. */
+const hasBareAttributes = (file: ImportFile) =>
+  [/^(0\.)?to_ids$/, /^(0\.)?type$/, /^(0\.)?value$/].every((path) => hasField(file, path));
+
 async function* jsonParts(file: ImportFile): AsyncGenerator<EventPart[]> {
+  const [manyRoots, onlyAttributes] = [isJsonLines(file), hasBareAttributes(file)];
   const enter = (path: JsonPath, container: "array" | "object") => {
+    if (onlyAttributes) return path.length === 0 && container === "array";
     const at = keyIndex(path);
     return (
       at < 0 || (at === path.length - 1 && container === "array" && (path[at] === "Attribute" || path[at] === "Object"))
     );
   };
   // An attribute may hold a whole malware sample.
-  for await (const pieces of splitJson(file.text(), { enter, maxPieceLength: 64_000_000 })) {
+  for await (const pieces of splitJson(file.text(), { enter, manyRoots, maxPieceLength: 64_000_000 })) {
     yield pieces.map(({ path, value, line }) => {
+      if (onlyAttributes) return { event: "", key: "Attribute", value, line };
       const at = keyIndex(path);
-      return { event: path.slice(0, at).join(), key: String(path[at]), value, line };
+      return { event: `${manyRoots ? line : ""} ${path.slice(0, at).join()}`, key: String(path[at]), value, line };
     });
   }
 }
@@ -33,7 +40,8 @@ function asJson({ children, text }: XmlNode): unknown {
 }
 
 async function* xmlParts(file: ImportFile): AsyncGenerator<EventPart[]> {
-  for await (const nodes of splitXml(file.text(), ({ parent }) => parent?.name === "Event")) {
+  const isPart = ({ name, parent }: XmlNode) => parent?.name === "Event" || name === "Attribute";
+  for await (const nodes of splitXml(file.text(), isPart)) {
     yield nodes.map((node) => ({
       event: String(node.parent?.ordinal),
       key: node.name,
@@ -43,14 +51,14 @@ async function* xmlParts(file: ImportFile): AsyncGenerator<EventPart[]> {
   }
 }
 
+const EVENT_FIELD = /^(response\.|\d+\.)*(Event\.(\d+\.)?(info$|uuid$|(Galaxy|Tag)\.)|(Event\.)?Orgc\.name$)/;
+const ATTRIBUTE_FIELD = /^(response\.|\d+\.)*(Event\.)?(Object\.(0\.)?)?Attribute\.(0\.)?(type|value|category|to_ids)$/;
+
 export const misp: ImportFormat = {
   name: "misp",
   matches: (file) =>
     isXml(file)
-      ? /<Event>/.test(file.head.slice(0, 500)) && /<(Attribute|info)>/.test(file.head)
-      : hasField(
-          file,
-          /^(response\.|\d+\.)*(Event\.(\d+\.)?(info|uuid|Orgc\.name)|(Event\.)?(Object\.0\.)?Attribute\.0\.(type|value)|Orgc\.name)$/,
-        ),
+      ? /<Event>|<response>\s*<Attribute>/.test(file.head.slice(0, 500)) && /<(Attribute|info)>/.test(file.head)
+      : hasField(file, EVENT_FIELD) || hasField(file, ATTRIBUTE_FIELD) || hasBareAttributes(file),
   read: (file, found) => readEvents(() => (isXml(file) ? xmlParts(file) : jsonParts(file)), found),
 };

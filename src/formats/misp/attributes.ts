@@ -1,0 +1,191 @@
+// An event's attributes and objects, to indicators and retractions.
+import type { Origin } from "../../values/drafts.ts";
+import type { Recognised } from "../../values/indicators/recognise.ts";
+import type { Millis } from "../../values/time.ts";
+import { DetailReader, levelOfLabel } from "../reading/details.ts";
+import type { Findings } from "../reading/findings.ts";
+import { type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
+import { contextOf, type Fact } from "../reading/typed/context.ts";
+import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
+import {
+  factName,
+  fileOfRelation,
+  holdsHash,
+  holdsIndicator,
+  isAboutOthers,
+  isHashOfNoFile,
+  readAttributeValue,
+} from "./attribute-types.ts";
+import { deletionOf, isSet, originOfRecord, type Scope, scopeOf } from "./records.ts";
+
+const typeOf = (attribute: JsonObject) => textOf(attribute.type).trim().toLowerCase();
+const textOfValue = (attribute: JsonObject) => textOf(attribute.value).trim();
+const relationOf = (attribute: JsonObject) => textOf(attribute.object_relation);
+const membersOf = (object: JsonObject) => listOf(object.Attribute).map(objectOf);
+
+/** An attribute that leaves the flag out is for detection. */
+const isForDetection = ({ to_ids }: JsonObject) => to_ids === undefined || to_ids === null || isSet(to_ids);
+
+/** An object's version is that of its last change, since not every writer raises its own timestamp. */
+function originOfObject(object: JsonObject): Origin | undefined {
+  const origin = originOfRecord(object);
+  const later = (version: Millis, { timestamp }: JsonObject) => Math.max(version, timeOf(timestamp) ?? 0);
+  return origin && { ...origin, version: membersOf(object).reduce(later, origin.version) };
+}
+
+/** Sightings of the other types are false positives and expiries. */
+const sightingTimes = ({ Sighting }: JsonObject) =>
+  listOf(Sighting)
+    .map(objectOf)
+    .flatMap(({ type, date_sighting }) => ((textOf(type) || "0") === "0" && timeOf(date_sighting)) || []);
+
+/** One attribute, or the hashes that an object gives for one file. */
+interface Entry {
+  attributes: JsonObject[];
+  origin?: Origin;
+  facts?: Fact[];
+}
+
+export class AttributeReader {
+  readonly #versions = new Versions();
+
+  constructor(private readonly found: Findings) {}
+
+  surveyAttribute(attribute: JsonObject): void {
+    this.#versions.survey(originOfRecord(attribute), isSet(attribute.deleted));
+  }
+
+  surveyObject(object: JsonObject): void {
+    this.#versions.survey(originOfObject(object), isSet(object.deleted));
+    for (const attribute of membersOf(object)) this.surveyAttribute(attribute);
+  }
+
+  readAttribute(line: number, attribute: JsonObject, event: Scope): void {
+    const [type, value] = [typeOf(attribute), textOfValue(attribute)];
+    if (!this.#isLive(line, attribute, event)) {
+      if (isSet(attribute.deleted) && holdsHash(type) && Number(textOf(attribute.object_id)) > 0) {
+        this.found.note("These deleted hashes belong to objects. Import their events to take them off Files.", value);
+      }
+    } else if (!type || !value) {
+      this.found.reject(line, type || value, "The attribute needs both a type and a value.");
+    } else if (!holdsIndicator(this.found, type, value)) {
+      this.found.skipType(type, value);
+    } else if (!this.#isReference(attribute)) {
+      this.#add(line, { attributes: [attribute], origin: originOfRecord(attribute) }, event);
+    }
+  }
+
+  readObject(line: number, object: JsonObject, event: Scope): void {
+    const [template, origin] = [textOf(object.name), originOfObject(object)];
+    if (!this.#versions.isNewest(origin, isSet(object.deleted))) {
+      noteOlderVersion(this.found, template);
+      return;
+    }
+    const scope = scopeOf(this.found, object, event);
+    const members = membersOf(object).filter((attribute) => this.#isLive(line, attribute, scope));
+    const { entries, describing } = this.#sort(template, members, origin);
+    const hadHashes = membersOf(object).some((attribute) => holdsHash(typeOf(attribute)));
+    const hasHashes = members.some((attribute) => holdsHash(typeOf(attribute)));
+    if (origin && (scope.deletedAt !== undefined || (hadHashes && !hasHashes))) {
+      this.found.retract(line, { ...origin, version: Math.max(origin.version, scope.deletedAt ?? 0) });
+    }
+    if (scope.deletedAt !== undefined) this.found.note("Took back objects that are marked as deleted.", template);
+    if (entries.length === 0) {
+      for (const attribute of describing) this.found.skipType(typeOf(attribute), textOfValue(attribute));
+      return;
+    }
+    const facts = describing.flatMap((attribute) => this.#describe(attribute, scope));
+    for (const entry of entries) this.#add(line, { ...entry, facts }, scope);
+  }
+
+  /** False for an older version, and for a deleted attribute, which it retracts. */
+  #isLive(line: number, attribute: JsonObject, outer: Scope): boolean {
+    const [origin, deletedAt] = [originOfRecord(attribute), deletionOf(attribute, outer)];
+    if (!this.#versions.isNewest(origin, isSet(attribute.deleted))) {
+      noteOlderVersion(this.found, textOfValue(attribute));
+      return false;
+    }
+    if (deletedAt === undefined) return true;
+    if (origin) this.found.retract(line, { ...origin, version: deletedAt });
+    const note = origin
+      ? "Took back attributes that are marked as deleted."
+      : "Skipped deleted attributes with no UUID.";
+    this.found.note(note, textOfValue(attribute));
+    return false;
+  }
+
+  /** Whether it points at a write-up or a registrant, and accuses nobody. It notes those that do. */
+  #isReference(attribute: JsonObject): boolean {
+    const [type, value] = [typeOf(attribute), textOfValue(attribute)];
+    if (isSet(attribute.to_ids) || holdsHash(type)) return false;
+    if (attribute.category === "External analysis") this.found.note("Skipped references to outside analysis.", value);
+    else if (/^whois-|^dns-soa/.test(type)) this.found.note("Skipped the contacts of registrations.", value);
+    else return false;
+    return true;
+  }
+
+  /** Parts an object's attributes into those that give indicators and those that describe them. */
+  #sort(template: string, members: JsonObject[], origin?: Origin) {
+    const [entries, describing]: [Entry[], JsonObject[]] = [[], []];
+    const files = new Map<string, Entry>();
+    const hasUrl = /^(url|http-request)$/.test(template) && members.some((member) => typeOf(member) === "url");
+    for (const attribute of members) {
+      const [type, value, relation] = [typeOf(attribute), textOfValue(attribute), relationOf(attribute)];
+      const isPartOfUrl = hasUrl && /^(domain|host|uri)$/.test(relation);
+      if (isPartOfUrl || (isAboutOthers(template, relation) && !isSet(attribute.to_ids))) {
+        this.found.note("Skipped attributes that only describe an object.", value);
+      } else if (holdsHash(type) && isHashOfNoFile(template, relation)) {
+        this.found.note("Skipped hashes of certificates, sections and other things that are not files.", value);
+      } else if (!value || !holdsIndicator(this.found, type, value)) {
+        describing.push(attribute);
+      } else if (holdsHash(type)) {
+        // The object says that these hashes are one file's, so a newer version of it corrects that File.
+        const name = fileOfRelation(relation);
+        const file = files.get(name) ?? { attributes: [], origin: origin ?? originOfRecord(attribute) };
+        files.set(name, file);
+        file.attributes.push(attribute);
+      } else if (!this.#isReference(attribute)) {
+        entries.push({ attributes: [attribute], origin: originOfRecord(attribute) });
+      }
+    }
+    return { entries: [...entries, ...files.values()], describing };
+  }
+
+  /** An attribute that dates the object changes `scope`. Any other is a fact about the object's indicators. */
+  #describe(attribute: JsonObject, scope: Scope): Fact[] {
+    const [name, value] = [relationOf(attribute) || typeOf(attribute), textOfValue(attribute)];
+    const { labels } = scopeOf(this.found, attribute, scope).details;
+    if (levelOfLabel(labels?.[0]) > levelOfLabel(scope.details.labels?.[0])) {
+      this.found.note("Left out details that are more restricted than the object that they describe.", name);
+      return [];
+    }
+    const field = name === "first-seen" ? "firstSeen" : name === "last-seen" ? "lastSeen" : undefined;
+    if (!field) return [[factName(name), value]];
+    scope.details = new DetailReader(this.found, scope.details).set(field, value).details;
+    return [];
+  }
+
+  #add(line: number, { attributes, origin, facts: shared = [] }: Entry, outer: Scope) {
+    const { found } = this;
+    const read = attributes.map((one) => readAttributeValue(found, line, typeOf(one), textOfValue(one)));
+    const values: Recognised[] = read.flatMap((one) => one.values);
+    if (values.length === 0) return;
+    const scope = attributes.reduce((all: Scope, attribute) => scopeOf(found, attribute, all), outer);
+    const reader = new DetailReader(found, { ...scope.details, origin });
+    if (!attributes.some(isForDetection)) {
+      reader.set("tags", "misp:not-for-detection").details.verdict = "context";
+      found.note(
+        "Kept as context, and not for blocking, the attributes whose to_ids flag is off.",
+        values[0]?.value.summary,
+      );
+    }
+    const { details } = reader;
+    const sighted = attributes.flatMap(sightingTimes).reduce((latest, time) => Math.max(latest, time), 0);
+    const dated = scope.date ?? timeOf(attributes[0]?.timestamp);
+    details.lastSeen = Math.max(details.lastSeen ?? dated ?? 0, details.firstSeen ?? 0, sighted) || undefined;
+    details.firstSeen ??= details.lastSeen && Math.min(details.lastSeen, dated ?? details.lastSeen);
+    const category: Fact = ["Category", textOf(attributes[0]?.category)];
+    details.attributes = contextOf(found, [category, ...read.flatMap((one) => one.facts), ...shared.slice(0, 100)]);
+    found.add(line, values, details);
+  }
+}

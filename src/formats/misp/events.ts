@@ -1,0 +1,130 @@
+// MISP events, however they are written. Each becomes an Event that its indicators link to.
+// An event's tags, its TLP among them, follow its attributes, so a first reading gathers each event's header.
+import { type Findings, groupLink } from "../reading/findings.ts";
+import { stepThrough } from "../reading/format.ts";
+import { isObject, type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
+import { contextOf } from "../reading/typed/context.ts";
+import { markingIn } from "../reading/typed/markings.ts";
+import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
+import { AttributeReader } from "./attributes.ts";
+import { distributionOf, isSet, originOfRecord, type Scope, scopeOf, TAG_FIELDS, tagNames } from "./records.ts";
+
+/** A field of an event, or one of its attributes or objects. */
+export interface EventPart {
+  /** Differs from one event to the next. */
+  event: string;
+  key: string;
+  value: unknown;
+  line: number;
+}
+
+const HEADER_FIELDS = new Set(["info", "uuid", "date", "timestamp", "distribution", "deleted", "threat_level_id"]);
+const THREAT_LEVELS = new Map(Object.entries({ 1: "high", 2: "medium", 3: "low" }));
+const SKIPPED_PARTS = new Map([
+  ["ShadowAttribute", "Skipped proposals, which the event's author has not accepted."],
+  ["EventReport", "Skipped the reports that are attached to events."],
+]);
+
+/** The fields of an event, without what it holds. */
+class Header {
+  readonly fields: JsonObject = {};
+  readonly tags = new Set<string>();
+
+  set(key: string, value: unknown): void {
+    if (HEADER_FIELDS.has(key)) this.fields[key] = value;
+    else if (TAG_FIELDS.includes(key)) for (const name of tagNames(value)) this.tags.add(name);
+    else if (/^(orgc|SharingGroup)$/i.test(key)) this.fields[key.toLowerCase()] = objectOf(value).name;
+  }
+}
+
+/** An attribute that a search gave names its event in a field of its own. */
+function eventKeyOf({ event, value }: EventPart): string {
+  const named = objectOf(value).Event;
+  if (!isObject(named)) return event;
+  return `named ${textOf(named.uuid) || JSON.stringify(named)}`;
+}
+
+class EventReader {
+  readonly #headers = new Map<string, Header>();
+  /** Of the events that were added. Null for an older version of an event. */
+  readonly #scopes = new Map<string, Scope | null>();
+  readonly #versions = new Versions();
+  readonly #attributes: AttributeReader;
+
+  constructor(private readonly found: Findings) {
+    this.#attributes = new AttributeReader(found);
+  }
+
+  survey(part: EventPart): void {
+    const [key, record] = [eventKeyOf(part), objectOf(part.value)];
+    const header = this.#headers.get(key) ?? new Header();
+    this.#headers.set(key, header);
+    header.set(part.key, part.value);
+    if (part.key === "Object") this.#attributes.surveyObject(record);
+    if (part.key === "Attribute") this.#attributes.surveyAttribute(record);
+    if (key === part.event) return;
+    for (const [field, value] of Object.entries(objectOf(record.Event))) header.set(field, value);
+    // A search gives an event's tags among those of its attributes.
+    header.set(
+      "Tag",
+      listOf(record.Tag).filter((tag) => isSet(objectOf(tag).inherited)),
+    );
+  }
+
+  endSurvey(): void {
+    for (const { fields } of this.#headers.values())
+      this.#versions.survey(originOfRecord(fields), isSet(fields.deleted));
+  }
+
+  read(part: EventPart): void {
+    const [{ key, line, value }, eventKey] = [part, eventKeyOf(part)];
+    if (!this.#scopes.has(eventKey)) this.#scopes.set(eventKey, this.#addEvent(line, this.#headers.get(eventKey)));
+    const [event, record] = [this.#scopes.get(eventKey), objectOf(value)];
+    if (!event) return;
+    if (key === "Object" && isObject(value)) this.#attributes.readObject(line, record, event);
+    if (key === "Attribute" && !isEmpty(value)) {
+      // A search gives the object around an attribute in the same way as its event.
+      const outer = isObject(record.Object) ? scopeOf(this.found, record.Object, event) : event;
+      this.#attributes.readAttribute(line, record, outer);
+    }
+    const skipped = SKIPPED_PARTS.get(key);
+    if (skipped)
+      for (const each of listOf(value).filter(isObject)) this.found.note(skipped, textOf(each.value ?? each.name));
+  }
+
+  #addEvent(line: number, { fields, tags } = new Header()): Scope | null {
+    const [{ found }, name, origin] = [this, textOf(fields.info), originOfRecord(fields)];
+    if (!this.#versions.isNewest(origin, isSet(fields.deleted))) {
+      noteOlderVersion(found, name);
+      return null;
+    }
+    const date = timeOf(fields.date);
+    const scope = scopeOf(found, { ...fields, Tag: [...tags, markingIn(name)?.name] }, { details: {} });
+    scope.date = date ?? timeOf(fields.timestamp);
+    if (scope.deletedAt !== undefined) {
+      if (origin) found.retract(line, origin);
+      found.note("Took back events that are marked as deleted.", name);
+    }
+    if (scope.deletedAt !== undefined || (!name && !origin)) return scope;
+    const id = `misp:${textOf(fields.uuid) || name}`;
+    const attributes = contextOf(found, [
+      ["Author", textOf(fields.orgc)],
+      ["Threat level", THREAT_LEVELS.get(textOf(fields.threat_level_id)) ?? ""],
+      ["Distribution", distributionOf(fields)?.name ?? ""],
+      ["Sharing group", textOf(fields.sharinggroup)],
+    ]);
+    const own = date === undefined ? undefined : { eventDate: date };
+    found.addGroup(line, { ...scope.details, type: "Event", id, name, fields: own, attributes, origin });
+    return { ...scope, details: { ...scope.details, links: [groupLink(id)] } };
+  }
+}
+
+/** XML writes an empty list as an empty element. */
+const isEmpty = (value: unknown) => value === null || (typeof value === "string" && !value.trim());
+
+export async function* readEvents(parts: () => AsyncIterable<EventPart[]>, found: Findings): AsyncGenerator<void> {
+  const reader = new EventReader(found);
+  yield* stepThrough(parts(), (part) => reader.survey(part));
+  reader.endSurvey();
+  yield* stepThrough(parts(), (part) => reader.read(part));
+}

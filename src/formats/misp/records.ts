@@ -1,0 +1,82 @@
+// What events, objects and attributes have in common: tags, a distribution, dates and an id.
+// Each inherits from the one that holds it.
+import type { LabelDraft } from "../../values/drafts.ts";
+import type { Millis } from "../../values/time.ts";
+import { DetailReader, type Details } from "../reading/details.ts";
+import type { Findings } from "../reading/findings.ts";
+import { type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
+import { splitTags } from "../reading/typed/markings.ts";
+import { originOf, timeOf } from "../reading/typed/versions.ts";
+
+export const isSet = (flag: unknown) => /^(true|1)$/i.test(String(flag === true || textOf(flag).trim()));
+
+/** What a record says of itself and of everything in it. */
+export interface Scope {
+  details: Details;
+  /** It is for one organization or one sharing group. */
+  isRestricted?: boolean;
+  /** The version at which it was deleted. */
+  deletedAt?: Millis;
+  /** The event's date, for the values that have no date of their own. */
+  date?: Millis;
+}
+
+export const TAG_FIELDS = ["Tag", "EventTag", "AttributeTag", "ObjectTag", "tags", "Galaxy"];
+
+/** A tag is a name, `{name}` or `{Tag: {name}}`. A galaxy holds clusters, each of which stands for a tag. */
+export function tagNames(input: unknown): string[] {
+  return listOf(input).flatMap((entry) => {
+    const { name, Tag, GalaxyCluster, tag_name, meta } = objectOf(entry);
+    if (GalaxyCluster) return tagNames(GalaxyCluster);
+    const markings = listOf(objectOf(meta).tlp).map((colour) => `tlp:${textOf(colour)}`);
+    return [textOf(entry) || textOf(tag_name ?? name), ...tagNames(Tag), ...markings].filter(Boolean);
+  });
+}
+
+const OPEN_DISTRIBUTIONS = new Map(Object.entries({ 1: "community", 2: "connected-communities", 3: "all" }));
+const INHERITED_DISTRIBUTION = "5";
+
+/** The name of a record's own distribution. One that cannot be read counts as the narrowest. */
+export function distributionOf({ distribution }: JsonObject): { name: string; isRestricted: boolean } | undefined {
+  const code = textOf(distribution).trim();
+  if (!code || code === INHERITED_DISTRIBUTION) return undefined;
+  const open = OPEN_DISTRIBUTIONS.get(code);
+  return { name: open ?? (code === "4" ? "sharing-group" : "organization"), isRestricted: !open };
+}
+
+function restrictedLabel(found: Findings, example: string): LabelDraft {
+  found.note("Labelled TLP:AMBER what is for one organization or sharing group, and has no TLP tag.", example);
+  return { name: "TLP:AMBER" };
+}
+
+export const originOfRecord = ({ uuid, timestamp }: JsonObject) => originOf(uuid, timestamp);
+
+/** When the record was deleted, by itself or with the one that holds it. */
+export function deletionOf(record: JsonObject, outer: Scope): Millis | undefined {
+  if (!isSet(record.deleted) && outer.deletedAt === undefined) return undefined;
+  return Math.max(timeOf(record.timestamp) ?? 0, outer.deletedAt ?? 0);
+}
+
+export function scopeOf(found: Findings, record: JsonObject, outer: Scope): Scope {
+  const names = TAG_FIELDS.flatMap((field) => (record[field] ? tagNames(record[field]) : []));
+  const { label, tags } = splitTags(found, names);
+  const reader = new DetailReader(found, outer.details).set("labels", label?.name);
+  const distribution = distributionOf(record);
+  if (distribution?.isRestricted) {
+    reader.set("tags", `misp:distribution="${distribution.name}"`);
+    // An event's TLP tag speaks for its own distribution, but not for a narrower one inside it.
+    const example = textOf(record.info ?? record.value ?? record.name);
+    if (!label && !outer.isRestricted) reader.set("labels", restrictedLabel(found, example).name);
+  }
+  reader
+    .addTags(tags)
+    .set("description", record.comment)
+    .set("firstSeen", record.first_seen)
+    .set("lastSeen", record.last_seen);
+  return {
+    details: reader.details,
+    isRestricted: outer.isRestricted || distribution?.isRestricted,
+    deletedAt: deletionOf(record, outer),
+    date: outer.date,
+  };
+}

@@ -1,0 +1,283 @@
+// The objects of one STIX 2 file, to groups, indicators and retractions. They refer to each other in
+// any order, so each step here is a reading of the whole file.
+import { oneLine, storable } from "../../io/text.ts";
+import type { LabelDraft } from "../../values/drafts.ts";
+import type { Recognised } from "../../values/indicators/recognise.ts";
+import type { Millis } from "../../values/time.ts";
+import { LONG_TEXT } from "../../values/types/group-types.ts";
+import type { StatedVerdict } from "../../values/verdicts.ts";
+import { DetailReader, type Details } from "../reading/details.ts";
+import { DistinctValues } from "../reading/distinct.ts";
+import { Findings } from "../reading/findings.ts";
+import { type JsonObject, objectOf, textOf, textsOf } from "../reading/json-values.ts";
+import { asNarrowed } from "../reading/typed/conditions.ts";
+import { contextOf, type Fact } from "../reading/typed/context.ts";
+import { strictest } from "../reading/typed/markings.ts";
+import { noteOlderVersion, originOf, timeOf, Versions } from "../reading/typed/versions.ts";
+import { Markings } from "./stix2-markings.ts";
+import { GROUP_TYPES, MAX_REMEMBERED, Relations } from "./stix2-relations.ts";
+import { isObservable, observableRecord, patternRecords, type ValueRecord } from "./stix2-values.ts";
+
+const RULE_TYPES = new Map(Object.entries({ yara: "YARA", snort: "Snort", suricata: "Suricata" }));
+const DATE_FIELDS = new Map(
+  Object.entries({ Report: "publishDate", Event: "eventDate", Incident: "eventDate", Campaign: "firstSeen" }),
+);
+/** Objects that give no item, but whose content reaches others. */
+const ABOUT_OTHERS = new Set(["bundle", "marking-definition", "relationship"]);
+const BYSTANDERS = "Skipped references to outside analysis, and the recipients of mails.";
+
+const isRevoked = ({ revoked }: JsonObject) => revoked === true || /^true$/i.test(textOf(revoked));
+const originOfObject = ({ id, modified, created }: JsonObject) => originOf(id, modified ?? created);
+const languageOf = ({ pattern_type }: JsonObject) => textOf(pattern_type).toLowerCase() || "stix";
+const keysOf = ({ type, value }: Recognised) => value.keys.map((key) => `${type.name} ${key}`);
+
+/** MISP's exports label each object with its bookkeeping. */
+const isMispLabel = (label: string) => /^misp:[\w-]+=/.test(label);
+const isFromMisp = ({ labels }: JsonObject) => textsOf(labels).some((label) => /^misp:(type|name)=/.test(label));
+const isReference = ({ type, labels }: JsonObject) =>
+  type === "observed-data" &&
+  textsOf(labels).some((label) => /^misp:(category="External analysis"|type="link")$/.test(label));
+
+function verdictOf(object: JsonObject): StatedVerdict | undefined {
+  if (isRevoked(object)) return "context";
+  // STIX 2.0 has an indicator's types among its labels.
+  const kinds = [...textsOf(object.indicator_types), ...textsOf(object.labels)].map((kind) => kind.toLowerCase());
+  if (kinds.includes("benign")) return kinds.includes("malicious-activity") ? "context" : "benign";
+  // MISP writes an attribute that is not for detection as an observation.
+  const isObservedOnly = object.type === "observed-data" && isFromMisp(object) && !kinds.includes('misp:to_ids="true"');
+  return isObservedOnly || kinds.includes('misp:to_ids="false"') ? "context" : undefined;
+}
+
+const recipientsOf = (object: JsonObject) =>
+  object.type === "email-message" ? [object.to_refs, object.cc_refs, object.bcc_refs].flatMap(textsOf) : [];
+
+/** What an observable takes from the `observed-data` that refers to it. */
+interface Observation {
+  id: string;
+  details: Details;
+}
+
+export class Bundle {
+  readonly #versions = new Versions();
+  readonly #markings = new Markings();
+  readonly #relations: Relations;
+  /** Takes the notes and rejections of the early steps, since a later step makes them again. */
+  readonly #ignored: Findings;
+  readonly #types = new Set<string>();
+  #bundleLabel?: LabelDraft;
+  #newestChange?: Millis;
+  readonly #observations = new Map<string, Observation>();
+  readonly #sightings = new Map<string, Millis>();
+  /** The ids of observables that are only the address of a write-up, or the recipient of a mail. */
+  readonly #bystanders = new DistinctValues();
+  readonly #namedByIndicators = new DistinctValues();
+
+  constructor(private readonly found: Findings) {
+    this.#relations = new Relations(found);
+    this.#ignored = new Findings(found.options);
+  }
+
+  get hasGroups(): boolean {
+    return [...GROUP_TYPES.keys()].some((type) => this.#types.has(type));
+  }
+
+  get hasRelations(): boolean {
+    const related = ["bundle", "relationship", "observed-data", "sighting", "observable"];
+    return this.hasGroups || related.some((type) => this.#types.has(type));
+  }
+
+  /** The first step: versions, and what each marking means. */
+  survey(object: JsonObject): void {
+    const [type, origin] = [textOf(object.type), originOfObject(object)];
+    this.#types.add(isObservable(type) ? "observable" : type);
+    if (type === "marking-definition") this.#markings.define(object);
+    else if (origin?.version) this.#newestChange = Math.max(origin.version, this.#newestChange ?? 0);
+    this.#versions.survey(origin, isRevoked(object));
+  }
+
+  /** The second step: what objects say of each other. */
+  relate(object: JsonObject): void {
+    const type = textOf(object.type);
+    // An older version still tells which observables are not the source's accusation.
+    if (type === "indicator" && (this.#types.has("observable") || this.#types.has("observed-data"))) {
+      const records =
+        languageOf(object) === "stix" ? patternRecords(this.#ignored, 0, textOf(object.pattern), false) : [];
+      for (const key of records.flatMap(({ values }) => values.flatMap(keysOf))) this.#namedByIndicators.addText(key);
+      this.#ignored.take();
+    }
+    if (!this.#isNewest(object) || (isRevoked(object) && type !== "observed-data")) return;
+    const { label } = this.#markings.of(ABOUT_OTHERS.has(type) ? this.found : this.#ignored, object);
+    if (type === "bundle") this.#bundleLabel = strictest(this.#bundleLabel, label);
+    this.#relations.add(object, label);
+    for (const id of isReference(object) ? textsOf(object.object_refs) : recipientsOf(object))
+      this.#bystanders.addText(id);
+    if (type === "observed-data") this.#rememberObservation(object);
+    if (type === "sighting") this.#rememberSighting(object);
+  }
+
+  endRelations(): void {
+    this.#relations.inheritMarkings();
+  }
+
+  /** The third step. Groups come before the values that link to them. */
+  addGroup(line: number, object: JsonObject): void {
+    const type = GROUP_TYPES.get(textOf(object.type));
+    if (!type || isRevoked(object) || !this.#isNewest(object)) return;
+    const [dateField, date] = [DATE_FIELDS.get(type), timeOf(object.published ?? object.first_seen ?? object.created)];
+    const fields = dateField && date ? { [dateField]: date } : undefined;
+    this.found.addGroup(line, {
+      type,
+      id: textOf(object.id),
+      name: textOf(object.name),
+      fields,
+      ...this.#detailsOf(object),
+    });
+  }
+
+  /** The last step, which accounts for every object. */
+  addValues(line: number, object: JsonObject): void {
+    const [{ found }, type, origin] = [this, textOf(object.type), originOfObject(object)];
+    const example = textOf(object.pattern) || textOf(object.name) || textOf(object.value) || textOf(object.id);
+    if (!this.#isNewest(object)) {
+      noteOlderVersion(found, example);
+    } else if (isRevoked(object)) {
+      if (origin) found.retract(line, origin);
+      found.note(
+        origin ? "Took back objects that are marked as revoked." : "Skipped revoked objects with no id.",
+        example,
+      );
+    } else if (isReference(object) || this.#bystanders.hasText(textOf(object.id))) {
+      found.note(BYSTANDERS, example);
+    } else if (type === "indicator") {
+      if (languageOf(object) === "stix") this.#addIndicator(line, object);
+      else this.#addRule(line, object);
+    } else if (type === "observed-data") {
+      this.#addEmbedded(line, object);
+    } else if (isObservable(type)) {
+      this.#addObservable(line, object, this.#detailsOf(object, this.#observations.get(textOf(object.id))));
+    } else if (!type) {
+      found.reject(line, JSON.stringify(object), "This is not a STIX object, because it has no type.");
+    } else if (!GROUP_TYPES.has(type) && !ABOUT_OTHERS.has(type)) {
+      this.found.skipType(type, example);
+    }
+  }
+
+  #isNewest(object: JsonObject): boolean {
+    return this.#versions.isNewest(originOfObject(object), isRevoked(object));
+  }
+
+  #rememberObservation(object: JsonObject) {
+    const observation = { id: textOf(object.id), details: this.#ownDetails(this.#ignored, object, {}) };
+    // A retraction ends whatever has its origin, and the observables stay as context.
+    if (isRevoked(object)) observation.details.origin = undefined;
+    for (const id of textsOf(object.object_refs)) {
+      const known = this.#observations.get(id)?.details;
+      const isLater = (observation.details.lastSeen ?? 0) > (known?.lastSeen ?? 0);
+      // Past the limit, only those that keep a value from being blocked are remembered.
+      const hasRoom = this.#observations.size < MAX_REMEMBERED || observation.details.verdict;
+      if (known ? isLater : hasRoom) this.#observations.set(id, observation);
+    }
+  }
+
+  #rememberSighting({ sighting_of_ref, last_seen, first_seen }: JsonObject) {
+    const [id, time] = [textOf(sighting_of_ref), timeOf(last_seen ?? first_seen)];
+    if (!time || this.#sightings.size >= MAX_REMEMBERED) return;
+    this.#sightings.set(id, Math.max(time, this.#sightings.get(id) ?? 0));
+  }
+
+  #addIndicator(line: number, object: JsonObject) {
+    const [{ found }, pattern, name] = [this, textOf(object.pattern), oneLine(textOf(object.name), 1000)];
+    const records = patternRecords(found, line, pattern, isFromMisp(object)).filter(({ values }) => values.length > 0);
+    if (records.length === 0) return;
+    const reader = new DetailReader(found, this.#detailsOf(object));
+    const lowerName = name.toLowerCase();
+    // A name that only repeats the value says nothing.
+    const repeatsValue = records.some(({ values }) =>
+      values.some(({ value }) => value.summary.toLowerCase().includes(lowerName)),
+    );
+    const shared: Fact[] = [
+      ["Name", repeatsValue || !reader.details.description || reader.details.description === name ? "" : name],
+      ["Category", /^misp:category="(.*)"$/m.exec(textsOf(object.labels).join("\n"))?.[1] ?? ""],
+      [
+        "Indicator types",
+        textsOf(object.indicator_types)
+          .filter((kind) => kind !== "malicious-activity")
+          .join(", ")
+          .slice(0, 1000),
+      ],
+    ];
+    if (!reader.details.description && !repeatsValue) reader.set("description", object.name);
+    for (const record of records) {
+      const facts: Fact[] = record.isNarrowed ? [["Pattern", pattern.slice(0, 1000)], ...shared] : shared;
+      const details = record.isNarrowed
+        ? asNarrowed(found, reader.details, record.values[0]?.value.summary)
+        : reader.details;
+      this.#addRecord(line, { ...record, facts: [...facts, ...record.facts] }, details);
+    }
+  }
+
+  /** STIX 2.0 has its observables inside the observation. */
+  #addEmbedded(line: number, observation: JsonObject) {
+    const objects = Object.entries(objectOf(observation.objects)).map(([key, each]) => [key, objectOf(each)] as const);
+    const recipients = new Set(objects.flatMap(([, object]) => recipientsOf(object)));
+    const details = objects.length > 0 ? this.#detailsOf(observation) : {};
+    for (const [key, object] of objects) {
+      const [type, example] = [textOf(object.type), textOf(object.value ?? object.name)];
+      if (recipients.has(key)) this.found.note(BYSTANDERS, example);
+      else if (isObservable(type)) this.#addObservable(line, object, details);
+      else this.found.skipType(type, example);
+    }
+  }
+
+  /** Where an indicator names the same value, it alone decides whether, and for how long, the value is blocked. */
+  #addObservable(line: number, object: JsonObject, details: Details) {
+    const record = observableRecord(this.found, line, object);
+    const isNamed = record.values.flatMap(keysOf).some((key) => this.#namedByIndicators.hasText(key));
+    this.#addRecord(line, record, isNamed ? { ...details, verdict: details.verdict ?? "context" } : details);
+  }
+
+  #addRecord(line: number, { values, facts }: ValueRecord, details: Details) {
+    if (values.length > 0) this.found.add(line, values, { ...details, attributes: contextOf(this.found, facts) });
+  }
+
+  #addRule(line: number, object: JsonObject) {
+    const language = languageOf(object);
+    const [fileType, name] = [
+      RULE_TYPES.get(language),
+      oneLine(textOf(object.name), 200) || oneLine(`${language} rule`, 200),
+    ];
+    if (!fileType) return this.found.skipType(`${language} pattern`, name);
+    const fields = { fileName: name, fileType, fileText: storable(textOf(object.pattern).slice(0, LONG_TEXT)) };
+    this.found.addGroup(line, { type: "Signature", id: textOf(object.id), name, fields, ...this.#detailsOf(object) });
+  }
+
+  /** What the object says itself, over what it inherits. */
+  #ownDetails(found: Findings, object: JsonObject, inherited: Details): Details {
+    const { label, tags } = this.#markings.of(found, object);
+    const { details } = new DetailReader(found, inherited)
+      .set("labels", label?.name)
+      .set("description", object.description ?? object.x_opencti_description)
+      .set("confidence", object.confidence)
+      .set("rating", object.x_threatkeep_rating)
+      .set("firstSeen", object.first_observed)
+      .set("lastSeen", object.last_observed)
+      .set("expiresAt", object.valid_until)
+      .addTags(tags.filter((tag) => !isMispLabel(tag)));
+    details.origin ??= originOfObject(object);
+    details.verdict = verdictOf(object) ?? details.verdict;
+    details.validFrom = timeOf(object.valid_from);
+    return details;
+  }
+
+  #detailsOf(object: JsonObject, observation?: Observation): Details {
+    const [id, relations] = [textOf(object.id), this.#relations];
+    const own = this.#ownDetails(this.found, object, { ...observation?.details });
+    const label = strictest(own.labels?.[0] ?? relations.inheritedBy(id), this.#bundleLabel);
+    const links = [id, observation?.id].flatMap((each) => (each && relations.linksOf(each, label)) || []);
+    // An object with no date of a sighting was last vouched for when it was last changed.
+    const changed = timeOf(object.modified ?? object.created) ?? own.validFrom ?? this.#newestChange;
+    const lastSeen = Math.max(own.lastSeen ?? changed ?? 0, this.#sightings.get(id) ?? 0) || undefined;
+    const firstSeen = own.firstSeen ?? (lastSeen && Math.min(lastSeen, own.validFrom ?? lastSeen));
+    return { ...own, labels: label && [label], links: links.length > 0 ? links : undefined, firstSeen, lastSeen };
+  }
+}
