@@ -7,17 +7,21 @@ import { invalid } from "../values/errors.ts";
 import { option } from "../values/options.ts";
 import { quote } from "../values/text.ts";
 import { batch } from "./batch/read-batch.ts";
+import { html } from "./documents/html.ts";
+import { mail } from "./documents/mail.ts";
+import { isPdf, pdf } from "./documents/pdf/pdf.ts";
+import { word } from "./documents/word.ts";
 import { json } from "./json/json.ts";
 import { hosts, list } from "./list/list.ts";
 import { mispWarningList } from "./misp/misp-warning-list.ts";
 import { misp } from "./misp/read-misp.ts";
 import { openIoc } from "./openioc/openioc.ts";
-import { html } from "./prose/html.ts";
 import { prose } from "./prose/prose.ts";
 import { withoutWrapping } from "./reading/comments.ts";
 import { type Batch, Findings } from "./reading/findings.ts";
 import type { ImportFile, ImportFormat, ReadOptions } from "./reading/format.ts";
 import { UnreadableCount } from "./reading/unreadable.ts";
+import { refusalByMagic, refusalByParts } from "./refused-files.ts";
 import { snort } from "./rules/snort.ts";
 import { yara } from "./rules/yara.ts";
 import { stix1 } from "./stix/read-stix1.ts";
@@ -26,9 +30,12 @@ import { csv } from "./table/read-csv.ts";
 import { xlsx } from "./table/xlsx.ts";
 import { zeek } from "./table/zeek.ts";
 
+const BINARY_FORMATS: readonly ImportFormat[] = [xlsx, word, pdf];
+
 /** The first that matches reads the file, so the more particular come first. */
 const FORMATS: readonly ImportFormat[] = [
-  xlsx,
+  ...BINARY_FORMATS,
+  mail,
   misp,
   mispWarningList,
   stix2,
@@ -54,29 +61,24 @@ export function formatNamed(name: string): ImportFormat {
 
 const HEAD_LENGTH = 128 * 1024;
 
-/** Files that people try, and what to do about each. */
-const UNREADABLE: [RegExp, string][] = [
-  [/^%PDF-/, "The file is a PDF. Copy its text into a text file, and import that."],
-  [/^\{\\rtf/, "The file is an RTF document. Save it as text."],
-  [/^ÐÏ.à/, "The file is an old or password-protected Office document. Save it as .xlsx or CSV."],
-  [/^(BZh\d1AY|ý7zXZ|7z¼¯|Rar!)/, "The file is packed in a way that cannot be read. Unpack it, or use gzip or zip."],
-];
-
 async function openFile(packed: ByteSource, options: ReadOptions, unreadable: UnreadableCount): Promise<ImportFile> {
   const source = await unpack(packed, options.maxBytes);
-  const magic = await magicOf(source);
-  const advice = UNREADABLE.find(([start]) => start.test(magic.toString("latin1")))?.[1];
-  if (advice) throw invalid(advice);
-  const encoding = isZip(magic) ? undefined : (options.encoding ?? (await detectEncoding(source.read())));
+  const start = await magicOf(source);
+  const magic = start.toString("latin1");
+  const refusal = await refusalByMagic(source, magic);
+  if (refusal) throw refusal;
+  const isText = !isZip(start) && !isPdf(magic);
+  const encoding = isText ? (options.encoding ?? (await detectEncoding(source.read()))) : undefined;
   const text = () => withoutWrapping(unreadable.watch(readText(source, encoding)));
-  const file = { source, options, encoding, text, lines: () => splitLines(text()) };
-  if (isZip(magic)) return { ...file, head: "", headLines: [], archive: await zipEntries(source, options.maxBytes) };
+  const file = { source, options, magic, encoding, text, lines: () => splitLines(text()) };
+  const archive = isZip(start) ? await zipEntries(source, options.maxBytes) : undefined;
+  if (!isText) return { ...file, head: "", headLines: [], archive };
 
   const head = await readHead(text(), HEAD_LENGTH);
-  const start = head.slice(0, 4096);
-  if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > Math.max(2, start.length / 50)) {
+  const sample = head.slice(0, 4096);
+  if ((sample.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > Math.max(2, sample.length / 50)) {
     throw invalid(
-      `The file is not text, a workbook, gzip or zip. If it is UTF-16 with no byte-order mark, name its encoding with ${option("encoding")}.`,
+      `The file is not text, a document, a workbook or an archive. If it is UTF-16 with no byte-order mark, name its encoding with ${option("encoding")}.`,
     );
   }
 
@@ -86,9 +88,12 @@ async function openFile(packed: ByteSource, options: ReadOptions, unreadable: Un
 
 function formatOf(file: ImportFile): ImportFormat {
   const { format: name } = file.options;
-  if (file.archive && !xlsx.matches(file)) {
-    throw invalid(
-      "The zip is not an Excel workbook, and does not hold exactly one file. Unpack it, and import its files.",
+  const binary = BINARY_FORMATS.find((each) => each.matches(file));
+  if (binary) return binary;
+  if (file.archive) {
+    throw (
+      refusalByParts(file.archive) ??
+      invalid("The zip is not an Excel workbook, and does not hold exactly one file. Unpack it, and import its files.")
     );
   }
   if (name) return formatNamed(name);
@@ -112,7 +117,7 @@ export interface OpenedImport {
 export async function openImport(packed: ByteSource, options: ReadOptions): Promise<OpenedImport> {
   const unreadable = new UnreadableCount();
   const file = await openFile(packed, options, unreadable);
-  const isEmpty = !file.archive && file.head.length < HEAD_LENGTH && !file.head.trim();
+  const isEmpty = file.encoding !== undefined && file.head.length < HEAD_LENGTH && !file.head.trim();
   const format = isEmpty ? list : formatOf(file);
   return {
     format: format.name,
@@ -121,7 +126,8 @@ export async function openImport(packed: ByteSource, options: ReadOptions): Prom
     async *read() {
       const found = new Findings(options);
       for await (const _ of format.read(file, found)) yield found.take();
-      yield { ...found.take(), notes: [...found.notes, ...unreadable.notes(found.unreadableRejected)] };
+      const notes = [...found.notes, ...unreadable.notes(found.unreadableRejected)];
+      yield { ...found.take(), notes, cover: found.cover, attachments: found.attachments };
     },
   };
 }

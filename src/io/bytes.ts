@@ -10,6 +10,11 @@ export interface ByteSource {
   read(start?: number, end?: number): AsyncIterable<Buffer>;
 }
 
+export interface NamedFile {
+  name: string;
+  source: ByteSource;
+}
+
 export function bufferSource(buffer: Buffer): ByteSource {
   return {
     size: buffer.length,

@@ -23,6 +23,7 @@ export async function read(content, options = {}) {
   return {
     format: file.format,
     encoding: file.encoding,
+    cover: batches.at(-1).cover,
     entries,
     rejected,
     notes: notes.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),

@@ -1,5 +1,6 @@
 // Where every reader puts what it finds, so that all of them give storable drafts and like reports.
 import { createHash } from "node:crypto";
+import type { NamedFile } from "../../io/bytes.ts";
 import { oneLine } from "../../io/text.ts";
 import type {
   Draft,
@@ -16,7 +17,7 @@ import { type Recognised, whyUnrecognised } from "../../values/indicators/recogn
 import type { Millis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import type { ReadOptions } from "./read-options.ts";
-import type { Note, Rejection } from "./report.ts";
+import type { Cover, Note, Rejection } from "./report.ts";
 import { countUnreadable, UNREADABLE_VALUE } from "./unreadable.ts";
 import { mergeHashes, valuesIn } from "./values.ts";
 
@@ -31,8 +32,10 @@ export interface Entry {
 export interface Batch {
   entries: Entry[];
   rejected: Rejection[];
-  /** Only in the last batch. */
+  /** These three are only in the last batch. */
   notes?: Note[];
+  cover?: Cover;
+  attachments?: NamedFile[];
 }
 
 export interface FoundGroup extends Details {
@@ -58,6 +61,9 @@ export class Findings {
   epoch?: Millis;
   /** How many unreadable characters the rejected values account for. */
   unreadableRejected = 0;
+  cover?: Cover;
+  /** Files inside this one, to be read after it. */
+  readonly attachments: NamedFile[] = [];
   #batch: Batch = { entries: [], rejected: [] };
   readonly #notes = new Map<string, Note>();
 

@@ -9,6 +9,8 @@ export type { ReadOptions };
 export interface ImportFile {
   source: ByteSource;
   options: ReadOptions;
+  /** Its first few bytes, read as Latin-1. */
+  magic: string;
   /** The encoding that its text is read in. An archive has none. */
   encoding?: string;
   /** The start of its text, and the whole lines in that. Empty for an archive. */
@@ -22,6 +24,8 @@ export interface ImportFile {
 
 export interface ImportFormat {
   name: string;
+  /** It is held in memory whole, so there is a limit to the time that it may take. */
+  isDocument?: boolean;
   matches(file: ImportFile): boolean;
   /** Adds to `found`, and yields after each small step so that what it found can be taken. */
   read(file: ImportFile, found: Findings): AsyncIterable<void>;
