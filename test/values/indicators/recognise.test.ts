@@ -40,7 +40,7 @@ test.for([
   [`${MD5}0`, /32, 40 and 64/],
   ["invoice.exe", /name of a file/],
   ["/gate.php", /no host/],
-  ["64500", /--type/],
+  ["64500", /`type`/],
 ])("%s is not repaired, and the reason is given", ([text, reason]) => {
   expect(recognise(text)).toBeUndefined();
   expect(whyUnrecognised(text)).toMatch(reason);
