@@ -5,7 +5,6 @@ import { Agent, request } from "node:https";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
-import type { Dialect } from "../values/access.ts";
 import { signature } from "../values/signature.ts";
 
 /** The fields of admin.json, or of what `threatkeep user add --json` prints. */
@@ -24,7 +23,8 @@ export interface Credentials {
 export interface ClientOptions {
   /** The owner of every call that names none. */
   owner?: string;
-  scheme?: Dialect;
+  /** The word before the signature. The default is SVC. TC asks for the answers that ThreatConnect's SDKs expect. */
+  scheme?: "SVC" | "TC";
 }
 
 export type Query = Record<string, string | number | boolean | readonly string[] | undefined>;

@@ -26,7 +26,3 @@ export const TLP_LABELS = [
 const tlpByName = new Map(TLP_LABELS.map((label) => [fold(label.name), label]));
 
 export const findTlpLabel = (name: string) => tlpByName.get(fold(name));
-
-/** The scheme word of a signed request. SVC is the specification to the letter; TC is what the SDKs send. */
-export const DIALECTS = ["SVC", "TC"] as const;
-export type Dialect = (typeof DIALECTS)[number];

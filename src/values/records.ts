@@ -1,6 +1,5 @@
 // Turns what a client sent, as a request body or a batch record, into a draft.
 import { z } from "zod";
-import type { Dialect } from "./access.ts";
 import type { AttributeDraft, GroupDraft, IndicatorDraft, LinkDraft } from "./drafts.ts";
 import { invalid } from "./errors.ts";
 import {
@@ -22,6 +21,7 @@ import {
 import { type IndicatorType, ownFieldSchemas } from "./indicators/indicator-types.ts";
 import { hasValueField, type IndicatorValue, readSummary, readValueFields } from "./indicators/indicator-value.ts";
 import type { TypeCatalog } from "./indicators/type-catalog.ts";
+import type { Leniency } from "./leniency.ts";
 import { MAX_ATTRIBUTE_LENGTH } from "./types/attribute-types.ts";
 import {
   type GroupType,
@@ -35,7 +35,7 @@ import { STATED_VERDICTS } from "./verdicts.ts";
 
 export interface RecordRules {
   types: TypeCatalog;
-  dialect: Dialect;
+  leniency: Leniency;
   maxValueLength: number;
 }
 
@@ -69,7 +69,7 @@ export function indicatorDraft(
   type: IndicatorType,
   value: IndicatorValue,
   sent: z.output<ReturnType<typeof object<typeof indicatorFields>>>,
-  dialect: Dialect,
+  leniency: Leniency,
 ): IndicatorDraft {
   const { verdict, rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
   const fields: IndicatorDraft["fields"] =
@@ -96,13 +96,14 @@ const eventStatusForSdks = oneOf([...INCIDENT_STATUSES, ...SDK_EVENT_STATUSES]);
 const groupSchemas = new Map<string, z.ZodType<Record<string, string | number | boolean | undefined>>>();
 
 /** The schema of a group's name, XID and own fields. Those named in `required` must be given. */
-export function groupSchema(type: GroupType, dialect: Dialect, required: readonly string[]) {
-  const cacheKey = [type.name, dialect, ...required].join();
+export function groupSchema(type: GroupType, leniency: Leniency, required: readonly string[]) {
+  const { takesExtraEventStatuses, eventDateIsOptional } = leniency;
+  const cacheKey = [type.name, takesExtraEventStatuses, eventDateIsOptional, ...required].join();
   const cached = groupSchemas.get(cacheKey);
   if (cached) return cached;
   const shape: GroupType["fields"] = { name: groupName, xid, ...type.fields };
-  if (dialect === "TC" && type.name === "Event") shape.status = eventStatusForSdks;
-  const isRequired = (name: string) => required.includes(name) && !(dialect === "TC" && name === "eventDate");
+  if (takesExtraEventStatuses && type.name === "Event") shape.status = eventStatusForSdks;
+  const isRequired = (name: string) => required.includes(name) && !(eventDateIsOptional && name === "eventDate");
   const schema = object(
     Object.fromEntries(
       Object.entries(shape).map(([name, field]) => [name, isRequired(name) ? field : optional(field)]),
@@ -202,7 +203,7 @@ export function readIndicatorRecord(record: unknown, rules: RecordRules, strict 
   sent.dnsActive ??= sent.flag1;
   sent.whoisActive ??= sent.flag2;
   sent.size ??= sent.intValue1;
-  const draft = Object.assign(indicatorDraft(type, value, sent, rules.dialect), readMetadata(sent, rules));
+  const draft = Object.assign(indicatorDraft(type, value, sent, rules.leniency), readMetadata(sent, rules));
   if (type.anySlotIdentifies) draft.occurrences = sent.fileOccurrence;
   return draft;
 }
@@ -212,7 +213,7 @@ const groupIdentity = object({ type: line(), xid, name: groupName });
 export function readGroupRecord(record: unknown, rules: RecordRules): GroupDraft {
   const identity = parse(groupIdentity, record, "The record");
   const type = groupTypeNamed(identity.type);
-  const { name: _name, xid: _xid, ...fields } = parse(groupSchema(type, rules.dialect, []), record);
+  const { name: _name, xid: _xid, ...fields } = parse(groupSchema(type, rules.leniency, []), record);
   const metadata = readMetadata(parse(groupMetadata, record), rules);
   return { kind: "group", ...identity, type, fields: given(fields), ...metadata };
 }

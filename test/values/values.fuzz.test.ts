@@ -1,3 +1,4 @@
+import { LENIENT } from "../../src/values/leniency.ts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseFilters } from "../../src/values/filters.ts";
@@ -105,7 +106,7 @@ test("a batch record of any shape is read or refused", TIMEOUT, async () => {
     associatedIndicators: [{ summary: "a.example", indicatorType: "Host" }],
     ...metadata,
   };
-  const rules = { types, dialect: "TC", maxValueLength: 100 };
+  const rules = { types, leniency: LENIENT, maxValueLength: 100 };
   expect([readIndicatorRecord(indicator, rules).kind, readGroupRecord(group, rules).kind]).toEqual([
     "indicator",
     "group",

@@ -19,7 +19,7 @@ export function serveConsole(app: FastifyInstance, site: Site): void {
       routes: apiRoutes,
       async identify(request, directory) {
         const { account } = await requireSession(site.store, directory, request);
-        return { account, dialect: "SVC" };
+        return { account };
       },
     });
   });

@@ -31,7 +31,7 @@ function requireLongEnough(newPassword: string): void {
 
 export function sessionRoutes(app: FastifyInstance, store: Store): void {
   async function callerFor(account: Account, request: FastifyRequest, action: string): Promise<Caller> {
-    return { store, directory: await store.directory(), account, dialect: "SVC", action, requestId: request.id };
+    return { store, directory: await store.directory(), account, action, requestId: request.id };
   }
 
   /** Another site can send a form without asking, but not JSON. */

@@ -34,7 +34,7 @@ export async function authenticate({ store }: Site, request: FastifyRequest, rep
   if (!directory.setting("apiEnabled")) {
     throw new Refusal("unavailable", "TAXII is switched off: the instance setting apiEnabled is false.");
   }
-  return { store, directory, account: result.account, dialect: "SVC", action: "TAXII", requestId: request.id };
+  return { store, directory, account: result.account, action: "TAXII", requestId: request.id };
 }
 
 /** As a buffer, since clients compare the media type and Fastify adds a charset to a string's. */

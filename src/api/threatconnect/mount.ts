@@ -6,18 +6,18 @@ import type { Account, Directory } from "../../core/access/index.ts";
 import { type Caller, type CallerScope, requireInstanceAdmin, scopeIn } from "../../core/access/index.ts";
 import { Answer, discardBody, type Params, type Route, readJson } from "../../core/routes/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import type { Dialect } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";
 import { quote } from "../../values/text.ts";
 import { sendFailure, sendJson } from "../http/failures.ts";
 import { decodeParams, tidyQuery } from "../http/paths.ts";
+import { type Dialect, isFromSdk, leniencyOf } from "./dialect.ts";
 import { enveloped } from "./envelope.ts";
 import { asXmlIfPreferred } from "./xml-answers.ts";
 
 export interface Identity {
   account: Account;
-  dialect: Dialect;
+  dialect?: Dialect;
 }
 
 /** What every part of the server is given. */
@@ -46,7 +46,7 @@ async function scopeFor(
   if (Array.isArray(named)) throw invalid("owner must be given once.");
   // threatconnect-python sends Python's word for "no owner".
   const isAbsent =
-    named === undefined || (named === "None" && caller.dialect === "TC" && !caller.directory.ownerNamed(named));
+    named === undefined || (named === "None" && isFromSdk(request) && !caller.directory.ownerNamed(named));
   if (!isAbsent) return scopeIn(caller, String(named));
   return (await route.locate?.(caller, params, request)) ?? scopeIn(caller);
 }
@@ -69,6 +69,7 @@ async function answer(site: Site, route: Route, caller: Caller, request: Fastify
     body,
     sent: Object(sent),
     origin: site.originOf(request),
+    leniency: leniencyOf(request),
     request,
   });
   const { status, body: content, headers } = result instanceof Answer ? result : new Answer(200, result);
@@ -91,6 +92,7 @@ async function send({ status, body, headers }: Answer<object>, request: FastifyR
 
 export function mount(app: FastifyInstance, site: Site, { prefix, routes, identify }: Mount): void {
   const { store } = site;
+  if (!app.hasRequestDecorator("dialect")) app.decorateRequest("dialect", "SVC");
   for (const route of routes) {
     app.route({
       method: route.method,
@@ -98,9 +100,10 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
       exposeHeadRoute: false,
       async handler(request, reply) {
         const directory = await store.directory();
-        const { account, dialect } = await identify(request, directory);
+        const { account, dialect = "SVC" } = await identify(request, directory);
         request.userName = account.userName;
-        const caller = { store, directory, account, dialect, action: route.action, requestId: request.id };
+        request.dialect = dialect;
+        const caller = { store, directory, account, action: route.action, requestId: request.id };
         try {
           return await send(await answer(site, route, caller, request), request, reply);
         } catch (error) {

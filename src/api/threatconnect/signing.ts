@@ -1,9 +1,9 @@
 import type { FastifyRequest } from "fastify";
 import type { Directory } from "../../core/access/index.ts";
 import { sameSecret } from "../../core/storage/index.ts";
-import { DIALECTS } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { signature } from "../../values/signature.ts";
+import { DIALECTS } from "./dialect.ts";
 import type { Identity } from "./mount.ts";
 
 const TOLERANCE_SECONDS = 5 * 60;

@@ -1,6 +1,6 @@
 // Who is asking, and what they may do in one owner. Only this file makes a scope or changes its rights.
 import type { Connection } from "../../db/engine.ts";
-import { type Dialect, HIGHEST_LEVEL, type Role, roleCovers } from "../../values/access.ts";
+import { HIGHEST_LEVEL, type Role, roleCovers } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import { type Connected, engineOf, unseal } from "../storage/database.ts";
@@ -12,7 +12,6 @@ export interface Actor {
   readonly directory: Directory;
   /** Absent when the server acts by itself. */
   readonly account?: Account;
-  readonly dialect: Dialect;
   /** What the audit trail calls this request or job. */
   readonly action: string;
   readonly requestId?: string;
@@ -43,14 +42,13 @@ function newScope<A extends Actor>(
   { role, clearance }: Membership,
   privateTo: Rights["privateTo"],
 ) {
-  const { store, directory, account, dialect, action, requestId } = actor;
+  const { store, directory, account, action, requestId } = actor;
   const engine = engineOf(store);
   const db = engine.reads;
   const scope = {
     store,
     directory,
     account,
-    dialect,
     action,
     requestId,
     role,
@@ -100,7 +98,7 @@ export function memberScopes(caller: Caller): CallerScope[] {
 
 /** For work that the server does by itself, and in which it sees everything. `action` says what that work is. */
 export const systemScope = (store: Store, directory: Directory, owner: Owner, action: string): Scope =>
-  newScope({ store, directory, dialect: "SVC", action }, owner, FULL_ACCESS, "all");
+  newScope({ store, directory, action }, owner, FULL_ACCESS, "all");
 
 /**
  * The one way to see more than the caller may. The reason is for whoever reads the code: it says why the raised

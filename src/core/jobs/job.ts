@@ -1,7 +1,6 @@
 // What a kind of job is, and what it is given when it runs.
 import type { Logger } from "pino";
 import type { JobRow } from "../../db/tables.ts";
-import type { Dialect } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { type CallerScope, scopeIn } from "../access/scope.ts";
 import type { Store } from "../storage/store.ts";
@@ -49,16 +48,12 @@ export interface JobKind<Input = unknown, Progress = unknown> {
 export const jobKind = <Input, Progress>(kind: JobKind<Input, Progress>): JobKind => kind;
 
 /** The rights that the job's creator has now. Ask again for each chunk, since they may change. */
-export async function creatorScope(
-  { store, job }: JobContext,
-  action: string,
-  dialect: Dialect = "SVC",
-): Promise<CallerScope> {
+export async function creatorScope({ store, job }: JobContext, action: string): Promise<CallerScope> {
   const directory = await store.directory();
   const account = directory.accounts.get(job.account_id ?? 0);
   if (!account || account.disabled)
     throw new Refusal("roleTooLow", "The user who started this job has been disabled or removed.");
-  return scopeIn({ store, directory, account, dialect, action }, job.owner_id ?? 0);
+  return scopeIn({ store, directory, account, action }, job.owner_id ?? 0);
 }
 
 /** Works on the next value while the caller is busy with this one. */

@@ -3,6 +3,7 @@ import type { Draft } from "../../values/drafts.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
+import { LENIENT } from "../../values/leniency.ts";
 import { readGroupRecord, readIndicatorRecord } from "../../values/records.ts";
 import { quote } from "../../values/text.ts";
 import { tryItem } from "../access/read-gate.ts";
@@ -24,7 +25,7 @@ import {
 } from "./publications.ts";
 
 function draftOf({ directory, owner }: Scope, { kind, record }: Member): Draft {
-  const rules = { types: directory.types, dialect: "TC", maxValueLength: Number.POSITIVE_INFINITY } as const;
+  const rules = { types: directory.types, leniency: LENIENT, maxValueLength: Number.POSITIVE_INFINITY } as const;
   if (kind === "indicator") return readIndicatorRecord(record, rules);
   // Two members of a community may have given their groups the same XID.
   return { ...readGroupRecord({ ...record, fileText: undefined }, rules), xid: `${owner.id}:${record.xid}` };

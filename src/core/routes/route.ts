@@ -4,6 +4,7 @@
 import type { FastifyRequest } from "fastify";
 import type { z } from "zod";
 import { notFound } from "../../values/errors.ts";
+import type { Leniency } from "../../values/leniency.ts";
 import { quote } from "../../values/text.ts";
 import type { Caller, CallerScope } from "../access/scope.ts";
 import { type Answer, acknowledgement, type Returns } from "./returns.ts";
@@ -21,6 +22,8 @@ export interface Call<Query = unknown, Body = unknown> {
   sent: Record<string, unknown>;
   /** What links to this server start with. */
   origin: string;
+  /** Which departures from the specification this request may make. */
+  leniency: Leniency;
   request: FastifyRequest;
 }
 

@@ -22,7 +22,6 @@ export function administratorKey(directory: Directory, preferred = ""): Administ
 const onThisMachine = async (store: Store, action: string): Promise<Actor> => ({
   store,
   directory: await store.directory(),
-  dialect: "SVC",
   action,
 });
 

@@ -50,7 +50,7 @@ class SignIns {
     const directory = await this.store.directory();
     const account = directory.accountNamed(userName);
     const hash = account?.disabled ? undefined : account?.secrets[kind];
-    const actor: Actor = { store: this.store, directory, account, dialect: "SVC", action: "Sign in", requestId };
+    const actor: Actor = { store: this.store, directory, account, action: "Sign in", requestId };
     // The stored hash is part of it, so a password that was rotated or disabled matches nothing remembered.
     const digest = createHmac("sha256", this.#digestKey)
       .update(JSON.stringify([fold(userName), hash, password, address]))

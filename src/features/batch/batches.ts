@@ -21,6 +21,7 @@ import {
 import type { BatchFileLimits, BatchSurvey } from "../../formats/batch/batch-file.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
+import type { Leniency } from "../../values/leniency.ts";
 import { quote } from "../../values/text.ts";
 import type { BatchInput, BatchProgress, BatchSettings } from "./settings.ts";
 
@@ -51,9 +52,14 @@ async function attachFile(tx: Tx, id: number, input: BatchInput, { content, surv
   await writeJobFile(tx, { id }, content);
 }
 
-export async function createBatch(scope: CallerScope, settings: BatchSettings, file?: BatchFile): Promise<BatchJob> {
+export async function createBatch(
+  scope: CallerScope,
+  settings: BatchSettings,
+  leniency: Leniency,
+  file?: BatchFile,
+): Promise<BatchJob> {
   requireBatchAllowed(scope);
-  const input: BatchInput = { settings, dialect: scope.dialect };
+  const input: BatchInput = { settings, leniency };
   return write(scope, async (tx) => {
     const id = await createJob(tx, BATCH, input);
     if (file) await attachFile(tx, id, input, file);

@@ -35,7 +35,14 @@ import {
 import { sameName } from "../../values/text.ts";
 import { BATCH, batchFileLimits } from "./batches.ts";
 import { planForwardLinks } from "./forward-links.ts";
-import { type BatchInput, type BatchProgress, errorCount, noProgress, successCount } from "./settings.ts";
+import {
+  type BatchInput,
+  type BatchProgress,
+  errorCount,
+  leniencyOfBatch,
+  noProgress,
+  successCount,
+} from "./settings.ts";
 
 /** Rich records make shorter chunks. */
 const CHUNK_CHARACTERS = 2_000_000;
@@ -58,14 +65,14 @@ interface Action<T> {
   apply(tx: Tx & CallerScope, inputs: (T | Refusal)[]): Promise<unknown[]>;
 }
 
-function writeOptions({ settings, dialect }: BatchInput): WriteOptions {
+function writeOptions({ settings }: BatchInput, { leniency }: RecordRules): WriteOptions {
   const byVersion = settings.version === "V2" ? "Replace" : "Append";
   return {
     attributes: settings.attributeWriteType ?? "Append",
     tags: settings.tagWriteType ?? byVersion,
     labels: sameName(settings.securityLabelWriteType ?? byVersion, "Replace") ? "Replace" : "Append",
     fileMerge: settings.fileMergeMode ?? "Merge",
-    hashCollision: settings.hashCollisionMode ?? (dialect === "TC" ? "FavorIncoming" : "Refuse"),
+    hashCollision: settings.hashCollisionMode ?? (leniency.incomingHashWins ? "FavorIncoming" : "Refuse"),
     haltOnError: settings.haltOnError ?? false,
   };
 }
@@ -74,14 +81,14 @@ async function creating(input: BatchInput, rules: RecordRules, records: Records)
   const read = ({ list, value, inArray }: Placed) =>
     list === "group"
       ? readGroupRecord(value, rules)
-      : readIndicatorRecord(value, rules, inArray && rules.dialect === "SVC");
+      : readIndicatorRecord(value, rules, inArray && !rules.leniency.arrayRecordsMayBePartial);
   async function* drafts(): AsyncGenerator<[number, Draft | Refusal]> {
     for await (const some of records()) for (const record of some) yield [record.position, attempt(() => read(record))];
   }
   const relink = input.survey?.mayLinkForward ? await planForwardLinks(drafts) : undefined;
   return {
     read: (record) => relink?.(record.position, read(record)) ?? read(record),
-    apply: (tx, inputs) => applyDrafts(tx, inputs, { ...writeOptions(input), source: userSource(tx) }),
+    apply: (tx, inputs) => applyDrafts(tx, inputs, { ...writeOptions(input, rules), source: userSource(tx) }),
   };
 }
 
@@ -143,7 +150,7 @@ async function runChunks<T>(
   if (isHalted()) return;
   for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
     context.signal.throwIfAborted();
-    await write(await creatorScope(context, "Apply a batch file", input.dialect), async (tx) => {
+    await write(await creatorScope(context, "Apply a batch file"), async (tx) => {
       const outcomes = await action.apply(tx, chunk.inputs);
       const errors: JobError[] = [];
       for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {
@@ -169,7 +176,7 @@ export const batchJob = jobKind({
     const directory = await context.store.directory();
     const rules = {
       types: directory.types,
-      dialect: input.dialect,
+      leniency: leniencyOfBatch(input),
       maxValueLength: directory.setting("maxValueLength"),
     };
     const records = await openRecords(context, input.survey);

@@ -2,8 +2,8 @@
 
 import type { z } from "zod";
 import type { BatchSurvey } from "../../formats/batch/batch-file.ts";
-import type { Dialect } from "../../values/access.ts";
 import { allOptional, flag, line, object, oneOf } from "../../values/fields.ts";
+import { LENIENT, type Leniency, STRICT } from "../../values/leniency.ts";
 
 const ATTRIBUTE_WRITE_TYPES = ["Append", "Replace", "Singleton", "Static"] as const;
 
@@ -26,10 +26,15 @@ export type BatchSettings = z.output<typeof batchSettings>;
 
 export interface BatchInput {
   settings: BatchSettings;
-  dialect: Dialect;
+  /** What the request that created the job was allowed. Read it with `leniencyOfBatch`. */
+  leniency?: Leniency;
+  /** Release 0.1 stored this in place of `leniency`. */
+  dialect?: string;
   /** Absent until the file is uploaded. */
   survey?: BatchSurvey;
 }
+
+export const leniencyOfBatch = ({ leniency, dialect }: BatchInput) => leniency ?? (dialect === "TC" ? LENIENT : STRICT);
 
 export interface BatchProgress {
   successGroupCount: number;

@@ -5,6 +5,7 @@ import { type Tables, toFlag } from "../../db/tables.ts";
 import { addSample, type DataType, type Interval, periodStart } from "../../values/aggregation.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
+import type { Leniency } from "../../values/leniency.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 
@@ -52,10 +53,9 @@ async function configured(tx: Tx, id: number, config: Config): Promise<Metric> {
 const holdSameData = (one: Metric, other: Metric) =>
   one.data_type === other.data_type && one.span === other.span && one.keyed === other.keyed;
 
-export const addMetric = (scope: Scope, config: Config) =>
+export const addMetric = (scope: Scope, config: Config, { reusesRepeatedMetric }: Leniency) =>
   write(scope, async (tx) => {
-    // tcex looks for its metric among the first 50 only, and creates it again if it is not there.
-    const held = tx.dialect === "TC" && (await metricNamed(tx, config.name));
+    const held = reusesRepeatedMetric && (await metricNamed(tx, config.name));
     if (held && holdSameData(held, await configured(tx, held.id, config))) return { created: false, metric: held };
     const metric = await configured(tx, await newId(tx), config);
     await tables(tx).insertInto("custom_metric").values(metric).execute();

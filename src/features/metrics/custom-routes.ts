@@ -66,8 +66,8 @@ export const customMetricRoutes = [
     action: "Create a custom metric",
     body: object({ ...required, ...others }),
     returns: schema.CustomMetricConfig,
-    async handle({ scope, body }) {
-      const { created, metric } = await addMetric(scope, body);
+    async handle({ scope, body, leniency }) {
+      const { created, metric } = await addMetric(scope, body, leniency);
       return saved(created, config(metric));
     },
   }),

@@ -83,7 +83,7 @@ export async function ownersToNote(store: Store, today: Millis): Promise<number[
 export async function noteYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
   const rows = new Map<string, Tables["owner_metric"]>();
   for (const account of directory.accounts.values()) {
-    const scope = tryScope({ store, directory, account, dialect: "SVC", action: "" }, owner);
+    const scope = tryScope({ store, directory, account, action: "" }, owner);
     if (!scope) continue;
     const view = await viewOf(scope);
     const figures = JSON.stringify((await computed(scope, view, today)).at(-2));

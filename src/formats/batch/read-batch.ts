@@ -3,6 +3,7 @@
 import { type JsonPath, splitJson } from "../../io/json-stream.ts";
 import { attempt, Refusal } from "../../values/errors.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
+import { LENIENT } from "../../values/leniency.ts";
 import { type RecordRules, readGroupRecord, readIndicatorRecord } from "../../values/records.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type ImportFormat, stepThrough } from "../reading/format.ts";
@@ -33,7 +34,7 @@ export const batch: ImportFormat = {
   },
   async *read({ text, options }, found) {
     const { types, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = options;
-    const rules: RecordRules = { types, maxValueLength, dialect: "TC" };
+    const rules: RecordRules = { types, maxValueLength, leniency: LENIENT };
     const enter = (path: JsonPath) => typeof path.at(-1) !== "number";
     for (const list of LISTS) {
       yield* stepThrough(splitJson(text(), { enter }), ({ path, value, line }) => {

@@ -24,6 +24,7 @@ import {
 import type { DataAnswer, ItemData, ItemListData } from "../../../values/entities.ts";
 import { allOptional, object, oneOf, time } from "../../../values/fields.ts";
 import type { ItemKind, ItemRef } from "../../../values/items.ts";
+import { isFromSdk } from "../dialect.ts";
 import type * as schema from "../schema/index.ts";
 
 export const listQuery = object({
@@ -78,9 +79,9 @@ export function placeOf(family: Family, prefix = ""): Place {
     type,
     ref: (call) => family.ref(call, type(call.params), param(call.params, keyParam)),
     // The SDKs leave the owner out of many calls by id. An indicator's value is not an id.
-    async locate(caller, params) {
+    async locate(caller, params, request) {
       const id = readId(param(params, keyParam));
-      if (caller.dialect !== "TC" || family.kind === "indicator" || id === undefined) return undefined;
+      if (!isFromSdk(request) || family.kind === "indicator" || id === undefined) return undefined;
       return scopeHolding(caller, { kind: family.kind, id });
     },
   };

@@ -3,17 +3,19 @@ import type { ItemRow } from "../../../db/tables.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatSeconds } from "../../../values/time.ts";
 import { groupTypeAtBranch, groupTypeNamed, shownFields } from "../../../values/types/group-types.ts";
+import { isFromSdk } from "../dialect.ts";
 import * as schema from "../schema/index.ts";
 import type { Viewer, ViewKind } from "../views/viewer.ts";
 import { namedFamily, ownerFields } from "./named.ts";
 
-function typeFields({ scope: { dialect } }: Viewer, item: ItemRow, viewKind: ViewKind, additional = false) {
+function typeFields({ request }: Viewer, item: ItemRow, viewKind: ViewKind, additional = false) {
   const fields = shownFields(item);
   if (viewKind === "typed") Object.assign(fields, { header: undefined, body: undefined });
   // The specification keeps an incident's status for includeAdditional.
-  if (item.type === "Incident" && dialect === "SVC" && viewKind !== "written" && !additional) fields.status = undefined;
+  if (item.type === "Incident" && !isFromSdk(request) && viewKind !== "written" && !additional)
+    fields.status = undefined;
   // threatconnect-python fails on a document with a fileType.
-  if (item.type === "Document" && (dialect === "SVC" || additional)) fields.fileType = fieldsOf(item).fileType;
+  if (item.type === "Document" && (!isFromSdk(request) || additional)) fields.fileType = fieldsOf(item).fileType;
   return fields;
 }
 

@@ -33,6 +33,7 @@ import { MAX_BATCH_BYTES, MAX_BATCH_RECORDS, surveyBatch } from "../../../format
 import { bufferSource, collect, overLimit } from "../../../io/bytes.ts";
 import { invalid } from "../../../values/errors.ts";
 import { parse } from "../../../values/fields.ts";
+import { isFromSdk } from "../dialect.ts";
 import { readParts } from "../multipart.ts";
 import * as schema from "../schema/index.ts";
 
@@ -58,11 +59,11 @@ function countsOf(job: BatchJob) {
 }
 
 /** Carries both dialects' shapes. Only the top-level status depends on who asks. */
-function batchView({ dialect }: Scope, job: BatchJob): schema.BatchStatus {
+function batchView({ request }: Call, job: BatchJob): schema.BatchStatus {
   const { totals, progress } = countsOf(job);
   const [batchId, status] = [job.id, STATUS[job.state]];
   const batchStatus = { id: batchId, status, ...totals, ...progress };
-  return { status: dialect === "TC" ? "Success" : status, batchId, ...totals, data: { batchId, batchStatus } };
+  return { status: isFromSdk(request) ? "Success" : status, batchId, ...totals, data: { batchId, batchStatus } };
 }
 
 function scopeFor(scope: CallerScope, { owner }: BatchSettings): CallerScope {
@@ -91,7 +92,8 @@ export const batchRoutes = [
     action: "Create a batch job",
     body: batchSettings,
     ...shared,
-    handle: async ({ scope, body }) => created(batchView(scope, await createBatch(scopeFor(scope, body), body))),
+    handle: async (call) =>
+      created(batchView(call, await createBatch(scopeFor(call.scope, call.body), call.body, call.leniency))),
   }),
   route({
     method: "POST",
@@ -99,7 +101,8 @@ export const batchRoutes = [
     action: "Create a batch job with its file",
     upload: "multipart/form-data",
     ...shared,
-    async handle({ scope, request }) {
+    async handle(call) {
+      const { scope, request, leniency } = call;
       const bytes = bodyBytes(
         request,
         MAX_BATCH_BYTES + 64 * 1024,
@@ -111,7 +114,7 @@ export const batchRoutes = [
         throw invalid('The body needs two parts: "config" with the settings, and "content" with the file.');
       const settings = parse(batchSettings, parseJson(config, scope.directory, "config"), "config");
       const target = scopeFor(scope, settings);
-      return created(batchView(scope, await createBatch(target, settings, await surveyed(target, content))));
+      return created(batchView(call, await createBatch(target, settings, leniency, await surveyed(target, content))));
     },
   }),
   route({
@@ -126,7 +129,7 @@ export const batchRoutes = [
       const job = await batchIn(call);
       requireBatchAllowed(scope);
       const file = await surveyed(scope, await collect(bodyBytes(request, MAX_BATCH_BYTES, "The batch file")));
-      return accepted(batchView(scope, await uploadBatch(scope, job, file)));
+      return accepted(batchView(call, await uploadBatch(scope, job, file)));
     },
   }),
   route({
@@ -135,7 +138,7 @@ export const batchRoutes = [
     summary: "Read a batch job's status",
     locate,
     ...shared,
-    handle: async (call) => batchView(call.scope, await batchIn(call)),
+    handle: async (call) => batchView(call, await batchIn(call)),
   }),
   route({
     method: "GET",

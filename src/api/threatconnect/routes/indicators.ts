@@ -39,7 +39,7 @@ export const indicatorRoutes = [
       const { scope } = call;
       const type = typeIn(call);
       const value = readValueFields(type, call.sent, scope.directory.setting("maxValueLength"));
-      const { created, item } = await createIndicator(scope, indicatorDraft(type, value, call.body, scope.dialect));
+      const { created, item } = await createIndicator(scope, indicatorDraft(type, value, call.body, call.leniency));
       return saved(created, await indicatorData(call, item));
     },
   }),
@@ -53,7 +53,7 @@ export const indicatorRoutes = [
     async handle(call) {
       const type = typeIn(call);
       const draftFor = (stored: string[]) =>
-        indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.scope.dialect);
+        indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.leniency);
       return await indicatorData(call, await updateIndicator(call.scope, place.ref(call), draftFor));
     },
   }),

@@ -3,14 +3,15 @@ import { assessScore } from "../../../values/indicators/assessment.ts";
 import { isCustom } from "../../../values/indicators/indicator-types.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatSeconds, secondsIfSet, timeIfSet } from "../../../values/time.ts";
+import { isFromSdk } from "../dialect.ts";
 import type * as schema from "../schema/index.ts";
 import type { Viewer, ViewKind } from "./viewer.ts";
 
-function valueFields({ scope }: Viewer, item: DescribedItem): Record<string, unknown> {
+function valueFields({ scope, request }: Viewer, item: DescribedItem): Record<string, unknown> {
   const { type, parts } = storedValue(scope, item);
   const view: Record<string, unknown> = {};
   // threatconnect-python would put the word None for a missing value into the indicator's path.
-  const unset = scope.dialect === "TC" && isCustom(type) ? "" : undefined;
+  const unset = isFromSdk(request) && isCustom(type) ? "" : undefined;
   for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || unset;
   const stored = fieldsOf(item);
   // Clients expect a Host's two flags as strings, and always.
@@ -35,12 +36,10 @@ export function indicatorView(
   viewKind: ViewKind,
   additional = false,
 ): schema.Indicator {
-  const { scope, origin } = viewer;
+  const { scope, origin, request } = viewer;
   // threatconnect-python takes an indicator with a source, and no value field that it knows, for a URL.
   const hidesSource =
-    scope.dialect === "TC" &&
-    !additional &&
-    (viewKind === "mixed" || isCustom(scope.directory.types.stored(item.type)));
+    isFromSdk(request) && !additional && (viewKind === "mixed" || isCustom(scope.directory.types.stored(item.type)));
   const view = {
     id: item.id,
     owner: viewKind === "single" ? scope.owner : undefined,
