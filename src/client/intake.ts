@@ -1,9 +1,13 @@
 // Imports and feeds, as the API shows them.
+
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ImportReport } from "../features/imports/options.ts";
-import type { Rejection } from "../formats/reading/report.ts";
+import type { Feed, FeedRun } from "../features/feeds/schema.ts";
+import type { Import, IntakeJob, Source } from "../features/imports/schema.ts";
 import { path, type RequestOptions, type Transport } from "./transport.ts";
 
+export type { Feed, FeedRun, Import, IntakeJob, Source };
+
+/** The options that an import or a feed can be given. */
 export interface ImportSettings {
   source?: string;
   tag?: string[];
@@ -19,65 +23,6 @@ export interface ImportSettings {
   format?: string;
   encoding?: string;
   dateOrder?: string;
-}
-
-export interface IntakeJob
-  extends Pick<
-    ImportReport,
-    "format" | "encoding" | "counts" | "created" | "updated" | "unchanged" | "groups" | "rejectedCount" | "notes"
-  > {
-  id: number;
-  status: "queued" | "running" | "completed" | "failed" | "undoing" | "undone";
-  failure?: string;
-  ownerName: string;
-  userName?: string;
-  dateAdded: string;
-  dateFinished?: string;
-  /** Until it has finished. */
-  progress?: ImportReport["progress"];
-  /** The first 1,000. Lists leave them out. */
-  rejected?: Rejection[];
-}
-
-export interface Import extends IntakeJob, ImportSettings, Pick<ImportReport, "sample"> {
-  dryRun: boolean;
-  fileName?: string;
-  undo?: { deleted: number; kept: number; deletedGroups: number };
-}
-
-export interface FeedRun extends IntakeJob {
-  withdrawn: number;
-  notModified: boolean;
-  force: boolean;
-  scheduled: boolean;
-}
-
-export interface Feed extends ImportSettings {
-  id: number;
-  name: string;
-  ownerName: string;
-  /** Without what may be a key. */
-  url: string;
-  every: string;
-  paused: boolean;
-  health: "new" | "healthy" | "failing" | "paused";
-  /** In a row. */
-  failures: number;
-  lastSuccess?: string;
-  nextRun?: string;
-  headerNames?: string[];
-  indicatorCount?: number;
-  lastRun?: FeedRun;
-}
-
-export interface Source {
-  id: number;
-  kind: "user" | "import" | "feed";
-  name: string;
-  live: boolean;
-  firstSeen: string;
-  lastSeen: string;
-  expires?: string;
 }
 
 interface Watching<T> {

@@ -1,73 +1,19 @@
 // The answers of lookups, changes, warning lists and block lists.
-import type { Clearance } from "../values/access.ts";
-import type { Source } from "./intake.ts";
+
+import type * as api from "../api/threatconnect/schema/index.ts";
+import type * as lookup from "../features/lookup/schema.ts";
+import type { ResultOf } from "../values/entities.ts";
 import type { Indicator } from "./types.ts";
 
-export interface LookupMatch {
-  id: number;
-  type: string;
-  summary: string;
-  ownerName: string;
-  rating?: number;
-  confidence?: number;
-  /** Given only with `includeInactive`. */
-  active?: boolean;
-  via: "exact" | "cidr" | "parentDomain" | "host";
-}
+export type { BlockList, Explanation } from "../features/block-lists/schema.ts";
+export type { LookupMatch } from "../features/lookup/schema.ts";
+export type { WarningList } from "../features/warning-lists/schema.ts";
 
-export interface Lookup {
-  /** As it was sent. */
+/** The server gives each value back as it was sent, and this client sends only text. */
+export interface Lookup extends lookup.Lookup {
   value: string;
-  /** What its shape says it is, if anything. */
-  type?: string;
-  summary?: string;
-  matches: LookupMatch[];
-  /** The names of the warning lists that it is on. */
-  warnings: string[];
 }
 
-export type Change = ({ action: "upsert" } & Indicator) | { action: "delete"; id: number };
+export type Change = ({ action: "upsert" } & Indicator) | Extract<api.Change, { action: "delete" }>;
 
-export interface ChangePage {
-  change: Change[];
-  cursor: string;
-  more: boolean;
-}
-
-export interface WarningList {
-  name: string;
-  description: string;
-  type: string;
-  count: number;
-  builtIn: boolean;
-  dateAdded: string;
-  lastModified: string;
-}
-
-export interface BlockList {
-  id: number;
-  name: string;
-  ownerName: string;
-  types: string[];
-  filters: string;
-  tags: string[];
-  clearance: Clearance;
-  format: string;
-  max?: number;
-  /** Only for the owner's admins. */
-  url?: string;
-  size?: number;
-  dateAdded: string;
-  lastModified: string;
-}
-
-export interface Explanation {
-  list: string;
-  value: string;
-  /** Those of the indicator, if the value names one. */
-  id?: number;
-  type?: string;
-  listed: boolean;
-  reasons: { code: string; text: string }[];
-  sources: Source[];
-}
+export type ChangePage = { change: Change[] } & Required<Pick<ResultOf<typeof api.Change.list>, "cursor" | "more">>;

@@ -1,57 +1,26 @@
-// The API's entities as they travel. Times are ISO 8601, and a field that is unset is left out.
+// What the client sends and receives. The types of answers come from the server's schemas. In an answer, times
+// are ISO 8601, and a field that has no value is left out.
+import type * as api from "../api/threatconnect/schema/index.ts";
 
-export interface Owner {
-  id: number;
-  name: string;
-  type: "Organization" | "Community";
+export type { Attribute, BatchError, Owner, SecurityLabel, Tag, User } from "../api/threatconnect/schema/index.ts";
+
+export interface Item extends api.Item {
+  /** The fields of the item's own type, such as `hostName` or `eventDate`. */
+  [field: string]: unknown;
 }
 
-export interface User {
-  userName: string;
-  firstName: string;
-  lastName: string;
-  pseudonym?: string;
-  role?: string;
-}
+export interface Indicator extends Item, api.Indicator {}
+export interface Group extends Item, api.Group {}
+export interface Task extends Item, api.Task {}
+export interface Victim extends Item, api.Victim {}
 
-export interface Tag {
-  name: string;
-  webLink: string;
-  description?: string;
-}
-
-export interface SecurityLabel {
-  name: string;
-  description: string;
-  color?: string;
-  dateAdded: string;
-}
+export type BatchStatus = api.BatchStatus["data"]["batchStatus"];
 
 export interface AttributeInput {
   type: string;
   value: string;
   displayed?: boolean;
   source?: string;
-}
-
-export interface Attribute extends AttributeInput {
-  id: number;
-  dateAdded: string;
-  lastModified: string;
-}
-
-export interface Item {
-  id: number;
-  webLink: string;
-  /** In a single read. */
-  owner?: Owner;
-  /** In a list. */
-  ownerName?: string;
-  tag?: Tag[];
-  attribute?: Attribute[];
-  securityLabel?: SecurityLabel[];
-  /** The fields of its own type, such as `hostName` or `eventDate`. */
-  [field: string]: unknown;
 }
 
 export interface IndicatorInput {
@@ -66,42 +35,9 @@ export interface IndicatorInput {
   [field: string]: unknown;
 }
 
-export interface Indicator extends Item, IndicatorInput {
-  type: string;
-  /** In a list of mixed types. */
-  summary?: string;
-  dateAdded: string;
-  lastModified: string;
-  threatAssessRating: number;
-  threatAssessConfidence: number;
-  threatAssessScore: number;
-}
-
 export interface NamedInput {
   name: string;
   [field: string]: unknown;
-}
-
-export interface Group extends Item {
-  type: string;
-  name: string;
-  dateAdded: string;
-}
-
-export interface Task extends Item {
-  name: string;
-  status: string;
-  overdue: boolean;
-  reminded: boolean;
-  escalated: boolean;
-  dueDate?: string;
-  assignee?: User[];
-  escalatee?: User[];
-}
-
-export interface Victim extends Item {
-  name: string;
-  org?: string;
 }
 
 export type ReadOptions = {
@@ -137,17 +73,4 @@ export interface BatchSettings {
   securityLabelWriteType?: "Append" | "Replace";
   fileMergeMode?: "Merge" | "Distribute";
   hashCollisionMode?: "FavorIncoming" | "FavorExisting" | "IgnoreIncoming" | "Split";
-}
-
-export interface BatchStatus {
-  id: number;
-  status: "Created" | "Queued" | "Running" | "Completed";
-  successCount: number;
-  errorCount: number;
-  unprocessCount: number;
-}
-
-export interface BatchError {
-  errorReason: string;
-  errorSource: string;
 }

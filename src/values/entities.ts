@@ -31,6 +31,9 @@ export const all = <Schema extends z.ZodType, Name extends string>(schema: Schem
 /** The TypeScript type of an entity: `type Feed = TypeOf<typeof Feed>`. */
 export type TypeOf<Described extends { schema: z.ZodType }> = z.output<Described["schema"]>;
 
+/** The type of the `data` in which an entity arrives. */
+export type ResultOf<Described extends { result?: unknown }> = NonNullable<Described["result"]>;
+
 /** An answer whose `data` holds one entity or a list of them. */
 export interface DataAnswer<Result = unknown, Schema extends z.ZodType = z.ZodType> {
   kind: "single" | "list";

@@ -74,8 +74,7 @@ export function indicatorDraft(
   const { verdict, rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
   const fields: IndicatorDraft["fields"] =
     type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
-  // tcex sends a size of 0 when it does not know the size.
-  if (dialect === "TC" && fields?.size === 0) delete fields.size;
+  if (leniency.zeroSizeIsUnknown && fields?.size === 0) delete fields.size;
   return {
     kind: "indicator",
     type,

@@ -1,9 +1,9 @@
-import { LENIENT } from "../../src/values/leniency.ts";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseFilters } from "../../src/values/filters.ts";
 import { readSummary, valueFrom } from "../../src/values/indicators/indicator-value.ts";
 import { TypeCatalog } from "../../src/values/indicators/type-catalog.ts";
+import { LENIENT } from "../../src/values/leniency.ts";
 import { readGroupRecord, readIndicatorRecord } from "../../src/values/records.ts";
 import { formatTime, parseTime } from "../../src/values/time.ts";
 import { check, misshapen, mutated, soup, TIMEOUT, unlessRefused } from "../support/fuzz.ts";

@@ -1,25 +1,13 @@
-import { CLEARANCES, type Clearance, type Role } from "../../../src/values/access.ts";
-import type { Person } from "../api/types.ts";
+import type { Account, Member } from "../../../src/features/accounts/schema.ts";
+import { CLEARANCES, type Role } from "../../../src/values/access.ts";
 import type { Field } from "../forms/field.ts";
 import { tlpName } from "../lib/format.ts";
 
-export type Member = { userName: string; owner: string; role: Role; clearance: Clearance };
+export type { Member };
 
 export const CREDENTIALS = { console: "Console password", api: "API key", taxii: "TAXII password" };
 
-export interface Account extends Person {
-  pseudonym: string;
-  organization: string;
-  kinds: (keyof typeof CREDENTIALS)[];
-  accessId?: string;
-  instanceAdmin: boolean;
-  countsObservations: boolean;
-  disabled: boolean;
-  memberships: Member[];
-  /** Only in the answer that made it. */
-  secretKey?: string;
-  password?: string;
-}
+export type { Account };
 
 const ROLE_NAMES: Record<Role, string> = {
   reader: "Reader: only reads",

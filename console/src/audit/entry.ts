@@ -1,14 +1,9 @@
+import type * as schema from "../../../src/features/audit/schema.ts";
 import type { Kind } from "../items/item.ts";
 
-export interface AuditEntry {
-  time: string;
-  user?: string;
-  action: string;
-  detail?: string;
-  /** Empty for a write to many. */
-  items: { id: number; kind: Kind; type: string; name: string; deleted?: boolean }[];
-  itemCount: number;
-  requestId?: string;
+export interface AuditEntry extends schema.AuditEntry {
+  /** Empty for a write that changed many items. */
+  items: (schema.AuditEntry["items"][number] & { kind: Kind })[];
 }
 
 export const authorOf = ({ user }: AuditEntry) => user ?? "The server";

@@ -1,4 +1,5 @@
 import { IconShieldCheck, IconTrash } from "@tabler/icons-react";
+import type { Exclusion } from "../../../src/features/exclusions/schema.ts";
 import { usePagedList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
@@ -11,13 +12,6 @@ import { Muted } from "../ui/Facts.tsx";
 import { IndicatorValue } from "../ui/IndicatorValue.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
-
-interface Exclusion {
-  id: number;
-  type: string;
-  value: string;
-  dateAdded: string;
-}
 
 export function Exclusions() {
   const { api } = useOwner();

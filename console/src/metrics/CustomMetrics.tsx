@@ -1,6 +1,7 @@
 import { LineChart } from "@mantine/charts";
 import { Text } from "@mantine/core";
 import { IconPlus, IconTrash } from "@tabler/icons-react";
+import type { CustomMetricConfig, CustomMetricData } from "../../../src/features/metrics/schema.ts";
 import { useList } from "../api/hooks.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, filled } from "../forms/field.ts";
@@ -11,21 +12,6 @@ import { Hint } from "../ui/Empty.tsx";
 import { Loaded, Rows } from "../ui/Loaded.tsx";
 import { Panel, RowHead } from "../ui/Panel.tsx";
 import { chartLook, dayName, SERIES_COLORS } from "./chart-look.ts";
-
-interface Metric {
-  id: number;
-  name: string;
-  dataType: string;
-  interval: string;
-  keyedValues: boolean;
-  description: string;
-}
-
-interface Point {
-  name?: string;
-  value: number;
-  date: string;
-}
 
 const periodNames: Record<string, (time: string) => string> = {
   Hourly: (time) => `${dayName(time)} ${time.slice(11, 16)}`,
@@ -38,8 +24,8 @@ const periodNames: Record<string, (time: string) => string> = {
 const MOST_PERIODS = 60;
 
 /** Draws a line for each of the keys with the largest values. */
-function Chart({ metric, newestFirst }: { metric: Metric; newestFirst: Point[] }) {
-  const sumOf = (points: Point[]) => points.reduce((sum, { value }) => sum + Math.abs(value), 0);
+function Chart({ metric, newestFirst }: { metric: CustomMetricConfig; newestFirst: CustomMetricData[] }) {
+  const sumOf = (points: CustomMetricData[]) => points.reduce((sum, { value }) => sum + Math.abs(value), 0);
   const byKey = [...Map.groupBy(newestFirst, ({ name }) => name ?? metric.name)];
   const keys = byKey
     .toSorted(([, one], [, other]) => sumOf(other) - sumOf(one))
@@ -67,11 +53,11 @@ function Chart({ metric, newestFirst }: { metric: Metric; newestFirst: Point[] }
   );
 }
 
-function MetricRow({ metric }: { metric: Metric }) {
+function MetricRow({ metric }: { metric: CustomMetricConfig }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
   const { id, name, dataType, interval, keyedValues, description } = metric;
-  const points = useList<Point>(`/customMetrics/${id}/data`, { order: "newest", resultLimit: 2000 });
+  const points = useList<CustomMetricData>(`/customMetrics/${id}/data`, { order: "newest", resultLimit: 2000 });
   const fields: Field[] = [
     ...(keyedValues ? [{ name: "name", label: "Key", required: true }] : []),
     { name: "value", label: "Value", kind: "number", required: dataType !== "Count", half: true },
@@ -142,7 +128,7 @@ export function CustomMetrics() {
       }
     >
       <Rows
-        list={useList<Metric>("/customMetrics")}
+        list={useList<CustomMetricConfig>("/customMetrics")}
         empty={
           <Hint>
             None yet. A metric charts numbers of your own, such as blocked connections, sent by a script or typed in

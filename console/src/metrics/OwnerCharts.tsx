@@ -1,13 +1,14 @@
 import { BarChart } from "@mantine/charts";
 import { SegmentedControl } from "@mantine/core";
 import { useState } from "react";
+import type * as schema from "../../../src/features/metrics/schema.ts";
 import { useList } from "../api/hooks.ts";
 import { useOwner } from "../session/owner.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { chartLook, dayName, SERIES_COLORS } from "./chart-look.ts";
 
-type Day = { metricDate: string } & Record<`total${string}`, number>;
+type Day = schema.OwnerMetric & Record<`total${string}`, number>;
 
 /** Each chart stacks some of a day's totals, by their label. What `whole` has beyond them is "Other". */
 const CHARTS: Record<string, { parts: Record<string, string>; whole?: string }> = {

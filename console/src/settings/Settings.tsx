@@ -1,5 +1,6 @@
 import { Box, Group, Text } from "@mantine/core";
 import { IconRestore } from "@tabler/icons-react";
+import type * as schema from "../../../src/features/settings/schema.ts";
 import { useAction, useList } from "../api/hooks.ts";
 import { Editable } from "../forms/EditableFact.tsx";
 import { type Field, isEmpty, textOf, type Value } from "../forms/field.ts";
@@ -9,13 +10,7 @@ import { IconButton } from "../ui/buttons.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
 import { Panel } from "../ui/Panel.tsx";
 
-interface Setting {
-  key: string;
-  value: Value;
-  default: Value;
-  scope: "instance" | "owner";
-  description: string;
-}
+type Setting = schema.Setting & { value: Value; default: Value };
 
 function SettingRow({ setting: { key, value, default: fallback, scope, description } }: { setting: Setting }) {
   const { api, name } = useOwner();

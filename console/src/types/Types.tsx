@@ -1,4 +1,5 @@
 import { Badge } from "@mantine/core";
+import type * as schema from "../../../src/features/types/schema.ts";
 import { useList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import type { AttributeType } from "../api/types.ts";
@@ -25,15 +26,8 @@ interface TypeCatalog<T> {
   toBody(values: Values): object;
 }
 
-interface IndicatorType {
-  name: string;
-  apiBranch: string;
-  apiEntity: string;
-  casePreference?: string;
-  valueFields: string[];
-  regexes: string[];
-  builtIn: boolean;
-}
+/** The administrators' routes always give these fields. */
+type IndicatorType = schema.IndicatorType & Required<Pick<schema.IndicatorType, "valueFields" | "regexes" | "builtIn">>;
 
 const indicatorTypes: TypeCatalog<IndicatorType> = {
   title: "Indicator types",

@@ -16,7 +16,11 @@ const removeButton = (label: string, remove?: () => void) =>
   remove && <CloseButton size={18} variant="transparent" c="inherit" aria-label={label} onClick={remove} />;
 
 /** TLP is written in its colour on black, as FIRST prescribes. */
-export function LabelBadge({ label: { name, description, color }, remove, short }: MarkProps & { label: Label }) {
+export function LabelBadge({
+  label: { name, description, color },
+  remove,
+  short,
+}: MarkProps & { label: Omit<Label, "dateAdded"> }) {
   const tlp = findTlpLabel(name);
   const look = tlp
     ? { bg: "#000", c: `#${tlp.color}`, fw: 700, bd: "1px solid #3a3f4b" }

@@ -10,14 +10,13 @@ import { SECOND } from "../../values/time.ts";
 
 /** The prefix makes a browser refuse this cookie from a sibling domain or over plain HTTP. */
 const NAME = "__Host-threatkeep";
-const IN_HEADER = new RegExp(`(?:^|;) *${NAME}=([0-9a-f]{64}) *(?:;|$)`);
 
-export const tokenOf = ({ headers }: FastifyRequest) => IN_HEADER.exec(headers.cookie ?? "")?.[1];
+export const tokenOf = ({ cookies }: FastifyRequest) => cookies[NAME];
 
 /** Without a token, it removes the cookie. */
 export function setCookie(reply: FastifyReply, token = ""): void {
-  const age = token ? LONGEST_SESSION / SECOND : 0;
-  reply.header("set-cookie", `${NAME}=${token}; Max-Age=${age}; Path=/; HttpOnly; Secure; SameSite=Strict`);
+  const maxAge = token ? LONGEST_SESSION / SECOND : 0;
+  reply.setCookie(NAME, token, { maxAge, path: "/", httpOnly: true, secure: true, sameSite: "strict" });
 }
 
 export const csrfTokenFor = (token: string) => createHash("sha256").update(`csrf ${token}`).digest("hex");

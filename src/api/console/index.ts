@@ -1,3 +1,4 @@
+import cookie from "@fastify/cookie";
 import type { FastifyInstance } from "fastify";
 import { mount, type Site } from "../threatconnect/mount.ts";
 import { apiRoutes } from "../threatconnect/route-table.ts";
@@ -9,6 +10,7 @@ import { sessionRoutes } from "./session-routes.ts";
 export function serveConsole(app: FastifyInstance, site: Site): void {
   pageRoutes(app);
   app.register(async (signedIn) => {
+    await signedIn.register(cookie);
     signedIn.addHook("onRequest", async (_request, reply) => {
       // An uploaded file shares the console's origin, so nothing in an answer may run or be kept.
       reply.headers({ "content-security-policy": "default-src 'none'; sandbox", "cache-control": "no-store" });

@@ -1,11 +1,15 @@
 // The built console: one page for every address, and its scripts, styles and fonts.
-import { readdir, readFile } from "node:fs/promises";
-import { extname } from "node:path";
-import { promisify } from "node:util";
-import { gzip } from "node:zlib";
-import type { FastifyInstance, FastifyReply } from "fastify";
+
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { constants } from "node:zlib";
+import serveStatic from "@fastify/static";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import Negotiator from "negotiator";
 import { randomToken } from "../../core/storage/index.ts";
 import { notFound, Refusal } from "../../values/errors.ts";
+import { withGzip } from "../http/compression.ts";
+import { sendFailure } from "../http/failures.ts";
 
 const BUILT = new URL("../../console/", import.meta.url);
 /** Stands in the built page wherever the nonce goes. console/vite.config.ts puts it there. */
@@ -17,13 +21,6 @@ const SECTIONS = (
   "audit admin reference"
 ).split(" ");
 
-const MEDIA_TYPES: Record<string, string> = {
-  ".js": "text/javascript; charset=utf-8",
-  ".css": "text/css; charset=utf-8",
-  ".svg": "image/svg+xml",
-  ".woff2": "font/woff2",
-};
-
 /** The nonce is for the theme, which the component library writes as a style element. No script gets one. */
 const policyFor = (nonce: string) =>
   `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self' data:; font-src 'self'; ` +
@@ -31,7 +28,7 @@ const policyFor = (nonce: string) =>
 
 async function sendPage(reply: FastifyReply) {
   const page = await readFile(new URL("index.html", BUILT), "utf8").catch(() => {
-    throw new Refusal("unavailable", 'The console is not built. Run "npm run build".');
+    throw new Refusal("unavailable", "This installation has no console, because its pages were not built.");
   });
   const nonce = randomToken(16);
   return reply
@@ -45,19 +42,27 @@ async function sendPage(reply: FastifyReply) {
     .send(page.replaceAll(NONCE_PLACEHOLDER, nonce));
 }
 
-/** A name holds a hash of its content, so what was read once stays true. */
-const assets = new Map<string, { plain: Buffer; zipped: Buffer }>();
-
-async function assetNamed(name: string) {
-  const known = assets.get(name);
-  if (known) return known;
-  const names = await readdir(new URL("assets", BUILT)).catch((): string[] => []);
-  if (!names.includes(name)) throw notFound("the console has no such file. Load the page again.");
-  const plain = await readFile(new URL(`assets/${name}`, BUILT));
-  const asset = { plain, zipped: await promisify(gzip)(plain) };
-  assets.set(name, asset);
-  return asset;
+async function assetRoutes(app: FastifyInstance) {
+  app.setNotFoundHandler((request, reply) =>
+    sendFailure(notFound("the console has no such file. Load the page again."), request, reply),
+  );
+  await app.register(serveStatic, {
+    root: fileURLToPath(new URL("assets", BUILT)),
+    serve: false,
+    // A file's name holds a hash of its content, so a browser never needs to ask for it again.
+    maxAge: "1y",
+    immutable: true,
+    etag: false,
+    lastModified: false,
+    acceptRanges: false,
+  });
+  app.get<{ Params: { name: string } }>("/:name", ({ params }, reply) =>
+    reply.header("vary", "accept-encoding").sendFile(params.name),
+  );
 }
+
+/** A browser names HTML when it opens a page. A program that accepts any type gets the API's error. */
+const asksForPage = ({ headers }: FastifyRequest) => new Negotiator({ headers }).mediaTypes().includes("text/html");
 
 export function pageRoutes(app: FastifyInstance): void {
   app.get("/", (_request, reply) => sendPage(reply));
@@ -66,20 +71,9 @@ export function pageRoutes(app: FastifyInstance): void {
     // Links start with the public address, which may end in /api.
     app.get(`/api${path}`, ({ url }, reply) => reply.redirect(url.slice(url.indexOf("/", 1))));
   }
-  app.get("/*", ({ headers }, reply) =>
-    headers.accept?.includes("text/html") ? sendPage(reply.code(404)) : reply.callNotFound(),
-  );
+  app.get("/*", (request, reply) => (asksForPage(request) ? sendPage(reply.code(404)) : reply.callNotFound()));
 
-  app.get<{ Params: { name: string } }>("/console/assets/:name", async ({ params: { name }, headers }, reply) => {
-    const { plain, zipped } = await assetNamed(name);
-    const takesGzip = /\bgzip\b/.test(String(headers["accept-encoding"]));
-    if (takesGzip) reply.header("content-encoding", "gzip");
-    return reply
-      .headers({
-        "content-type": MEDIA_TYPES[extname(name)] ?? "application/octet-stream",
-        "cache-control": "public, max-age=31536000, immutable",
-        vary: "accept-encoding",
-      })
-      .send(takesGzip ? zipped : plain);
-  });
+  withGzip(app, constants.Z_DEFAULT_COMPRESSION, (context) =>
+    context.register(assetRoutes, { prefix: "/console/assets" }),
+  );
 }

@@ -2,10 +2,7 @@ import { z } from "zod";
 import { accessFields, Owner, personFields } from "../../features/accounts/schema.ts";
 import { all, boolean, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
 
-const slot = shape(
-  { ...all(string, "field", "label", "expected"), required: boolean },
-  { choices: strings.readonly() },
-);
+const slot = shape({ ...all(string, "field", "label", "expected"), required: boolean }, { choices: strings });
 const namedType = all(string, "name", "branch");
 
 const catalog = shape({

@@ -15,7 +15,7 @@ const indicatorTypeView = ({ name, branches: [branch], slots }: IndicatorType) =
     label,
     expected,
     required: fallback === undefined,
-    choices,
+    choices: choices && [...choices],
   })),
 });
 

@@ -1,20 +1,24 @@
 // Where firewalls fetch block lists. They cannot sign, so the address holds a token, and is never logged.
 
-import { pipeline, Readable } from "node:stream";
-import { createGzip } from "node:zlib";
+import { Readable } from "node:stream";
 import type { FastifyInstance } from "fastify";
 import { listText, listWithToken, PULL_PATH, rulesOf, versionOf } from "../../features/block-lists/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { object, oneOf, optional, parse } from "../../values/fields.ts";
+import { withGzip } from "../http/compression.ts";
 import { tidyQuery } from "../http/paths.ts";
 import type { Site } from "../threatconnect/mount.ts";
 
 const query = object({ format: optional(oneOf(LIST_FORMATS)) });
 
 const holdsTag = (ifNoneMatch = "", tag: string) => ifNoneMatch === "*" || ifNoneMatch.includes(`"${tag}"`);
-const takesGzip = (acceptEncoding = "") => /\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))/i.test(acceptEncoding);
+/** A list may be very long, and the lower levels of gzip are several times as fast. */
+const GZIP_LEVEL = 3;
 
-export function mountPull(app: FastifyInstance, { store }: Site): void {
+export const mountPull = (app: FastifyInstance, site: Site) =>
+  withGzip(app, GZIP_LEVEL, (context) => addPullRoute(context, site));
+
+function addPullRoute(app: FastifyInstance, { store }: Site): void {
   app.route<{ Params: { token: string }; Querystring: Record<string, string | string[]> }>({
     method: ["GET", "HEAD"],
     url: `${PULL_PATH}/:token`,
@@ -27,10 +31,9 @@ export function mountPull(app: FastifyInstance, { store }: Site): void {
       if (holdsTag(request.headers["if-none-match"], version.tag)) return reply.code(304).send();
 
       reply.type(listFormats[rules.format].mediaType);
-      const text = Readable.from(request.method === "HEAD" ? [] : listText(rules, version), { objectMode: false });
-      if (!takesGzip(request.headers["accept-encoding"])) return reply.send(text);
-      // A failure of either stream reaches the reply, so the callback has nothing to do.
-      return reply.header("content-encoding", "gzip").send(pipeline(text, createGzip({ level: 3 }), () => {}));
+      return reply.send(
+        Readable.from(request.method === "HEAD" ? [] : listText(rules, version), { objectMode: false }),
+      );
     },
   });
 }

@@ -1,6 +1,8 @@
 // A read-only TAXII 2.1 server with one API root, and a collection for each owner.
+
 import { STATUS_CODES } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import Negotiator from "negotiator";
 import { type Caller, type CallerScope, memberScopes } from "../../core/access/index.ts";
 import { changesAfter } from "../../core/query/index.ts";
 import { uuidOf } from "../../formats/stix/indicator.ts";
@@ -87,16 +89,12 @@ const ROUTES: Record<string, (context: Context) => Resource | Promise<Resource>>
   "/taxii2/*": nothingHere,
 };
 
-/** Whether one entry of an Accept header allows our media type. */
-function allowsOurs(range: string): boolean {
-  const [type = "", ...parameters] = range.toLowerCase().replace(/[\s"]/g, "").split(";");
-  const rulesOut = (parameter: string) => /^version=(?!2\.1$)|^q=0(\.0*)?$/.test(parameter);
-  return ["*/*", "application/*", "application/taxii+json"].includes(type) && !parameters.some(rulesOut);
-}
+/** With the charset, which a client may name in its Accept header or leave out. */
+const OFFERED = [`${MEDIA_TYPE};charset=utf-8`];
 
 function checkRequest({ method, headers }: FastifyRequest): void {
   if (method !== "GET" && method !== "HEAD") throw httpError(403, "This TAXII server is read-only.");
-  if (!headers.accept || headers.accept.split(",").some(allowsOurs)) return;
+  if (!headers.accept || new Negotiator({ headers }).mediaType(OFFERED)) return;
   throw httpError(406, `This server answers only ${MEDIA_TYPE}, but Accept is ${quote(headers.accept)}.`);
 }
 

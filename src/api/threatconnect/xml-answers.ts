@@ -12,8 +12,11 @@ const WITH_XML = new Set(["BulkStatus", "Indicator", "IndicatorType", "Owner"]);
 export const xmlEntityOf = ({ method, returns }: Route) =>
   method === "GET" && "name" in returns && WITH_XML.has(returns.name) ? returns.name : undefined;
 
+/** With the charset, which a client may name in its Accept header or leave out. JSON wins a tie. */
+const OFFERED = ["application/json", XML].map((type) => `${type};charset=utf-8`);
+
 const prefersXml = ({ headers }: FastifyRequest) =>
-  headers.accept !== undefined && new Negotiator({ headers }).mediaType(["application/json", XML]) === XML;
+  headers.accept && new Negotiator({ headers }).mediaType(OFFERED)?.startsWith(XML);
 
 const KEEPS_ITS_CASE = /^(casePreference$|value\d)/;
 const elementName = (key: string) =>

@@ -1,16 +1,8 @@
 import { type Command, Option } from "commander";
+import type { AuditEntry } from "../../features/audit/schema.ts";
 import { parseDuration } from "../../values/time.ts";
 import { remote } from "../command.ts";
 import { table } from "../output.ts";
-
-interface AuditEntry {
-  time: string;
-  user?: string;
-  action: string;
-  detail?: string;
-  items: { type: string; name: string }[];
-  itemCount: number;
-}
 
 interface Options extends Partial<Record<"owner" | "user" | "since" | "until" | "item" | "request", string>> {
   instance?: boolean;

@@ -1,13 +1,8 @@
 import type { Command } from "commander";
 import { path } from "../../client/index.ts";
+import type { Exclusion } from "../../features/exclusions/schema.ts";
 import { remote, remove } from "../command.ts";
 import { table } from "../output.ts";
-
-interface Exclusion {
-  type: string;
-  value: string;
-  dateAdded: string;
-}
 
 const show = (exclusions: Exclusion[]) =>
   table(exclusions, { type: (one) => one.type, value: (one) => one.value, added: (one) => one.dateAdded });

@@ -1,15 +1,11 @@
 import { type Command, Option } from "commander";
 import { path } from "../../client/index.ts";
+import type { Member } from "../../features/accounts/schema.ts";
 import { CLEARANCES, ROLES } from "../../values/access.ts";
 import { remote, remove } from "../command.ts";
 import { table } from "../output.ts";
 
-export interface Member {
-  userName: string;
-  owner: string;
-  role: string;
-  clearance: string;
-}
+export type { Member };
 
 export const roleOption = () => new Option("--role <role>", ROLES.join(", ")).makeOptionMandatory();
 export const clearanceOption = () =>

@@ -1,14 +1,8 @@
 import type { Command } from "commander";
 import { type Client, path, type RequestOptions } from "../../client/index.ts";
+import type { Setting } from "../../features/settings/schema.ts";
 import { type Result, remote } from "../command.ts";
 import { table } from "../output.ts";
-
-interface Setting {
-  key: string;
-  value?: unknown;
-  owner?: string;
-  description: string;
-}
 
 interface Options {
   owner?: string;

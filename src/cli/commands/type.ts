@@ -1,17 +1,11 @@
 import { type Command, Option } from "commander";
 import { type Client, path } from "../../client/index.ts";
+import type * as schema from "../../features/types/schema.ts";
 import { remote, remove, repeatable } from "../command.ts";
 import { table } from "../output.ts";
 
-interface IndicatorType {
-  name: string;
-  apiBranch: string;
-  apiEntity: string;
-  casePreference?: string;
-  valueFields: string[];
-  regexes: string[];
-  builtIn: boolean;
-}
+/** The administrators' routes always give these fields. */
+type IndicatorType = schema.IndicatorType & Required<Pick<schema.IndicatorType, "valueFields" | "regexes" | "builtIn">>;
 
 interface Options {
   name?: string;

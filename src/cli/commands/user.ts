@@ -1,20 +1,9 @@
 import { type Command, Option } from "commander";
 import { type Client, path } from "../../client/index.ts";
+import type { Account } from "../../features/accounts/schema.ts";
 import { type Result, remote, remove } from "../command.ts";
 import { fields, table } from "../output.ts";
-import { clearanceOption, type Member, roleOption } from "./member.ts";
-
-interface Account {
-  userName: string;
-  organization: string;
-  kinds: string[];
-  instanceAdmin: boolean;
-  disabled: boolean;
-  memberships: Member[];
-  accessId?: string;
-  secretKey?: string;
-  password?: string;
-}
+import { clearanceOption, roleOption } from "./member.ts";
 
 interface Options extends Partial<Record<"api" | "taxii" | "console" | "observations" | "instanceAdmin", boolean>> {
   org?: string;

@@ -2,17 +2,14 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import { path } from "../../client/index.ts";
 import type { WarningList } from "../../client/lists.ts";
+import type * as schema from "../../features/warning-lists/schema.ts";
+import type { ResultOf } from "../../values/entities.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";
 import { remote, remove } from "../command.ts";
 import { openInput } from "../input.ts";
 import { printable, table } from "../output.ts";
 
-interface Added {
-  warningList: WarningList;
-  replaced: boolean;
-  rejected: { line: number; text: string; reason: string }[];
-  rejectedCount: number;
-}
+type Added = Required<ResultOf<typeof schema.WarningList>>;
 
 type Options = { name?: string; description?: string; type?: string };
 

@@ -19,6 +19,6 @@ export {
   tables,
 } from "./database.ts";
 export { itemTotals, pendingJobs } from "./health.ts";
-export { BoundedMap, Memory } from "./memory.ts";
+export { Memory } from "./memory.ts";
 export { digestOf, hashPassword, randomToken, Secrets, sameSecret, verifyPassword } from "./secrets.ts";
 export { connectStore, isUpToDate, openStore, requireKey, Store } from "./store.ts";

@@ -1,5 +1,7 @@
 // One SQLite connection with its prepared statements. It runs on the main thread and in workers.
+
 import Database from "better-sqlite3";
+import { LRUCache } from "lru-cache";
 
 export interface ConnectionOptions {
   file: string;
@@ -17,7 +19,9 @@ const CACHED_STATEMENTS = 400;
 
 export class SqliteConnection {
   readonly #db: Database.Database;
-  readonly #statements = new Map<string, { statement: Database.Statement; columns: string[] }>();
+  readonly #statements = new LRUCache<string, { statement: Database.Statement; columns: string[] }>({
+    max: CACHED_STATEMENTS,
+  });
 
   constructor({ file, readonly, cacheMegabytes }: ConnectionOptions) {
     this.#db = new Database(file, { timeout: 30_000 });
@@ -50,7 +54,6 @@ export class SqliteConnection {
     const statement = this.#db.prepare(sql);
     const columns = statement.reader ? statement.raw().columns() : [];
     const prepared = { statement, columns: columns.map(({ name }) => name) };
-    if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
     this.#statements.set(sql, prepared);
     return prepared;
   }

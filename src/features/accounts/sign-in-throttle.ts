@@ -1,6 +1,6 @@
 // Slows the guessing of passwords without locking anyone out for more than a few seconds.
 
-import { BoundedMap } from "../../core/storage/index.ts";
+import { LRUCache } from "lru-cache";
 import { MINUTE, type Millis, SECOND } from "../../values/time.ts";
 
 const FREE_FAILURES = { account: 5, address: 20 };
@@ -19,8 +19,8 @@ const gapAfter = (failures: number, free: number) =>
   failures < free ? 0 : Math.min(LONGEST_GAP, FIRST_GAP * 2 ** (failures - free));
 
 export class SignInThrottle {
-  readonly #accounts = new BoundedMap<Failures>(MAX_REMEMBERED);
-  readonly #addresses = new BoundedMap<Failures>(MAX_REMEMBERED);
+  readonly #accounts = new LRUCache<string, Failures>({ max: MAX_REMEMBERED });
+  readonly #addresses = new LRUCache<string, Failures>({ max: MAX_REMEMBERED });
 
   /**
    * How long an attempt must wait for its turn, or undefined if too many wait already. It counts as

@@ -1,10 +1,12 @@
 // Signing in with a password, for TAXII and the console. A hash is slow on purpose, so they run one at a time.
+
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { Account, Actor } from "../../core/access/index.ts";
 import { note, writeInstance } from "../../core/access/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { BoundedMap, randomToken, verifyPassword } from "../../core/storage/index.ts";
+import { randomToken, verifyPassword } from "../../core/storage/index.ts";
 import type { CredentialKind } from "../../db/tables.ts";
 import { fold } from "../../values/text.ts";
 import { HOUR, type Millis } from "../../values/time.ts";
@@ -37,7 +39,7 @@ class SignIns {
   readonly #throttle = new SignInThrottle();
   readonly #digestKey = randomToken();
   /** When each accepted TAXII sign-in was last audited, by its digest. */
-  readonly #accepted = new BoundedMap<Millis>(MAX_REMEMBERED);
+  readonly #accepted = new LRUCache<string, Millis>({ max: MAX_REMEMBERED });
   readonly #underWay = new Map<string, Promise<PasswordCheck>>();
   #lastHash: Promise<unknown> = Promise.resolve();
   #waitingHashes = 0;

@@ -36,7 +36,7 @@ export const intakeJob = shape(
     notes: z.array(shape({ text: string, count: int, examples: strings })),
   },
   {
-    ...all(string, "failure", "userName", "format"),
+    ...all(string, "failure", "userName", "format", "encoding"),
     dateFinished: dateTime,
     /** Given until the job has finished. */
     progress: shape({ phase: z.enum(["downloading", "reading", "writing", "withdrawing"]), done: int }, { total: int }),

@@ -30,7 +30,7 @@ export const INCIDENT_STATUSES = [
   "Rejected",
   "Deleted",
 ] as const;
-/** The statuses that tcex gives an event. Only the TC dialect accepts them. */
+/** The statuses that tcex gives an event. They are taken only where `takesExtraEventStatuses` allows. */
 export const SDK_EVENT_STATUSES = ["Needs Review", "False Positive", "No Further Action", "Escalated"] as const;
 const DOCUMENT_STATUSES = ["Success", "Awaiting Upload", "In Progress", "Failed", "None"] as const;
 

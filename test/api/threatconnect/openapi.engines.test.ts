@@ -65,7 +65,7 @@ test("parameters and bodies carry their types, limits and required fields", () =
   expect(schema.properties.keyedValues).toEqual({ type: "boolean" });
 });
 
-test("every JSON answer has a schema: describe a new `returns` in src/http/openapi", () => {
+test("every JSON answer has a schema", () => {
   const isBatchFile = (path) => path.endsWith("/download");
   const undescribed = operations.filter((operation) => {
     const json = successOf(operation)["application/json"];

@@ -1,3 +1,4 @@
+import type * as schema from "../../../../src/api/threatconnect/schema/index.ts";
 import { assetTypesOf } from "../../../../src/values/types/asset-types.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
@@ -11,7 +12,7 @@ import { Muted } from "../../ui/Facts.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import type { Item } from "../item.ts";
 
-type Asset = Values & { id: number; type: string; name: string };
+type Asset = Values & Pick<schema.VictimAsset, "id" | "type" | "name">;
 
 const WORDS: Record<string, string> = {
   EmailAddress: "Email address",

@@ -2,6 +2,7 @@ import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { useParams } from "react-router";
+import type * as schema from "../../../../src/api/threatconnect/schema/index.ts";
 import { Api } from "../../api/client.ts";
 import { ApiError, path, request } from "../../api/http.ts";
 import type { ItemFields } from "../../api/types.ts";
@@ -25,13 +26,7 @@ import { Resolutions } from "./Resolutions.tsx";
 import { Sightings } from "./Sightings.tsx";
 import { Sources } from "./Sources.tsx";
 
-interface Located {
-  id: number;
-  kind: Kind;
-  type: string;
-  name: string;
-  ownerName: string;
-}
+type Located = schema.ItemAddress & { kind: Kind };
 
 function Panels({ item }: { item: Item }) {
   const isIndicator = item.kind === "indicator";

@@ -1,3 +1,4 @@
+import type { FileOccurrence } from "../../../../src/api/threatconnect/schema/index.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { type Field, filled } from "../../forms/field.ts";
@@ -10,8 +11,6 @@ import { Panel } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
 import type { Item } from "../item.ts";
 
-type Occurrence = { id: number; fileName?: string; path?: string; date?: string };
-
 const fields: Field[] = [
   { name: "fileName", label: "File name", half: true },
   { name: "date", label: "Seen", kind: "time", half: true },
@@ -22,19 +21,19 @@ export function Occurrences({ item }: { item: Item }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
   const all = `${item.path}/fileOccurrences`;
-  const { list, paging } = usePagedList<Occurrence>(all, {}, 10);
+  const { list, paging } = usePagedList<FileOccurrence>(all, {}, 10);
   const add = () =>
     dialogs.form("Add an occurrence", { fields, action: "Add", submit: (values) => api.post(all, filled(values)) });
-  const edit = (initial: Occurrence) =>
+  const edit = (initial: FileOccurrence) =>
     dialogs.form("Edit the occurrence", {
       fields,
       initial,
       action: "Save",
       submit: (values) => api.put(`${all}/${initial.id}`, { ...values, date: values.date || undefined }),
     });
-  const remove = ({ id }: Occurrence) =>
+  const remove = ({ id }: FileOccurrence) =>
     dialogs.confirm("Delete this occurrence?", "This cannot be undone.", "Delete", () => api.delete(`${all}/${id}`));
-  const columns: Column<Occurrence>[] = [
+  const columns: Column<FileOccurrence>[] = [
     {
       title: "Name and path",
       fills: true,

@@ -1,3 +1,4 @@
+import type { DnsResolution } from "../../../../src/api/threatconnect/schema/index.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import type { ItemFields } from "../../api/types.ts";
 import { type Column, ListTable } from "../../ui/DataTable.tsx";
@@ -7,12 +8,7 @@ import { Time } from "../../ui/Time.tsx";
 import { ItemTable } from "../ItemTable.tsx";
 import { hrefOf, type Item } from "../item.ts";
 
-interface Resolution {
-  resolutionDate: string;
-  addresses: { id?: number; ip: string }[];
-}
-
-const columns: Column<Resolution>[] = [
+const columns: Column<DnsResolution>[] = [
   {
     title: "Addresses",
     fills: true,
@@ -26,7 +22,7 @@ const columns: Column<Resolution>[] = [
 
 /** A host's addresses over time, or the hosts that have had an address. Without any, there is no panel. */
 export function Resolutions({ item }: { item: Item }) {
-  const { list, paging } = usePagedList<Resolution & ItemFields>(`${item.path}/dnsResolutions`, {}, 10);
+  const { list, paging } = usePagedList<DnsResolution & ItemFields>(`${item.path}/dnsResolutions`, {}, 10);
   if (!paging.total) return null;
   return (
     <Panel title="DNS resolutions" count={paging.total}>

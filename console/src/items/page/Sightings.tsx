@@ -1,5 +1,6 @@
 import { Group, Text } from "@mantine/core";
 import { IconEye, IconThumbDown } from "@tabler/icons-react";
+import type { Observation } from "../../../../src/api/threatconnect/schema/index.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { filled } from "../../forms/field.ts";
@@ -15,7 +16,7 @@ import type { Item } from "../item.ts";
 export function Sightings({ item }: { item: Item }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
-  const { list, paging } = usePagedList<{ count: number; dateObserved: string }>(`${item.path}/observations`, {}, 5);
+  const { list, paging } = usePagedList<Observation>(`${item.path}/observations`, {}, 5);
   const { observationCount = 0, falsePositiveCount = 0 } = item.fields;
   const observe = () =>
     dialogs.form("Report an observation", {

@@ -1,3 +1,4 @@
+import type { Publication } from "../../../../src/api/threatconnect/schema/index.ts";
 import { useList } from "../../api/hooks.ts";
 import type { Label } from "../../api/types.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
@@ -8,12 +9,6 @@ import { useOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";
 import { notifyDone } from "../../ui/notify.ts";
 import type { Item } from "../item.ts";
-
-interface Publication {
-  id: number;
-  groupCount: number;
-  indicatorCount: number;
-}
 
 /** Copies a group and what is linked to it into a community, or into a file. */
 export function usePublish(group: Item) {
