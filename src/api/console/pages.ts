@@ -55,9 +55,14 @@ async function assetRoutes(app: FastifyInstance) {
     etag: false,
     lastModified: false,
     acceptRanges: false,
+    allowedPath: (name) => /^\w[\w.-]*$/.test(name),
+    setHeaders: (response) => response.setHeader("vary", "accept-encoding"),
   });
   app.get<{ Params: { name: string } }>("/:name", ({ params }, reply) =>
-    reply.header("vary", "accept-encoding").sendFile(params.name),
+    // The library still gives scripts their older type, application/javascript.
+    params.name.endsWith(".js")
+      ? reply.type("text/javascript; charset=utf-8").sendFile(params.name, { contentType: false })
+      : reply.sendFile(params.name),
   );
 }
 
