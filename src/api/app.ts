@@ -24,7 +24,7 @@ export interface AppOptions {
   log: FastifyBaseLogger;
   tls: { cert: string; key: string };
   publicUrl?: string;
-  /** Addresses or blocks of the proxies whose X-Forwarded headers are believed. */
+  /** The addresses or blocks of the proxies whose X-Forwarded headers are trusted. */
   trustProxy?: string[];
   /** How long a client may keep the server waiting, in milliseconds. */
   clientTimeout: number;
@@ -56,7 +56,7 @@ export function createApp(options: AppOptions): FastifyInstance {
   });
   dropSlowClients(app.server, clientTimeout);
   mountMonitoring(app, store, metrics);
-  // Declared bodiless, so that Fastify leaves every body to body.ts.
+  // These methods are declared to have no body, so that Fastify leaves every body for the routes to read.
   for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
     app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
   }
@@ -77,7 +77,7 @@ export function createApp(options: AppOptions): FastifyInstance {
   return app;
 }
 
-/** The same app without TLS, for a proxy that ends it. */
+/** The same app without TLS, for use behind a proxy that handles TLS itself. */
 export function plainListener(app: FastifyInstance, clientTimeout: number): Server {
   const server = createServer(listenerOptions(clientTimeout), app.routing).on("clientError", refuseUnreadable);
   dropSlowClients(server, clientTimeout);

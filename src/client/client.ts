@@ -38,12 +38,12 @@ export class Client extends Transport {
     return this.all("/v2/owners");
   }
 
-  /** Of one type, by its path such as "hosts". Without one, the collection can only be listed and counted. */
+  /** The indicators of one type, such as "hosts". Without a type, the collection can only be listed and counted. */
   indicators(branch?: string): Collection<Indicator, IndicatorInput> {
     return new Collection(this, branch ? path`/indicators/${branch}` : "/indicators");
   }
 
-  /** As `indicators`, by a path such as "incidents". */
+  /** The groups of one type, such as "incidents". Without a type, the collection can only be listed and counted. */
   groups(branch?: string): Collection<Group, NamedInput> {
     return new Collection(this, branch ? path`/groups/${branch}` : "/groups");
   }

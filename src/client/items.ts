@@ -7,7 +7,7 @@ const entityOf = <T>(data: object) => Object.values(data)[0] as T;
 export class ItemHandle<T extends Item, Input> {
   constructor(
     private readonly api: Transport,
-    /** After /v2. */
+    /** The item's path after /v2. */
     readonly path: string,
   ) {}
 
@@ -81,7 +81,7 @@ export class ItemHandle<T extends Item, Input> {
 export class Collection<T extends Item, Input> {
   constructor(
     private readonly api: Transport,
-    /** After /v2. */
+    /** The collection's path after /v2. */
     readonly path: string,
   ) {}
 
@@ -98,7 +98,7 @@ export class Collection<T extends Item, Input> {
     return entityOf(await this.api.data("POST", `/v2${this.path}`, { body }));
   }
 
-  /** By id, or an indicator by its value. */
+  /** One item by its id, or one indicator by its value. */
   item(key: string | number): ItemHandle<T, Input> {
     return new ItemHandle(this.api, this.path + path`/${key}`);
   }

@@ -1,4 +1,4 @@
-// Signed HTTPS requests, with nothing that knows a route.
+// Sends signed HTTPS requests. Nothing here knows any particular route.
 import { readFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
@@ -7,7 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { signature } from "../values/signature.ts";
 
-/** The fields of admin.json, or of what `threatkeep user add --json` prints. */
+/** The fields of admin.json, or of the JSON that is given when a user is added. */
 export interface Credentials {
   url: string;
   accessId: string;
@@ -81,7 +81,8 @@ export class Transport {
       [value ?? []].flat().map((one): [string, string] => [name, String(one)]),
     );
     const search = pairs.length > 0 ? `${path.includes("?") ? "&" : "?"}${new URLSearchParams(pairs)}` : "";
-    // Only what cannot travel is escaped: a URL parser would also resolve dots and change the signed text.
+    // Only characters that cannot be sent are escaped. A URL parser would also resolve dots, and change the signed
+    // text.
     return `${this.#base.pathname.replace(/\/$/, "")}${path}${search}`.replace(/[^!-~]+|#/g, encodeURIComponent);
   }
 

@@ -21,7 +21,10 @@ export function setCookie(reply: FastifyReply, token = ""): void {
 
 export const csrfTokenFor = (token: string) => createHash("sha256").update(`csrf ${token}`).digest("hex");
 
-/** SameSite trusts sibling domains and other ports; this does not. "none" is an address that the user typed. */
+/**
+ * Stricter than SameSite, which trusts sibling domains and other ports. "none" means that the user typed the
+ * address.
+ */
 export function requireOwnPage({ headers }: FastifyRequest): void {
   if (["same-origin", "none", undefined].includes(headers["sec-fetch-site"]?.toString())) return;
   throw new Refusal("unsigned", "The console takes requests only from its own pages.");

@@ -12,7 +12,7 @@ export function serveConsole(app: FastifyInstance, site: Site): void {
   app.register(async (signedIn) => {
     await signedIn.register(cookie);
     signedIn.addHook("onRequest", async (_request, reply) => {
-      // An uploaded file shares the console's origin, so nothing in an answer may run or be kept.
+      // An uploaded file has the console's origin, so a browser must not run or store anything in these answers.
       reply.headers({ "content-security-policy": "default-src 'none'; sandbox", "cache-control": "no-store" });
     });
     sessionRoutes(signedIn, site.store);

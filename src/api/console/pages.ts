@@ -12,7 +12,7 @@ import { withGzip } from "../http/compression.ts";
 import { sendFailure } from "../http/failures.ts";
 
 const BUILT = new URL("../../console/", import.meta.url);
-/** Stands in the built page wherever the nonce goes. console/vite.config.ts puts it there. */
+/** The built page has this wherever the nonce belongs. console/vite.config.ts puts it there. */
 const NONCE_PLACEHOLDER = "NONCE_PLACEHOLDER";
 
 /** The first segment of each page's address. */

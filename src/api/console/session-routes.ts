@@ -20,7 +20,7 @@ import { success } from "../threatconnect/envelope.ts";
 import { requireOwnPage, requireSession, setCookie, tokenOf } from "./cookie.ts";
 import { sessionView } from "./session-view.ts";
 
-const MAX_FORM_BYTES = 16 * 1024;
+const MAX_BODY_BYTES = 16 * 1024;
 const SHORTEST_PASSWORD = 12;
 const password = text(1000);
 
@@ -34,11 +34,11 @@ export function sessionRoutes(app: FastifyInstance, store: Store): void {
     return { store, directory: await store.directory(), account, action, requestId: request.id };
   }
 
-  /** Another site can send a form without asking, but not JSON. */
-  async function readForm<T extends z.ZodType>(request: FastifyRequest, schema: T) {
+  /** Requires JSON, because a page of another site can send a form without permission but cannot send JSON. */
+  async function readBody<T extends z.ZodType>(request: FastifyRequest, schema: T) {
     requireOwnPage(request);
     if (!request.headers["content-type"]?.startsWith("application/json")) throw invalid("The body must be JSON.");
-    const bytes = await collect(bodyBytes(request, MAX_FORM_BYTES, "The body"));
+    const bytes = await collect(bodyBytes(request, MAX_BODY_BYTES, "The body"));
     return parse(schema, parseJson(bytes, await store.directory()));
   }
 
@@ -64,8 +64,8 @@ export function sessionRoutes(app: FastifyInstance, store: Store): void {
   });
 
   app.post("/console/session", async (request, reply) => {
-    const form = await readForm(request, object({ userName: line(), password }));
-    const result = await checkPassword(request, form.userName, form.password);
+    const body = await readBody(request, object({ userName: line(), password }));
+    const result = await checkPassword(request, body.userName, body.password);
     if (!result.account) return sendRefusal(reply, result.refusal, result.retryAfter);
     return sendCookie(reply, await startSession(store, result.account));
   });
@@ -78,9 +78,9 @@ export function sessionRoutes(app: FastifyInstance, store: Store): void {
 
   app.put("/console/password", async (request, reply) => {
     const { account } = await requireSession(store, await store.directory(), request);
-    const form = await readForm(request, object({ currentPassword: password, password }));
-    requireLongEnough(form.password);
-    const result = await checkPassword(request, account.userName, form.currentPassword);
+    const body = await readBody(request, object({ currentPassword: password, password }));
+    requireLongEnough(body.password);
+    const result = await checkPassword(request, account.userName, body.currentPassword);
     if (!result.account) {
       return sendRefusal(
         reply,
@@ -89,16 +89,16 @@ export function sessionRoutes(app: FastifyInstance, store: Store): void {
       );
     }
     const caller = await callerFor(result.account, request, "Change own password");
-    return sendCookie(reply, await setOwnPassword(caller, form.password));
+    return sendCookie(reply, await setOwnPassword(caller, body.password));
   });
 
-  // Without a password it only says whose link this is, so that the page can tell at once if it is dead.
+  // Without a password this only says whose link it is, so that the page can tell at once if the link has expired.
   app.post("/console/link", async (request, reply) => {
-    const form = await readForm(request, object({ token: text(200), password: optional(password) }));
-    const account = await linkAccount(store, await store.directory(), form.token);
-    if (form.password === undefined) return sendJson(reply, 200, success({ userName: account.userName }));
-    requireLongEnough(form.password);
+    const body = await readBody(request, object({ token: text(200), password: optional(password) }));
+    const account = await linkAccount(store, await store.directory(), body.token);
+    if (body.password === undefined) return sendJson(reply, 200, success({ userName: account.userName }));
+    requireLongEnough(body.password);
     const caller = await callerFor(account, request, "Set the first password");
-    return sendCookie(reply, await setOwnPassword(caller, form.password));
+    return sendCookie(reply, await setOwnPassword(caller, body.password));
   });
 }

@@ -17,10 +17,10 @@ const statusOf: Record<RefusalKind, number> = {
   unavailable: 503,
 };
 
-/** threatconnect-python takes a 404 for an empty result only if it starts with these words. */
+/** threatconnect-python treats a 404 as an empty result only if its message starts with these words. */
 const NOT_FOUND = "The requested resource was not found";
 
-/** The status and the words for any error. A fault is logged, and its text stays out of the answer. */
+/** The status and message for any error. An unexpected error is logged, and its text is kept out of the answer. */
 export function describeFailure(error: unknown, request: FastifyRequest): { status: number; message: string } {
   if (error instanceof Refusal) {
     return {
@@ -36,7 +36,7 @@ export function describeFailure(error: unknown, request: FastifyRequest): { stat
   return { status: 500, message: `Internal error. The server log has it under ${request.id}.` };
 }
 
-/** Clients compare the whole header, and Fastify adds a charset to anything but a buffer. */
+/** Sends a buffer, because Fastify would add a charset to anything else, and clients compare the whole header. */
 export const sendJson = (reply: FastifyReply, status: number, body: object) =>
   reply
     .code(status)
@@ -52,7 +52,7 @@ const BATCH_STATUS: Record<number, [number, string]> = {
 export async function sendFailure(error: unknown, request: FastifyRequest, reply: FastifyReply, inBatchShape = false) {
   const { status, message } = describeFailure(error, request);
   if (!(await discardBody(request))) reply.header("connection", "close");
-  // A stream that failed before its first byte has left its headers behind.
+  // A stream that failed before its first byte may have set headers that do not fit this answer.
   for (const name of ["content-length", "content-encoding", "content-disposition", "etag"]) reply.removeHeader(name);
   const [code, word] = (inBatchShape && BATCH_STATUS[status]) || [status, "Failure"];
   return sendJson(reply, code, { status: word, message, description: inBatchShape ? message : undefined });

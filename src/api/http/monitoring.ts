@@ -14,7 +14,7 @@ declare module "fastify" {
   }
 }
 
-/** As nginx logs a client that left before its answer was complete. */
+/** The status that nginx logs when a client leaves before its answer is complete. */
 const CLIENT_LEFT = 499;
 const POLLED = new Set(["/healthz", "/metrics"]);
 
@@ -44,7 +44,7 @@ export function mountMonitoring(app: FastifyInstance, store: Store, metrics?: Me
   });
 
   app.get("/metrics", async ({ headers }, reply) => {
-    if (!metrics) throw notFound("metrics are off. Start the server with THREATKEEP_METRICS_TOKEN set.");
+    if (!metrics) throw notFound("metrics are switched off. Start the server with THREATKEEP_METRICS_TOKEN set.");
     if (!sameSecret(headers.authorization?.replace(/^Bearer +/i, "") ?? "", metrics.token)) {
       reply.header("www-authenticate", "Bearer");
       throw new Refusal("roleTooLow", 'Send the header "Authorization: Bearer TOKEN", with the metrics token.');

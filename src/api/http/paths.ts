@@ -45,7 +45,7 @@ export function decodeParams(routed: Params, target: string): Params {
   return params;
 }
 
-/** An empty parameter counts as absent, and one that only repeats itself as given once. */
+/** Drops empty parameters. A parameter that is repeated with the same value counts as given once. */
 export function tidyQuery(parsed: Record<string, string | string[]>): Record<string, string | string[]> {
   const query: Record<string, string | string[]> = Object.create(null);
   for (const [name, given] of Object.entries(parsed)) {

@@ -1,4 +1,4 @@
-// No label holds anything that a user wrote.
+// The metrics for Prometheus. No label holds text that a user wrote.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Store } from "../../core/storage/index.ts";
 import { itemTotals, pendingJobs } from "../../core/storage/index.ts";

@@ -1,5 +1,5 @@
-// Ends the connections on which the client is the one who keeps us waiting. An upload, a download or
-// a slow answer may take any time, as long as it moves.
+// Closes a connection when the client keeps the server waiting. An upload, a download or a slow answer
+// may take any length of time, as long as it makes progress.
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
@@ -30,7 +30,7 @@ function hangUp(socket: Duplex, status: number, message: string): void {
   socket.destroy();
 }
 
-/** Answers what never became a request, in the API's envelope. */
+/** Answers bytes that could not be read as a request, in the API's envelope. */
 export function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex): void {
   if (code === "ERR_HTTP_REQUEST_TIMEOUT") hangUp(socket, 408, TOO_SLOW);
   else if (code === "HPE_HEADER_OVERFLOW") {
@@ -44,7 +44,7 @@ function watchBody(request: IncomingMessage, timeout: number): void {
   let bytesBefore = socket.bytesRead;
   const check = setInterval(() => {
     if (request.complete || socket.destroyed) return clearInterval(check);
-    // While bytes wait to be read, it is the server that is slow.
+    // If bytes are waiting to be read, the server is the slow one and the client is not at fault.
     const isTrickle = socket.bytesRead - bytesBefore < (SLOWEST_BYTES_PER_SECOND * timeout) / SECOND;
     if (isTrickle && request.readableLength === 0) hangUp(socket, 408, TOO_SLOW);
     bytesBefore = socket.bytesRead;
@@ -53,14 +53,14 @@ function watchBody(request: IncomingMessage, timeout: number): void {
 }
 
 export function dropSlowClients(server: Server, timeout: number): void {
-  // Longer than a load balancer's usual minute, so that it is the one to close an idle connection.
+  // The keep-alive outlasts a load balancer's usual minute, so that the balancer closes an idle connection first.
   Object.assign(server, { headersTimeout: timeout, requestTimeout: 0, keepAliveTimeout: 72 * SECOND });
   server.prependListener("request", (request, response) => {
     answering.set(request.socket, response);
     const { headers } = request;
     if (Number(headers["content-length"]) > 0 || headers["transfer-encoding"]) watchBody(request, timeout);
   });
-  // The headers' own timeout comes first, since it says why.
+  // This is longer than the timeout for headers, which should fire first because it tells the client why.
   server.setTimeout(timeout * 1.5, (socket: Socket) => {
     const isWorking = answering.get(socket)?.writableFinished === false && socket.writableLength === 0;
     if (!isWorking) socket.destroy();

@@ -1,4 +1,4 @@
-// Where firewalls fetch block lists. They cannot sign, so the address holds a token, and is never logged.
+// Firewalls fetch block lists here. They cannot sign a request, so the address holds a token and is never logged.
 
 import { Readable } from "node:stream";
 import type { FastifyInstance } from "fastify";
@@ -26,7 +26,7 @@ function addPullRoute(app: FastifyInstance, { store }: Site): void {
       const { scope, list } = await listWithToken(store, request.params.token);
       const rules = await rulesOf(scope, list, parse(query, tidyQuery(request.query), "The query").format);
       const version = await versionOf(rules);
-      // Weak, since the list is the same whether or not it is compressed.
+      // The tag is weak, because it is the same whether or not the list is compressed.
       reply.headers({ etag: `W/"${version.tag}"`, "cache-control": "private, no-cache", vary: "accept-encoding" });
       if (holdsTag(request.headers["if-none-match"], version.tag)) return reply.code(304).send();
 

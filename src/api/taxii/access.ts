@@ -1,4 +1,4 @@
-// What both versions of TAXII share: HTTP Basic, and the way an answer leaves.
+// What both versions of TAXII share: signing in with HTTP Basic, and sending an answer.
 import { isUtf8 } from "node:buffer";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../../core/access/index.ts";
@@ -7,12 +7,12 @@ import { signIn } from "../../features/accounts/index.ts";
 import { Refusal } from "../../values/errors.ts";
 import type { Site } from "../threatconnect/mount.ts";
 
-/** An error whose HTTP status the protocol fixes. */
+/** An error with the HTTP status that the protocol requires. */
 export const httpError = (statusCode: number, message: string) => Object.assign(new Error(message), { statusCode });
 
 function basicCredentials({ headers }: FastifyRequest) {
   const [, encoded = ""] = /^Basic +(\S+)$/i.exec(headers.authorization ?? "") ?? [];
-  // Python's requests, and so both common clients, encode a name as Latin-1.
+  // Both common clients use Python's requests library, which encodes a name as Latin-1.
   const bytes = Buffer.from(encoded, "base64");
   const text = bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
   const colon = text.indexOf(":");
@@ -37,7 +37,7 @@ export async function authenticate({ store }: Site, request: FastifyRequest, rep
   return { store, directory, account: result.account, action: "TAXII", requestId: request.id };
 }
 
-/** As a buffer, since clients compare the media type and Fastify adds a charset to a string's. */
+/** Sends a buffer, because Fastify would add a charset to a string, and clients compare the whole media type. */
 export async function send(reply: FastifyReply, status: number, mediaType: string, body: string) {
   if (!(await discardBody(reply.request))) reply.header("connection", "close");
   return reply.code(status).headers({ "content-type": mediaType, "cache-control": "no-store" }).send(Buffer.from(body));

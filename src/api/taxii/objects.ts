@@ -13,7 +13,7 @@ export type Query = Record<string, string | string[] | undefined>;
 const [DEFAULT_LIMIT, MAX_LIMIT] = [1000, 10_000];
 /** A page is read this many rows at a time, and ends early once it is this long, so that long texts cannot fill memory. */
 const [SLICE, FULL_PAGE_LENGTH] = [1000, 16 * 1024 * 1024];
-/** Only the current version is kept, so each of these selects it. */
+/** Only the current version of an object is kept, so each of these keywords selects it. */
 const VERSION_KEYWORDS = ["first", "last", "all"];
 
 function single(query: Query, name: string): string | undefined {
@@ -47,13 +47,13 @@ function readLimit(text = String(DEFAULT_LIMIT)): number {
   throw invalid(`limit must be a whole number, 1 or more; got ${quote(text)}.`);
 }
 
-/** The items that these STIX ids name. An id that is not of this installation names none. */
+/** The ids of the items that these STIX ids name. An id from another installation is left out. */
 export const itemIdsOf = ({ directory }: Scope, stixIds: string[]) =>
   stixIds
     .filter((id) => id.startsWith(INDICATOR_ID_PREFIX))
     .flatMap((id) => idIn(directory.installation.indicator_uuid, id.slice(INDICATOR_ID_PREFIX.length)) ?? []);
 
-/** Undefined if nothing can match. */
+/** Gives undefined if the query cannot match anything. */
 function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
   const [addedAfter, next] = [single(query, "added_after"), single(query, "next")];
   const after = Math.max(0, addedAfter ? stampOf("added_after", addedAfter) : 0, next ? readCursor(next) : 0);
@@ -68,23 +68,23 @@ function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
   return { after, ids, versions: instants.length < asked.length ? undefined : instants };
 }
 
-export interface Listing {
+export interface PageKind {
   /** The member of the envelope that holds the entries. */
   member: "objects" | "versions";
   entryOf(indicator: PublishedIndicator): unknown;
 }
 
-async function readEntries(scope: Scope, filter: ChangeFilter, limit: number, { entryOf }: Listing) {
+async function readEntries(scope: Scope, filter: ChangeFilter, limit: number, { entryOf }: PageKind) {
   const entries = new Map<string, { changedAt: Stamp; json: string }>();
   let [after, length] = [filter.after, 0];
   for (;;) {
-    // The one row beyond the limit tells whether there is more.
+    // One row more than the limit is read, to learn whether there is another page.
     const wanted = Math.min(SLICE, limit - entries.size) + 1;
     const slice = await changesAfter(scope, { ...filter, after }, wanted);
     for (const indicator of slice) {
       if (entries.size === limit || length > FULL_PAGE_LENGTH) return { entries: [...entries.values()], more: true };
       const json = JSON.stringify(entryOf(indicator));
-      // One that changed again since an earlier slice moves to its new place.
+      // An indicator that changed again after an earlier slice was read moves to its new place.
       entries.delete(indicator.uuid);
       entries.set(indicator.uuid, { changedAt: indicator.changedAt, json });
       [after, length] = [indicator.changedAt, length + json.length];
@@ -98,21 +98,21 @@ export interface Resource {
   headers?: Record<string, string>;
 }
 
-/** An old time is not refused, since a first pull is paged by old times too. But the reader should know. */
+/** Warns a reader who may have missed deletions. An old time is not refused, since a first pull also uses old times. */
 async function warningOfLostRevocations(scope: Scope, after = 0): Promise<Record<string, string>> {
   const keptAfter = after > 0 ? await deletionsKeptAfter(scope) : 0;
   return after < keptAfter ? { "x-deletions-kept-after": formatStamp(keptAfter) } : {};
 }
 
-export async function readPage(scope: Scope, query: Query, listing: Listing): Promise<Resource> {
+export async function readPage(scope: Scope, query: Query, kind: PageKind): Promise<Resource> {
   const [limit, filter] = [readLimit(single(query, "limit")), readFilter(scope, query)];
-  const { entries, more } = filter ? await readEntries(scope, filter, limit, listing) : { entries: [], more: false };
+  const { entries, more } = filter ? await readEntries(scope, filter, limit, kind) : { entries: [], more: false };
   const [first, last] = [entries[0]?.changedAt, entries.at(-1)?.changedAt];
   const warning = await warningOfLostRevocations(scope, filter?.after);
   if (first === undefined || last === undefined) return { json: "{}", headers: warning };
   const paging = more ? `"more":true,"next":"${cursorAt(last)}"` : '"more":false';
   return {
-    json: `{${paging},"${listing.member}":[${entries.map(({ json }) => json).join()}]}`,
+    json: `{${paging},"${kind.member}":[${entries.map(({ json }) => json).join()}]}`,
     headers: {
       ...warning,
       "x-taxii-date-added-first": formatStamp(first),

@@ -1,4 +1,4 @@
-// The poll service of TAXII 1.1: a window is counted and cut into parts once, and each part is read when asked for.
+// The poll service of TAXII 1.1. A poll divides its time window into parts, and each part is read when it is asked for.
 
 import { type Caller, type CallerScope, lowerClearance, memberScopes, safeMoment } from "../../core/access/index.ts";
 import { divideWindow, readPart } from "../../core/query/index.ts";
@@ -17,7 +17,10 @@ function collectionNamed(caller: Caller, name: string): CallerScope {
   throw unknown(name, `The collection ${quote(name)} does not exist, or you are not a member of it.`);
 }
 
-/** Every node has the key check and no client does. A result is good for one account in one collection. */
+/**
+ * The key that signs a result id. All nodes know it and no client does. It ties the id to one account and
+ * collection.
+ */
 const resultKey = ({ directory, account, owner }: CallerScope) =>
   `${directory.installation.key_check} ${account.id} ${owner.id}`;
 
@@ -26,10 +29,10 @@ async function partOf(scope: CallerScope, result: PollResult, resultId: string, 
   const header = { ...result, collection: scope.owner.name, resultId, partNumber, more: partNumber < partEnds.length };
   const until = partEnds[partNumber - 1];
   if (until === undefined) return pollResponse(header);
-  // A clearance that was lowered since holds at once. One that was raised would overfill the part.
+  // A clearance that was lowered since the poll applies at once. A raised one does not, as it would overfill the part.
   const cleared = lowerClearance(scope, level);
   const indicators = await readPart(cleared, partEnds[partNumber - 2] ?? begin, until);
-  // cabby stops at the first part without a block, so one whose indicators have all gone still has a package.
+  // cabby stops at the first part that has no block, so a part whose indicators are all gone still gets a package.
   const block = { content: stix1Package(indicators), latest: indicators.at(-1)?.changedAt ?? until };
   return pollResponse({ ...header, block });
 }
@@ -47,7 +50,7 @@ export async function fulfil(caller: Caller, message: MessageElement): Promise<R
   const { collection, resultId, partNumber } = readPollFulfillment(message);
   const scope = collectionNamed(caller, collection);
   const result = readResultId(resultId, resultKey(scope));
-  if (!result) throw unknown(resultId, "No poll of yours in this collection has that result_id.");
+  if (!result) throw unknown(resultId, "None of your polls of this collection has that result_id.");
   const last = Math.max(1, result.partEnds.length);
   // cabby always asks for one part more than there is.
   if (partNumber > last + 1) {

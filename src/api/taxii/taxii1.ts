@@ -46,8 +46,8 @@ const HEADERS = {
   "x-taxii-protocol": PROTOCOL_BINDING,
 };
 
-/** All that is read of a request that is refused on its headers, to learn its id. */
-const STRANGERS_LIMITS = { maxBytes: 16 * 1024, maxDepth: 8 };
+/** How much is read of a request that is refused for its headers. It is read only to learn its message id. */
+const REFUSED_MESSAGE_LIMITS = { maxBytes: 16 * 1024, maxDepth: 8 };
 
 function checkBindings({ headers }: FastifyRequest): void {
   for (const name of ["X-TAXII-Content-Type", "X-TAXII-Accept"]) {
@@ -58,7 +58,7 @@ function checkBindings({ headers }: FastifyRequest): void {
   }
 }
 
-/** Clients show the words of a status only if it comes with 200, so other codes are kept for what HTTP must say. */
+/** Clients show a status message only if it comes with 200, so other codes are used only where HTTP requires them. */
 function statusFor(error: unknown, request: FastifyRequest): [code: number, status: TaxiiStatus] {
   if (error instanceof TaxiiStatus) return [200, error];
   const { status, message } = describeFailure(error, request);
@@ -76,7 +76,10 @@ function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply, in
 }
 
 function handlerFor(service: Service | undefined, { name }: MessageElement): Handler {
-  if (!service) throw badMessage(`No service is here. They are at ${Object.values(SERVICE_PATHS).join(", ")}.`);
+  if (!service)
+    throw badMessage(
+      `There is no service at this path. The services are at ${Object.values(SERVICE_PATHS).join(", ")}.`,
+    );
   const handlers = HANDLERS[service];
   const handler = Object.hasOwn(handlers, name) && handlers[name];
   if (handler) return handler;
@@ -85,7 +88,7 @@ function handlerFor(service: Service | undefined, { name }: MessageElement): Han
 
 async function serve(site: Site, service: Service | undefined, request: FastifyRequest, reply: FastifyReply) {
   let messageId: string | undefined;
-  const read = async ({ maxBytes, maxDepth }: typeof STRANGERS_LIMITS) =>
+  const read = async ({ maxBytes, maxDepth }: typeof REFUSED_MESSAGE_LIMITS) =>
     readMessage(await collect(bodyBytes(request, maxBytes, "The message")), maxDepth, ({ attributes }) => {
       messageId = attributes.get("message_id") || undefined;
     });
@@ -94,7 +97,7 @@ async function serve(site: Site, service: Service | undefined, request: FastifyR
     caller = await authenticate(site, request, reply);
     checkBindings(request);
   } catch (error) {
-    await Promise.allSettled([read(STRANGERS_LIMITS)]);
+    await Promise.allSettled([read(REFUSED_MESSAGE_LIMITS)]);
     return refuse(error, request, reply, messageId);
   }
   try {

@@ -12,7 +12,7 @@ import { formatStamp } from "../../values/time.ts";
 import { describeFailure } from "../http/failures.ts";
 import type { Site } from "../threatconnect/mount.ts";
 import { authenticate, httpError, send } from "./access.ts";
-import { itemIdsOf, type Listing, type Query, type Resource, readPage } from "./objects.ts";
+import { itemIdsOf, type PageKind, type Query, type Resource, readPage } from "./objects.ts";
 
 const MEDIA_TYPE = "application/taxii+json;version=2.1";
 const ROOT = "/taxii2/main";
@@ -43,9 +43,9 @@ const describeCollection = (scope: CallerScope) => ({
   media_types: [STIX_MEDIA_TYPE],
 });
 
-const objects: Listing = { member: "objects", entryOf: stix2Indicator };
-const versions: Listing = { member: "versions", entryOf: versionOf };
-const manifest: Listing = {
+const objects: PageKind = { member: "objects", entryOf: stix2Indicator };
+const versions: PageKind = { member: "versions", entryOf: versionOf };
+const manifest: PageKind = {
   member: "objects",
   entryOf: (indicator) => ({
     id: INDICATOR_ID_PREFIX + indicator.uuid,
@@ -55,20 +55,22 @@ const manifest: Listing = {
   }),
 };
 
-const ofCollection = (listing: Listing) => (context: Context) =>
-  readPage(collectionOf(context), context.query, listing);
+const ofCollection = (kind: PageKind) => (context: Context) => readPage(collectionOf(context), context.query, kind);
 
-/** An object that is unknown is 404, while one that the filters leave out is an empty page. */
-const ofObject = (listing: Listing) => async (context: Context) => {
+/** An unknown object gives 404. One that the filters leave out gives an empty page. */
+const ofObject = (kind: PageKind) => async (context: Context) => {
   const [scope, id] = [collectionOf(context), context.params.object ?? ""];
   const ids = itemIdsOf(scope, [id]);
   const [found] = ids.length > 0 ? await changesAfter(scope, { after: 0, ids }, 1) : [];
   if (!found) throw httpError(404, `This collection has no object ${quote(id)}.`);
-  return readPage(scope, { ...context.query, "match[id]": id }, listing);
+  return readPage(scope, { ...context.query, "match[id]": id }, kind);
 };
 
 function nothingHere(): never {
-  throw httpError(404, "Nothing is here. Start at /taxii2/, whose one API root is read-only and so has no status.");
+  throw httpError(
+    404,
+    "There is nothing at this path. Start at /taxii2/. The server is read-only, so it has no status resource.",
+  );
 }
 
 const ROUTES: Record<string, (context: Context) => Resource | Promise<Resource>> = {

@@ -1,4 +1,4 @@
-// Serves the route table under a prefix, for callers that `identify` vouches for.
+// Serves the route table under a prefix, to the callers that `identify` accepts.
 
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
@@ -23,14 +23,14 @@ export interface Identity {
 /** What every part of the server is given. */
 export interface Site {
   store: Store;
-  /** What links to this server start with, for this request. */
+  /** The start of a link to this server, for this request. */
   originOf(request: FastifyRequest): string;
 }
 
 export interface Mount {
   prefix: string;
   routes: readonly Route[];
-  /** Throws a refusal for a stranger. It runs before anything else of the request is read. */
+  /** Throws a refusal if the caller is unknown. It runs before any other part of the request is read. */
   identify(request: FastifyRequest, directory: Directory): Identity | Promise<Identity>;
 }
 
@@ -44,7 +44,7 @@ async function scopeFor(
   request: FastifyRequest,
 ): Promise<CallerScope> {
   if (Array.isArray(named)) throw invalid("owner must be given once.");
-  // threatconnect-python sends Python's word for "no owner".
+  // threatconnect-python sends the word None when it has no owner.
   const isAbsent =
     named === undefined || (named === "None" && isFromSdk(request) && !caller.directory.ownerNamed(named));
   if (!isAbsent) return scopeIn(caller, String(named));
@@ -112,11 +112,11 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
       },
     });
   }
-  // A stranger learns nothing of which paths exist.
+  // An unknown path needs a known caller too, so that a stranger cannot learn which paths exist.
   for (const url of [prefix, `${prefix}/*`]) {
     app.all(url, async (request) => {
       await identify(request, await store.directory());
-      throw notFound(`no route is ${request.method} ${quote(request.originalUrl.split("?", 1)[0] ?? "")}.`);
+      throw notFound(`there is no route for ${request.method} ${quote(request.originalUrl.split("?", 1)[0] ?? "")}.`);
     });
   }
 }

@@ -22,7 +22,7 @@ export function checkSignature({ headers, originalUrl, method }: FastifyRequest,
     throw refuse(`The Timestamp is more than five minutes from the server's time, ${now}. Check your clock.`);
   }
 
-  // An unknown id costs the same and gets the same answer, so neither tells which ids exist.
+  // An unknown id takes as long and gets the same answer as a wrong signature, so nobody can learn which ids exist.
   const account = directory.accountWithAccessId(accessId);
   const isRight = sameSecret(sent, signature(account?.secrets.api ?? "none", originalUrl, method, timestamp));
   if (!account || !isRight) {

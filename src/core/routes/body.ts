@@ -1,5 +1,5 @@
-// Bodies are read here, after the caller is known, and never by Fastify: clients send JSON types
-// with no body, and files with no type.
+// Bodies are read here, once the caller is known. Fastify cannot read them, because clients send a JSON
+// content type with no body, and files with no content type.
 
 import type { IncomingMessage } from "node:http";
 import { parse as parseForm } from "node:querystring";
@@ -12,14 +12,14 @@ import type { Directory } from "../access/directory.ts";
 
 async function* received(raw: IncomingMessage): AsyncGenerator<Buffer> {
   try {
-    // The connection must outlive a refusal, to carry it back.
+    // The connection stays open if reading stops early, so that a refusal can still be sent on it.
     yield* raw.iterator({ destroyOnReturn: false });
   } catch {
     throw invalid("The request ended before its body was complete.");
   }
 }
 
-/** The body as it arrives. `what` names it in the refusal of one over `limit`. */
+/** The body as it arrives. If it is longer than `limit`, the refusal calls it `what`. */
 export function bodyBytes({ raw }: FastifyRequest, limit: number, what: string): AsyncIterable<Buffer> {
   if (Number(raw.headers["content-length"]) > limit) throw overLimit(what, limit);
   return limited(received(raw), limit, what);
@@ -40,14 +40,14 @@ export function parseJson(bytes: Buffer, directory: Directory, subject = "The bo
 
 export async function readJson(request: FastifyRequest, directory: Directory, takesForm = false): Promise<unknown> {
   const bytes = await collect(bodyBytes(request, directory.setting("maxBodyBytes"), "The body"));
-  // Told by its start, since curl labels JSON as a form too.
+  // A form is recognised by how it starts, because curl gives JSON the content type of a form too.
   const isForm = takesForm && /^\w+=/.test(bytes.toString("latin1", 0, 100));
   return isForm ? parseForm(bytes.toString()) : parseJson(bytes, directory);
 }
 
 const [LONGEST_PAUSE, LONGEST_DISCARD] = [SECOND, 10 * SECOND];
 
-/** A client that is still sending sees a broken pipe and not the answer. False if the rest did not come in time. */
+/** Reads the rest of a body, or a client that is still sending would miss the answer. False if that took too long. */
 export function discardBody({ raw }: FastifyRequest): Promise<boolean> | true {
   const hasBody = Number(raw.headers["content-length"]) > 0 || raw.headers["transfer-encoding"] !== undefined;
   if (!hasBody || raw.complete || raw.destroyed) return true;

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { Answer } from "./returns.ts";
 
-/** A stored name is text: it goes escaped, beside a plain stand-in for old clients. */
+/** The file's name is escaped, because a user wrote it. Old clients get a plain ASCII version beside it. */
 function attachment(fileName: string): string {
   const name = [...fileName].slice(0, 200).join("");
   const escaped = encodeURIComponent(name).replace(

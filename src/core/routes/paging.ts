@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { allOptional, integer, object } from "../../values/fields.ts";
 import { type Page, type Paged, pageOf } from "../../values/items.ts";
 
-// A longer page is refused rather than cut, since a cut one would look like the last.
+// A limit that is too high is refused and not lowered, because a shortened page would look like the last one.
 export const pageFields = allOptional({ resultStart: integer(), resultLimit: integer(0, 10_000) });
 export const pageQuery = object(pageFields);
 export type PageQuery = z.output<typeof pageQuery>;

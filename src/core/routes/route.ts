@@ -14,13 +14,13 @@ export type Params = Readonly<Record<string, string>>;
 export interface Call<Query = unknown, Body = unknown> {
   /** The caller, in the owner that the request is for. */
   scope: CallerScope;
-  /** Decoded once each. The rest of the path, slashes included, is "*". */
+  /** The path's parameters, each decoded once. "*" is the rest of the path, with its slashes. */
   params: Params;
   query: Query;
   body: Body;
-  /** The body before its schema read it. */
+  /** The body as it was sent, before its schema read it. */
   sent: Record<string, unknown>;
-  /** What links to this server start with. */
+  /** The start of a link to this server. */
   origin: string;
   /** Which departures from the specification this request may make. */
   leniency: Leniency;
@@ -39,7 +39,7 @@ interface Handling<Query, Body, Result> {
   takesForm?: boolean;
   /** The media type of a body that the handler reads itself, with `bodyBytes`. */
   upload?: string;
-  /** An entity, a list of one, a whole body or a file. Without it, the answer is an acknowledgement. */
+  /** An entity, an entity's list, a whole body or a file. Without it, the answer is an acknowledgement. */
   returns?: Returns<Result>;
   locate?: Locate;
   /** Failures are answered in the shape that the batch endpoints have. */

@@ -34,8 +34,8 @@ function userView(directory: Directory, account: Account): schema.Account {
   };
 }
 
-/** The user as they are after a change, with any key or password that it made. */
-async function changedUser({ store }: Scope, userName: string, issued?: NewCredential) {
+/** The user as they are now, with the key or password if one was just made. */
+async function currentUser({ store }: Scope, userName: string, issued?: NewCredential) {
   const directory = await store.directory();
   const secret = issued && { [issued.kind === "api" ? "secretKey" : "password"]: issued.secret };
   return { user: { ...userView(directory, accountNamed(directory, userName)), ...secret } };
@@ -56,7 +56,7 @@ export const userAdminRoutes = [
     path: one,
     summary: "Read one user",
     returns: schema.Account,
-    handle: async ({ scope, params }) => await changedUser(scope, param(params, "userName")),
+    handle: async ({ scope, params }) => await currentUser(scope, param(params, "userName")),
   }),
   route({
     method: "POST",
@@ -73,7 +73,7 @@ export const userAdminRoutes = [
     returns: schema.Account,
     async handle({ scope, body }) {
       return created(
-        await changedUser(scope, body.userName, await addUser(scope, body.organization, body, body.kind ?? "api")),
+        await currentUser(scope, body.userName, await addUser(scope, body.organization, body, body.kind ?? "api")),
       );
     },
   }),
@@ -85,7 +85,7 @@ export const userAdminRoutes = [
     returns: schema.Account,
     async handle({ scope, params, body }) {
       await changeUser(scope, param(params, "userName"), given(body));
-      return await changedUser(scope, param(params, "userName"));
+      return await currentUser(scope, param(params, "userName"));
     },
   }),
   route({
@@ -96,7 +96,7 @@ export const userAdminRoutes = [
     returns: schema.Account,
     async handle({ scope, params, body }) {
       const userName = param(params, "userName");
-      return await changedUser(scope, userName, await rotateCredential(scope, userName, body.kind));
+      return await currentUser(scope, userName, await rotateCredential(scope, userName, body.kind));
     },
   }),
   route({

@@ -12,7 +12,10 @@ export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): sche
   return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
 }
 
-/** A password or the value of a parameter may be a key. So may the path, which only those who manage feeds see. */
+/**
+ * Hides the password and the query's values, which may be keys. The path may be one too, so only feed managers
+ * see it.
+ */
 function shownUrl(scope: Scope, text: string): string {
   const { origin, pathname, username, password, searchParams } = new URL(text);
   if (!managesFeeds(scope)) return origin;

@@ -14,7 +14,7 @@ function readableScopes(scope: CallerScope): CallerScope[] {
   return [...scope.directory.owners.keys()].map((id) => scopeIn(scope, id));
 }
 
-/** Room for the marks that defang a value, beyond the longest that can be stored. */
+/** How much longer than the longest stored value a defanged value may be. */
 const DEFANGING_ROOM = 1000;
 
 function textOf(value: unknown, maxLength: number): string {
@@ -57,7 +57,8 @@ export const lookupRoutes = [
       const { directory } = scope;
       const { values, includeInactive = query.includeInactive } = body;
       const limit = directory.setting("maxLookupValues");
-      if (values.length > limit) throw invalid(`values holds ${values.length} entries, over the limit of ${limit}.`);
+      if (values.length > limit)
+        throw invalid(`values has ${values.length} entries, which is over the limit of ${limit}.`);
       const scopes = body.owner ? [scopeIn(scope, body.owner)] : query.owner ? [scope] : readableScopes(scope);
       const maxLength = directory.setting("maxValueLength");
       const texts = values.map((value) => textOf(value, maxLength));

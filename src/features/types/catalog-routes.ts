@@ -35,7 +35,7 @@ const ruleFields = allOptional({
 });
 
 function passes(scope: CallerScope, type: AttributeType, { name, operator, value }: Filter): boolean {
-  // Every type serves every owner, so naming one only checks that it is within reach.
+  // Every owner has the same types, so this filter only checks that the caller can reach the owner.
   if (name === "owner") return Boolean(scopeIn(scope, String(value)));
   const own = type[name as keyof typeof plainFilters];
   return operator === "=" ? own === value : operator === "<" ? own < value : own > value;
@@ -117,7 +117,7 @@ export const catalogRoutes = [
       const associationType = associationTypeViews.find(
         ({ name, apiBranch }) => sameName(name, wanted) || sameName(apiBranch, wanted),
       );
-      if (!associationType) throw notFound(`no association type ${quote(wanted)}.`);
+      if (!associationType) throw notFound(`there is no association type ${quote(wanted)}.`);
       return { associationType };
     },
   }),

@@ -39,7 +39,7 @@ export const victimAssets = assetFamily("victimAsset", "victim asset", schema.Vi
   "victimAsset",
 ]);
 
-// The specification names the first key, and tcex reads the second.
+// A typed list has two keys: the specification names the first, and tcex reads the second.
 export const adversaryAssets = assetFamily(
   "adversaryAsset",
   "adversary asset",

@@ -1,5 +1,5 @@
 // A family is one kind of item as the API shows it. Lists, metadata and associations are written
-// once, against this interface, and crossed with the families.
+// once, against this interface, and their routes are made for each family.
 
 import type { z } from "zod";
 import type { Condition } from "../../../core/access/index.ts";
@@ -44,14 +44,14 @@ export interface Family<View extends schema.Item = schema.Item> {
   kind: ItemKind;
   /** Its word in a path. */
   segment: string;
-  /** For summaries: "indicator". */
+  /** What a route's summary calls one item, such as "indicator". */
   noun: string;
   entity: DataAnswer<ItemData<View>> & { list: DataAnswer<ItemListData<View>> };
   /** The names of its path parameters. A family of one type has no `typeParam`. */
   typeParam?: string;
   keyParam: string;
   ref(call: Call, type: string | undefined, key: string): ItemRef;
-  /** `within` narrows the list to the associates of something. */
+  /** `within` narrows the list, for example to the items that are associated with another. */
   list(call: Call<ListQuery>, type: string | undefined, within?: Condition): Promise<ItemListData<View>>;
   read(call: Call<ItemQuery>, ref: ItemRef): Promise<ItemData<View>>;
 }
@@ -59,14 +59,14 @@ export interface Family<View extends schema.Item = schema.Item> {
 /** A family at one place in a path. */
 export interface Place {
   family: Family;
-  /** "/indicators", then with the type, then with the key. */
+  /** The paths of the whole family, of one type in it, and of one item. */
   paths: { all: string; typed?: string; one: string };
   type(params: Params): string | undefined;
   ref(call: Call): ItemRef;
   locate?: Locate;
 }
 
-/** `prefix` tells the parameters of a second item in a path from those of the first. */
+/** When a path names two items, `prefix` gives the parameters of the second their own names. */
 export function placeOf(family: Family, prefix = ""): Place {
   const rename = (name: string) => (prefix ? prefix + name.charAt(0).toUpperCase() + name.slice(1) : name);
   const [typeParam, keyParam] = [family.typeParam && rename(family.typeParam), rename(family.keyParam)];
@@ -78,7 +78,7 @@ export function placeOf(family: Family, prefix = ""): Place {
     paths: { all, typed, one: `${typed ?? all}/:${keyParam}` },
     type,
     ref: (call) => family.ref(call, type(call.params), param(call.params, keyParam)),
-    // The SDKs leave the owner out of many calls by id. An indicator's value is not an id.
+    // The SDKs leave out the owner in many calls by id. An indicator is named by its value, which is not an id.
     async locate(caller, params, request) {
       const id = readId(param(params, keyParam));
       if (!isFromSdk(request) || family.kind === "indicator" || id === undefined) return undefined;
@@ -87,7 +87,7 @@ export function placeOf(family: Family, prefix = ""): Place {
   };
 }
 
-/** GET at each depth of a place: all of the family, one type of it, and one item. */
+/** The routes that read the whole family, one type in it, and one item. */
 export function readRoutes(place: Place, narrowing?: Narrowing): Route[] {
   const { family, paths } = place;
   const { path = "", words = "", locate } = narrowing ?? {};

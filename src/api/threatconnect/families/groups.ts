@@ -11,7 +11,7 @@ import { namedFamily, ownerFields } from "./named.ts";
 function typeFields({ request }: Viewer, item: ItemRow, viewKind: ViewKind, additional = false) {
   const fields = shownFields(item);
   if (viewKind === "typed") Object.assign(fields, { header: undefined, body: undefined });
-  // The specification keeps an incident's status for includeAdditional.
+  // The specification gives an incident's status only with includeAdditional.
   if (item.type === "Incident" && !isFromSdk(request) && viewKind !== "written" && !additional)
     fields.status = undefined;
   // threatconnect-python fails on a document with a fileType.

@@ -13,13 +13,13 @@ import { type Family, listingFrom } from "./family.ts";
 
 interface Definition<View extends schema.Item> extends Omit<Family<View>, "ref" | "list" | "read"> {
   kind: Exclude<ItemKind, "indicator">;
-  /** The name of the type at a path token. */
+  /** The name of the type that a segment of the path stands for. */
   typeAt?(branch: string): string;
   filters(type?: string): FilterTable;
-  /** The keys that a list goes out under. */
+  /** The keys of `data` that hold a list. */
   listKeys(type?: string): string[];
   itemKey(type: string): string;
-  /** Loads what the items' views need, and gives the view. */
+  /** Loads what is needed to show the items, and gives the function that shows one. */
   viewOf(
     viewer: Viewer,
     items: VisibleItem[],

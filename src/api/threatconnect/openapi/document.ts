@@ -68,7 +68,7 @@ function operationOf(route: Route, topic: string, schemas: Schemas) {
 function componentSchemas(schemas: Schemas) {
   const registry = z.registry<{ id: string }>();
   for (const [id, schema] of schemas) registry.add(schema, { id });
-  // As input, an object stays open to the fields that a later release may add.
+  // Converting them as input leaves each object open to the fields that a later release may add.
   const converted = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMAS + id }).schemas;
   return Object.fromEntries(
     Object.entries(converted).map(([id, { $schema: _dialect, $id: _uri, ...rest }]) => [id, rest]),

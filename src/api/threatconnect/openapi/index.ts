@@ -3,7 +3,7 @@ import { routesByTopic } from "../route-table.ts";
 import { openApiDocument } from "./document.ts";
 
 export function mountOpenApi(app: FastifyInstance): void {
-  // Made on the first request, to keep it out of the start.
+  // The document is made on the first request, so that it does not slow down the start.
   let document: Buffer | undefined;
   app.get("/openapi.json", (_request, reply) => {
     document ??= Buffer.from(JSON.stringify(openApiDocument(routesByTopic)));

@@ -7,10 +7,10 @@ import { isAdministration } from "../mount.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-/** A name that takes the rest of the path is an ordinary parameter to a client that escapes its slashes. */
+/** A name that takes the rest of the path is shown as an ordinary parameter, whose slashes a client escapes. */
 export const templateOf = ({ path }: Route) => `/v2${path.replace(/\*$/, ":name").replace(/:(\w+)/g, "{$1}")}`;
 
-/** The server takes null for an absent field, which a client that is made from this need not know. */
+/** Removes null from a schema. The server takes it for an absent field, but a generated client need not send it. */
 function withoutNull(_key: string, node: JsonSchema | null): unknown {
   if (Array.isArray(node?.type)) return { ...node, type: node.type.find((type) => type !== "null") };
   const { anyOf: [schema, other] = [], ...rest } = node?.anyOf ? node : {};
@@ -28,7 +28,7 @@ function inputSchema(schema: z.ZodType): JsonSchema {
   return result;
 }
 
-/** By how the parameter's name ends. */
+/** What is known about a path parameter, by how its name ends. */
 const PATH_PARAMETERS: [RegExp, object][] = [
   [/Id$/, { schema: { type: "integer" } }],
   [/groupType$/i, { schema: { type: "string", enum: groupTypes.map(({ branch }) => branch) } }],
@@ -51,7 +51,7 @@ export const pathParameters = (route: Route) =>
     ...PATH_PARAMETERS.find(([ending]) => ending.test(name))?.[1],
   }));
 
-/** For the parameters that many routes share. */
+/** Descriptions of the query parameters that many routes share. */
 const MEANINGS: Record<string, string> = {
   owner: "The owner to act in. The default is the caller's organization.",
   resultStart: "How many entries to skip. Only a page that skips none has resultCount.",

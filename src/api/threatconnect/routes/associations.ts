@@ -1,4 +1,4 @@
-// Associations: one set of routes, crossed with every pair of families.
+// The routes for associations, which are the same for every pair of families.
 
 import { findItem } from "../../../core/access/index.ts";
 import { actedOnBy, linkedTo, setLink, sharingGroupWith } from "../../../core/items/index.ts";
@@ -17,7 +17,7 @@ import { indicators } from "../families/indicators.ts";
 import { tasks } from "../families/tasks.ts";
 import { victims } from "../families/victims.ts";
 
-/** For each family: those that it links to, and those that it meets only through a shared group. */
+/** For each family: the families that it links to directly, and those that it reaches only through a shared group. */
 const PAIRS: [Family, direct: Family[], throughGroups: Family[]][] = [
   [groups, [groups, indicators, tasks, victims, victimAssets], []],
   [indicators, [groups, indicators, tasks], [victims, victimAssets]],
@@ -25,7 +25,7 @@ const PAIRS: [Family, direct: Family[], throughGroups: Family[]][] = [
   [victims, [groups, tasks], [indicators, victims]],
 ];
 
-/** The reads at every depth, and POST and DELETE at the last. */
+/** The routes that list and read the associated items, and those that add or remove one association. */
 function routesBetween(
   other: Place,
   narrowing: Narrowing,
@@ -44,7 +44,7 @@ function routesBetween(
       handle: (call) => change(call, method === "POST"),
     }),
   );
-  // An indicator's value resolves in the named or default owner, and no association crosses owners.
+  // A value is looked up in the named or default owner, and both items must be there, so no id may choose the owner.
   const namesValue = (one: Route) => other.family.kind === "indicator" && one.path.endsWith(other.paths.one);
   return [...readRoutes(other, narrowing), ...changes].map((one) =>
     namesValue(one) ? { ...one, locate: undefined } : one,
@@ -82,7 +82,7 @@ function derivedRoutes(base: Place, other: Place): Route[] {
 
 const fileActions = associationTypes.filter((type) => type.fileAction);
 
-/** Typed links between indicators, under `word`. A file action is listed from its File alone. */
+/** Typed links between indicators, under `word`. A file action is listed only from the File that acts. */
 function typedRoutes(word: "associations" | "actions"): Route[] {
   const [base, other] = [placeOf(indicators), associated(indicators)];
   const name = word === "actions" ? "fileAction" : "associationType";
@@ -101,7 +101,7 @@ function typedRoutes(word: "associations" | "actions"): Route[] {
   );
 }
 
-/** threatconnect-python unlinks a victim's task at a path in the singular. */
+/** threatconnect-python removes a victim's task at a path that says "task" instead of "tasks". */
 const singularTaskRoutes = directRoutes(placeOf(victims), associated({ ...tasks, segment: "task" })).filter(
   ({ method }) => method === "DELETE",
 );

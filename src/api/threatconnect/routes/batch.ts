@@ -48,7 +48,7 @@ const STATUS = {
 function countsOf(job: BatchJob) {
   const { survey } = job.input;
   const progress = { ...(job.progress ?? noProgress()) };
-  // What ended the job counts as one error. tcex fetches the errors only if this count shows one.
+  // A failure that ended the job counts as one error, because tcex fetches the errors only if their count is above 0.
   if (job.failure !== null) progress.errorIndicatorCount++;
   const [successes, errors] = [successCount(progress), errorCount(progress)];
   const left = Math.max(0, (survey ? survey.group + survey.indicator : 0) - successes - errors);
@@ -58,7 +58,7 @@ function countsOf(job: BatchJob) {
   };
 }
 
-/** Carries both dialects' shapes. Only the top-level status depends on who asks. */
+/** The answer has the fields of both dialects. Only its top-level status differs between them. */
 function batchView({ request }: Call, job: BatchJob): schema.BatchStatus {
   const { totals, progress } = countsOf(job);
   const [batchId, status] = [job.id, STATUS[job.state]];

@@ -35,7 +35,7 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
       locate,
       async handle(call) {
         const { scope, params, query, request } = call;
-        // tcex sends the files of a batch to their XIDs.
+        // tcex uploads the files of a batch by the XIDs of their groups.
         const group = (await tryGroupWithXid(scope, type, param(params, "groupId"))) ?? (await groupIn(call));
         const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The file");
         await uploadGroupFile(scope, group, bytes, method === "PUT" || Boolean(query.updateIfExists));

@@ -57,7 +57,7 @@ const names = (named: readonly { name: string }[] = []) => named.map((one) => on
 const inWords = (field: string) =>
   field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`).replace(/^./, (first) => first.toUpperCase());
 
-/** The pages carry the highest level of anything on them. */
+/** The pages are marked with the highest level of anything on them. */
 function markingFor(level: number, labels: LabelRow[]): string | undefined {
   return level > 0
     ? TLP_LABELS.find((label) => label.level === level)?.name

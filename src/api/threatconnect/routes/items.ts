@@ -1,4 +1,4 @@
-// A webLink holds only an id. This route tells what it names, and where the API has it.
+// A webLink holds only an id. This route tells which item has that id, and gives the item's path in the API.
 
 import type { Scope } from "../../../core/access/index.ts";
 import { findItem } from "../../../core/access/index.ts";

@@ -42,12 +42,12 @@ import type { Place } from "../families/family.ts";
 import * as schema from "../schema/index.ts";
 import { attributeView, labelView, tagView } from "../views/metadata.ts";
 
-/** tcex leaves the slashes in a name bare, so the name is the rest of the path. */
+/** tcex does not escape the slashes in a name, so the name is the rest of the path. */
 const nameIn = ({ params }: Call) => trim(param(params, "*"));
 
 function pick<T extends { name: string }>(all: readonly T[], name: string, noun: string): T {
   const found = all.find((one) => sameName(one.name, name));
-  if (!found) throw notFound(`the ${noun} ${quote(name)} is not on it.`);
+  if (!found) throw notFound(`the ${noun} ${quote(name)} is not on this item or attribute.`);
   return found;
 }
 
@@ -55,7 +55,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
   const all = `${paths.one}/attributes`;
   const one = `${all}/:attributeId`;
   const idIn = ({ params }: Call) => idParam(params, "attributeId");
-  async function viewer(call: Call<ItemQuery>, item: Visible) {
+  async function viewFor(call: Call<ItemQuery>, item: Visible) {
     const includes = includesFrom(call.query);
     const labels = includes.labels ? await attributeLabelsOf(call.scope, [item]) : undefined;
     return (attribute: Parameters<typeof attributeView>[1]) =>
@@ -72,7 +72,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       async handle(call) {
         const item = await findItem(call.scope, ref(call));
         const attributes = (await attributesOf(call.scope, [item])).get(item.id) ?? [];
-        return listed("attribute", pageOf(attributes, pageFrom(call.query)), await viewer(call, item));
+        return listed("attribute", pageOf(attributes, pageFrom(call.query)), await viewFor(call, item));
       },
     }),
     route({
@@ -84,7 +84,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       locate,
       async handle(call) {
         const item = await findItem(call.scope, ref(call));
-        return { attribute: (await viewer(call, item))(await findAttribute(call.scope, item, idIn(call))) };
+        return { attribute: (await viewFor(call, item))(await findAttribute(call.scope, item, idIn(call))) };
       },
     }),
     route({

@@ -1,4 +1,4 @@
-// DNS resolutions, from either end, and where an address is.
+// The DNS resolutions of a Host or to an Address, and the location of an Address.
 
 import { findItem } from "../../../core/access/index.ts";
 import { geographyOf } from "../../../core/query/index.ts";
@@ -30,8 +30,8 @@ const ip = scalar(Address.slots[0].expected, { type: "string" }, (input) =>
   typeof input === "string" ? trySummary(Address, input)?.summary : undefined,
 );
 
-/** An address that is not an indicator, or a hidden one, has only the three fields that every client needs. */
-async function resolutionViewer(call: Call, resolutions: Resolution[]) {
+/** An address that is not an indicator, or that is hidden, has only the three fields that every client needs. */
+async function resolutionViewFor(call: Call, resolutions: Resolution[]) {
   const { scope, origin } = call;
   const known = await addressIndicators(scope, [...new Set(resolutions.flatMap(({ addresses }) => addresses))]);
   const addressView = (ip: string) => {
@@ -45,7 +45,7 @@ async function resolutionViewer(call: Call, resolutions: Resolution[]) {
   });
 }
 
-// The SDKs use the singular.
+// The SDKs use the singular word in the path.
 const listRoutes = ["dnsResolutions", "dnsResolution"].flatMap((word) => [
   route({
     method: "GET",
@@ -56,7 +56,7 @@ const listRoutes = ["dnsResolutions", "dnsResolution"].flatMap((word) => [
     async handle(call) {
       const item = await findItem(call.scope, hostIn(call));
       const page = await resolutionsOf(call.scope, item, pageFrom(call.query));
-      return listed("dnsResolution", page, await resolutionViewer(call, page.rows));
+      return listed("dnsResolution", page, await resolutionViewFor(call, page.rows));
     },
   }),
   route({
@@ -84,7 +84,7 @@ export const networkRoutes = [
       const { resolutionDate = wholeSeconds(Date.now()), addresses } = call.body;
       const resolution = { time: resolutionDate, addresses: [...new Set(addresses.map(({ ip }) => ip))].sort() };
       await addResolution(call.scope, hostIn(call), resolution);
-      return created({ dnsResolution: (await resolutionViewer(call, [resolution]))(resolution) });
+      return created({ dnsResolution: (await resolutionViewFor(call, [resolution]))(resolution) });
     },
   }),
   route({

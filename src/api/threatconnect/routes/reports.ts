@@ -32,7 +32,7 @@ async function* csvReport({ scope }: Viewer, run: ReportRun): AsyncGenerator<str
   }
 }
 
-// With its labels, so that a report loaded into another owner keeps its markings.
+// Labels are included, so that a report that is loaded into another owner keeps its markings.
 const INCLUDED = { tags: true, attributes: true, labels: true };
 
 async function* jsonReport(viewer: Viewer, run: ReportRun): AsyncGenerator<string> {
@@ -59,7 +59,8 @@ export const reportRoutes = [
     returns: schema.BulkStatus,
     async handle({ scope }) {
       const { directory, owner } = scope;
-      // Until the first download the report is as of now. A run here would make that download stale.
+      // Before the first download, the status gives the present time. Running the report here would make that download
+      // stale.
       const ranAt = (await lastRun(scope))?.run_at ?? Date.now();
       const bulkStatus = {
         name: owner.name,

@@ -14,7 +14,7 @@ function valueFields({ scope, request }: Viewer, item: DescribedItem): Record<st
   const unset = isFromSdk(request) && isCustom(type) ? "" : undefined;
   for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || unset;
   const stored = fieldsOf(item);
-  // Clients expect a Host's two flags as strings, and always.
+  // Clients expect a Host's two flags to be strings, and always to be present.
   for (const name of type.ownFields ?? []) view[name] = name === "size" ? stored.size : String(stored[name] ?? false);
   return view;
 }
@@ -37,7 +37,7 @@ export function indicatorView(
   additional = false,
 ): schema.Indicator {
   const { scope, origin, request } = viewer;
-  // threatconnect-python takes an indicator with a source, and no value field that it knows, for a URL.
+  // threatconnect-python mistakes an indicator for a URL if it has a source but no value field that the SDK knows.
   const hidesSource =
     isFromSdk(request) && !additional && (viewKind === "mixed" || isCustom(scope.directory.types.stored(item.type)));
   const view = {

@@ -42,7 +42,7 @@ export function attributeView(
   };
 }
 
-/** Loads what `includes` asks for, for all the items at once, and gives each item's share. */
+/** Loads what `includes` asks for, for all the items at once. The result gives that metadata by an item's id. */
 async function loadIncluded(viewer: Viewer, items: readonly Visible[], includes: Includes) {
   if (items.length === 0 || !(includes.tags || includes.attributes || includes.labels)) return undefined;
   const scope = items.length > 1 ? scanning(viewer.scope) : viewer.scope;
