@@ -24,6 +24,15 @@ test("pasted text is previewed with its rejected lines, imported and undone", as
   expect(await user.summaries()).toEqual(["held.example"]);
 });
 
+test("a note names an option by the label of its field", async () => {
+  const tab = await signedIn(server, (await server.org()).owner, "editor");
+  await tab.open("/imports/new");
+  await tab.fill({ "Text to import": "indicator,first seen\nbad-host.com,01/02/2026\n" });
+  await tab.press("Preview");
+  await tab.sees("“Order in dates: Day first”");
+  expect(await tab.text()).not.toContain("dateOrder");
+});
+
 test("a file that cannot be read says why, and offers no import", async () => {
   const tab = await signedIn(server, (await server.org()).owner, "editor");
   await tab.open("/imports/new");
