@@ -40,7 +40,7 @@ const sightingTimes = ({ Sighting }: JsonObject) =>
     .flatMap(({ type, date_sighting }) => ((textOf(type) || "0") === "0" && timeOf(date_sighting)) || []);
 
 /** One attribute, or the hashes that an object gives for one file. */
-interface Entry {
+interface AttributeSet {
   attributes: JsonObject[];
   origin?: Origin;
   facts?: Fact[];
@@ -126,8 +126,8 @@ export class AttributeReader {
 
   /** Parts an object's attributes into those that give indicators and those that describe them. */
   #sort(template: string, members: JsonObject[], origin?: Origin) {
-    const [entries, describing]: [Entry[], JsonObject[]] = [[], []];
-    const files = new Map<string, Entry>();
+    const [entries, describing]: [AttributeSet[], JsonObject[]] = [[], []];
+    const files = new Map<string, AttributeSet>();
     const hasUrl = /^(url|http-request)$/.test(template) && members.some((member) => typeOf(member) === "url");
     for (const attribute of members) {
       const [type, value, relation] = [typeOf(attribute), textOfValue(attribute), relationOf(attribute)];
@@ -165,7 +165,7 @@ export class AttributeReader {
     return [];
   }
 
-  #add(line: number, { attributes, origin, facts: shared = [] }: Entry, outer: Scope) {
+  #add(line: number, { attributes, origin, facts: shared = [] }: AttributeSet, outer: Scope) {
     const { found } = this;
     const read = attributes.map((one) => readAttributeValue(found, line, typeOf(one), textOfValue(one)));
     const values: Recognised[] = read.flatMap((one) => one.values);

@@ -32,10 +32,10 @@ const anyWord = (words: string) => new RegExp(`\\b(${words})(e?s)?\\b`);
 
 /** A kind of value that is known, and that no indicator type holds. */
 export const OTHER = "other";
-export type Claim = IndicatorType | typeof OTHER;
+export type NamedType = IndicatorType | typeof OTHER;
 
 /** The first that fits decides. Many values of the `OTHER` kinds look just like a hash, a host or a URL. */
-const CLAIMS: [RegExp, Claim | undefined][] = [
+const CLAIMS: [RegExp, NamedType | undefined][] = [
   // Vendors call both a whole URL and a mere path this.
   [anyWord("ur[li] path"), undefined],
   [
@@ -60,10 +60,10 @@ const CLAIMS: [RegExp, Claim | undefined][] = [
   [anyWord("command|process|service|task|pipe|pdb|software|phone|string|password|extension|datetime"), OTHER],
 ];
 
-const claims = new Map<string, Claim | undefined>();
+const claims = new Map<string, NamedType | undefined>();
 
 /** What a type's name says of its values, or nothing if the name is unknown. */
-export function claimOf(name: string): Claim | undefined {
+export function claimOf(name: string): NamedType | undefined {
   if (claims.has(name)) return claims.get(name);
   if (name.length > 50) return undefined;
   const plain = plainName(name);
