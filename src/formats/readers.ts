@@ -12,11 +12,11 @@ import { mail } from "./documents/mail.ts";
 import { isPdf, pdf } from "./documents/pdf/pdf.ts";
 import { word } from "./documents/word.ts";
 import { json } from "./json/json.ts";
-import { hosts, list } from "./list/list.ts";
+import { list } from "./list/list.ts";
 import { mispWarningList } from "./misp/misp-warning-list.ts";
 import { misp } from "./misp/read-misp.ts";
 import { openIoc } from "./openioc/openioc.ts";
-import { prose } from "./prose/prose.ts";
+import { PLAIN_TEXT_FORMATS } from "./plain-text.ts";
 import { withoutWrapping } from "./reading/comments.ts";
 import { type Batch, Findings } from "./reading/findings.ts";
 import type { ImportFile, ImportFormat, ReadOptions } from "./reading/format.ts";
@@ -26,7 +26,6 @@ import { snort } from "./rules/snort.ts";
 import { yara } from "./rules/yara.ts";
 import { stix1 } from "./stix/read-stix1.ts";
 import { stix2 } from "./stix/read-stix2.ts";
-import { csv } from "./table/read-csv.ts";
 import { xlsx } from "./table/xlsx.ts";
 import { zeek } from "./table/zeek.ts";
 
@@ -47,10 +46,7 @@ const FORMATS: readonly ImportFormat[] = [
   zeek,
   yara,
   snort,
-  hosts,
-  csv,
-  prose,
-  list,
+  ...PLAIN_TEXT_FORMATS,
 ];
 
 export function formatNamed(name: string): ImportFormat {
@@ -98,7 +94,7 @@ function formatOf(file: ImportFile): ImportFormat {
   }
   if (name) return formatNamed(name);
   const format = FORMATS.find((each) => each.matches(file)) ?? list;
-  if (format === list && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
+  if (format.name === list.name && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
     throw invalid(
       `The XML is not STIX, OpenIOC or MISP. To look for indicators in its text, use ${option("format", "prose")}.`,
     );

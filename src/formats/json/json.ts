@@ -1,47 +1,19 @@
 // Any other JSON, or JSON Lines: records are read like the rows of a table, by the names of their fields.
 import { type JsonPath, type JsonPiece, splitJson } from "../../io/json-stream.ts";
 import { recogniseUnannounced } from "../../values/indicators/recognise.ts";
+import { withContext } from "../reading/context.ts";
 import type { Details } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
 import { isJson, isJsonLines, isObject, type JsonObject, textOf } from "../reading/json-values.ts";
 import { roleOf } from "../table/column-names.ts";
 import { findLayout, type Layout } from "../table/layout.ts";
-import { notePassedOver, readDetails, readRow } from "../table/rows.ts";
+import { readDetails } from "../table/row-details.ts";
+import { noteUnreadColumns, readRow } from "../table/rows.ts";
+import { flatten, MAX_FIELDS } from "./flatten.ts";
 
 const WRAPPER = /^(data|results?|response|feed|indicators|iocs|items|objects|records|entries)$/i;
 const REPORT_LIST = /^(indicators|iocs|observables)$/i;
-const MAX_FIELDS = 300;
-
-interface FlatRecord {
-  names: string[];
-  cells: string[];
-  /** Lists of further records, such as the payloads of a URL. */
-  children: { key: string; records: JsonObject[] }[];
-}
-
-function flatten(record: JsonObject, flat: FlatRecord = { names: [], cells: [], children: [] }, parent = "") {
-  for (const [key, value] of Object.entries(record).slice(0, MAX_FIELDS - flat.names.length)) {
-    // In {"url": {"full": …}} it is the outer key that says what the value is.
-    const name = /^(value|name|full|id)$/.test(key) && roleOf(parent) && !("type" in record) ? parent : key;
-    const role = roleOf(name);
-    const items = Array.isArray(value) ? value : [value];
-    if (!items.some(isObject) || role?.holds === "detail") {
-      if (name === parent && key === "id") continue;
-      flat.names.push(name);
-      flat.cells.push(
-        items
-          .map((item) => textOf(isObject(item) ? item.name : item))
-          .join("\n")
-          .trim(),
-      );
-    } else if (role?.holds !== "context") {
-      if (isObject(value)) flatten(value, flat, key);
-      else flat.children.push({ key, records: items.filter(isObject) });
-    }
-  }
-  return flat;
-}
 
 class RecordReader {
   readonly #layouts = new Map<string, Layout>();
@@ -49,26 +21,39 @@ class RecordReader {
 
   constructor(private readonly found: Findings) {}
 
-  /** What a document says of all its records. One with a title and a list of indicators is a report. */
-  about(line: number, record: JsonObject, isReport: boolean, inherited?: Details): Details | undefined {
+  /** What a record says about all the records inside it. One with a title and a list of indicators is a report. */
+  about(line: number, record: JsonObject, kind: "report" | "envelope" | "record", inherited?: Details): Details {
     const { names, cells } = flatten(record);
-    const details = readDetails(this.found, this.#layoutOf(names), cells, inherited);
-    const { description, ...shared } = details ?? {};
+    const layout = this.#layoutOf(names);
+    // The counts and statuses around a list are about the answer, and not about each value in it.
+    const keepsContext = kind === "record";
+    for (const { index, name } of keepsContext ? [] : layout.context) {
+      const isTitle = kind === "report" && /^(name|title)$/.test(name);
+      if (cells[index] && !isTitle) this.found.note("Left out fields that are about the file as a whole.", name);
+    }
+    const details = readDetails(this.found, keepsContext ? layout : { ...layout, context: [] }, cells, inherited);
+    const { description, ...shared } = details;
     const name = textOf(record.name) || textOf(record.title);
-    if (!isReport || !name) return shared;
+    if (kind !== "report" || !name) return kind === "record" ? details : shared;
     const id = `report:${textOf(record.id) || name}`;
     return { ...shared, links: [this.found.addGroup(line, { type: "Report", id, name, ...details })] };
   }
 
   read(line: number, record: JsonObject, inherited?: Details, isNested = false): void {
-    const { names, cells, children } = flatten(record);
+    const { found } = this;
+    const { names, cells, children, leftOut } = flatten(record);
+    for (const name of leftOut) found.note(`Left out the fields beyond the first ${MAX_FIELDS} of a record.`, name);
     const isReport = children.some(({ key }) => REPORT_LIST.test(key));
     let layout = this.#layoutOf(names);
     this.#hasNamedValues ||= layout.values.length > 0;
-    if (!this.#hasNamedValues && !isNested) layout = findLayout(names, [cells], this.found.options);
-    if (!isReport) readRow(this.found, layout, { line, cells }, inherited);
-    if (children.length === 0) return;
-    const shared = this.about(line, record, isReport, inherited);
+    if (!this.#hasNamedValues && !isNested) layout = findLayout(names, [cells], found.options);
+    const hasValues = isReport || readRow(found, layout, { line, cells }, { inherited });
+    if (children.length === 0) {
+      if (!hasValues && cells.some(Boolean))
+        found.note("Skipped records that have no field of indicators.", names.join(", "));
+      return;
+    }
+    const shared = this.about(line, record, isReport ? "report" : "record", inherited);
     for (const child of children.flatMap(({ records }) => records)) this.read(line, child, shared, true);
   }
 
@@ -76,12 +61,16 @@ class RecordReader {
   readListed(line: number, key: string, text: string, inherited?: Details): void {
     const role = roleOf(key);
     const { columns, type } = this.found.options;
-    if (columns ? columns.includes(key) : role?.holds === "values" || /^(list|items|)$/.test(key)) {
+    const isWanted = columns ? columns.includes(key) : role?.holds === "values" || /^(list|items|)$/.test(key);
+    if (isWanted) {
       this.found.add(line, this.found.read(line, text, (role?.holds === "values" && role.type) || type), inherited);
-    } else if (!role && !columns) {
-      const value = recogniseUnannounced(text);
-      if (value) this.found.add(line, [value], inherited);
+      return;
     }
+    const mayHoldValues = !columns && (!role || (role.holds === "verdicts" && role.kind === "malicious flag"));
+    const value = mayHoldValues ? recogniseUnannounced(text) : undefined;
+    if (value)
+      this.found.add(line, [value], key === "row" ? inherited : withContext(inherited ?? {}, `Listed under: ${key}`));
+    else this.found.note("Skipped the entries of lists that are not indicators.", `${key}: ${text}`);
   }
 
   #layoutOf(names: string[]): Layout {
@@ -89,7 +78,7 @@ class RecordReader {
     let layout = this.#layouts.get(key);
     if (!layout) {
       layout = findLayout(names, [], this.found.options);
-      notePassedOver(this.found, layout);
+      noteUnreadColumns(this.found, layout);
       if (this.#layouts.size > 200) this.#layouts.clear();
       this.#layouts.set(key, layout);
     }
@@ -135,15 +124,28 @@ export const json: ImportFormat = {
   async *read(file, found) {
     const reader = new RecordReader(found);
     const { fields, holdsRecords, isReport } = await readEnvelope(file);
-    const shared = reader.about(1, Object.fromEntries(fields), isReport);
-    if (!holdsRecords && fields.size > 0) reader.read(1, Object.fromEntries(fields));
+    const envelope = Object.fromEntries(fields);
+    const shared = reader.about(1, envelope, isReport ? "report" : holdsRecords ? "envelope" : "record");
+    if (!holdsRecords && fields.size > 0) reader.read(1, envelope);
     yield* stepThrough(piecesOf(file), (piece) => {
       const [{ line, value, path }, key] = [piece, lastKey(piece.path)];
       // Some files are one object, with the values for keys.
-      const keyValue = typeof path.at(-1) === "string" && !roleOf(key) ? recogniseUnannounced(key) : undefined;
-      if (keyValue) found.add(line, [keyValue], isObject(value) ? reader.about(line, value, false, shared) : shared);
-      else if (isObject(value) && roleOf(key)?.holds !== "context") reader.read(line, value, shared);
-      else if (!isField(piece)) {
+      const keyValue =
+        typeof path.at(-1) === "string" && !/^(threat|url|file|source|event|host)\./.test(key)
+          ? recogniseUnannounced(key)
+          : undefined;
+      if (keyValue) {
+        const about = isObject(value) ? value : { description: value };
+        found.add(
+          line,
+          [keyValue],
+          reader.about(line, about, "record", holdsRecords ? shared : { labels: shared.labels }),
+        );
+      } else if (isObject(value)) {
+        // Under a key of its own, a record keeps that key, which may say what it is: "references", "threat".
+        const isNamed = typeof path.at(-1) === "string" || roleOf(key)?.holds === "context";
+        reader.read(line, isNamed ? { [key]: value } : value, shared);
+      } else if (!isField(piece)) {
         for (const text of [value].flat().map(textOf).filter(Boolean)) {
           reader.readListed(line, Array.isArray(value) ? "row" : key, text, shared);
         }

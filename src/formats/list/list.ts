@@ -1,137 +1,133 @@
-// A value a line, with comments. Hosts files, ad-block filters and resolver zones are such lists
-// with something around each value.
-
-import type { Line } from "../../io/text.ts";
-import { Host, type IndicatorType } from "../../values/indicators/indicator-types.ts";
-import { hasShape, isDefanged, recognise } from "../../values/indicators/recognise.ts";
+// A value or a rule on each line, with comments.
+import { type Line, oneLine } from "../../io/text.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
+import { hasShape, type Recognised } from "../../values/indicators/recognise.ts";
 import { trim } from "../../values/text.ts";
-import { citesWriteUp, headsOtherNames, isBenignHeading } from "../prose/headings.ts";
-import { withoutComment } from "../reading/comments.ts";
-import type { Findings } from "../reading/findings.ts";
-import { type ImportFormat, stepThrough } from "../reading/format.ts";
-import { markingAbove } from "../reading/marking.ts";
+import { readAboutFile } from "../reading/about-file.ts";
+import { isComment, withoutComment } from "../reading/comments.ts";
+import type { Details, Findings } from "../reading/findings.ts";
+import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
 import { valuesIn } from "../reading/values.ts";
 import { roleOf } from "../table/column-names.ts";
+import { Exceptions } from "./exceptions.ts";
+import { CANCELLING, RuleReader, syntaxOf } from "./rules.ts";
+import { hostsFile } from "./syntaxes/hosts.ts";
+import type { Block, Rule, Syntax } from "./syntaxes/syntax.ts";
+import { isWords, ValueLineReader } from "./value-lines.ts";
 
-const HOSTS_LINE =
-  /^(?:0|0\.0\.0\.0|127\.\d+\.\d+\.\d+|255\.255\.255\.255|::[01]?|(?:fe[08]0|ff0[02])::\d(?:%\w+)?)\s+(.+)/;
-const OWN_NAME = /^(localhost\d?(\.localdomain\d?)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0)$/i;
+/** A name, an address or a block, with nothing around it. No syntax but a zone's or a filter's has such a rule. */
+const BARE_VALUE = /^[a-z\d][a-z\d_-]*\.[a-z\d._-]*[a-z\d](?:\/\d+)?$/;
 
-/** Each gives the value of one line. */
-const WRAPPINGS = [
-  /^\|\|([^\s^$*|]+)\^?\|?(?:\$\S*)?$/, // Ad-block filter
-  /^(?:address|server|local)=\/([^/\s]+)\//, // dnsmasq
-  /^local-zone: *"([^"]+)"/, // Unbound
-  /^(?!\S*\.rpz-)(\S+)\s+(?:\d+\s+)?(?:IN\s+)?CNAME\s+(?:\*?\.|rpz-drop\.)$/i, // Response policy zone
-  /^add \S+ ([\da-f.:/]+)(?: |$)/i, // ipset
-];
-const DIRECTIVE = /^(\[Adblock|\$(TTL|ORIGIN)\b|server:$|create \S+ hash:|@@)|\b(SOA|NS)\s+\S+\.(\s|$)/;
+const isIndented = (written: string) => written.startsWith(" ") || written.startsWith("\t");
 
-/** The value without what a filter, a zone or a hosts file puts around it. */
-export function valueOfLine(text: string): string {
-  if (!/[\s|=]/.test(text)) return text;
-  if (DIRECTIVE.test(text)) return "";
-  const wrapped = WRAPPINGS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-  return wrapped ?? HOSTS_LINE.exec(text)?.[1] ?? text;
+async function findExceptions(file: ImportFile, syntax?: Syntax): Promise<Exceptions> {
+  const [exceptions, rules] = [new Exceptions(), new RuleReader(syntax)];
+  for await (const lines of file.lines()) {
+    for (const { text: written } of lines) {
+      const text = trim(written);
+      if (!text || isComment(text) || BARE_VALUE.test(text)) continue;
+      for (const rule of rules.read(text, isIndented(written)) ?? []) if (rule.does === "skip") exceptions.add(rule);
+    }
+  }
+  return exceptions;
 }
 
 class ListReader {
-  /** What the heading above says of the lines below it. */
-  #section?: { holds?: IndicatorType | "context"; lines: number };
-  #hasStarted = false;
-  #followsGap = false;
-  #followsCitation = false;
+  readonly #rules: RuleReader;
+  readonly #valueLines: ValueLineReader;
 
-  constructor(private readonly found: Findings) {}
+  constructor(
+    private readonly found: Findings,
+    headLines: Line[],
+    private readonly syntax: Syntax | undefined,
+    private readonly exceptions: Exceptions,
+  ) {
+    this.#rules = new RuleReader(syntax);
+    this.#valueLines = new ValueLineReader(found, headLines, (line, values, details) =>
+      this.#add(line, values, details),
+    );
+  }
 
   read({ number, text: written }: Line): void {
-    const forced = this.found.options.type;
-    // A mutex or a user agent may hold any mark, so only a whole line is a comment.
-    if (forced && !hasShape(forced)) {
-      this.#readFreeText(number, trim(written), forced);
+    if (!this.syntax && BARE_VALUE.test(written) && this.#valueLines.readBare(number, written)) return;
+    const text = trim(written);
+    if (!text || isComment(text)) {
+      this.#valueLines.readGap(text);
       return;
     }
-    const text = /^\s*Mozilla\//.test(written) ? trim(written) : withoutComment(written);
-    const isGap = !/[\p{L}\d]/u.test(text);
-    const followsGap = this.#followsGap;
-    this.#followsGap = isGap;
-    if (isGap) {
-      if (this.#section?.lines) this.#section = undefined;
-      return;
-    }
-    if (DIRECTIVE.test(text)) return;
-    const hosts = HOSTS_LINE.exec(text)?.[1]?.split(/\s+/);
-    if (!hosts) {
-      this.#readValues(number, text, followsGap);
-      return;
-    }
-    for (const name of hosts.filter((host) => !OWN_NAME.test(host))) {
-      this.found.add(number, this.found.read(number, name, Host));
+    const rules = this.#rules.read(text, isIndented(written));
+    if (!rules) this.#valueLines.read(number, text);
+    else for (const rule of rules) this.#apply(number, text, rule);
+  }
+
+  #apply(line: number, text: string, rule: Rule) {
+    if (rule.does === "skip") this.found.note(rule.why, text);
+    else if (rule.does === "reject") this.found.reject(line, text, rule.why);
+    else {
+      const description = rule.description && oneLine(rule.description, 1000);
+      this.#add(line, this.found.read(line, rule.text, rule.type), description ? { description } : undefined, rule);
     }
   }
 
-  #readFreeText(line: number, text: string, type: IndicatorType) {
-    const role = this.#hasStarted ? undefined : roleOf(text);
+  #add(line: number, values: Recognised[], details?: Details, rule?: Block) {
+    const isInForce = (value: Recognised) => {
+      const isCancelled = this.exceptions.cancel(value, rule);
+      if (isCancelled) this.found.note("Skipped blocks that another rule of this file cancels.", value.value.summary);
+      return !isCancelled;
+    };
+    this.found.add(line, this.exceptions.isEmpty ? values : values.filter(isInForce), details);
+  }
+}
+
+/** A mutex or a user agent may hold any mark, so only a whole line is a comment. */
+function freeTextReader(found: Findings, type: IndicatorType) {
+  let hasStarted = false;
+  return ({ number, text: written }: Line) => {
+    const text = trim(written);
     if (!text || /^#(\s|#|$)/.test(text)) return;
-    this.#hasStarted = true;
-    if (role?.holds !== "values") this.found.add(line, this.found.read(line, text, type));
-  }
+    const isHeader = !hasStarted && roleOf(text)?.holds === "values";
+    hasStarted = true;
+    if (!isHeader) found.add(number, found.read(number, text, type));
+  };
+}
 
-  #readValues(line: number, text: string, followsGap: boolean) {
-    const holds = this.#section?.holds;
-    const expected = this.found.options.type ?? (holds === "context" ? undefined : holds);
-    const { values, unread } = valuesIn(valueOfLine(text), expected && hasShape(expected) ? expected : undefined);
-    const isCited = this.#followsCitation && /^<?https?:/.test(text) && !isDefanged(text);
-    this.#followsCitation = values.length === 0 && citesWriteUp(text) && !text.includes("://");
-    if (values.length === 0 && this.#readHeading(text, followsGap)) return;
-    this.#hasStarted = true;
-    if (this.#section) this.#section.lines++;
-    if (holds === "context" && !isDefanged(text) && !/^\w+$/.test(text)) {
-      this.found.note("Skipped lines under a heading such as References or File names.", text);
-    } else if (isCited) {
-      this.found.note("Skipped links and values that the text gives as references.", text);
-    } else if (unread.length === 0) {
-      this.found.add(line, values);
-    } else {
-      this.found.add(line, this.found.read(line, valueOfLine(text), expected));
-    }
+async function* readList(file: ImportFile, found: Findings, syntax?: Syntax) {
+  const mayCancel = await readAboutFile(file, found, CANCELLING);
+  const { type } = found.options;
+  if (type && !hasShape(type)) {
+    yield* stepThrough(file.lines(), freeTextReader(found, type));
+    return;
   }
+  const exceptions = mayCancel ? await findExceptions(file, syntax) : new Exceptions();
+  const reader = new ListReader(found, file.headLines, syntax, exceptions);
+  yield* stepThrough(file.lines(), (line) => reader.read(line));
+  found.refuseIfMostlyRejected("list");
+}
 
-  #readHeading(text: string, followsGap: boolean): boolean {
-    const role = roleOf(text);
-    const isWords = !/\d\.\d|\w[.@\\/]\w|\w{28}/.test(text);
-    const isTitle = this.#hasStarted ? followsGap && /^\p{Lu}/u.test(text) : !this.#section?.holds && /\s/.test(text);
-    const isNamed = role?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
-    if (!isWords || !(isNamed || isTitle || /:$|^\[.*\]$|^[=*-]{2}/.test(text))) return false;
-    const isContext = isBenignHeading(text) || headsOtherNames(text);
-    this.#section = { holds: isContext ? "context" : role?.holds === "values" ? role.type : undefined, lines: 0 };
-    if (!isNamed) this.found.note("Skipped titles and headings.", text);
-    return true;
-  }
+/** How well each line reads as one of a list, from 0 to 1. */
+export function listFit({ headLines }: ImportFile): (line: Line) => number {
+  const syntax = syntaxOf(headLines);
+  const rules = new RuleReader(syntax);
+  return ({ text: written }) => {
+    const parsed = rules.read(trim(written), isIndented(written));
+    // A file in one of the syntaxes is never a table, whatever commas and bars its rules have.
+    if (parsed) return parsed[0]?.does === "reject" ? 0 : syntax ? 3 : 1;
+    const text = withoutComment(written);
+    if (isWords(text) && text.split(" ").length <= 8) return 0.9;
+    const { values, remark, isEmbedded } = valuesIn(text);
+    if (values.length === 0 || isEmbedded) return 0;
+    return remark ? 0.95 : 1;
+  };
 }
 
 export const list: ImportFormat = {
   name: "list",
   matches: () => true,
-  read(file, found) {
-    found.labels = markingAbove(file.headLines);
-    const reader = new ListReader(found);
-    return stepThrough(file.lines(), (line) => reader.read(line));
-  },
+  read: (file, found) => readList(file, found, syntaxOf(file.headLines)),
 };
 
 export const hosts: ImportFormat = {
   name: "hosts",
-  matches({ headLines }) {
-    const lines = headLines
-      .slice(0, 1000)
-      .map(({ text }) => withoutComment(text))
-      .filter(Boolean);
-    const isEntry = (text: string) => {
-      const name = HOSTS_LINE.exec(text)?.[1]?.split(/\s/)[0] ?? "";
-      return OWN_NAME.test(name) || recognise(name, Host)?.type === Host;
-    };
-    return lines.filter(isEntry).length > lines.length / 2;
-  },
-  read: list.read,
+  matches: ({ headLines }) => syntaxOf(headLines) === hostsFile,
+  read: (file, found) => readList(file, found, hostsFile),
 };

@@ -6,7 +6,8 @@ export const isTableRule = (text: string) =>
 
 export const cellsOf = (text: string) =>
   text
-    .replace(/^\s*\|/, "")
+    .trim()
+    .replace(/^\|/, "")
     .split(/(?<!\\)\|/)
     .map((cell) =>
       cell
@@ -21,3 +22,13 @@ export const withoutMarkup = (text: string) =>
     .replace(/\\([[\]_])/g, "$1")
     .replace(/\]\((?=\w+:\/\/)/g, " (")
     .replace(/<br ?\/?>/gi, " ");
+
+/** The addresses that a line links to, in Markdown's two ways and in AsciiDoc's. */
+export function linksIn(text: string): Set<string> {
+  const links = text.includes("://")
+    ? text.matchAll(
+        /\]\((https?:[^\s)]+)|^\[[^\]]{1,50}\]:? +<?(https?:[^\s>]+)|\b(https?:[^\s[]{1,500})\[(?![.:]\]|\d)/g,
+      )
+    : [];
+  return new Set([...links].map(([, inline, footnote, asciiDoc]) => inline ?? footnote ?? asciiDoc ?? ""));
+}

@@ -7,6 +7,7 @@ import {
   recognise,
   recogniseUnannounced,
 } from "../../values/indicators/recognise.ts";
+import { announcesOtherDigest, describesOtherDigest } from "../reading/digests.ts";
 import { closeUpMarks } from "../reading/values.ts";
 
 export interface Mention {
@@ -15,9 +16,13 @@ export interface Mention {
   found?: Recognised;
   /** It may be the name of a host or of a file. */
   isAmbiguous?: boolean;
+  /** The words around it call it a fingerprint, a key or the like. It then has no `found`. */
+  isOtherDigest?: boolean;
+  /** Where it starts in the line, once the line has been through `closeUpMarks`. */
+  at: number;
 }
 
-const WORD = /[^\s"<>`|“”‘’«»，。；（）、…]+/g;
+const WORD = /[^\s"<>`|“”‘’«»，。；（）、…—―：！？「」【】]+/g;
 const URL_START = /(?:h[\w*[\]]{2,5}p|f[tx]p|wss?|tcp|udp|meow|smb|ldap)(?:s|\[s\])?(?::\/\/|\[:\]\/\/|\[:\/\/\])/i;
 const LABEL = /^(?:[a-z][\w-]{0,20}[:=](?=[^:]*(?::\d+)?$|[^:]*\/))/i;
 
@@ -29,6 +34,8 @@ function bareWord(word: string): string {
   // An underscore is emphasis only in pairs: "_spf" starts a host name.
   let text = word.replace(/^(?:[('*{•·-]|\[(?![\da-f:]+\]:\d))+/i, "").replace(/^(_{1,2})(.+)\1\W{0,3}$/, "$2");
   for (let round = 0; round < 10; round++) {
+    // A footnote's mark is not part of the word, but an index in a URL's query is.
+    if (!/[?&]/.test(text)) text = text.replace(/(?<=[\w/.,)])(\[\^?\d{1,3}\]|[¹²³⁰⁴-⁹†‡]{1,3})$/, "");
     const [last = "", opener] = [text.at(-1), OPENERS[text.at(-1) ?? ""]];
     const isOutside = opener ? countOf(text, last) > countOf(text, opener) : /[.,;:!?'*]/.test(last);
     if (!isOutside || text.endsWith("::")) break;
@@ -41,29 +48,31 @@ function candidatesIn(word: string): string[] {
   const start = word.search(URL_START);
   if (start < 0)
     return word
-      .split(/,(?!\d{1,9}\})|;|(?<=\w)\((?!\.|dot|at|@)|->|→/)
+      .split(/,(?!\d{1,9}\})|;|(?<=\w)\((?!\.|dot|at|@)|->|→|(?<=\w)–(?=\w)|(?<=[a-z]{2})--(?=[a-z]+$)/)
       .map((part) => bareWord(bareWord(part).replace(LABEL, "")));
   // AsciiDoc writes a link as its address and then its text in brackets.
   const urls = word.slice(start).replace(/(?<=\/)\[[A-Z][^\]]*$|\[$/, "");
   return urls.split(/[,;](?=\w{3,6}\[?:\]?\/\/)/).map(bareWord);
 }
 
-function mentionOf(word: string, before: string): Mention | undefined {
-  if (
-    /^[\da-f]{30,66}$/i.test(word) &&
-    /(imp|authenti|rich|pe|v)hash|ja3|jarm|thumbprint|fingerprint|serial|commit|(\bkey|sess(ion)?_?id)\W*$/i.test(
-      before,
-    )
-  ) {
-    return undefined;
+function mentionOf(word: string, at: number, text: string, previous?: Mention): Mention | undefined {
+  const before = text.slice(Math.max(0, at - 80), at);
+  if (/^[\da-f]{30,66}$/i.test(word)) {
+    const gap = previous?.isOtherDigest ? text.slice(previous.at + previous.word.length, at) : "x";
+    const label = /^[`*]{0,2} ?[(–-] ?([^(),.;|]{1,60})/.exec(text.slice(at + word.length, at + word.length + 64))?.[1];
+    const isOtherDigest =
+      announcesOtherDigest(before) ||
+      (gap.length < 12 && /^\W*(and|or)?\W*$/.test(gap)) ||
+      (label && describesOtherDigest(label));
+    if (isOtherDigest) return { word, at, isOtherDigest: true };
   }
   const found = recogniseUnannounced(word);
-  if (!found && mayNameFile(word)) return { word, found: recognise(word), isAmbiguous: true };
-  if (!found) return /^[\da-f]{31,65}$/i.test(word) || (isDefanged(word) && /\w.*\w/.test(word)) ? { word } : undefined;
+  if (!found && mayNameFile(word)) return { word, at, found: recognise(word), isAmbiguous: true };
+  if (!found)
+    return /^[\da-f]{31,65}$/i.test(word) || (isDefanged(word) && /\w.*\w/.test(word)) ? { word, at } : undefined;
   if (found.type === Asn || (found.type === File && /^\d+$/.test(word))) return undefined;
   const isVersion = found.type === Address && /\b(v|ver|versions?|build|release|section)\W{0,3}$/i.test(before);
-
-  return isVersion ? undefined : { word, found };
+  return isVersion ? undefined : { word, at, found };
 }
 
 export function mentionsIn(line: string): Mention[] {
@@ -73,13 +82,15 @@ export function mentionsIn(line: string): Mention[] {
   const keyText = key && (isInSentence ? bareWord(key.split(" ")[0] ?? "") : key.split(/ {2}| [-=(]/)[0]);
   const registryKey = keyText ? recogniseUnannounced(keyText) : undefined;
   const mentions: Mention[] =
-    keyText && registryKey?.type === RegistryKey ? [{ word: keyText, found: registryKey }] : [];
+    keyText && registryKey?.type === RegistryKey ? [{ word: keyText, at: lead.length, found: registryKey }] : [];
 
-  const text = closeUpMarks(keyText ? line.replace(keyText, " ") : line);
+  const text = closeUpMarks(keyText ? line.replace(keyText, " ".repeat(keyText.length)) : line);
   for (const { 0: word, index } of text.matchAll(WORD)) {
     if (word.length < 4 || word.length > 10_000 || !/[.:@]\S|\w{31}|dot[\])]/.test(word)) continue;
+    let from = 0;
     for (const candidate of candidatesIn(word)) {
-      const mention = mentionOf(candidate, text.slice(Math.max(0, index - 20), index + word.indexOf(candidate)));
+      from = Math.max(from, word.indexOf(candidate, from));
+      const mention = mentionOf(candidate, index + from, text, mentions.at(-1));
       if (mention) mentions.push(mention);
     }
   }

@@ -3,12 +3,14 @@ import { trim } from "../../values/text.ts";
 /** The marks of shell, zone, C and ad-block files. */
 const COMMENT_START = /^\s*(#|;|\/\/|!)/;
 
+export const isComment = (line: string) => COMMENT_START.test(line);
+
 /** After a value, a mark needs a space before it, since URLs hold them too. */
 const INLINE_COMMENT = /\s(#|;|\/\/)/;
 
 /** The line without its comment, trimmed. */
 export function withoutComment(line: string): string {
-  if (COMMENT_START.test(line)) return "";
+  if (isComment(line)) return "";
   const start = line.search(line.includes("/") || line.includes("@") ? INLINE_COMMENT : /#|\s;/);
   return trim(start < 0 ? line : line.slice(0, start));
 }

@@ -48,6 +48,9 @@ export function readDate(
   const dayFirst = /^(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})[.,]?[ -](\d{4}|\d\d)(.*)$/i.exec(text);
   if (dayFirst) return fromParts(dayFirst[3], monthNamed(dayFirst[2]), dayFirst[1], dayFirst[4]);
   const monthFirst = /^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(.*)$/i.exec(text);
+  // The `date` command puts the year last.
+  const yearLast = /^([a-z]{3}) (\d\d?) ([\d:]{5,8}(?: [AP]M)?)(?: (?:UTC|GMT))? (\d{4})$/i.exec(text);
+  if (yearLast) return fromParts(yearLast[4], monthNamed(yearLast[1]), yearLast[2], yearLast[3]);
   if (monthFirst) return fromParts(monthFirst[3], monthNamed(monthFirst[1]), monthFirst[2], monthFirst[4]);
 
   const [, first, , second, year, rest] = SHORT_DATE.exec(text) ?? [];

@@ -4,7 +4,6 @@ import { oneLine, storable } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
 import type { LabelDraft } from "../../values/drafts.ts";
 import { readNumber } from "../../values/fields.ts";
-import { option } from "../../values/options.ts";
 import { fold } from "../../values/text.ts";
 import type { DateOrder } from "./dates.ts";
 import { readDate } from "./dates.ts";
@@ -69,7 +68,7 @@ export class DetailReader {
   /** Takes text or a number, and ignores anything else, as JSON may hold anything. */
   set(field: DetailField, input: unknown, spelling: Spelling = {}): this {
     const text = typeof input === "string" || typeof input === "number" ? String(input).trim() : "";
-    if (isBlank(text)) return this;
+    if (isBlank(text) && !(field === "labels" && /^(unknown|\?+)$/i.test(text))) return this;
     if (field === "tags") this.#addTag(text);
     else if (field === "labels") this.#addLabel(text);
     else if (field === "description" || field === "source") this.details[field] = storable(text.slice(0, MAX_TEXT));
@@ -85,7 +84,7 @@ export class DetailReader {
 
   #addTag(text: string) {
     const [tag, tags = []] = [oneLine(text, 128), this.details.tags];
-    if (/^tlp/i.test(tag) && tlpLabel(tag)) return this.#addLabel(tag);
+    if (/^tlp/i.test(tag) && (tlpLabel(tag) || /^tlp ?:(?!ex:)/i.test(tag))) return this.#addLabel(tag);
     if (tags.length >= MAX_TAGS) return this.found.note(`Left out tags beyond the first ${MAX_TAGS} of a record.`, tag);
     if (tag && !tags.some((known) => fold(known) === fold(tag))) this.details.tags = [...tags, tag];
   }
@@ -100,13 +99,8 @@ export class DetailReader {
 
   #setDate(field: DateField, text: string, { dateOrder }: Spelling) {
     const time = readDate(text, this.found.options.dateOrder ?? dateOrder, this.found.epoch);
-    if (time === "ambiguous") {
-      this.found.note(
-        `Left out dates that could start with either the day or the month. Use ${option("dateOrder", "dmy")} or ${option("dateOrder", "mdy")}.`,
-        text,
-      );
-    } else if (time === undefined) {
-      if (text !== "0") this.found.note("Left out dates that could not be read.", text);
+    if (typeof time !== "number") {
+      if (text !== "0") this.found.noteUnreadDate(time, text);
     } else if (time > 0) {
       // Programs write the year 1 or 1970 for "never".
       this.details[field] = time;

@@ -11,11 +11,15 @@ import type {
   Origin,
   Retraction,
 } from "../../values/drafts.ts";
+import { invalid } from "../../values/errors.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
 import { type Recognised, whyUnrecognised } from "../../values/indicators/recognise.ts";
+import { option } from "../../values/options.ts";
+import { quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
+import { withContext } from "./context.ts";
 import type { ReadOptions } from "./read-options.ts";
 import type { Cover, Note, Rejection } from "./report.ts";
 import { countUnreadable, UNREADABLE_VALUE } from "./unreadable.ts";
@@ -48,6 +52,8 @@ export interface FoundGroup extends Details {
 
 const MAX_NOTES = 50;
 const MAX_EXAMPLES = 5;
+/** Fewer bad lines than this prove nothing about how a file was read. */
+const MIN_LINES_TO_REFUSE = 3;
 
 export function groupLink(id: string): LinkDraft & { xid: string } {
   const xid = /^[!-~]{1,200}$/.test(id) ? id : `import:${createHash("sha256").update(id).digest("hex")}`;
@@ -57,6 +63,8 @@ export function groupLink(id: string): LinkDraft & { xid: string } {
 export class Findings {
   /** The marking of the whole file, for what has none of its own. */
   labels?: LabelDraft[];
+  /** The date of the whole file, for values that have none of their own. */
+  lastSeen?: Millis;
   /** The day that a workbook counts its dates from, if it is not the usual one. */
   epoch?: Millis;
   /** How many unreadable characters the rejected values account for. */
@@ -65,15 +73,23 @@ export class Findings {
   /** Files inside this one, to be read after it. */
   readonly attachments: NamedFile[] = [];
   #batch: Batch = { entries: [], rejected: [] };
+  readonly #lines = { taken: 0, lastTaken: 0, rejected: 0, lastRejected: 0 };
+  #firstRejection?: Rejection;
   readonly #notes = new Map<string, Note>();
 
   constructor(readonly options: ReadOptions) {}
 
   /** Adds the values of one record. Its hashes are one file, if they can be. */
   add(line: number, values: Recognised[], details?: Details): void {
-    for (const { type, value } of mergeHashes(values)) {
-      const draft: Draft = { kind: "indicator", type, value, ...details };
+    if (values.length > 0 && line !== this.#lines.lastTaken) {
+      this.#lines.taken++;
+      this.#lines.lastTaken = line;
+    }
+    for (const { type, value, port } of mergeHashes(values)) {
+      const about = port ? withContext(details ?? {}, `Port: ${port}`) : details;
+      const draft: Draft = { kind: "indicator", type, value, ...about };
       if (this.labels) draft.labels ??= this.labels;
+      if (this.lastSeen !== undefined) draft.lastSeen ??= Math.max(this.lastSeen, draft.firstSeen ?? 0);
       this.addDraft(line, draft);
     }
   }
@@ -127,7 +143,28 @@ export class Findings {
     const unreadable = countUnreadable(text);
     this.unreadableRejected += unreadable;
     const shownReason = unreadable > 0 ? UNREADABLE_VALUE : oneLine(reason, 500);
-    this.#batch.rejected.push({ line, text: oneLine(text, 300), reason: shownReason });
+    const rejection = { line, text: oneLine(text, 300), reason: shownReason };
+    this.#batch.rejected.push(rejection);
+    this.#firstRejection ??= rejection;
+    if (line !== this.#lines.lastRejected) this.#lines.rejected++;
+    this.#lines.lastRejected = line;
+  }
+
+  /** If most lines were rejected, the few that were taken were probably misread too. Naming the format overrules this. */
+  refuseIfMostlyRejected(reading: "list" | "table"): void {
+    const [{ taken, rejected }, first] = [this.#lines, this.#firstRejection];
+    if (!first || this.options.format || taken === 0 || rejected < MIN_LINES_TO_REFUSE || rejected <= taken) return;
+    throw invalid(
+      `Most of the file was rejected when it was read as a ${reading} (${rejected} lines, against ${taken} that were taken), so nothing was imported. ` +
+        `Line ${first.line}, ${quote(first.text)}: ${first.reason} ` +
+        `Say how to read the file with ${option("column")} or ${option("type")}, or name its ${option("format")} to import the valid lines all the same.`,
+    );
+  }
+
+  noteUnreadDate(problem: "ambiguous" | undefined, text: string): void {
+    const orders = `${option("dateOrder", "dmy")} or ${option("dateOrder", "mdy")}`;
+    if (problem) this.note(`Left out dates that may start with the day or the month. Use ${orders}.`, text);
+    else this.note("Left out dates that could not be read.", text);
   }
 
   /** Counts one more of a kind. `text` names the kind, so it holds no value. */

@@ -42,7 +42,17 @@ const CLAIMS: [RegExp, NamedType | undefined][] = [
     /(imp|authenti|pe|v|telf|cd|rich|import|fuzzy|favicon|pubkey|dom) ?hash|impfuzzy|ssdeep|tlsh|ja[34]|jarm|hassh/,
     OTHER,
   ],
-  [anyWord("cert|certificate|x509|ssl|fingerprint|thumbprint|sha(224|384|512|3)|section|serial"), OTHER],
+  [anyWord("cert|certificate|x509|ssl|tls|fingerprint|thumbprint|sha(224|384|512|3)|section|serial"), OTHER],
+  [
+    anyWord(
+      "commit|git|cookie|session|token|ntlm|(gu|uu)id|transaction|(api|public|private|ssh|aes|rc4|xor|(en|de)cryption) key",
+    ),
+    OTHER,
+  ],
+  [
+    /\b(relay|password|body|header|html|icon|config) (hash|md5|sha\d*|id)\b|^(threat )?actor$|^campaign( name| id)?$|^key$/,
+    OTHER,
+  ],
   [/\battachment (file ?)?(hash|md5|sha(1|256))/, File],
   [anyWord("reference|description|comment|note|target|victim|subject|body|header|attachment|display|mailer"), OTHER],
   [anyWord("message id|mac|btc|xmr|bitcoin|wallet|package|registrar|pattern|regexp?"), OTHER],

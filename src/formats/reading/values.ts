@@ -42,6 +42,12 @@ export function rangeOf(from: string, to: string): Recognised[] {
   return blocks;
 }
 
+/** The blocks of a text such as "192.0.2.1 - 192.0.2.9". Undefined if the text does not have that form. */
+export function rangeIn(text: string): Recognised[] | undefined {
+  const [, from, to] = /^([\da-f.:[\]]{3,60}) ?[-–] ?([\da-f.:[\]]{3,60})$/i.exec(text) ?? [];
+  return from && to ? rangeOf(from, to) : undefined;
+}
+
 /** Joins "example [.] com", so that it stays one word. */
 export const closeUpMarks = (text: string) => text.replace(/ ?(\[ ?(?:\.|dot|@|at) ?\]|\((?:\.|dot)\)) ?/gi, "$1");
 
@@ -57,8 +63,12 @@ const looksLikeValue = (word: string) => /^(\d+\.){3}\d+\S*$|^\w{30,}$/.test(wor
 
 export interface FieldValues {
   values: Recognised[];
-  /** What was meant as a value, and is none. */
+  /** What was meant as a value, but is not a valid one. */
   unread: string[];
+  /** The words beside the values. */
+  remark?: string;
+  /** The text does not start with its values, but has them further in. */
+  isEmbedded?: boolean;
 }
 
 function severalValues(text: string, expected?: IndicatorType): FieldValues {
@@ -82,7 +92,13 @@ function severalValues(text: string, expected?: IndicatorType): FieldValues {
       values.push(found);
     }
   }
-  return { values, unread: values.length > 0 ? unread : [text] };
+  if (values.length === 0) return { values, unread: [text] };
+  if (values.length + unread.length > others.length) return { values, unread };
+  const remark =
+    leading && values.length === 1 && text.startsWith(first)
+      ? text.slice(first.length).replace(/^[\s,;|:–-]+/, "")
+      : text;
+  return { values, unread, remark, isEmbedded: !leading };
 }
 
 /** One value, several between separators, a range, or a value with a remark. */
@@ -91,11 +107,8 @@ export function valuesIn(text: string, expected?: IndicatorType): FieldValues {
   const mayBeSeveral = whole?.type === Url && /\s|[,;|]\w{3,6}\[?:\]?\/\//.test(text);
   if (whole && !mayBeSeveral) return { values: [whole], unread: [] };
   if (expected && !hasShape(expected)) return { values: [], unread: [text] };
-  const [, from, to] = /^([\da-f.:[\]]{3,60}) ?[-–] ?([\da-f.:[\]]{3,60})$/i.exec(text) ?? [];
-  if (from && to) {
-    const values = rangeOf(from, to);
-    return { values, unread: values.length > 0 ? [] : [text] };
-  }
+  const range = rangeIn(text);
+  if (range) return { values: range, unread: range.length > 0 ? [] : [text] };
   const several = severalValues(text, expected);
   const endsInSpacedFileName =
     whole && several.values.length === 1 && /^\S+\/\S*[^\s/]( [^\s/]+){1,6}\.\w{2,4}$/.test(text);

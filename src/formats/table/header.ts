@@ -25,7 +25,7 @@ export function headerScore(row: Row, below: Row[], options: ReadOptions): numbe
   if (holdsValue(row)) return 0;
   const scores = row.cells.map((cell, index): number => {
     const role = cell ? roleOf(cell) : undefined;
-    if (role?.holds !== "values") return role && role.holds !== "context" ? 1 : 0;
+    if (role?.holds !== "values") return role && role.holds !== "context" && role.holds !== "verdicts" ? 1 : 0;
     // In "mutex,Global\x" the first cell is a type, like those below it.
     const isType = role.type && below.slice(0, 3).some(({ cells }) => isTypeName(cells[index] ?? "", options));
     return isType ? 0 : 2;

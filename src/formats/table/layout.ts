@@ -1,18 +1,26 @@
 // Which columns of a table hold what, told from their names and from a sample of the rows.
-import { Address, Asn, Cidr, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
+import {
+  Address,
+  Asn,
+  Cidr,
+  EmailAddress,
+  Host,
+  type IndicatorType,
+  Url,
+} from "../../values/indicators/indicator-types.ts";
 import { hostOfUrl } from "../../values/indicators/normalise.ts";
 import {
   isDefanged,
   isRoundedNumber,
   type Recognised,
-  recognise,
   recogniseUnannounced,
 } from "../../values/indicators/recognise.ts";
-import { orderShownBy } from "../reading/dates.ts";
+import { orderShownBy, readDate } from "../reading/dates.ts";
 import { type DetailField, isBlank, isDateField, isFraction, type Spelling } from "../reading/details.ts";
 import type { ReadOptions } from "../reading/format.ts";
 import { claimOf, OTHER, plainName } from "../reading/type-names.ts";
-import { rangeOf } from "../reading/values.ts";
+import { rangeOf, valuesIn } from "../reading/values.ts";
+import { verdictNamed } from "../reading/verdict-words.ts";
 import { type ColumnRole, roleOf } from "./column-names.ts";
 
 export interface ValueColumn {
@@ -25,16 +33,27 @@ export interface ValueColumn {
   endIndex?: number;
   /** Which of the row's files it is about, if its name says so: "parent" in "Parent SHA-256". */
   subject?: string;
+  /** Its name says that its hashes are those of files. */
+  namesFiles?: boolean;
 }
 
 export interface Layout {
   values: ValueColumn[];
-  details: { index: number; field: DetailField; spelling: Spelling }[];
+  details: { index: number; field: DetailField | "date"; spelling: Spelling }[];
+  verdicts: { index: number; kind: VerdictKind }[];
+  /** The other columns, whose cells are kept as context under these names. */
+  context: { index: number; name: string }[];
+  /** Columns of row numbers and ids, which mean nothing outside the file. */
+  dropped: string[];
+  /** Cells from this one on have no column. */
+  width: number;
   /** Columns that look like indicators, and only describe them. */
   passedOver: string[];
   /** Columns that neither their name nor the sample tells anything about. */
   unseen: number[];
 }
+
+export type VerdictKind = Extract<ColumnRole, { holds: "verdicts" }>["kind"];
 
 interface Column {
   index: number;
@@ -103,13 +122,20 @@ function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
   const candidates = columns.filter((column) => column !== typeColumn);
   const holdsValues = ({ cells }: Column) => mostly(cells, leadingValue);
   const announced = candidates.filter(({ role }) => role?.holds === "values");
-  const named = announced.filter(
-    ({ role, cells }) =>
-      cells.length === 0 ||
-      cells.some(isRoundedNumber) ||
-      cells.some((cell) => recognise(cell, role?.holds === "values" ? role.type : undefined) ?? leadingValue(cell)),
-  );
+  const fitsName = ({ role }: Column, cell: string) =>
+    isRoundedNumber(cell) ||
+    valuesIn(cell.slice(0, 2000), role?.holds === "values" ? role.type : undefined).values.length > 0;
+  const isConfirmed = (column: Column) => mostly(column.cells, (cell) => fitsName(column, cell));
   const unnamed = candidates.filter((column) => (!column.role || isAccused(column)) && holdsValues(column));
+  // A name such as "Entity" or "Host" is believed against most of its cells only if no column does better.
+  const hasBetter =
+    !typeColumn &&
+    (announced.some(isConfirmed) || unnamed.some(({ cells }) => leadingValue(cells[0] ?? "")?.type !== Url));
+  const named = announced.filter(
+    (column) =>
+      column.cells.length === 0 ||
+      (hasBetter ? isConfirmed(column) : column.cells.some((cell) => fitsName(column, cell))),
+  );
   const likely = [...named, ...unnamed].sort((one, other) => one.index - other.index);
   const chosen = likely.filter(
     (column) =>
@@ -130,15 +156,24 @@ function findValueColumns(columns: Column[], typeColumn?: Column): Column[] {
 function onlyDescribes(column: Column, values: Column[], all: Column[]): boolean {
   const typeOf = ({ role, cells }: Column) =>
     role?.holds === "values" ? role.type : leadingValue(cells[0] ?? "")?.type;
+  // A table that starts with AS numbers, and has no addresses, is about them. Its names are those of their holders.
+  const isAboutAsns =
+    values[0] &&
+    typeOf(values[0]) === Asn &&
+    values.every((other) => [Asn, Host, EmailAddress, undefined].includes(typeOf(other)));
+  if (isAboutAsns) return typeOf(column) !== Asn;
   if (typeOf(column) === Asn) return values.some((other) => typeOf(other) !== Asn);
+  // The Elastic Common Schema has one place for the indicator. Other fields are about where it was seen.
+  const isEcsIndicator = ({ name }: Column) => name.includes("threat.indicator.");
+  if (values.some(isEcsIndicator)) return !isEcsIndicator(column);
   const isEnriched = all.some(({ name }) => /^(asn?|as (name|number)|country( code)?|isp)$/.test(plainName(name)));
   const [subject] = values;
   const isAboutAddresses = subject !== undefined && subject !== column && typeOf(subject) === Address;
   return isEnriched && isAboutAddresses && /^(host ?name|network|prefix|cidr|email)$/.test(plainName(column.name));
 }
 
-function spellingOf(field: DetailField, cells: string[]): Spelling {
-  if (isDateField(field)) return { dateOrder: cells.map(orderShownBy).find(Boolean) };
+function spellingOf(field: DetailField | "date", cells: string[]): Spelling {
+  if (field === "date" || isDateField(field)) return { dateOrder: cells.map(orderShownBy).find(Boolean) };
   if (field !== "confidence" || cells.length === 0) return {};
   return { fractions: cells.some(isFraction) && cells.every((cell) => !(Number.parseFloat(cell) > 1)) };
 }
@@ -161,6 +196,19 @@ function joinRange(values: ValueColumn[], names: string[], sample: string[][]): 
   );
 }
 
+/** A column with no telling name may still be one of dates, markings or verdicts. */
+function roleByContent({ name, cells }: Column): ColumnRole | undefined {
+  if (cells.length === 0) return undefined;
+  if (cells.some((cell) => /^tlp ?:/i.test(cell)) && mostly(cells, (cell) => /^tlp ?:/i.test(cell)))
+    return { holds: "detail", field: "labels" };
+  if (name) return undefined;
+  if (cells.every((cell) => /^\d{4}-\d\d-\d\d/.test(cell) && typeof readDate(cell) === "number"))
+    return { holds: "detail", field: "date" };
+  return mostly(cells, verdictNamed) ? { holds: "verdicts", kind: "hint" } : undefined;
+}
+
+const ROW_ID = /^(|no|nr|index|row|((row|record|event|attribute|object|ioc|indicator) )?(uu)?id)$/;
+
 /** `names` is empty for a table with no header. With no `sample`, only the names count. */
 export function findLayout(names: string[], sample: string[][], options: ReadOptions): Layout {
   const width = Math.min(MAX_COLUMNS, names.length || Math.max(0, ...sample.map((cells) => cells.length)));
@@ -170,6 +218,15 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     const [name = "", cells] = [names[index], typical.map((row) => row[index] ?? "").filter((cell) => !isBlank(cell))];
     return { index, name, role: name ? roleOf(name) : undefined, cells };
   });
+  for (const column of columns) {
+    const byContent = roleByContent(column);
+    // Of several columns of dates with no names, only the first is taken for the date of the row.
+    const isFurtherDate =
+      byContent?.holds === "detail" &&
+      byContent.field === "date" &&
+      columns.some(({ role }) => role?.holds === "detail" && role.field === "date");
+    if (byContent && !isFurtherDate && (!column.role || column.role.holds === "verdicts")) column.role = byContent;
+  }
   const typeColumn = findTypeColumn(columns, options);
   const wanted = options.columns?.map(plainName);
   const likely = wanted
@@ -183,6 +240,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     index: column.index,
     type: column.role?.holds === "values" ? column.role.type : undefined,
     typeIndex: column === typed ? typeColumn?.index : undefined,
+    namesFiles: /file|sample|payload/i.test(column.name),
     subject: OTHER_FILE.exec(plainName(column.name))?.[0],
   }));
   const details = columns.flatMap((column) => {
@@ -190,17 +248,42 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     if (role?.holds !== "detail" || chosen.includes(column)) return [];
     return { index, field: role.field, spelling: spellingOf(role.field, cells) };
   });
+  const verdicts = columns.flatMap(({ index, role }) => (role?.holds === "verdicts" ? { index, kind: role.kind } : []));
+  // Only one column can be the description or the source. Any further one is context.
+  const isSecond = ({ field }: { field: string }, at: number) =>
+    (field === "description" || field === "source") && details.findIndex((other) => other.field === field) < at;
+  const fields = details.filter((detail, at) => !isSecond(detail, at));
+  const used = new Set([
+    ...values.flatMap(({ index, typeIndex }) => [index, typeIndex]),
+    ...[...fields, ...verdicts.filter(({ kind }) => kind !== "hint")].map(({ index }) => index),
+  ]);
+  const others = columns.filter(({ index }) => !used.has(index));
+  const isRowId = ({ name }: Column) => name !== "" && ROW_ID.test(plainName(name));
   return {
     values: joinRange(values, names, typical),
+    verdicts,
+    context: others
+      .filter((column) => !isRowId(column))
+      .map(({ index, name }) => ({ index, name: name || `Column ${index + 1}` })),
+    dropped: others.filter(isRowId).map(({ name }) => name),
+    width,
     // Of two columns for one detail, the first is read last, and so holds.
     details: [
-      ...details.filter(({ field }) => field === "tags"),
-      ...details.filter(({ field }) => field !== "tags").reverse(),
+      ...fields.filter(({ field }) => field === "tags"),
+      ...fields.filter(({ field }) => field !== "tags").reverse(),
     ],
     unseen:
       wanted || sample.length === 0
         ? []
         : columns.filter(({ role, cells }) => !role && cells.length === 0).map(({ index }) => index),
-    passedOver: likely.filter((column) => !chosen.includes(column)).map(({ name, index }) => name || String(index + 1)),
+    passedOver: columns
+      .filter(
+        (column) =>
+          !wanted &&
+          !chosen.includes(column) &&
+          column !== typeColumn &&
+          (likely.includes(column) || (column.role?.holds !== "detail" && mostly(column.cells, leadingValue))),
+      )
+      .map(({ name, index }) => name || String(index + 1)),
   };
 }

@@ -1,16 +1,16 @@
 // Tables with commas, semicolons, tabs or bars between the cells.
 
 import type { Line } from "../../io/text.ts";
-import { recognise } from "../../values/indicators/recognise.ts";
+import { isDefanged, recognise } from "../../values/indicators/recognise.ts";
 import { isTableRule } from "../prose/markdown.ts";
 import { mentionsIn } from "../prose/prose-words.ts";
+import { readAboutFile } from "../reading/about-file.ts";
 import { withoutComment } from "../reading/comments.ts";
 import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
-import { markingAbove } from "../reading/marking.ts";
 import { RowSplitter } from "./delimited.ts";
-import { findHeader, type Row, usualWidth } from "./header.ts";
-import { findLayout, MAX_COLUMNS } from "./layout.ts";
-import { SAMPLE_ROWS, TableReader } from "./rows.ts";
+import { findHeader, headerScore, type Row, usualWidth } from "./header.ts";
+import { findLayout, isHeading, leadingValue, MAX_COLUMNS } from "./layout.ts";
+import { SAMPLE_ROWS, TableReader } from "./table-reader.ts";
 
 const DELIMITERS = ["\t", ",", ";", "|"];
 
@@ -60,8 +60,11 @@ function fitOf({ headLines, options }: ImportFile, delimiter: string): number {
   return even >= 0.6 && split >= 0.75 ? even : 0;
 }
 
+const delimiterFits = new WeakMap<ImportFile, number[]>();
+
 function findDelimiter(file: ImportFile): string | undefined {
-  const fits = DELIMITERS.map((delimiter) => fitOf(file, delimiter));
+  const fits = delimiterFits.get(file) ?? DELIMITERS.map((delimiter) => fitOf(file, delimiter));
+  delimiterFits.set(file, fits);
   const best = Math.max(...fits);
   return declaredDelimiter(file.headLines[0]) ?? (best > 0 ? DELIMITERS[fits.indexOf(best)] : undefined);
 }
@@ -69,6 +72,56 @@ function findDelimiter(file: ImportFile): string | undefined {
 function commonestDelimiter({ head }: ImportFile): string {
   const counts = DELIMITERS.map((delimiter) => head.split(delimiter, 10_000).length);
   return DELIMITERS[counts.indexOf(Math.max(...counts))] ?? ",";
+}
+
+/** A header that names a column of indicators is strong evidence, so such a table needs to explain only half of the text. */
+const NAMED_FIT = 2;
+
+/** How well each line reads as a row of the table that the file starts with. */
+export function tableFit(file: ImportFile): (line: Line) => number {
+  const { headLines, options } = file;
+  if (declaredDelimiter(headLines[0])) return () => 10;
+  const delimiter = findDelimiter(file) ?? ",";
+  const sample = sampleRows(headLines, delimiter);
+  const header = findHeader(sample, options);
+  const body = sample.filter(({ line, isComment }) => !isComment && line > (header?.line ?? 0));
+  const { values } = findLayout(
+    header?.cells ?? [],
+    body.map(({ cells }) => cells),
+    options,
+  );
+  const isNamed = header !== undefined && headerScore(header, [], options) >= 2;
+  const width = usualWidth(body);
+
+  function fitOfRow({ line, cells }: Row): number {
+    if (line <= (header?.line ?? 0) || isHeading(cells)) return line === header?.line && isNamed ? NAMED_FIT : 0.9;
+    if (cells.length < 2) return 0;
+    if (isNamed) return NAMED_FIT;
+    // With no header, a cell that has a value among its words is rather part of a sentence that has commas.
+    const embedsValue = (cell: string, index: number) =>
+      !values.some((column) => column.index === index) &&
+      !leadingValue(cell) &&
+      mentionsIn(cell.slice(0, 500)).some(({ word }) => isDefanged(word));
+    if (cells.some(embedsValue)) return body.length > 2 && cells.length === width ? 0.92 : 0.5;
+    return values.length === 0 ||
+      values.some(({ index, typeIndex }) => typeIndex !== undefined || leadingValue(cells[index] ?? ""))
+      ? 1
+      : 0.5;
+  }
+
+  // A row may run over several lines, which then all fit as well as it does.
+  const fits = new Map<number, number>();
+  const splitter = new RowSplitter(
+    delimiter,
+    (row) => fits.size < 1000 && fits.set(row.line, row.isComment ? 0 : fitOfRow(row)),
+  );
+  for (const line of headLines) if (fits.size < 1000) splitter.push(line);
+  splitter.end();
+  let latest = 0;
+  return ({ number }) => {
+    latest = fits.get(number) ?? latest;
+    return latest;
+  };
 }
 
 export const csv: ImportFormat = {
@@ -79,7 +132,7 @@ export const csv: ImportFormat = {
     return delimiter !== undefined && !(delimiter === "|" && file.headLines.some(({ text }) => isTableRule(text)));
   },
   async *read(file, found) {
-    found.labels = markingAbove(file.headLines);
+    await readAboutFile(file, found);
     const table = new TableReader(found);
     const splitter = new RowSplitter(findDelimiter(file) ?? commonestDelimiter(file), (row) => table.push(row));
     yield* stepThrough(file.lines(), (line) => {
@@ -88,5 +141,6 @@ export const csv: ImportFormat = {
     splitter.end();
     table.end();
     if (!table.hasValues) throw table.refusal();
+    found.refuseIfMostlyRejected("table");
   },
 };

@@ -6,10 +6,11 @@ import { child, splitXml, type XmlNode } from "../../io/xml-stream.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { trim } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
+import { dateAbove } from "../reading/about-file.ts";
 import { type ImportFormat, stepThrough } from "../reading/format.ts";
-import { markingAbove } from "../reading/marking.ts";
+import { markingAbove, strictest } from "../reading/marking.ts";
 import { MAX_COLUMNS } from "./layout.ts";
-import { TableReader } from "./rows.ts";
+import { TableReader } from "./table-reader.ts";
 
 /** Cells point into one list of texts, which must be held in memory. */
 const MAX_SHARED_LENGTH = 64_000_000;
@@ -82,7 +83,12 @@ export const xlsx: ImportFormat = {
       yield* stepThrough(elements(sheet, "row"), (row) => {
         const cells = cellsOf(row, shared);
         line = Number(row.attributes.get("r")) || line + 1;
-        if (line <= 10) found.labels ??= markingAbove([{ number: line, text: cells.join(" ") }]);
+        if (line <= 10) {
+          const title = [{ number: line, text: cells.filter(Boolean).join(" ") }];
+          const isTitle = cells.filter(Boolean).length <= 2;
+          if (isTitle || !found.labels) found.labels = strictest(found.labels, markingAbove(title, found));
+          if (isTitle) found.lastSeen ??= dateAbove(title, found);
+        }
         table.push({ line, cells });
       });
       table.end();
@@ -91,5 +97,6 @@ export const xlsx: ImportFormat = {
       tables.push(table);
     }
     if (!tables.some(({ hasValues }) => hasValues)) throw (tables[0] ?? new TableReader(found)).refusal();
+    found.refuseIfMostlyRejected("table");
   },
 };

@@ -24,6 +24,8 @@ import { refang, toAsn, toEmailAddress, toUrl } from "./normalise.ts";
 export interface Recognised {
   type: IndicatorType;
   value: IndicatorValue;
+  /** The port that stood after an address or a host. It is not part of the value. */
+  port?: number;
 }
 
 const single = (type: IndicatorType, canonical: string | undefined): Recognised | undefined =>
@@ -79,7 +81,8 @@ function endpoint(text: string): Recognised | undefined {
   }
   const [, bracketed, name, port = "0"] = /^(?:\[([^\]]+)\]|([^:]+))(?::(\d{1,5}))?$/.exec(text) ?? [];
   if (Number(port) > 65535) return undefined;
-  return name ? endpoint(name) : single(Address, canonicalAddress(bracketed ?? text));
+  const found = name ? endpoint(name) : single(Address, canonicalAddress(bracketed ?? text));
+  return found && Number(port) > 0 ? { ...found, port: Number(port) } : found;
 }
 
 function urlWithoutScheme(text: string, expected?: IndicatorType): Recognised | undefined {
@@ -87,7 +90,7 @@ function urlWithoutScheme(text: string, expected?: IndicatorType): Recognised | 
   const [start, path] = [endpoint(text.slice(0, slash)), text.slice(slash)];
   if (!start || (start.type === Host && namesFile(start.value.summary))) return undefined;
   if (expected !== Url && path === "/") return start;
-  const isMistypedBlock = expected !== Url && start.type === Address && /^\/[\d.]+(\s|$)/.test(path);
+  const isMistypedBlock = expected !== Url && start.type === Address && !start.port && /^\/[\d.]+(\s|$)/.test(path);
   return isMistypedBlock ? undefined : single(Url, toUrl(`http://${text}`));
 }
 
@@ -118,7 +121,8 @@ export function recognise(pasted: string, expected?: IndicatorType): Recognised 
   if (expected && !hasShape(expected)) return summarised(expected, pasted);
   if (isIPv4(pasted)) return single(Address, pasted);
   // What most lines of a large list are, spared the search for marks and wrappings.
-  if (/^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(pasted) && !namesFile(pasted)) return single(Host, canonicalHost(pasted));
+  if (pasted.length < 300 && /^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(pasted) && !namesFile(pasted))
+    return single(Host, canonicalHost(pasted));
   if (/^https?:\/\/[\w.-]+\/[!-~]*$/.test(pasted)) return single(Url, toUrl(pasted));
   const text = unwrap(pasted).toWellFormed();
   if (!text || hasControlCharacter(text)) return undefined;
@@ -148,6 +152,13 @@ export const mayNameFile = (word: string) => ALSO_FILE_EXTENSION.test(word) && c
 function hasKnownSuffix(host: string): boolean {
   const { isIcann, domain } = parseDomain(host, { extractHostname: false, validateHostname: false });
   return (isIcann === true && domain !== null) || OTHER_TOP_LEVEL.test(host);
+}
+
+/** Such as `co.uk`, below which anyone may register a name. */
+export function isPublicSuffix(host: string): boolean {
+  if (host.length > 20 || host.split(".").length > 2) return false;
+  const { isIcann, domain } = parseDomain(host, { extractHostname: false, validateHostname: false });
+  return isIcann === true && domain === null;
 }
 
 /** As `recognise`, where nothing says that the text is an indicator, so that a dotted word is not enough. */
