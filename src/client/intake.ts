@@ -1,11 +1,16 @@
 // Imports and feeds, as the API shows them.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Feed, FeedRun } from "../features/feeds/schema.ts";
-import type { Import, IntakeJob, Source } from "../features/imports/schema.ts";
+import type * as feeds from "../features/feeds/schema.ts";
+import type * as imports from "../features/imports/schema.ts";
 import { path, type RequestOptions, type Transport } from "./transport.ts";
+import type { Widened } from "./widened.ts";
 
-export type { Feed, FeedRun, Import, IntakeJob, Source };
+export type IntakeJob = imports.IntakeJob;
+export type Import = Widened<imports.Import, ImportSettings>;
+export type Source = imports.Source;
+export type Feed = Widened<feeds.Feed, ImportSettings>;
+export type FeedRun = feeds.FeedRun;
 
 /** The options that an import or a feed can be given. */
 export interface ImportSettings {

@@ -1,20 +1,31 @@
 // What the client sends and receives. The types of answers come from the server's schemas. In an answer, times
 // are ISO 8601, and a field that has no value is left out.
+
 import type * as api from "../api/threatconnect/schema/index.ts";
+import type { Widened } from "./widened.ts";
 
-export type { Attribute, BatchError, Owner, SecurityLabel, Tag, User } from "../api/threatconnect/schema/index.ts";
+export type { BatchError, Owner, SecurityLabel, Tag } from "../api/threatconnect/schema/index.ts";
 
-export interface Item extends api.Item {
+export type User = Widened<api.User, { role?: string }>;
+export type Attribute = Widened<api.Attribute, { displayed?: boolean }>;
+
+export interface Item extends Widened<api.Item, { attribute?: Attribute[] }> {
   /** The fields of the item's own type, such as `hostName` or `eventDate`. */
   [field: string]: unknown;
 }
 
-export interface Indicator extends Item, api.Indicator {}
-export interface Group extends Item, api.Group {}
-export interface Task extends Item, api.Task {}
-export interface Victim extends Item, api.Victim {}
+type OwnFields<Answer> = Omit<Answer, keyof api.Item>;
 
-export type BatchStatus = api.BatchStatus["data"]["batchStatus"];
+export interface Indicator extends Item, OwnFields<api.Indicator> {}
+export interface Group extends Item, OwnFields<api.Group> {}
+export interface Task
+  extends Item,
+    Widened<OwnFields<api.Task>, { status: string; dateAdded?: string; assignee?: User[]; escalatee?: User[] }> {}
+export interface Victim extends Item, OwnFields<api.Victim> {}
+
+type BatchState = api.BatchStatus["data"]["batchStatus"];
+export type BatchStatus = Partial<BatchState> &
+  Pick<BatchState, "id" | "status" | "successCount" | "errorCount" | "unprocessCount">;
 
 export interface AttributeInput {
   type: string;
