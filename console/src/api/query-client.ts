@@ -23,4 +23,8 @@ export const queryClient: QueryClient = new QueryClient({
 });
 
 /** A change may affect any page, so everything is marked as stale. Only what is on the screen is fetched again. */
-export const refreshAll = () => queryClient.invalidateQueries();
+export async function refreshAll(): Promise<void> {
+  // A first answer that is still on its way may be older than the change, and invalidating alone would keep it.
+  await queryClient.cancelQueries({ type: "active" });
+  await queryClient.invalidateQueries();
+}

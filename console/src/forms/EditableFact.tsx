@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Switch, Text } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useAction } from "../api/hooks.ts";
 import { refreshAll } from "../api/query-client.ts";
 import { utc } from "../lib/format.ts";
@@ -28,11 +28,7 @@ function Shown({ field: { kind }, value }: Props) {
   );
 }
 
-function Editor({ field, value, save, onClose }: Props & { onClose(hadFocus: boolean): void }) {
-  const form = useRef<HTMLFormElement>(null);
-  // A button that is busy drops the focus to the body.
-  const close = () =>
-    onClose(document.activeElement === document.body || Boolean(form.current?.contains(document.activeElement)));
+function Editor({ field, value, save, close }: Props & { close(): void }) {
   const [draft, setDraft] = useState(value);
   const saving = useMutation({ mutationFn: async () => save?.(draft).then(refreshAll), onSuccess: close });
   function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
@@ -41,7 +37,6 @@ function Editor({ field, value, save, onClose }: Props & { onClose(hadFocus: boo
   }
   return (
     <form
-      ref={form}
       onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();
@@ -74,13 +69,20 @@ function Toggle({ field, value, save }: Props) {
   return <Switch aria-label={field.label} checked={checked} onChange={({ target }) => saving.mutate(target.checked)} />;
 }
 
+/**
+ * An editor that closes drops the focus to the body, and the button that opened it then takes it back. This is decided
+ * as the button appears: decided any sooner, it would take the focus from a menu that was opened in between.
+ */
+function focusUnlessMovedOn(button: HTMLButtonElement | null) {
+  if (document.activeElement === document.body) button?.focus();
+}
+
 /** A value that is edited where it stands. */
 export function Editable(props: Props) {
   const { field, save, children } = props;
-  // After an edit the focus returns to the button that began it, unless the user has moved on.
   const [state, setState] = useState<"shown" | "editing" | "edited">("shown");
   if (save && field.kind === "switch") return <Toggle {...props} />;
-  if (state === "editing") return <Editor {...props} onClose={(hadFocus) => setState(hadFocus ? "edited" : "shown")} />;
+  if (state === "editing") return <Editor {...props} close={() => setState("edited")} />;
   return (
     <Group gap={4} wrap="nowrap" justify="space-between" align="start">
       <div style={{ minWidth: 0, alignSelf: "center" }}>{children ?? <Shown {...props} />}</div>
@@ -88,7 +90,7 @@ export function Editable(props: Props) {
         <IconButton
           label={`Edit ${field.label.toLowerCase()}`}
           icon={IconPencil}
-          autoFocus={state === "edited"}
+          ref={state === "edited" ? focusUnlessMovedOn : undefined}
           onClick={() => setState("editing")}
         />
       )}

@@ -9,13 +9,14 @@ import {
   IconTrash,
   type TablerIcon,
 } from "@tabler/icons-react";
+import type { Ref } from "react";
 import { OwnerLink } from "./OwnerLink.tsx";
 
 interface IconButtonProps {
   label: string;
   icon: TablerIcon;
   onClick(): void;
-  autoFocus?: boolean;
+  ref?: Ref<HTMLButtonElement>;
   loading?: boolean;
 }
 
