@@ -9,11 +9,11 @@ import { User } from "../support/user.ts";
 
 const server = await startServer();
 
-async function failure(...args) {
-  const { code, stderr } = await server.run(...args);
+function oneLine({ code, stderr }) {
   expect([code, stderr.trimEnd().split("\n").length], stderr).toEqual([1, 1]);
   return stderr;
 }
+const failure = async (...args) => oneLine(await server.runHere(...args));
 
 test("owners, users and members are added, listed, changed and removed", async () => {
   expect(await server.cli("owner", "add", "Blue")).toEqual({
@@ -42,7 +42,7 @@ test("owners, users and members are added, listed, changed and removed", async (
     "Blue",
     "Circle",
   ]);
-  expect((await server.run("user", "list")).stdout).toMatch(
+  expect((await server.runHere("user", "list")).stdout).toMatch(
     /ana +Blue +api +editor of Blue \(amber\+strict\), reader of Circle \(red\)/,
   );
   expect(await failure("owner", "add", "Mine", ...asAna)).toContain("instance administrator");
@@ -86,11 +86,11 @@ test("settings and exclusions are set, listed and taken back", async () => {
 });
 
 test("a failure is one line with its remedy", async () => {
-  expect(await failure("api", "GET", "/v2/nothing")).toContain("404");
+  expect(oneLine(await server.run("api", "GET", "/v2/nothing"))).toContain("404");
   expect(await failure("user", "add", "bo", "--org", "Nobody", "--role", "reader")).toContain("owner list");
-  expect(await failure("user", "add", "bo", "--org", "Nobody")).toContain("--role");
-  expect(await failure("ownr")).toContain("owner");
-  expect((await new Server().run("owner", "list")).stderr).toContain("threatkeep serve");
+  expect(oneLine(await server.run("user", "add", "bo", "--org", "Nobody"))).toContain("--role");
+  expect(oneLine(await server.run("ownr"))).toContain("owner");
+  expect((await new Server().runHere("owner", "list")).stderr).toContain("threatkeep serve");
   expect((await (await newServer()).run("serve", "--port", server.port)).stderr).toMatch(/in use.*--port/);
 });
 
@@ -101,7 +101,7 @@ test("the first start's administrator outlives a restart, a move to another port
   await own.admin.host("kept.example");
   await own.cli("user", "rotate", "admin");
   expect(await own.stop()).toBe(0);
-  expect((await own.run("owner", "list")).stderr).toContain("Cannot reach the server");
+  expect((await own.runHere("owner", "list")).stderr).toContain("Cannot reach the server");
 
   const wrongKey = new Server({
     data: own.data,
@@ -155,5 +155,5 @@ test("a report names flags in text and in JSON, and leaves the file's own text a
   const { notes, rejected } = await server.cli("import", file, "--dry-run");
   expect(notes[0].text).toContain("--date-order dmy");
   expect(rejected).toMatchObject([{ text: "`type`" }]);
-  expect((await server.run("import", file, "--dry-run")).stdout).toContain("--date-order dmy");
+  expect((await server.runHere("import", file, "--dry-run")).stdout).toContain("--date-order dmy");
 });

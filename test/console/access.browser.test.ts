@@ -29,7 +29,7 @@ test("a reader has no edit control on any page, where an admin has", async () =>
     expect(await editControls(reader), address).toEqual([]);
     expect(await reader.page.getByRole("alert").allInnerTexts(), address).toEqual([]);
   }
-  await reader.open("/indicators");
+  await reader.visit("/indicators");
   await reader.field("Select all on this page").check();
   await reader.sees("5 selected");
   expect(await editControls(reader)).toEqual([]);
@@ -84,6 +84,7 @@ test("a webLink asks for a sign-in, and then opens its item in its own owner", a
 
 test("a user changes their password, signs out, and is put out when disabled", async () => {
   const tab = await signedIn(server, (await server.org()).owner, "editor");
+  await tab.open("/labels");
   const { userName, password } = tab.user;
   const pick = async (name) => {
     await tab.press(`Account: ${userName}`);

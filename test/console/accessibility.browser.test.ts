@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { openTab, signedIn } from "../support/browser.ts";
 import { fillOwner } from "../support/every-page.ts";
 import { isFullRun } from "../support/full-run.ts";
-import { startServer, tempFile } from "../support/server.ts";
+import { sharedServer, tempFile } from "../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const ADMINISTRATION = ["users", "owners", "settings", "exclusions", "types"].map((name) => `/admin/${name}`);
 
 const LOOKS = [["light", 1400], ...(isFullRun ? [["dark", 800]] : [])];
@@ -47,10 +47,10 @@ test.for(LOOKS)(
       .setInputFiles(tempFile("list.txt", "203.0.113.1\n203.0.113.2\n203.0.113.999\n"));
     await tab.sees("Rejected lines");
     await check(tab, "preview");
-    await tab.open("/reference");
+    await tab.visit("/reference");
     await tab.page.getByRole("button", { name: "/v2/whoami" }).click();
     await check(tab, "reference");
-    await tab.open("/tasks");
+    await tab.visit("/tasks");
     await tab.field("Select all on this page").check();
     await check(tab, "selection");
     await tab.press("New task");
@@ -64,6 +64,7 @@ test("an indicator is found and rated by keyboard alone", async () => {
   const user = await server.org();
   const host = await user.host("keys.example");
   const tab = await signedIn(server, user.owner, "editor");
+  await tab.open("/labels");
   const { keyboard } = tab.page;
   const focused = () =>
     tab.page.evaluate(() => document.activeElement.getAttribute("aria-label") ?? document.activeElement.textContent);

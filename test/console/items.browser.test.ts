@@ -62,6 +62,7 @@ test("an indicator is created, edited in place, annotated and deleted", async ()
 
 test("every type of group can be created and renamed", async () => {
   const { user, tab } = await editor();
+  await tab.open("/groups");
   const file = { "File name": "a.txt" };
   const needs = {
     Adversary: {},

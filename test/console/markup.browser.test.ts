@@ -50,7 +50,7 @@ test("values and names that a path cannot hold as they are can still be opened a
   const tab = await signedIn(server, user.owner, "editor");
   for (const value of ["..", ".", "deleted", "a/b%2Fc?d#e\\f"]) {
     const { mutex } = await user.post("/v2/indicators/mutexes", { Mutex: value });
-    await tab.open(mutex.webLink);
+    await tab.visit(mutex.webLink);
     await tab.heading(value);
     await tab.field("Add a tag").fill(value);
     await tab.page.keyboard.press("Enter");

@@ -7,7 +7,13 @@ import { afterFile } from "./after-file.ts";
 import { findChromium } from "./chromium.ts";
 import { range, unique } from "./helpers.ts";
 
+/** The first two would draw an address bar's menu for every tab. The rest repeat Playwright's, which this list replaces. */
+const UNWANTED_FEATURES =
+  `WebUIOmniboxPopup WebUIOmniboxAimPopup AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync LensOverlay
+  MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch`.split(/\s+/);
+
 const FLAGS = [
+  `--disable-features=${UNWANTED_FEATURES}`,
   "--disable-gpu",
   "--disable-quic",
   "--disable-background-networking",
@@ -86,6 +92,7 @@ export class Tab {
 
   /** As `open`, without loading the console again. */
   async visit(address) {
+    if (this.page.url() === "about:blank") return this.open(address);
     await this.page.evaluate((to) => {
       history.pushState({}, "", to);
       dispatchEvent(new PopStateEvent("popstate"));
@@ -152,11 +159,11 @@ export async function signIn(tab, { userName, password }) {
   await tab.button(`Account: ${userName}`).waitFor();
 }
 
-/** A tab in which a new console user of the organization is signed in. `fields` are those of a new user. */
+/** An empty tab in which a new console user of the organization is signed in. `fields` are those of a new user. */
 export async function signedIn(server, organization, role, fields = {}, options = {}) {
   const user = await server.user(organization, role, { userName: unique("analyst-"), kind: "console", ...fields });
   const tab = Object.assign(await openTab(server, options), { user });
-  await tab.page.goto("/labels");
-  await signIn(tab, user);
+  const data = { userName: user.userName, password: user.password };
+  await tab.page.request.post("/console/session", { data, failOnStatusCode: true });
   return tab;
 }

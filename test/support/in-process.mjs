@@ -9,7 +9,14 @@ let [queue, runs] = [Promise.resolve(), 0];
 async function runAlone(command, args, env) {
   const [stdout, stderr] = [new PassThrough(), new PassThrough()];
   const printed = Promise.all([text(stdout), text(stderr)]);
-  const standIns = { stdout, stderr, env, argv: [process.execPath, command, ...args] };
+  let exited = null;
+  // Commander exits after --help or a mistake in the flags. Nothing that is printed after that counts.
+  function exit(code) {
+    exited ??= { code };
+    Object.defineProperty(process, "stderr", { value: new PassThrough() });
+    throw new Error("The command has exited.");
+  }
+  const standIns = { stdout, stderr, env, exit, argv: [process.execPath, command, ...args] };
   const originals = Object.keys(standIns).map((name) => [name, Object.getOwnPropertyDescriptor(process, name)]);
   for (const [name, value] of Object.entries(standIns)) Object.defineProperty(process, name, { value });
   try {
@@ -20,7 +27,7 @@ async function runAlone(command, args, env) {
     stdout.end();
     stderr.end();
   }
-  const code = process.exitCode ?? 0;
+  const code = exited?.code ?? process.exitCode ?? 0;
   process.exitCode = undefined;
   const [out, err] = await printed;
   return { code, stdout: out, stderr: err };

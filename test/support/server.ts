@@ -121,7 +121,7 @@ export class Server {
     });
   }
 
-  /** As `run`, but in the test's own process, which is far quicker. Not for `--help` or a mistake in the flags. */
+  /** As `run`, but in the test's own process, which is far quicker. It has no standard input. */
   runHere(...args) {
     return runInProcess(command, [...args, "--data", this.data].map(String), this.#environment);
   }

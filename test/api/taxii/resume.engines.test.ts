@@ -1,7 +1,8 @@
 // Readers that resume from what they were last given, while writers run. On PostgreSQL they use two nodes.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { range, record } from "../../support/helpers.ts";
+import { isFullRun } from "../../support/full-run.ts";
+import { range, record, sleep } from "../../support/helpers.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 import { hoursAgo, TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
@@ -18,7 +19,7 @@ async function whileWriting(writers, readers) {
     writing = false;
   });
   const follow = async (read) => {
-    while (writing) await read();
+    while (writing) await read().then(() => sleep(20));
     await read();
   };
   await Promise.all([done, ...readers.map(follow)]);
@@ -120,5 +121,5 @@ async function checkReadersKeepUp(scripts, limit) {
 test("whatever writers do at once, each reader gets every last change, and none twice", async () => {
   const scripts = fc.array(fc.array(step, { minLength: 15, maxLength: 25 }), { minLength: 3, maxLength: 5 });
   const property = fc.asyncProperty(scripts, fc.constantFrom(3, 20, 1000), checkReadersKeepUp);
-  await fc.assert(property, { seed: 2026, numRuns: 5, endOnFailure: true });
+  await fc.assert(property, { seed: 2026, numRuns: isFullRun ? 5 : 2, endOnFailure: true });
 });

@@ -2,6 +2,7 @@
 import { stringify } from "node:querystring";
 import { expect, test } from "vitest";
 import { startFeedHost } from "../../support/feed-host.ts";
+import { isFullRun } from "../../support/full-run.ts";
 import { enc } from "../../support/helpers.ts";
 import { plant, plantInstance } from "../../support/plant.ts";
 import { startServer } from "../../support/server.ts";
@@ -42,7 +43,9 @@ const worthSending = (schema, inputs) =>
 async function faultsOf(calls) {
   const faults = [];
   expect(calls.length).toBeGreaterThan(100);
-  await inParallel(calls, async ([method, target, body]) => {
+  // A quick run sends every seventh call. FULL_TESTS sends them all.
+  const sample = calls.filter((_, index) => isFullRun || index % 7 === 0);
+  await inParallel(sample, async ([method, target, body]) => {
     const { status, headers, text } = await admin.call(method, target, body);
     if (status < 500 && (status < 400 || JSON.parse(text).message)) return;
     const cause = server.log.split("\n").find((line) => line.includes(`"${headers["x-request-id"]}"`));

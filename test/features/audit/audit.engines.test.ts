@@ -29,7 +29,7 @@ test("an owner's administrator reads who changed what, newest first, and nobody 
   expect(await trail(admin, "?since=2001-01-01&resultLimit=2&resultStart=2")).toHaveLength(1);
   await editor.refused(401, "GET", "/v2/audit");
   await (await server.org()).refused(403, "GET", `/v2/audit?owner=${enc(admin.owner)}`);
-  expect((await server.run("audit", "--owner", admin.owner, "--since", "1h")).stdout).toMatch(
+  expect((await server.runHere("audit", "--owner", admin.owner, "--since", "1h")).stdout).toMatch(
     /phishing +Host bad.example/,
   );
 });

@@ -240,7 +240,7 @@ test("an address works until it is rotated or removed, and reaches no log or aud
   expect(await list("set", "DNS", "--no-tag", "--format", "hosts")).toMatchObject({ url: first.url, tags: [] });
   expect((await server.fetch(first.url)).text).toBe("0.0.0.0 bad-host.com\n");
   expect(await server.fetch(first.url, { method: "HEAD" })).toMatchObject({ status: 200, text: "" });
-  const { stdout } = await server.run("explain", "dns", "bad-host[.]com", "--owner", analyst.owner);
+  const { stdout } = await server.runHere("explain", "dns", "bad-host[.]com", "--owner", analyst.owner);
   expect(stdout).toMatch(/^bad-host\.com is on the list dns\./);
 
   const second = await list("rotate", "dns");

@@ -9,7 +9,14 @@ const hosts = (count) => range(count).map((index) => `h${index}.bad-host.com`);
 
 test("the bundled sample imports with its details, and the command says how to take it back", async () => {
   const analyst = await server.org();
-  const { stdout } = await server.run("import", "examples/indicators.csv", "--owner", analyst.owner, "--tag", "a,b");
+  const { stdout } = await server.runHere(
+    "import",
+    "examples/indicators.csv",
+    "--owner",
+    analyst.owner,
+    "--tag",
+    "a,b",
+  );
 
   expect(stdout).toMatch(/Read 5 Address, 1 CIDR, .* as csv\.\nCreated 10 .*threatkeep undo \d+/s);
   const { address } = await analyst.get("/v2/indicators/addresses/203.0.113.7?includeTags=true");
@@ -74,7 +81,7 @@ test.for([
   ["a.example\n", ["--confidence", "101"], /confidence must be/],
   ["a.example\n", ["--format", "pdf"], /format must be one of/],
 ])("the command fails in one line that names the cause (%#)", async ([content, flags, cause]) => {
-  const { code, stderr } = await server.run("import", tempFile("a.txt", content), ...flags);
+  const { code, stderr } = await server.runHere("import", tempFile("a.txt", content), ...flags);
   expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringMatching(cause)]]);
 });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isFullRun } from "../../support/full-run.ts";
 import { pluck, range } from "../../support/helpers.ts";
 import { sharedServer } from "../../support/server.ts";
 
@@ -110,7 +111,11 @@ test("after any imports are undone in any order, the owner is as if only the oth
     for (const index of undone) await undo(analyst, ids[index]);
     expect(await stateOf(analyst)).toEqual(await stateOf(twin));
   };
-  await fc.assert(fc.asyncProperty(story, isAsIfNeverImported), { seed: 7, numRuns: 20, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(story, isAsIfNeverImported), {
+    seed: 7,
+    numRuns: isFullRun ? 20 : 8,
+    endOnFailure: true,
+  });
 });
 
 test("an import's id tells its owner to whoever may undo it, and to nobody else", async () => {

@@ -141,12 +141,12 @@ test("an unreadable value fails nothing, and too many values are refused", async
 test("the command takes values, or a file as Notepad saves it", async () => {
   const analyst = await server.org();
   await analyst.host("from-cli.com");
-  const { stdout } = await server.run("lookup", "www.from-cli.com", "10.1.2.3", "--owner", analyst.owner);
+  const { stdout } = await server.runHere("lookup", "www.from-cli.com", "10.1.2.3", "--owner", analyst.owner);
   expect(stdout).toMatch(/www\.from-cli\.com +from-cli\.com +Host +parentDomain/);
   expect(stdout).toMatch(/10\.1\.2\.3 +none +Address +Private ranges/);
 
   const lines = ["\ufeff# today", "from-cli[.]com", "", ...range(10_000).map((index) => `n${index}.org`)];
   const lookups = await server.cli("lookup", "--file", tempFile("a.txt", Buffer.from(lines.join("\r\n"), "utf16le")));
   expect([lookups.length, lookups.flatMap(brief)]).toEqual([10_001, ["exact from-cli.com"]]);
-  expect((await server.run("lookup")).stderr).toMatch(/Give the values/);
+  expect((await server.runHere("lookup")).stderr).toMatch(/Give the values/);
 });
