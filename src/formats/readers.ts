@@ -15,7 +15,7 @@ import { json } from "./json/json.ts";
 import { list } from "./list/list.ts";
 import { mispWarningList } from "./misp/misp-warning-list.ts";
 import { misp } from "./misp/read-misp.ts";
-import { openIoc } from "./openioc/openioc.ts";
+import { openIoc } from "./openioc/read-openioc.ts";
 import { PLAIN_TEXT_FORMATS } from "./plain-text.ts";
 import { withoutWrapping } from "./reading/comments.ts";
 import { type Batch, Findings } from "./reading/findings.ts";

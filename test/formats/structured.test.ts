@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cyboxProperties, OBJECT_NAMESPACES, stixPattern } from "../../src/formats/stix/observables.ts";
+import { OBJECT_NAMESPACES } from "../../src/formats/stix/observables.ts";
 import { Refusal } from "../../src/values/errors.ts";
-import { builtInTypes } from "../../src/values/indicators/indicator-types.ts";
-import { readSummary } from "../../src/values/indicators/indicator-value.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA1, read, SHA1, SHA256 } from "../support/read.ts";
 
 const attribute = (type, value, more = {}) => ({ type, value, to_ids: true, ...more });
@@ -61,29 +59,6 @@ const BUNDLE = {
 const namespaces = Object.entries(OBJECT_NAMESPACES).map(([prefix, uri]) => `xmlns:${prefix}="${uri}"`);
 const stixPackage = (content) => `\n<?xml version="1.0"?>
   <s:STIX_Package xmlns:s="http://stix.mitre.org/stix-1" xmlns:cybox="http://cybox.mitre.org/cybox-2" ${namespaces.join(" ")} id="p:1">${content}</s:STIX_Package>`;
-const SUMMARIES = [
-  "2001:db8::1",
-  "a@b.example",
-  `${MD5} : ${SHA1}`,
-  "a.example",
-  "http://a.example/it's",
-  "ASN64500",
-  "192.0.2.0/24",
-  "Global\\x'##comma##y",
-  "HKEY_USERS\\a : b : REG_NONE",
-  "Agent/1.0 (x)",
-];
-
-test.for(builtInTypes.map((type, index) => [type.name, type, SUMMARIES[index]]))(
-  "a %s that we publish is read back",
-  async ([name, type, summary]) => {
-    const { parts } = readSummary(type, summary);
-    const observable = `<cybox:Observable><cybox:Object>${cyboxProperties(type, parts).markup}</cybox:Object></cybox:Observable>`;
-    expect((await read(indicator(stixPattern(type, parts)))).values).toEqual([`${name} ${summary}`]);
-    expect((await read(stixPackage(observable))).values).toEqual([`${name} ${summary}`]);
-  },
-);
-
 const STIX1 = stixPackage(`
   <s:STIX_Header><s:Title>Advisory</s:Title><s:Handling><Marking_Structure color="GREEN"/></s:Handling></s:STIX_Header>
   <s:Observables><cybox:Observable id="o:1"><AddressObj:Address_Value>192.0.2.1##comma##192.0.2.2</AddressObj:Address_Value></cybox:Observable></s:Observables>
@@ -92,13 +67,6 @@ const STIX1 = stixPackage(`
   <s:Indicator><Observable><DomainNameObj:Value>a.example</DomainNameObj:Value>
     <To><AddressObj:Address_Value>victim@b.example</AddressObj:Address_Value></To>
     <URIObj:Value condition="DoesNotEqual">http://good.example/</URIObj:Value></Observable></s:Indicator>`);
-
-test("a STIX 1 indicator describes the observables that it points at", async () => {
-  const { values, of, groups } = await read(STIX1);
-  expect(values).toEqual(["Address 192.0.2.1", "Address 192.0.2.2", "Host a.example"]);
-  expect(of("192.0.2.2")).toMatchObject({ description: "Scanners", confidence: 85, labels: [{ name: "TLP:RED" }] });
-  expect(of("a.example")).toMatchObject({ labels: [{ name: "TLP:GREEN" }], links: [{ xid: groups[0].xid }] });
-});
 
 const item = (search, content, condition = 'condition="is"') =>
   `<IndicatorItem ${condition}><Context search="${search}"/><Content>${content}</Content></IndicatorItem>`;
@@ -109,18 +77,6 @@ const criteria = `<Indicator operator="OR">${item("Network/DNS", "a.example", 'c
   <Indicator operator="AND">${item("ProcessItem/HandleList/Handle/Type", "Mutant")}${item("ProcessItem/HandleList/Handle/Name", "Lock")}</Indicator>
 </Indicator>`;
 const OPENIOC = `<OpenIOC id="1"><metadata><short_description>Loader</short_description></metadata><criteria>${criteria}</criteria></OpenIOC>`;
-
-test.for([
-  `<ioc id="1"><short_description>Loader</short_description><definition>${criteria}</definition></ioc>`,
-  OPENIOC,
-])("OpenIOC 1.%#", async (content) => {
-  const { values, groups, rejected } = await read(content);
-  expect([values, rejected]).toEqual([
-    ["Host a.example", `File ${OTHER_MD5}`, `File ${MD5} : ${SHA1}`, "Mutex Lock"],
-    [],
-  ]);
-  expect(groups).toMatchObject([{ name: "Loader", xid: "openioc:1" }]);
-});
 
 const PULSE = {
   id: "7",

@@ -20,6 +20,8 @@ export async function read(content, options = {}) {
   );
   const drafts = entries.map(({ draft }) => draft);
   const indicators = drafts.filter(({ kind }) => kind === "indicator");
+  const withVerdict = (verdict) =>
+    indicators.filter((draft) => draft.verdict === verdict).map(({ value }) => value.summary);
   return {
     format: file.format,
     encoding: file.encoding,
@@ -27,6 +29,8 @@ export async function read(content, options = {}) {
     entries,
     rejected,
     notes: notes.map(({ text, examples }) => `${text} ${examples.join(" ")}`).join("\n"),
+    malicious: withVerdict(undefined),
+    context: withVerdict("context"),
     retracted: drafts.filter(({ kind }) => kind === "retraction").map(({ origin }) => origin),
     groups: drafts.filter(({ kind }) => kind === "group"),
     values: indicators.map(({ type, value }) => `${type.name} ${value.summary}`),

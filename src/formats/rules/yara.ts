@@ -1,32 +1,23 @@
 // YARA rules. The file becomes one Signature, and the sample hashes in its `meta` sections Files.
 
-import { oneLine, readHead, storable } from "../../io/text.ts";
-import { Refusal } from "../../values/errors.ts";
 import { File } from "../../values/indicators/indicator-types.ts";
 import { type Recognised, recognise } from "../../values/indicators/recognise.ts";
 import { DetailReader } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
-import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
+import { type ImportFormat, stepThrough } from "../reading/format.ts";
+import { markingIn } from "../reading/typed/markings.ts";
+import { timeOf } from "../reading/typed/versions.ts";
+import { addSignature } from "./signature.ts";
 
-/** A Signature holds no more. */
-const MAX_LENGTH = 10_000_000;
-const RULE = /^[ \t]*(?:(?:private|global)[ \t]+)*rule[ \t]+(\w+)[ \t]*(?::([\w \t]*))?(?:\{|\/\/|$)/m;
+const RULE = /^[ \t]*(?:(?:private|global)[ \t]+)*rule[ \t]+(\w+)[ \t]*(?::([\w \t]*))?(?:\{|\/[/*]|$)/m;
 const FIELD = /\b(\w+)\s*=\s*"((?:[^"\\]|\\.)*)"|\b(meta|strings|condition)\s*:|\/\/.*/g;
 
-/** Other keys hold look-alikes, such as the hash of the rule itself. */
+/** Other keys hold look-alikes: the hash of the rule itself, of a commit, or of a file that the rule must not match. */
 const namesSample = (key: string) =>
   /hash|md5|sha|sample|^file$|^ref(erence)?\d*$/.test(key) &&
-  !/imp|rule|logic|rich|fuzzy|cert|yara|ja3|malpedia/.test(key);
-
-export async function addSignature(file: ImportFile, found: Findings, fileType: string, firstRule: string) {
-  const text = await readHead(file.text(), MAX_LENGTH + 1);
-  if (text.length > MAX_LENGTH) {
-    throw new Refusal("tooLarge", `The rules are longer than a Signature's limit of ${MAX_LENGTH} characters.`);
-  }
-  const name = oneLine(file.options.fileName ?? "", 200) || oneLine(firstRule, 200) || fileType;
-  const fields = { fileName: name, fileType, fileText: storable(text) };
-  return found.addGroup(1, { type: "Signature", id: `${fileType.toLowerCase()}:${name}:${firstRule}`, name, fields });
-}
+  !/imp|rule|logic|rich|fuzzy|cert|yara|ja3|malpedia|commit|git|section|authenti|false|(^|_)fps?(_|\d|$)|good|benign|clean|legit/.test(
+    key,
+  );
 
 interface Rule {
   reader: DetailReader;
@@ -47,25 +38,36 @@ function addSamples(found: Findings, { samples, reader }: Rule) {
   for (const { line, hashes } of files.values()) found.add(line, hashes, reader.details);
 }
 
-function readField({ reader, samples }: Rule, line: number, key: string, value: string) {
+function readField(found: Findings, { reader, samples }: Rule, line: number, key: string, value: string) {
   if (/^desc(ription)?$/.test(key)) reader.set("description", value.replace(/\\(["\\])/g, "$1"));
-  if (/^(\w+_)?tlp$/.test(key) || /^tlp:\w+/i.test(value)) reader.set("labels", value);
-  if (!namesSample(key)) return;
-  for (const word of value.split(/[\s,;]+/)) {
-    const file = recognise(word);
-    if (file?.type === File) samples.push({ line, key, file });
+  reader.set("labels", markingIn(value)?.name ?? (/^(\w+_)?tlp$/.test(key) ? value : undefined));
+  if (/^(date|created|creation_date|first_imported)$/.test(key)) {
+    reader.details.firstSeen ??= timeOf(value);
+    reader.details.lastSeen = reader.details.firstSeen;
   }
+  for (const word of value.split(/[\s,;]+/)) {
+    const file = word.length >= 32 ? recognise(word) : undefined;
+    if (file?.type !== File) continue;
+    if (namesSample(key)) samples.push({ line, key, file });
+    else found.note("Skipped hashes in fields that do not name a sample.", `${key} ${word}`);
+  }
+}
+
+/** The name of the rule that a file starts with, if only comments and imports stand before it. */
+function firstRuleOf(head: string): { name?: string; heading: string } {
+  const trivia = /\s+|\/\*[\s\S]*?\*\/|\/\/.*|(?:import|include)\s*"[^"\n]*"/y;
+  let start = 0;
+  while (trivia.test(head)) start = trivia.lastIndex;
+  const rule = RULE.exec(head.slice(start));
+  return { name: rule?.index === 0 ? rule[1] : undefined, heading: head.slice(0, start) };
 }
 
 export const yara: ImportFormat = {
   name: "yara",
-  matches({ head }) {
-    const start = head.search(RULE);
-    const before = head.slice(0, Math.max(0, start)).replace(/\/\*[\s\S]*?(\*\/|$)|\/\/.*|^(import|include)\s.*/gm, "");
-    return start >= 0 && !before.trim() && /\b(condition|strings|meta)\s*:/.test(head);
-  },
+  matches: ({ head }) => firstRuleOf(head).name !== undefined && /\b(condition|strings|meta)\s*:/.test(head),
   async *read(file, found) {
-    const links = [await addSignature(file, found, "YARA", RULE.exec(file.head)?.[1] ?? "")];
+    const first = firstRuleOf(file.head);
+    const [links, heading] = [[await addSignature(file, found, "YARA", first.name ?? "")], markingIn(first.heading)];
     let rule: Rule | undefined;
     let inComment = false;
     yield* stepThrough(file.lines(), ({ number, text }) => {
@@ -75,13 +77,16 @@ export const yara: ImportFormat = {
       const [, name, tags] = RULE.exec(text) ?? [];
       if (name) {
         if (rule) addSamples(found, rule);
-        const reader = new DetailReader(found, { links }).set("description", `Matches the YARA rule ${name}.`);
+        const reader = new DetailReader(found, { links, labels: heading && [heading] }).set(
+          "description",
+          `Matches the YARA rule ${name}.`,
+        );
         rule = { reader: reader.addTags(tags?.split(/\s+/)), samples: [] };
       }
       if (!rule || (!rule.inMeta && !text.includes("meta"))) return;
       for (const [, key, value = "", section] of text.slice(0, 10_000).matchAll(FIELD)) {
         if (section) rule.inMeta = section === "meta";
-        else if (key && rule.inMeta) readField(rule, number, key.toLowerCase(), value);
+        else if (key && rule.inMeta) readField(found, rule, number, key.toLowerCase(), value);
       }
     });
     if (rule) addSamples(found, rule);

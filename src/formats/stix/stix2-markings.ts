@@ -55,7 +55,7 @@ export class Markings {
     const [id, meaning] = [textOf(marking.id).toLowerCase(), meaningOf(marking)];
     const known = this.#meanings.get(id);
     const isUnreadable = known?.label ? false : meaning.isUnreadable || known?.isUnreadable;
-    this.#meanings.set(id, { tag: meaning.tag, label: strictest(known?.label, meaning.label), isUnreadable });
+    this.#meanings.set(id, { tag: meaning.tag, label: strictest(meaning.label, known?.label), isUnreadable });
   }
 
   /** An object's own marking, and its other labels as tags. A marking on one of its fields marks all of it. */

@@ -161,9 +161,15 @@ export interface PatternRules {
   andOnlyLists: boolean;
 }
 
+/** Some writers leave out the first bracket, or both. Nothing else can be meant. */
+function withBrackets(pattern: string): string {
+  if (!/^\s*[\w-]+:/.test(pattern)) return pattern;
+  return `[${pattern}${pattern.trimEnd().endsWith("]") ? "" : "]"}`;
+}
+
 /** Refuses a pattern that is not valid: nothing says what the rest of it would have meant. */
 export function parsePattern(pattern: string, { summarise, andOnlyLists }: PatternRules): Expression {
-  const [tokens, outer]: [Tokens, Group[]] = [new Tokens(pattern), []];
+  const [tokens, outer]: [Tokens, Group[]] = [new Tokens(withBrackets(pattern)), []];
   let group = new Group("", false, andOnlyLists);
   for (;;) {
     const closer = tokens.skip("(") ? ")" : !group.isInObservation && tokens.skip("[") ? "]" : undefined;

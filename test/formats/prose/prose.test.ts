@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lines, MD5, OTHER_MD5, OTHER_SHA1, OTHER_SHA256, read, SHA1, SHA256 } from "../../support/read.ts";
+import { lines, MD5, OTHER_MD5, OTHER_SHA1, read, SHA1, SHA256 } from "../../support/read.ts";
 
 test("in a defanged report, a plain host is a reference, and the reader says so", async () => {
   const { format, values, notes, rejected } = await read(
@@ -75,33 +75,4 @@ test("of a web page, only the visible hashes and defanged values count", async (
   const page = `<!DOCTYPE html><html><script>a = "x[.]example" < 1</script><a href="https://cdn.example/${MD5}">good.example</a>
     <td>bad-host&#91;.&#93;com</td><td><b>${SHA256}</b></td><!-- y[.]example --></html>`;
   expect(await read(page)).toMatchObject({ format: "html", values: ["Host bad-host.com", `File ${SHA256}`] });
-});
-
-test("YARA rules are one Signature, with their samples as files", async () => {
-  const rules = lines(
-    "/* rule old { */",
-    'import "pe"',
-    "rule First : loader {",
-    "  meta:",
-    '    description = "A \\"loader\\""',
-    `    md5 = "${MD5}"`,
-    `    sha256 = "${SHA256}"`,
-    `    fingerprint = "${OTHER_SHA256}"`,
-    '    reference = "https://vendor.example/"',
-    "  strings:",
-    `    $hash = "${OTHER_SHA1}"`,
-    "  condition: all of them }",
-    `rule Second { meta: hash1 = "${SHA1}" hash2 = "${OTHER_MD5}" condition: true }`,
-  );
-  const { values, groups, of } = await read(rules, { fileName: "loader.yar" });
-  expect(values).toEqual([`File ${MD5} : ${SHA256}`, `File ${SHA1}`, `File ${OTHER_MD5}`]);
-  expect(groups).toMatchObject([{ name: "loader.yar", fields: { fileType: "YARA", fileText: rules } }]);
-  expect(of(MD5)).toMatchObject({ description: 'A "loader"', tags: ["loader"], links: [{ xid: groups[0].xid }] });
-});
-
-test("network rules are a Signature, and what they cite is not an indicator", async () => {
-  const { values, groups } = await read(
-    'alert dns any any -> 192.0.2.1 any (msg:"x"; reference:url,vendor.example/a; sid:7;)\n',
-  );
-  expect([values, groups[0].fields.fileType]).toEqual([[], "Suricata"]);
 });

@@ -179,6 +179,7 @@ describe("patterns", () => {
       [`${MD5} : ${SHA1}`, `${OTHER_MD5} : ${OTHER_SHA1}`],
       [],
     ],
+    [`${md5}]`, [MD5], []],
     [`[${A} OR url:value LIKE 'http://%']`, ["a.example"], []],
     [
       "[url:value NOT = 'http://a.example/' OR NOT url:value = 'http://b.example/' OR domain-name:value != 'a.example']",
@@ -197,10 +198,7 @@ describe("patterns", () => {
     [`([${A}] OR [${B}]) REPEATS 5 TIMES`, [], ["a.example", "b.example"]],
     [`[${A}] START t'2022-01-01T00:00:00Z' STOP t'2022-02-01T00:00:00Z'`, [], ["a.example"]],
   ])("%s", async ([pattern, blocked, context]) => {
-    const { entries, rejected } = await read(indicator(pattern));
-    const withVerdict = (verdict) =>
-      entries.filter(({ draft }) => draft.verdict === verdict).map(({ draft }) => draft.value.summary);
-    expect([withVerdict(undefined), withVerdict("context"), rejected]).toEqual([blocked, context, []]);
+    expect(await read(indicator(pattern))).toMatchObject({ malicious: blocked, context, rejected: [] });
   });
 
   test("a port is kept, and so is the pattern of a narrowed value", async () => {
