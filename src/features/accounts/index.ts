@@ -1,7 +1,6 @@
 export { install } from "./install.ts";
 export { ownerAdminRoutes } from "./owner-routes.ts";
 export { administratorKey, auditRestore, recoverKey } from "./recovery.ts";
-export { User } from "./schema.ts";
 export {
   endSession,
   issueFirstLink,

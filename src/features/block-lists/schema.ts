@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CLEARANCES } from "../../values/access.ts";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
-import { Source } from "../imports/index.ts";
+import * as imports from "../imports/schema.ts";
 
 export const BlockList = entity(
   "BlockList",
@@ -32,7 +32,7 @@ export const Explanation = entity(
       ...all(string, "list", "value"),
       listed: boolean,
       reasons: z.array(shape(all(string, "code", "text"))),
-      sources: z.array(Source.schema),
+      sources: z.array(imports.Source.schema),
     },
     { id: int, type: string },
   ),

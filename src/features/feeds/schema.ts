@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
-import { importSettings, intakeJob } from "../imports/index.ts";
+import * as imports from "../imports/schema.ts";
 
 export const FeedRun = entity(
   "FeedRun",
   "run",
-  shape({ ...intakeJob.shape, withdrawn: int, ...all(boolean, "notModified", "force", "scheduled") }),
+  shape({ ...imports.intakeJob.shape, withdrawn: int, ...all(boolean, "notModified", "force", "scheduled") }),
 );
 export type FeedRun = TypeOf<typeof FeedRun>;
 
@@ -24,7 +24,7 @@ export const Feed = entity(
       failures: int,
     },
     {
-      ...importSettings,
+      ...imports.importSettings,
       ...all(dateTime, "lastSuccess", "nextRun"),
       headerNames: strings,
       indicatorCount: int,

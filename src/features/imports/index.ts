@@ -10,7 +10,6 @@ export {
 } from "./imports.ts";
 export { emptyReport, type ImportOptions, type ImportReport, importFields, totalOf } from "./options.ts";
 export { importRoutes } from "./routes.ts";
-export { importSettings, intakeJob, rejection, Source } from "./schema.ts";
 export { nothingFound, openFile, recordSurvey, surveyFile } from "./survey.ts";
 export { undoJob } from "./undo-job.ts";
 export { claimView, jobView, optionsView } from "./views.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, type TypeOf } from "../../values/entities.ts";
-import { rejection } from "../imports/index.ts";
+import * as imports from "../imports/schema.ts";
 
 export const WarningList = entity(
   "WarningList",
@@ -11,7 +11,7 @@ export const WarningList = entity(
     builtIn: boolean,
     ...all(dateTime, "dateAdded", "lastModified"),
   }),
-  { replaced: boolean, rejected: z.array(rejection), rejectedCount: int },
+  { replaced: boolean, rejected: z.array(imports.rejection), rejectedCount: int },
 );
 export type WarningList = TypeOf<typeof WarningList>;
 

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
+import { LRUCache } from "lru-cache";
 import { Reader, type Response } from "maxmind";
 import { invalid } from "../../values/errors.ts";
 import { formatBlock, toBlock, widen } from "../../values/indicators/network.ts";
@@ -43,20 +44,12 @@ const SAMPLED_NETWORKS = 2000;
 export class GeoDatabase {
   readonly digest: string;
   readonly #reader: Reader<Response>;
-  readonly #decoded = new Map<string | number, unknown>();
   readonly #values = new WeakMap<object, Partial<Record<GeoField, GeoValue[]>>>();
   readonly fields: ReadonlySet<GeoField>;
 
   constructor(bytes: Buffer) {
     this.digest = createHash("sha256").update(bytes).digest("base64");
-    const decoded = this.#decoded;
-    const cache = {
-      get: (offset: string | number) => decoded.get(offset),
-      set(offset: string | number, record: unknown) {
-        if (decoded.size >= 20_000) decoded.clear();
-        decoded.set(offset, record);
-      },
-    };
+    const cache = new LRUCache<string | number, object>({ max: 20_000 });
     this.#reader = new Reader(bytes, { cache });
     const records = [...new Set([...this.#firstRecords("0.0.0.0"), ...this.#firstRecords("2000::")])];
     this.fields = new Set(GEO_FIELDS.filter((field) => records.some((record) => valuesIn(record, field).length > 0)));

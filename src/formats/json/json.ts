@@ -1,4 +1,5 @@
 // Any other JSON, or JSON Lines: records are read like the rows of a table, by the names of their fields.
+import { LRUCache } from "lru-cache";
 import { type JsonPath, type JsonPiece, splitJson } from "../../io/json-stream.ts";
 import { recogniseUnannounced } from "../../values/indicators/recognise.ts";
 import { withContext } from "../reading/context.ts";
@@ -16,7 +17,7 @@ const WRAPPER = /^(data|results?|response|feed|indicators|iocs|items|objects|rec
 const REPORT_LIST = /^(indicators|iocs|observables)$/i;
 
 class RecordReader {
-  readonly #layouts = new Map<string, Layout>();
+  readonly #layouts = new LRUCache<string, Layout>({ max: 200 });
   #hasNamedValues = false;
 
   constructor(private readonly found: Findings) {}
@@ -79,7 +80,6 @@ class RecordReader {
     if (!layout) {
       layout = findLayout(names, [], this.found.options);
       noteUnreadColumns(this.found, layout);
-      if (this.#layouts.size > 200) this.#layouts.clear();
       this.#layouts.set(key, layout);
     }
     return layout;

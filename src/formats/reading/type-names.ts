@@ -1,4 +1,5 @@
 // What other tools call the kinds of value.
+import { LRUCache } from "lru-cache";
 import {
   Address,
   Asn,
@@ -70,15 +71,15 @@ const CLAIMS: [RegExp, NamedType | undefined][] = [
   [anyWord("command|process|service|task|pipe|pdb|software|phone|string|password|extension|datetime"), OTHER],
 ];
 
-const claims = new Map<string, NamedType | undefined>();
+const claims = new LRUCache<string, NamedType | false>({ max: 2000 });
 
 /** What a type's name says of its values, or nothing if the name is unknown. */
 export function claimOf(name: string): NamedType | undefined {
-  if (claims.has(name)) return claims.get(name);
+  const known = claims.get(name);
+  if (known !== undefined) return known || undefined;
   if (name.length > 50) return undefined;
   const plain = plainName(name);
   const claim = CLAIMS.find(([pattern]) => pattern.test(plain))?.[1];
-  if (claims.size > 2000) claims.clear();
-  claims.set(name, claim);
+  claims.set(name, claim ?? false);
   return claim;
 }

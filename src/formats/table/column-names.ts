@@ -1,4 +1,5 @@
 // What the name of a column, or of a JSON field, says about its content.
+import { LRUCache } from "lru-cache";
 import { Host, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
 import type { DetailField } from "../reading/details.ts";
 import { claimOf, OTHER, plainName } from "../reading/type-names.ts";
@@ -112,13 +113,12 @@ function findNestedRole(path: string[]): ColumnRole | undefined {
     : own;
 }
 
-const roles = new Map<string, ColumnRole | undefined>();
+const roles = new LRUCache<string, ColumnRole | false>({ max: 2000 });
 
 /** The role is undefined if the name says nothing about the column. */
 export function roleOf(name: string): ColumnRole | undefined {
   const isPath = name.length <= 200 && /^[a-z_@][\w@ -]*(\.[a-z_@][\w@ -]+)+$/i.test(name);
   if (name.length > 60 && !isPath) return undefined;
-  if (roles.size > 2000) roles.clear();
-  if (!roles.has(name)) roles.set(name, isPath ? findNestedRole(name.split(".")) : findRole(name));
-  return roles.get(name);
+  if (!roles.has(name)) roles.set(name, (isPath ? findNestedRole(name.split(".")) : findRole(name)) ?? false);
+  return roles.get(name) || undefined;
 }
