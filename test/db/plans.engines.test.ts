@@ -1,5 +1,6 @@
 // The plans of the statements that the server really sends. Each planner hint in the source has a case here.
-// SQLite plans from fixed statistics, so what holds for these few rows holds at any size.
+// SQLite plans from fixed statistics, so what holds for these few rows holds at any size. A case checks the plan and
+// not the hint: with those statistics, SQLite finds some of these plans unaided.
 import { describe, expect, test } from "vitest";
 import { filters, until } from "../support/helpers.ts";
 import { startPlanningServer } from "../support/plans.ts";

@@ -55,8 +55,8 @@ for (const hidden of [red, personal]) {
   });
 }
 // An address with a known country.
-await api.post("/v2/indicators/addresses", { ip: "1.0.0.7" });
-await api.post(`/v2/indicators/addresses/1.0.0.7/${RED}`);
+await api.post("/v2/indicators/addresses", { ip: "45.33.32.156" });
+await api.post(`/v2/indicators/addresses/45.33.32.156/${RED}`);
 for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
 
 const SECRETS = [elsewhere, red, personal];
@@ -139,6 +139,8 @@ test("a PDF is compared by its text, which tells the servers apart for one who m
 });
 
 const each = (names, rest) => Object.fromEntries(names.split(" ").map((name) => [name, rest]));
+const geography = await api.get("/v2/indicators/addresses/45.33.32.156/geography");
+
 /** For each filter, an operator and a value that select some of the secrets. */
 const SELECTING = {
   ...each("name summary", "^hushed"),
@@ -151,7 +153,7 @@ const SELECTING = {
   status: "=In Progress",
   fileType: "=bin",
   weight: ">1",
-  countryCode: "=AU",
+  countryCode: `=${Object.values(geography)[0].countryCode}`,
 };
 /** These select attribute types, which are not secret, or need a geography database that the product does not ship. */
 const WITHOUT_SECRETS = {
