@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../core/access/index.ts";
 import type { Store, TableReader } from "../../core/storage/index.ts";
 import { snapshotTables } from "../../core/storage/index.ts";
+import type { Block } from "../../values/indicators/network.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
 import type { CheckedValue } from "../../values/warnings/checked-value.ts";
 import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
@@ -31,6 +32,16 @@ export class Warnings {
       if (entry) warnings.push({ list: name, entry });
     }
     return warnings;
+  }
+
+  /**
+   * For each list, all its addresses and blocks that overlap the value, in rising order. A list that warns about the
+   * value for another reason, such as a pattern, is not among them: nothing can be cut out for it.
+   */
+  overlaps(checked: CheckedValue): { list: string; blocks: Block[] }[] {
+    return this.lists
+      .map(({ name, matcher }) => ({ list: name, blocks: matcher.overlaps(checked) }))
+      .filter(({ blocks }) => blocks.length > 0);
   }
 }
 

@@ -40,15 +40,34 @@ export class BlockSet {
 
   /** Finds a block of the set that contains the given block, or lies inside it. */
   overlapping({ bits, first, last }: Block): Block | undefined {
-    const [sorted, beyond] = [this.#sorted[bits], (last + 1n) << 8n];
+    const member = this.#memberAt(bits, this.#countUpTo(bits, last) - 1);
+    return member && member.last >= first ? member : undefined;
+  }
+
+  /** Every such block, in rising order. None of them lies inside another. */
+  allOverlapping({ bits, first, last }: Block): Block[] {
+    const members: Block[] = [];
+    for (let index = this.#countUpTo(bits, last) - 1; ; index--) {
+      const member = this.#memberAt(bits, index);
+      if (!member || member.last < first) return members.reverse();
+      members.push(member);
+    }
+  }
+
+  #memberAt(bits: Block["bits"], index: number): Block | undefined {
+    const packed = index >= 0 ? this.#sorted[bits][index] : undefined;
+    return packed === undefined ? undefined : unpack(bits, packed);
+  }
+
+  /** How many blocks start at or before the address. */
+  #countUpTo(bits: Block["bits"], address: bigint): number {
+    const [sorted, beyond] = [this.#sorted[bits], (address + 1n) << 8n];
     let [low, high] = [0, sorted.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((sorted[middle] ?? beyond) < beyond) low = middle + 1;
       else high = middle;
     }
-    const packed = low > 0 ? sorted[low - 1] : undefined;
-    const member = packed === undefined ? undefined : unpack(bits, packed);
-    return member && member.last >= first ? member : undefined;
+    return low;
   }
 }

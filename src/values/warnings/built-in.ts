@@ -30,6 +30,7 @@ builder.add({ kind: "domain", entries: `${DOMAINS.join("\n")}\n` });
 const listed = builder.build();
 
 const matcher: Matcher = {
+  ...listed,
   find: (checked) =>
     checked.host && checked.isWholeHost && isBareSuffix(checked.host) ? checked.host : listed.find(checked),
 };

@@ -1,6 +1,6 @@
 // How the entries of one warning list match a value.
 import { RE2Set } from "re2js";
-import { formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
+import { type Block, formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
 import { BlockSet } from "./block-set.ts";
 import type { CheckedValue } from "./checked-value.ts";
 import { PackedSet } from "./packed-set.ts";
@@ -17,9 +17,11 @@ export type EntryKind = "block" | "domain" | "exact" | "substring" | "regex";
 export interface Matcher {
   /** The entry that matches the value, if there is one. */
   find(checked: CheckedValue): string | undefined;
+  /** All the list's addresses and blocks that overlap the value, in rising order. */
+  overlaps(checked: CheckedValue): Block[];
 }
 
-interface KindMatcher extends Matcher {
+interface KindMatcher extends Pick<Matcher, "find">, Partial<Pick<Matcher, "overlaps">> {
   /** Canonical entries, each with a line feed after it. */
   add(chunk: string): void;
   seal?(): void;
@@ -38,6 +40,7 @@ function blocks(): KindMatcher {
       const member = block && set.overlapping(block);
       return member && formatBlock(member);
     },
+    overlaps: ({ block }) => (block ? set.allOverlapping(block) : []),
   };
 }
 
@@ -141,6 +144,7 @@ export class MatcherBuilder {
         }
         return undefined;
       },
+      overlaps: (checked) => parts.flatMap((part) => part.overlaps?.(checked) ?? []),
     };
   }
 }

@@ -24,6 +24,12 @@ test("a block set finds an overlap exactly when a search of every member would",
     const found = set.overlapping(asked);
     if (overlapping.length === 0) expect(found).toBeUndefined();
     else expect(overlapping.map(formatBlock)).toContain(formatBlock(found));
+    const outermost = overlapping.filter(
+      (one) =>
+        !overlapping.some(({ prefix, first, last }) => prefix < one.prefix && first <= one.first && last >= one.last),
+    );
+    outermost.sort((a, b) => Number(a.first - b.first));
+    expect(set.allOverlapping(asked).map(formatBlock)).toEqual([...new Set(outermost.map(formatBlock))]);
   });
   fc.assert(property, { seed: 16, numRuns: 2000 });
 });
