@@ -87,7 +87,7 @@ async function revised(tx: Tx, old: BlockList, { clearance, ...changes }: ListCh
   const types = [...new Set(names.map((name) => tx.directory.types.named(name)))];
   if (types.length === 0) throw invalid("types must name at least one indicator type, such as Address.");
   if (!types.some((type) => expresses(list.format, type))) {
-    const possible = listFormats[list.format].types?.map(({ name }) => name).join(", ");
+    const possible = [...listFormats[list.format].types.keys()].map(({ name }) => name).join(", ");
     throw invalid(`The format ${list.format} can hold none of the list's types. It holds: ${possible}.`);
   }
   await filterConditions(tx, indicatorFilters(types), { filters: [list.filters] });

@@ -1,6 +1,7 @@
 // A DNS response policy zone. Its names are relative, so it loads under whatever name the resolver gives it.
 import { Address, Cidr, Host } from "../../values/indicators/indicator-types.ts";
-import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
+import { parentsOf } from "../../values/indicators/network.ts";
+import { type BlockListFormat, type ListEntry, matchedAs, type PassedName, PLAIN_TEXT } from "./format.ts";
 
 /** A resolver refuses the whole zone if one name is over 253 characters. This leaves 50 for the zone's own name. */
 const LONGEST_HOST = 200;
@@ -22,13 +23,33 @@ function obstacle({ type, summary }: ListEntry): string | undefined {
   return /\.rpz-[^.]*$/.test(summary) ? "reserves names that end in rpz-… for special rules" : undefined;
 }
 
+const [BLOCK, PASS] = [".", "rpz-passthru."];
+const rules = (name: string, itself: string, below: string) => `${name} CNAME ${itself}\n*.${name} CNAME ${below}\n`;
+
+/**
+ * In DNS, a wildcard does not reach past a name that exists in the zone. So the names between a passed one and its
+ * listed parent are blocked again by rules of their own. A name gets one action only, as BIND refuses a zone with two.
+ */
+function passThrough(passed: readonly PassedName[]): string {
+  const withSubdomains = new Set(passed.filter(({ subdomains }) => subdomains).map(({ name }) => name));
+  const lines = new Map<string, string>();
+  for (const { name, listedParent } of passed) {
+    const between = parentsOf(name).filter((parent) => parent.length > listedParent.length);
+    if (between.some((parent) => withSubdomains.has(parent))) continue;
+    for (const parent of between) if (!lines.has(parent)) lines.set(parent, rules(parent, BLOCK, BLOCK));
+    lines.set(name, rules(name, PASS, withSubdomains.has(name) ? PASS : BLOCK));
+  }
+  return [...lines.values()].join("");
+}
+
 export const rpz: BlockListFormat = {
   title: "DNS zone (RPZ)",
   mediaType: PLAIN_TEXT,
-  types: [Host, Address, Cidr],
+  types: matchedAs({ domain: [Host], exact: [Address], block: [Cidr] }),
+  passThrough: { canPassNameAlone: true, longestName: LONGEST_HOST, write: passThrough },
   obstacle,
   header: ({ serial }) =>
     `$TTL 300\n@ IN SOA localhost. hostmaster.localhost. ${serial % 2 ** 32} 3600 600 604800 300\n@ IN NS localhost.\n`,
   write: ({ type, summary }) =>
-    type === Host ? `${summary} CNAME .\n*.${summary} CNAME .\n` : `${reversed(summary)}.rpz-ip CNAME .\n`,
+    type === Host ? rules(summary, BLOCK, BLOCK) : `${reversed(summary)}.rpz-ip CNAME ${BLOCK}\n`,
 };

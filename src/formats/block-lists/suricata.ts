@@ -1,6 +1,6 @@
 // Suricata rules. Whatever a user typed is written as hexadecimal bytes, unless it is plainly harmless.
 import { Address, Cidr, Host, Url, UserAgent } from "../../values/indicators/indicator-types.ts";
-import { type BlockListFormat, type ListEntry, PLAIN_TEXT } from "./format.ts";
+import { type BlockListFormat, type ListEntry, matchedAs, PLAIN_TEXT, webUrl } from "./format.ts";
 
 /** Far above the ranges that public rule sets use. An indicator keeps its four ids for life. */
 const [FIRST_SID, SIDS_EACH, INDICATORS_NUMBERED] = [1_000_000_000, 4, 800_000_000];
@@ -42,7 +42,7 @@ function rulesFor({ type, summary }: ListEntry): { traffic: string; options?: st
 function obstacle(entry: ListEntry): string | undefined {
   const { type, summary } = entry;
   if (type !== Url && type !== UserAgent) return undefined;
-  if (type === Url && !(/^https?:/.test(summary) && URL.canParse(summary))) return "matches only URLs of web pages";
+  if (type === Url && !webUrl(summary)) return "matches only URLs of web pages";
   const isTooLong = rulesFor(entry).some(({ options = "" }) => options.length > LONGEST_OPTIONS);
   return isTooLong ? "has no room in a rule for so long a value" : undefined;
 }
@@ -61,7 +61,11 @@ function write(entry: ListEntry): string {
 export const suricata: BlockListFormat = {
   title: "Suricata rules",
   mediaType: PLAIN_TEXT,
-  types: [Address, Cidr, Host, Url, UserAgent],
+  types: matchedAs({ exact: [Address, Url, UserAgent], block: [Cidr], domain: [Host] }),
+  urlKey(text) {
+    const url = webUrl(text);
+    return url && url.hostname + url.pathname + url.search;
+  },
   obstacle,
   write,
 };

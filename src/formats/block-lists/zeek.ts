@@ -1,6 +1,7 @@
 // A file for Zeek's intelligence framework.
+import { isUtf8 } from "node:buffer";
 import { Address, Cidr, EmailAddress, File, Host, Url, UserAgent } from "../../values/indicators/indicator-types.ts";
-import { type BlockListFormat, type ListEntry, lineSeparatorIn, PLAIN_TEXT } from "./format.ts";
+import { type BlockListFormat, type ListEntry, lineSeparatorIn, matchedAs, PLAIN_TEXT } from "./format.ts";
 
 const intelTypes = new Map([
   [Address, "ADDR"],
@@ -12,26 +13,39 @@ const intelTypes = new Map([
   [UserAgent, "SOFTWARE"],
 ]);
 
-/** The values as Zeek sees them: hashes in lower case, and a URL as the host and path of its request. */
-function indicatorsOf({ type, summary, parts }: ListEntry): string[] {
-  if (type === File) return parts.filter(Boolean).map((hash) => hash.toLowerCase());
-  if (type !== Url) return [summary];
-  const [, host = "", rest = ""] = /^[^/]+\/\/(?:[^/?#\\]*@)?([^/?#\\]*)([^#]*)/s.exec(summary) ?? [];
-  return [`${host}${rest.startsWith("/") ? "" : "/"}${rest}`];
-}
+const hexEscapes = (bytes: Buffer) => bytes.toString("hex").replace(/../g, "\\x$&");
+const escapeEach = (text: string, marks: RegExp) => text.replace(marks, (mark) => hexEscapes(Buffer.from(mark)));
 
 /** A backslash starts an escape, "#" a comment, and "-" and "(empty)" stand for no value. */
-const escaped = (text: string) =>
-  text.replace(/\\|^#|^-$|^\((?=empty\)$)/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
+const escaped = (text: string) => escapeEach(text, /\\|^#|^-$|^\((?=empty\)$)/g);
+
+/** Decodes a run of percent escapes. Bytes that would end a field or a line, or are not text, get Zeek's own escape. */
+function decoded(escapes: string): string {
+  const bytes = Buffer.from(escapes.replaceAll("%", ""), "hex");
+  return isUtf8(bytes) ? escapeEach(bytes.toString(), /[\\\p{Cc}\u2028\u2029]/gu) : hexEscapes(bytes);
+}
+
+/** Zeek compares the host and path of a request, after it has decoded the path's percent escapes. */
+function requestOf(url: string): string {
+  const [, host = "", rest = ""] = /^[^/]+\/\/(?:[^/?#\\]*@)?([^/?#\\]*)([^#]*)/s.exec(url) ?? [];
+  return escaped(`${host}${rest.startsWith("/") ? "" : "/"}${rest}`).replace(/(?:%[0-9a-f]{2})+/gi, decoded);
+}
+
+function indicatorsOf({ type, summary, parts }: ListEntry): string[] {
+  if (type === File) return parts.filter(Boolean).map((hash) => hash.toLowerCase());
+  return [type === Url ? requestOf(summary) : escaped(summary)];
+}
 
 export const zeek: BlockListFormat = {
   title: "Zeek intel",
   mediaType: PLAIN_TEXT,
-  types: [...intelTypes.keys()],
+  types: matchedAs({ exact: [Address, Host, Url, EmailAddress, File, UserAgent], block: [Cidr] }),
+  // Zeek ignores case.
+  urlKey: (url) => requestOf(url).toLowerCase(),
   obstacle: lineSeparatorIn,
   header: () => "#fields\tindicator\tindicator_type\tmeta.source\n",
   write: (entry) =>
     indicatorsOf(entry)
-      .map((indicator) => `${escaped(indicator)}\tIntel::${intelTypes.get(entry.type)}\tthreatkeep\n`)
+      .map((indicator) => `${indicator}\tIntel::${intelTypes.get(entry.type)}\tthreatkeep\n`)
       .join(""),
 };
