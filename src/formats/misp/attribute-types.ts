@@ -67,11 +67,11 @@ export function readAttributeValue(found: Findings, line: number, type: string, 
 }
 
 /** Templates and relations that give the type of a file's hash to the hash of something else. */
-const HASHES_NO_FILE = /-section$|^(x509|ja3|ja4|hassh|git-|container-image|trusted-timestamp|taranis-)/;
-const HASH_OF_NO_FILE = /cert|fingerprint|rich|imphash|authentihash|section|^config[-_]/i;
+const OTHER_HASH_TEMPLATES = /-section$|^(x509|ja3|ja4|hassh|git-|container-image|trusted-timestamp|taranis-)/;
+const OTHER_HASH_RELATIONS = /cert|fingerprint|rich|imphash|authentihash|section|^config[-_]/i;
 
-export const isHashOfNoFile = (template: string, relation: string) =>
-  HASHES_NO_FILE.test(template) || HASH_OF_NO_FILE.test(relation);
+export const isHashOfSomethingElse = (template: string, relation: string) =>
+  OTHER_HASH_TEMPLATES.test(template) || OTHER_HASH_RELATIONS.test(relation);
 
 /** Templates and relations that are about someone other than the attacker. */
 const ABOUT_OTHERS = /^(report|virustotal-|whois|x509|victim|person|organization|annotation|microblog|vulnerability)/;

@@ -13,7 +13,7 @@ import {
   holdsHash,
   holdsIndicator,
   isAboutOthers,
-  isHashOfNoFile,
+  isHashOfSomethingElse,
   readAttributeValue,
 } from "./attribute-types.ts";
 import { deletionOf, isSet, originOfRecord, type Scope, scopeOf } from "./records.ts";
@@ -134,7 +134,7 @@ export class AttributeReader {
       const isPartOfUrl = hasUrl && /^(domain|host|uri)$/.test(relation);
       if (isPartOfUrl || (isAboutOthers(template, relation) && !isSet(attribute.to_ids))) {
         this.found.note("Skipped attributes that only describe an object.", value);
-      } else if (holdsHash(type) && isHashOfNoFile(template, relation)) {
+      } else if (holdsHash(type) && isHashOfSomethingElse(template, relation)) {
         this.found.note("Skipped hashes of certificates, sections and other things that are not files.", value);
       } else if (!value || !holdsIndicator(this.found, type, value)) {
         describing.push(attribute);

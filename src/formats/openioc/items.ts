@@ -90,7 +90,7 @@ export function readItems(found: Findings, items: Item[]): { values: Recognised[
     if (!item.isExact) noteInexact(found, `${term} ${condition} ${text}`);
     else if (!text) found.reject(line, term, "The item's Content is empty.");
     else if (type === RegistryKey && /^HK/i.test(text)) return readRegistryKey(found, line, text, valueName);
-    // "Contains" may give a mere fragment, which is no fault of the file.
+    // "Contains" may give a mere fragment, which is not a mistake in the file.
     else if (type && type !== RegistryKey && (condition === "is" || recognise(text, type)))
       return readDeclared(found, line, text, type);
     else described.push(item);

@@ -1,4 +1,4 @@
-// YARA rules. The file becomes one Signature, and the sample hashes in its `meta` sections Files.
+// YARA rules. The file becomes one Signature, and the sample hashes in its `meta` sections become Files.
 
 import { File } from "../../values/indicators/indicator-types.ts";
 import { type Recognised, recognise } from "../../values/indicators/recognise.ts";

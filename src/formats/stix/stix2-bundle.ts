@@ -168,6 +168,8 @@ export class Bundle {
 
   #rememberObservation(object: JsonObject) {
     const observation = { id: textOf(object.id), details: this.#ownDetails(this.#ignored, object, {}) };
+    // Markings are handed down by `Relations`, since several observations may refer to one observable.
+    observation.details.labels = undefined;
     // A retraction ends whatever has its origin, and the observables stay as context.
     if (isRevoked(object)) observation.details.origin = undefined;
     for (const id of textsOf(object.object_refs)) {
@@ -224,8 +226,13 @@ export class Bundle {
     for (const [key, object] of objects) {
       const [type, example] = [textOf(object.type), textOf(object.value ?? object.name)];
       if (recipients.has(key)) this.found.note(BYSTANDERS, example);
-      else if (isObservable(type)) this.#addObservable(line, object, details);
-      else this.found.skipType(type, example);
+      else if (isObservable(type)) {
+        const marked = new DetailReader(this.found, details).set(
+          "labels",
+          this.#markings.of(this.found, object).label?.name,
+        );
+        this.#addObservable(line, object, marked.details);
+      } else this.found.skipType(type, example);
     }
   }
 

@@ -185,6 +185,11 @@ describe("markings", () => {
     expect(await labelOf(host(), indicator(ADDRESS + handling(RED, "//node() | //@*")))).toBe("TLP:RED");
   });
 
+  test("a package's marking follows its indicators into another package", async () => {
+    const related = `<Package><s:STIX_Header>${handling(RED)}</s:STIX_Header>${indicator(pointer("a"))}</Package>`;
+    expect(await labelOf(host("a.example", 'id="a"'), related)).toBe("TLP:RED");
+  });
+
   test("an observable is as restricted as any indicator that points at it", async () => {
     const pointers = [indicator(pointer("a") + handling(RED)), indicator(pointer("a"))];
     for (const order of [pointers, pointers.toReversed()]) {

@@ -137,6 +137,15 @@ describe("markings", () => {
     ],
     ["a label", host({ labels: ["tlp_red"] })],
     ["a bundle's marking", { ...bundle(host(GREEN)), ...RED }],
+    [
+      "the stricter of two observations",
+      bundle(
+        object("domain-name", { value: "a.example" }),
+        ...[GREEN, RED].map((marking, digit) =>
+          object("observed-data", { ...marking, object_refs: [id("domain-name")] }, digit),
+        ),
+      ),
+    ],
     ["a report's marking", bundle(host(), report(RED))],
     [
       "the marking of a report around a report",
