@@ -23,7 +23,7 @@ export async function readAnswer(response) {
 
 export class User {
   constructor(credentials, scheme = "SVC") {
-    Object.assign(this, { credentials, userName: credentials.userName, owner: credentials.owner });
+    Object.assign(this, { credentials, scheme, userName: credentials.userName, owner: credentials.owner });
     this.client = new Client(credentials, { scheme });
   }
 
@@ -34,7 +34,7 @@ export class User {
 
   /** The same user at another node, or at a restored copy. */
   at(server) {
-    return new User({ ...this.credentials, url: server.url, caFile: server.caFile });
+    return new User({ ...this.credentials, url: server.url, caFile: server.caFile }, this.scheme);
   }
 
   /** Any answer, as `{ status, headers, bytes, text, body }`. */

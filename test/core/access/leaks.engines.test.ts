@@ -5,10 +5,12 @@ import { pino } from "pino";
 import { expect, test } from "vitest";
 import { createApp } from "../../../src/api/app.ts";
 import { startFeedHost } from "../../support/feed-host.ts";
+import { isFullRun } from "../../support/full-run.ts";
 import { enc, filters } from "../../support/helpers.ts";
+import { writeMmdb } from "../../support/mmdb.ts";
 import { textOfPdf } from "../../support/pdf.ts";
 import { associate, plant, plantFeed, plantIndicators, plantInstance, RED, within } from "../../support/plant.ts";
-import { newServer, startServer, tempPath } from "../../support/server.ts";
+import { newServer, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 import { readTables } from "../../support/tables.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
@@ -54,9 +56,6 @@ for (const hidden of [red, personal]) {
     addresses,
   });
 }
-// An address with a known country.
-await api.post("/v2/indicators/addresses", { ip: "45.33.32.156" });
-await api.post(`/v2/indicators/addresses/45.33.32.156/${RED}`);
 for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
 
 const SECRETS = [elsewhere, red, personal];
@@ -139,7 +138,14 @@ test("a PDF is compared by its text, which tells the servers apart for one who m
 });
 
 const each = (names, rest) => Object.fromEntries(names.split(" ").map((name) => [name, rest]));
-const geography = await api.get("/v2/indicators/addresses/45.33.32.156/geography");
+const place = {
+  country_code: "CH",
+  city: "hushed",
+  subdivisions: [{ iso_code: "hushed" }],
+  location: { time_zone: "hushed" },
+};
+const network = { autonomous_system_number: 64500, autonomous_system_organization: "hushed" };
+const geoDatabase = tempFile("geo.mmdb", writeMmdb({ [`${red.indicators.addresses}/32`]: { ...place, ...network } }));
 
 /** For each filter, an operator and a value that select some of the secrets. */
 const SELECTING = {
@@ -152,22 +158,28 @@ const SELECTING = {
   modifiedSince: "=2000-01-01",
   status: "=In Progress",
   fileType: "=bin",
-  weight: ">1",
-  countryCode: `=${Object.values(geography)[0].countryCode}`,
+  // Only the secrets lift the tag "everywhere" above this.
+  weight: `>${open.paths.length}`,
+  ...each("state city organization timezone", "=hushed"),
+  countryCode: "=CH",
+  countryName: "=Switzerland",
+  asn: "=64500",
 };
-/** These select attribute types, which are not secret, or need a geography database that the product does not ship. */
+/** These select attribute types, which are not secret. */
 const WITHOUT_SECRETS = {
   ...each("system allowMarkdown", "=false"),
-  ...each("maxLength asn", "=100"),
-  ...each("countryName state city organization timezone", "=hushed"),
+  maxLength: ">0",
   owner: `=${circle}`,
 };
 
 test("nor does any filter, on any list that takes it", async () => {
+  for (const node of [server, twin]) await node.set("geoDatabase", geoDatabase);
   const swept = reads.filter(({ query }) => query?.shape?.filters).flatMap((route) => pathsOf(route, open));
-  // Only a File has actions. These two types have filters of their own, and the sweep leaves them out.
   const lists = [
-    ...swept.filter((path) => !/hosts\/[^/]+\/actions/.test(path)),
+    // Only a File has actions, and only those with the highest clearance see an import.
+    ...swept.filter((path) => !/hosts\/[^/]+\/actions|\/imports\//.test(path)),
+    // These types have filters of their own, and the sweep leaves them out.
+    "/v2/indicators/addresses",
     "/v2/groups/incidents",
     "/v2/groups/campaigns",
   ];
@@ -187,7 +199,10 @@ test("nor does any filter, on any list that takes it", async () => {
     const telling = await differences(insider, callsFor(name).filter(isTopLevel));
     expect(telling, `${name} selects no secret, so it could not leak one`).not.toEqual([]);
   }
-  expect(await differences(outsiders.admin.sdk, Object.keys(cases).flatMap(callsFor), "200")).toEqual([]);
+  // The lists of an item's associations repeat the same filters, so a quick run takes every fifth of those calls.
+  const calls = Object.keys(cases).flatMap(callsFor);
+  const sample = calls.filter((call, index) => isFullRun || isTopLevel(call) || index % 5 === 0);
+  expect(await differences(outsiders.admin.sdk, sample, "200")).toEqual([]);
 });
 
 test("nor does the SDKs' dialect, or naming the other owner", async () => {
