@@ -1,5 +1,6 @@
 // Imports and feeds, as the API shows them.
 
+import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as feeds from "../features/feeds/schema.ts";
 import type * as imports from "../features/imports/schema.ts";
@@ -35,6 +36,22 @@ interface Watching<T> {
   onProgress?(job: T): void;
 }
 
+export interface ImportRequest extends ImportSettings, Watching<Import> {
+  fileName?: string;
+  dryRun?: boolean;
+  /** Keeps the original as a Report, under its own title. */
+  report?: boolean;
+  /** Keeps the original as a Report of this name. */
+  reportName?: string;
+  /** Values that are not to be imported. */
+  leaveOut?: string[];
+}
+
+export interface ImportedFile {
+  name: string;
+  content: string | Uint8Array | AsyncIterable<Uint8Array>;
+}
+
 async function untilFinished<T extends IntakeJob>(
   started: T,
   read: () => Promise<T>,
@@ -63,12 +80,18 @@ export class Intake {
   }
 
   /** `content` is a buffer or a stream. */
-  async import(
-    content: RequestOptions["body"],
-    { onProgress, ...query }: ImportSettings & Watching<Import> & { fileName?: string; dryRun?: boolean } = {},
-  ): Promise<Import> {
+  async import(content: RequestOptions["body"], { onProgress, ...query }: ImportRequest = {}): Promise<Import> {
     const body = typeof content === "string" ? Buffer.from(content) : content;
     return this.#follow(await this.#import("POST", "/v2/imports", { body, query }), { onProgress });
+  }
+
+  /** Sends several files as one import, in a zip that is made on the way. */
+  async importFiles(files: Iterable<ImportedFile>, request: ImportRequest = {}): Promise<Import> {
+    const { makeZip } = await import("client-zip");
+    function* entries() {
+      for (const { name, content } of files) yield { name, input: content };
+    }
+    return this.import(Readable.from(makeZip(entries()), { objectMode: false }), { fileName: "files.zip", ...request });
   }
 
   async undo(id: number | string, watching: Watching<Import> = {}): Promise<Import> {

@@ -1,14 +1,17 @@
 // Tells a file's format from its content, and reads it. A new format is one file and one row here.
 
-import type { ByteSource } from "../io/bytes.ts";
+import type { ByteSource, NamedFile } from "../io/bytes.ts";
+import { isTar, tarFiles } from "../io/tar.ts";
 import { detectEncoding, readHead, readText, splitLines } from "../io/text.ts";
 import { isZip, magicOf, unpack, zipEntries } from "../io/unpack.ts";
+import type { LabelDraft } from "../values/drafts.ts";
 import { invalid } from "../values/errors.ts";
 import { option } from "../values/options.ts";
 import { quote } from "../values/text.ts";
 import { batch } from "./batch/read-batch.ts";
 import { html } from "./documents/html.ts";
 import { mail } from "./documents/mail.ts";
+import { isMailbox, mailsOf } from "./documents/mailbox.ts";
 import { isPdf, pdf } from "./documents/pdf/pdf.ts";
 import { word } from "./documents/word.ts";
 import { json } from "./json/json.ts";
@@ -20,6 +23,7 @@ import { PLAIN_TEXT_FORMATS } from "./plain-text.ts";
 import { withoutWrapping } from "./reading/comments.ts";
 import { type Batch, Findings } from "./reading/findings.ts";
 import type { ImportFile, ImportFormat, ReadOptions } from "./reading/format.ts";
+import { markingsAnywhere } from "./reading/marking.ts";
 import { UnreadableCount } from "./reading/unreadable.ts";
 import { refusalByMagic, refusalByParts } from "./refused-files.ts";
 import { snort } from "./rules/snort.ts";
@@ -57,8 +61,7 @@ export function formatNamed(name: string): ImportFormat {
 
 const HEAD_LENGTH = 128 * 1024;
 
-async function openFile(packed: ByteSource, options: ReadOptions, unreadable: UnreadableCount): Promise<ImportFile> {
-  const source = await unpack(packed, options.maxBytes);
+async function openFile(source: ByteSource, options: ReadOptions, unreadable: UnreadableCount): Promise<ImportFile> {
   const start = await magicOf(source);
   const magic = start.toString("latin1");
   const refusal = await refusalByMagic(source, magic);
@@ -82,16 +85,12 @@ async function openFile(packed: ByteSource, options: ReadOptions, unreadable: Un
   return { ...file, head, headLines: lines.slice(0, 5000).map((line, index) => ({ number: index + 1, text: line })) };
 }
 
+const binaryFormatOf = (file: ImportFile) => BINARY_FORMATS.find((each) => each.matches(file));
+
 function formatOf(file: ImportFile): ImportFormat {
   const { format: name } = file.options;
-  const binary = BINARY_FORMATS.find((each) => each.matches(file));
+  const binary = binaryFormatOf(file);
   if (binary) return binary;
-  if (file.archive) {
-    throw (
-      refusalByParts(file.archive) ??
-      invalid("The zip is not an Excel workbook, and does not hold exactly one file. Unpack it, and import its files.")
-    );
-  }
   if (name) return formatNamed(name);
   const format = FORMATS.find((each) => each.matches(file)) ?? list;
   if (format.name === list.name && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
@@ -105,25 +104,48 @@ function formatOf(file: ImportFile): ImportFormat {
 export interface OpenedImport {
   format: string;
   encoding?: string;
+  /** Once it is unpacked. */
+  size: number;
   isEmpty: boolean;
+  isDocument: boolean;
   /** Reads the file from its start. Each reading gives the same entries in the same order. */
   read(): AsyncGenerator<Batch>;
+  /** The TLP markings that are written anywhere in a text, also on lines that give nothing. */
+  markings(): Promise<LabelDraft[]>;
+  /** An archive has these, and nothing to read itself. */
+  files?(): AsyncIterable<NamedFile> | NamedFile[];
 }
 
+const archiveOf = (format: string, { size }: ByteSource, files: OpenedImport["files"]): OpenedImport => ({
+  ...{ format, size, files, isEmpty: false, isDocument: false },
+  async *read() {},
+  markings: async () => [],
+});
+
 export async function openImport(packed: ByteSource, options: ReadOptions): Promise<OpenedImport> {
+  const source = await unpack(packed, options.maxBytes);
+  if (await isTar(source)) return archiveOf("tar", source, () => tarFiles(source));
   const unreadable = new UnreadableCount();
-  const file = await openFile(packed, options, unreadable);
+  const file = await openFile(source, options, unreadable);
+  const { archive } = file;
+  if (archive && !binaryFormatOf(file)) {
+    const refusal = refusalByParts(archive);
+    if (refusal) throw refusal;
+    return archiveOf("zip", source, () => [...archive].map(([name, source]) => ({ name, source })));
+  }
   const isEmpty = file.encoding !== undefined && file.head.length < HEAD_LENGTH && !file.head.trim();
   const format = isEmpty ? list : formatOf(file);
+  if (format === mail && isMailbox(file)) return archiveOf("mbox", source, () => mailsOf(source));
+  const { isDocument = false } = format;
   return {
-    format: format.name,
-    encoding: file.encoding,
-    isEmpty,
+    ...{ format: format.name, encoding: file.encoding, size: source.size, isEmpty, isDocument },
     async *read() {
       const found = new Findings(options);
       for await (const _ of format.read(file, found)) yield found.take();
       const notes = [...found.notes, ...unreadable.notes(found.unreadableRejected)];
-      yield { ...found.take(), notes, cover: found.cover, attachments: found.attachments };
+      yield { ...found.take(), notes, cover: found.cover, attachments: found.attachments, labels: found.labelsMet };
     },
+    // A document has its cover, and a STIX bundle defines markings that it may never use.
+    markings: async () => (file.encoding && !isDocument && format !== stix2 ? markingsAnywhere(file) : []),
   };
 }

@@ -5,11 +5,14 @@ import { type ByteSource, bufferSource, collect, gunzip, isGzip, limited, overLi
 import { entryName, openZip } from "./zip.ts";
 
 const UNPACKED = "The unpacked file";
-const MAX_ZIP_ENTRIES = 2000;
+export const MAX_ARCHIVE_FILES = 50_000;
+export const tooManyFiles = () =>
+  new Refusal("tooLarge", `The archive has more than the limit of ${MAX_ARCHIVE_FILES} files. Import it in parts.`);
 /** A zip file is read from its end, which a stream can only reach from its start. */
 const MAX_PACKED_ZIP = 64 * 1024 * 1024;
 
-function rewinding(size: number, open: () => AsyncIterable<Buffer>): ByteSource {
+/** Content that can only be read from its start, as a source that can be read from anywhere. */
+export function rewinding(size: number, open: () => AsyncIterable<Buffer>): ByteSource {
   return {
     size,
     async *read(start = 0, end = size) {
@@ -44,7 +47,7 @@ async function* inflate(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
 /** The files of a zip archive, by their paths. */
 export async function zipEntries(source: ByteSource, maxBytes: number): Promise<Map<string, ByteSource>> {
   const zip = await openZip(source);
-  if (zip.entryCount > MAX_ZIP_ENTRIES) throw invalid(`The zip has more than the limit of ${MAX_ZIP_ENTRIES} entries.`);
+  if (zip.entryCount > MAX_ARCHIVE_FILES) throw tooManyFiles();
   const entries = new Map<string, ByteSource>();
   let total = 0;
   try {
@@ -53,7 +56,10 @@ export async function zipEntries(source: ByteSource, maxBytes: number): Promise<
       total += entry.uncompressedSize;
       if (total > maxBytes) throw overLimit(UNPACKED, maxBytes);
       const content = rewinding(entry.uncompressedSize, () => inflate(zip, entry));
-      if (!/\/$|^__MACOSX\/|\.DS_Store$/.test(entryName(entry))) entries.set(entryName(entry), content);
+      const name = entryName(entry);
+      // A zip may hold a name twice, and neither file may get lost.
+      const path = entries.has(name) ? `${name} (${entries.size + 1})` : name;
+      if (!/\/$|^__MACOSX\/|\.DS_Store$/.test(name)) entries.set(path, content);
     }
   } catch (error) {
     throw brokenZip(error);
@@ -63,6 +69,11 @@ export async function zipEntries(source: ByteSource, maxBytes: number): Promise<
 
 export const magicOf = (source: ByteSource) => collect(source.read(0, Math.min(source.size, 8)));
 export const isZip = (magic: Buffer) => magic.toString("latin1", 0, 4) === "PK\x03\x04";
+
+export async function isPacked(source: ByteSource): Promise<boolean> {
+  const magic = await magicOf(source);
+  return isGzip(magic) || isZip(magic);
+}
 
 /** Opens gzip, and a zip archive of one file. An archive of several, such as a workbook, comes back as it is. */
 export async function unpack(packed: ByteSource, maxBytes: number): Promise<ByteSource> {

@@ -1,72 +1,58 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Command } from "commander";
-import { path } from "../../client/index.ts";
-import type { Import, ImportSettings, Source } from "../../client/intake.ts";
+import { type Client, path } from "../../client/index.ts";
+import type { Import, ImportRequest, ImportSettings, Source } from "../../client/intake.ts";
 import { sameName } from "../../values/text.ts";
-import { remote, withOwner } from "../command.ts";
-import { openInput } from "../input.ts";
-import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
+import { remote, repeatable, withOwner } from "../command.ts";
+import { importText, undoText } from "../import-text.ts";
+import { filesAt, openInput } from "../input.ts";
+import { importSettings, withImportOptions, withProgress } from "../intake.ts";
 import { printable, table } from "../output.ts";
 
-/** Of each type. */
-const SAMPLES_SHOWN = 5;
-
-function describe(job: Import): string {
-  const { id, dryRun, created, updated, groups, sample, failure, undo } = job;
-  const read = `Read ${countsText(job)}${groups > 0 ? ` and ${number(groups)} group${groups > 1 ? "s" : ""}` : ""} as ${job.format}.`;
-  const outcome = dryRun
-    ? `Dry run: it would create ${number(created)} and update ${number(updated)} in ${printable(job.ownerName)}. Nothing was written.`
-    : `Created ${number(created)} and updated ${number(updated)} in ${printable(job.ownerName)}.`;
-  const samples = sample?.length
-    ? table(
-        sample.filter(
-          ({ type }, index) => sample.slice(0, index).filter((other) => other.type === type).length < SAMPLES_SHOWN,
-        ),
-        {
-          line: ({ line }) => line,
-          type: ({ type }) => type,
-          value: ({ summary }) => summary,
-          confidence: ({ confidence }) => confidence,
-          tags: ({ tags = [], labels = [] }) => [...labels, ...tags],
-        },
-      )
-    : "";
-  const next = undo ? `It was undone: ${undoText(job)}` : dryRun ? "" : `To take it back: threatkeep undo ${id}`;
-  const encoding = job.encoding ? `\nThe text was read in the encoding ${printable(job.encoding)}.` : "";
-  const summary = job.format ? `${read}\n${outcome}${encoding}` : "";
-  return [summary, failure && `It failed: ${printable(failure)}`, samples, ...remarksOf(job), next]
-    .filter(Boolean)
-    .join("\n\n");
+interface ImportFlags extends ImportSettings {
+  owner?: string;
+  dryRun?: boolean;
+  report?: string | true;
+  leaveOut?: string[];
 }
 
-function undoText({ undo }: Import): string {
-  const { deleted = 0, kept = 0, deletedGroups = 0 } = undo ?? {};
-  const groups = deletedGroups > 0 ? ` Groups deleted: ${number(deletedGroups)}.` : "";
-  return `Indicators deleted: ${number(deleted)}. Kept, since others claim them or have worked on them: ${number(kept)}.${groups}`;
+const IF_URL = 'To fetch a URL, use "threatkeep feed add".';
+
+/** One file goes as it is, and several go as one zip. */
+function send({ intake }: Client, paths: string[], request: ImportRequest): Promise<Import> {
+  if (paths.length > 1 && paths.includes("-"))
+    throw new Error('Standard input ("-") cannot be imported with other files.');
+  const files = filesAt(paths, IF_URL);
+  const [first] = files;
+  if (!first) throw new Error(`There are no files in ${paths.join(", ")}.`);
+  if (files.length === 1) {
+    const fileName = first.path === "-" ? undefined : printable(basename(first.path));
+    return intake.import(openInput(first.path), { ...request, fileName });
+  }
+  function* opened() {
+    for (const { name, path } of files) yield { name, content: openInput(path) };
+  }
+  const name =
+    paths.length === 1 ? basename(resolve(paths[0] ?? "")) : `${basename(first.path)} and ${files.length - 1} more`;
+  return intake.importFiles(opened(), { ...request, fileName: `${printable(name)}.zip` });
 }
 
 export function importCommand(program: Command): void {
-  withImportOptions(program.command("import <file>"))
-    .description('import indicators from a file of any common format, or from standard input with "-"')
+  withImportOptions(program.command("import <path...>"))
+    .description('import files, folders and archives of any common format as one import, or standard input with "-"')
     .option("--dry-run", "show what would be imported, and write nothing")
+    .option("--report [name]", "keep the original as a Report that is linked to all that it gave")
+    .option("--leave-out <value>", "do not import this value; may be repeated", repeatable)
     .action(
-      remote<ImportSettings & { owner?: string; dryRun?: boolean }>(async ({ client, args: [file = ""], options }) => {
-        const { owner, dryRun } = options;
-        const settings = {
-          ...importSettings(options),
-          owner,
-          dryRun,
-          fileName: file === "-" ? undefined : printable(basename(file)),
-        };
+      remote<ImportFlags>(async ({ client, args: paths, options }) => {
+        const { owner, dryRun, report, leaveOut } = options;
+        const keeping = typeof report === "string" ? { reportName: report } : { report };
         const job = await withProgress<Import>(options.json, (onProgress) =>
-          client.intake.import(openInput(file, 'To fetch a URL, use "threatkeep feed add".'), {
-            ...settings,
-            onProgress,
-          }),
+          send(client, paths, { ...importSettings(options), ...keeping, owner, dryRun, leaveOut, onProgress }),
         );
         const written = job.created + job.updated > 0 ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
         if (job.failure) throw new Error(job.failure + written);
-        return { json: job, text: describe(job) };
+        return { json: job, text: importText(job) };
       }),
     );
 
@@ -78,7 +64,7 @@ export function importCommand(program: Command): void {
           const { import: job } = await client.data<{ import: Import }>("GET", path`/v2/imports/${id}`, {
             query: { owner },
           });
-          return { json: job, text: describe(job) };
+          return { json: job, text: importText(job) };
         }
         const jobs = await client.all<Import>("/v2/imports", { owner });
         const text = table(jobs, {

@@ -48,6 +48,8 @@ export const settings = {
   maxInflatedBatchBytes: instance(integer(1024), 128 * MB, "The largest batch file, once inflated."),
   maxUploadBytes: instance(integer(1024), 512 * MB, "The largest document, imported file or feed."),
   maxFeedSeconds: instance(integer(1, 86_400), 300, "The longest that a feed may take to download."),
+  maxReadingSeconds: instance(integer(1, 86_400), 120, "The longest that reading one document may take."),
+  maxReadingBytes: instance(integer(128 * MB), 320 * MB, "The most memory that reading one file may take."),
   maxValueLength: instance(integer(64, 65_536), DEFAULT_MAX_VALUE_LENGTH, "The longest indicator value."),
   maxLookupValues: instance(integer(1, 100_000), 10_000, "The most values in one lookup."),
   maxFilterExpressions: instance(integer(1, 500), 100, "The most expressions in one filter."),

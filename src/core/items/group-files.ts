@@ -38,6 +38,23 @@ async function zipFault(content: ByteSource): Promise<string | undefined> {
   }
 }
 
+export function requireDocumentStorage(scope: Scope): void {
+  if (scope.directory.setting("documentStorageEnabled", scope.owner)) return;
+  throw new Refusal(
+    "switchedOff",
+    `Uploads are off for ${quote(scope.owner.name)}: its setting documentStorageEnabled is false.`,
+  );
+}
+
+/** The file of a group that an import made. It is not a person's work on the group, so an undo still removes both. */
+export const storeOriginal = (scope: Scope, group: VisibleItem, bytes: AsyncIterable<Buffer>) =>
+  withStagedBlob(scope.store, bytes, (blob) =>
+    coreWrite(scope, async (tx) => {
+      await attachBlob(tx, blob, { item_id: (await findItem(tx, { kind: "group", id: group.id })).id });
+      note(tx, `${blob.size} bytes`, group.level);
+    }),
+  );
+
 /** The old file stays until the new one is whole and accepted. */
 export async function uploadGroupFile(
   scope: Scope,
@@ -46,12 +63,7 @@ export async function uploadGroupFile(
   mayReplace: boolean,
 ): Promise<void> {
   requireRole(scope, "editor");
-  if (!scope.directory.setting("documentStorageEnabled", scope.owner)) {
-    throw new Refusal(
-      "switchedOff",
-      `Uploads are off for ${quote(scope.owner.name)}: its setting documentStorageEnabled is false.`,
-    );
-  }
+  requireDocumentStorage(scope);
   await checkMayStore(scope, found, mayReplace);
   await withStagedBlob(scope.store, bytes, async (blob) => {
     // Checked for every file, since the group may be marked as malware later, or while this is on its way.

@@ -1,5 +1,5 @@
 export { setLink } from "./associations.ts";
-export { tryGroupFile, uploadGroupFile } from "./group-files.ts";
+export { requireDocumentStorage, storeOriginal, tryGroupFile, uploadGroupFile } from "./group-files.ts";
 export { createGroup, groupFilters, tryGroupWithXid, updateGroup } from "./groups.ts";
 export {
   createIndicator,

@@ -4,22 +4,19 @@ import { note, outbound, type Scope, write } from "../../core/access/index.ts";
 import { endClaims, staleClaims } from "../../core/claims/index.ts";
 import type { JobContext } from "../../core/jobs/index.ts";
 import { attachJobFile, dropJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
-import { blobSource, type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
-import type { OpenedImport } from "../../formats/readers.ts";
-import { DistinctValues } from "../../formats/reading/distinct.ts";
+import { type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
 import { download } from "../../io/download.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { option } from "../../values/options.ts";
 import { SECOND } from "../../values/time.ts";
 import {
+  beginWriting,
   emptyReport,
-  nothingFound,
-  openFile,
+  type ReadUpload,
   recordProgress,
-  recordSurvey,
-  surveyFile,
   totalOf,
+  withUpload,
   writeEntries,
 } from "../imports/index.ts";
 import {
@@ -73,34 +70,27 @@ async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, 
 }
 
 /** A feed that is broken seldom says so: it sends a login page, nothing, or a part of itself. */
-async function checkContent(context: RunContext, feed: FeedRow, file: OpenedImport, report: RunReport, force: boolean) {
-  if (file.format === "html" && !optionsOf(feed).format && !force) {
+function checkContent(feed: FeedRow, { survey, total }: ReadUpload, force: boolean): void {
+  const { format, firstFailure, distinct } = survey;
+  if (format === "html" && !optionsOf(feed).format && !force) {
     throw invalid(
       `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use ${option("format", "html")}.`,
     );
   }
-  const distinct = new DistinctValues();
-  let count = 0;
-  const survey = await surveyFile(context, file, report, (entries) => {
-    for (const { draft } of entries) if (draft.kind === "indicator" && distinct.add(draft)) count++;
-  });
+  if (firstFailure && !survey.hasSeveralFiles) throw invalid(firstFailure);
+  if (force) return;
+  const refusal = (cause: string) =>
+    invalid(`${cause} ${NOTHING_CHANGED} If that is right, run it with ${option("force")}.`);
+  // The values of a file that cannot be read would be withdrawn.
+  if (firstFailure) throw refusal(firstFailure);
+  if (total === 0) throw refusal(survey.whyNothing("The feed's answer"));
+  if (format === "prose" && (lastGoodRun(feed)?.format ?? "prose") !== "prose" && !optionsOf(feed).format) {
+    throw refusal("The feed answered with running text, such as a notice, in place of its usual format.");
+  }
   const before = totalOf(lastGoodRun(feed)?.counts ?? {});
-  const remedy = `${NOTHING_CHANGED} If that is right, run it with ${option("force")}.`;
-  if (!force && survey.total === 0) {
-    throw invalid(`${nothingFound(file, survey, "The feed's answer").message} ${remedy}`);
+  if (distinct < before / 2) {
+    throw refusal(`The feed lists ${distinct} of the ${before} values that it had: under half of its last run.`);
   }
-  if (
-    !force &&
-    file.format === "prose" &&
-    (lastGoodRun(feed)?.format ?? "prose") !== "prose" &&
-    !optionsOf(feed).format
-  ) {
-    throw invalid(`The feed answered with running text, such as a notice, in place of its usual format. ${remedy}`);
-  }
-  if (!force && count < before / 2) {
-    throw invalid(`The feed lists ${count} of the ${before} values that it had: under half of its last run. ${remedy}`);
-  }
-  await recordSurvey(context, file, report, survey);
 }
 
 async function withdrawUnlisted(context: RunContext, feedId: number, report: RunReport): Promise<void> {
@@ -124,20 +114,22 @@ async function runFeed(context: RunContext, feed: FeedRow, force: boolean): Prom
   const { store, job } = context;
   const report: RunReport = job.progress ?? { ...emptyReport("downloading"), withdrawn: 0 };
   if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
-  const blob = await jobFile(store, job);
-  if (!blob) return report;
+  if (!(await jobFile(store, job))) return report;
 
   const options = optionsOf(feed);
-  const file = await openFile(blobSource(store, blob), await store.directory(), options, feed.name);
-  if (report.progress.phase === "reading") await checkContent(context, feed, file, report, force);
   async function scope(): Promise<Scope> {
     const inOwner = await scopeOf(context);
     await feedWithId(inOwner, feed.id);
     // A feed belongs to no organization, so it has no say over what is private to one.
     return outbound(inOwner);
   }
-  if (report.progress.phase === "writing")
-    await writeEntries(context, file, report, { scope, source: { id: feed.id, kind: "feed" }, options });
+  if (report.progress.phase !== "withdrawing") {
+    await withUpload(context, report, { options, fileName: feed.name, countsDistinct: true }, async (upload) => {
+      if (report.progress.phase === "reading") checkContent(feed, upload, force);
+      await beginWriting(context, report, upload);
+      await writeEntries(context, upload, report, { scope, source: { id: feed.id, kind: "feed" }, options });
+    });
+  }
   await withdrawUnlisted(context, feed.id, report);
   return report;
 }

@@ -11,6 +11,7 @@ import {
   write,
 } from "../../core/access/index.ts";
 import { addSource, removeSource } from "../../core/claims/index.ts";
+import { requireDocumentStorage } from "../../core/items/index.ts";
 import {
   addJobErrors,
   attachJobFile,
@@ -37,7 +38,8 @@ import type { IndicatorDraft } from "../../values/drafts.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
-import { emptyReport, type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
+import { MAX_REJECTED } from "./limits.ts";
+import { emptyReport, type ImportOptions, type ImportReport } from "./options.ts";
 
 export const IMPORT = jobType<ImportInput, ImportReport>("import");
 export const DRY_RUN = jobType<ImportInput, ImportReport>("dry run");
@@ -50,6 +52,11 @@ export type ReadingJob = Job<unknown, ImportReport>;
 export interface ImportInput {
   fileName?: string;
   options: ImportOptions;
+  /** Values of the upload that are not to be imported. */
+  leaveOut?: string[];
+  /** Keeps the original as a Report, under `reportName` or else under its own title. */
+  keepsReport?: boolean;
+  reportName?: string;
   undoId?: number;
 }
 
@@ -79,6 +86,7 @@ export async function startImport(
 ) {
   requireRole(scope, "editor");
   await checkImportOptions(scope, input.options);
+  if (input.keepsReport) requireDocumentStorage(scope);
   const id = await withStagedBlob(scope.store, bytes, (blob) =>
     write(scope, async (tx) => {
       // A dry run changes nothing, so it need not wait for the owner's other jobs.
@@ -127,7 +135,9 @@ export async function rejectionsOf(scope: Scope, job: ReadingJob): Promise<Rejec
   if (reportOf(job).rejectedCount === 0) return [];
   const errors = await jobErrors(scope, job, { start: 0, limit: 2 * MAX_REJECTED });
   const rejections = errors.map(({ line, text, reason }) => ({ line: line ?? 0, text, reason }));
-  return rejections.sort((one, other) => one.line - other.line).slice(0, MAX_REJECTED);
+  // The lines of several files are already in the order of their files.
+  if (!reportOf(job).files) rejections.sort((one, other) => one.line - other.line);
+  return rejections.slice(0, MAX_REJECTED);
 }
 
 /** For the steps of a job that change no data. */

@@ -1,4 +1,5 @@
-export { dryRunJob, importJob } from "./import-job.ts";
+export { dryRunJob } from "./dry-run-job.ts";
+export { importJob } from "./import-job.ts";
 export {
   checkImportOptions,
   DRY_RUN,
@@ -10,7 +11,7 @@ export {
 } from "./imports.ts";
 export { emptyReport, type ImportOptions, type ImportReport, importFields, totalOf } from "./options.ts";
 export { importRoutes } from "./routes.ts";
-export { nothingFound, openFile, recordSurvey, surveyFile } from "./survey.ts";
 export { undoJob } from "./undo-job.ts";
+export { beginWriting, type ReadUpload, withUpload } from "./upload.ts";
 export { claimView, jobView, optionsView } from "./views.ts";
 export { writeEntries } from "./write-entries.ts";

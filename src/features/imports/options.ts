@@ -2,10 +2,10 @@
 
 import type { z } from "zod";
 import { DATE_ORDERS } from "../../formats/reading/dates.ts";
-import type { Note } from "../../formats/reading/report.ts";
-
+import type { Cover, Note } from "../../formats/reading/report.ts";
 import { allOptional, duration, integer, line, object, oneOf, several } from "../../values/fields.ts";
 import { confidence, labelName, rating, tagName } from "../../values/records.ts";
+import type { StatedVerdict } from "../../values/verdicts.ts";
 
 export const importFields = allOptional({
   source: line(200),
@@ -24,17 +24,36 @@ export const importFields = allOptional({
 const importOptions = object(importFields);
 export type ImportOptions = z.output<typeof importOptions>;
 
-export const MAX_REJECTED = 1000;
-
 export interface SampleIndicator {
   line: number;
+  /** If the upload has several files. */
+  file?: string;
   type: string;
   summary: string;
+  verdict: StatedVerdict;
   rating?: number;
   confidence?: number;
   description?: string;
   tags?: string[];
   labels?: string[];
+}
+
+export interface FileResult extends Cover {
+  name: string;
+  status: "read" | "skipped" | "failed";
+  /** Why it was skipped, or failed. */
+  reason?: string;
+  format?: string;
+  /** The records that it gave, repeats included. */
+  indicators?: number;
+  groups?: number;
+  rejectedCount?: number;
+}
+
+export interface FileJoin {
+  /** The File that they would become. */
+  summary: string;
+  stored: string[];
 }
 
 export interface ImportReport {
@@ -51,8 +70,22 @@ export interface ImportReport {
   groups: number;
   rejectedCount: number;
   notes: Note[];
+  /** What the upload says of itself, if it is a document. */
+  document?: Cover;
+  /** If the upload has several files. */
+  files?: FileResult[];
+  fileCount?: number;
+  failedFileCount?: number;
+  /** The Report that keeps the original. */
+  reportId?: number;
   /** In a dry run: the first few of each type. */
   sample?: SampleIndicator[];
+  /** In a dry run: distinct indicators by their verdict, and records by each of their labels. */
+  verdicts?: Record<string, number>;
+  markings?: Record<string, number>;
+  /** In a dry run: the stored Files that would become one. */
+  joins?: FileJoin[];
+  joinCount?: number;
   /** In a feed's run. */
   withdrawn?: number;
   notModified?: boolean;

@@ -16,7 +16,7 @@ import {
   route,
 } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
-import { allOptional, flag, line, object } from "../../values/fields.ts";
+import { allOptional, flag, line, object, several } from "../../values/fields.ts";
 import {
   findImport,
   type ImportJob,
@@ -41,14 +41,19 @@ export const importRoutes = [
     method: "POST",
     path: "/imports",
     action: "Start an import",
-    query: object({ ...importFields, ...allOptional({ fileName: line(500), dryRun: flag }) }),
+    query: object({
+      ...importFields,
+      ...allOptional({ fileName: line(500), dryRun: flag, leaveOut: several(line(10_000), 1000) }),
+      ...allOptional({ report: flag, reportName: line(500) }),
+    }),
     upload: "application/octet-stream",
     returns: schema.Import,
-    async handle({ scope, request, query: { fileName, dryRun = false, ...options } }) {
+    async handle({ scope, request, query: { fileName, dryRun = false, leaveOut, report, reportName, ...options } }) {
       if (/^multipart\//i.test(request.headers["content-type"] ?? ""))
-        throw invalid("Send the file itself as the body, not a form.");
+        throw invalid("Send the file itself as the body, not a form. Send several files as a zip.");
       const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The file");
-      return accepted(await importData(scope, await startImport(scope, { fileName, options }, bytes, dryRun)));
+      const input = { fileName, options, leaveOut, reportName, keepsReport: report ?? reportName !== undefined };
+      return accepted(await importData(scope, await startImport(scope, input, bytes, dryRun)));
     },
   }),
   route({

@@ -24,6 +24,14 @@ export const importSettings = {
   group: int,
 };
 
+/** What a document says of itself. `label` is its TLP marking. */
+const cover = { ...all(string, "title", "label"), date: dateTime };
+
+const fileResult = shape(
+  { name: string, status: z.enum(["read", "skipped", "failed"]) },
+  { ...all(string, "reason", "format"), ...all(int, "indicators", "groups", "rejectedCount"), ...cover },
+);
+
 /** What an import and a run of a feed both report. */
 export const intakeJob = shape(
   {
@@ -42,13 +50,18 @@ export const intakeJob = shape(
     progress: shape({ phase: z.enum(["downloading", "reading", "writing", "withdrawing"]), done: int }, { total: int }),
     /** The first 1,000 rejected records. Lists of jobs leave them out. */
     rejected: z.array(rejection),
+    /** Given if the upload is a document. */
+    document: shape({}, cover),
+    /** Given if the upload has several files. Lists of jobs leave out `files`, which has at most 2,000. */
+    ...all(int, "fileCount", "failedFileCount"),
+    files: z.array(fileResult),
   },
 );
 export type IntakeJob = z.output<typeof intakeJob>;
 
 const sampleIndicator = shape(
   { line: int, type: string, summary: string },
-  { ...scores, description: string, ...all(strings, "tags", "labels") },
+  { ...scores, ...all(string, "file", "verdict", "description"), ...all(strings, "tags", "labels") },
 );
 
 export const Import = entity(
@@ -59,7 +72,18 @@ export const Import = entity(
     {
       ...importSettings,
       fileName: string,
+      leaveOut: strings,
+      /** The Report that keeps the original. */
+      reportId: int,
+      /** These five are given for a dry run. */
       sample: z.array(sampleIndicator),
+      /** The number of distinct indicators with each verdict. */
+      verdicts: z.record(string, int),
+      /** The number of records with each security label. */
+      markings: z.record(string, int),
+      /** The stored Files that would become one, and the File that they would become. The first 100 are listed. */
+      joins: z.array(shape({ summary: string, stored: strings })),
+      joinCount: int,
       undo: shape(all(int, "deleted", "kept", "deletedGroups")),
     },
   ),

@@ -1,111 +1,144 @@
-// The first reading of a file. It writes nothing, so a file that turns out broken leaves nothing behind.
+// What the reading of an upload found, gathered file by file.
+import type { Cover, Note, Rejection } from "../../formats/reading/report.ts";
+import { oneLine } from "../../io/text.ts";
+import type { LabelDraft } from "../../values/drafts.ts";
+import { quote } from "../../values/text.ts";
+import { MAX_LISTED_FILES, MAX_NOTES, MAX_REJECTED } from "./limits.ts";
+import type { FileResult } from "./options.ts";
+import type { FileSummary, ReadingEvent } from "./reading/messages.ts";
 
-import type { Directory } from "../../core/access/index.ts";
-import type { JobContext } from "../../core/jobs/index.ts";
-import { type OpenedImport, openImport } from "../../formats/readers.ts";
-import type { Entry } from "../../formats/reading/findings.ts";
-import type { Note, Rejection } from "../../formats/reading/report.ts";
-import type { ByteSource } from "../../io/bytes.ts";
-import type { Draft } from "../../values/drafts.ts";
-import { invalid } from "../../values/errors.ts";
-import { quote, shorten } from "../../values/text.ts";
-import { SECOND } from "../../values/time.ts";
-import { recordProgress } from "./imports.ts";
-import { type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
+type Opened = Extract<ReadingEvent, { kind: "opened" }>;
 
-export function openFile(source: ByteSource, directory: Directory, options: ImportOptions, fileName?: string) {
-  const { type, column: columns, format, encoding, dateOrder } = options;
-  return openImport(source, {
-    types: directory.types,
-    maxBytes: directory.setting("maxUploadBytes"),
-    maxValueLength: directory.setting("maxValueLength"),
-    type: type ? directory.types.named(type) : undefined,
-    columns: columns?.length ? columns : undefined,
-    fileName,
-    format,
-    encoding,
-    dateOrder,
-  });
-}
+/** A rejected line of one of several files says which. */
+export const reasonIn = (file: string | undefined, reason: string) => (file ? `In ${file}: ${reason}` : reason);
 
-/** Tags, the label and the group add to what the file gives. Scores replace it. */
-export function withOptions<D extends Draft>(draft: D, { tag, label, group, rating, confidence }: ImportOptions): D {
-  if (group) draft.links = [...(draft.links ?? []), { groupId: group, optional: true }];
-  if (tag) draft.tags = [...(draft.tags ?? []), ...tag];
-  if (label) draft.labels = [...(draft.labels ?? []), { name: label }];
-  if (draft.kind === "indicator" && rating !== undefined) draft.rating = rating;
-  if (draft.kind === "indicator" && confidence !== undefined) draft.confidence = confidence;
-  return draft;
-}
-
-export interface Survey {
-  /** Records to write, repeats included. */
-  total: number;
-  rejected: Rejection[];
-  rejectedCount: number;
-  notes: Note[];
-}
-
-export async function surveyFile(
-  { store, job, signal }: JobContext<unknown, ImportReport>,
-  file: OpenedImport,
-  report: ImportReport,
-  visit?: (entries: Entry[], reject: (rejection: Rejection) => void) => Promise<void> | void,
-): Promise<Survey> {
-  const survey: Survey = { total: 0, rejected: [], rejectedCount: 0, notes: [] };
-  const expired: Note = {
-    text: "These had expired before the import, so it does not make them active.",
-    count: 0,
-    examples: [],
-  };
-  const reject = (rejection: Rejection) => {
-    if (survey.rejectedCount++ < MAX_REJECTED) survey.rejected.push(rejection);
-  };
-  let shownAt = Date.now();
-  for await (const { entries, rejected, notes } of file.read()) {
-    signal.throwIfAborted();
-    survey.total += entries.length;
-    survey.notes = notes ?? [];
-    for (const rejection of rejected) reject(rejection);
-    for (const { draft } of entries) {
-      const hasExpired = draft.kind === "indicator" && draft.expiresAt !== undefined && draft.expiresAt <= shownAt;
-      if (hasExpired && ++expired.count <= 5) expired.examples.push(shorten(draft.value.summary, 100));
-    }
-    await visit?.(entries, reject);
-    if (Date.now() - shownAt < SECOND) continue;
-    shownAt = Date.now();
-    await recordProgress(store, job, {
-      ...report,
-      format: file.format,
-      progress: { phase: "reading", done: survey.total },
-    });
-  }
-  if (expired.count > 0) survey.notes.push(expired);
-  return survey;
-}
-
-/** Why a file gave nothing, as far as its reader knows. */
-export function nothingFound(file: OpenedImport, { rejected: [first], notes: [note] }: Survey, subject = "The file") {
-  if (file.isEmpty) return invalid(`${subject} is empty.`);
+/** What a file lacks, as far as its reader knows. It is to follow a subject, such as "The file". */
+function whatIsLacking({ rejected: [first], notes: [note] }: FileSummary, opened?: Opened): string {
+  if (opened?.isEmpty) return "is empty.";
   const cause = first ? ` Line ${first.line}, ${quote(first.text)}: ${first.reason}` : note ? ` ${note.text}` : "";
-  return invalid(`${subject} holds no indicator.${cause}`);
+  return `holds no indicator.${cause}`;
 }
 
-/** Saves what the survey found, and moves the job on to writing. */
-export async function recordSurvey(
-  { store, job }: JobContext<unknown, ImportReport>,
-  file: OpenedImport,
-  report: ImportReport,
-  survey: Survey,
-  done = 0,
-) {
-  const { total, rejected, rejectedCount, notes } = survey;
-  Object.assign(report, {
-    format: file.format,
-    encoding: file.encoding,
-    rejectedCount,
-    notes,
-    progress: { phase: "writing", done, total },
-  });
-  await recordProgress(store, job, report, rejected);
+export class Survey {
+  /** The name of the file that is being read. */
+  file = "";
+  rejectedCount = 0;
+  /** Different indicators, if the reading counted them. */
+  distinct = 0;
+  fileCount = 0;
+  failedFileCount = 0;
+  /** Of the upload itself, or of the first document in it. */
+  cover?: Cover;
+  /** Every marking that was met, by name. */
+  readonly labels = new Map<string, LabelDraft>();
+  readonly leftOut = new Set<string>();
+  readonly #rejected: (Rejection & { file?: string })[] = [];
+  readonly #notes = new Map<string, Note>();
+  readonly #results: FileResult[] = [];
+  readonly #formats = new Set<string>();
+  #upload?: Opened;
+  #opened?: Opened;
+  #lacking = "holds no file.";
+
+  hear(event: Exclude<ReadingEvent, { kind: "part" }>): void {
+    if (event.kind === "begun") {
+      [this.file, this.#opened] = [oneLine(event.name, 300), undefined];
+    } else if (event.kind === "opened") {
+      this.#opened = event;
+      this.#upload ??= event;
+    } else if (event.kind === "read") {
+      this.#addSummary(event.summary);
+    } else {
+      this.#addResult({ status: event.kind, reason: oneLine(event.reason, 1000) });
+    }
+  }
+
+  #addSummary(summary: FileSummary) {
+    const { indicators, groups, rejectedCount, cover } = summary;
+    for (const rejection of summary.rejected) this.reject({ ...rejection, file: this.file });
+    this.rejectedCount += rejectedCount - summary.rejected.length;
+    this.distinct += summary.distinct;
+    this.cover ??= cover;
+    for (const note of summary.notes) this.note(note);
+    for (const label of summary.labels) this.labels.set(label.name, label);
+    for (const text of summary.leftOut) this.leftOut.add(text);
+    const isImported = indicators + groups > 0;
+    if (isImported && this.#opened) this.#formats.add(this.#opened.format);
+    if (!isImported) this.#lacking = whatIsLacking(summary, this.#opened);
+    const reason = isImported ? undefined : `It ${this.#lacking}`;
+    this.#addResult({ status: isImported ? "read" : "skipped", reason, indicators, groups, rejectedCount, ...cover });
+  }
+
+  /** Past the limit, a file that failed takes the place of one that did not. */
+  #addResult(result: Omit<FileResult, "name">) {
+    this.fileCount++;
+    if (result.status === "failed") this.failedFileCount++;
+    if (this.#results.length >= MAX_LISTED_FILES) {
+      const spare = result.status === "failed" ? this.#results.findLastIndex(({ status }) => status !== "failed") : -1;
+      if (spare < 0) return;
+      this.#results.splice(spare, 1);
+    }
+    this.#results.push({ name: this.file, format: this.#opened?.format, ...result });
+  }
+
+  reject(rejection: Rejection & { file?: string }): void {
+    this.rejectedCount++;
+    if (this.#rejected.length < MAX_REJECTED) this.#rejected.push(rejection);
+  }
+
+  note({ text, count, examples }: Note): void {
+    const known = this.#notes.get(text) ?? { text, count: 0, examples: [] };
+    if (this.#notes.size < MAX_NOTES) this.#notes.set(text, known);
+    known.count += count;
+    known.examples = [...new Set([...known.examples, ...examples])].slice(0, 5);
+  }
+
+  get hasSeveralFiles(): boolean {
+    return this.fileCount > 1 || (this.#upload?.isArchive ?? false);
+  }
+
+  /** That of the upload or, for an archive whose files all have one format, theirs. */
+  get format(): string | undefined {
+    return this.#upload?.isArchive && this.#formats.size === 1 ? [...this.#formats][0] : this.#upload?.format;
+  }
+
+  get rejected(): Rejection[] {
+    const isNamed = this.hasSeveralFiles;
+    return this.#rejected.map(({ file, reason, ...rest }) => ({
+      ...rest,
+      reason: isNamed ? reasonIn(file, reason) : reason,
+    }));
+  }
+
+  /** The part of a job's report that the reading decides. */
+  get findings() {
+    const { format, cover, rejectedCount, fileCount, failedFileCount } = this;
+    const files = this.hasSeveralFiles ? { files: this.#results, fileCount, failedFileCount } : {};
+    const document = this.#upload?.isDocument ? cover : undefined;
+    return {
+      format,
+      encoding: this.#upload?.encoding,
+      document,
+      rejectedCount,
+      notes: [...this.#notes.values()],
+      ...files,
+    };
+  }
+
+  /** Why the first file that failed did, with its name if there are several. */
+  get firstFailure(): string | undefined {
+    const failed = this.#results.find(({ status }) => status === "failed");
+    return failed && reasonIn(this.hasSeveralFiles ? failed.name : undefined, failed.reason ?? "");
+  }
+
+  /** For an upload that gave nothing. */
+  whyNothing(subject = "The file"): string {
+    if (this.fileCount <= 1)
+      return (
+        this.firstFailure ??
+        `${subject} ${this.fileCount > 0 && this.hasSeveralFiles ? "holds no indicator." : this.#lacking}`
+      );
+    const [{ name, reason = "" }] = this.#results as [FileResult];
+    return `None of the ${this.fileCount} files gave an indicator. ${this.firstFailure ?? reasonIn(name, reason)}`;
+  }
 }

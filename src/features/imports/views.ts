@@ -1,7 +1,7 @@
 import type { Scope } from "../../core/access/index.ts";
 import { shownName } from "../../core/access/index.ts";
 import type { Claim } from "../../core/claims/index.ts";
-import type { Rejection } from "../../formats/reading/report.ts";
+import type { Cover, Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts";
 import type { ImportOptions } from "./options.ts";
@@ -15,11 +15,14 @@ export const optionsView = ({ expires, ...options }: ImportOptions) => ({
 /** Only a batch job waits for its file, so these jobs are never seen before they are queued. */
 const statusOf = ({ state }: ReadingJob) => (state === "created" ? "queued" : state);
 
-/** A list of jobs leaves out `rejected`. */
+const withDate = <T extends Cover>({ date, ...rest }: T) => ({ ...rest, date: secondsIfSet(date ?? null) });
+
+/** A list of jobs leaves out `rejected` and `files`. */
 export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]): schema.IntakeJob {
   const sender = scope.directory.accounts.get(job.account_id ?? 0);
   const { format, encoding, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } =
     reportOf(job);
+  const { document, files, fileCount, failedFileCount } = reportOf(job);
   return {
     id: job.id,
     status: statusOf(job),
@@ -29,20 +32,36 @@ export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]): 
     dateAdded: formatSeconds(job.created_at),
     dateFinished: secondsIfSet(job.finished_at),
     progress: job.finished_at === null ? progress : undefined,
-    ...{ format, encoding, counts, created, updated, unchanged, groups, rejectedCount, rejected, notes },
+    ...{
+      format,
+      encoding,
+      counts,
+      created,
+      updated,
+      unchanged,
+      groups,
+      rejectedCount,
+      rejected,
+      notes,
+      fileCount,
+      failedFileCount,
+    },
+    document: document && withDate(document),
+    files: rejected && files?.map(withDate),
   };
 }
 
 export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]): schema.Import {
-  const { fileName, options, undoId } = job.input;
-  const { sample, undo } = reportOf(job);
+  const { fileName, options, leaveOut, undoId } = job.input;
+  const { sample, verdicts, markings, joins, joinCount, reportId, undo } = reportOf(job);
   return {
     ...jobView(scope, job, rejected),
     status: undo?.isComplete ? "undone" : undoId ? "undoing" : statusOf(job),
     dryRun: job.kind === DRY_RUN.name,
     fileName,
     ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),
-    sample,
+    ...{ leaveOut, sample, verdicts, markings, joins, joinCount },
+    reportId: undo ? undefined : reportId,
     undo: undo && { deleted: undo.deleted, kept: undo.kept, deletedGroups: undo.deletedGroups },
   };
 }

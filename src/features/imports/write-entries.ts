@@ -1,4 +1,4 @@
-// The second reading of a file, which writes it on the same path as a batch. Each chunk commits with
+// Writes the entries of an upload on the same path as a batch. Each chunk commits with
 // the job's progress, so a job that is cut off goes on where it was.
 
 import type { Scope } from "../../core/access/index.ts";
@@ -12,12 +12,23 @@ import {
 } from "../../core/claims/index.ts";
 import { addJobErrors, type JobContext, type JobError, readAhead, saveProgress } from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
-import type { OpenedImport } from "../../formats/readers.ts";
-import type { Entry } from "../../formats/reading/findings.ts";
 import type { Draft, Retraction } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
-import { type ImportOptions, type ImportReport, MAX_REJECTED } from "./options.ts";
-import { withOptions } from "./survey.ts";
+import { MAX_REJECTED } from "./limits.ts";
+import type { ImportOptions, ImportReport } from "./options.ts";
+import type { SpooledEntry } from "./reading/spool.ts";
+import { reasonIn } from "./survey.ts";
+import type { ReadUpload } from "./upload.ts";
+
+/** Tags, the label and the group add to what the file gives. Scores replace it. */
+export function withOptions<D extends Draft>(draft: D, { tag, label, group, rating, confidence }: ImportOptions): D {
+  if (group) draft.links = [...(draft.links ?? []), { groupId: group, optional: true }];
+  if (tag) draft.tags = [...(draft.tags ?? []), ...tag];
+  if (label) draft.labels = [...(draft.labels ?? []), { name: label }];
+  if (draft.kind === "indicator" && rating !== undefined) draft.rating = rating;
+  if (draft.kind === "indicator" && confidence !== undefined) draft.confidence = confidence;
+  return draft;
+}
 
 /** Rich records make shorter chunks. */
 const CHUNK_WEIGHT = 2_000_000;
@@ -31,12 +42,10 @@ function weightOf(draft: Draft | Retraction): number {
   return own.length + description.length + source.length + 50 * (tags.length + links.length) + inAttributes;
 }
 
-async function* chunksOf(file: OpenedImport, skipped: number, signal: AbortSignal): AsyncGenerator<Entry[]> {
-  let [chunk, weight, seen]: [Entry[], number, number] = [[], 0, 0];
-  for await (const { entries } of file.read()) {
-    signal.throwIfAborted();
+async function* chunksOf(parts: AsyncIterable<SpooledEntry[]>): AsyncGenerator<SpooledEntry[]> {
+  let [chunk, weight]: [SpooledEntry[], number] = [[], 0];
+  for await (const entries of parts) {
     for (const entry of entries) {
-      if (++seen <= skipped) continue;
       weight += weightOf(entry.draft);
       if (chunk.push(entry) < CHUNK_SIZE && weight < CHUNK_WEIGHT) continue;
       yield chunk;
@@ -47,7 +56,7 @@ async function* chunksOf(file: OpenedImport, skipped: number, signal: AbortSigna
 }
 
 /** Counts one record in the report, and gives its error if that is among those that are kept. */
-function tally(report: Tallied, { line, draft }: Entry, outcome?: Outcome): JobError | undefined {
+function tally(report: Tallied, { line, file, draft }: SpooledEntry, outcome?: Outcome): JobError | undefined {
   if (draft.kind === "retraction") return undefined;
   if (outcome instanceof Refusal) {
     report.rejectedCount++;
@@ -56,7 +65,7 @@ function tally(report: Tallied, { line, draft }: Entry, outcome?: Outcome): JobE
     // The positions before these are for the lines that the reader rejected.
     return report.refused > MAX_REJECTED
       ? undefined
-      : { position: MAX_REJECTED + report.refused, line, text, reason: outcome.message };
+      : { position: MAX_REJECTED + report.refused, line, text, reason: reasonIn(file, outcome.message) };
   }
   if (!outcome?.firstInRun) return undefined;
   if (draft.kind === "group") {
@@ -82,11 +91,11 @@ export interface Destination {
 
 export async function writeEntries(
   { store, job, signal }: JobContext<unknown, ImportReport>,
-  file: OpenedImport,
+  upload: ReadUpload,
   report: Tallied,
   { scope, source, options }: Destination,
 ) {
-  for await (const chunk of readAhead(chunksOf(file, report.progress.done, signal))) {
+  for await (const chunk of readAhead(chunksOf(upload.entries(report.progress.done)))) {
     signal.throwIfAborted();
     const drafts = chunk.map(({ draft }) => (draft.kind === "retraction" ? draft : withOptions(draft, options)));
     await write(await scope(), async (tx) => {

@@ -1,12 +1,12 @@
 // What a document says of itself: its title, its date and its marking.
 import { oneLine } from "../../io/text.ts";
-import { findTlpLabel } from "../../values/access.ts";
 import type { LabelDraft } from "../../values/drafts.ts";
 import { DAY, type Millis } from "../../values/time.ts";
 import { mentionsIn } from "../prose/prose-words.ts";
 import { readDate } from "../reading/dates.ts";
-import { tlpLabel } from "../reading/details.ts";
+import type { Findings } from "../reading/findings.ts";
 import type { ReadOptions } from "../reading/format.ts";
+import { markingIn, strictest } from "../reading/marking.ts";
 import type { Cover } from "../reading/report.ts";
 import { type Document, textOf } from "./document.ts";
 
@@ -16,23 +16,17 @@ const OPENING_BLOCKS = 20;
 const MARKING = /\bTLP\s*[:_ -]\s*(CLEAR|WHITE|GREEN|AMBER(?:\s*[+-]?\s*STRICT)?|RED)\b/gi;
 const STATES_MARKING = /\bth(is|e) (\w+ )?(document|report|advisory|message|e?mail|information) is\b/i;
 
-const levelOf = ({ name }: LabelDraft) => findTlpLabel(name)?.level ?? 0;
-
-export const strictest = (labels: readonly LabelDraft[]): LabelDraft | undefined =>
-  labels.toSorted((one, other) => levelOf(other) - levelOf(one) || other.name.length - one.name.length)[0];
-
-const markingsIn = (text: string) => [...text.matchAll(MARKING)].flatMap(([, colour = ""]) => tlpLabel(colour) ?? []);
 const holdsValue = (text: string) => mentionsIn(text.slice(0, 2000)).some(({ found }) => found);
 
 /** The strictest marking in the margins, in the opening, or on a line that only states one. */
-function markingOf({ blocks, margins, title = "" }: Document): LabelDraft | undefined {
+function markingOf({ blocks, margins, title = "" }: Document, found: Findings): LabelDraft | undefined {
   const statements = blocks.flatMap((block, index) => {
     const text = textOf(block);
-    if (markingsIn(text).length === 0 || (block.kind === "row" && holdsValue(text))) return [];
-    const standsAlone = text.replace(MARKING, "").trim().length < 30;
+    if (!/tlp/i.test(text) || (block.kind === "row" && holdsValue(text))) return [];
+    const standsAlone = text.replace(MARKING, "").trim().length < 30 && !holdsValue(text);
     return index < OPENING_BLOCKS || standsAlone || STATES_MARKING.test(text) ? text : [];
   });
-  return strictest([title, ...margins, ...statements].flatMap(markingsIn));
+  return strictest(...[title, ...margins, ...statements].map((text) => markingIn(text, found)))?.[0];
 }
 
 const DATE =
@@ -65,12 +59,12 @@ function titleOf({ title, blocks }: Document): string | undefined {
   return first && textOf(first);
 }
 
-export function coverOf(document: Document, options: ReadOptions): Cover {
+export function coverOf(document: Document, found: Findings): Cover {
   const title = titleOf(document);
-  const dates = [statedDate(document, options), document.date];
+  const dates = [statedDate(document, found.options), document.date];
   return {
     title: title && oneLine(title, 200),
     date: dates.find((date) => date !== undefined && date > 0 && date < Date.now() + DAY),
-    label: markingOf(document)?.name,
+    label: markingOf(document, found)?.name,
   };
 }

@@ -1,10 +1,9 @@
 // A saved web page. Only its hashes, its defanged values and its tables of indicators count, since the
 // rest of a page is full of harmless links.
+import { ONLY_DEFANGED } from "../prose/prose.ts";
 import type { ImportFormat } from "../reading/format.ts";
 import { documentOfHtml } from "./html-blocks.ts";
 import { readDocument } from "./read-document.ts";
-
-export const ONLY_DEFANGED = { names: true, addresses: true };
 
 export const html: ImportFormat = {
   name: "html",

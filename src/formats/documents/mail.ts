@@ -4,9 +4,9 @@ import type { Attachment, Email } from "postal-mime";
 import { bufferSource, collect } from "../../io/bytes.ts";
 import { invalid, messageOf } from "../../values/errors.ts";
 import { parseTime } from "../../values/time.ts";
+import { ONLY_DEFANGED } from "../prose/prose.ts";
 import type { ImportFile, ImportFormat } from "../reading/format.ts";
 import { type Block, type Document, plainText, textOf } from "./document.ts";
-import { ONLY_DEFANGED } from "./html.ts";
 import { documentOfHtml, numberedByBlock } from "./html-blocks.ts";
 import { readDocument } from "./read-document.ts";
 

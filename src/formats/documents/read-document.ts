@@ -60,8 +60,9 @@ const OBJECTIONS = {
 
 /** `defanging` is for a kind of document in which only defanged values count, whatever its author did. */
 export async function* readDocument(document: Document, found: Findings, defanging?: Defanging): AsyncGenerator<void> {
-  const cover = coverOf(document, found.options);
+  const cover = coverOf(document, found);
   found.cover = cover;
+  found.lastSeen = cover.date;
   if (cover.label) found.labels = [{ name: cover.label }];
 
   const markdown = asMarkdown(document.blocks);
@@ -84,7 +85,6 @@ export async function* readDocument(document: Document, found: Findings, defangi
         if (objection) found.note(OBJECTIONS[objection], draft.value.summary);
         if (objection === "own") continue;
         if (objection) draft.verdict = "context";
-        if (cover.date !== undefined) draft.lastSeen ??= Math.max(cover.date, draft.firstSeen ?? 0);
       }
       found.addDraft(blockAt(line).line, draft);
     }

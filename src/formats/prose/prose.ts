@@ -30,6 +30,9 @@ async function survey(lines: AsyncIterable<Line[]>, found: Findings): Promise<De
 }
 
 /** `defanging` is for text in which only defanged values count, whatever its author did. */
+/** For a text in which plain links are the rule. */
+export const ONLY_DEFANGED: Defanging = { names: true, addresses: true };
+
 export async function* readProse(lines: () => AsyncIterable<Line[]>, found: Findings, defanging?: Defanging) {
   const shown = await survey(lines(), found);
   const reader = new ProseReader(found, defanging ?? shown, !defanging);
@@ -88,6 +91,6 @@ export const prose: ImportFormat = {
   read(file, found) {
     found.labels = markingAbove(file.headLines.slice(0, 30), found);
     found.lastSeen ??= dateAbove(file.headLines, found);
-    return readProse(file.lines, found);
+    return readProse(file.lines, found, file.options.onlyDefanged ? ONLY_DEFANGED : undefined);
   },
 };

@@ -36,10 +36,11 @@ export interface Entry {
 export interface Batch {
   entries: Entry[];
   rejected: Rejection[];
-  /** These three are only in the last batch. */
+  /** These four are only in the last batch. */
   notes?: Note[];
   cover?: Cover;
   attachments?: NamedFile[];
+  labels?: LabelDraft[];
 }
 
 export interface FoundGroup extends Details {
@@ -75,6 +76,7 @@ export class Findings {
   #batch: Batch = { entries: [], rejected: [] };
   readonly #lines = { taken: 0, lastTaken: 0, rejected: 0, lastRejected: 0 };
   #firstRejection?: Rejection;
+  readonly #labelsMet = new Map<string, LabelDraft>();
   readonly #notes = new Map<string, Note>();
 
   constructor(readonly options: ReadOptions) {}
@@ -95,6 +97,8 @@ export class Findings {
   }
 
   addDraft(line: number, draft: Draft): void {
+    if (draft.labels) this.#meet(draft.labels);
+    if (draft.attributes) for (const { labels } of draft.attributes) this.#meet(labels);
     const { type: only, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
     if (draft.kind === "group") {
       this.#batch.entries.push({ line, draft });
@@ -184,6 +188,16 @@ export class Findings {
     // A file of many kinds must leave room for the notes that matter more.
     if (this.#notes.size < MAX_NOTES / 2 || this.#notes.has(text)) this.note(text, example);
     else this.note("Skipped values of further kinds that are not indicator types.", typeName);
+  }
+
+  #meet(labels: LabelDraft[] = []) {
+    for (const label of labels) this.#labelsMet.set(label.name, label);
+  }
+
+  /** Those of the file and of all its records, also of the ones that were skipped. */
+  get labelsMet(): LabelDraft[] {
+    this.#meet(this.labels);
+    return [...this.#labelsMet.values()];
   }
 
   get notes(): Note[] {

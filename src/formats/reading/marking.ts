@@ -5,6 +5,7 @@ import type { LabelDraft } from "../../values/drafts.ts";
 import { recogniseUnannounced } from "../../values/indicators/recognise.ts";
 import { isBlank, tlpLabel } from "./details.ts";
 import type { Findings } from "./findings.ts";
+import type { ImportFile } from "./format.ts";
 
 const COLOUR = /(?<![\w/.-])TLP\)?[\s:：=_*–-]{1,6}(CLEAR|WHITE|GREEN|AMBER(?:[ +_-]{1,3}STRICT)?|RED)(?![a-z])/gi;
 const ANY_WORD = /(?<![\w/.-])TLP ?[:：][ *]{0,3}(?!https?:)([\p{L}\d\uFFFD][\p{L}\d\uFFFD/]{0,30})/giu;
@@ -40,4 +41,21 @@ export function markingAbove(lines: Line[], found?: Findings): LabelDraft[] | un
     return index >= 30 || text.split(/[\s,;|]+/).some(recogniseUnannounced) ? undefined : markingIn(text, found);
   });
   return strictest(...markings);
+}
+
+const COLOUR_CELL = /(?<=^|[,;\t|"])\s*(green|amber(?:\W{1,3}strict)?|red)\s*(?=$|[,;\t|"])/gi;
+
+/** The strictest marking on any line of a text. Where the text has a TLP column, a bare colour is one too. */
+export async function markingsAnywhere({ head, lines }: ImportFile): Promise<LabelDraft[]> {
+  const hasColumn = /(^|[,;\t|"])\s*tlp\b[^:]/im.test(head);
+  let labels: LabelDraft[] | undefined;
+  for await (const group of lines()) {
+    for (const { text } of group) {
+      const cells = hasColumn
+        ? [...text.matchAll(COLOUR_CELL)].flatMap(([, colour = ""]) => tlpLabel(colour) ?? [])
+        : [];
+      labels = strictest(labels, markingIn(text), cells);
+    }
+  }
+  return labels ?? [];
 }

@@ -15,5 +15,7 @@ export interface ReadOptions {
   /** The only columns to take values from, by name or by number from 1. */
   columns?: string[];
   encoding?: string;
+  /** For a text that is mostly about something else, such as a README: in its prose, only defanged values count. */
+  onlyDefanged?: boolean;
   dateOrder?: DateOrder;
 }

@@ -79,7 +79,7 @@ test.for([
   ["a.example\n", ["--label", "Secret"], /no security label "Secret"/],
   ["a.example\n", ["--type", "Thing"], /type must be one of/],
   ["a.example\n", ["--confidence", "101"], /confidence must be/],
-  ["a.example\n", ["--format", "pdf"], /format must be one of/],
+  ["a.example\n", ["--format", "rtf"], /format must be one of/],
 ])("the command fails in one line that names the cause (%#)", async ([content, flags, cause]) => {
   const { code, stderr } = await server.runHere("import", tempFile("a.txt", content), ...flags);
   expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringMatching(cause)]]);

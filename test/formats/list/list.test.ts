@@ -124,7 +124,6 @@ test.for([
   [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /not text/],
   [gzipSync("a.example\n".repeat(1000)).subarray(0, 40), /gzip/],
   [gzipSync(Buffer.alloc(11_000_000, "a\n")), /limit of 10000000 bytes/],
-  [zip({ "a.txt": "a.example", "b.txt": "b.example" }), /Unpack it/],
   ["<rss><channel/></rss>", /not STIX/],
   ["a".repeat(1_100_000), /Line 1 is longer/],
 ])("what cannot be read is refused with the cause (%#)", async ([content, cause]) => {

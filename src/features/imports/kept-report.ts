@@ -1,0 +1,63 @@
+// Keeps the original of an import as a Report. The Report is the import's first record, so it is written and
+// undone like any other.
+import type { Scope } from "../../core/access/index.ts";
+import { storeOriginal, tryGroupWithXid } from "../../core/items/index.ts";
+import { strictest } from "../../formats/reading/marking.ts";
+import { oneLine } from "../../io/text.ts";
+import { findTlpLabel } from "../../values/access.ts";
+import type { GroupDraft, LabelDraft } from "../../values/drafts.ts";
+import { groupTypeNamed } from "../../values/types/group-types.ts";
+import type { ImportJob } from "./imports.ts";
+import type { Survey } from "./survey.ts";
+import type { ReadUpload } from "./upload.ts";
+
+const REPORT = groupTypeNamed("Report");
+const xidOf = ({ id }: ImportJob) => `import-report:${id}`;
+
+/** The strictest TLP marking in the upload, and every other label. */
+function labelsOf(survey: Survey): LabelDraft[] {
+  const labels = [...survey.labels.values()];
+  if (survey.failedFileCount > 0) {
+    const text = "The kept report is labelled TLP:RED, since it holds files whose marking could not be read.";
+    survey.note({ text, count: 1, examples: [] });
+    labels.push({ name: "TLP:RED" });
+  }
+  const marking = strictest(labels.filter(({ name }) => findTlpLabel(name)));
+  return [...(marking ?? []), ...labels.filter(({ name }) => !findTlpLabel(name))];
+}
+
+function reportDraft(job: ImportJob, { survey, source }: ReadUpload): GroupDraft {
+  const { fileName, reportName, options } = job.input;
+  const { document } = survey.findings;
+  const name = oneLine(reportName ?? document?.title ?? options.source ?? fileName ?? `Import ${job.id}`, 500);
+  const fields = { fileName: fileName ?? name, fileSize: source.size, status: "Success", publishDate: document?.date };
+  return { kind: "group", type: REPORT, xid: xidOf(job), name, fields, labels: labelsOf(survey) };
+}
+
+/** The upload with the Report ahead of its entries, and each of them linked to it. */
+export function withReport(job: ImportJob, upload: ReadUpload): ReadUpload {
+  const draft = reportDraft(job, upload);
+  const link = { xid: draft.xid, optional: true };
+  return {
+    ...upload,
+    total: upload.total + 1,
+    async *entries(skipped) {
+      if (skipped === 0) yield [{ line: 0, draft }];
+      for await (const entries of upload.entries(Math.max(0, skipped - 1))) {
+        for (const { draft } of entries) if (draft.kind !== "retraction") draft.links = [...(draft.links ?? []), link];
+        yield entries;
+      }
+    },
+  };
+}
+
+/** Gives the Report its file, once it has its labels. Its id comes back, unless it is above the sender's clearance. */
+export async function attachOriginal(
+  scope: Scope,
+  job: ImportJob,
+  { source }: ReadUpload,
+): Promise<number | undefined> {
+  const report = await tryGroupWithXid(scope, REPORT, xidOf(job));
+  if (report) await storeOriginal(scope, report, source.read());
+  return report?.id;
+}

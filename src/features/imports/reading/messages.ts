@@ -1,0 +1,54 @@
+// What the server asks of a reading, and what it hears back. All of it is plain data, which can go to another process.
+import type { Place } from "../../../formats/files.ts";
+import type { ReadOptions } from "../../../formats/reading/format.ts";
+import type { Cover, Note, Rejection } from "../../../formats/reading/report.ts";
+import type { LabelDraft } from "../../../values/drafts.ts";
+import type { CustomTypeDefinition } from "../../../values/indicators/type-catalog.ts";
+
+export interface ReadingRequest {
+  options: Omit<ReadOptions, "types" | "type"> & { types: readonly CustomTypeDefinition[]; type?: string };
+  /** Values that the analyst does not want. */
+  leaveOut?: string[];
+  /** A feed wants to know how many different indicators there are before it writes any. */
+  countsDistinct?: boolean;
+  /** A kept report wants to know every marking in its file, also on lines that gave nothing. */
+  findsMarkings?: boolean;
+  /** The file at which an earlier process was stopped. */
+  after?: Place;
+}
+
+/** What is known of a file once it has been read to its end. */
+export interface FileSummary {
+  indicators: number;
+  groups: number;
+  /** The first few. */
+  rejected: Rejection[];
+  rejectedCount: number;
+  notes: Note[];
+  cover?: Cover;
+  labels: LabelDraft[];
+  /** Those of the request's `leaveOut` that the file had. */
+  leftOut: string[];
+  /** The indicators that neither this file nor an earlier one had before, if they were counted. */
+  distinct: number;
+}
+
+export type ReadingEvent =
+  | { kind: "begun"; place: Place; name: string }
+  | { kind: "opened"; format: string; encoding?: string; isEmpty: boolean; isDocument: boolean; isArchive: boolean }
+  /** An empty part only shows that the reading goes on. */
+  | { kind: "part"; bytes: Buffer; count: number }
+  | { kind: "read"; summary: FileSummary }
+  | { kind: "skipped"; reason: string }
+  | { kind: "failed"; reason: string; fault?: string };
+
+export type ToWorker =
+  | { kind: "start"; request: ReadingRequest; size: number; maxMemory: number }
+  | { kind: "next" }
+  | { kind: "block"; index: number; bytes: Buffer };
+
+export type FromWorker =
+  { kind: "wantsBlock"; index: number } | { kind: "event"; event?: ReadingEvent } | { kind: "refused"; reason: string };
+
+/** The worker asks for the upload in blocks of this size. */
+export const BLOCK_BYTES = 1024 * 1024;

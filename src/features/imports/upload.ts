@@ -1,0 +1,87 @@
+// Reads the upload of a job once, into a spool. That writes no data, so a broken file leaves nothing behind.
+import { type JobContext, jobFile } from "../../core/jobs/index.ts";
+import { blobSource } from "../../core/storage/index.ts";
+import type { ByteSource } from "../../io/bytes.ts";
+import { SECOND } from "../../values/time.ts";
+import { recordProgress } from "./imports.ts";
+import type { ImportOptions, ImportReport } from "./options.ts";
+import type { ReadingRequest } from "./reading/messages.ts";
+import { Spool, type SpooledEntry } from "./reading/spool.ts";
+import { readWithinLimits } from "./reading/supervisor.ts";
+import { Survey } from "./survey.ts";
+
+/** A file may say one long thing of very many values, so its entries can be far larger than it is. */
+const SPOOL_BYTES_PER_UPLOAD_BYTE = 16;
+const LEAST_SPOOL_BYTES = 256 * 1024 * 1024;
+
+type Context = JobContext<unknown, ImportReport>;
+
+export interface ReadUpload {
+  source: ByteSource;
+  survey: Survey;
+  /** The number of entries, repeats included. */
+  total: number;
+  /** The entries after the first `skipped`, in the order of the upload. */
+  entries(skipped: number): AsyncIterable<SpooledEntry[]>;
+}
+
+export interface HowToRead extends Pick<ReadingRequest, "leaveOut" | "countsDistinct" | "findsMarkings"> {
+  options: ImportOptions;
+  fileName?: string;
+}
+
+/** Reads the job's file, and lets `use` work with what it held. */
+export async function withUpload<T>(
+  { store, job, signal, log }: Context,
+  report: ImportReport,
+  { options: { type, column, format, encoding, dateOrder }, fileName, ...wishes }: HowToRead,
+  use: (upload: ReadUpload) => Promise<T>,
+): Promise<T> {
+  const [blob, directory] = [await jobFile(store, job), await store.directory()];
+  if (!blob) throw new Error("The job has no file.");
+  const source = blobSource(store, blob);
+  const [maxBytes, maxValueLength] = [directory.setting("maxUploadBytes"), directory.setting("maxValueLength")];
+  const options = {
+    ...{ fileName, format, encoding, dateOrder, maxBytes, maxValueLength },
+    types: directory.types.definitions,
+    type: type && directory.types.named(type).name,
+    columns: column?.length ? column : undefined,
+  };
+  const limits = { seconds: directory.setting("maxReadingSeconds"), memoryBytes: directory.setting("maxReadingBytes") };
+  const survey = new Survey();
+  const spool = new Spool(directory.types, Math.max(LEAST_SPOOL_BYTES, SPOOL_BYTES_PER_UPLOAD_BYTE * maxBytes));
+  try {
+    let [shownAt, countBeforeFile] = [Date.now(), 0];
+    for await (const event of readWithinLimits(source, { options, ...wishes }, limits, signal)) {
+      if (event.kind === "part") await spool.add(survey.file, event.bytes, event.count);
+      else survey.hear(event);
+      if (event.kind === "begun") countBeforeFile = spool.count;
+      if (event.kind === "failed") spool.dropAfter(countBeforeFile);
+      if (event.kind === "failed" && event.fault) log.error({ fault: event.fault }, "a reader failed");
+      if (report.progress.phase !== "reading" || Date.now() - shownAt < SECOND) continue;
+      shownAt = Date.now();
+      await recordProgress(store, job, {
+        ...report,
+        format: survey.format,
+        progress: { phase: "reading", done: spool.count },
+      });
+    }
+    const entries = (skipped: number) => spool.read(skipped, survey.hasSeveralFiles);
+    return await use({ source, survey, total: spool.count, entries });
+  } finally {
+    await spool.close();
+  }
+}
+
+/** Saves what the reading found, and moves the job on to writing. A job that is taken up again keeps its place. */
+export async function beginWriting({ store, job }: Context, report: ImportReport, { survey, total }: ReadUpload) {
+  if (report.progress.phase === "reading") {
+    Object.assign(report, survey.findings, { progress: { phase: "writing", done: 0, total } });
+    await recordProgress(store, job, report, survey.rejected);
+  } else if (report.progress.total !== total) {
+    // The upload reads differently now, as it may after an upgrade, so the place means nothing. Starting over is
+    // safe, since a source that says a thing again changes nothing.
+    const { rejectedCount: _countedBefore, ...findings } = survey.findings;
+    Object.assign(report, findings, { progress: { phase: "writing", done: 0, total } });
+  }
+}
