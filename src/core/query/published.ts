@@ -53,7 +53,7 @@ async function readStored(scope: Scope, query: ReturnType<typeof storedIndicator
 
   const [tags, labels] = [await tagsOf(scope, rows), await labelsOf(scope, rows)];
   return rows.map((row) =>
-    Object.assign(publish(scope, row, row.active ? "active" : "inactive"), {
+    Object.assign(publish(scope, row, row.active ? "live" : "ended"), {
       rating: row.rating ?? undefined,
       confidence: row.confidence ?? undefined,
       description: row.description || undefined,

@@ -8,7 +8,12 @@ export interface PublishedIndicator {
   type: IndicatorType;
   summary: string;
   parts: string[];
-  state: "active" | "inactive" | "deleted";
+  /** For a block that has had addresses cut out of it, the blocks that remain. */
+  pieces?: string[];
+  /** `ended` is for whatever a reader must stop using, but may be given again. */
+  state: "live" | "ended" | "deleted";
+  /** When a live indicator will end, if that is known. */
+  validUntil?: Millis;
   dateAdded: Millis;
   /** Its feed time. */
   changedAt: Stamp;
@@ -19,7 +24,12 @@ export interface PublishedIndicator {
   description?: string;
   tags: string[];
   labels: string[];
+  /** The names of the warning lists that it is on. */
+  warningLists?: string[];
 }
+
+/** The values that a consumer should match, each as its parts. */
+export const valuesOf = ({ parts, pieces }: PublishedIndicator) => pieces?.map((piece) => [piece]) ?? [parts];
 
 /** By level. STIX knows four colours, and AMBER+STRICT takes the stricter neighbour so that no marking is loosened. */
 const COLORS = ["WHITE", "GREEN", "AMBER", "RED", "RED"] as const;

@@ -116,9 +116,10 @@ const OBSERVABLES: Record<string, Observable> = {
   },
   [File.name]: {
     cybox: (parts) => properties("FileObj", {}, element("FileObj:Hashes", {}, hashesIn(parts).map(hashElement))),
+    // Sensors log hashes in lower case, and SIEMs such as Elastic compare them letter by letter.
     pattern: (parts) =>
       hashesIn(parts)
-        .map(({ path, value }) => is(path, value))
+        .map(({ path, value }) => is(path, value.toLowerCase()))
         .join(" OR "),
   },
   [Asn.name]: {
@@ -155,4 +156,7 @@ const CUSTOM: Observable = {
 const observableFor = ({ name }: IndicatorType) => (Object.hasOwn(OBSERVABLES, name) && OBSERVABLES[name]) || CUSTOM;
 
 export const cyboxProperties = (type: IndicatorType, parts: string[]) => observableFor(type).cybox(parts, type);
-export const stixPattern = (type: IndicatorType, parts: string[]) => `[${observableFor(type).pattern(parts, type)}]`;
+
+/** A pattern that matches any of the values, each of which is given by its parts. */
+export const stixPattern = (type: IndicatorType, ...values: string[][]) =>
+  `[${values.map((parts) => observableFor(type).pattern(parts, type)).join(" OR ")}]`;

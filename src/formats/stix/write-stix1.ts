@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { element, leaf, type Xml } from "../../io/xml.ts";
 import { formatStamp } from "../../values/time.ts";
-import { type PublishedIndicator, tlpColorOf } from "./indicator.ts";
+import { type PublishedIndicator, tlpColorOf, valuesOf } from "./indicator.ts";
 import { cyboxProperties, OBJECT_NAMESPACES } from "./observables.ts";
 
 // Clients save a package without the message around it, so it declares every prefix itself.
@@ -53,13 +53,16 @@ function handling(indicator: PublishedIndicator): Xml | undefined {
   return element("indicator:Handling", {}, marking);
 }
 
-function observable({ type, parts, tags }: PublishedIndicator): Xml {
+function observable(indicator: PublishedIndicator): Xml {
+  const { type, tags } = indicator;
+  const objects = valuesOf(indicator).map((parts) => element("cybox:Object", {}, cyboxProperties(type, parts)));
+  const alternatives = objects.length > 1 && objects.map((object) => element("cybox:Observable", {}, object));
   const keywords = tags.map((tag) => leaf("cybox:Keyword", tag));
   return element(
     "indicator:Observable",
     {},
     tags.length > 0 ? element("cybox:Keywords", {}, keywords) : undefined,
-    element("cybox:Object", {}, cyboxProperties(type, parts)),
+    alternatives ? element("cybox:Observable_Composition", { operator: "OR" }, alternatives) : objects,
   );
 }
 

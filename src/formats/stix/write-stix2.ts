@@ -1,6 +1,6 @@
 // STIX 2.1 indicators. The standard allows neither null nor an empty list, so what is unset stays undefined.
 import { formatStamp, type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
-import { type PublishedIndicator, type TlpColor, tlpColorOf } from "./indicator.ts";
+import { type PublishedIndicator, type TlpColor, tlpColorOf, valuesOf } from "./indicator.ts";
 import { stixPattern } from "./observables.ts";
 
 export const STIX_VERSION = "2.1";
@@ -15,6 +15,9 @@ const MARKINGS: Record<TlpColor, string> = {
   RED: "marking-definition--5e57c739-391a-4eb3-b6be-7d15ca92d5ed",
 };
 
+/** A timestamp has four digits for its year. */
+const LATEST_TIMESTAMP = Date.UTC(9999, 11, 31, 23, 59, 59);
+
 /** Six decimals, like a feed time, so that the two also compare as text. */
 const formatMillis = (time: Millis) => new Date(time).toISOString().replace("Z", "000Z");
 
@@ -25,10 +28,18 @@ const notBefore = (stamp: Stamp, earliest: Millis) =>
 export const versionOf = ({ changedAt, dateAdded }: Pick<PublishedIndicator, "changedAt" | "dateAdded">) =>
   notBefore(changedAt, dateAdded);
 
-const unlessEmpty = (list: string[]) => (list.length > 0 ? list : undefined);
+/** It must be later than `valid_from`. */
+function validUntilOf({ state, validUntil, changedAt, dateAdded }: PublishedIndicator): string | undefined {
+  // A revocation is final, so an indicator that may yet be revived only stops being valid.
+  if (state === "ended") return notBefore(changedAt, dateAdded + 1);
+  if (state === "deleted" || validUntil === undefined) return undefined;
+  return formatMillis(Math.min(Math.max(validUntil, dateAdded + 1), LATEST_TIMESTAMP));
+}
+
+const unlessEmpty = (list: string[] = []) => (list.length > 0 ? list : undefined);
 
 export function stix2Indicator(indicator: PublishedIndicator) {
-  const { state, dateAdded, changedAt } = indicator;
+  const { state, dateAdded } = indicator;
   const created = formatMillis(dateAdded);
   const color = tlpColorOf(indicator);
   return {
@@ -39,16 +50,16 @@ export function stix2Indicator(indicator: PublishedIndicator) {
     modified: versionOf(indicator),
     name: indicator.summary,
     description: indicator.description,
-    pattern: stixPattern(indicator.type, indicator.parts),
+    pattern: stixPattern(indicator.type, ...valuesOf(indicator)),
     pattern_type: "stix",
     valid_from: created,
-    // A revocation is final, so an indicator that may yet be revived only stops being valid.
-    valid_until: state === "inactive" ? notBefore(changedAt, dateAdded + 1) : undefined,
+    valid_until: validUntilOf(indicator),
     revoked: state === "deleted" || undefined,
     labels: unlessEmpty(indicator.tags),
     confidence: indicator.confidence,
     object_marking_refs: color && [MARKINGS[color]],
     x_threatkeep_rating: indicator.rating,
     x_threatkeep_security_labels: unlessEmpty(indicator.labels),
+    x_threatkeep_warning_lists: unlessEmpty(indicator.warningLists),
   };
 }

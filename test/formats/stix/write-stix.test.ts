@@ -16,7 +16,7 @@ const catalog = new TypeCatalog([
 function indicator(typeName, text, rest = {}) {
   const type = catalog.named(typeName);
   const times = { dateAdded: Date.UTC(2026, 2, 1), changedAt: Date.UTC(2026, 2, 2) * 1000 + 1 };
-  const metadata = { state: "active", level: 0, tags: [], labels: [] };
+  const metadata = { state: "live", level: 0, tags: [], labels: [] };
   return { uuid: uuidOf(BASE, 42), type, ...readSummary(type, text), ...times, ...metadata, ...rest };
 }
 
@@ -34,7 +34,7 @@ test.for([
   [
     "File",
     `${MD5} : ${SHA256}`,
-    `[file:hashes.MD5 = '${MD5}' OR file:hashes.'SHA-256' = '${SHA256}']`,
+    `[file:hashes.MD5 = '${MD5.toLowerCase()}' OR file:hashes.'SHA-256' = '${SHA256.toLowerCase()}']`,
     { "xsi:type": "FileObj:FileObjectType" },
     ["MD5", MD5, "SHA256", SHA256],
   ],
@@ -134,8 +134,24 @@ test.for([
 });
 
 test("a date added that is still to come keeps the times in the order that STIX requires", () => {
-  const stix = asJson(host({ dateAdded: Date.UTC(2030, 0), state: "inactive" }));
+  const stix = asJson(host({ dateAdded: Date.UTC(2030, 0), state: "ended" }));
   expect([stix.modified, stix.valid_until]).toEqual([stix.created, "2030-01-01T00:00:00.001000Z"]);
+});
+
+test("a known end goes out for a live indicator, and not for one that has ended sooner", () => {
+  const validUntil = Date.UTC(2026, 5, 1);
+  expect(["live", "ended", "deleted"].map((state) => asJson(host({ state, validUntil })).valid_until)).toEqual([
+    "2026-06-01T00:00:00.000000Z",
+    "2026-03-02T00:00:00.000001Z",
+    undefined,
+  ]);
+});
+
+test("a block with a hole matches only what remains of it", () => {
+  const cut = indicator("CIDR", "192.0.2.0/30", { pieces: ["192.0.2.0/31", "192.0.2.3/32"] });
+  expect(asJson(cut).pattern).toBe("[ipv4-addr:value = '192.0.2.0/31' OR ipv4-addr:value = '192.0.2.3/32']");
+  const composition = asXml(cut).one("Observable_Composition");
+  expect([composition.attributes.operator, composition.texts("Address_Value")]).toEqual(["OR", cut.pieces]);
 });
 
 test("a UUID leads back to its row, and another installation's leads nowhere", () => {
