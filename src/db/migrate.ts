@@ -1,8 +1,9 @@
 import { sql } from "kysely";
 import type { Connection, Engine } from "./engine.ts";
 import { firstMigration } from "./migrations/0001-first.ts";
+import { keptListsMigration } from "./migrations/0003-kept-lists.ts";
 
-const migrations = [firstMigration];
+const migrations = [firstMigration, keptListsMigration];
 
 export const SCHEMA_VERSION = migrations.length;
 

@@ -2,7 +2,7 @@
 
 import { Readable } from "node:stream";
 import type { FastifyInstance } from "fastify";
-import { listText, listWithToken, PULL_PATH, rulesOf, versionOf } from "../../features/block-lists/index.ts";
+import { bringUpToDate, entityTagOf, listText, listWithToken, PULL_PATH } from "../../features/block-lists/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { object, oneOf, optional, parse } from "../../values/fields.ts";
 import { withGzip } from "../http/compression.ts";
@@ -24,15 +24,17 @@ function addPullRoute(app: FastifyInstance, { store }: Site): void {
     url: `${PULL_PATH}/:token`,
     async handler(request, reply) {
       const { scope, list } = await listWithToken(store, request.params.token);
-      const rules = await rulesOf(scope, list, parse(query, tidyQuery(request.query), "The query").format);
-      const version = await versionOf(rules);
+      const asked = parse(query, tidyQuery(request.query), "The query");
+      const current = await bringUpToDate(scope, list);
+      const format = asked.format ?? current.rules.list.format;
+      const tag = entityTagOf(current, format);
       // The tag is weak, because it is the same whether or not the list is compressed.
-      reply.headers({ etag: `W/"${version.tag}"`, "cache-control": "private, no-cache", vary: "accept-encoding" });
-      if (holdsTag(request.headers["if-none-match"], version.tag)) return reply.code(304).send();
+      reply.headers({ etag: `W/"${tag}"`, "cache-control": "private, no-cache", vary: "accept-encoding" });
+      if (holdsTag(request.headers["if-none-match"], tag)) return reply.code(304).send();
 
-      reply.type(listFormats[rules.format].mediaType);
+      reply.type(listFormats[format].mediaType);
       return reply.send(
-        Readable.from(request.method === "HEAD" ? [] : listText(rules, version), { objectMode: false }),
+        Readable.from(request.method === "HEAD" ? [] : listText(current, format), { objectMode: false }),
       );
     },
   });

@@ -17,6 +17,7 @@ export {
   actingTo,
   type Caller,
   type CallerScope,
+  inSnapshot,
   lowerClearance,
   memberScopes,
   outbound,

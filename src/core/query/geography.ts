@@ -60,14 +60,23 @@ export async function geographyOf(directory: Directory) {
 
 const comparable = (value: GeoValue) => fold(String(value).trim().normalize());
 
+async function geographyWith(directory: Directory, field: GeoField) {
+  const geography = await geographyOf(directory);
+  if (geography.has(field)) return geography;
+  throw invalid(
+    `The filter ${field} has no data behind it. Name an .mmdb file that holds it in the instance setting geoDatabase.`,
+  );
+}
+
+/** One of `geoFilters` as a test of a single address, for a caller that has the addresses in hand. */
+export async function placeTest(directory: Directory, field: GeoField, wanted: GeoValue) {
+  const [geography, place] = [await geographyWith(directory, field), comparable(wanted)];
+  return (address: string) => geography.valuesOf(address, field).some((value) => comparable(value) === place);
+}
+
 /** The ids of the scope's Addresses, by each value that they have in the field. */
 async function locateAddresses(scope: Scope, field: GeoField): Promise<Map<GeoValue, number[]>> {
-  const geography = await geographyOf(scope.directory);
-  if (!geography.has(field)) {
-    throw invalid(
-      `The filter ${field} has no data behind it. Name an .mmdb file that holds it in the instance setting geoDatabase.`,
-    );
-  }
+  const geography = await geographyWith(scope.directory, field);
   const idsByValue = new Map<GeoValue, number[]>();
   const addresses = selectedItems(scanning(scope), { kind: "indicator", type: Address.name });
   for await (const rows of inChunks(addresses.select(["item.id", "name"]), 2500)) {

@@ -26,7 +26,7 @@ export {
   toConditions,
 } from "./filtering.ts";
 export { deletionsKeptAfter } from "./forgotten.ts";
-export { checkGeoDatabases, geoFilters, geographyOf } from "./geography.ts";
+export { checkGeoDatabases, geoFilters, geographyOf, placeTest } from "./geography.ts";
 export { indicatorFilters, selectIndicators } from "./indicator-filters.ts";
 export {
   columnChunks,

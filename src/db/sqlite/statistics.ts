@@ -18,6 +18,9 @@ const BROAD: Record<string, number> = {
   source_id: 0.1,
   job_id: 0.01,
   publication_id: 0.01,
+  list_id: 0.5,
+  went_at: 0.5,
+  rank: 0.5,
 };
 const HANDFUL = 2;
 

@@ -17,18 +17,37 @@ export interface ListDefinition {
   format: ListFormatName;
   /** 0 sets no limit. */
   max: number;
+  /** A block that overlaps a warning list is listed without that part. */
+  carve: boolean;
+  /** The names of the warning lists that do not apply. */
+  ignoreWarnings: string[];
+  /** The values to which no warning list applies, in their stored spelling. */
+  allowed: string[];
+  /** The list is also a TAXII collection. */
+  taxii: boolean;
 }
+
+/** A stored definition lacks the settings that a later release added. */
+const DEFAULTS: ListDefinition = {
+  ...{ types: [], filters: "", tags: [], format: "plain", max: 0 },
+  ...{ carve: false, ignoreWarnings: [], allowed: [], taxii: false },
+};
 
 export type BlockList = Omit<BlockListRow, "definition"> & ListDefinition;
 
 export type ListChanges = Partial<ListDefinition> & { name?: string; clearance?: Clearance };
 
-const fromRow = ({ definition, ...row }: BlockListRow): BlockList => ({ ...row, ...JSON.parse(definition) });
-
-const toRow = ({ types, filters, tags, format, max, ...row }: BlockList): BlockListRow => ({
+export const fromRow = ({ definition, ...row }: BlockListRow): BlockList => ({
   ...row,
-  definition: JSON.stringify({ types, filters, tags, format, max }),
+  ...DEFAULTS,
+  ...JSON.parse(definition),
 });
+
+export function toRow(list: BlockList): BlockListRow {
+  const { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii, ...row } = list;
+  const definition: ListDefinition = { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii };
+  return { ...row, definition: JSON.stringify(definition) };
+}
 
 const ownersLists = (scope: Scope) =>
   tables(scope).selectFrom("block_list").selectAll().where("owner_id", "=", scope.owner.id);
@@ -41,6 +60,13 @@ export async function findList(scope: Scope, name: string): Promise<BlockList> {
   const row = await rowNamed(scope, name);
   if (row) return fromRow(row);
   throw notFound(`no block list ${quote(name)} in ${quote(scope.owner.name)}.`);
+}
+
+/** The list as it is stored now. */
+export async function reloadList(scope: Scope, { id, name }: BlockList): Promise<BlockList> {
+  const row = await ownersLists(scope).where("id", "=", id).executeTakeFirst();
+  if (row) return fromRow(row);
+  throw notFound(`The block list ${quote(name)} has been removed.`);
 }
 
 function newToken({ store }: Scope) {
@@ -68,7 +94,7 @@ export async function listWithToken(store: Store, token: string): Promise<{ scop
   return { scope: systemScope(store, directory, owner, "Fetch a block list"), list: fromRow(row) };
 }
 
-function requireClearance(scope: Scope, list: BlockList): void {
+export function requireClearance(scope: Scope, list: BlockList): void {
   if (isClearedFor(scope, list)) return;
   const [needed, held] = [clearanceAt(list.level), clearanceAt(scope.clearance)];
   throw new Refusal("roleTooLow", `A list with the clearance ${needed} needs an admin with as much; yours is ${held}.`);
@@ -99,7 +125,7 @@ export function addList(scope: Scope, settings: ListChanges & { name: string }):
   async function add(tx: Tx) {
     const blank: BlockList = {
       ...{ id: await newId(tx), owner_id: tx.owner.id, name: "", name_key: "", created_at: tx.now, changed_at: tx.now },
-      ...{ types: [], filters: "", tags: [], format: "plain", max: 0 },
+      ...DEFAULTS,
       level: Math.min(levelOf("amber"), tx.clearance),
       ...newToken(tx),
     };

@@ -2,16 +2,28 @@
 
 import { findItem, itemsWithIds, type Scope, type VisibleItem } from "../../core/access/index.ts";
 import { type Claim, claimsOn } from "../../core/claims/index.ts";
+import { currentMembers } from "../../core/kept-lists/index.ts";
 import { meetsEach } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
+import { hasShape } from "../../values/indicators/recognise.ts";
 import type { ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { findMatches, NO_HINTS, type Question, toQuestion, type Via } from "../lookup/index.ts";
-import { extentOf } from "./build.ts";
+import { coveringPart } from "./covering.ts";
 import { allLists, type BlockList } from "./definitions.ts";
-import { makesCut, objectionsTo, type Reason, type Rules, rulesOf, toEntry } from "./rules.ts";
-import { versionOf } from "./version.ts";
+import { overLimit, type Reason } from "./reasons.ts";
+import { judgeValue, type Rules, rulesOf, storedRulesOf, toEntry } from "./rules.ts";
+import { bringUpToDate } from "./update.ts";
+
+/** An entry of the list that blocks the value, although it is not the value itself. */
+export interface Cover {
+  id: number;
+  type: string;
+  /** For a cut block, the piece that holds the value. */
+  value: string;
+  via: Exclude<Via, "exact">;
+}
 
 export interface Explanation {
   list: BlockList;
@@ -19,33 +31,61 @@ export interface Explanation {
   item?: ItemRow;
   listed: boolean;
   reasons: Reason[];
+  /** What is listed of a block that has parts cut out of it. */
+  pieces?: string[];
+  coveredBy: Cover[];
   sources: Claim[];
 }
 
-async function objectionsToItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<Reason[]> {
+type OwnPart = Omit<Explanation, "list" | "coveredBy">;
+
+/** The rules as the asker may be told them, once the list's rows are up to date. */
+const currentRules = async (asker: Scope, list: BlockList) =>
+  rulesOf(asker, (await bringUpToDate(asker, list)).rules.list);
+
+async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<OwnPart> {
+  const stored = await storedRulesOf(rules);
   const passed = await meetsEach(
     asker,
     item,
-    rules.stored.map(({ passes }) => passes),
+    stored.map(({ passes }) => passes),
   );
-  const entry = toEntry(asker, item);
-  const failed = rules.stored.filter((_, index) => !passed[index]).map(({ code, text }) => ({ code, text }));
-  const reasons = [...objectionsTo(rules, entry), ...failed];
-  const { max } = rules.list;
-  if (reasons.length > 0 || max === 0) return reasons;
-  if (makesCut(entry, (await extentOf(rules, await versionOf(rules))).cutoff)) return [];
-  return [{ code: "overLimit", text: `The list is full: it keeps the ${max} with the highest rating and confidence.` }];
-}
+  const { objections, unfit, pieces } = judgeValue(rules, toEntry(asker, item.id, item));
+  const failed = stored.filter((_, index) => !passed[index]).map(({ code, text }) => ({ code, text }));
+  // A filter is applied partly here and partly by the database, and may fail in both.
+  const byText = new Map([...(unfit ? [unfit] : []), ...objections, ...failed].map((one) => [one.text, one]));
+  const reasons: Reason[] = [...byText.values()];
+  const member = (await currentMembers(rules.scope, rules.list.id, [item.id])).get(item.id);
+  if (reasons.length === 0 && member?.standing === "overLimit") reasons.push(overLimit(rules.list.max));
 
-async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<Explanation> {
-  const objections = await objectionsToItem(asker, rules, item);
-  const listed = objections.length === 0;
-  const text = `It is an active ${item.type} that passes every rule of the list.`;
   const sources = await claimsOn(asker, { kind: "indicator", id: item.id });
-  return { list: rules.list, item, listed, reasons: listed ? [{ code: "listed", text }] : objections, sources };
+  if (reasons.length > 0) return { item, listed: false, reasons, sources };
+  const cut = pieces ? " The parts of it that are excluded or on a warning list are cut out." : "";
+  const text = `It is an active ${item.type} that passes every rule of the list.${cut}`;
+  return { item, listed: true, reasons: [{ code: "listed", text }], pieces, sources };
 }
 
-const COVERS: Record<Exclude<Via, "exact">, string> = {
+/** The visible indicators that are the value itself, and the listed ones that block it from further out. */
+async function matchesOf(asker: Scope, rules: Rules, question: Question) {
+  const holdings = { types: new Set(asker.directory.types.all), blocks: NO_HINTS };
+  const [matches = []] = await findMatches(asker, holdings, [question], true);
+  const ids = matches.map(({ item }) => item.id);
+  const members = await currentMembers(rules.scope, rules.list.id, ids);
+  const exactIds: number[] = [];
+  const coveredBy: Cover[] = [];
+  for (const { item, via } of matches) {
+    const member = members.get(item.id);
+    if (via === "exact") exactIds.push(item.id);
+    else if (member?.standing === "listed") {
+      const entry = toEntry(asker, item.id, member, member.pieces?.split(","));
+      const value = coveringPart(rules.list.format, rules.exclusions, entry, question);
+      if (value) coveredBy.push({ id: item.id, type: member.type, value, via });
+    }
+  }
+  return { exact: await itemsWithIds(asker, exactIds), coveredBy };
+}
+
+const COVERS: Record<Cover["via"], string> = {
   cidr: "a block that holds it",
   parentDomain: "a domain above it",
   host: "its host",
@@ -56,36 +96,38 @@ function objectionsToUnknown(rules: Rules, { recognised }: Question): Reason[] {
   if (!recognised) return [];
   const { type, value } = recognised;
   const entry: ListEntry = { id: 0, type, ...value, rating: null, confidence: null, dateAdded: 0, lastModified: 0 };
-  return objectionsTo(rules, entry).filter(({ code }) => code !== "type");
+  return judgeValue(rules, entry).objections.filter(({ code }) => code === "excluded" || code === "warningList");
 }
 
-export async function explainValue(asker: Scope, list: BlockList, text: string): Promise<Explanation> {
-  const [rules, question] = [await rulesOf(asker, list), toQuestion(text)];
-  const holdings = { types: new Set(asker.directory.types.all), blocks: NO_HINTS };
-  const [matches = []] = await findMatches(asker, holdings, [question], true);
-  const exact: Explanation[] = [];
-  let covering = "";
-  for (const { item: match, via } of matches) {
-    const [item] = await itemsWithIds(asker, [match.id]);
-    if (item && via === "exact") exact.push(await explainItem(asker, rules, item));
-    else if (item && via !== "exact" && !covering && (await objectionsToItem(asker, rules, item)).length === 0) {
-      covering = ` But the list has ${quote(item.name)}, ${COVERS[via]}.`;
-    }
-  }
+export async function explainValue(asker: Scope, named: BlockList, text: string): Promise<Explanation> {
+  const [rules, question] = [await currentRules(asker, named), toQuestion(text)];
+  const [{ list }, { exact, coveredBy }] = [rules, await matchesOf(asker, rules, question)];
+  const explained: OwnPart[] = [];
+  for (const item of exact) explained.push(await explainItem(asker, rules, item));
   // One text can name indicators of several types, such as a host and a mutex.
-  const isOfListedType = ({ item }: Explanation) => list.types.includes(item?.type ?? "");
-  const best = exact.find(({ listed }) => listed) ?? exact.find(isOfListedType) ?? exact[0];
-  if (best) return best;
+  const isOfListedType = ({ item }: OwnPart) => list.types.includes(item?.type ?? "");
+  const best = explained.find(({ listed }) => listed) ?? explained.find(isOfListedType) ?? explained[0];
+  if (best) return { ...best, list, coveredBy };
+
+  const [nearest] = coveredBy;
+  const covering = nearest ? ` But the list has ${quote(nearest.value)}, ${COVERS[nearest.via]}.` : "";
   const unknown = `You can see no indicator with this value in ${quote(asker.owner.name)}.${covering}`;
   const reasons: Reason[] = [{ code: "unknown", text: unknown }, ...objectionsToUnknown(rules, question)];
-  return { list, listed: false, reasons, sources: [] };
+  return { list, listed: false, reasons, coveredBy, sources: [] };
 }
 
 /** One explanation for each of the owner's lists. */
 export async function explainEverywhere(asker: Scope, ref: ItemRef): Promise<Explanation[]> {
   const item = await findItem(asker, ref);
+  const question = toQuestion(item.name);
+  // A mutex may look like a host, and is not blocked by the domain above that.
+  const mayBeCovered = question.recognised !== undefined && hasShape(asker.directory.types.stored(item.type));
   const explanations: Explanation[] = [];
-  for (const list of await allLists(asker))
-    explanations.push(await explainItem(asker, await rulesOf(asker, list), item));
+  for (const list of await allLists(asker)) {
+    const rules = await currentRules(asker, list);
+    const covers = mayBeCovered ? (await matchesOf(asker, rules, question)).coveredBy : [];
+    const coveredBy = covers.filter(({ id }) => id !== item.id);
+    explanations.push({ ...(await explainItem(asker, rules, item)), list: rules.list, coveredBy });
+  }
   return explanations;
 }

@@ -1,5 +1,5 @@
-export { listText } from "./build.ts";
-export { listWithToken, PULL_PATH } from "./definitions.ts";
+export { type BlockList, listWithToken, PULL_PATH } from "./definitions.ts";
+export { followList, taxiiLists } from "./follow.ts";
 export { blockListRoutes } from "./routes.ts";
-export { rulesOf } from "./rules.ts";
-export { versionOf } from "./version.ts";
+export { entityTagOf, listText } from "./serve.ts";
+export { bringUpToDate } from "./update.ts";

@@ -28,7 +28,6 @@ import {
 import { pageOf } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { claimView } from "../imports/index.ts";
-import { extentOf } from "./build.ts";
 import {
   addList,
   allLists,
@@ -42,9 +41,8 @@ import {
   tokenOf,
 } from "./definitions.ts";
 import { type Explanation, explainEverywhere, explainValue } from "./explain.ts";
-import { rulesOf } from "./rules.ts";
 import * as schema from "./schema.ts";
-import { versionOf } from "./version.ts";
+import { bringUpToDate } from "./update.ts";
 
 function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
   const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
@@ -58,6 +56,10 @@ function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
     clearance: clearanceAt(list.level),
     format: list.format,
     max: list.max || undefined,
+    carve: list.carve,
+    ignoreWarnings: isCleared ? list.ignoreWarnings : [],
+    allowed: isCleared ? list.allowed : [],
+    taxii: list.taxii,
     url: token && `${origin}${PULL_PATH}/${token}`,
     dateAdded: formatSeconds(list.created_at),
     lastModified: formatSeconds(list.changed_at),
@@ -66,17 +68,15 @@ function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
 
 async function viewWithSize(call: Call, list: BlockList) {
   if (!isClearedFor(call.scope, list)) return listView(call, list);
-  const rules = await rulesOf(call.scope, list);
-  return { ...listView(call, list), size: (await extentOf(rules, await versionOf(rules))).size };
+  return { ...listView(call, list), size: (await bringUpToDate(call.scope, list)).state.size };
 }
 
-const explanationView = ({ list, item, listed, reasons, sources }: Explanation, asked: string): schema.Explanation => ({
+const explanationView = ({ list, item, sources, ...findings }: Explanation, asked: string): schema.Explanation => ({
   list: list.name,
   id: item?.id,
   type: item?.type,
   value: item?.name ?? asked,
-  listed,
-  reasons,
+  ...findings,
   sources: sources.map(claimView),
 });
 
@@ -87,6 +87,9 @@ const settings = allOptional({
   clearance: oneOf(CLEARANCES),
   format: oneOf(LIST_FORMATS),
   max: integer(),
+  carve: flag,
+  ignoreWarnings: several(line(200), 1000),
+  taxii: flag,
 });
 
 const nameIn = ({ params }: Call) => param(params, "name");

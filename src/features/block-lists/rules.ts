@@ -1,8 +1,9 @@
-// The one set of rules that decides what is on a block list. A build keeps what passes them all, and
-// an explanation names those that a value fails.
+// The one set of rules that decides what is on a block list. An update keeps what passes them all, and an explanation
+// names those that a value fails.
 
 import { type Condition, outbound, raiseRights, type Scope } from "../../core/access/index.ts";
 import { storedValue } from "../../core/items/index.ts";
+import type { ChangedIndicator } from "../../core/kept-lists/index.ts";
 import {
   allOf,
   geoFilters,
@@ -12,166 +13,133 @@ import {
   indicatorFilters,
   isActive,
   isNotPrivate,
+  placeTest,
   readFilters,
   tagIdsNamed,
   toConditions,
 } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
-import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
+import type { GeoField, GeoValue } from "../../formats/geo/geo-database.ts";
 import { clearanceAt } from "../../values/access.ts";
-import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
-import { valueFrom } from "../../values/indicators/indicator-value.ts";
-import { quote } from "../../values/text.ts";
-import { checkedValueOf } from "../../values/warnings/checked-value.ts";
-import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
+import { Address, type IndicatorType } from "../../values/indicators/indicator-types.ts";
+import { quote, sameName } from "../../values/text.ts";
+import { currentWarnings, Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
+import type { Reason } from "./reasons.ts";
+import { formatObjection, type Safeguards, screen } from "./safeguards.ts";
 
-export interface Reason {
-  code:
-    | "listed"
-    | "unknown"
-    | "type"
-    | "filter"
-    | "inactive"
-    | "private"
-    | "label"
-    | "excluded"
-    | "warningList"
-    | "overLimit";
-  text: string;
+export interface Rules extends Safeguards {
+  list: BlockList;
+  /** What the list itself may see, whoever is asking. */
+  scope: Scope;
+  types: IndicatorType[];
+  /** The filters that the database applies. */
+  filters: ReturnType<typeof readFilters>;
+  /** The filters that ask where an address is. They are applied here, so that only changed addresses are looked up. */
+  placeTests: ((address: string) => boolean)[];
+  /** Stands for the geography databases, if there are such filters. */
+  geography?: string[];
+  /** Names the list's settings in a reason's text, unless the asker may not know them. */
+  named(texts: string[]): string;
+}
+
+export const warningsFor = ({ ignoreWarnings }: BlockList, { lists }: Warnings) =>
+  new Warnings(lists.filter(({ name }) => !ignoreWarnings.some((ignored) => sameName(ignored, name))));
+
+/** `asker` decides only how much the rules' texts tell. Do not call it inside a snapshot. */
+export async function rulesOf(asker: Scope, list: BlockList): Promise<Rules> {
+  const reason = "A list holds what its own clearance allows. The asker is told only of items that they can see.";
+  const scope = outbound(raiseRights(asker, { clearance: list.level }, reason));
+  const { directory } = scope;
+  const types = list.types.flatMap((name) => directory.types.find(name) ?? []);
+  const filters = readFilters(scope, indicatorFilters(types), { filters: [list.filters] });
+  const places = filters.filter(({ name }) => name in geoFilters);
+  return {
+    list,
+    scope,
+    types,
+    filters: filters.filter((filter) => !places.includes(filter)),
+    // The digests are taken first, so that the members are never older than what they are said to be based on.
+    geography: places.length > 0 ? (await geographyOf(directory)).digests : undefined,
+    placeTests: await Promise.all(
+      places.map(({ name, value }) => placeTest(directory, name as GeoField, value as GeoValue)),
+    ),
+    exclusions: directory.exclusions,
+    warnings: warningsFor(list, await currentWarnings(scope)),
+    allowed: new Set(list.allowed),
+    carve: list.carve,
+    named: (texts) => (isClearedFor(asker, list) ? `: ${texts.map(quote).join(", ")}` : ""),
+  };
 }
 
 /** A rule that the database applies. `text` says what is wrong with an indicator that fails it. */
-interface StoredRule extends Reason {
+export interface StoredRule extends Reason {
   passes: Condition;
 }
 
-/** A list in one format, as it stands now. */
-export interface Rules {
-  list: BlockList;
-  format: ListFormatName;
-  /** What the list itself may see, whoever is asking. */
-  scope: Scope;
-  /** The list's types that the format can express. */
-  types: IndicatorType[];
-  tagIds: number[];
-  warnings: Warnings;
-  /** Stands for the geography databases, if the filter asks where an address is. */
-  geography?: string[];
-  stored: StoredRule[];
-}
+const filterReason = ({ list, named }: Rules): Reason => ({
+  code: "filter",
+  text: `It does not pass the list's filter${named([list.filters])}.`,
+});
 
-/** `asker` decides only how much the rules' texts tell. */
-export async function rulesOf(asker: Scope, list: BlockList, format = list.format): Promise<Rules> {
-  const reason = "A list holds what its own clearance allows. The asker is told only of items that they can see.";
-  const scope = outbound(raiseRights(asker, { clearance: list.level }, reason));
-  const types = list.types.flatMap((name) => scope.directory.types.find(name) ?? []);
-  const tagIds = await tagIdsNamed(scope, list.tags);
-  const named = (texts: string[]) => (isClearedFor(asker, list) ? `: ${texts.map(quote).join(", ")}` : "");
-
+/** These refer to tags and sources by id, so `scope` must be on the snapshot in which they will be used. */
+export async function storedRulesOf(rules: Rules, scope = rules.scope): Promise<StoredRule[]> {
+  const { list, filters, named } = rules;
   const stored: StoredRule[] = [
     { code: "inactive", passes: isActive, text: "It is inactive." },
-    {
-      code: "private",
-      passes: isNotPrivate,
-      text: "It is private, and nothing private leaves the server.",
-    },
+    { code: "private", passes: isNotPrivate, text: "It is private, and nothing private leaves the server." },
     {
       code: "label",
       passes: hasLevelUpTo(list.level),
       text: `Its TLP label is above the list's clearance, which is ${clearanceAt(list.level)}.`,
     },
   ];
-  const filters = readFilters(scope, indicatorFilters(types), { filters: [list.filters] });
-  // Taken before the filter reads them, so that a list is never older than its version.
-  const geography = filters.some(({ name }) => name in geoFilters)
-    ? (await geographyOf(scope.directory)).digests
-    : undefined;
-  const conditions = await toConditions(scope, filters);
-  if (conditions.length > 0) {
-    const passes = allOf(conditions);
-    stored.push({ code: "filter", passes, text: `It does not pass the list's filter${named([list.filters])}.` });
-  }
+  if (filters.length > 0) stored.push({ ...filterReason(rules), passes: allOf(await toConditions(scope, filters)) });
   if (list.tags.length > 0) {
-    const passes = hasAnyTag(tagIds);
+    const passes = hasAnyTag(await tagIdsNamed(scope, list.tags));
     stored.push({ code: "filter", passes, text: `It has none of the list's tags${named(list.tags)}.` });
   }
-  const warnings = await currentWarnings(scope);
-  return {
-    list,
-    format,
-    scope,
-    types: types.filter((type) => expresses(format, type)),
-    tagIds,
-    warnings,
-    geography,
-    stored,
-  };
+  return stored;
 }
 
-export const ENTRY_COLUMNS = [
-  "id",
-  "type",
-  "name",
-  "fields",
-  "rating",
-  "confidence",
-  "date_added",
-  "last_modified",
-] as const;
+type EntryRow = Pick<ItemRow, "type" | "name" | "fields" | "rating" | "confidence" | "date_added" | "last_modified">;
 
-export function toEntry(scope: Scope, row: Pick<ItemRow, (typeof ENTRY_COLUMNS)[number]>): ListEntry {
+export function toEntry(scope: Scope, id: number, row: EntryRow, pieces?: string[]): ListEntry {
   const { type, parts } = storedValue(scope, row);
-  const { id, name, rating, confidence, date_added, last_modified } = row;
-  return { id, type, summary: name, parts, rating, confidence, dateAdded: date_added, lastModified: last_modified };
+  const { name, rating, confidence, date_added: dateAdded, last_modified: lastModified } = row;
+  return { id, type, summary: name, parts, pieces, rating, confidence, dateAdded, lastModified };
 }
 
-function typeObstacle({ list, format, types }: Rules, entry: ListEntry): string | undefined {
-  const { name } = entry.type;
-  if (types.includes(entry.type)) {
-    const obstacle = listFormats[format].obstacle?.(entry);
-    return obstacle && `The format ${format} ${obstacle}.`;
-  }
-  if (list.types.includes(name)) return `The format ${format} cannot express the type ${name}.`;
-  return `Its type is ${name}, and the list holds only: ${list.types.join(", ")}.`;
+export interface Judgement {
+  /** Empty if the indicator is a member. */
+  objections: Reason[];
+  /** Why the list's own format leaves it out all the same. */
+  unfit?: Reason;
+  /** What remains of a block that has parts cut out of it. */
+  pieces?: string[];
 }
 
-/** The rules that need only the value. Empty if it passes them all. */
-export function objectionsTo(rules: Rules, entry: ListEntry): Reason[] {
-  const reasons: Reason[] = [];
-  const obstacle = typeObstacle(rules, entry);
-  if (obstacle) reasons.push({ code: "type", text: obstacle });
-  const { exclusions } = rules.scope.directory;
-  const exclusion = exclusions.all.length > 0 && exclusions.find(entry.type, valueFrom(entry.type, entry.parts));
-  if (exclusion) {
-    reasons.push({
-      code: "excluded",
-      text: `The exclusion list has the ${exclusion.type} ${quote(exclusion.summary)}.`,
-    });
+/** The rules that need only the value. */
+export function judgeValue(rules: Rules, entry: ListEntry): Judgement {
+  const { objections, pieces } = screen(rules, entry);
+  const { list, types, placeTests, exclusions } = rules;
+  if (!types.includes(entry.type)) {
+    const text = `Its type is ${entry.type.name}, and the list holds only: ${list.types.join(", ")}.`;
+    return { objections: [{ code: "type", text }, ...objections] };
   }
-  for (const warning of rules.warnings.about(checkedValueOf(entry.type, entry))) {
-    reasons.push({
-      code: "warningList",
-      text: `It matches ${quote(warning.entry)} on the warning list ${quote(warning.list)}.`,
-    });
+  if (!placeTests.every((isThere) => entry.type === Address && isThere(entry.summary))) {
+    objections.push(filterReason(rules));
   }
-  return reasons;
+  return { objections, pieces, unfit: formatObjection(list.format, exclusions, pieces ? { ...entry, pieces } : entry) };
 }
 
-/** The last indicator that a full list has room for. */
-export interface Cutoff {
-  rank: number;
-  id: number;
+/** All the rules, for an indicator on which the database has tried the stored ones. It stops at their first objection. */
+export function judge(rules: Rules, stored: readonly StoredRule[], item: ChangedIndicator): Judgement {
+  const failed = item.failed === null ? undefined : stored[item.failed];
+  return failed ? { objections: [failed] } : judgeValue(rules, toEntry(rules.scope, item.id, item));
 }
 
 /** By rating, then by confidence. What has neither comes last. */
-export const rankOf = ({ rating, confidence }: ListEntry) =>
+export const rankOf = ({ rating, confidence }: Pick<ItemRow, "rating" | "confidence">) =>
   Math.round((rating ?? -1) * 1e6) * 1000 + (confidence ?? -1);
-
-/** Among equals, the newer stays. */
-export function makesCut(entry: ListEntry, cutoff: Cutoff | undefined): boolean {
-  if (!cutoff) return true;
-  const rank = rankOf(entry);
-  return rank > cutoff.rank || (rank === cutoff.rank && entry.id >= cutoff.id);
-}

@@ -10,7 +10,8 @@ export const BlockList = entity(
     {
       id: int,
       ...all(string, "name", "ownerName", "filters", "format"),
-      ...all(strings, "types", "tags"),
+      ...all(strings, "types", "tags", "ignoreWarnings", "allowed"),
+      ...all(boolean, "carve", "taxii"),
       clearance: z.enum(CLEARANCES),
       ...all(dateTime, "dateAdded", "lastModified"),
     },
@@ -32,9 +33,16 @@ export const Explanation = entity(
       ...all(string, "list", "value"),
       listed: boolean,
       reasons: z.array(shape(all(string, "code", "text"))),
+      /** The entries of the list that block the value, although they are not the value itself. */
+      coveredBy: z.array(shape({ id: int, ...all(string, "type", "value", "via") })),
       sources: z.array(imports.Source.schema),
     },
-    { id: int, type: string },
+    {
+      id: int,
+      type: string,
+      /** What is listed of a block that has parts cut out of it. */
+      pieces: strings,
+    },
   ),
 );
 export type Explanation = TypeOf<typeof Explanation>;

@@ -19,7 +19,7 @@ export function addExclusion(actor: Actor, typeName: string, text: string): Prom
   return administer(actor, async (tx) => {
     const { type, summary, stored } = read(tx, typeName, text);
     if (stored) return stored;
-    const exclusion = { id: await newId(tx), type, summary, created_at: tx.now };
+    const exclusion = { id: await newId(tx), type, summary, subdomains: 0 as const, created_at: tx.now };
     await tables(tx).insertInto("exclusion").values(exclusion).execute();
     return exclusion;
   });

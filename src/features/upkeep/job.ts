@@ -1,4 +1,5 @@
 import { jobKind, jobType } from "../../core/jobs/index.ts";
+import { dropUnusedMembers, pruneListHistory } from "../../core/kept-lists/index.ts";
 import { dropAbandonedBlobs } from "../../core/storage/index.ts";
 import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../../core/upkeep/index.ts";
 import { HOUR, parseDuration } from "../../values/time.ts";
@@ -9,6 +10,7 @@ import { IMPORT } from "../imports/index.ts";
 const PRUNINGS = [
   ["auditRetention", pruneAudit],
   ["tombstoneRetention", pruneTombstones],
+  ["listHistoryRetention", pruneListHistory],
   // An import can be undone for as long as its job is there, and a feed keeps its own history short.
   ["jobRetention", pruneFinishedJobs([IMPORT.name, FEED_RUN.name])],
   ["emptyJobRetention", pruneJobsWithoutFile],
@@ -19,6 +21,7 @@ export const upkeepJob = jobKind({
   every: HOUR,
   async run({ store, signal }) {
     await dropAbandonedBlobs(store);
+    while (await dropUnusedMembers(store)) signal.throwIfAborted();
     const directory = await store.directory();
     for (const [setting, prune] of PRUNINGS) {
       const retention = parseDuration(directory.setting(setting));

@@ -1,0 +1,57 @@
+import type { BlockListFormat, ListEntry, PassedName } from "../../formats/block-lists/format.ts";
+import { type ListFormatName, listFormats, matchingOf } from "../../formats/block-lists/index.ts";
+import type { Exclusions } from "../../values/indicators/exclusions.ts";
+import { Host } from "../../values/indicators/indicator-types.ts";
+
+/** Writes a list's entries in one format. It notes the excluded names below them, which `finish` passes through. */
+export class ListWriter {
+  readonly #format: BlockListFormat;
+  readonly #blocksSubdomains: boolean;
+  readonly #passed = new Map<string, PassedName>();
+
+  constructor(
+    format: ListFormatName,
+    private readonly exclusions: Exclusions,
+  ) {
+    this.#format = listFormats[format];
+    this.#blocksSubdomains = matchingOf(format, Host) === "domain" && exclusions.all.length > 0;
+  }
+
+  write(entry: ListEntry): string {
+    const format = this.#format;
+    if (this.#blocksSubdomains && entry.type === Host) this.#noteNamesBelow(entry.summary);
+    if (!entry.pieces || format.joinsPieces) return format.write(entry);
+    return entry.pieces.map((summary) => format.write({ ...entry, summary, parts: [summary] })).join("");
+  }
+
+  #noteNamesBelow(listedParent: string): void {
+    for (const { summary: name, subdomains } of this.exclusions.namesBelow(listedParent)) {
+      const isNearest = listedParent.length > (this.#passed.get(name)?.listedParent.length ?? 0);
+      if (isNearest) this.#passed.set(name, { name, subdomains: subdomains === 1, listedParent });
+    }
+  }
+
+  finish(): string {
+    return this.#format.passThrough?.write([...this.#passed.values()]) ?? "";
+  }
+}
+
+/** The room that `max` leaves, as a list's members are offered to it, best first. */
+export class Room {
+  #left: number;
+
+  constructor(max: number) {
+    this.#left = max || Number.POSITIVE_INFINITY;
+  }
+
+  get isFull(): boolean {
+    return this.#left === 0;
+  }
+
+  /** A cut block takes room for each of its pieces, and is passed over unless all of them fit. */
+  admits(pieceCount = 1): boolean {
+    if (pieceCount > this.#left) return false;
+    this.#left -= pieceCount;
+    return true;
+  }
+}
