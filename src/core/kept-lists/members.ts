@@ -14,7 +14,9 @@ export const isCurrentRowOf = (scope: Scope, listId: number, itemIds: readonly n
 
 /** The current rows of those items that are members, by the item's id. */
 export async function currentMembers(scope: Scope, listId: number, itemIds: readonly number[]) {
-  const query = unseal(scanning(scope)).db.selectFrom("list_member").where(isCurrentRowOf(scope, listId, itemIds));
+  const query = unseal(scanning(scope))
+    .db.selectFrom("list_member")
+    .where(isCurrentRowOf(scope, listId, itemIds));
   const rows = itemIds.length > 0 ? await query.selectAll().execute() : [];
   return new Map(rows.map((row) => [row.item_id, row]));
 }

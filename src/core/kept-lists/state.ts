@@ -36,7 +36,10 @@ export function saveStep(scope: Scope, state: ListStateRow, { replaced, rows }: 
       .executeTakeFirst();
     if (!saved) return false;
     if (replaced.length > 0) {
-      await db.deleteFrom("list_member").where(isCurrentRowOf(scope, list_id, replaced)).execute();
+      await db
+        .deleteFrom("list_member")
+        .where(isCurrentRowOf(scope, list_id, replaced))
+        .execute();
     }
     await insertRows({ engine, db }, "list_member", rows);
     return true;

@@ -24,7 +24,17 @@ export function basisOf({ list, types, exclusions, warnings, geography }: Rules)
     exclusionDigests.get(exclusions) ?? digest(exclusions.all.map(({ id, subdomains }) => [id, subdomains]));
   exclusionDigests.set(exclusions, ofExclusions);
   return {
-    settings: digest([types.map(({ name }) => name), level, filters, tags, format, max, carve, ignoreWarnings, allowed]),
+    settings: digest([
+      types.map(({ name }) => name),
+      level,
+      filters,
+      tags,
+      format,
+      max,
+      carve,
+      ignoreWarnings,
+      allowed,
+    ]),
     exclusions: ofExclusions,
     warnings: digest(warnings.lists.map(({ version }) => version).sort()),
     geography: digest(geography ?? null),

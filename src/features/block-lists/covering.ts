@@ -10,7 +10,9 @@ function isPassedThrough(format: ListFormatName, exclusions: Exclusions, domain:
   const passesAlone = listFormats[format].passThrough?.canPassNameAlone;
   return exclusions
     .namesBelow(domain)
-    .some(({ summary, subdomains }) => name === summary || ((subdomains || !passesAlone) && name.endsWith(`.${summary}`)));
+    .some(
+      ({ summary, subdomains }) => name === summary || ((subdomains || !passesAlone) && name.endsWith(`.${summary}`)),
+    );
 }
 
 /** The entry's value if it blocks what was asked about, or for a cut block, the piece that does. */
@@ -29,7 +31,8 @@ export function coveringPart(
   if (type === Url) {
     const { urlKey } = listFormats[format];
     const [key, asked] = [urlKey?.(summary), recognised?.type === Url ? urlKey?.(recognised.value.summary) : undefined];
-    const isMatch = key !== undefined && (matchingOf(format, Url) === "urlPrefix" ? asked?.startsWith(key) : asked === key);
+    const isMatch =
+      key !== undefined && (matchingOf(format, Url) === "urlPrefix" ? asked?.startsWith(key) : asked === key);
     return isMatch ? summary : undefined;
   }
   // Blocking a host does not stop mail that comes from it.

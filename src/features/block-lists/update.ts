@@ -144,7 +144,9 @@ export async function bringUpToDate(scope: Scope, list: BlockList): Promise<Curr
   const queue = queues.get(store) ?? new Map<number, Promise<unknown>>();
   queues.set(store, queue);
   const updated = (queue.get(list.id) ?? Promise.resolve()).then(() => update(store, list, until));
-  const turn: Promise<unknown> = updated.catch(() => {}).then(() => queue.get(list.id) === turn && queue.delete(list.id));
+  const turn: Promise<unknown> = updated
+    .catch(() => {})
+    .then(() => queue.get(list.id) === turn && queue.delete(list.id));
   queue.set(list.id, turn);
   return updated;
 }

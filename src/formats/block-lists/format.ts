@@ -7,6 +7,8 @@ export interface ListEntry {
   type: IndicatorType;
   summary: string;
   parts: string[];
+  /** For a block that has parts cut out of it, the blocks that remain. Only these may be blocked. */
+  pieces?: string[];
   rating: number | null;
   confidence: number | null;
   dateAdded: Millis;
@@ -62,6 +64,8 @@ export interface BlockListFormat {
   passThrough?: PassThrough;
   /** Why a value of one of those types cannot be written safely. The text follows the words "The format". */
   obstacle?(entry: ListEntry): string | undefined;
+  /** `write` reads an entry's `pieces` itself. Otherwise it is called for each piece, as if that were the entry. */
+  joinsPieces?: boolean;
   header?(heading: ListHeading): string;
   /** Whole lines, each with its line feed. */
   write(entry: ListEntry): string;

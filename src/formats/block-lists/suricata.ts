@@ -23,7 +23,7 @@ const TO_SERVER = "flow:established,to_server;";
 const anywhere = (protocol: string, options: string) => ({ traffic: `${protocol} any any -> any any`, options });
 
 /** Each rule as the traffic that it watches and its options. */
-function rulesFor({ type, summary }: ListEntry): { traffic: string; options?: string }[] {
+function rulesFor({ type, summary, pieces }: ListEntry): { traffic: string; options?: string }[] {
   if (type === Host) {
     return [
       anywhere("dns", `${within("dns.query", summary)} nocase;`),
@@ -32,7 +32,10 @@ function rulesFor({ type, summary }: ListEntry): { traffic: string; options?: st
     ];
   }
   if (type === UserAgent) return [anywhere("http", `${TO_SERVER} ${equals("http.user_agent", summary)}`)];
-  if (type !== Url) return [{ traffic: `ip any any -> ${summary} any` }, { traffic: `ip ${summary} any -> any any` }];
+  if (type !== Url) {
+    const addresses = pieces ? `[${pieces.join()}]` : summary;
+    return [{ traffic: `ip any any -> ${addresses} any` }, { traffic: `ip ${addresses} any -> any any` }];
+  }
   // The URL is encoded as a browser would send it.
   const { hostname, pathname, search } = new URL(summary);
   const request = `${equals("http.host", hostname)} ${equals("http.uri.raw", pathname + search)}`;
@@ -40,7 +43,8 @@ function rulesFor({ type, summary }: ListEntry): { traffic: string; options?: st
 }
 
 function obstacle(entry: ListEntry): string | undefined {
-  const { type, summary } = entry;
+  const { type, summary, pieces } = entry;
+  if (pieces && pieces.join().length > LONGEST_OPTIONS) return "has no room in a rule for a block in so many pieces";
   if (type !== Url && type !== UserAgent) return undefined;
   if (type === Url && !webUrl(summary)) return "matches only URLs of web pages";
   const isTooLong = rulesFor(entry).some(({ options = "" }) => options.length > LONGEST_OPTIONS);
@@ -67,5 +71,7 @@ export const suricata: BlockListFormat = {
     return url && url.hostname + url.pathname + url.search;
   },
   obstacle,
+  // The pieces of a block share its rule ids.
+  joinsPieces: true,
   write,
 };
