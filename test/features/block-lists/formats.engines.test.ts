@@ -31,8 +31,10 @@ const stored = {
   emailAddresses: ["address", "boss@bad-host.com"],
   mutexes: ["Mutex", ...MUTEXES],
 };
+// A list starts with its best entries, so falling scores keep them in the order above.
+let confidence = 100;
 for (const [branch, [field, ...values]] of Object.entries(stored)) {
-  for (const value of values) await analyst.indicator(branch, { [field]: value });
+  for (const value of values) await analyst.indicator(branch, { [field]: value, confidence: confidence-- });
 }
 await analyst.indicator("files", { md5: MD5, sha1: SHA1 });
 
