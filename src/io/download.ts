@@ -1,80 +1,71 @@
-// Fetches a feed. Whoever adds one chooses where the server connects to, so each connection is checked.
-import { lookup as resolve } from "node:dns";
-import http, { type IncomingMessage } from "node:http";
-import https from "node:https";
-import { isIP, type LookupFunction } from "node:net";
+// Fetches a feed or a warning list: redirects, conditional requests, limits, and failures in plain words.
+import { STATUS_CODES } from "node:http";
+import { unescape as unescapeUrl } from "node:querystring";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
-import { formatDuration, SECOND } from "../values/time.ts";
+import { DAY, formatDuration, SECOND } from "../values/time.ts";
 import { limited, overLimit } from "./bytes.ts";
-import { privateAddressRefusal } from "./public-address.ts";
+import { type AddressGuard, get, MAX_SILENCE, type Response } from "./outgoing.ts";
 
-/** The headers that identify the last answer, so that the feed's server need not send the same content again. */
+/** The headers that identify the last answer, so that the publisher need not send the same content again. */
 export interface Validators {
   etag?: string;
   lastModified?: string;
 }
 
-export interface DownloadRequest {
+export interface DownloadRequest extends AddressGuard {
   url: string;
   /** Sent to the URL's own origin, and to no other. */
   headers: Record<string, string>;
   validators: Validators;
-  mayReach(address: string): boolean;
   maxBytes: number;
   /** For the whole download, in milliseconds. */
   timeLimit: number;
+  /** What refusals call the thing that is fetched, such as "The feed". */
+  subject: string;
   signal?: AbortSignal;
 }
 
 export interface Download {
   validators: Validators;
-  /** Absent if the feed has not changed. */
+  /** Absent if the content has not changed. */
   body?: AsyncIterable<Buffer>;
+  /** The answer has neither a length nor chunks, so a lost connection looks the same as its end. */
+  mayBeCutOff?: boolean;
+}
+
+/** A failed download whose publisher said how many milliseconds to wait. */
+export class RetryLater extends Refusal {
+  constructor(
+    message: string,
+    readonly delay: number,
+  ) {
+    super("invalid", `${message} It asks to be left alone for ${formatDuration(delay)}.`);
+  }
 }
 
 const MAX_REDIRECTS = 5;
-const MAX_SILENCE = 30 * SECOND;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** 203 is what a proxy or a cache may make of a 200. */
+const SUCCESSES = new Set([200, 203, 204]);
+const LONGEST_RETRY_DELAY = 7 * DAY;
 
-/**
- * The socket connects to the addresses that this checks, so a name cannot resolve to one address for the check and
- * another for the request.
- */
-const guardedLookup =
-  (mayReach: DownloadRequest["mayReach"]): LookupFunction =>
-  (host, options, done) =>
-    resolve(host, { ...options, all: true }, (error, addresses) => {
-      const [first] = addresses ?? [];
-      if (error || !first) done(error, []);
-      else if (!addresses.every(({ address }) => mayReach(address))) done(privateAddressRefusal(host), []);
-      else if (options.all) done(null, addresses);
-      else done(null, first.address, first.family);
-    });
+const headerOf = ({ headers }: Response, name: string) => [headers[name]].flat()[0];
 
-function send(url: URL, headers: Record<string, string>, { mayReach }: DownloadRequest, signal: AbortSignal) {
-  const literal = url.hostname.replace(/^\[|\]$/g, "");
-  if (isIP(literal) && !mayReach(literal)) throw privateAddressRefusal(literal);
-  return new Promise<IncomingMessage>((answered, failed) => {
-    const options = { headers, signal, agent: false, lookup: guardedLookup(mayReach), timeout: MAX_SILENCE };
-    let response: IncomingMessage | undefined;
-    const request = (url.protocol === "https:" ? https : http).get(url, options, (message) => {
-      response = message;
-      answered(message);
-    });
-    request.on("error", failed).on("timeout", () => {
-      (response ?? request).destroy(invalid(`The feed sent nothing for ${formatDuration(MAX_SILENCE)}.`));
-    });
-  });
-}
-
-function redirectTarget(from: URL, { headers: { location = "" } }: IncomingMessage): URL {
+function redirectTarget(from: URL, response: Response, subject: string): URL {
+  const location = headerOf(response, "location");
   const to = location && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
-  if (!to || !/^https?:$/.test(to.protocol)) throw invalid("The feed redirects to something that is not an HTTP URL.");
-  if (from.protocol === "https:" && to.protocol === "http:") throw invalid("The feed redirects from HTTPS to HTTP.");
+  if (!to || !/^https?:$/.test(to.protocol))
+    throw invalid(`${subject} redirects to something that is not an HTTP URL.`);
+  if (from.protocol === "https:" && to.protocol === "http:") throw invalid(`${subject} redirects from HTTPS to HTTP.`);
   return to;
 }
 
-async function follow(request: DownloadRequest, signal: AbortSignal): Promise<IncomingMessage> {
+function credentialsIn({ username, password }: URL): Record<string, string> {
+  if (!username && !password) return {};
+  return { authorization: `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString("base64")}` };
+}
+
+async function follow(request: DownloadRequest, signal: AbortSignal): Promise<Response> {
   const { etag, lastModified } = request.validators;
   const common = {
     "user-agent": "threatkeep",
@@ -82,50 +73,76 @@ async function follow(request: DownloadRequest, signal: AbortSignal): Promise<In
     ...(etag && { "if-none-match": etag }),
     ...(lastModified && { "if-modified-since": lastModified }),
   };
-  let url = new URL(request.url);
-  const { origin } = url;
-  let hasLeft = false;
+  const start = new URL(request.url);
+  let [url, hasLeft] = [start, false];
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    hasLeft ||= url.origin !== origin;
-    const response = await send(url, hasLeft ? common : { ...common, ...request.headers }, request, signal);
-    if (!REDIRECTS.has(response.statusCode ?? 0)) return response;
-    response.destroy();
-    url = redirectTarget(url, response);
+    hasLeft ||= url.origin !== start.origin;
+    const own = hasLeft ? credentialsIn(url) : { ...credentialsIn(start), ...credentialsIn(url), ...request.headers };
+    const response = await get(url, { ...common, ...own }, request, signal);
+    if (!REDIRECTS.has(response.statusCode)) return response;
+    response.body.destroy();
+    url = redirectTarget(url, response, request.subject);
   }
-  throw invalid(`The feed redirects more than ${MAX_REDIRECTS} times.`);
+  throw invalid(`${request.subject} redirects more than ${MAX_REDIRECTS} times.`);
 }
 
-/**
- * Every failure of the feed becomes a refusal that names the cause. It never names the URL, which may contain a key.
- */
+/** `Retry-After` is a number of seconds, or a date on the publisher's own clock. */
+function retryDelay(response: Response): number {
+  const written = headerOf(response, "retry-after")?.trim() ?? "";
+  const now = Date.parse(headerOf(response, "date") ?? "") || Date.now();
+  const seconds = /^\d+$/.test(written) ? Number(written) : Math.ceil((Date.parse(written) - now) / SECOND);
+  return Math.min(seconds * SECOND, LONGEST_RETRY_DELAY);
+}
+
+function statusRefusal(response: Response, subject: string): Refusal {
+  const { statusCode } = response;
+  const message = `${subject} answered with the status ${statusCode} ${STATUS_CODES[statusCode] ?? "(unknown)"}.`;
+  const delay = retryDelay(response);
+  return delay > 0 ? new RetryLater(message, delay) : invalid(message);
+}
+
+function causeOf(error: unknown): string {
+  const [message = ""] = messageOf(error).split("\n");
+  const proxyStatus = /^Proxy .*?\((\d+)\)/.exec(message)?.[1];
+  if (proxyStatus)
+    return `the proxy answered with the status ${proxyStatus} ${STATUS_CODES[proxyStatus] ?? "(unknown)"}`;
+  return message || String((error as NodeJS.ErrnoException).code);
+}
+
+/** Every failure of the publisher becomes a refusal that names the cause. It never names the URL, which may hold a key. */
 export async function download<T>(request: DownloadRequest, use: (download: Download) => Promise<T>): Promise<T> {
-  const timeout = AbortSignal.timeout(request.timeLimit);
-  const signal = request.signal ? AbortSignal.any([timeout, request.signal]) : timeout;
+  const { subject, validators, maxBytes, timeLimit } = request;
+  const [timeout, finished] = [AbortSignal.timeout(timeLimit), new AbortController()];
+  const signal = AbortSignal.any([timeout, finished.signal, ...(request.signal ? [request.signal] : [])]);
   const explain = (what: string, error: unknown) => {
     if (error instanceof Refusal || request.signal?.aborted) return error;
-    if (timeout.aborted) return invalid(`The feed took longer than the limit of ${formatDuration(request.timeLimit)}.`);
-    return invalid(`${what}: ${messageOf(error).split("\n")[0] || (error as NodeJS.ErrnoException).code}.`);
+    if (timeout.aborted) return invalid(`${subject} took longer than the limit of ${formatDuration(timeLimit)}.`);
+    if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test((error as NodeJS.ErrnoException).code ?? "")) {
+      return invalid(`${subject} sent nothing for ${formatDuration(MAX_SILENCE)}.`);
+    }
+    return invalid(`${what}: ${causeOf(error)}.`);
   };
-  const response = await follow(request, signal).catch((error) => {
-    throw explain("The feed could not be reached", error);
-  });
-  async function* body() {
+  async function* bodyOf(response: Response) {
     try {
-      yield* limited(response, request.maxBytes, "The feed");
+      yield* limited(response.body, maxBytes, subject);
     } catch (error) {
-      throw explain("The feed's download was interrupted", error);
+      throw explain(`${subject}'s download was interrupted`, error);
     }
   }
   try {
-    const { statusCode = 0, headers } = response;
-    const { etag, lastModified } = request.validators;
-    if (statusCode === 304 && (etag || lastModified)) return await use({ validators: request.validators });
-    if (statusCode !== 200 && statusCode !== 204) {
-      throw invalid(`The feed answered with the status ${statusCode} ${http.STATUS_CODES[statusCode] ?? "(unknown)"}.`);
-    }
-    if (Number(headers["content-length"]) > request.maxBytes) throw overLimit("The feed", request.maxBytes);
-    return await use({ validators: { etag: headers.etag, lastModified: headers["last-modified"] }, body: body() });
+    const response = await follow(request, signal).catch((error) => {
+      throw explain(`${subject} could not be reached`, error);
+    });
+    if (response.statusCode === 304 && (validators.etag || validators.lastModified)) return await use({ validators });
+    if (!SUCCESSES.has(response.statusCode)) throw statusRefusal(response, subject);
+    const length = headerOf(response, "content-length");
+    if (Number(length) > maxBytes) throw overLimit(subject, maxBytes);
+    return await use({
+      validators: { etag: headerOf(response, "etag"), lastModified: headerOf(response, "last-modified") },
+      body: bodyOf(response),
+      mayBeCutOff: length === undefined && !/chunked/i.test(headerOf(response, "transfer-encoding") ?? ""),
+    });
   } finally {
-    response.destroy();
+    finished.abort();
   }
 }

@@ -57,7 +57,7 @@ export class Server {
   }
 
   get #environment() {
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("THREATKEEP_"));
+    const inherited = Object.entries(process.env).filter(([name]) => !/^THREATKEEP_|_proxy$/i.test(name));
     // Node.js 22 and later keep compiled code in this folder, and so start sooner.
     const cache = { NODE_COMPILE_CACHE: join(scratch, "compiled") };
     return { ...Object.fromEntries(inherited), ...cache, ...tuned(), ...this.env };

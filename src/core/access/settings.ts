@@ -40,6 +40,7 @@ export const settings = {
   apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
   privateIndicatorsEnabled: instance(flag, false, "Allows privateFlag on indicators."),
   feedsAllowPrivate: instance(flag, false, "Lets feeds reach loopback and private addresses."),
+  feedsTrustProxy: instance(flag, false, "Leaves it to the proxy to check the host names that feeds reach."),
   dnsResolver: instance(resolver, null, "Resolves hosts with dnsActive. A look-up can warn the adversary."),
   geoDatabase: instance(repeated(line(4096)), [], "Paths of .mmdb files, between commas, for cities and ASNs."),
 

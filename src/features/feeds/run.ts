@@ -48,6 +48,8 @@ async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, 
   const allowsPrivate = scope.directory.setting("feedsAllowPrivate");
   const request = {
     ...requestOf(store, feed),
+    subject: "The feed",
+    trustsProxy: allowsPrivate || scope.directory.setting("feedsTrustProxy"),
     validators: force || (mustRenew && !kept) ? {} : (good?.validators ?? {}),
     mayReach: (address: string) => allowsPrivate || isPublicAddress(address),
     maxBytes: scope.directory.setting("maxUploadBytes"),

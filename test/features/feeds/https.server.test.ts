@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { serveProxy } from "../../support/proxy.ts";
 import { newServer, startServer } from "../../support/server.ts";
 
 const partner = await startServer();
@@ -15,8 +16,10 @@ async function pullWith(env) {
   };
 }
 
-test("another server's block list is a feed, once its certificate is trusted", async () => {
-  const { run, held } = await pullWith({ NODE_EXTRA_CA_CERTS: partner.caFile });
+test("another server's block list is a feed, through a proxy, once its certificate is trusted", async () => {
+  const proxy = await serveProxy();
+  const { run, held } = await pullWith({ NODE_EXTRA_CA_CERTS: partner.caFile, HTTPS_PROXY: proxy.url });
+  expect(proxy.asked).toEqual([`CONNECT ${new URL(list.url).host}`]);
   expect([run.failure, held]).toEqual([undefined, ["203.0.113.9"]]);
 });
 

@@ -1,0 +1,35 @@
+import type { Actor } from "../../core/access/index.ts";
+import { type Download, type DownloadRequest, download, RetryLater } from "../../io/download.ts";
+import { isPublicAddress } from "../../io/public-address.ts";
+import { DAY, SECOND } from "../../values/time.ts";
+import { openRequest } from "./request.ts";
+
+export interface Fetchable extends Pick<DownloadRequest, "subject" | "validators" | "signal"> {
+  /** The URL and the headers, encrypted. */
+  request: string;
+}
+
+/** Downloads under the installation's address guard and limits. */
+export function fetchFrom<T>(
+  { store, directory }: Pick<Actor, "store" | "directory">,
+  { request, ...rest }: Fetchable,
+  use: (download: Download) => Promise<T>,
+): Promise<T> {
+  const allowsPrivate = directory.setting("feedsAllowPrivate");
+  const rules = {
+    mayReach: (address: string) => allowsPrivate || isPublicAddress(address),
+    trustsProxy: allowsPrivate || directory.setting("feedsTrustProxy"),
+    maxBytes: directory.setting("maxUploadBytes"),
+    timeLimit: directory.setting("maxFeedSeconds") * SECOND,
+  };
+  return download({ ...openRequest(store, request), ...rules, ...rest }, use);
+}
+
+/**
+ * The wait doubles with each failure in a row after the first, up to a day. It is never shorter than the publisher
+ * asked for in the last `failure`.
+ */
+export function delayAfter(interval: number, failures: number, failure?: Error): number {
+  const backOff = Math.min(DAY, interval * 2 ** Math.min(Math.max(failures - 1, 0), 20));
+  return Math.max(interval, backOff, failure instanceof RetryLater ? failure.delay : 0);
+}
