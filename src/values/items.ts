@@ -6,7 +6,13 @@ export type ItemKind = "indicator" | "group" | "task" | "victim" | "victimAsset"
 
 /** Identifies one item: an indicator by its value, or any item by its id. */
 export type ItemRef =
-  | { kind: "indicator"; indicatorType: IndicatorType; value: IndicatorValue }
+  | {
+      kind: "indicator";
+      indicatorType: IndicatorType;
+      value: IndicatorValue;
+      /** Another spelling, which is meant if the reader sees no indicator with the value itself. */
+      fallback?: IndicatorValue;
+    }
   | { kind?: ItemKind; id: number; type?: string; parentId?: number };
 
 export const describeRef = (ref: ItemRef) =>

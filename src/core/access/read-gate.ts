@@ -69,6 +69,11 @@ export function visibleTags(scope: Scope) {
 }
 
 export function matching(scope: Scope, ref: ItemRef): Condition {
+  if ("value" in ref && ref.fallback) {
+    const { fallback, ...exact } = ref;
+    const idOf = (one: ItemRef) => visibleItems(scope).where(matching(scope, one)).select("item.id");
+    return sql`item.id = coalesce(${idOf(exact)}, ${idOf({ ...exact, value: fallback })})`;
+  }
   if ("value" in ref) {
     return sql`item.id in (select item_id from item_key
       where owner_id = ${scope.owner.id} and ${unseal(scope).engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;

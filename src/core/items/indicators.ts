@@ -63,7 +63,7 @@ const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
 
 /** Building the commonest statement of all costs as much as running it, so it is kept for each view and type. */
 function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
-  if (!("value" in ref) || ref.value.keys.length !== 1) return describedQuery(scope, ref);
+  if (!("value" in ref) || ref.value.keys.length !== 1 || ref.fallback) return describedQuery(scope, ref);
   const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
   let query = readsByKey.get(scope.store, shape);
   if (!query) {

@@ -1,7 +1,9 @@
 // How a route of any feature refers to items.
 
 import { attempt, notFound, Refusal } from "../../values/errors.ts";
-import { readSummary } from "../../values/indicators/indicator-value.ts";
+import { Url } from "../../values/indicators/indicator-types.ts";
+import { readSummary, valueFrom } from "../../values/indicators/indicator-value.ts";
+import { otherSpellingOf } from "../../values/indicators/normalise.ts";
 import type { ItemRef } from "../../values/items.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
@@ -17,7 +19,13 @@ export function indicatorAt({ directory }: Scope, branch: string, written: strin
   // The length is not limited, so that a stored value can still be reached after the limit is lowered.
   const value = attempt(() => readSummary(indicatorType, written, "the value in the path", Number.POSITIVE_INFINITY));
   if (value instanceof Refusal) throw notFound(value.message);
-  return { kind: "indicator", indicatorType, value };
+  const otherSpelling = indicatorType === Url ? otherSpellingOf(value.summary) : undefined;
+  return {
+    kind: "indicator",
+    indicatorType,
+    value,
+    fallback: otherSpelling ? valueFrom(Url, [otherSpelling]) : undefined,
+  };
 }
 
 export const indicatorIn = ({ scope, params }: Call) =>

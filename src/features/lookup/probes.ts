@@ -3,7 +3,7 @@
 import { Address, Cidr, EmailAddress, Host, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
 import { keyOf, trySummary } from "../../values/indicators/indicator-value.ts";
 import { type Block, formatBlock, isAddress, parentsOf, toBlock, widen } from "../../values/indicators/network.ts";
-import { hostOfUrl } from "../../values/indicators/normalise.ts";
+import { hostOfUrl, otherSpellingOf } from "../../values/indicators/normalise.ts";
 import { hasShape, type Recognised, recognise } from "../../values/indicators/recognise.ts";
 
 export type Via = "exact" | "host" | "cidr" | "parentDomain";
@@ -73,6 +73,8 @@ export function probesFor(question: Question, { types, blocks }: Holdings): Prob
   const probes: Probe[] = [];
   for (const { type, value } of readingsOf(question, types)) {
     for (const key of value.keys) probes.push({ type, key, via: "exact" });
+    const otherSpelling = type === Url && otherSpellingOf(value.summary);
+    if (otherSpelling) probes.push({ type, key: keyOf(otherSpelling, type.caseMatters), via: "exact" });
   }
   const hostType = block ? Address : Host;
   if (host && types.has(hostType)) probes.push({ type: hostType, key: keyOf(host), via: "host" });

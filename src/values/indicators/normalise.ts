@@ -65,6 +65,16 @@ export function hostOfUrl(url: string): string | undefined {
   return canonicalName(host) ?? canonicalAddress(new URL(`http://${host}`).hostname.replace(/^\[|\]$/g, ""));
 }
 
+const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?$/;
+
+export const isFrontPage = (url: string) => FRONT_PAGE.test(url);
+
+/** A front page is the same page with and without its final slash. Any other URL has only one spelling. */
+export function otherSpellingOf(url: string): string | undefined {
+  if (!isFrontPage(url)) return undefined;
+  return url.endsWith("/") ? url.slice(0, -1) : `${url}/`;
+}
+
 export const toHash = (length: number) => (text: string) =>
   text.length === length && /^[0-9a-f]+$/i.test(text) ? text.toUpperCase() : undefined;
 

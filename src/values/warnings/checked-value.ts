@@ -1,12 +1,12 @@
 import { Address, Cidr, Host, type IndicatorType, Url } from "../indicators/indicator-types.ts";
 import type { IndicatorValue } from "../indicators/indicator-value.ts";
 import { type Block, isAddress, toBlock } from "../indicators/network.ts";
-import { hostOfUrl } from "../indicators/normalise.ts";
+import { hostOfUrl, isFrontPage, otherSpellingOf } from "../indicators/normalise.ts";
 import { fold } from "../text.ts";
 
 /** A value in the forms that warning lists match against. It is prepared once, however many lists there are. */
 export interface CheckedValue {
-  /** The value as it is stored, or each of a file's hashes. */
+  /** The value as it is stored, each of a file's hashes, or both spellings of a front page. */
   texts: string[];
   folded: string[];
   /** An address or block, or the address that a URL points at. */
@@ -17,13 +17,13 @@ export interface CheckedValue {
   isWholeHost?: boolean;
 }
 
-const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?$/;
-
 export function checkedValueOf(
   type: IndicatorType,
   { summary, parts }: Pick<IndicatorValue, "summary" | "parts">,
 ): CheckedValue {
   const texts = type.anySlotIdentifies ? parts.filter(Boolean) : [summary];
+  const otherSpelling = type === Url && otherSpellingOf(summary);
+  if (otherSpelling) texts.push(otherSpelling);
   const checked: CheckedValue = {
     texts,
     folded: texts.map(fold),
@@ -34,6 +34,6 @@ export function checkedValueOf(
   const host = type === Url ? hostOfUrl(summary) : type === Host ? summary : undefined;
   if (type === Address || type === Cidr) checked.block = toBlock(summary);
   else if (type === Url && host && isAddress(host)) checked.block = toBlock(host);
-  else if (host) [checked.host, checked.isWholeHost] = [host, type === Host || FRONT_PAGE.test(summary)];
+  else if (host) [checked.host, checked.isWholeHost] = [host, type === Host || isFrontPage(summary)];
   return checked;
 }

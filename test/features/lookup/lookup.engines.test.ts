@@ -150,3 +150,22 @@ test("the command takes values, or a file as Notepad saves it", async () => {
   expect([lookups.length, lookups.flatMap(brief)]).toEqual([10_001, ["exact from-cli.com"]]);
   expect((await server.runHere("lookup")).stderr).toMatch(/Give the values/);
 });
+
+test("a front page is found with or without its final slash, and the spelling that was asked for comes first", async () => {
+  const analyst = await server.org();
+  const add = (text) => analyst.post("/v2/indicators/urls", { text });
+  const pathOf = (url) => `/v2/indicators/urls/${enc(url)}`;
+  const [bare, slashed] = ["https://front.example", "https://front.example/"];
+  await add(bare);
+  await add("https://front.example/page");
+  expect(await found(analyst, slashed)).toEqual([`exact ${bare}`]);
+  expect((await analyst.put(pathOf(slashed), { rating: 2 })).url).toMatchObject({ text: bare, rating: 2 });
+  expect(await found(analyst, "https://front.example/page/")).toEqual([]);
+  await analyst.refused(404, "GET", pathOf("https://front.example/page/"));
+
+  await add(slashed);
+  expect(await found(analyst, slashed)).toEqual([`exact ${slashed}`, `exact ${bare}`]);
+  for (const url of [bare, slashed]) expect((await analyst.get(pathOf(url))).url.text).toBe(url);
+  await analyst.delete(pathOf(bare));
+  expect((await analyst.get(pathOf(bare))).url.text).toBe(slashed);
+});
