@@ -24,6 +24,21 @@ test("pasted text is previewed with its rejected lines, imported and undone", as
   expect(await user.summaries()).toEqual(["held.example"]);
 });
 
+test("several files are one preview with their markings, from which a value is left out", async () => {
+  const user = await server.org();
+  const tab = await signedIn(server, user.owner, "editor");
+  await tab.open("/imports/new");
+  const files = ["libreoffice.docx", "encrypted.pdf"].map((name) => `test/fixtures/documents/${name}`);
+  await tab.page.locator("input[type=file]").setInputFiles(files);
+  await tab.sees("encrypted with a password", tab.panel("Files"));
+  await tab.sees("TLP:AMBER", tab.panel("Values"));
+  await tab.page.getByLabel("Include 198.51.100.7").uncheck();
+  await tab.press("Import 11 indicators");
+  await tab.sees("Completed");
+  expect(await user.summaries()).toHaveLength(11);
+  expect(await user.summaries()).not.toContain("198.51.100.7");
+});
+
 test("a note names an option by the label of its field", async () => {
   const tab = await signedIn(server, (await server.org()).owner, "editor");
   await tab.open("/imports/new");

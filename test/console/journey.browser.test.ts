@@ -27,12 +27,12 @@ test("a new administrator goes from the first link and a vendor's report to a bl
   await page.locator("input[type=file]").setInputFiles(tempFile("paper-heron.txt", REPORT));
   await tab.sees("45[.]77[.]13[.]201");
   expect(await server.admin.count()).toBe(0);
-  await tab.fill({ Source: "A vendor", Rating: 4, Tags: "paper-heron", "Keep it as a report named": "Paper Heron" });
+  await tab.fill({ Source: "A vendor", Rating: 4, Tags: "paper-heron", "Name of the report": "Paper Heron" });
   await tab.choose("Security label", "TLP:GREEN");
   await tab.press("Import 4 indicators");
   await tab.sees("Completed");
 
-  await tab.follow("Open its group");
+  await tab.follow("Open its report");
   await tab.heading("Paper Heron");
   expect(await tab.rows("Indicators")).toHaveLength(4);
   expect(await tab.download(() => tab.follow("Download"))).toEqual({ name: "paper-heron.txt", text: REPORT });

@@ -6,6 +6,14 @@ import { Panel } from "../ui/Panel.tsx";
 
 export const PASTED = "Pasted text";
 
+async function zipOf(files: File[]): Promise<File> {
+  const { downloadZip } = await import("client-zip");
+  return new File(
+    [await downloadZip(files).blob()],
+    `${files[0]?.name.split("/").at(-1)} and ${files.length - 1} more.zip`,
+  );
+}
+
 export function ContentChoice({
   text,
   setText,
@@ -18,9 +26,9 @@ export function ContentChoice({
   return (
     <Panel padded>
       <Stack gap="sm" py={4}>
-        <FileDrop onFile={choose}>
-          or drop it here: a report's text, a list, CSV, Excel, STIX, MISP, OpenIOC, a hosts file or rules. The format
-          is detected.
+        <FileDrop onFile={choose} bundle={zipOf}>
+          or drop files and folders here: PDF, Word, mail, lists, CSV, Excel, STIX, MISP, OpenIOC, rules, or an archive
+          of them. The format is detected.
         </FileDrop>
         <Divider label="or" />
         <Textarea

@@ -40,7 +40,7 @@ function Brought({ id }: { id: number }) {
 function Report({ job }: { job: Import }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
-  const { id, status, undo, created, updated, unchanged, fileName, userName, dateAdded, group, dryRun } = job;
+  const { id, status, undo, created, updated, unchanged, fileName, userName, dateAdded, group, reportId, dryRun } = job;
   const askToUndo = () =>
     dialogs.confirm(
       "Undo this import?",
@@ -50,6 +50,11 @@ function Report({ job }: { job: Import }) {
     );
   const actions = (
     <>
+      {reportId && (
+        <LinkButton variant="default" icon={IconFolders} to={`/groups/${reportId}`}>
+          Open its report
+        </LinkButton>
+      )}
       {group && (
         <LinkButton variant="default" icon={IconFolders} to={`/groups/${group}`}>
           Open its group

@@ -4,11 +4,13 @@ import { IconInfoCircle } from "@tabler/icons-react";
 import type { IntakeJob } from "../../../src/client/intake.ts";
 import type { Rejection } from "../../../src/formats/reading/report.ts";
 import { capital, number } from "../lib/format.ts";
+import { LabelBadge } from "../ui/badges.tsx";
 import { type Column, PagedTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";
 import { Failure } from "../ui/Loaded.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Stat } from "../ui/Stat.tsx";
+import { Files } from "./Files.tsx";
 
 export const isUnderWay = (job?: IntakeJob) => ["queued", "running", "undoing"].includes(job?.status ?? "");
 
@@ -74,6 +76,15 @@ export function JobReport({ job, figures }: { job: IntakeJob; figures: Record<st
           {totalOf(job) === 0 && <Muted>no indicator was found.</Muted>}
         </Group>
       )}
+      {job.document && (
+        <Group gap={6}>
+          <Muted>Document:</Muted>
+          <span className="prose">
+            {[job.document.title, job.document.date?.slice(0, 10)].filter(Boolean).join(" · ")}
+          </span>
+          {job.document.label && <LabelBadge label={{ name: job.document.label }} short />}
+        </Group>
+      )}
       {notes.length > 0 && (
         <Alert color="gray" p="sm" role="note" icon={<IconInfoCircle size={18} aria-hidden />}>
           {notes.map(({ text, count, examples }) => (
@@ -83,6 +94,7 @@ export function JobReport({ job, figures }: { job: IntakeJob; figures: Record<st
           ))}
         </Alert>
       )}
+      <Files job={job} />
       {rejected.length > 0 && (
         <Panel
           title={

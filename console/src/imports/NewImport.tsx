@@ -8,7 +8,7 @@ import type { Import } from "../../../src/client/intake.ts";
 import { useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { Fields } from "../forms/Form.tsx";
-import { type Field, filled, textOf, type Values } from "../forms/field.ts";
+import { type Field, filled, type Values } from "../forms/field.ts";
 import { useAddress } from "../lib/address.ts";
 import { bytes, counted } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
@@ -23,12 +23,15 @@ import { markingFields, readingFields } from "./options.ts";
 import { Preview } from "./Preview.tsx";
 
 const sourceField: Field = { name: "source", label: "Source", placeholder: "Who says so, such as the vendor" };
-const reportField: Field = {
-  name: "report",
-  label: "Keep it as a report named",
-  hint: "Stores the file as a group, and links every value to it.",
-  placeholder: "No report",
-};
+const reportFields: Field[] = [
+  {
+    name: "report",
+    label: "Keep the original as a report",
+    kind: "switch",
+    hint: "It is linked to every value, and marked as highly as any of them.",
+  },
+  { name: "reportName", label: "Name of the report", placeholder: "Its own title" },
+];
 
 /** A dry run of the file, again whenever the way to read it changes. */
 function usePreview(file: File, reading: Values) {
@@ -51,28 +54,17 @@ function Confirmation({ file, group, restart }: { file: File; group?: string; re
   const [marking, setMarking] = useState<Values>({});
   const [reading, setReading] = useState<Values>({});
   const preview = usePreview(file, reading);
-  const total = preview.data?.status === "completed" ? totalOf(preview.data) : 0;
+  const [unticked, setLeftOut] = useState<string[]>([]);
+  const job = preview.data?.status === "completed" ? preview.data : undefined;
+  // Another way of reading the file may no longer give a value that was unticked.
+  const leftOut = unticked.filter((summary) => job?.sample?.some((row) => row.summary === summary));
+  const total = job ? totalOf(job) - leftOut.length : 0;
 
   const start = useMutation({
-    async mutationFn() {
-      const { report: name, ...options } = filled({ ...marking, ...reading });
-      const begin = (groupId?: string | number) =>
-        api.post<Import>("/imports", file, { ...options, group: groupId, fileName: file.name });
-      if (!name) return begin(group);
-      const { id } = await api.post<{ id: number }>("/groups/reports", {
-        name,
-        fileName: file.name === PASTED ? "report.txt" : file.name,
-      });
-      const report = `/groups/reports/${id}`;
-      try {
-        // The label comes before the content that it protects.
-        if (options.label) await api.post(report + path`/securityLabels/${textOf(options.label)}`);
-        await api.put(`${report}/upload`, file);
-        return await begin(id);
-      } catch (error) {
-        await api.delete(report);
-        throw error;
-      }
+    mutationFn() {
+      const fileName = file.name === PASTED && marking.report ? `${PASTED}.txt` : file.name;
+      const options = filled({ ...marking, ...reading, leaveOut: leftOut });
+      return api.post<Import>("/imports", file, { ...options, group, fileName });
     },
     onSuccess: ({ id }) => navigate(`/imports/${id}`),
   });
@@ -91,14 +83,16 @@ function Confirmation({ file, group, restart }: { file: File; group?: string; re
         >
           <Text c="dimmed">{bytes(file.size)}. This is a preview: nothing is stored until you confirm.</Text>
         </Panel>
-        <Loaded query={preview}>{(job) => <Preview job={job} />}</Loaded>
+        <Loaded query={preview}>{(job) => <Preview job={job} leftOut={leftOut} setLeftOut={setLeftOut} />}</Loaded>
       </Stack>
       <Panel title="Apply to every value" padded>
         <Stack gap="sm" pb={4}>
           <Fields
-            fields={[sourceField, ...markingFields, ...(group ? [] : [reportField])]}
+            fields={[sourceField, ...markingFields, ...reportFields]}
             values={marking}
-            onChange={(changes) => setMarking((old) => ({ ...old, ...changes }))}
+            onChange={(changes) =>
+              setMarking((old) => ({ ...old, ...changes, ...(changes.reportName && { report: true }) }))
+            }
           />
           <details>
             <Text component="summary" c="dimmed" mb="xs">
@@ -113,7 +107,7 @@ function Confirmation({ file, group, restart }: { file: File; group?: string; re
           {start.error && <Failure error={start.error} />}
           <MainButton
             icon={IconFileImport}
-            disabled={total === 0}
+            disabled={total + (job?.groups ?? 0) === 0}
             loading={start.isPending}
             onClick={() => start.mutate()}
           >

@@ -1,19 +1,24 @@
 import { Button, FileButton, Text } from "@mantine/core";
 import { IconUpload } from "@tabler/icons-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { droppedFiles } from "../lib/dropped-files.ts";
 
 interface Props {
   onFile(file: File): void;
+  /** With this, several files and folders are taken, and it makes one file of them. */
+  bundle?(files: File[]): Promise<File>;
   busy?: boolean;
   /** On one line. */
   brief?: boolean;
   children: ReactNode;
 }
 
-export function FileDrop({ onFile, busy, brief, children }: Props) {
+export function FileDrop({ onFile, bundle, busy, brief, children }: Props) {
   const [isOver, setOver] = useState(false);
   const reset = useRef<() => void>(null);
-  function take(file?: File | null) {
+  async function take(chosen: File[] | File | null) {
+    const files = [chosen ?? []].flat();
+    const file = bundle && files.length > 1 ? await bundle(files) : files[0];
     if (file) onFile(file);
     // Otherwise choosing the same file again would go unnoticed.
     reset.current?.();
@@ -32,10 +37,10 @@ export function FileDrop({ onFile, busy, brief, children }: Props) {
       onDragLeave={hover(false)}
       onDrop={(event) => {
         hover(false)(event);
-        take(event.dataTransfer.files[0]);
+        droppedFiles(event.dataTransfer).then(take);
       }}
     >
-      <FileButton onChange={take} resetRef={reset}>
+      <FileButton multiple={bundle !== undefined} onChange={take} resetRef={reset}>
         {(props) => (
           <Button
             {...props}
@@ -44,7 +49,7 @@ export function FileDrop({ onFile, busy, brief, children }: Props) {
             loading={busy}
             leftSection={<IconUpload size={16} aria-hidden />}
           >
-            Choose a file
+            {bundle ? "Choose files" : "Choose a file"}
           </Button>
         )}
       </FileButton>

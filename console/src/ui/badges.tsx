@@ -20,7 +20,7 @@ export function LabelBadge({
   label: { name, description, color },
   remove,
   short,
-}: MarkProps & { label: Omit<Label, "dateAdded"> }) {
+}: MarkProps & { label: Pick<Label, "name"> & Partial<Label> }) {
   const tlp = findTlpLabel(name);
   const look = tlp
     ? { bg: "#000", c: `#${tlp.color}`, fw: 700, bd: "1px solid #3a3f4b" }
