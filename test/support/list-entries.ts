@@ -13,8 +13,12 @@ export const entryOf = (type, summary, parts = [summary]) => ({
 });
 
 /** A whole list of values of one type, without those that the format cannot hold. */
-export function listIn(formatName, type, values, passedNames = []) {
+export function listIn(formatName, type, values, passedNames = [], hiddenParents = []) {
   const { header, obstacle, write, passThrough } = listFormats[formatName];
   const entries = values.map((value) => entryOf(type, value)).filter((entry) => !obstacle?.(entry));
-  return (header?.({ serial: 1 }) ?? "") + entries.map(write).join("") + (passThrough?.write(passedNames) ?? "");
+  return (
+    (header?.({ serial: 1 }) ?? "") +
+    entries.map(write).join("") +
+    (passThrough?.write(passedNames, hiddenParents) ?? "")
+  );
 }

@@ -1,4 +1,4 @@
-import type { BlockListFormat, ListEntry, PassedName } from "../../formats/block-lists/format.ts";
+import type { BlockListFormat, ListEntry, NestedName, PassedName } from "../../formats/block-lists/format.ts";
 import { type ListFormatName, listFormats, matchingOf } from "../../formats/block-lists/index.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { Host } from "../../values/indicators/indicator-types.ts";
@@ -8,6 +8,7 @@ export class ListWriter {
   readonly #format: BlockListFormat;
   readonly #blocksSubdomains: boolean;
   readonly #passed = new Map<string, PassedName>();
+  readonly #hiddenParents: NestedName[] = [];
 
   constructor(
     format: ListFormatName,
@@ -31,8 +32,14 @@ export class ListWriter {
     }
   }
 
+  noteHiddenParents(names: readonly NestedName[]): void {
+    this.#hiddenParents.push(...names);
+    // An excluded name among them must be passed, even if the domain above it has only just joined the list.
+    for (const { listedParent } of names) this.#noteNamesBelow(listedParent);
+  }
+
   finish(): string {
-    return this.#format.passThrough?.write([...this.#passed.values()]) ?? "";
+    return this.#format.passThrough?.write([...this.#passed.values()], this.#hiddenParents) ?? "";
   }
 }
 

@@ -2,6 +2,8 @@
 import { createHash } from "node:crypto";
 import { servedMembers } from "../../core/kept-lists/index.ts";
 import { type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
+import { Host } from "../../values/indicators/indicator-types.ts";
+import { hiddenParentsOf } from "./hidden-parents.ts";
 import { ListWriter, Room } from "./list-writer.ts";
 import { toEntry } from "./rules.ts";
 import { formatObjection } from "./safeguards.ts";
@@ -20,14 +22,19 @@ export async function* listText({ rules, state }: CurrentList, format: ListForma
   // The rows say what is listed in the list's own format. In another, other members may fit, and take the room.
   const isOwnFormat = format === list.format;
   const [writer, room] = [new ListWriter(format, exclusions), new Room(list.max)];
+  const needsHiddenParents = listFormats[format].passThrough?.needsHiddenParents;
   // This is held back until the first page is read, so that an early failure still gets an error status.
   let text = listFormats[format].header?.(state) ?? "";
   for await (const members of servedMembers(scope, list.id, state.clock, isOwnFormat)) {
+    const hosts: string[] = [];
     for (const member of members) {
       const entry = toEntry(scope, member.item_id, member, member.pieces?.split(","));
       if (!isOwnFormat && formatObjection(format, exclusions, entry)) continue;
-      if (room.admits(entry.pieces?.length)) text += writer.write(entry);
+      if (!room.admits(entry.pieces?.length)) continue;
+      text += writer.write(entry);
+      if (needsHiddenParents && entry.type === Host) hosts.push(entry.summary);
     }
+    writer.noteHiddenParents(await hiddenParentsOf(rules, format, hosts));
     if (text) yield text;
     text = "";
     if (room.isFull) break;

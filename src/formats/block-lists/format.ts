@@ -29,13 +29,16 @@ export interface ListHeading {
  */
 export type Matching = "exact" | "block" | "domain" | "urlPrefix";
 
-/** A name that must still resolve, although a domain above it is on the list. */
-export interface PassedName {
+export interface NestedName {
   name: string;
-  /** Whether the names below it must resolve too. */
-  subdomains: boolean;
   /** The nearest domain above it that is on the list. */
   listedParent: string;
+}
+
+/** A name that must still resolve, although a domain above it is on the list. */
+export interface PassedName extends NestedName {
+  /** Whether the names below it must resolve too. */
+  subdomains: boolean;
 }
 
 export interface PassThrough {
@@ -43,8 +46,10 @@ export interface PassThrough {
   canPassNameAlone: boolean;
   /** The longest name that it can pass, if there is a limit. */
   longestName?: number;
+  /** Set if an entry can hide its own parent from a listed domain further up. `write` must then be given those parents. */
+  needsHiddenParents?: boolean;
   /** Whole lines for all of a list's passed names, to follow its entries. None of the names may also be an entry. */
-  write(names: readonly PassedName[]): string;
+  write(names: readonly PassedName[], hiddenParents: readonly NestedName[]): string;
 }
 
 export interface BlockListFormat {

@@ -1,7 +1,14 @@
 // A DNS response policy zone. Its names are relative, so it loads under whatever name the resolver gives it.
 import { Address, Cidr, Host } from "../../values/indicators/indicator-types.ts";
 import { parentsOf } from "../../values/indicators/network.ts";
-import { type BlockListFormat, type ListEntry, matchedAs, type PassedName, PLAIN_TEXT } from "./format.ts";
+import {
+  type BlockListFormat,
+  type ListEntry,
+  matchedAs,
+  type NestedName,
+  type PassedName,
+  PLAIN_TEXT,
+} from "./format.ts";
 
 /** A resolver refuses the whole zone if one name is over 253 characters. This leaves 50 for the zone's own name. */
 const LONGEST_HOST = 200;
@@ -26,19 +33,19 @@ function obstacle({ type, summary }: ListEntry): string | undefined {
 const [BLOCK, PASS] = [".", "rpz-passthru."];
 const rules = (name: string, itself: string, below: string) => `${name} CNAME ${itself}\n*.${name} CNAME ${below}\n`;
 
+const namesBetween = ({ name, listedParent }: NestedName) =>
+  parentsOf(name).filter((parent) => parent.length > listedParent.length);
+
 /**
- * In DNS, a wildcard does not reach past a name that exists in the zone. So the names between a passed one and its
- * listed parent are blocked again by rules of their own. A name gets one action only, as BIND refuses a zone with two.
+ * In BIND, a wildcard does not reach a name that has another name of the zone below it, nor anything below that name.
+ * So such names are blocked again by rules of their own. A name gets one action only, as BIND refuses a zone with two.
  */
-function passThrough(passed: readonly PassedName[]): string {
+function passThrough(passed: readonly PassedName[], hiddenParents: readonly NestedName[]): string {
   const withSubdomains = new Set(passed.filter(({ subdomains }) => subdomains).map(({ name }) => name));
-  const lines = new Map<string, string>();
-  for (const { name, listedParent } of passed) {
-    const between = parentsOf(name).filter((parent) => parent.length > listedParent.length);
-    if (between.some((parent) => withSubdomains.has(parent))) continue;
-    for (const parent of between) if (!lines.has(parent)) lines.set(parent, rules(parent, BLOCK, BLOCK));
-    lines.set(name, rules(name, PASS, withSubdomains.has(name) ? PASS : BLOCK));
-  }
+  const needed = passed.filter((one) => !namesBetween(one).some((parent) => withSubdomains.has(parent)));
+  const blocked = [...hiddenParents.map(({ name }) => name), ...[...hiddenParents, ...needed].flatMap(namesBetween)];
+  const lines = new Map(blocked.map((name) => [name, rules(name, BLOCK, BLOCK)]));
+  for (const { name, subdomains } of needed) lines.set(name, rules(name, PASS, subdomains ? PASS : BLOCK));
   return [...lines.values()].join("");
 }
 
@@ -46,7 +53,7 @@ export const rpz: BlockListFormat = {
   title: "DNS zone (RPZ)",
   mediaType: PLAIN_TEXT,
   types: matchedAs({ domain: [Host], exact: [Address], block: [Cidr] }),
-  passThrough: { canPassNameAlone: true, longestName: LONGEST_HOST, write: passThrough },
+  passThrough: { canPassNameAlone: true, longestName: LONGEST_HOST, needsHiddenParents: true, write: passThrough },
   obstacle,
   header: ({ serial }) =>
     `$TTL 300\n@ IN SOA localhost. hostmaster.localhost. ${serial % 2 ** 32} 3600 600 604800 300\n@ IN NS localhost.\n`,

@@ -103,6 +103,15 @@ test("rpz blocks names and addresses, and no host can pose as an address rule", 
   expect(zone).not.toContain(longHost(253));
 });
 
+test("rpz names what lies between a listed domain and a listed name far below it", async () => {
+  const owner = await server.org();
+  for (const name of ["top.example", "a.b.c.top.example", "y.top.example", "x.y.top.example", "a.b.alone.example"]) {
+    await owner.host(name);
+  }
+  const zone = (await (await addList(server, owner, { types: "Host", format: "rpz" })).fetch()).text;
+  expect(zone.match(/(?<=^\*\.)\S+(?= CNAME \.$)/gm).slice(5)).toEqual(["b.c.top.example", "c.top.example"]);
+});
+
 test.skipIf(!hasTool("named-checkzone"))(
   "BIND loads the zone, even an empty one, and its serial rises with a change",
   async () => {

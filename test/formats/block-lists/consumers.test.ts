@@ -11,7 +11,7 @@ import { startResolver } from "../../support/resolver.ts";
 import { tempFile } from "../../support/server.ts";
 import { hasTool, startTool, tool } from "../../support/tools.ts";
 
-const LISTED = ["shared.example", "c2.ours.shared.example", "-odd_.example"];
+const LISTED = ["shared.example", "c2.ours.shared.example", "very.deep.down.shared.example", "-odd_.example"];
 const passed = (name, subdomains) => ({ name, subdomains, listedParent: "shared.example" });
 const PASSED = [
   passed("ours.shared.example", false),
@@ -20,12 +20,17 @@ const PASSED = [
   passed("team.shared.example", true),
 ];
 
+const HIDDEN_PARENTS = ["ours", "deep.down"].map((label) => passed(`${label}.shared.example`));
+
 const BLOCKED = [
   ...LISTED,
   "x.y.shared.example",
   "x.c2.ours.shared.example",
   "eu.shared.example",
   "x.eu.shared.example",
+  "down.shared.example",
+  "x.down.shared.example",
+  "x.deep.down.shared.example",
 ];
 const RESOLVED = [
   ...PASSED.map(({ name }) => name),
@@ -56,7 +61,10 @@ async function namesBlockedBy(start) {
 }
 
 const policyZone = () =>
-  tempFile("list.rpz", listIn("rpz", Host, LISTED, PASSED) + listFormats.rpz.write(entryOf(Address, "192.0.2.66")));
+  tempFile(
+    "list.rpz",
+    listIn("rpz", Host, LISTED, PASSED, HIDDEN_PARENTS) + listFormats.rpz.write(entryOf(Address, "192.0.2.66")),
+  );
 
 async function startBind(port, upstreamPort) {
   const zone = policyZone();
