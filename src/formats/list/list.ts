@@ -12,11 +12,11 @@ import { roleOf } from "../table/column-names.ts";
 import { Exceptions } from "./exceptions.ts";
 import { CANCELLING, RuleReader, syntaxOf } from "./rules.ts";
 import { hostsFile } from "./syntaxes/hosts.ts";
-import type { Block, Rule, Syntax } from "./syntaxes/syntax.ts";
+import { type Block, PATTERN, type Rule, type Syntax } from "./syntaxes/syntax.ts";
 import { isWords, ValueLineReader } from "./value-lines.ts";
 
 /** A name, an address or a block, with nothing around it. No syntax but a zone's or a filter's has such a rule. */
-const BARE_VALUE = /^[a-z\d][a-z\d_-]*\.[a-z\d._-]*[a-z\d](?:\/\d+)?$/;
+const BARE_VALUE = /^(?:[\d.]{7,15}(?:\/\d+)?|[a-z\d][a-z\d._-]{0,252}\.[a-z]{2,63})$/;
 
 const isIndented = (written: string) => written.startsWith(" ") || written.startsWith("\t");
 
@@ -63,6 +63,7 @@ class ListReader {
   #apply(line: number, text: string, rule: Rule) {
     if (rule.does === "skip") this.found.note(rule.why, text);
     else if (rule.does === "reject") this.found.reject(line, text, rule.why);
+    else if (/.\*/.test(rule.text)) this.found.note(PATTERN, text);
     else {
       const description = rule.description && oneLine(rule.description, 1000);
       this.#add(line, this.found.read(line, rule.text, rule.type), description ? { description } : undefined, rule);

@@ -2,7 +2,7 @@
 import { type Line, oneLine } from "../../io/text.ts";
 import { File, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
 import { hasShape, isDefanged, type Recognised, recognise } from "../../values/indicators/recognise.ts";
-import { citesWriteUp, Outline } from "../prose/headings.ts";
+import { citesWriteUp, isAnalysisLink, kindOf, namesOnlyTypes, Outline } from "../prose/headings.ts";
 import { openingOf } from "../reading/about-file.ts";
 import { isComment, withoutComment } from "../reading/comments.ts";
 import { withContext } from "../reading/context.ts";
@@ -30,6 +30,14 @@ function lineOfWriteUp(headLines: Line[]): number | undefined {
     : undefined;
 }
 
+/** Such as "# Title: Shopping allowlist". */
+const isTitleOfAllowList = (text: string, index: number) =>
+  (index === 0 || /title:/i.test(text)) &&
+  /\b(allow|white) ?list\)?\s*$/i.test(text) &&
+  !/\b(with(out)?|no|after|minus)\b|block|black/i.test(text);
+
+const FILE_NAME = /^[\w .()-]{1,80}\.[a-z\d]{2,5}$/i;
+
 export class ValueLineReader {
   readonly #outline = new Outline();
   /** The type that the heading above names. */
@@ -37,13 +45,15 @@ export class ValueLineReader {
   /** How many lines of values the heading has so far. Nothing, where there is no heading. */
   #linesBelowHeading?: number;
   /** The comment above the current run of lines. */
-  #comment = "";
+  #comment = { text: "", namesOtherDigests: false };
   /** The comment is the heading of a list of exceptions. */
   #isAllowing = false;
   #hasStarted = false;
   #followsGap = false;
+  #followsHash = false;
   #followsCitation = false;
   readonly #listsOtherDigests: boolean;
+  readonly #isAllowList: boolean;
   readonly #writeUpLine?: number;
 
   constructor(
@@ -53,16 +63,17 @@ export class ValueLineReader {
   ) {
     const title = openingOf(headLines).slice(0, 5);
     this.#listsOtherDigests = title.some(({ text }) => isComment(text) && namesOtherDigests(text));
+    this.#isAllowList = title.some(({ text }, index) => text.length < 200 && isTitleOfAllowList(text, index));
     this.#writeUpLine = lineOfWriteUp(headLines);
   }
 
   /** Takes a bare name or address at once, where nothing above it changes its meaning. Most lines are such. */
   readBare(line: number, text: string): boolean {
     const isUnderHeading = this.#linesBelowHeading !== undefined || this.#isAllowing || this.#followsCitation;
-    const value = isUnderHeading || this.found.options.type ? undefined : recognise(text);
+    const value = isUnderHeading || this.#isAllowList || this.found.options.type ? undefined : recognise(text);
     if (!value) return false;
     this.#hasStarted = true;
-    this.#followsGap = false;
+    this.#followsGap = this.#followsHash = false;
     this.add(line, [value]);
     return true;
   }
@@ -70,16 +81,17 @@ export class ValueLineReader {
   /** An empty line or a comment. */
   readGap(text: string): void {
     const comment = withoutMarks(text.slice(0, 300));
-    if (/\p{L}/u.test(comment)) {
-      const isLink = /^((references?|sources?|see)\W+)?https?:/i.test(comment);
-      if (!isLink) this.#comment = comment;
-      this.#isAllowing =
-        this.#hasStarted && /^((white|allow).?list(ed)?|exceptions|false.positives)\W*$/i.test(comment);
-    }
     this.#followsGap = true;
-    if (!this.#linesBelowHeading) return;
-    this.#outline.close();
-    this.#type = this.#linesBelowHeading = undefined;
+    if (this.#linesBelowHeading) {
+      this.#outline.close();
+      this.#type = this.#linesBelowHeading = undefined;
+    }
+    if (!/\p{L}/u.test(comment) || /^((references?|sources?|see)\W+)?https?:/i.test(comment)) return;
+    this.#comment = { text: namesOnlyTypes(comment) ? "" : comment, namesOtherDigests: describesOtherDigest(comment) };
+    this.#isAllowing = this.#hasStarted && /^((white|allow).?list(ed)?|exceptions|false.positives)\W*$/i.test(comment);
+    // Most comments are not headings, but these few words can be nothing else.
+    const kind = this.#hasStarted && comment.length < 30 ? kindOf(comment.replace(/\W+$/, "")) : undefined;
+    if (kind === "names" || kind === "mutexes") this.#openHeading(comment);
   }
 
   read(line: number, written: string): void {
@@ -92,12 +104,16 @@ export class ValueLineReader {
     const expected = found.options.type ?? this.#type;
     const shaped = valuesIn(text, expected && hasShape(expected) ? expected : undefined);
     const isCited =
-      line === this.#writeUpLine || (this.#followsCitation && /^<?https?:/.test(text) && !isDefanged(text));
+      line === this.#writeUpLine ||
+      isAnalysisLink(text) ||
+      (this.#followsCitation && /^<?https?:/.test(text) && !isDefanged(text));
     const followsGap = this.#followsGap;
     this.#followsGap = false;
     this.#followsCitation = shaped.values.length === 0 && citesWriteUp(text) && !text.includes("://");
-    if (shaped.values.length === 0 && this.#readHeading(text, followsGap)) return;
+    const mayBeHeading = shaped.values.length === 0 || (text.startsWith("==") && !isDefanged(text));
+    if (mayBeHeading && this.#readHeading(text, followsGap)) return;
     this.#hasStarted = true;
+    this.#followsHash = shaped.values[0]?.type === File;
     if (this.#linesBelowHeading !== undefined) this.#linesBelowHeading++;
 
     const { holds } = this.#outline.section;
@@ -119,25 +135,26 @@ export class ValueLineReader {
     const { title, holds } = this.#outline.section;
     const hasFile = all.some(({ type }) => type === File);
     // Above names and addresses, a comment is most often about the list. Above hashes, it says what they are.
-    const heading = title ?? (hasFile ? this.#comment : "");
+    const heading = title ?? (hasFile ? this.#comment.text : "");
     const isOtherDigest =
       hasFile &&
       !found.options.type &&
       (this.#listsOtherDigests ||
         holds === "digests" ||
         describesOtherDigest(remark) ||
-        (!title && this.#commentNamesDigests()));
+        (!title && this.#comment.namesOtherDigests));
     const values = isOtherDigest ? all.filter(({ type }) => type !== File) : all;
     for (const { value } of isOtherDigest ? all.filter(({ type }) => type === File) : [])
       found.note(OTHER_DIGEST, value.summary);
-    if (!remark && !heading && holds !== "harmless") return this.add(line, values);
+    const isHarmless = this.#isAllowList || holds === "harmless" || callsHarmless(remark);
+    if (!remark && !heading && !isHarmless) return this.add(line, values);
 
     const isDescription = /\p{L}/u.test(remark);
     const description = oneLine(isDescription ? remark : heading, 1000);
     const details: Details = description ? { description } : {};
     const marking = markingIn(`${heading} ${remark}`, found);
     if (marking) details.labels = strictest(marking, found.labels);
-    if (values[0] && (holds === "harmless" || callsHarmless(remark))) {
+    if (values[0] && isHarmless) {
       details.verdict = "context";
       found.note(CALLED_HARMLESS, values[0].value.summary);
     }
@@ -145,26 +162,27 @@ export class ValueLineReader {
     this.add(line, values, other ? withContext(details, other) : details);
   }
 
-  #judgedComment = { text: "", namesDigests: false };
-
-  #commentNamesDigests(): boolean {
-    const text = this.#comment;
-    if (this.#judgedComment.text !== text) this.#judgedComment = { text, namesDigests: describesOtherDigest(text) };
-    return this.#judgedComment.namesDigests;
+  /** Returns whether the line is a heading, or a label between hashes. */
+  #readHeading(text: string, followsGap: boolean): boolean {
+    const isNamed = roleOf(text)?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
+    const isTitle = this.#hasStarted ? followsGap && /^\p{Lu}/u.test(text) : !this.#type && /\s|^\p{Lu}/u.test(text);
+    const isMarked = /^\[.*\]$|^[*-]{2}|^\d{2,4}-\d\d-\d\d$/.test(text) || (!this.#type && describesOtherDigest(text));
+    const isHeading = /^==|\p{L}\)?:$/u.test(text) || (isWords(text) && (isNamed || isTitle || isMarked));
+    const isLabel = this.#followsHash && (FILE_NAME.test(text) || (isWords(text) && /^\p{L}+ \p{L}/u.test(text)));
+    if (!isHeading && !isLabel) return false;
+    // A label is about the hash below it only if the list started with one. Otherwise it may be about the one above.
+    if (isHeading || this.#linesBelowHeading !== undefined) this.#openHeading(text);
+    if (!isNamed) this.found.note("Skipped titles and headings.", text);
+    this.#followsHash = false;
+    return true;
   }
 
-  #readHeading(text: string, followsGap: boolean): boolean {
+  #openHeading(text: string) {
     const role = roleOf(text);
-    const isTitle = this.#hasStarted ? followsGap && /^\p{Lu}/u.test(text) : !this.#type && /\s|^\p{Lu}/u.test(text);
-    const isNamed = role?.holds === "values" || /^(file ?(name|path)s?|references?)$/i.test(text);
-    const isMarked = /:$|^\[.*\]$|^[=*-]{2}/.test(text) || (!this.#type && describesOtherDigest(text));
-    if (!isWords(text) || !(isNamed || isTitle || isMarked)) return false;
     this.#outline.open(text);
     this.#type = role?.holds === "values" && this.#outline.section.holds !== "digests" ? role.type : undefined;
     this.#linesBelowHeading = 0;
-    this.#comment = "";
+    this.#comment = { text: "", namesOtherDigests: false };
     this.#isAllowing = false;
-    if (!isNamed) this.found.note("Skipped titles and headings.", text);
-    return true;
   }
 }

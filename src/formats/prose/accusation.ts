@@ -3,7 +3,7 @@ import { Address, Cidr, File, Host, RegistryKey, Url } from "../../values/indica
 import { isDefanged, type Recognised } from "../../values/indicators/recognise.ts";
 import { OTHER_DIGEST } from "../reading/digests.ts";
 import { callsHarmless } from "../reading/verdict-words.ts";
-import { citesWriteUp, type Section } from "./headings.ts";
+import { citesWriteUp, isAnalysisLink, type Section } from "./headings.ts";
 import type { Sentence } from "./sentences.ts";
 
 /** What the author took care to defang. Whatever of that sort is left plain is not accused. */
@@ -63,6 +63,20 @@ function isPlainAddressAccused(place: Place): boolean {
   );
 }
 
+const OTHER_LABEL = /(key|password|file ?name|package( name)?|process|detection|signature|target)\W{0,3}[:=]\W*$/i;
+const CREDITS =
+  /^\W*(references?|sources?|author|contact|website|homepage)\W*[:=]|copyright|©|\b(questions|feedback|contact us|write to us)\b/i;
+const POINTS_TO_WRITE_UP =
+  /\b(reports?|blog|post|article|analysis|research|paper|advisory|documentation|licen[sc]e|thanks)\b[^.]{0,60}$|\b(see|read|cf\.)( also)?\W*$/i;
+
+function isCitedLink(word: string, place: Place): boolean {
+  if (!/^https?:/.test(word) || isPathOnAddress(word)) return false;
+  const { before, after, followsCitation } = place;
+  // The address of an article spells out its title.
+  const spellsTitle = !standsAlone(place) && /^https:.*\/([a-z\d]+-){4}[a-z\d-]+\/?$/.test(word.slice(0, 300));
+  return followsCitation || spellsTitle || citesWriteUp(`${before} ${after}`) || POINTS_TO_WRITE_UP.test(before);
+}
+
 export function judge(word: string, { type }: Recognised, place: Place): Judgement {
   const { section, before, after } = place;
   if (type === File && section.holds === "digests") return { skipped: OTHER_DIGEST };
@@ -72,15 +86,14 @@ export function judge(word: string, { type }: Recognised, place: Place): Judgeme
   if (isHarmless) return CALLED_LEGITIMATE;
   if (type === Host && section.holds === "names")
     return { skipped: "Skipped names under a heading such as File names." };
-  if (place.isLink) return REFERENCE;
+  if (place.isLink || isAnalysisLink(word)) return REFERENCE;
+  if (type === Host && OTHER_LABEL.test(before) && !/\w/.test(after))
+    return { skipped: "Skipped names that the text labels as something else than a host." };
   if (place.isListed) return "accused";
 
   const isAddress = type === Address || type === Cidr || (isPathOnAddress(word) && standsAlone(place));
   if (isAddress ? !isPlainAddressAccused(place) : place.defanging.names) return NOT_DEFANGED;
-  const isCited =
-    /^https?:/.test(word) &&
-    !isPathOnAddress(word) &&
-    (place.followsCitation || citesWriteUp(`${before} ${after}`) || /\b(see|read|cf\.)( also)?\W*$/i.test(before));
-  const isCredited = /^\W*(references?|sources?|author|contact|e-?mail us|website|homepage)\W*:/i.test(before);
-  return section.holds === "references" || isCited || (isCredited && !isAddress) ? REFERENCE : "accused";
+  const isReference =
+    section.holds === "references" || isCitedLink(word, place) || (!isAddress && CREDITS.test(before));
+  return isReference ? REFERENCE : "accused";
 }

@@ -10,11 +10,11 @@ export interface Section {
 }
 
 const REFERENCES =
-  /^(references?|sources?|further reading|see also|bibliography|footnotes|related (posts|articles|research|reading)|(additional |external )?(resources|links)|credits?|acknowledge?ments)$/i;
+  /^(references?|sources?|further reading|see also|bibliography|footnotes|related (posts|articles|research|reading)|(additional |external )?(resources|links)|articles?|credits?|acknowledge?ments)$/i;
 const HARMLESS =
   /\b(legitimate|benign|non-malicious|known.good|false.positives?|(white|allow).?list(ed)?|do not block)\b|^clean\b|^(victims?|targets|exceptions|exclusions)$|^(victim|targeted) (domains|(web)?sites|hosts|ips|organi[sz]ations)$/i;
 const OTHER_NAMES =
-  /^(file ?(name|path)s?|ransom notes?|((android|app) )?(package|process|detection) names?|detections)$/i;
+  /^(file ?(name|path)s?|ransom notes?|((android|app) )?(package|process|detection) names?|detections|packages|(clamav|snort\d?)( rules| signatures)?)$/i;
 const TYPE_WORD =
   /^(md5|sha|\d+|sha\d+|(file)?hash|checksum|file|sample|domain|host(name)?|name|fqdn|url|ip(v[46])?|address|e|mail|email|mutex|ioc|indicator|of|compromise|network|list|and|the)(e?s)?$/i;
 const INDICATORS =
@@ -24,10 +24,15 @@ const INDICATORS =
 const bareHeading = (text: string) =>
   text
     .slice(0, 300)
-    .replace(/^[\s#=*_.>[-]+(\d{1,2}(\.\d{1,2})*[.)]? )?/, "")
-    .replace(/[\s#=*_:\]-]+$/, "");
+    .replace(/^[\s#=*_.>|[-]+(\d{1,2}(\.\d{1,2})*[.)]? )?/, "")
+    .replace(/[\s#=*_:|\]-]+$/, "");
 
-function kindOf(heading: string): Section["holds"] {
+const wordsOf = (heading: string) => heading.split(/[^\p{L}\d]+/u).filter(Boolean);
+
+/** Such as "File hashes (SHA-256)", which says nothing that the values do not. */
+export const namesOnlyTypes = (heading: string) => wordsOf(heading).every((word) => TYPE_WORD.test(word));
+
+export function kindOf(heading: string): Section["holds"] {
   if (REFERENCES.test(heading)) return "references";
   if (HARMLESS.test(heading) && !speaksOfDisguise(heading)) return "harmless";
   if (OTHER_NAMES.test(heading)) return "names";
@@ -48,11 +53,12 @@ export class Outline {
     return this.#open.at(-1) ?? {};
   }
 
-  open(written: string): void {
+  /** A heading that may as well be a remark on the line above it is `doubtful`, and describes nothing. */
+  open(written: string, isDoubtful = false): void {
     const heading = bareHeading(written);
-    const words = heading.split(/[^\p{L}\d]+/u).filter(Boolean);
+    const words = wordsOf(heading);
     if (words.length === 0) return;
-    const namesTypeOnly = words.every((word) => TYPE_WORD.test(word));
+    const namesTypeOnly = namesOnlyTypes(heading);
     const level = /^\s*(#{1,6}|={1,6}) [^=]*$/.exec(written)?.[1]?.length ?? (namesTypeOnly ? TYPE_ONLY : UNMARKED);
     this.#open = this.#open.filter((other) => other.level < level);
     const parent = this.#open.at(-1);
@@ -72,7 +78,7 @@ export class Outline {
     this.#isFirst = false;
     this.#open.push({
       level,
-      title: namesTypeOnly ? parent?.title : heading,
+      title: namesTypeOnly || isDoubtful ? parent?.title : heading,
       holds: inherits ? above : isTitleOnly ? undefined : own,
     });
   }
@@ -90,6 +96,12 @@ export class Outline {
 
 /** Words that point the reader to a write-up. */
 export const citesWriteUp = (text: string) =>
-  /(?<!\S)(blog ?post|(our|the|this|full) (blog|report|article|analysis)|white ?paper|write-?up|(more|further|technical) (information|details)|for details|read more)(?![\w-]|\.\w)/i.test(
+  /(?<!\S)(blog ?post|(our|the|this|full) (blog|report|article|analysis)|white ?paper|write-?up|(more|further|technical) (informations?|details)|for details|read more)(?![\w-]|\.\w)/i.test(
     text,
+  );
+
+/** Pages about a sample or a technique, which reports link to and never accuse. */
+export const isAnalysisLink = (url: string) =>
+  /^https?:\/\/(www\.)?(virustotal\.com|urlscan\.io|attack\.mitre\.org|app\.any\.run|tria\.ge|hybrid-analysis\.com|joesandbox\.com|\w+\.abuse\.ch|otx\.alienvault\.com|malpedia\.caad\.fkie\.fraunhofer\.de|nvd\.nist\.gov)\//.test(
+    url,
   );

@@ -1,4 +1,6 @@
 // The little of Markdown and AsciiDoc that changes what a line means.
+import type { Line } from "../../io/text.ts";
+import { isComment } from "../reading/comments.ts";
 
 /** The line below a table's header, such as `|---|:--:|`, or around an AsciiDoc table. */
 export const isTableRule = (text: string) =>
@@ -19,6 +21,7 @@ export const cellsOf = (text: string) =>
 /** Undoes escapes such as `\[.\]`, and opens `[text](link)` into two words. */
 export const withoutMarkup = (text: string) =>
   text
+    .replace(/^\[(cols|options|source|%)[^\]]*\]$/, "")
     .replace(/\\([[\]_])/g, "$1")
     .replace(/\]\((?=\w+:\/\/)/g, " (")
     .replace(/<br ?\/?>/gi, " ");
@@ -27,8 +30,18 @@ export const withoutMarkup = (text: string) =>
 export function linksIn(text: string): Set<string> {
   const links = text.includes("://")
     ? text.matchAll(
-        /\]\((https?:[^\s)]+)|^\[[^\]]{1,50}\]:? +<?(https?:[^\s>]+)|\b(https?:[^\s[]{1,500})\[(?![.:]\]|\d)/g,
+        /\]\((https?:[^\s)]+)|(?:^\[[^\]]{1,50}\]:? +<?|<|(?:src|href)=")(https?:[^\s<>"]+)|\b(https?:[^\s[]{1,500})\[(?![.:]\]|\d)/g,
       )
     : [];
   return new Set([...links].map(([, inline, footnote, asciiDoc]) => inline ?? footnote ?? asciiDoc ?? ""));
+}
+
+export const isSentence = (text: string) => /(\p{L}+,? ){4}/u.test(text.slice(0, 200));
+
+/** Lists have comments that look like Markdown's headings, but they have no links or sentences outside their comments. */
+export function isMarkdown(lines: Line[]): boolean {
+  const body = lines.filter(({ text }) => !isComment(text)).map(({ text }) => text.slice(0, 1000));
+  if (body.some((text) => isTableRule(text) || /\]\((https?:|#)|^[-*] `|^={2,4} [^=]+$/.test(text))) return true;
+  const hasSubheading = lines.some(({ text }) => /^#{2,4} \w/.test(text));
+  return hasSubheading && body.some((text) => /^\p{Lu}[^,;|\t]{30}/u.test(text) && isSentence(text));
 }

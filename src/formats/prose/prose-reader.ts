@@ -1,6 +1,6 @@
 // Reads the passages of a report in order, keeping track of its headings and tables.
 import { oneLine } from "../../io/text.ts";
-import { Asn, File, Host, Mutex, Url } from "../../values/indicators/indicator-types.ts";
+import { Asn, File, Host, type IndicatorType, Mutex, Url, UserAgent } from "../../values/indicators/indicator-types.ts";
 import {
   hasShape,
   isDefanged,
@@ -14,7 +14,7 @@ import { OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
 import { markingIn, strictest } from "../reading/marking.ts";
 import { claimOf, OTHER } from "../reading/type-names.ts";
-import { closeUpMarks, mergeHashes, rangeIn } from "../reading/values.ts";
+import { closeUpMarks, mergeHashes, rangeIn, valuesIn } from "../reading/values.ts";
 import { CALLED_HARMLESS } from "../reading/verdict-words.ts";
 import { roleOf } from "../table/column-names.ts";
 import { findLayout, type Layout, MAX_COLUMNS } from "../table/layout.ts";
@@ -22,13 +22,12 @@ import { readDetails } from "../table/row-details.ts";
 import { rowDescribesOtherDigest } from "../table/rows.ts";
 import { type Defanging, judge, standsAlone } from "./accusation.ts";
 import { citesWriteUp, Outline } from "./headings.ts";
-import { cellsOf, isTableRule, linksIn, withoutMarkup } from "./markdown.ts";
+import { LabelledBlocks, PROPERTY } from "./labelled-blocks.ts";
+import { cellsOf, isSentence, isTableRule, linksIn, withoutMarkup } from "./markdown.ts";
 import { type Mention, mentionsIn } from "./prose-words.ts";
 import { lineAt, type Passage, sentenceAround, sentenceText } from "./sentences.ts";
 
 const ALGORITHM = /\b(md5|sha-?(1|256))\b/i;
-/** What stands between the hashes in the description of one file. */
-const FILE_PROPERTY = /^\W*(file ?)?(size|type|ssdeep|tlsh|imphash|sha-?512|compil\w+( \w+)?|timestamp)\W*:/i;
 
 /** A value that the text does not merely refer to. */
 interface Taken {
@@ -57,22 +56,24 @@ export class ProseReader {
   readonly #outline = new Outline();
   #mutexCount = 0;
   #followsGap = true;
-  #isInCode = false;
   /** Whether the paragraph so far points to a write-up. */
   #isCiting = false;
   #links = new Set<string>();
   #table?: { names: string[]; layout: Layout; nextCell: number };
   /** The row just read. It is a header if a rule follows it. */
   #possibleHeader?: string[];
-  /** Hashes on neighbouring lines, each named by its algorithm. They are of one file, unless an algorithm comes in a run. */
-  #hashes: { line: number; files: Recognised[]; details?: Details; isRun?: boolean } = { line: 0, files: [] };
+  readonly #blocks: LabelledBlocks;
+  /** What the line before gave. */
+  #previous: Taken[] = [];
 
   /** With `trustsHeadings`, a plain name is taken if it has a line to itself under a heading such as "Domains". */
   constructor(
     private readonly found: Findings,
     private readonly defanging: Defanging,
     private readonly trustsHeadings: boolean,
-  ) {}
+  ) {
+    this.#blocks = new LabelledBlocks(found);
+  }
 
   read(passage: Passage): void {
     const text = closeUpMarks(withoutMarkup(passage.text));
@@ -93,18 +94,12 @@ export class ProseReader {
         : undefined;
     if (cells && this.#readTableRow(line, cells)) return;
     if (text.trim()) this.#table = undefined;
-    if (/^\s*(```|~~~)/.test(text)) {
-      this.#isInCode = !this.#isInCode;
-      return;
-    }
     if (this.#outline.section.holds === "mutexes" && this.#readMutex(line, text.trim())) return;
     if (!this.#readLoneValue(line, text)) this.#readText(passage, text, followsGap);
   }
 
   flush(): void {
-    const { line, files, details } = this.#hashes;
-    this.found.add(line, files, details);
-    this.#hashes = { line: 0, files: [] };
+    this.#blocks.endBlock();
   }
 
   #readText(passage: Passage, text: string, followsGap: boolean) {
@@ -112,16 +107,31 @@ export class ProseReader {
     const followsCitation = this.#isCiting && /^\s*[\w"<]/.test(text);
     const taken = this.#judge(passage, mentions, text, { followsCitation });
     this.#isCiting = citesWriteUp(text) || followsCitation;
-    if (taken.length === 0 && FILE_PROPERTY.test(text)) return;
+    const followsValue = this.#previous.length > 0;
+    this.#previous = taken;
     const [first] = taken;
+    const property = text.length < 500 && !/^\s*#/.test(text) ? PROPERTY.exec(text) : null;
+    if (property && this.#readProperty(lineAt(passage, 0), property, taken.length > 0)) return;
     if (first?.value.type === File && taken.length === 1 && ALGORITHM.test(text)) {
-      this.#holdHash(lineAt(passage, first.at), first);
+      // "SHA-256: …" says no more than the hash itself does.
+      const saysMore = /\p{L}{2}/u.test(
+        first.sentence?.replace(/\b([\da-f]{32,64}|md5|sha-?\d*|hash|file)\b/gi, "") ?? "",
+      );
+      this.#blocks.addHash(
+        lineAt(passage, first.at),
+        first.value,
+        this.#detailsOf(saysMore ? first : { ...first, sentence: undefined }),
+      );
       return;
     }
-    this.flush();
-    if (!mentions.some(({ isAmbiguous }) => !isAmbiguous) && isHeading(text, followsGap)) {
-      // In a block of code, "#" starts a comment, which ranks below the heading above the block.
-      this.#outline.open(this.#isInCode ? text.replace(/^\s*#+/, "") : text);
+    if (first && taken.length === 1 && !first.sentence) {
+      this.#blocks.addValue(lineAt(passage, first.at), first.value, this.#detailsOf(first));
+      return;
+    }
+    this.#blocks.endBlock();
+    if (mentions.every(({ isAmbiguous }) => isAmbiguous) && isHeading(text, followsGap)) {
+      const isDoubtful = followsValue && /^\s*[a-z\d]|\w\.\w/.test(text) && !/^\s*#|:\s*$/.test(text);
+      this.#outline.open(text, isDoubtful);
       this.#mutexCount = 0;
     }
     const files = taken.length > 1 && isOneRecord(text) ? taken.filter(({ value }) => value.type === File) : [];
@@ -137,9 +147,11 @@ export class ProseReader {
   /** A range or an AS number counts only where it has a line to itself. Returns whether it took the line. */
   #readLoneValue(line: number, text: string): boolean {
     const bare = text.length < 100 ? text.trim().replace(/^[-*•] +/, "") : "";
+    const isBadAddress = /^(\d{1,3}\.){3}\d{1,3}(\/\d+)?$/.test(bare) && !recognise(bare);
+    if (isBadAddress) this.found.reject(line, bare, whyUnrecognised(bare));
     const values = /^ASN?\d+$/.test(bare) ? [recognise(bare, Asn) ?? []].flat() : (rangeIn(bare) ?? []);
     const [value] = values;
-    if (!value) return false;
+    if (!value) return isBadAddress;
     this.flush();
     this.found.add(
       line,
@@ -175,24 +187,27 @@ export class ProseReader {
       return false;
     }
     this.#mutexCount++;
-    const values = this.found.read(line, name, Mutex);
-    if (values[0]) this.found.add(line, values, this.#detailsOf({ value: values[0], at: 0 }));
+    this.#addDeclared(line, name, Mutex);
     return true;
   }
 
-  #holdHash(line: number, taken: Taken) {
-    const { files, isRun } = this.#hashes;
-    if (files.length > 0 && !isRun && mergeHashes([...files, taken.value]).length === 1) {
-      files.push(taken.value);
-      return;
+  /** Returns whether it took the line. */
+  #readProperty(line: number, [, label = "", text = ""]: string[], holdsValue: boolean): boolean {
+    const type = /^(mutex|mutant)( name)?$/i.test(label) ? Mutex : /^user.?agent$/i.test(label) ? UserAgent : undefined;
+    if (type && !isBlank(text) && (type === UserAgent || !isSentence(text))) {
+      this.#addDeclared(line, text.trim().replace(/^([`"])(.*)\1$/, "$2"), type);
+      return true;
     }
-    this.flush();
-    // "SHA-256: …" says no more than the hash itself does.
-    const saysMore = /\p{L}{2}/u.test(
-      taken.sentence?.replace(/\b([\da-f]{32,64}|md5|sha-?\d*|hash|file)\b/gi, "") ?? "",
-    );
-    const details = this.#detailsOf(saysMore ? taken : { ...taken, sentence: undefined });
-    this.#hashes = { line, files: [taken.value], details, isRun: isRun || files.length === 1 };
+    if (holdsValue) return false;
+    // A line such as "Campaign: Lantern", with a gap on each side, still heads what follows.
+    if (/^(campaign|malware|family|actor|title)$/i.test(label)) this.#outline.open(`${label}: ${text}`);
+    else this.#blocks.addProperty(label, text);
+    return true;
+  }
+
+  #addDeclared(line: number, text: string, type: IndicatorType) {
+    for (const value of this.found.read(line, text, type))
+      this.found.add(line, [value], this.#detailsOf({ value, at: 0 }));
   }
 
   #startTable(names: string[]) {
@@ -230,16 +245,16 @@ export class ProseReader {
     const [first] = taken;
     if (!first) return true;
     // A cell that is just the value is not context as well.
+    const hasRemark = (index: number) =>
+      taken.some(({ at }) => at === index) && valuesIn(cells[index] ?? "").remark !== undefined;
     const own = new Set(taken.filter(({ sentence }) => !sentence).map(({ at }) => at));
     const others = cells.map((cell, index) =>
       own.has(index) && !layout.details.some((detail) => detail.index === index) ? "" : cell,
     );
-    const remarks = new Set(
-      taken.flatMap(({ at, sentence }) =>
-        sentence && layout.values.some(({ index }) => index === at) ? sentence : [],
-      ),
+    const remarks = layout.values.flatMap(({ index }) =>
+      own.has(index) || !hasRemark(index) ? [] : (cells[index] ?? ""),
     );
-    const details = readDetails(this.found, layout, others, undefined, [...remarks].slice(0, 5));
+    const details = readDetails(this.found, layout, others, undefined, remarks);
     for (const isHarmless of [false, true]) {
       const values = taken.filter((each) => !!each.isHarmless === isHarmless).map(({ value }) => value);
       if (values[0]) this.found.add(line, values, this.#detailsOf({ value: values[0], at: 0, isHarmless }, details));
@@ -285,11 +300,14 @@ export class ProseReader {
     return mentions.flatMap(({ word, at, found: value, isAmbiguous, isOtherDigest }): Taken | [] => {
       const around = sentenceAround(text, at, at + word.length);
       const isAlone = standsAlone(around);
-      const isUnderHeading =
-        this.trustsHeadings && section.holds === "indicators" && value?.type !== Url && !isAmbiguous;
+      const isUnderHeading = this.trustsHeadings && section.holds === "indicators" && value?.type !== Url;
+      // In a run of hosts, `name.pl` and `name.app` are hosts too.
+      const continuesHosts = this.#previous[0]?.value.type === Host && !this.#previous[0].sentence;
+      const isHostByPlace =
+        isAlone && (isUnderHeading || continuesHosts) && !/\.(py|zip|md|sh|java|cab|mov)$/.test(word);
       const isListed = isAlone && (isValueColumn || isUnderHeading);
       if (isOtherDigest) found.note(OTHER_DIGEST, word);
-      else if (isAmbiguous)
+      else if (isAmbiguous && !isHostByPlace)
         found.note("Skipped names that may be a file's or a host's. To import one as a host, defang it.", word);
       else if (!value) found.reject(lineAt(passage, at), word, whyUnrecognised(word));
       else {

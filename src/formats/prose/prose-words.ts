@@ -52,7 +52,7 @@ function candidatesIn(word: string): string[] {
       .map((part) => bareWord(bareWord(part).replace(LABEL, "")));
   // AsciiDoc writes a link as its address and then its text in brackets.
   const urls = word.slice(start).replace(/(?<=\/)\[[A-Z][^\]]*$|\[$/, "");
-  return urls.split(/[,;](?=\w{3,6}\[?:\]?\/\/)/).map(bareWord);
+  return urls.split(/[,;](?=\w{3,6}\[?:\]?\/\/)|(?<=\.\w{2,4})(?=https?:\/\/)/).map(bareWord);
 }
 
 function mentionOf(word: string, at: number, text: string, previous?: Mention): Mention | undefined {

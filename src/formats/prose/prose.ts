@@ -8,7 +8,8 @@ import { type ImportFile, type ImportFormat, stepThrough } from "../reading/form
 import { MARKING_LINE, markingAbove, markingIn, strictest } from "../reading/marking.ts";
 import { closeUpMarks } from "../reading/values.ts";
 import type { Defanging } from "./accusation.ts";
-import { isTableRule, withoutMarkup } from "./markdown.ts";
+import { PROPERTY } from "./labelled-blocks.ts";
+import { isMarkdown, isSentence, withoutMarkup } from "./markdown.ts";
 import { ProseReader } from "./prose-reader.ts";
 import { mentionsIn } from "./prose-words.ts";
 import { PassageJoiner } from "./sentences.ts";
@@ -52,16 +53,11 @@ const embedsValue = (text: string) =>
   !startsWithValue(text) &&
   mentionsIn(text).some(({ found, isAmbiguous, isOtherDigest }) => isOtherDigest || (found && !isAmbiguous));
 
-const isSentence = (text: string) => /(\p{L}+,? ){4}/u.test(text.slice(0, 200));
-
 const sampleOf = ({ headLines }: ImportFile) =>
   headLines
     .map(({ text }) => withoutComment(text.slice(0, 5000)))
     .filter(Boolean)
     .slice(0, 500);
-
-const hasMarkup = ({ headLines }: ImportFile) =>
-  headLines.some(({ text }) => isTableRule(text) || /\]\(https?:|^[-*] `/.test(withoutComment(text)));
 
 /**
  * How well each line reads as prose. Prose can read any line, but less strictly than a list or a table does,
@@ -70,9 +66,11 @@ const hasMarkup = ({ headLines }: ImportFile) =>
 export function proseFit(file: ImportFile): (line: Line) => number {
   // A list would lose the values that these texts have among their words, however few they are.
   const needsProse =
-    hasMarkup(file) || sampleOf(file).some((text) => isDefanged(text) && isSentence(text) && embedsValue(text));
+    isMarkdown(file.headLines) ||
+    sampleOf(file).some((text) => isDefanged(text) && isSentence(text) && embedsValue(text));
   return ({ text }) => {
     if (/^\W{0,4}(md5|sha-?\d+) ?[:=]/i.test(text)) return 1.1;
+    if (PROPERTY.test(text) && !startsWithValue(text)) return 1;
     if (!/\p{L}{2}/u.test(text) && mentionsIn(text).length === 0) return 0;
     return needsProse ? 1 : 0.9;
   };
@@ -86,7 +84,10 @@ export const prose: ImportFormat = {
     if (options.type && !hasShape(options.type)) return false;
     const lines = sampleOf(file);
     const sentences = lines.filter((text) => isSentence(text) && !startsWithValue(text)).length;
-    return hasMarkup(file) || lines.some(embedsValue) || (sentences > 1 && (isDefanged(head) || sentences > 5));
+    const labelled = lines.filter((text) => PROPERTY.test(text) && !startsWithValue(text)).length;
+    if (isMarkdown(file.headLines) || lines.some(embedsValue) || (labelled > 1 && labelled > lines.length / 4))
+      return true;
+    return sentences > 1 && (isDefanged(head) || sentences > 5);
   },
   read(file, found) {
     found.labels = markingAbove(file.headLines.slice(0, 30), found);

@@ -54,12 +54,24 @@ export const closeUpMarks = (text: string) => text.replace(/ ?(\[ ?(?:\.|dot|@|a
 /** A comma inside a URL is part of it, unless another URL follows. */
 function wordsOf(text: string): string[] {
   return closeUpMarks(text)
+    .replace(/^(ASN?) (?=\d)/, "$1")
     .split(/\s+|[,;|](?=\w{3,6}\[?:\]?\/\/)/)
-    .flatMap((word) => (/^\W?\w+\[?:\]?\/\//.test(word) ? word.replace(/[,;]$/, "") : word.split(/[,;|]/)))
+    .flatMap((word) =>
+      /^\W?\w+\[?:\]?\/\//.test(word) ? word.replace(/[,;]$/, "") : word.split(/[,;|]|(?<=^[\da-f]{32,64}):$/i),
+    )
     .filter((word) => /[\p{L}\d]/u.test(word));
 }
 
-const looksLikeValue = (word: string) => /^(\d+\.){3}\d+\S*$|^\w{30,}$/.test(word);
+/** SHA-384 and SHA-512 often stand beside the hashes that a File holds. */
+const isLongHash = (word: string) => /^([\da-f]{96}|[\da-f]{128})$/i.test(word);
+const looksLikeValue = (word: string) => /^(\d+\.){3}\d+\S*$|^\w{30,}$/.test(word) && !isLongHash(word);
+
+/** New top-level domains keep coming, but none is one letter or has a digit: `main.c` and `Trojan.Agent-12` are not hosts. */
+function recogniseListed(text: string, expected?: IndicatorType): Recognised | undefined {
+  const found = recognise(text, expected);
+  const hasOddEnd = found?.type === Host && !/\.([a-z]{2,}|xn--[\w-]+|i2p)$/.test(found.value.summary);
+  return hasOddEnd ? undefined : found;
+}
 
 export interface FieldValues {
   values: Recognised[];
@@ -73,14 +85,15 @@ export interface FieldValues {
 
 function severalValues(text: string, expected?: IndicatorType): FieldValues {
   const [first = "", ...others] = wordsOf(text);
-  const leading = recognise(first, expected);
+  const leading = recogniseListed(first, expected);
   const values = leading ? [leading] : [];
   const unread = !leading && looksLikeValue(first) ? [first] : [];
   const missed = others.filter((word) => !recognise(word, expected));
   // Among words, a host is part of a remark. After a hash, it is the name of the file.
   const isPlainList = leading !== undefined && missed.every((word) => looksLikeValue(word) || /^\d+$/.test(word));
   for (const word of others) {
-    const found = recogniseUnannounced(word) ?? (isPlainList && leading.type !== File && recognise(word, expected));
+    const found =
+      recogniseUnannounced(word) ?? (isPlainList && leading.type !== File && recogniseListed(word, expected));
     if (!found) {
       if (looksLikeValue(word)) unread.push(word);
     } else if (
@@ -103,7 +116,7 @@ function severalValues(text: string, expected?: IndicatorType): FieldValues {
 
 /** One value, several between separators, a range, or a value with a remark. */
 export function valuesIn(text: string, expected?: IndicatorType): FieldValues {
-  const whole = recognise(text, expected);
+  const whole = recogniseListed(text, expected);
   const mayBeSeveral = whole?.type === Url && /\s|[,;|]\w{3,6}\[?:\]?\/\//.test(text);
   if (whole && !mayBeSeveral) return { values: [whole], unread: [] };
   if (expected && !hasShape(expected)) return { values: [], unread: [text] };

@@ -30,5 +30,5 @@ export const CALLED_HARMLESS = "Kept as context, and so off block lists, what th
 
 /** Such as "Legitimate executable, used for side-loading". */
 export const callsHarmless = (remark: string) =>
-  /^(\S+\.\w{2,4}\W+)?(a |the )?(legit(imate)?|benign|clean|non-malicious)\b/i.test(remark) &&
+  /^(\S+\.\w{2,4}\W+)?(a |the )?(legit(imate)?|benign|clean|non-malicious)(?![\w-]|\.\w)/i.test(remark) &&
   !speaksOfDisguise(remark);

@@ -23,7 +23,7 @@ const VALUES = whole(
     "c2s?|c c|cnc|c(2| c) servers?|valeur|wert|valor|indicateur|indikator|indicador",
 );
 const TYPE_WORDS = whole(
-  "(ip(v[46])?(addr(ess)?)?|addr(ess)?|domain(name)?|subdomain|host(name)?|fqdn|ur[li]|md5|sha(1|2|256)?|(file)?hash|" +
+  "(ip(v[46])?(addr(ess)?)?|addr(ess)?|domain(name)?|subdomain|host(name)?|fqdn|ur[li]|md5(sum)?|sha(1|2|256)?(sum)?|(file)?hash|" +
     "checksum|email|sender|cidr|subnet|netblock|network|prefix|range|block|asn?|number|mutex|reg(key|istry)?|key|user|" +
     "(user)?agent|domaine|dominio|adresse|file|name|value|sum|port|dst|src|source|dest(ination)?|remote|c|c2|cnc|server|" +
     "attachment|malicious|phish(ing)?|malware|payload|sample|download|attacker|defanged|ioc|indicator|resolved|list|and|or)(e?s)?",
@@ -43,7 +43,7 @@ const DETAILS: [RegExp, DetailField | "date"][] = [
   [whole("(threat )?rating"), "rating"],
   [whole(`(meta )?last ?(seen|online|observed|reported|activity|time|detected)${AT}`), "lastSeen"],
   [
-    whole(`(date ?)?(first ?(seen|observed|reported|time)|added|created|submission|listing|discovered)${AT}`),
+    whole(`(date ?)?(first ?(seen|observed|reported|time)|added|created|creation|submission|listing|discovered)${AT}`),
     "firstSeen",
   ],
   [whole("valid from( utc)?"), "firstSeen"],
@@ -54,7 +54,8 @@ const DETAILS: [RegExp, DetailField | "date"][] = [
     ),
     "date",
   ],
-  [whole(`(expires?|expiry|expiration|valid until)${AT}`), "expiresAt"],
+  [whole("(relevant|event|report|activity|scan|sighting) (date|time)"), "date"],
+  [whole(`(expires?|expiry|expiration|valid (until|to)|end of validity)${AT}`), "expiresAt"],
   [whole("(meta )?source|references?"), "source"],
 ];
 

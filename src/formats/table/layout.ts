@@ -243,6 +243,14 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     namesFiles: /file|sample|payload/i.test(column.name),
     subject: OTHER_FILE.exec(plainName(column.name))?.[0],
   }));
+  // With no header, the first column of phrases is the description.
+  const isPhrases = (column: Column) =>
+    !column.role &&
+    !likely.includes(column) &&
+    column !== typeColumn &&
+    mostly(column.cells, (cell) => /\p{L} \p{L}/u.test(cell));
+  const phrases = names.length === 0 ? columns.find(isPhrases) : undefined;
+  if (phrases) phrases.role = { holds: "detail", field: "description" };
   const details = columns.flatMap((column) => {
     const { index, role, cells } = column;
     if (role?.holds !== "detail" || chosen.includes(column)) return [];

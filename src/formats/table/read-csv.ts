@@ -2,7 +2,7 @@
 
 import type { Line } from "../../io/text.ts";
 import { isDefanged, recognise } from "../../values/indicators/recognise.ts";
-import { isTableRule } from "../prose/markdown.ts";
+import { isMarkdown, isTableRule } from "../prose/markdown.ts";
 import { mentionsIn } from "../prose/prose-words.ts";
 import { readAboutFile } from "../reading/about-file.ts";
 import { withoutComment } from "../reading/comments.ts";
@@ -129,7 +129,7 @@ export const csv: ImportFormat = {
   matches(file) {
     if (file.options.columns) return true;
     const delimiter = findDelimiter(file);
-    return delimiter !== undefined && !(delimiter === "|" && file.headLines.some(({ text }) => isTableRule(text)));
+    return delimiter !== undefined && !(delimiter === "|" && isMarkdown(file.headLines));
   },
   async *read(file, found) {
     await readAboutFile(file, found);

@@ -1,6 +1,12 @@
 // One row to indicators, for every format that has rows or records.
 import { File, Url } from "../../values/indicators/indicator-types.ts";
-import { hasShape, isDefanged, type Recognised, recogniseUnannounced } from "../../values/indicators/recognise.ts";
+import {
+  hasShape,
+  isDefanged,
+  mayNameFile,
+  type Recognised,
+  recogniseUnannounced,
+} from "../../values/indicators/recognise.ts";
 import { option } from "../../values/options.ts";
 import { isBlank } from "../reading/details.ts";
 import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
@@ -46,7 +52,16 @@ function readColumn(found: Findings, { line, cells }: Row, column: ValueColumn):
   if (range.length > 0) return range;
   const typeName = column.typeIndex === undefined ? "" : (cells[column.typeIndex] ?? "");
   if (!isBlank(typeName)) return readTyped(found, line, typeName, text);
-  return found.read(line, text, column.type ?? found.options.type);
+  const expected = column.type ?? found.options.type;
+  if (
+    !expected &&
+    mayNameFile(text) &&
+    cells.some((cell) => /\b(attachment|file ?name|archive|script)\b/i.test(cell))
+  ) {
+    found.note("Skipped names that the row describes as those of files.", text);
+    return [];
+  }
+  return found.read(line, text, expected);
 }
 
 /** Whether the rest of the row says that its hash is a certificate's, a TLS client's or the like. */
@@ -76,7 +91,11 @@ export function readRow(found: Findings, layout: Layout, row: Row, around: Surro
       found.note(OTHER_DIGEST, text);
       values = values.filter(({ type }) => type !== File);
     }
-    if (values.length === 0) continue;
+    if (values.length === 0) {
+      // A command or a file's name is not an indicator, but it says what the hash beside it is.
+      if (column.typeIndex !== undefined) facts.push(`${cells[column.typeIndex]}: ${text}`);
+      continue;
+    }
     records.set(column.subject, records.get(column.subject)?.concat(values) ?? values);
     const remark = text.includes(" ") && values.every(({ type }) => hasShape(type)) ? valuesIn(text).remark : undefined;
     if (remark) facts.push(remark);

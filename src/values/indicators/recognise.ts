@@ -173,7 +173,7 @@ export function recogniseUnannounced(text: string): Recognised | undefined {
   if (!hasKnownSuffix(host)) return undefined;
   // "Trojan.Win32.Agent.gg", "ASP.NET" and "com.vendor.app" are names of other things.
   const isOtherName =
-    ALSO_FILE_EXTENSION.test(host) || /[a-z\d]\.[A-Z]|^(ASP|ADO|VB)\.NET$|^(com|org)\.\w+\./.test(text);
+    ALSO_FILE_EXTENSION.test(host) || /[a-z\d]\.[A-Z]|^(ASP|ADO|VB)\.NET$|^(com|org)\.\w+\.|^wscript\./.test(text);
   return isOtherName && !isDefanged(text) ? undefined : found;
 }
 

@@ -16,7 +16,7 @@ import {
 } from "./syntax.ts";
 
 const OTHER_TRIGGER = "Skipped rules about clients or name servers, which do not accuse the name or address itself.";
-const TTL_OR_CLASS = /^(\d+[smhdw\d]*|IN)$/i;
+const TTL_OR_CLASS = /^(\d[smhdw\d]*|IN)$/i;
 
 /** `24.0.100.51.198` is 198.51.100.0/24. In IPv6, `zz` stands for `::`. */
 function blockOfTrigger(reversed: string): string {
