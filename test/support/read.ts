@@ -62,3 +62,6 @@ export function zip(files) {
   end.writeUInt32LE(Buffer.concat(parts).length, 16);
   return Buffer.concat([...parts, ...directory, end]);
 }
+
+/** The lines of a draft's attribute of context. */
+export const contextOf = ({ attributes = [] }) => attributes.flatMap(({ value }) => value.split("\n"));

@@ -1,8 +1,9 @@
 // A value or a rule on each line, with comments.
 import { type Line, oneLine } from "../../io/text.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
-import { hasShape, type Recognised } from "../../values/indicators/recognise.ts";
+import { hasShape, isPublicSuffix, type Recognised, recognise } from "../../values/indicators/recognise.ts";
 import { trim } from "../../values/text.ts";
+import { PROPERTY } from "../prose/labelled-blocks.ts";
 import { readAboutFile } from "../reading/about-file.ts";
 import { isComment, withoutComment } from "../reading/comments.ts";
 import type { Details, Findings } from "../reading/findings.ts";
@@ -12,11 +13,12 @@ import { roleOf } from "../table/column-names.ts";
 import { Exceptions } from "./exceptions.ts";
 import { CANCELLING, RuleReader, syntaxOf } from "./rules.ts";
 import { hostsFile } from "./syntaxes/hosts.ts";
-import { type Block, PATTERN, type Rule, type Syntax } from "./syntaxes/syntax.ts";
+import { type Block, isLocalName, PATTERN, type Rule, type Syntax } from "./syntaxes/syntax.ts";
 import { isWords, ValueLineReader } from "./value-lines.ts";
 
-/** A name, an address or a block, with nothing around it. No syntax but a zone's or a filter's has such a rule. */
-const BARE_VALUE = /^(?:[\d.]{7,15}(?:\/\d+)?|[a-z\d][a-z\d._-]{0,252}\.[a-z]{2,63})$/;
+/** An address, block, name, hash or URL with nothing around it. Most lines of most lists are such. */
+const BARE_VALUE =
+  /^(?:[\d.]{7,15}(?:\/\d+)?|https?:\/\/[\w.:-]+\/[\w./?=&%~+-]*|[\da-fA-F]{32,64}|[a-z\d][a-z\d._-]{0,252}\.[a-z]{2,63})$/;
 
 const isIndented = (written: string) => written.startsWith(" ") || written.startsWith("\t");
 
@@ -50,6 +52,12 @@ class ListReader {
 
   read({ number, text: written }: Line): void {
     if (!this.syntax && BARE_VALUE.test(written) && this.#valueLines.readBare(number, written)) return;
+    const usual = this.exceptions.isEmpty ? this.syntax?.usualBlock?.exec(written)?.[1] : undefined;
+    const host = usual && !isPublicSuffix(usual) && !isLocalName(usual) ? recognise(usual) : undefined;
+    if (host) {
+      this.found.add(number, [host]);
+      return;
+    }
     const text = trim(written);
     if (!text || isComment(text)) {
       this.#valueLines.readGap(text);
@@ -114,6 +122,7 @@ export function listFit({ headLines }: ImportFile): (line: Line) => number {
     // A file in one of the syntaxes is never a table, whatever commas and bars its rules have.
     if (parsed) return parsed[0]?.does === "reject" ? 0 : syntax ? 3 : 1;
     const text = withoutComment(written);
+    if (isWords(text) && PROPERTY.test(text)) return 0.3;
     if (isWords(text) && text.split(" ").length <= 8) return 0.9;
     const { values, remark, isEmbedded } = valuesIn(text);
     if (values.length === 0 || isEmbedded) return 0;

@@ -8,7 +8,7 @@ import { isComment, withoutComment } from "../reading/comments.ts";
 import { withContext } from "../reading/context.ts";
 import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
-import { markingIn, strictest } from "../reading/marking.ts";
+import { labelsIn, strictestOf } from "../reading/marking.ts";
 import { valuesIn } from "../reading/values.ts";
 import { CALLED_HARMLESS, callsHarmless } from "../reading/verdict-words.ts";
 import { roleOf } from "../table/column-names.ts";
@@ -67,14 +67,16 @@ export class ValueLineReader {
     this.#writeUpLine = lineOfWriteUp(headLines);
   }
 
-  /** Takes a bare name or address at once, where nothing above it changes its meaning. Most lines are such. */
+  /** Takes a bare value at once, where nothing above it changes its meaning. Returns whether it did. */
   readBare(line: number, text: string): boolean {
     const isUnderHeading = this.#linesBelowHeading !== undefined || this.#isAllowing || this.#followsCitation;
     const value = isUnderHeading || this.#isAllowList || this.found.options.type ? undefined : recognise(text);
-    if (!value) return false;
+    if (!value || (value.type === Url && (line === this.#writeUpLine || isAnalysisLink(text)))) return false;
     this.#hasStarted = true;
-    this.#followsGap = this.#followsHash = false;
-    this.add(line, [value]);
+    this.#followsGap = false;
+    this.#followsHash = value.type === File;
+    if (this.#followsHash) this.#addWithContext(line, [value], "");
+    else this.add(line, [value]);
     return true;
   }
 
@@ -141,7 +143,7 @@ export class ValueLineReader {
       !found.options.type &&
       (this.#listsOtherDigests ||
         holds === "digests" ||
-        describesOtherDigest(remark) ||
+        (remark !== "" && describesOtherDigest(remark)) ||
         (!title && this.#comment.namesOtherDigests));
     const values = isOtherDigest ? all.filter(({ type }) => type !== File) : all;
     for (const { value } of isOtherDigest ? all.filter(({ type }) => type === File) : [])
@@ -152,8 +154,8 @@ export class ValueLineReader {
     const isDescription = /\p{L}/u.test(remark);
     const description = oneLine(isDescription ? remark : heading, 1000);
     const details: Details = description ? { description } : {};
-    const marking = markingIn(`${heading} ${remark}`, found);
-    if (marking) details.labels = strictest(marking, found.labels);
+    const marking = labelsIn(`${heading} ${remark}`, found);
+    if (marking) details.labels = strictestOf(marking, found.labels);
     if (values[0] && isHarmless) {
       details.verdict = "context";
       found.note(CALLED_HARMLESS, values[0].value.summary);

@@ -74,7 +74,12 @@ function isCitedLink(word: string, place: Place): boolean {
   const { before, after, followsCitation } = place;
   // The address of an article spells out its title.
   const spellsTitle = !standsAlone(place) && /^https:.*\/([a-z\d]+-){4}[a-z\d-]+\/?$/.test(word.slice(0, 300));
-  return followsCitation || spellsTitle || citesWriteUp(`${before} ${after}`) || POINTS_TO_WRITE_UP.test(before);
+  return (
+    (followsCitation && !/(\p{L}+ ){3}/u.test(before)) ||
+    spellsTitle ||
+    citesWriteUp(`${before} ${after}`) ||
+    POINTS_TO_WRITE_UP.test(before)
+  );
 }
 
 export function judge(word: string, { type }: Recognised, place: Place): Judgement {

@@ -57,7 +57,7 @@ export class Outline {
   open(written: string, isDoubtful = false): void {
     const heading = bareHeading(written);
     const words = wordsOf(heading);
-    if (words.length === 0) return;
+    if (words.length === 0 || (/^tlp$/i.test(words[0] ?? "") && words.length <= 3)) return;
     const namesTypeOnly = namesOnlyTypes(heading);
     const level = /^\s*(#{1,6}|={1,6}) [^=]*$/.exec(written)?.[1]?.length ?? (namesTypeOnly ? TYPE_ONLY : UNMARKED);
     this.#open = this.#open.filter((other) => other.level < level);

@@ -12,7 +12,7 @@ import { withContext } from "../reading/context.ts";
 import { isBlank } from "../reading/details.ts";
 import { OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
-import { markingIn, strictest } from "../reading/marking.ts";
+import { labelsIn, strictestOf } from "../reading/marking.ts";
 import { claimOf, OTHER } from "../reading/type-names.ts";
 import { closeUpMarks, mergeHashes, rangeIn, valuesIn } from "../reading/values.ts";
 import { CALLED_HARMLESS } from "../reading/verdict-words.ts";
@@ -166,8 +166,8 @@ export class ProseReader {
     const { title } = this.#outline.section;
     const description = known.description ?? sentence ?? (title && oneLine(title, 300));
     const details: Details = description ? { ...known, description } : { ...known };
-    const marking = markingIn(`${title ?? ""} ${sentence ?? ""}`, this.found);
-    if (marking) details.labels = strictest(marking, known.labels, this.found.labels);
+    const marking = labelsIn(`${title ?? ""} ${sentence ?? ""}`, this.found);
+    if (marking) details.labels = strictestOf(marking, known.labels, this.found.labels);
     if (isHarmless) {
       details.verdict = "context";
       this.found.note(CALLED_HARMLESS, value.value.summary);

@@ -5,7 +5,7 @@ import { dateAbove } from "../reading/about-file.ts";
 import { withoutComment } from "../reading/comments.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
-import { MARKING_LINE, markingAbove, markingIn, strictest } from "../reading/marking.ts";
+import { labelsIn, MARKING_LINE, markingAbove, strictestOf } from "../reading/marking.ts";
 import { closeUpMarks } from "../reading/values.ts";
 import type { Defanging } from "./accusation.ts";
 import { PROPERTY } from "./labelled-blocks.ts";
@@ -21,7 +21,8 @@ async function survey(lines: AsyncIterable<Line[]>, found: Findings): Promise<De
   const defanging = { names: false, addresses: false };
   for await (const group of lines) {
     for (const { text } of group) {
-      if (text.length < 100 && text.match(MARKING_LINE)) found.labels = strictest(found.labels, markingIn(text, found));
+      if (text.length < 100 && text.match(MARKING_LINE))
+        found.labels = strictestOf(found.labels, labelsIn(text, found));
       if (defanging.addresses || !isDefanged(withoutMarkup(text))) continue;
       defanging.names = true;
       defanging.addresses = /\d\\?\[\.\\?\]\d{1,3}(?![\w-]|\\?\[\.\\?\][a-z]|\.[a-z])/i.test(text);
@@ -87,7 +88,7 @@ export const prose: ImportFormat = {
     const labelled = lines.filter((text) => PROPERTY.test(text) && !startsWithValue(text)).length;
     if (isMarkdown(file.headLines) || lines.some(embedsValue) || (labelled > 1 && labelled > lines.length / 4))
       return true;
-    return sentences > 1 && (isDefanged(head) || sentences > 5);
+    return sentences > (isDefanged(head) ? 0 : 5);
   },
   read(file, found) {
     found.labels = markingAbove(file.headLines.slice(0, 30), found);

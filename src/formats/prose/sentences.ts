@@ -10,7 +10,7 @@ export interface Passage {
 
 const MAX_PASSAGE_LENGTH = 4000;
 const OPEN_END =
-  /(?:,|\b(?:a|an|the|to|of|at|on|in|from|with|by|as|and|or|is|was|are|were|that|via|domain|address|hash))$/;
+  /(?:,| (?:a|an|the|to|of|at|on|in|from|with|by|as|and|or|is|was|are|were|that|via|domain|address|hash))$/;
 
 /** Whether a sentence goes on in the next line. Rows, items of lists and values on their own lines never do. */
 function continues(text: string, next: string): boolean {

@@ -6,7 +6,7 @@ import { withoutComment } from "./comments.ts";
 import { readDate } from "./dates.ts";
 import type { Findings } from "./findings.ts";
 import type { ImportFile } from "./format.ts";
-import { MARKING_LINE, markingAbove, markingIn, strictest } from "./marking.ts";
+import { labelsIn, MARKING_LINE, markingAbove, strictestOf } from "./marking.ts";
 
 /** The lines above the first value. */
 export function openingOf(lines: Line[]): Line[] {
@@ -47,11 +47,11 @@ const OVERLAP = 100;
  * text, without parsing it. On the way it finds out whether the text has a match for `wanted`.
  */
 export async function readAboutFile(file: ImportFile, found: Findings, wanted?: RegExp): Promise<boolean> {
-  found.labels = strictest(found.labels, markingAbove(openingOf(file.headLines), found));
+  found.labels = strictestOf(found.labels, markingAbove(openingOf(file.headLines), found));
   found.lastSeen ??= dateAbove(file.headLines, found);
   const readMarkings = (text: string) => {
     for (const [line] of /tlp/i.test(text) ? text.matchAll(MARKING_LINE) : []) {
-      found.labels = strictest(found.labels, markingIn(line, found));
+      found.labels = strictestOf(found.labels, labelsIn(line, found));
     }
   };
   let [rest, hasWanted] = ["", false];

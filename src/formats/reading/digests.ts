@@ -15,9 +15,13 @@ const FILLER = String.raw`md5|sha ?\d*|hash(?:es)?|digests?|values?|numbers?|ids
 const ENDS_IN_KIND = new RegExp(`(?:^| )${KIND}(?: (?:${FILLER}))*$`);
 /** In "the dropper, signed with a stolen key, has the hash", it is still the dropper that has it. */
 const IN_SIDE_CLAUSE = new RegExp(`\\b(?:with|using|by|steals?) (?:\\w+ ){0,4}(?:${THING})s? ha[sd]\\b`);
-const STARTS_WITH_KIND = new RegExp(`^(?:\\w+ ){0,3}${KIND}(?: (?:${FILLER}))*(?:$| (?:of|for|used|from|on|in) )`);
+/** A remark such as "Fake wallet" or "SOCKS relay" is about a file, so most things count only with a word that fixes their sense. */
+const SURE_THING = String.raw`cert|certificate|x\.?509|fingerprint|commit|(?:tor|exit|guard) (?:relay|node)|(?:session|auth\w*|http) (?:cookie|token|id)|(?:rc4|aes|xor|chacha\d*|rsa|(?:en|de)cryption|api|public|private|secret|static|hardcoded) key`;
+const IS_ABOUT_KIND = new RegExp(
+  `^(?:${KIND}|(?:[\\w.]+ ){0,4}(?:${SURE_THING})s?)(?: (?:${FILLER}))*(?:$| (?:of|for|used|from|on|in) )`,
+);
 const NAMES_DIGEST = new RegExp(
-  `(?:^| )(?:(?:${DIGEST})(?:e?s)?|(?:cert|certificate|ssl|tls|ssh|relay|key)s? (?:sha ?\\d+ |md5 )?(?:fingerprint|hash|serial)(?:e?s)?)(?: |$)`,
+  `(?:^| )(?:(?:${DIGEST})(?:e?s)?|(?:cert|certificate|ssl|tls|ssh|relay|key)s? (?:sha ?\\d+ |md5 )?(?:fingerprint|hash|serial)(?:e?s)?|cert(?:ificate)? (?:sha ?\\d+|md5))(?: |$)`,
 );
 const NAMES_FILE =
   /\b(samples?|files?|signed|binar(y|ies)|payloads?|droppers?|loaders?|exe|dll|apk|\w*steal\w*|dump\w*|tools?)\b/;
@@ -31,6 +35,7 @@ const wordsOf = (text: string) =>
 /** Whether the words right before a value call it something else than a file: "a certificate with the SHA-1". */
 export function announcesOtherDigest(before: string): boolean {
   const words = wordsOf(before.slice(-80));
+  if (/\bcookies?\b[^.]*\w=["']?$/i.test(before)) return true;
   return ENDS_IN_KIND.test(words) && !IN_SIDE_CLAUSE.test(words);
 }
 
@@ -44,5 +49,5 @@ export function namesOtherDigests(title: string): boolean {
 export function describesOtherDigest(text: string): boolean {
   const words = wordsOf(text.slice(0, 300));
   if (NAMES_FILE.test(words)) return false;
-  return NAMES_DIGEST.test(words) || STARTS_WITH_KIND.test(words) || ENDS_IN_KIND.test(words);
+  return NAMES_DIGEST.test(words) || IS_ABOUT_KIND.test(words);
 }

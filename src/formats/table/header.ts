@@ -1,5 +1,6 @@
 // Finds a table's header, below any title, and inside a comment too.
 
+import { namesOtherDigests } from "../reading/digests.ts";
 import type { ReadOptions } from "../reading/format.ts";
 import { roleOf } from "./column-names.ts";
 import { isTypeName, leadingValue } from "./layout.ts";
@@ -24,6 +25,8 @@ export function usualWidth(rows: Row[]): number {
 export function headerScore(row: Row, below: Row[], options: ReadOptions): number {
   if (holdsValue(row)) return 0;
   const scores = row.cells.map((cell, index): number => {
+    // A column of fingerprints has no indicators, but only its name can show that.
+    if (/^[\da-f]{32,64}$/i.test(below[0]?.cells[index] ?? "") && namesOtherDigests(cell)) return 2;
     const role = cell ? roleOf(cell) : undefined;
     if (role?.holds !== "values") return role && role.holds !== "context" && role.holds !== "verdicts" ? 1 : 0;
     // In "mutex,Global\x" the first cell is a type, like those below it.
@@ -51,7 +54,12 @@ export function findHeader(rows: Row[], options: ReadOptions): Row | undefined {
   if (best) return best.row;
   // Names that mean nothing here, such as those of another language.
   const last = firstValue ? data[data.indexOf(firstValue) - 1] : data[0];
-  const isWords = last?.cells.every((cell) => !/\d{4}|\d\.\d|^\d+$|[\\@]/.test(cell) && !isTypeName(cell, options));
+  // In a table with no header, the first row names a type as those below it do.
+  const isTypeOfRow = (cell: string, index: number) =>
+    isTypeName(cell, options) && !leadingValue(firstValue?.cells[index] ?? "");
+  const isWords = last?.cells.every(
+    (cell, index) => !/\d{4}|\d\.\d|^\d+$|[\\@]/.test(cell) && !isTypeOfRow(cell, index),
+  );
   const isWanted = options.columns?.some((name) => !/^\d+$/.test(name));
   return last && (isWanted || ((firstValue || !options.columns) && isWords && filledCells(last) >= Math.min(2, width)))
     ? last

@@ -4,6 +4,7 @@ import {
   Asn,
   Cidr,
   EmailAddress,
+  File,
   Host,
   type IndicatorType,
   Url,
@@ -69,8 +70,10 @@ const OTHER_FILE = /\b(parent|child|dropper|dropped|payload|loader|archive|attac
 
 /** A row with nothing but a few words in one cell: a title, the name of a section, or a total. */
 export function isHeading(cells: string[]): boolean {
-  const [text = "", another] = cells.filter((cell) => !isBlank(cell));
-  return !another && /^[\p{L} ]+( \d+)?:?$|^totals?:? \d/iu.test(text);
+  const [text = "", ...others] = cells.filter((cell) => !isBlank(cell));
+  if (/^(grand )?totals?:?$/i.test(text))
+    return others.every((cell) => /^[\d.,% ]+$/.test(cell) && !leadingValue(cell));
+  return others.length === 0 && /^[\p{L} ]+( \d+)?:?$|^totals?:? \d/iu.test(text);
 }
 
 const mostly = <T>(items: T[], fits: (item: T) => unknown) =>
@@ -165,7 +168,7 @@ function onlyDescribes(column: Column, values: Column[], all: Column[]): boolean
   if (typeOf(column) === Asn) return values.some((other) => typeOf(other) !== Asn);
   // The Elastic Common Schema has one place for the indicator. Other fields are about where it was seen.
   const isEcsIndicator = ({ name }: Column) => name.includes("threat.indicator.");
-  if (values.some(isEcsIndicator)) return !isEcsIndicator(column);
+  if (all.some(isEcsIndicator)) return !isEcsIndicator(column);
   const isEnriched = all.some(({ name }) => /^(asn?|as (name|number)|country( code)?|isp)$/.test(plainName(name)));
   const [subject] = values;
   const isAboutAddresses = subject !== undefined && subject !== column && typeOf(subject) === Address;
@@ -202,7 +205,12 @@ function roleByContent({ name, cells }: Column): ColumnRole | undefined {
   if (cells.some((cell) => /^tlp ?:/i.test(cell)) && mostly(cells, (cell) => /^tlp ?:/i.test(cell)))
     return { holds: "detail", field: "labels" };
   if (name) return undefined;
-  if (cells.every((cell) => /^\d{4}-\d\d-\d\d/.test(cell) && typeof readDate(cell) === "number"))
+  if (
+    cells.every(
+      (cell) =>
+        /\d{4}|\d\/\d/.test(cell) && !/^[\d.,]{1,7}$|^\d+([.,]\d+)?$/.test(cell) && readDate(cell) !== undefined,
+    )
+  )
     return { holds: "detail", field: "date" };
   return mostly(cells, verdictNamed) ? { holds: "verdicts", kind: "hint" } : undefined;
 }
@@ -266,6 +274,11 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
     ...[...fields, ...verdicts.filter(({ kind }) => kind !== "hint")].map(({ index }) => index),
   ]);
   const others = columns.filter(({ index }) => !used.has(index));
+  // With no sample, as in JSON, the name must at least mention a type, as "exit_addresses" does.
+  const mentionsType = (name: string) =>
+    [Address, File, Host].some((type) => type === claimOf(name.split(".").at(-1) ?? ""));
+  const isUnseen = ({ name, role, cells }: Column) =>
+    !role && cells.length === 0 && (sample.length > 0 || mentionsType(name));
   const isRowId = ({ name }: Column) => name !== "" && ROW_ID.test(plainName(name));
   return {
     values: joinRange(values, names, typical),
@@ -280,10 +293,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
       ...fields.filter(({ field }) => field === "tags"),
       ...fields.filter(({ field }) => field !== "tags").reverse(),
     ],
-    unseen:
-      wanted || sample.length === 0
-        ? []
-        : columns.filter(({ role, cells }) => !role && cells.length === 0).map(({ index }) => index),
+    unseen: wanted ? [] : columns.filter(isUnseen).map(({ index }) => index),
     passedOver: columns
       .filter(
         (column) =>

@@ -96,17 +96,17 @@ export function tableFit(file: ImportFile): (line: Line) => number {
   function fitOfRow({ line, cells }: Row): number {
     if (line <= (header?.line ?? 0) || isHeading(cells)) return line === header?.line && isNamed ? NAMED_FIT : 0.9;
     if (cells.length < 2) return 0;
-    if (isNamed) return NAMED_FIT;
-    // With no header, a cell that has a value among its words is rather part of a sentence that has commas.
-    const embedsValue = (cell: string, index: number) =>
-      !values.some((column) => column.index === index) &&
-      !leadingValue(cell) &&
-      mentionsIn(cell.slice(0, 500)).some(({ word }) => isDefanged(word));
-    if (cells.some(embedsValue)) return body.length > 2 && cells.length === width ? 0.92 : 0.5;
-    return values.length === 0 ||
-      values.some(({ index, typeIndex }) => typeIndex !== undefined || leadingValue(cells[index] ?? ""))
-      ? 1
-      : 0.5;
+    const fillsColumn = values.some(
+      ({ index, typeIndex }) => typeIndex !== undefined || leadingValue(cells[index] ?? ""),
+    );
+    // A cell that has a value among its words may well be part of a sentence that has commas.
+    const embedded = cells.filter((cell) => !leadingValue(cell)).flatMap((cell) => mentionsIn(cell.slice(0, 500)));
+    const isSentence = embedded.length > 0 && cells.some((cell) => /^(and|or|which|but|then|while) /.test(cell));
+    if (isNamed) return isSentence || (!fillsColumn && cells.length !== header?.cells.length) ? 0 : NAMED_FIT;
+    const startsWithWords = !leadingValue(cells[0] ?? "") && mentionsIn(cells[0]?.slice(0, 500) ?? "").length > 0;
+    if (isSentence || (startsWithWords && cells[0]?.includes(" "))) return 0.5;
+    if (embedded.some(({ word }) => isDefanged(word))) return body.length > 2 && cells.length === width ? 0.96 : 0.5;
+    return fillsColumn || values.length === 0 ? 1 : 0.5;
   }
 
   // A row may run over several lines, which then all fit as well as it does.

@@ -33,7 +33,7 @@ function readVerdict(found: Findings, kind: VerdictKind, cell: string): StatedVe
 function addVerdict(found: Findings, reader: DetailReader, { verdicts }: Layout, cells: string[]) {
   const { details } = reader;
   for (const { index, kind } of verdicts) {
-    const verdict = readVerdict(found, kind, cells[index] ?? "");
+    const verdict = readVerdict(found, kind, (cells[index] ?? "").slice(0, 100).normalize("NFKC").replace(/\.$/, ""));
     if (kind === "ids flag" && verdict === "context") reader.set("tags", "misp:not-for-detection");
     // Where two columns disagree, the one that blocks nothing counts.
     if (verdict && (details.verdict ?? "malicious") === "malicious") details.verdict = verdict;

@@ -12,11 +12,11 @@ import { isBlank } from "../reading/details.ts";
 import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
 import { claimOf, OTHER } from "../reading/type-names.ts";
-import { readTypedValue } from "../reading/typed-value.ts";
 import { rangeOf, valuesIn } from "../reading/values.ts";
 import type { Row } from "./header.ts";
 import type { Layout, ValueColumn } from "./layout.ts";
 import { readDetails } from "./row-details.ts";
+import { readTypedValue } from "./typed-value.ts";
 
 /** What stands around a row. */
 export interface Surroundings {
@@ -101,10 +101,12 @@ export function readRow(found: Findings, layout: Layout, row: Row, around: Surro
     if (remark) facts.push(remark);
   }
   for (const index of layout.unseen) {
-    const text = cells[index];
-    const value = text ? recogniseUnannounced(text) : undefined;
     // A plain link may well lead to a write-up.
-    if (text && value && (value.type !== Url || isDefanged(text))) records.set(`column ${index}`, [value]);
+    const values = (cells[index] ?? "").split("\n").flatMap((text) => {
+      const value = text ? recogniseUnannounced(text) : undefined;
+      return value && (value.type !== Url || isDefanged(text)) ? value : [];
+    });
+    if (values.length > 0) records.set(`column ${index}`, values);
   }
   const details = records.size > 0 ? readDetails(found, layout, cells, around.inherited, facts) : undefined;
   for (const values of records.values()) found.add(line, values, details);

@@ -22,6 +22,7 @@ export class TableReader {
   #layout?: Layout;
   #names: string[] = [];
   #headers = 0;
+  #hasRows = false;
   /** The heading inside the table that the current row is below. */
   #heading?: string;
   /** The title above the table calls its hashes something else than files. */
@@ -116,14 +117,17 @@ export class TableReader {
     const areShaped = layout.values.every(({ type = this.found.options.type }) => !type || hasShape(type));
     const heading = this.#heading;
     const listsOtherDigests = this.#listsOtherDigests || (heading !== undefined && describesOtherDigest(heading));
-    if (!(areShaped && isHeading(row.cells)) && readRow(this.found, layout, row, { heading, listsOtherDigests }))
+    if (!(areShaped && isHeading(row.cells)) && readRow(this.found, layout, row, { heading, listsOtherDigests })) {
+      this.#hasRows = true;
       return;
+    }
     const filled = row.cells.filter((cell) => !isBlank(cell));
-    if (filled.length > 1)
+    if (filled.length > 1 && !isHeading(row.cells))
       this.found.reject(row.line, filled.join(", "), "The row has nothing in a column of indicators.");
     else if (filled[0]) {
       this.found.note("Skipped titles and headings.", filled[0]);
-      this.#heading = filled[0].slice(0, 200);
+      // Above a table with no header, it is the title of the file.
+      if (this.#names.length > 0 || this.#hasRows) this.#heading = filled[0].slice(0, 200);
     }
   }
 }

@@ -8,7 +8,7 @@ import { trim } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { dateAbove } from "../reading/about-file.ts";
 import { type ImportFormat, stepThrough } from "../reading/format.ts";
-import { markingAbove, strictest } from "../reading/marking.ts";
+import { markingAbove, strictestOf } from "../reading/marking.ts";
 import { MAX_COLUMNS } from "./layout.ts";
 import { TableReader } from "./table-reader.ts";
 
@@ -86,7 +86,7 @@ export const xlsx: ImportFormat = {
         if (line <= 10) {
           const title = [{ number: line, text: cells.filter(Boolean).join(" ") }];
           const isTitle = cells.filter(Boolean).length <= 2;
-          if (isTitle || !found.labels) found.labels = strictest(found.labels, markingAbove(title, found));
+          if (isTitle || !found.labels) found.labels = strictestOf(found.labels, markingAbove(title, found));
           if (isTitle) found.lastSeen ??= dateAbove(title, found);
         }
         table.push({ line, cells });

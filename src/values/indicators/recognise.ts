@@ -124,6 +124,7 @@ export function recognise(pasted: string, expected?: IndicatorType): Recognised 
   if (pasted.length < 300 && /^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(pasted) && !namesFile(pasted))
     return single(Host, canonicalHost(pasted));
   if (/^https?:\/\/[\w.-]+\/[!-~]*$/.test(pasted)) return single(Url, toUrl(pasted));
+  if (/^[\da-f]{32,64}$/i.test(pasted)) return summarised(File, pasted);
   const text = unwrap(pasted).toWellFormed();
   if (!text || hasControlCharacter(text)) return undefined;
   if (expected === Asn && /^[\d.]+$/.test(text)) return single(Asn, toAsn(text));
@@ -156,7 +157,7 @@ function hasKnownSuffix(host: string): boolean {
 
 /** Such as `co.uk`, below which anyone may register a name. */
 export function isPublicSuffix(host: string): boolean {
-  if (host.length > 20 || host.split(".").length > 2) return false;
+  if (host.length > 12 || host.indexOf(".") !== host.lastIndexOf(".")) return false;
   const { isIcann, domain } = parseDomain(host, { extractHostname: false, validateHostname: false });
   return isIcann === true && domain === null;
 }

@@ -121,6 +121,7 @@ export const adblock: Syntax = {
   header: /^\[(adblock|adguard|ublock)[^\]]*\]$/i,
   filler: /^[|/&.-]\S+$/,
   cancelling: /@@|badfilter/,
+  usualBlock: /^\|\|([a-z\d][a-z\d._-]{0,252}\.[a-z]{2,63})\^$/,
   parser: () => (line) => {
     if (/^\[(adblock|adguard|ublock)/i.test(line)) return [];
     if (IS_COSMETIC.test(line)) return [skip(CHANGES_PAGE)];

@@ -29,5 +29,6 @@ export const hostsFile: Syntax = {
   sign,
   header: /^(?:127\.0\.0\.1|::1)\s+localhost\b/,
   filler: /^[\da-f.:]{3,45}\s+[\w-]+\.[\w.-]+(?:\s|$)/i,
+  usualBlock: /^(?:0\.0\.0\.0|127\.0\.0\.1)[ \t]([a-z\d][a-z\d._-]{0,252}\.[a-z]{2,63})$/,
   parser: () => parse,
 };

@@ -46,6 +46,8 @@ export interface Syntax {
   filler?: RegExp;
   /** Part of every file that cancels a block. A file without it needs no search for what cancels. */
   cancelling?: RegExp;
+  /** The plainest way to block a host, which it captures. Long lists are nearly all such lines, and they skip the parser. */
+  usualBlock?: RegExp;
   /** A parser for one file. If the whole file is in this syntax, it also gets the lines that have no sign. */
   parser(): LineParser;
 }

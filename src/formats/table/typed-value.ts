@@ -1,6 +1,6 @@
 import { isDefanged, type Recognised, recogniseUnannounced } from "../../values/indicators/recognise.ts";
-import type { Findings } from "./findings.ts";
-import { claimOf, OTHER } from "./type-names.ts";
+import type { Findings } from "../reading/findings.ts";
+import { claimOf, OTHER } from "../reading/type-names.ts";
 
 /** Reads a value that comes with the name of its type, such as `ip-dst`, or `filename|md5` for a pair. */
 export function readTypedValue(found: Findings, line: number, typeName: string, text: string): Recognised[] {
