@@ -2,7 +2,7 @@
 // undone like any other.
 import type { Scope } from "../../core/access/index.ts";
 import { storeOriginal, tryGroupWithXid } from "../../core/items/index.ts";
-import { strictest } from "../../formats/reading/marking.ts";
+import { strictestOf } from "../../formats/reading/marking.ts";
 import { oneLine } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
 import type { GroupDraft, LabelDraft } from "../../values/drafts.ts";
@@ -22,7 +22,7 @@ function labelsOf(survey: Survey): LabelDraft[] {
     survey.note({ text, count: 1, examples: [] });
     labels.push({ name: "TLP:RED" });
   }
-  const marking = strictest(labels.filter(({ name }) => findTlpLabel(name)));
+  const marking = strictestOf(labels.filter(({ name }) => findTlpLabel(name)));
   return [...(marking ?? []), ...labels.filter(({ name }) => !findTlpLabel(name))];
 }
 

@@ -6,7 +6,7 @@ import { mentionsIn } from "../prose/prose-words.ts";
 import { readDate } from "../reading/dates.ts";
 import type { Findings } from "../reading/findings.ts";
 import type { ReadOptions } from "../reading/format.ts";
-import { markingIn, strictest } from "../reading/marking.ts";
+import { labelsIn, strictestOf } from "../reading/marking.ts";
 import type { Cover } from "../reading/report.ts";
 import { type Document, textOf } from "./document.ts";
 
@@ -26,7 +26,7 @@ function markingOf({ blocks, margins, title = "" }: Document, found: Findings): 
     const standsAlone = text.replace(MARKING, "").trim().length < 30 && !holdsValue(text);
     return index < OPENING_BLOCKS || standsAlone || STATES_MARKING.test(text) ? text : [];
   });
-  return strictest(...[title, ...margins, ...statements].map((text) => markingIn(text, found)))?.[0];
+  return strictestOf(...[title, ...margins, ...statements].map((text) => labelsIn(text, found)))?.[0];
 }
 
 const DATE =
