@@ -35,6 +35,12 @@ describe("the reading that accounts for the most is chosen", () => {
       lines("192.0.2.1,A scanner that is very busy", "192.0.2.2,Another scanner of the same kind"),
       "192.0.2.1 192.0.2.2",
     ],
+    [
+      "prose",
+      lines("* **MD5 (installers)**", "  ```text", `  ${MD5}`, "  ```", "* **MD5 (scripts)**", OTHER_MD5),
+      `${MD5} ${OTHER_MD5}`,
+    ],
+    ["prose", lines("= Lantern", "== Samples", "=== Trojan.Loader.1", "----", `${SHA1}: a.dll`, "----"), SHA1],
     ["list", lines("192.0.2.9:8080/2", "192.0.2.64/26"), "http://192.0.2.9:8080/2 192.0.2.64/26"],
     ["list", lines("||a.example^", "||b.example^"), "a.example b.example"],
     ["list", lines("Lantern", "https://vendor.example/lantern/", MD5, SHA1, SHA256), `${MD5} ${SHA1} ${SHA256}`],

@@ -11,6 +11,7 @@ export interface Section {
 
 const REFERENCES =
   /^(references?|sources?|further reading|see also|bibliography|footnotes|related (posts|articles|research|reading)|(additional |external )?(resources|links)|articles?|credits?|acknowledge?ments)$/i;
+const LEADS_TO_REFERENCES = /\b(following|these) (\w+ ){0,2}(posts|articles|reports|publications)$/i;
 const HARMLESS =
   /\b(legitimate|benign|non-malicious|known.good|false.positives?|(white|allow).?list(ed)?|do not block)\b|^clean\b|^(victims?|targets|exceptions|exclusions)$|^(victim|targeted) (domains|(web)?sites|hosts|ips|organi[sz]ations)$/i;
 const OTHER_NAMES =
@@ -33,7 +34,7 @@ const wordsOf = (heading: string) => heading.split(/[^\p{L}\d]+/u).filter(Boolea
 export const namesOnlyTypes = (heading: string) => wordsOf(heading).every((word) => TYPE_WORD.test(word));
 
 export function kindOf(heading: string): Section["holds"] {
-  if (REFERENCES.test(heading)) return "references";
+  if (REFERENCES.test(heading) || LEADS_TO_REFERENCES.test(heading)) return "references";
   if (HARMLESS.test(heading) && !speaksOfDisguise(heading)) return "harmless";
   if (OTHER_NAMES.test(heading)) return "names";
   if (/^mutex(es| names?)?$/i.test(heading)) return "mutexes";

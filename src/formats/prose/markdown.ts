@@ -36,12 +36,16 @@ export function linksIn(text: string): Set<string> {
   return new Set([...links].map(([, inline, footnote, asciiDoc]) => inline ?? footnote ?? asciiDoc ?? ""));
 }
 
+/** A line in bold, which many authors use for a heading. */
+export const isBoldLine = (text: string) => /^\s{0,8}([-*] )?(\*\*|__)[^*_]{1,100}\2:?\s{0,8}$/.test(text);
+
 export const isSentence = (text: string) => /(\p{L}+,? ){4}/u.test(text.slice(0, 200));
 
 /** Lists have comments that look like Markdown's headings, but they have no links or sentences outside their comments. */
 export function isMarkdown(lines: Line[]): boolean {
   const body = lines.filter(({ text }) => !isComment(text)).map(({ text }) => text.slice(0, 1000));
-  if (body.some((text) => isTableRule(text) || /\]\((https?:|#)|^[-*] `|^={2,4} [^=]+$/.test(text))) return true;
+  if (body.some((text) => isTableRule(text) || isBoldLine(text) || /\]\((https?:|#)|^[-*] `|^={2,4} [^=]+$/.test(text)))
+    return true;
   const hasSubheading = lines.some(({ text }) => /^#{2,4} \w/.test(text));
   return hasSubheading && body.some((text) => /^\p{Lu}[^,;|\t]{30}/u.test(text) && isSentence(text));
 }

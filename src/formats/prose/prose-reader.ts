@@ -23,7 +23,7 @@ import { rowDescribesOtherDigest } from "../table/rows.ts";
 import { type Defanging, judge, standsAlone } from "./accusation.ts";
 import { citesWriteUp, Outline } from "./headings.ts";
 import { LabelledBlocks, PROPERTY } from "./labelled-blocks.ts";
-import { cellsOf, isSentence, isTableRule, linksIn, withoutMarkup } from "./markdown.ts";
+import { cellsOf, isBoldLine, isSentence, isTableRule, linksIn, withoutMarkup } from "./markdown.ts";
 import { type Mention, mentionsIn } from "./prose-words.ts";
 import { lineAt, type Passage, sentenceAround, sentenceText } from "./sentences.ts";
 
@@ -39,7 +39,7 @@ interface Taken {
 }
 
 function isHeading(text: string, followsGap: boolean): boolean {
-  if (/^\s*[#=]/.test(text) || text.trimEnd().endsWith(":")) return true;
+  if (/^\s*[#=]/.test(text) || text.trimEnd().endsWith(":") || isBoldLine(text)) return true;
   const words = text.length > 80 ? [] : (text.match(/[\p{L}\d_]+/gu) ?? []);
   return (
     words.length > 0 && (words.length <= 3 || (followsGap && words.length <= 8 && !/[.,;!?]\s*$|^\s*[-•]/.test(text)))
@@ -130,7 +130,8 @@ export class ProseReader {
     }
     this.#blocks.endBlock();
     if (mentions.every(({ isAmbiguous }) => isAmbiguous) && isHeading(text, followsGap)) {
-      const isDoubtful = followsValue && /^\s*[a-z\d]|\w\.\w/.test(text) && !/^\s*#|:\s*$/.test(text);
+      const isDoubtful =
+        (/[/\\]/.test(text) || (followsValue && /^\s*[a-z\d]|\w\.\w/.test(text))) && !/^\s*#|:\s*$/.test(text);
       this.#outline.open(text, isDoubtful);
       this.#mutexCount = 0;
     }

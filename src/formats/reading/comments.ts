@@ -16,7 +16,7 @@ export function withoutComment(line: string): string {
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one.
-const FENCE_OR_COLOUR = /(?<=^|\n)```\w*(?=\n|$)|\x1b\[[\d;]{0,20}m/g;
+const FENCE_OR_COLOUR = /(?<=^|\n)[ \t]{0,8}```\w*[ \t]{0,8}(?=\n|$)|\x1b\[[\d;]{0,20}m/g;
 const COMMENT_ABOVE_DOCUMENT = /^(?:(?:#.*|\/\/.*)?\n)+(?=\{\s*"|\[\s*[{"]|<[?\w])/;
 
 /** Drops what comes along when a file is copied from a chat or a terminal. Every line keeps its number. */
