@@ -63,7 +63,7 @@ function isPlainAddressAccused(place: Place): boolean {
   );
 }
 
-const OTHER_LABEL = /(key|password|file ?name|package( name)?|process|detection|signature|target)\W{0,3}[:=]\W*$/i;
+const OTHER_LABEL = /(key|password|file ?name|package( name)?|process|detection|signature|\btarget)\W{0,3}[:=]\W*$/i;
 const CREDITS =
   /^\W*(references?|sources?|author|contact|website|homepage)\W*[:=]|copyright|©|\b(questions|feedback|contact us|write to us)\b/i;
 const POINTS_TO_WRITE_UP =

@@ -17,7 +17,7 @@ const HARMLESS =
 const OTHER_NAMES =
   /^(file ?(name|path)s?|ransom notes?|((android|app) )?(package|process|detection) names?|detections|packages|(clamav|snort\d?)( rules| signatures)?)$/i;
 const TYPE_WORD =
-  /^(md5|sha|\d+|sha\d+|(file)?hash|checksum|file|sample|domain|host(name)?|name|fqdn|url|ip(v[46])?|address|e|mail|email|mutex|ioc|indicator|of|compromise|network|list|and|the)(e?s)?$/i;
+  /^(md5|sha|\d+|sha\d+|(file)?hash|checksum|file|sample|domain|host(name)?|name|fqdn|url|ip(v[46])?|address|e|mail|email|mutex|registry|key|ioc|indicator|of|compromise|network|list|and|the)(e?s)?$/i;
 const INDICATORS =
   /\b(iocs?|indicators?|domains?|hostnames?|urls|ips?|c2s?|c&c|cnc|command.and.control|infrastructure)\b/i;
 

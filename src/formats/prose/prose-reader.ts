@@ -276,8 +276,7 @@ export class ProseReader {
     const candidates = mentions.flatMap((mention): Mention | [] => {
       if (describes && !isDefanged(mention.word)) {
         if (claim === OTHER) this.found.skipType(typeName, mention.word);
-        else if (mention.found?.type === File)
-          this.found.note("Skipped hashes in columns that only describe the indicators.", name);
+        else if (mention.found) this.found.note("Skipped values in columns that only describe the indicators.", name);
         return [];
       }
       if (mention.found?.type === File && !column?.namesFiles && rowDescribesOtherDigest(layout, cells))
