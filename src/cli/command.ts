@@ -1,9 +1,10 @@
 // What every command shares: its options, its client, and how it prints.
 import { existsSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import type { Client, Credentials } from "../client/index.ts";
+import type { Client, Credentials, ListRemoval } from "../client/index.ts";
 import { messageOf } from "../values/errors.ts";
 import { DataFolder } from "./data-folder.ts";
+import { printable } from "./output.ts";
 import { CommandClient, wordError } from "./wording.ts";
 
 export interface GlobalOptions {
@@ -101,8 +102,18 @@ export function remote<Options>(run: (run: Run<Options> & { client: Client }) =>
   });
 }
 
+/** A sentence for each block list that a change shrank or would shrink, each on a new line. */
+export const removalsText = (removals: readonly ListRemoval[] = [], isForecast = false) =>
+  removals
+    .map(({ list, ownerName, count, remaining }) => {
+      const [loses, holds] = isForecast ? ["would lose", "would hold"] : ["lost", "now holds"];
+      return `\n${printable(`The block list ${list} of ${ownerName} ${loses} ${count} of its entries, wholly or in part, and ${holds} ${remaining}.`)}`;
+    })
+    .join("");
+
 /** Sends a DELETE, and says what was removed. */
 export async function remove(client: Client, path: string, what: string, owner?: string): Promise<Result> {
-  await client.request("DELETE", path, { query: { owner } });
-  return { json: { removed: true }, text: `Removed ${what}.` };
+  type Answer = { data?: { removedFromLists?: ListRemoval[] } };
+  const { removedFromLists } = (await client.request<Answer>("DELETE", path, { query: { owner } })).data ?? {};
+  return { json: { removed: true, removedFromLists }, text: `Removed ${what}.${removalsText(removedFromLists)}` };
 }

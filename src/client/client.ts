@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { BlockLists, Exclusions } from "./block-lists.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
@@ -24,6 +25,8 @@ import type {
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
   readonly intake = new Intake(this);
+  readonly blockLists = new BlockLists(this);
+  readonly exclusions = new Exclusions(this);
 
   /** From admin.json, or from the JSON that was saved when a user was added. */
   static fromFile(file: string, options?: ClientOptions): Client {

@@ -1,4 +1,5 @@
 export { signature } from "../values/signature.ts";
+export type * from "./block-lists.ts";
 export { Client } from "./client.ts";
 export type * from "./intake.ts";
 export type { Collection, ItemHandle } from "./items.ts";

@@ -1,5 +1,6 @@
 import type { JobKind } from "../core/jobs/index.ts";
 import { batchJob } from "./batch/index.ts";
+import { listUpdateJob } from "./block-lists/index.ts";
 import { dnsJob } from "./dns/index.ts";
 import { expiryJob, feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
 import { dryRunJob, importJob, undoJob } from "./imports/index.ts";
@@ -19,6 +20,7 @@ export const jobKinds: readonly JobKind[] = [
   expiryJob,
   reportJob,
   ownerMetricsJob,
+  listUpdateJob,
   dnsJob,
   upkeepJob,
   taskDeadlinesJob,

@@ -41,6 +41,9 @@ const PREFIX = String.raw`(?:(?:indicator|address|host|group|document)\.)?`;
 const BETWEEN_EXPRESSIONS = new RegExp(String.raw`(?<!\\),(?= ?${PREFIX}[A-Za-z]{1,40} ?[=<>^!])`);
 const EXPRESSION = new RegExp(`^ ?${PREFIX}([A-Za-z]+) ?([=<>^!])(.*)$`, "s");
 
+const plainValue = (operator: string, written: string) =>
+  (operator === "!" ? written.replace(/^=/, "") : written).replaceAll("\\,", ",");
+
 export function parseFilters<F extends FilterField>(
   texts: readonly string[],
   fields: Readonly<Record<string, F>>,
@@ -63,7 +66,7 @@ export function parseFilters<F extends FilterField>(
     if (!field.operators.includes(operator)) {
       throw invalid(`The filter ${name} takes the operators ${[...field.operators].join(" ")}; got ${operator}.`);
     }
-    const plain = (operator === "!" ? value.replace(/^=/, "") : value).replaceAll("\\,", ",");
+    const plain = plainValue(operator, value);
     return {
       name,
       field,
@@ -71,4 +74,19 @@ export function parseFilters<F extends FilterField>(
       value: parse(valueSchemas[field.type], plain, `The filter ${name}`),
     };
   });
+}
+
+export function writeFilter(name: string, operator: Operator, value: string): string {
+  // "!" may be written "!=", so a value that starts with "=" needs that form.
+  return `${name}${operator === "!" && value.startsWith("=") ? "!=" : operator}${value.replaceAll(",", "\\,")}`;
+}
+
+/** Puts other expressions in the place of each one that compares the filter `name` with `value`. */
+export function rewriteFilters(text: string, name: string, value: string, replace: (operator: Operator) => string[]) {
+  const expressions = text.split(BETWEEN_EXPRESSIONS).flatMap((expression) => {
+    const [, written = "", operator = "", operand = ""] = EXPRESSION.exec(expression) ?? [];
+    const isMatch = sameName(written, name) && sameName(plainValue(operator, operand).trim(), value);
+    return isMatch ? replace(operator as Operator) : expression;
+  });
+  return expressions.join();
 }

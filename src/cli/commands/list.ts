@@ -1,20 +1,16 @@
 import type { Command } from "commander";
-import { type Client, path } from "../../client/index.ts";
-import type { BlockList, Explanation } from "../../client/lists.ts";
+import { type ListSettings, path } from "../../client/index.ts";
+import type { BlockList, Explanation, ListPreview } from "../../client/lists.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES } from "../../values/access.ts";
+import { formatTime, parseDuration } from "../../values/time.ts";
 import { type Result, remote, remove, repeatable, withOwner } from "../command.ts";
 import { fields, printable, table } from "../output.ts";
 
-interface Options {
+interface Options extends Omit<ListSettings, "tags" | "ignoreWarnings"> {
   owner?: string;
-  name?: string;
-  types?: string[];
-  filters?: string;
   tag?: string[] | false;
-  clearance?: string;
-  format?: string;
-  max?: string;
+  ignoreWarning?: string[] | false;
 }
 
 const TYPES = ["--types <types>", "the indicator types, separated by commas, such as Address,CIDR"] as const;
@@ -25,39 +21,64 @@ const withSettings = (command: Command) =>
     .option("--tag <name>", "list only the indicators with this tag; if repeated, with any of the tags", repeatable)
     .option("--clearance <level>", `the highest TLP level listed: ${CLEARANCES.join(", ")} (amber for a new list)`)
     .option("--format <format>", `${LIST_FORMATS.join(", ")} (plain for a new list)`)
-    .option("--max <count>", "list only this many indicators, preferring the highest rated; 0 for no limit");
+    .option("--max <count>", "list only this many entries, preferring the highest rated; 0 for no limit")
+    .option("--carve", "list a block that overlaps a warning list without that part, and do not drop it whole")
+    .option("--ignore-warning <name>", "do not apply this warning list; may be repeated", repeatable)
+    .option("--taxii", "also offer the list as a TAXII 2.1 collection");
 
-function settingsFrom({ name, types, filters, tag, clearance, format, max }: Options) {
-  return { name, types, filters, tags: tag === false ? [] : tag, clearance, format, max };
+const withChanges = (command: Command) =>
+  withSettings(command.option(...TYPES, repeatable))
+    .option("--no-tag", "stop selecting by tag")
+    .option("--no-carve", "drop a block that overlaps a warning list")
+    .option("--no-ignore-warning", "apply all the warning lists")
+    .option("--no-taxii", "stop offering the list as a TAXII collection")
+    .option("--name <name>", "its new name");
+
+function settingsFrom(options: Options): ListSettings {
+  const { name, types, filters, tag, clearance, format, max, carve, ignoreWarning, taxii } = options;
+  const [tags, ignoreWarnings] = [tag, ignoreWarning].map((names) => (names === false ? [] : names));
+  return { name, types, filters, tags, clearance, format, max, carve, ignoreWarnings, taxii };
 }
 
-async function callForList(
-  client: Client,
-  method: string,
-  target: string,
-  owner?: string,
-  body?: object,
-): Promise<Result> {
-  const { list } = await client.data<{ list: BlockList }>(method, target, { query: { owner }, body });
-  const { name, ownerName, types, filters, tags, clearance, format, max, size, url } = list;
-  const selection = { types, filters: filters || undefined, tags: tags.length > 0 ? tags : undefined };
-  return { json: list, text: fields({ name, owner: ownerName, ...selection, clearance, format, max, size, url }) };
+const ifAny = (values: string[] = []) => (values.length > 0 ? values : undefined);
+
+function shown(list: BlockList): Result {
+  const { name, ownerName: owner, types, filters, clearance, format, max, carve, taxii, size, url } = list;
+  const selection = { types, filters: filters || undefined, tags: ifAny(list.tags) };
+  const waivers = { carve: carve || undefined, ignores: ifAny(list.ignoreWarnings), allows: ifAny(list.allowed) };
+  const output = { clearance, format, max, taxii: taxii || undefined, size, url };
+  return { json: list, text: fields({ name, owner, ...selection, ...waivers, ...output }) };
 }
 
-export function listCommand(program: Command): void {
-  const command = program.command("list").description("manage block lists, which firewalls and resolvers fetch");
-  withSettings(command.command("add <name>").requiredOption(...TYPES, repeatable))
-    .description("add a block list, and print its address")
-    .action(
-      remote<Options>(({ client, args: [name], options }) =>
-        callForList(client, "POST", "/v2/lists", options.owner, { ...settingsFrom(options), name }),
-      ),
-    );
+function showPreview({ added, removed, changed, size, examples }: ListPreview): string {
+  const cut = changed > 0 ? `, and cut ${changed} differently` : "";
+  const summary = `This would add ${added} and remove ${removed}${cut}. The list would hold ${size}. Nothing was changed.`;
+  if (examples.length === 0) return summary;
+  const rows = table(examples, { action: (one) => one.action, value: (one) => one.value, reason: (one) => one.reason });
+  return `${summary}\n\nFor example:\n${rows}`;
+}
+
+/** A duration stands for the time that long ago. */
+function timeFrom(text: string | undefined): string | undefined {
+  const age = text && parseDuration(text);
+  return age ? formatTime(Date.now() - age) : text;
+}
+
+async function collect<T>(values: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const value of values) all.push(value);
+  return all;
+}
+
+const withPieces = ({ value, pieces }: { value: string; pieces?: string[] }) =>
+  pieces ? `${value} (only ${pieces.join(", ")})` : value;
+
+function addReadingCommands(command: Command): void {
   withOwner(command.command("list"))
     .description("list the block lists, with their sizes and addresses")
     .action(
       remote<Options>(async ({ client, options: { owner } }) => {
-        const lists = await client.all<BlockList>("/v2/lists", { owner, includeSize: true });
+        const lists = await client.blockLists.all(owner);
         const text = table(lists, {
           name: (one) => one.name,
           types: (one) => one.types,
@@ -71,24 +92,85 @@ export function listCommand(program: Command): void {
   withOwner(command.command("show <name>"))
     .description("show a block list's settings, size and address")
     .action(
-      remote<Options>(({ client, args: [name = ""], options }) =>
-        callForList(client, "GET", path`/v2/lists/${name}`, options.owner),
+      remote<Options>(async ({ client, args: [name = ""], options }) =>
+        shown(await client.blockLists.get(name, options.owner)),
       ),
     );
-  withSettings(command.command("set <name>").option(...TYPES, repeatable))
-    .description("change a block list; its address stays the same")
-    .option("--no-tag", "stop selecting by tag")
-    .option("--name <name>", "its new name")
+  withOwner(command.command("history <name> [value]"))
+    .description("show what joined and left a block list, and why")
+    .option("--since <time>", "start at this time, or this long ago, such as 7d")
     .action(
-      remote<Options>(({ client, args: [name = ""], options }) =>
-        callForList(client, "PUT", path`/v2/lists/${name}`, options.owner, settingsFrom(options)),
+      remote<{ owner?: string; since?: string }>(async ({ client, args: [name = "", value], options }) => {
+        const query = { value, since: timeFrom(options.since) };
+        const events = await collect(client.blockLists.history(name, query, options.owner));
+        const text = table(events, {
+          time: (one) => one.time.replace(/\.\d+/, ""),
+          action: (one) => one.action,
+          value: withPieces,
+          reason: (one) => one.reason,
+        });
+        return { json: events, text };
+      }),
+    );
+  withOwner(command.command("members <name>"))
+    .description("show what a block list holds, best first")
+    .option("--at <time>", "show what it held at this time, or this long ago, such as 7d")
+    .action(
+      remote<{ owner?: string; at?: string }>(async ({ client, args: [name = ""], options }) => {
+        const members = await collect(client.blockLists.members(name, { at: timeFrom(options.at) }, options.owner));
+        const text = table(members, {
+          type: (one) => one.type,
+          value: withPieces,
+          rating: (one) => one.rating,
+          confidence: (one) => one.confidence,
+        });
+        return { json: members, text };
+      }),
+    );
+}
+
+export function listCommand(program: Command): void {
+  const command = program.command("list").description("manage block lists, which firewalls and resolvers fetch");
+  withSettings(command.command("add <name>").requiredOption(...TYPES, repeatable))
+    .description("add a block list, and print its address")
+    .action(
+      remote<Options>(async ({ client, args: [name = ""], options }) =>
+        shown(await client.blockLists.add({ ...settingsFrom(options), name }, options.owner)),
       ),
     );
+  addReadingCommands(command);
+  withChanges(command.command("set <name>"))
+    .description("change a block list; its address stays the same")
+    .action(
+      remote<Options>(async ({ client, args: [name = ""], options }) =>
+        shown(await client.blockLists.change(name, settingsFrom(options), options.owner)),
+      ),
+    );
+  withChanges(command.command("preview <name>"))
+    .description("say what the same options of set would add and remove, and change nothing")
+    .action(
+      remote<Options>(async ({ client, args: [name = ""], options }) => {
+        const preview = await client.blockLists.preview(name, settingsFrom(options), options.owner);
+        return { json: preview, text: showPreview(preview) };
+      }),
+    );
+  for (const [verb, description] of [
+    ["allow", "let a value onto a block list although it is on a warning list"],
+    ["disallow", "apply the warning lists to a value again"],
+  ] as const) {
+    withOwner(command.command(`${verb} <name> <value>`))
+      .description(description)
+      .action(
+        remote<Options>(async ({ client, args: [name = "", value = ""], options }) =>
+          shown(await client.blockLists[verb](name, value, options.owner)),
+        ),
+      );
+  }
   withOwner(command.command("rotate <name>"))
     .description("give a block list a new address; the old one stops working at once")
     .action(
-      remote<Options>(({ client, args: [name = ""], options }) =>
-        callForList(client, "POST", path`/v2/lists/${name}/rotate`, options.owner),
+      remote<Options>(async ({ client, args: [name = ""], options }) =>
+        shown(await client.blockLists.rotate(name, options.owner)),
       ),
     );
   withOwner(command.command("remove <name>"))
@@ -100,8 +182,14 @@ export function listCommand(program: Command): void {
     );
 }
 
-function showExplanation({ list, value, listed, reasons, sources }: Explanation): string {
-  const verdict = printable(`${value} is ${listed ? "on" : "not on"} the list ${list}.`);
+function showExplanation({ list, value, listed, reasons, pieces, coveredBy = [], sources }: Explanation): string {
+  const covers = coveredBy.map((cover) => cover.value).join(", ");
+  const lines = [
+    `${value} is ${listed ? "on" : "not on"} the list ${list}.`,
+    pieces && `Only these parts of it are: ${pieces.join(", ")}.`,
+    covers && `It is ${listed ? "also blocked" : "blocked all the same"} by ${covers}.`,
+  ];
+  const verdict = printable(lines.filter(Boolean).join(" "));
   const why = table(reasons, { reason: (one) => one.code, detail: (one) => one.text });
   if (sources.length === 0) return `${verdict}\n\n${why}`;
   const who = table(sources, {

@@ -77,7 +77,7 @@ export async function deletedMembers(scope: Scope, listId: number, after: Stamp,
   }
   const tombstones = await visibleTombstones(seeingAll(scope))
     .where("changed_at", ">", after)
-    .where("reason", "=", "deleted")
+    .where("reason", "<>", "hidden")
     // A File that was joined to another may have been parted from it again, with its old id.
     .where(sql<SqlBool>`(select 1 from item where item.id = tombstone.item_id) is null`)
     .select(["item_id", "changed_at"])
@@ -85,4 +85,11 @@ export async function deletedMembers(scope: Scope, listId: number, after: Stamp,
     .limit(limit)
     .execute();
   return { ids: tombstones.map(({ item_id }) => item_id), until: tombstones[limit - 1]?.changed_at };
+}
+
+/** The indicator would still be active if this source's claims ended. */
+export function staysActiveWithout(sourceId: number): Condition {
+  const claimed = (by: "=" | "<>") =>
+    sql`(select 1 from claim where claim.item_id = item.id and live = 1 and source_id ${sql.raw(by)} ${sourceId} limit 1)`;
+  return sql`item.active_locked = 1 or ${claimed("=")} is null or ${claimed("<>")} is not null`;
 }

@@ -22,14 +22,19 @@ export interface ListEvent extends Pick<ListMemberRow, "item_id" | "type" | "nam
 
 interface EventFilter {
   after: Stamp;
+  before: Stamp;
+  newestFirst: boolean;
   /** Only the events of the items with these ids, and of deleted ones that had one of these keys. */
   about?: { keys: readonly string[]; itemIds: readonly number[] };
 }
 
-/** The first `limit` arrivals and departures that the reader may know of, oldest first. */
-export function listEvents(reader: Scope, listId: number, { after, about }: EventFilter, limit: number) {
+/** The first `limit` arrivals and departures that the reader may know of. */
+export function listEvents(reader: Scope, listId: number, filter: EventFilter, limit: number) {
+  const { after, before, newestFirst, about } = filter;
+  const order = newestFirst ? "desc" : "asc";
   return inSnapshot(reader, async (scope): Promise<ListEvent[]> => {
-    const { engine } = unseal(scope);
+    const { engine, db } = unseal(scope);
+    if (!about) await engine.preferIndexOrder(db);
     let rows = membersOf(scope, listId).select(["item_id", "type", "name", "pieces"]).limit(limit);
     if (about) {
       const deleted = await deletedWithKeys(scope, about.keys);
@@ -41,20 +46,22 @@ export function listEvents(reader: Scope, listId: number, { after, about }: Even
     const arrivals = await rows
       .where("came_why", "is not", null)
       .where(time("came_at"), ">", after)
+      .where(time("came_at"), "<", before)
       .select(["came_at as stamp", "came_why as why"])
-      .orderBy(time("came_at"))
+      .orderBy(time("came_at"), order)
       .execute();
     const departures = await rows
       .where("went_why", "is not", null)
       .where(time("went_at"), ">", after)
+      .where(time("went_at"), "<", before)
       .select(["went_at as stamp", "went_why as why", "went_text as text"])
-      .orderBy(time("went_at"))
+      .orderBy(time("went_at"), order)
       .execute();
     const events = [
       ...arrivals.map((row) => ({ ...row, action: "added" as const, text: null })),
       ...departures.map((row) => ({ ...row, action: "removed" as const })),
     ];
-    return events.sort((one, other) => one.stamp - other.stamp).slice(0, limit);
+    return events.sort((one, other) => (one.stamp - other.stamp) * (newestFirst ? -1 : 1)).slice(0, limit);
   });
 }
 

@@ -1,4 +1,10 @@
-export { type ChangedIndicator, changedIndicators, deletedMembers, directoryRevision } from "./changes.ts";
+export {
+  type ChangedIndicator,
+  changedIndicators,
+  deletedMembers,
+  directoryRevision,
+  staysActiveWithout,
+} from "./changes.ts";
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
 export { currentMembers, type Place, type ServedMember, servedMembers, wholeMembers } from "./members.ts";
 export { dropUnusedMembers, pruneListHistory } from "./retention.ts";

@@ -41,20 +41,23 @@ const SERVED_COLUMNS = [
 ] as const;
 export type ServedMember = Pick<ListMemberRow, (typeof SERVED_COLUMNS)[number]>;
 
-const PAGE = 5000;
+interface Reading {
+  /** One of the list's stamps. */
+  at: Stamp;
+  /** Leaves out the members that the list's own format or its `max` keeps off it. */
+  onlyListed: boolean;
+  after?: Place;
+  pageSize?: number;
+}
 
-/**
- * The members as they were at one of the list's stamps, best first, a page at a time. Nothing stays open between pages,
- * and later changes do not show. Without `onlyListed`, it includes those that the list's own format or `max` leaves out.
- */
+/** The members as they were at a stamp, best first. Nothing stays open between pages, and later changes do not show. */
 export async function* servedMembers(
   scope: Scope,
   listId: number,
-  at: Stamp,
-  onlyListed: boolean,
+  { at, onlyListed, after, pageSize = 5000 }: Reading,
 ): AsyncGenerator<ServedMember[]> {
-  for (let after: Place | undefined; ; ) {
-    const page = inOrder(scope, listId, after, PAGE)
+  for (;;) {
+    const page = inOrder(scope, listId, after, pageSize)
       .where("came_at", "<=", at)
       .$if(onlyListed, (query) => query.where("standing", "=", "listed"))
       .select(SERVED_COLUMNS);
@@ -63,10 +66,10 @@ export async function* servedMembers(
     const ended = await page.where("went_at", ">", at).execute();
     if (ended.length > 0) {
       const byItem = new Map([...rows, ...ended].map((row) => [row.item_id, row]));
-      rows = [...byItem.values()].sort(bestFirst).slice(0, PAGE);
+      rows = [...byItem.values()].sort(bestFirst).slice(0, pageSize);
     }
     if (rows.length > 0) yield rows;
-    if (rows.length < PAGE) return;
+    if (rows.length < pageSize) return;
     after = rows.at(-1);
   }
 }

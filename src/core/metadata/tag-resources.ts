@@ -6,7 +6,7 @@ import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import { isVisibleItem, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note, type Tx } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
 import {
   compareNumber,
@@ -95,10 +95,12 @@ async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void
     : db.deleteFrom("tag").where("id", "=", tag.id).execute());
 }
 
+/** `afterRename` runs in the same write, for whatever else refers to the tag by its name. */
 export function updateTag(
   scope: Scope,
   oldName: string,
   { name, description }: { name?: string; description?: string },
+  afterRename: (tx: Tx, oldName: string, name: string) => Promise<void>,
 ): Promise<TagRow> {
   return coreWrite(scope, async (tx) => {
     const tag = await findTag(tx, oldName);
@@ -112,6 +114,7 @@ export function updateTag(
     if (await tryTag(tx, changes.name)) throw invalid(`The tag ${quote(changes.name)} exists already.`);
     const successor = await ensureTag(tx, changes.name);
     await retire(tx, tag, successor);
+    await afterRename(tx, tag.name, changes.name);
     return declare(tx, successor, changes);
   });
 }

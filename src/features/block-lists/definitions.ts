@@ -6,7 +6,10 @@ import type { BlockListRow } from "../../db/tables.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
 import { type Clearance, clearanceAt, levelOf } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
-import { fold, quote } from "../../values/text.ts";
+import { trySummary } from "../../values/indicators/indicator-value.ts";
+import { recognise } from "../../values/indicators/recognise.ts";
+import { fold, quote, sameName } from "../../values/text.ts";
+import { builtInWarningList } from "../../values/warnings/built-in.ts";
 
 export interface ListDefinition {
   types: string[];
@@ -97,28 +100,44 @@ export async function listWithToken(store: Store, token: string): Promise<{ scop
 export function requireClearance(scope: Scope, list: BlockList): void {
   if (isClearedFor(scope, list)) return;
   const [needed, held] = [clearanceAt(list.level), clearanceAt(scope.clearance)];
-  throw new Refusal("roleTooLow", `A list with the clearance ${needed} needs an admin with as much; yours is ${held}.`);
+  throw new Refusal("roleTooLow", `This list has the clearance ${needed}, and you need as much. Yours is ${held}.`);
+}
+
+/** The names as the warning lists spell them. One that the list ignores already may have been removed since. */
+async function warningListsNamed(scope: Scope, old: BlockList, names: readonly string[]): Promise<string[]> {
+  const stored = await tables(scope).selectFrom("warning_list").select("name").execute();
+  const known = [builtInWarningList.name, ...stored.map(({ name }) => name), ...old.ignoreWarnings];
+  const spelled = names.map((name) => {
+    const found = known.find((one) => sameName(one, name));
+    if (!found) throw invalid(`There is no warning list ${quote(name)} to ignore.`);
+    return found;
+  });
+  return [...new Set(spelled)];
 }
 
 /** Applies the changes, and refuses a list that could not be built. */
-async function revised(tx: Tx, old: BlockList, { clearance, ...changes }: ListChanges): Promise<BlockList> {
-  const list = { ...old, ...changes, level: clearance ? levelOf(clearance) : old.level, changed_at: tx.now };
-  requireClearance(tx, list);
-  const holder = await rowNamed(tx, list.name);
+export async function revised(
+  scope: Scope,
+  old: BlockList,
+  { clearance, ...changes }: ListChanges,
+): Promise<BlockList> {
+  const list = { ...old, ...changes, level: clearance ? levelOf(clearance) : old.level };
+  requireClearance(scope, list);
+  const holder = await rowNamed(scope, list.name);
   if (holder && holder.id !== list.id) {
     throw invalid(`The name ${quote(holder.name)} is taken by another block list.`);
   }
   // A custom type that the list names may have been removed since.
-  const names = changes.types ?? old.types.filter((name) => tx.directory.types.find(name));
-  const types = [...new Set(names.map((name) => tx.directory.types.named(name)))];
+  const names = changes.types ?? old.types.filter((name) => scope.directory.types.find(name));
+  const types = [...new Set(names.map((name) => scope.directory.types.named(name)))];
   if (types.length === 0) throw invalid("types must name at least one indicator type, such as Address.");
   if (!types.some((type) => expresses(list.format, type))) {
     const possible = [...listFormats[list.format].types.keys()].map(({ name }) => name).join(", ");
     throw invalid(`The format ${list.format} can hold none of the list's types. It holds: ${possible}.`);
   }
-  await filterConditions(tx, indicatorFilters(types), { filters: [list.filters] });
-  note(tx, list.name);
-  return { ...list, name_key: fold(list.name), types: types.map(({ name }) => name) };
+  await filterConditions(scope, indicatorFilters(types), { filters: [list.filters] });
+  const ignoreWarnings = await warningListsNamed(scope, old, list.ignoreWarnings);
+  return { ...list, name_key: fold(list.name), types: types.map(({ name }) => name), ignoreWarnings };
 }
 
 export function addList(scope: Scope, settings: ListChanges & { name: string }): Promise<BlockList> {
@@ -130,6 +149,7 @@ export function addList(scope: Scope, settings: ListChanges & { name: string }):
       ...newToken(tx),
     };
     const list = await revised(tx, blank, settings);
+    note(tx, list.name);
     await tables(tx).insertInto("block_list").values(toRow(list)).execute();
     return list;
   }
@@ -152,7 +172,43 @@ async function save(tx: Tx, list: BlockList): Promise<BlockList> {
 }
 
 export const changeList = (scope: Scope, name: string, changes: ListChanges) =>
-  withList(scope, name, async (tx, list) => save(tx, await revised(tx, list, changes)));
+  withList(scope, name, async (tx, list) => {
+    note(tx, changes.name ?? list.name);
+    return save(tx, { ...(await revised(tx, list, changes)), changed_at: tx.now });
+  });
+
+const MOST_ALLOWED = 10_000;
+
+/** The value in the spelling in which one of the list's types would store it. */
+function storedSpelling({ directory }: Scope, list: BlockList, text: string): string {
+  const types = list.types.flatMap((name) => directory.types.find(name) ?? []);
+  const recognised = recognise(text);
+  const value =
+    recognised && types.includes(recognised.type)
+      ? recognised.value
+      : types.map((type) => trySummary(type, text)).find(Boolean);
+  if (value) return value.summary;
+  throw invalid(`${quote(text)} is not a value of any of the list's types, which are: ${list.types.join(", ")}.`);
+}
+
+/** Lets a value onto the list although it is on a warning list. */
+export const allowOnList = (scope: Scope, name: string, text: string) =>
+  withList(scope, name, (tx, list) => {
+    const allowed = [...new Set([...list.allowed, storedSpelling(tx, list, text)])];
+    if (allowed.length > MOST_ALLOWED) {
+      throw invalid(`A list can allow ${MOST_ALLOWED} values at most. Let it ignore the warning list instead.`);
+    }
+    note(tx, `${list.name}: ${text}`, list.level);
+    return save(tx, { ...list, allowed, changed_at: tx.now });
+  });
+
+export const disallowOnList = (scope: Scope, name: string, text: string) =>
+  withList(scope, name, (tx, list) => {
+    const value = list.allowed.includes(text) ? text : storedSpelling(tx, list, text);
+    if (!list.allowed.includes(value)) throw notFound(`${quote(value)} is not allowed on ${quote(list.name)}.`);
+    note(tx, `${list.name}: ${value}`, list.level);
+    return save(tx, { ...list, allowed: list.allowed.filter((one) => one !== value), changed_at: tx.now });
+  });
 
 /** Gives the list a new address. The old one stops working at once. */
 export const rotateList = (scope: Scope, name: string) =>

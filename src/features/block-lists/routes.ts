@@ -24,6 +24,7 @@ import {
   repeated,
   several,
   text,
+  time,
 } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
@@ -31,8 +32,10 @@ import { claimView } from "../imports/index.ts";
 import {
   addList,
   allLists,
+  allowOnList,
   type BlockList,
   changeList,
+  disallowOnList,
   findList,
   isClearedFor,
   PULL_PATH,
@@ -41,8 +44,10 @@ import {
   tokenOf,
 } from "./definitions.ts";
 import { type Explanation, explainEverywhere, explainValue } from "./explain.ts";
+import { historyOf, membersAt } from "./past.ts";
+import { previewList } from "./preview.ts";
 import * as schema from "./schema.ts";
-import { bringUpToDate } from "./update.ts";
+import { bringUpToDate, tryUpdate } from "./update.ts";
 
 function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
   const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
@@ -92,7 +97,17 @@ const settings = allOptional({
   taxii: flag,
 });
 
+const changes = object({ ...allOptional({ name, types }), ...settings });
+const paging = allOptional({ cursor: line(100), resultLimit: integer(1, 10_000) });
+
 const nameIn = ({ params }: Call) => param(params, "name");
+const listIn = (call: Call) => findList(call.scope, nameIn(call));
+
+/** Answers a change of a list once its members follow it, so that its history has the time of the change. */
+async function afterChange(call: Call, list: BlockList) {
+  const current = await tryUpdate(call.scope, list);
+  return { list: { ...listView(call, list), size: current?.state.size } };
+}
 
 export const blockListRoutes = [
   route({
@@ -116,22 +131,64 @@ export const blockListRoutes = [
     body: object({ name, types, ...settings }),
     returns: schema.BlockList,
     handle: async (call) =>
-      created({ list: listView(call, await addList(call.scope, { ...given(call.body), name: call.body.name })) }),
+      created(await afterChange(call, await addList(call.scope, { ...given(call.body), name: call.body.name }))),
   }),
   route({
     method: "GET",
     path: "/lists/:name",
     summary: "Read a block list's settings and size",
     returns: schema.BlockList,
-    handle: async (call) => ({ list: await viewWithSize(call, await findList(call.scope, nameIn(call))) }),
+    handle: async (call) => ({ list: await viewWithSize(call, await listIn(call)) }),
   }),
   route({
     method: "PUT",
     path: "/lists/:name",
     action: "Change a block list",
-    body: object({ ...allOptional({ name, types }), ...settings }),
+    body: changes,
     returns: schema.BlockList,
-    handle: async (call) => ({ list: listView(call, await changeList(call.scope, nameIn(call), given(call.body))) }),
+    handle: async (call) => afterChange(call, await changeList(call.scope, nameIn(call), given(call.body))),
+  }),
+  route({
+    method: "POST",
+    path: "/lists/:name/preview",
+    action: "Preview a change of a block list",
+    body: changes,
+    returns: schema.ListPreview,
+    handle: async (call) => ({ preview: await previewList(call.scope, await listIn(call), given(call.body)) }),
+  }),
+  route({
+    method: "POST",
+    path: "/lists/:name/allowed",
+    action: "Allow a warning-listed value on a block list",
+    body: object({ value: text() }),
+    returns: schema.BlockList,
+    handle: async (call) => afterChange(call, await allowOnList(call.scope, nameIn(call), call.body.value)),
+  }),
+  route({
+    method: "DELETE",
+    path: "/lists/:name/allowed/:value",
+    action: "Stop allowing a value on a block list",
+    returns: schema.BlockList,
+    handle: async (call) =>
+      afterChange(call, await disallowOnList(call.scope, nameIn(call), param(call.params, "value"))),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name/history",
+    summary: "List what joined and left a block list",
+    query: object({ ...paging, ...allOptional({ value: text(), since: time, newestFirst: flag }) }),
+    returns: schema.ListEvent.list,
+    handle: async (call) =>
+      historyOf(call.scope, await listIn(call), { ...call.query, limit: call.query.resultLimit ?? 100 }),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name/members",
+    summary: "List what a block list holds, or held at an earlier time",
+    query: object({ ...paging, at: optional(time) }),
+    returns: schema.ListMember.list,
+    handle: async (call) =>
+      membersAt(call.scope, await listIn(call), { ...call.query, limit: call.query.resultLimit ?? 100 }),
   }),
   route({
     method: "POST",
@@ -155,7 +212,7 @@ export const blockListRoutes = [
     query: object({ value: text() }),
     returns: schema.Explanation,
     async handle(call) {
-      const list = await findList(call.scope, nameIn(call));
+      const list = await listIn(call);
       const { value } = call.query;
       return { explanation: explanationView(await explainValue(call.scope, list, value), value) };
     },

@@ -1,6 +1,19 @@
 import { z } from "zod";
 import { CLEARANCES } from "../../values/access.ts";
-import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+import {
+  all,
+  boolean,
+  dateTime,
+  entity,
+  int,
+  number,
+  shape,
+  string,
+  strings,
+  succeeded,
+  type TypeOf,
+  wholeBody,
+} from "../../values/entities.ts";
 import * as imports from "../imports/schema.ts";
 
 export const BlockList = entity(
@@ -46,3 +59,51 @@ export const Explanation = entity(
   ),
 );
 export type Explanation = TypeOf<typeof Explanation>;
+
+/** What a change takes off one list. A block that has more cut out of it is counted too. */
+const listRemoval = shape({ ...all(string, "list", "ownerName"), ...all(int, "count", "remaining") });
+export type ListRemoval = z.output<typeof listRemoval>;
+export const removedFromLists = z.array(listRemoval);
+
+export const ListForecast = entity("ListForecast", "removedFromLists", removedFromLists);
+
+/** The answer to a delete, with `data` if that took something off a list. */
+export const Deletion = wholeBody(
+  "Deletion",
+  shape({ ...all(int, "apiCalls", "resultCount"), ...succeeded }, { data: shape({ removedFromLists }) }),
+);
+
+/** `changed` counts the blocks that stay with other parts cut out, and `size` is what the list would then hold. */
+export const ListPreview = entity(
+  "ListPreview",
+  "preview",
+  shape({
+    ...all(int, "added", "removed", "changed", "size"),
+    examples: z.array(
+      shape({ action: z.enum(["added", "removed", "changed"]), ...all(string, "type", "value") }, { reason: string }),
+    ),
+  }),
+);
+export type ListPreview = TypeOf<typeof ListPreview>;
+
+/** An answer has a `cursor` only if there are more pages. */
+const paged = { cursor: string };
+
+export const ListEvent = entity(
+  "ListEvent",
+  "event",
+  shape(
+    { time: dateTime, action: z.enum(["added", "removed"]), ...all(string, "type", "value", "code", "reason") },
+    { pieces: strings },
+  ),
+  paged,
+);
+export type ListEvent = TypeOf<typeof ListEvent>;
+
+export const ListMember = entity(
+  "ListMember",
+  "member",
+  shape(all(string, "type", "value"), { pieces: strings, rating: number, confidence: int }),
+  paged,
+);
+export type ListMember = TypeOf<typeof ListMember>;

@@ -25,7 +25,7 @@ export async function* listText({ rules, state }: CurrentList, format: ListForma
   const needsHiddenParents = listFormats[format].passThrough?.needsHiddenParents;
   // This is held back until the first page is read, so that an early failure still gets an error status.
   let text = listFormats[format].header?.(state) ?? "";
-  for await (const members of servedMembers(scope, list.id, state.clock, isOwnFormat)) {
+  for await (const members of servedMembers(scope, list.id, { at: state.clock, onlyListed: isOwnFormat })) {
     const hosts: string[] = [];
     for (const member of members) {
       const entry = toEntry(scope, member.item_id, member, member.pieces?.split(","));

@@ -14,6 +14,7 @@ import {
 } from "../../core/kept-lists/index.ts";
 import { refreshStatistics, type Store } from "../../core/storage/index.ts";
 import type { ListStateRow } from "../../db/tables.ts";
+import { Refusal } from "../../values/errors.ts";
 import type { Stamp } from "../../values/time.ts";
 import { basisOf, causeOfRework } from "./basis.ts";
 import { type BlockList, reloadList } from "./definitions.ts";
@@ -114,8 +115,9 @@ async function applyLimit({ scope, list }: Rules, from: ListStateRow): Promise<L
   }
 }
 
-async function update(store: Store, wanted: BlockList, until: Stamp): Promise<CurrentList> {
+async function update(store: Store, wanted: BlockList, until: Stamp, signal?: AbortSignal): Promise<CurrentList> {
   for (;;) {
+    signal?.throwIfAborted();
     const scope = await serverScope(store, wanted.owner_id, "Update a block list");
     const rules = await rulesOf(scope, await reloadList(scope, wanted));
     const known = await listState(scope, wanted.id);
@@ -139,14 +141,21 @@ const queues = new WeakMap<Store, Map<number, Promise<unknown>>>();
  * Makes the members reflect every write that was acknowledged before this call. Callers take turns, so those who come
  * while an update runs usually find nothing left to do. Do not call it inside a write or a snapshot.
  */
-export async function bringUpToDate(scope: Scope, list: BlockList): Promise<CurrentList> {
+export async function bringUpToDate(scope: Scope, list: BlockList, signal?: AbortSignal): Promise<CurrentList> {
   const [{ store }, until] = [scope, await lastWrite(scope)];
   const queue = queues.get(store) ?? new Map<number, Promise<unknown>>();
   queues.set(store, queue);
-  const updated = (queue.get(list.id) ?? Promise.resolve()).then(() => update(store, list, until));
+  const updated = (queue.get(list.id) ?? Promise.resolve()).then(() => update(store, list, until, signal));
   const turn: Promise<unknown> = updated
     .catch(() => {})
     .then(() => queue.get(list.id) === turn && queue.delete(list.id));
   queue.set(list.id, turn);
   return updated;
 }
+
+/** For work that must go on although one list cannot be worked out, as when its geography database has gone. */
+export const tryUpdate = (scope: Scope, list: BlockList, signal?: AbortSignal) =>
+  bringUpToDate(scope, list, signal).catch((error) => {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  });

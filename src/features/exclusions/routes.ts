@@ -1,14 +1,16 @@
 import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
-import { line, object, text } from "../../values/fields.ts";
+import { flag, line, object, optional, text } from "../../values/fields.ts";
 import type { Exclusion } from "../../values/indicators/exclusions.ts";
 import { formatSeconds } from "../../values/time.ts";
-import { addExclusion, removeExclusion } from "./exclusions.ts";
+import { forecastRemovals, reportingRemovals } from "../block-lists/index.ts";
+import { addExclusion, planExclusion, removeExclusion } from "./exclusions.ts";
 import * as schema from "./schema.ts";
 
-const exclusionView = ({ id, type, summary, created_at }: Exclusion): schema.Exclusion => ({
+const exclusionView = ({ id, type, summary, subdomains, created_at }: Exclusion): schema.Exclusion => ({
   id,
   type,
   value: summary,
+  subdomains: subdomains === 1,
   dateAdded: formatSeconds(created_at),
 });
 
@@ -25,10 +27,19 @@ export const exclusionAdminRoutes = [
     method: "POST",
     path: "/admin/exclusions",
     action: "Exclude a value",
-    body: object({ type: line(), value: text() }),
+    query: object({ dryRun: optional(flag) }),
+    body: object({ type: line(), value: text(), subdomains: optional(flag) }),
     returns: schema.Exclusion,
-    handle: async ({ scope, body }) =>
-      created({ exclusion: exclusionView(await addExclusion(scope, body.type, body.value)) }),
+    async handle({ scope, query, body }) {
+      // This also refuses a bad request before any list is worked on.
+      const { exclusion, exclusions } = planExclusion(scope, body);
+      if (query.dryRun) {
+        const removedFromLists = await forecastRemovals(scope, undefined, { exclusions });
+        return { exclusion: exclusionView(exclusion), removedFromLists };
+      }
+      const { result, removedFromLists } = await reportingRemovals(scope, undefined, () => addExclusion(scope, body));
+      return created({ exclusion: exclusionView(result), removedFromLists });
+    },
   }),
   route({
     method: "DELETE",

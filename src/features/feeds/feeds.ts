@@ -24,6 +24,7 @@ import { given } from "../../values/fields.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
+import { renameSourceInLists } from "../block-lists/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
 import { checkImportOptions } from "../imports/index.ts";
 import { DEFAULT_INTERVAL, delayAfter, type FeedChanges, type NewFeed, readHeaders } from "./settings.ts";
@@ -148,6 +149,9 @@ function changedRequest(tx: Tx, feed: FeedRow, { url, header }: FeedChanges): st
 }
 
 /** `unset` names the import options to take away. */
+/** What claims and filters call the feed. */
+export const sourceNameOf = (feed: FeedRow) => optionsOf(feed).source ?? feed.name;
+
 export async function changeFeed(
   scope: Scope,
   feedName: string,
@@ -179,6 +183,7 @@ export async function changeFeed(
     };
     await tables(tx).updateTable("feed").set(feed).where("id", "=", feed.id).execute();
     await renameSource(tx, feed.id, options.source ?? name);
+    await renameSourceInLists(tx, sourceNameOf(stored), sourceNameOf(feed));
     note(tx, `feed ${name}`);
     return feed;
   });

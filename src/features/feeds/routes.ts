@@ -12,8 +12,20 @@ import {
 } from "../../core/routes/index.ts";
 import { allOptional, flag, object } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
+import { deletionReport, forecastRemovals } from "../block-lists/index.ts";
+import { Deletion, ListForecast } from "../block-lists/schema.ts";
 import { rejectionsOf } from "../imports/index.ts";
-import { addFeed, changeFeed, findFeed, findRun, listFeeds, listRuns, removeFeed, startRun } from "./feeds.ts";
+import {
+  addFeed,
+  changeFeed,
+  findFeed,
+  findRun,
+  listFeeds,
+  listRuns,
+  removeFeed,
+  sourceNameOf,
+  startRun,
+} from "./feeds.ts";
 import * as schema from "./schema.ts";
 import { feedChanges, newFeed } from "./settings.ts";
 import { feedView, runView } from "./views.ts";
@@ -66,7 +78,20 @@ export const feedRoutes = [
     method: "DELETE",
     path: ONE,
     action: "Remove a feed and withdraw its values",
-    handle: ({ scope, params }) => removeFeed(scope, param(params, "feedName")),
+    returns: Deletion,
+    handle: ({ scope, params }) =>
+      deletionReport(scope, scope.owner, () => removeFeed(scope, param(params, "feedName"))),
+  }),
+  route({
+    method: "GET",
+    path: `${ONE}/removalForecast`,
+    summary: "Say what removing the feed would take off the block lists",
+    returns: ListForecast,
+    async handle({ scope, params }) {
+      const feed = await findFeed(scope, param(params, "feedName"));
+      const withdrawnSource = { id: feed.id, name: sourceNameOf(feed) };
+      return { removedFromLists: await forecastRemovals(scope, scope.owner, { withdrawnSource }) };
+    },
   }),
   route({
     method: "POST",

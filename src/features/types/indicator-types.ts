@@ -8,6 +8,7 @@ import { builtInTypes, type IndicatorType } from "../../values/indicators/indica
 import { type CustomTypeDefinition, customType } from "../../values/indicators/type-catalog.ts";
 import { checkTypeDefinition } from "../../values/indicators/type-definitions.ts";
 import { quote } from "../../values/text.ts";
+import { renameTypeInLists } from "../block-lists/index.ts";
 
 export function indicatorTypeNamed({ types }: Directory, name: string): IndicatorType {
   const type = types.find(name);
@@ -70,6 +71,7 @@ export function changeIndicatorType(actor: Actor, name: string, changes: Partial
     else if (definition.regex !== stored.regex) await requireStoredValuesFit(tx, changed);
     const row = { definition: JSON.stringify(definition) };
     await tables(tx).updateTable("indicator_type").set(row).where("id", "=", id).execute();
+    await renameTypeInLists(tx, type.name, changed.name);
     return changed;
   });
 }

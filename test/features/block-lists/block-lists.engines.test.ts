@@ -150,6 +150,8 @@ test("the ETag follows every change to the list on every node, and nothing else"
   await analyst.delete(a);
   await expectList("b");
   await analyst.put("/v2/tags/block", { name: "renamed" });
+  await expectList("b");
+  await analyst.delete("/v2/tags/renamed");
   await expectList();
 });
 

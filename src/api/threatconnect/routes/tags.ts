@@ -9,6 +9,8 @@ import {
   route,
   saved,
 } from "../../../core/routes/index.ts";
+import { deletionReport, forecastRemovals, renameTagInLists } from "../../../features/block-lists/index.ts";
+import { Deletion, ListForecast } from "../../../features/block-lists/schema.ts";
 import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
 import { tagName } from "../../../values/records.ts";
 import { placeOf, readRoutes } from "../families/family.ts";
@@ -57,13 +59,26 @@ export const tagRoutes = [
     action: "Rename or describe the tag",
     body: object({ ...allOptional({ name: tagName }), description }),
     returns: schema.Tag,
-    handle: async (call) => ({ tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body), true) }),
+    handle: async (call) => ({
+      tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body, renameTagInLists), true),
+    }),
   }),
   route({
     method: "DELETE",
     path: one,
     action: "Delete the tag from every item",
-    handle: (call) => deleteTag(call.scope, nameIn(call)),
+    returns: Deletion,
+    handle: (call) => deletionReport(call.scope, call.scope.owner, () => deleteTag(call.scope, nameIn(call))),
+  }),
+  route({
+    method: "GET",
+    path: `${one}/removalForecast`,
+    summary: "Say what deleting the tag would take off the block lists",
+    returns: ListForecast,
+    async handle(call) {
+      const { name } = await findTag(call.scope, nameIn(call));
+      return { removedFromLists: await forecastRemovals(call.scope, call.scope.owner, { deletedTag: name }) };
+    },
   }),
   ...mainFamilies.flatMap((family) => readRoutes(placeOf(family), { path: one, words: "with the tag", within })),
 ];

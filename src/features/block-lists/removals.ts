@@ -1,0 +1,103 @@
+// Tells what a change elsewhere takes off the block lists: beforehand as a forecast, and afterwards as a report.
+import { type Caller, type Owner, type Scope, tryScope } from "../../core/access/index.ts";
+import { countDepartures, staysActiveWithout } from "../../core/kept-lists/index.ts";
+import { hasAnyTag, tagIdsNamed } from "../../core/query/index.ts";
+import type { Exclusions } from "../../values/indicators/exclusions.ts";
+import { sameName } from "../../values/text.ts";
+import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
+import { compare } from "./compare.ts";
+import { allLists, type BlockList, isClearedFor } from "./definitions.ts";
+import { type Rules, type StoredRule, warningsFor } from "./rules.ts";
+import type { ListRemoval } from "./schema.ts";
+import { tryUpdate } from "./update.ts";
+
+/** The lists of one owner, or else of all, whose contents the caller may know. */
+async function listsOf(caller: Caller, owner?: Owner): Promise<{ scope: Scope; list: BlockList }[]> {
+  const found = [];
+  for (const one of owner ? [owner] : caller.directory.owners.values()) {
+    const scope = tryScope(caller, one);
+    if (!scope) continue;
+    for (const list of await allLists(scope)) if (isClearedFor(scope, list)) found.push({ scope, list });
+  }
+  return found;
+}
+
+/**
+ * Does the work, and says how many indicators each list lost meanwhile. A block that had more cut out of it counts too.
+ * `owner` is the only owner that the work can affect, if there is one. Do not call it inside a write.
+ */
+export async function reportingRemovals<T>(
+  caller: Caller,
+  owner: Owner | undefined,
+  work: () => Promise<T>,
+): Promise<{ result: T; removedFromLists: ListRemoval[] }> {
+  const watched = [];
+  for (const { scope, list } of await listsOf(caller, owner)) {
+    const before = await tryUpdate(scope, list);
+    if (before?.state.size) watched.push({ scope, list, since: before.state.clock });
+  }
+  const result = await work();
+  const removedFromLists: ListRemoval[] = [];
+  for (const { scope, list, since } of watched) {
+    const after = await tryUpdate(scope, list);
+    const count = after ? await countDepartures(scope, list.id, since) : 0;
+    if (!after || count === 0) continue;
+    removedFromLists.push({ list: list.name, ownerName: scope.owner.name, count, remaining: after.state.size });
+  }
+  return { result, removedFromLists };
+}
+
+/** A change that has not been made. */
+export interface Plan {
+  /** All the exclusions, as they would be. */
+  exclusions?: Exclusions;
+  /** All the warning lists as they would be, given those that there are. */
+  warnings?(present: Warnings): Warnings;
+  deletedTag?: string;
+  /** A feed that is removed. `name` is what filters call it. */
+  withdrawnSource?: { id: number; name: string };
+}
+
+const NOTHING_PASSES = hasAnyTag([]);
+
+/** What an indicator would also have to pass. */
+async function furtherRules({ scope, list, filters }: Rules, { deletedTag, withdrawnSource }: Plan) {
+  const demands = (filter: string, wanted: string) =>
+    filters.some(({ name, operator, value }) => name === filter && operator === "=" && sameName(`${value}`, wanted));
+  const rules: StoredRule[] = [];
+  if (deletedTag !== undefined) {
+    const lacksTag = { code: "filter", text: "It would lose the tag that the list selects by." } as const;
+    const others = list.tags.filter((tag) => !sameName(tag, deletedTag));
+    if (demands("tag", deletedTag)) rules.push({ ...lacksTag, passes: NOTHING_PASSES });
+    if (others.length < list.tags.length)
+      rules.push({ ...lacksTag, passes: hasAnyTag(await tagIdsNamed(scope, others)) });
+  }
+  if (withdrawnSource) {
+    rules.push({ code: "inactive", text: "No source would claim it.", passes: staysActiveWithout(withdrawnSource.id) });
+  }
+  return rules;
+}
+
+/** What `reportingRemovals` would say of the change. Nothing is changed. */
+export async function forecastRemovals(caller: Caller, owner: Owner | undefined, plan: Plan): Promise<ListRemoval[]> {
+  const removals: ListRemoval[] = [];
+  for (const { scope, list } of await listsOf(caller, owner)) {
+    const current = await tryUpdate(scope, list);
+    if (!current?.state.size) continue;
+    const rules = { ...current.rules, exclusions: plan.exclusions ?? current.rules.exclusions };
+    if (plan.warnings) rules.warnings = warningsFor(list, plan.warnings(await currentWarnings(scope)));
+    const further = await furtherRules(rules, plan);
+    if (further.length === 0 && !plan.exclusions && !plan.warnings) continue;
+    const { counts, size } = await compare(rules, further);
+    const count = counts.removed + counts.changed;
+    if (count > 0) removals.push({ list: list.name, ownerName: scope.owner.name, count, remaining: size });
+  }
+  return removals;
+}
+
+/** The answer to a DELETE that may shrink lists. It has no `data` unless one did, as any other delete has none. */
+export async function deletionReport(caller: Caller, owner: Owner | undefined, work: () => Promise<void>) {
+  const { removedFromLists } = await reportingRemovals(caller, owner, work);
+  const data = removedFromLists.length > 0 ? { removedFromLists } : undefined;
+  return { apiCalls: 1, resultCount: 0, status: "Success" as const, data };
+}

@@ -1,0 +1,55 @@
+// A list refers to things by name, so a rename rewrites the lists that use the name. Call these in the rename's write.
+import type { AdminTx, Tx } from "../../core/access/index.ts";
+import { tagIdsNamed } from "../../core/query/index.ts";
+import { tables } from "../../core/storage/index.ts";
+import { rewriteFilters, writeFilter } from "../../values/filters.ts";
+import { fold, sameName } from "../../values/text.ts";
+import { type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
+
+async function rewriteLists(tx: Tx | AdminTx, rewrite: (list: BlockList) => Partial<ListDefinition>): Promise<void> {
+  const all = tables(tx).selectFrom("block_list").selectAll();
+  for (const row of await ("owner" in tx ? all.where("owner_id", "=", tx.owner.id) : all).execute()) {
+    const list = fromRow(row);
+    const { definition } = toRow({ ...list, ...rewrite(list) });
+    if (definition === toRow(list).definition) continue;
+    await tables(tx)
+      .updateTable("block_list")
+      .set({ definition, changed_at: tx.now })
+      .where("id", "=", row.id)
+      .execute();
+  }
+}
+
+/** The names with `successors` in the place of `old`, each of them once. */
+function replacing(names: readonly string[], old: string, ...successors: string[]): string[] {
+  const replaced = names.flatMap((name) => (sameName(name, old) ? successors : name));
+  return [...new Map(replaced.map((name) => [fold(name), name])).values()];
+}
+
+export async function renameTagInLists(tx: Tx, old: string, name: string): Promise<void> {
+  // A rename reaches only the items that its maker can see. A list with more clearance may hold others.
+  const isOldInUse = !sameName(old, name) && (await tagIdsNamed(tx, [old])).length > 0;
+  await rewriteLists(tx, (list) => {
+    const names = isOldInUse && list.level > tx.clearance ? [old, name] : [name];
+    let tags = replacing(list.tags, old, ...names);
+    const filters = rewriteFilters(list.filters, "tag", old, (operator) => {
+      if (operator === "!") return names.map((one) => writeFilter("tag", operator, one));
+      if (names.length === 1 || tags.length > 0) return [writeFilter("tag", operator, name)];
+      // Filters must all match, so only the list's own tags can ask for either name.
+      tags = names;
+      return [];
+    });
+    return { tags, filters };
+  });
+}
+
+export const renameSourceInLists = (tx: Tx, old: string, name: string) =>
+  rewriteLists(tx, ({ filters }) => ({
+    filters: rewriteFilters(filters, "source", old, (operator) => [writeFilter("source", operator, name)]),
+  }));
+
+export const renameTypeInLists = (tx: AdminTx, old: string, name: string) =>
+  rewriteLists(tx, ({ types }) => ({ types: replacing(types, old, name) }));
+
+export const renameWarningListInLists = (tx: AdminTx, old: string, name: string) =>
+  rewriteLists(tx, ({ ignoreWarnings }) => ({ ignoreWarnings: replacing(ignoreWarnings, old, name) }));
