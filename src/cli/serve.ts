@@ -101,7 +101,10 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
   folder.create();
   const loadCertificate = async () => (tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : ownCertificate(folder));
   let certificate = await loadCertificate();
-  const store = await openStore({ ...folder.database, exclusive: true }, folder.secret());
+  const store = await openStore(
+    { ...folder.database, exclusive: true, reportUpgrade: (progress) => log.info(progress) },
+    folder.secret(),
+  );
   const runner = new JobRunner(store, jobKinds, log);
   const servers: Server[] = [];
   try {

@@ -44,7 +44,7 @@ export interface Engine {
   preferIndexOrder(db: Connection): Promise<void>;
 
   /** Brings the schema up to `version` inside a transaction. Other nodes that want to migrate wait for it. */
-  migrate(db: Connection, version: number): Promise<void>;
+  migrate(db: Connection, version: number, report?: (progress: string) => void): Promise<void>;
   /** The columns of a table, or an empty list if there is no such table. */
   columnsOf(db: Connection, table: string): Promise<Column[]>;
   /** A number that is at least as high as every id given out so far. */
@@ -64,4 +64,6 @@ export interface EngineOptions {
   folder: string;
   /** Refuses to open a SQLite folder that another server or restore holds. */
   exclusive?: boolean;
+  /** Told how far an upgrade of the stored format has come. */
+  reportUpgrade?(progress: string): void;
 }

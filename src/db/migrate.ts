@@ -1,15 +1,22 @@
 import { sql } from "kysely";
 import type { Connection, Engine } from "./engine.ts";
 import { firstMigration } from "./migrations/0001-first.ts";
+import { claimsMigration } from "./migrations/0002-claims/index.ts";
 import { keptListsMigration } from "./migrations/0003-kept-lists.ts";
+import type { Migration } from "./migrations/migration.ts";
 
-const migrations = [firstMigration, keptListsMigration];
+const migrations: Migration[] = [firstMigration, claimsMigration, keptListsMigration];
+
+const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);
 
 export const SCHEMA_VERSION = migrations.length;
 
 /** The tables that the migrations up to `version` created. Each comes after those that it refers to. */
 export function tablesCreatedUpTo(version: number): string[] {
-  const created = migrations.slice(0, version).flatMap((text) => [...text.matchAll(/create table (\w+)/g)]);
+  const created = migrations
+    .slice(0, version)
+    .flatMap(stepsOf)
+    .flatMap((step) => (typeof step === "string" ? [...step.matchAll(/create table (\w+)/g)] : []));
   return [...new Set(created.map(([, name]) => String(name)))];
 }
 
@@ -26,18 +33,35 @@ export async function schemaVersion(engine: Engine, db: Connection): Promise<num
   return version;
 }
 
+export interface Hooks {
+  /** Turns SQLite's words into the engine's. */
+  translate?(statement: string): string;
+  /** Called when statements may have changed the columns of tables. */
+  afterStatements?(): Promise<void>;
+  report?(progress: string): void;
+}
+
 /** Applies what is missing up to `target`. The engine calls it inside a transaction that no other process can be in. */
-export async function applyMigrations(
-  engine: Engine,
-  db: Connection,
-  target: number,
-  translate = (statement: string) => statement,
-): Promise<void> {
+export async function applyMigrations(engine: Engine, db: Connection, target: number, hooks: Hooks): Promise<void> {
+  const { translate = (statement) => statement, afterStatements } = hooks;
   await sql`create table if not exists migration (version integer primary key)`.execute(db);
-  for (let version = await schemaVersion(engine, db); version < target; version++) {
-    for (const statement of (migrations[version] ?? "").split(";").filter((text) => text.trim())) {
-      await sql.raw(translate(statement)).execute(db);
+  const stored = await schemaVersion(engine, db);
+  for (let version = stored; version < target; version++) {
+    // A new database has nothing to convert, and so nothing to tell.
+    const report = (progress: string) =>
+      stored > 0 && hooks.report?.(`upgrading to stored format ${version + 1}: ${progress}`);
+    report("started");
+    for (const step of stepsOf(migrations[version])) {
+      if (typeof step !== "string") {
+        await afterStatements?.();
+        await step({ engine, db, report });
+        continue;
+      }
+      for (const statement of step.split(";").filter((text) => text.trim()))
+        await sql.raw(translate(statement)).execute(db);
     }
     await sql`insert into migration (version) values (${version + 1})`.execute(db);
+    report("done");
   }
+  await afterStatements?.();
 }

@@ -14,7 +14,7 @@ export async function connectEngine({ url, folder, exclusive = false }: EngineOp
 export async function openEngine(options: EngineOptions): Promise<Engine> {
   const engine = await connectEngine(options);
   try {
-    await engine.transaction((db) => engine.migrate(db, SCHEMA_VERSION));
+    await engine.transaction((db) => engine.migrate(db, SCHEMA_VERSION, options.reportUpgrade));
     return engine;
   } catch (error) {
     await engine.close();

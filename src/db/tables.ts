@@ -2,6 +2,7 @@ import type { Role } from "../values/access.ts";
 import type { DataType, Interval, Sample } from "../values/aggregation.ts";
 import type { ItemKind } from "../values/items.ts";
 import type { Millis, Stamp } from "../values/time.ts";
+import type { Reliability, Verdict } from "../values/verdicts.ts";
 import type { EntryKind, WarningListType } from "../values/warnings/matcher.ts";
 
 export type Flag = 0 | 1;
@@ -26,6 +27,8 @@ export interface ItemRow extends Guarded {
   last_modified: Millis;
   rating: number | null;
   confidence: number | null;
+  /** Null stands for `malicious`. */
+  verdict: Exclude<Verdict, "malicious"> | null;
   assessed_rating: number | null;
   assessed_confidence: number | null;
   active_locked: Flag;
@@ -53,24 +56,61 @@ export interface ItemRow extends Guarded {
 export interface TombstoneRow extends Guarded, Pick<ItemRow, "kind" | "type" | "date_added" | "name" | "fields"> {
   changed_at: Stamp;
   item_id: number;
-  /** `hidden` marks an item that still exists, but that has become hidden from some users who could see it before. */
-  reason: "deleted" | "hidden";
+  /**
+   * `hidden` marks an item that still exists, but that some who could see it no longer can. `joined` marks a File that
+   * became part of another, and that comes back if the two are split again.
+   */
+  reason: "deleted" | "hidden" | "joined";
   key1: string | null;
   key2: string | null;
   key3: string | null;
 }
 
+/** A person's edit, or what an item keeps of its own. Neither is listed among the sources, or keeps an item active. */
+export type ClaimRole = "edit" | "kept";
+
+/** The `Claim` of `core/claims/rules/claim.ts`, which explains the columns. */
 export interface ClaimRow {
   item_id: number;
   source_id: number;
-  /** The job that last renewed it. */
-  run_id: number | null;
+  /** Tells apart the claims of one source on one item. */
+  part: number;
+  role: ClaimRole | null;
+  /** 0 on a File stands for all of its hashes. */
+  hashes: number;
   live: Flag;
+  withdrawn: Flag;
+  outdated: Flag;
+  run_id: number | null;
   first_seen: Millis;
   last_seen: Millis;
+  valid_from: Millis | null;
   expires_at: Millis | null;
-  /** For an import or feed, the `Said` of `store/bulk/claims.ts` as JSON. */
+  due_at: Millis | null;
+  /** Null stands for C. */
+  reliability: Reliability | null;
+  verdict: Verdict | null;
+  origin: string | null;
+  version: Millis | null;
+  /** The rest of its `Statement` as JSON. It is null for an indicator's only claim, which the item's rows hold. */
   said: string | null;
+}
+
+export interface LinkRow {
+  from_id: number;
+  to_id: number;
+  /** The branch of its type, or "". Only a file action has a direction. Any other link starts at the lower id. */
+  association: string;
+  /** The import, feed or organization that gave it, or `NOBODY` for a person. Each has a row of its own. */
+  source_id: number;
+  /** The hashes by which each end was named, if it is a File. */
+  from_hashes: number;
+  to_hashes: number;
+  /** For a source's link: the end whose claim gave it, and the run that last did. */
+  given_by: number | null;
+  run_id: number | null;
+  /** A person removed it while the source gave it. */
+  removed: Flag;
 }
 
 export interface TagRow {
@@ -98,10 +138,11 @@ export interface AttributeRow {
   item_id: number;
   id: number;
   type: string;
-  displayed: Flag;
+  /** 0 if it is not displayed. Of the displayed attributes that a reader may see, the highest stands in for the field. */
+  displayed: number;
   level: number;
-  /** A user wrote it, so it outlives the imports and feeds in `attribute_source`. */
-  by_user: Flag;
+  /** See `Text` in `core/claims/rules/claim.ts`. */
+  apart: number;
   date_added: Millis;
   last_modified: Millis;
   source: string | null;
@@ -232,11 +273,12 @@ export interface WarningListRow {
 
 export type OwnerType = "Organization" | "Community";
 export type CredentialKind = "api" | "taxii" | "console";
-export type SourceKind = "user" | "import" | "feed";
+export type SourceKind = "user" | "import" | "feed" | "organization";
+
+/** The `source_id` of what people said, where it is not recorded which of them did. */
+export const NOBODY = 0;
 export type Duty = "assignee" | "escalatee";
 
-/** The `source_id` of a tag or label that a user added, which no undo takes back. */
-export const BY_USER = 0;
 /** The `owner_id` of a setting or audit row that belongs to the whole installation. */
 export const INSTANCE = 0;
 
@@ -309,8 +351,35 @@ export interface Tables {
   item_key: { owner_id: number; key: string; type: string; item_id: number };
   counter: Guarded & Pick<ItemRow, "kind" | "type" | "active"> & { total: number };
   tombstone: TombstoneRow;
-  /** A user's source has the id of the account, and no owner. */
-  source: { id: number; owner_id: number | null; kind: SourceKind; name: string; created_at: Millis };
+  /** The source of a user or an organization has that one's id, and no owner. Imports given one name share a `series`. */
+  source: {
+    id: number;
+    owner_id: number | null;
+    kind: SourceKind;
+    name: string;
+    name_key: string;
+    series: string | null;
+    created_at: Millis;
+  };
+  /** The newest version of a record that an import brought or retracted, with what its sender was able to see. */
+  origin: {
+    owner_id: number;
+    origin: string;
+    source_id: number;
+    version: Millis;
+    retracted: Flag;
+    clearance: number;
+    private_to: number;
+  };
+  /** A File as it was before it gained a hash, or was joined to another. */
+  file_piece: Pick<ItemRow, "date_added" | "private_to" | "worked_on" | "active_locked" | "deactivated"> & {
+    item_id: number;
+    piece_id: number;
+    hashes: number;
+  };
+  /** What the write with that stamp in the audit trail changed: `FieldChange`s as JSON, and their highest level. */
+  history: { item_id: number; changed_at: Stamp; write_stamp: Stamp; level: number; changes: string };
+  ageing: { owner_id: number; type: string; lifetime: number };
   claim: ClaimRow;
   feed: FeedRow;
   block_list: BlockListRow;
@@ -321,15 +390,12 @@ export interface Tables {
   warning_chunk: { list_id: number; position: number; size: number; kind: EntryKind; entries: string };
 
   tag: TagRow;
-  /** One row for each source that brought the tag. */
-  item_tag: { item_id: number; tag_id: number; source_id: number };
+  item_tag: { item_id: number; tag_id: number };
   label: LabelRow;
-  item_label: { item_id: number; label_id: number; source_id: number };
+  item_label: { item_id: number; label_id: number };
   attribute: AttributeRow;
   attribute_label: { item_id: number; attribute_id: number; label_id: number };
-  attribute_source: { item_id: number; attribute_id: number; source_id: number };
-  /** `association` is the branch of its type, or "". Only a file action has a direction; others start at the lower id. */
-  link: { from_id: number; to_id: number; association: string };
+  link: LinkRow;
   /** One with a target is `complete` once its copies are there. */
   publication: { id: number; item_id: number; target_owner: string | null; complete: Flag; created_at: Millis };
   /** An item as it was published. `snapshot` is the `Snapshot` of `core/publishing/snapshots.ts` as JSON. */
@@ -351,8 +417,10 @@ export interface Tables {
     organization_id: number;
     observed_at: Millis;
     count: number;
+    /** The hash by which a File was named, as in a claim. It is 0 for any other indicator. */
+    hashes: number;
   };
-  false_positive: { item_id: number; account_id: number; day: Millis; reported_at: Millis };
+  false_positive: { item_id: number; account_id: number; day: Millis; reported_at: Millis; hashes: number };
   occurrence: { item_id: number; id: number; file_name: string | null; path: string | null; date: Millis | null };
   resolution: { item_id: number; resolved_at: Millis; address: string };
   dns_watch: { item_id: number; due_at: Millis };

@@ -2,10 +2,11 @@ import type { JobKind } from "../core/jobs/index.ts";
 import { batchJob } from "./batch/index.ts";
 import { listUpdateJob } from "./block-lists/index.ts";
 import { dnsJob } from "./dns/index.ts";
-import { expiryJob, feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
+import { feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
 import { dryRunJob, importJob, undoJob } from "./imports/index.ts";
 import { ownerMetricsJob } from "./metrics/index.ts";
 import { reportJob } from "./reports/index.ts";
+import { ageingJob, expiryJob } from "./sources/index.ts";
 import { taskDeadlinesJob } from "./tasks/index.ts";
 import { upkeepJob } from "./upkeep/index.ts";
 
@@ -18,6 +19,7 @@ export const jobKinds: readonly JobKind[] = [
   feedRemovalJob,
   feedScheduleJob,
   expiryJob,
+  ageingJob,
   reportJob,
   ownerMetricsJob,
   listUpdateJob,

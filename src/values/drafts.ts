@@ -92,6 +92,8 @@ export interface GroupDraft extends DraftMetadata {
   /** Unique in its owner: a draft with a stored XID updates that group. */
   xid: string;
   name: string;
+  /** An edit that gives no name. `name` is then the stored one, and does not become the editor's word. */
+  keepsName?: boolean;
   /** The type's own fields, as its schemas read them. */
   fields: Record<string, string | number | boolean | undefined>;
 }

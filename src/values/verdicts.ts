@@ -12,3 +12,10 @@ export type Verdict = (typeof VERDICTS)[number];
 export const RELIABILITIES = ["A", "B", "C", "D", "E"] as const;
 export type Reliability = (typeof RELIABILITIES)[number];
 export const DEFAULT_RELIABILITY: Reliability = "C";
+
+/** The fields of an indicator in which one word decides. */
+export const DECIDED_FIELDS = ["verdict", "rating", "confidence", "description"] as const;
+export type DecidedField = (typeof DECIDED_FIELDS)[number];
+
+/** Why a claim counts, or does not. `replaced` is for an import that a newer one of the same source has followed. */
+export const CLAIM_STATES = ["live", "replaced", "notYetValid", "withdrawn", "retracted", "expired", "aged"] as const;

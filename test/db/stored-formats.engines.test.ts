@@ -40,6 +40,14 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
     const unpacked = (name) => gunzipSync(readFileSync(join(folder, name)));
     const { answers, admin, key } = JSON.parse(unpacked("expected.json.gz"));
 
+    // The one difference that docs/upgrade.md names: an instance administrator now sees the names of observers too.
+    const users = Object.entries(answers).find(([target]) => target.startsWith("/v2/admin/users?"))[1].data.user;
+    for (const observer of Object.values(answers).flatMap(({ data }) =>
+      [data?.indicator ?? []].flat().flatMap((one) => one.userObservedList ?? []),
+    )) {
+      observer.userName = users.find(({ pseudonym }) => pseudonym === observer.userName)?.userName ?? observer.userName;
+    }
+
     /** A later release may add fields to an answer, and nothing else. */
     async function expectWhole(server) {
       await server.start();

@@ -18,6 +18,19 @@ export async function fillStore(server, feedHost) {
   await plantIndicators(analyst, circle, "personal", { privateFlag: true });
   await analyst.post(`/v2/indicators/pipes?owner=${enc(circle)}`, { Name: "\\\\.\\pipe\\evil" });
 
+  // Two Files that a STIX object joins, and a type that ages, though not within the life of any fixture.
+  const [md5, sha1] = ["a".repeat(32), "b".repeat(40)];
+  for (const file of [{ md5 }, { sha1 }]) await analyst.post("/v2/indicators/files", file);
+  const pattern = `[file:hashes.MD5 = '${md5}' AND file:hashes.'SHA-1' = '${sha1}']`;
+  const joining = {
+    type: "indicator",
+    id: "indicator--00000000-0000-4000-8000-000000000001",
+    pattern,
+    pattern_type: "stix",
+  };
+  await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects: [joining] }));
+  await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
+
   const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
   const targets = reads.flatMap((route) =>

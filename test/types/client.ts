@@ -1,5 +1,7 @@
 // Values that the first release's client types allowed. `npm run check` compiles this file, and nothing runs it.
-import type { Attribute, BatchStatus, Feed, Indicator, Task, User } from "../../src/client/index.ts";
+
+import type { Feed } from "../../src/client/intake.ts";
+import type { Attribute, BatchStatus, Indicator, Task, User } from "../../src/client/types.ts";
 
 declare const text: string;
 declare const feed: Feed;

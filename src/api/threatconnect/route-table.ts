@@ -8,6 +8,7 @@ import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
+import { sourceRoutes } from "../../features/sources/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
 import { warningListRoutes } from "../../features/warning-lists/index.ts";
 import { placeOf, readRoutes } from "./families/family.ts";
@@ -55,6 +56,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Batch: batchRoutes,
   Audit: auditRoutes,
   Imports: importRoutes,
+  Sources: sourceRoutes,
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
   "Block lists": blockListRoutes,

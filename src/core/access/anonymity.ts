@@ -8,7 +8,7 @@ export const isAnonymous = ({ directory }: Scope, owner: Owner) => directory.set
  * A name is hidden where the owner is anonymous, and wherever its user's own organization is. An instance
  * administrator can list every pseudonym anyway, and so sees the names. `account` is undefined for a removed user.
  */
-export function hidesName(scope: Scope, account: Account | undefined): boolean {
+export function hidesName(scope: Scope, account: Pick<Account, "organization"> | undefined): boolean {
   if (scope.account?.instanceAdmin) return false;
   return isAnonymous(scope, scope.owner) || (account !== undefined && isAnonymous(scope, account.organization));
 }

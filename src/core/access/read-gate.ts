@@ -37,7 +37,10 @@ export function visible({ owner, clearance, privateTo }: Scope, table: string): 
 export const viewOf = ({ owner, clearance, privateTo }: Scope) => `${owner.id} ${clearance} ${privateTo}`;
 
 /** The same rule, for a row in hand. */
-export function canSee({ owner, clearance, privateTo }: Scope, row: Guarded): boolean {
+export function canSee(
+  { owner, clearance, privateTo }: Pick<Scope, "owner" | "clearance" | "privateTo">,
+  row: Guarded,
+): boolean {
   const isShared = row.private_to === 0 || privateTo === "all" || row.private_to === privateTo;
   return row.owner_id === owner.id && row.level <= clearance && isShared;
 }

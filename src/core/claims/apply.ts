@@ -1,58 +1,89 @@
-// The write path of indicators and groups, for one draft or thousands: load, apply in memory, write.
+// The write path of indicators and groups, for one draft or thousands: load, change the claims in memory, derive, write.
 
-import type { ItemRow } from "../../db/tables.ts";
-import type { Draft, LinkTarget, Retraction } from "../../values/drafts.ts";
+import { type ItemRow, toFlag } from "../../db/tables.ts";
+import type { Draft, IndicatorDraft, Retraction } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
-import { quote } from "../../values/text.ts";
-import { canSee } from "../access/read-gate.ts";
-import type { CoreTx } from "../access/write-gate.ts";
-import { inCore, type Tx } from "../access/write-gate.ts";
-import { deleteItems } from "../items/item-writes.ts";
-import { renewClaim } from "./claims.ts";
-import { type Entry, survivorOf } from "./entry.ts";
-import { joinFiles, planFiles } from "./files.ts";
+import { needsStoredParts, partsOf } from "../../values/indicators/indicator-value.ts";
+import { packFields } from "../../values/items.ts";
+import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
+import { blankItem, deleteItems } from "../items/item-writes.ts";
+import { stateAsPerson } from "./by-person.ts";
+import { isFromEarlierRun, renewRepeated, stateAsSource } from "./by-source.ts";
+import { checkDraft, describeTarget, linkTargets } from "./checks.ts";
+import { splitCorrected } from "./corrections.ts";
+import { checkMayDelete } from "./edit.ts";
+import { type Claimed, type Entry, isFile, survivorOf } from "./entry.ts";
+import { hashesNamed, joinFiles, planFiles } from "./files.ts";
 import { flush } from "./flush.ts";
-import { addGroup, applyGroup, checkGroup } from "./group.ts";
-import { addIndicator, applyIndicator, checkIndicator } from "./indicator.ts";
-import { applyMetadata, checkMetadata } from "./metadata.ts";
+import { loadItems, openEntries } from "./load.ts";
 import { type Applied, type ClaimSource, defaultWriteOptions, type Outcome, type WriteOptions } from "./options.ts";
-import { keysOf, loadItemsByKey, loadWorkingSet, WorkingSet } from "./working-set.ts";
+import { hashesIn } from "./rules/hashes.ts";
+import { afterLoss } from "./split.ts";
+import { applyMentions, type Mention } from "./versions.ts";
+import { keysOf, type Target, WorkingSet } from "./working-set.ts";
 
-export type Target = Exclude<LinkTarget, { groupId: number }>;
-
-const describe = (target: Target) =>
-  "xid" in target ? `group with the XID ${quote(target.xid)}` : `${target.type.name} ${quote(target.value.summary)}`;
-
-function applyDraft(set: WorkingSet, draft: Draft): { entry: Entry; created: boolean; firstInRun: boolean } {
-  const matches = set.find(keysOf(draft));
-  if (!matches.every((entry) => set.isVisible(entry))) {
-    throw new Refusal("roleTooLow", `The ${describe(draft)} exists in this owner, and you are not cleared to see it.`);
-  }
-  if (draft.kind === "group") checkGroup(draft, matches);
-  else checkIndicator(set, draft, matches);
-  const plan =
-    draft.kind === "indicator" && draft.type.anySlotIdentifies && matches.length > 0
-      ? planFiles(set, draft, matches)
-      : undefined;
-  const linked = checkMetadata(set, draft);
-
-  // Nothing below refuses.
-  const first = matches[0] ?? (draft.kind === "group" ? addGroup(set, draft) : addIndicator(set, draft));
-  const created = matches.length === 0;
-  if (created && draft.dateAdded !== undefined) first.row.date_added = draft.dateAdded;
-  let firstInRun = false;
-  for (const entry of plan && draft.kind === "indicator" ? joinFiles(set, draft, plan) : [first]) {
-    firstInRun = renewClaim(set, entry, draft);
-    applyMetadata(set, entry, draft, created, firstInRun);
-    if (draft.kind === "group") applyGroup(set, entry, draft);
-    else applyIndicator(set, entry, draft, created, firstInRun);
-    if (!set.options.source) entry.row.worked_on = 1;
-    for (const other of linked) set.links.push([entry, other]);
-  }
-  return { entry: first, created, firstInRun };
+function addItem(set: WorkingSet, draft: Draft): Claimed {
+  const row = blankItem(
+    set.tx,
+    0,
+    draft.kind,
+    draft.type.name,
+    draft.kind === "group" ? draft.name : draft.value.summary,
+  );
+  if (draft.kind === "group") row.xid = draft.xid;
+  else row.active = 0;
+  if (draft.kind === "indicator" && needsStoredParts(draft.type)) row.fields = packFields({ parts: draft.value.parts });
+  if (draft.dateAdded !== undefined) row.date_added = draft.dateAdded;
+  return set.add(row, keysOf(draft));
 }
 
-/** Gives each input's result in order. A refusal among the inputs counts as one; `haltOnError` ends the list at the first. */
+/** These are no one's claim: they are switches on the item itself. */
+function applySwitches({ tx }: WorkingSet, entry: Entry, draft: IndicatorDraft, isPerson: boolean): void {
+  const { row } = entry;
+  if (draft.privateFlag !== undefined && typeof tx.privateTo === "number" && (isPerson || draft.privateFlag)) {
+    row.private_to = draft.privateFlag ? tx.privateTo : 0;
+  }
+  if (isPerson && draft.activeLocked !== undefined) row.active_locked = toFlag(draft.activeLocked);
+  if (isPerson && draft.active !== undefined)
+    Object.assign(row, { active: toFlag(draft.active), deactivated: toFlag(!draft.active) });
+}
+
+interface Result {
+  entry: Entry;
+  created: boolean;
+  firstInRun: boolean;
+}
+
+function applyDraft(set: WorkingSet, draft: Draft): Result {
+  const { source } = set.options;
+  const matches = set.find(keysOf(draft)) as Claimed[];
+  checkDraft(set, draft, matches);
+  const file = draft.kind === "indicator" && draft.type.anySlotIdentifies ? draft : undefined;
+  const plan = file && matches.length > 0 ? planFiles(set, file, matches) : undefined;
+  const linked = draft.links?.flatMap((link) => linkTargets(set, link)) ?? [];
+
+  // Nothing below refuses.
+  const first = matches[0] ?? addItem(set, draft);
+  const isPerson = !source || source.kind === "user";
+  let firstInRun = false;
+  for (const entry of plan && file ? joinFiles(set, file, plan) : [first]) {
+    const hashes = file ? hashesNamed(entry, file) : 0;
+    firstInRun =
+      isPerson || !entry.claims.some(({ speaker, runId }) => speaker.id === source.id && runId === source.runId);
+    if (isPerson) stateAsPerson(set, entry, draft, hashes);
+    else stateAsSource(set, entry, draft, source, hashes);
+    entry.revised = true;
+    if (draft.kind === "indicator") applySwitches(set, entry, draft, isPerson);
+    for (const other of linked) {
+      set.links.push([[entry, hashes], other]);
+      // An undo must not take away one end of a link that a person made.
+      if (isPerson) other[0].row.worked_on ||= 1;
+    }
+  }
+  return { entry: first, created: matches.length === 0, firstInRun };
+}
+
+/** Gives each input's result in order. A refusal among the inputs counts as one, and `haltOnError` ends the list at the first. */
 function eachUntilHalted<I, R>(
   inputs: readonly (I | Refusal)[],
   haltOnError: boolean,
@@ -70,54 +101,131 @@ function eachUntilHalted<I, R>(
 const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
   inputs.filter((input): input is T => !(input instanceof Refusal));
 
-export async function applyDrafts(
-  writing: Tx,
-  statements: readonly (Draft | Retraction | Refusal)[],
-  options: WriteOptions,
-): Promise<Outcome[]> {
-  const tx = inCore(writing);
-  const drafts = statements.map((one) => (one.kind === "retraction" ? invalid("Retractions are not supported.") : one));
-  const set = await loadWorkingSet(tx, withoutRefusals(drafts), options);
-  const results = eachUntilHalted(drafts, options.haltOnError, (draft: Draft) => applyDraft(set, draft));
-  await flush(set);
-  return results.map((result) =>
-    result instanceof Refusal
-      ? result
-      : {
-          id: survivorOf(result.entry).row.id,
-          created: result.created,
-          changed: survivorOf(result.entry).row.changed_at > tx.ledger.firstStamp,
-          firstInRun: result.firstInRun,
-        },
+async function loadFor(tx: CoreTx, drafts: readonly Draft[], options: WriteOptions): Promise<WorkingSet> {
+  const set = new WorkingSet(tx, options);
+  const keys: string[] = [];
+  const groupIds: number[] = [];
+  for (const draft of drafts) {
+    keys.push(...keysOf(draft).keys);
+    for (const link of draft.links ?? []) {
+      if ("groupId" in link) groupIds.push(link.groupId);
+      else keys.push(...keysOf(link).keys);
+    }
+  }
+  await loadItems(set, keys, groupIds);
+  // An item that is only linked to needs nothing more.
+  const written = set.byId.size === 0 ? [] : drafts.flatMap((draft) => set.find(keysOf(draft)));
+  await openEntries(
+    set,
+    written,
+    drafts.some((draft) => draft.labels?.length || draft.attributes?.length),
   );
+  return set;
 }
 
-/** One REST call's draft. It merges no Files, and its refusal is thrown. */
-export async function applyOne(tx: CoreTx, draft: Draft, source?: ClaimSource): Promise<Applied> {
+/** A feed that corrects a hash contradicts its own earlier claim, so that claim first lets go of the old hash. */
+function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], source: ClaimSource): boolean {
+  const corrected = new Set<Claimed>();
+  for (const draft of drafts) {
+    if (draft.kind !== "indicator" || !draft.type.anySlotIdentifies) continue;
+    for (const entry of set.find(keysOf(draft)).filter((one) => set.isVisible(one)) as Claimed[]) {
+      const { parts } = draft.value;
+      const wrong = hashesIn(
+        partsOf(draft.type, entry.row.name).map((part, slot) => (parts[slot] && parts[slot] !== part ? part : "")),
+      );
+      for (const claim of entry.claims.filter(
+        (one) => isFromEarlierRun(one, source) && one.hashes & wrong && one.hashes & ~wrong,
+      )) {
+        claim.hashes &= ~wrong;
+        corrected.add(entry);
+      }
+    }
+  }
+  for (const entry of corrected) afterLoss(set, entry);
+  return corrected.size > 0;
+}
+
+/** An import moves lastModified. A feed does so only when it brings news, or every run would look like one. */
+function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
+  const news = new Set<Entry>();
+  for (const entry of set.claimed.filter(({ revised, stored }) => revised && stored)) {
+    const count = entry.claims.length;
+    const isNews = source.kind === "user" || renewRepeated(entry, source) || source.kind === "import";
+    if (isNews && entry.row.kind === "indicator") entry.row.last_modified = set.tx.now;
+    if (isNews) news.add(entry);
+    if (isNews && entry.claims.length < count && isFile(entry.row)) afterLoss(set, entry);
+  }
+  return news;
+}
+
+export async function applyDrafts(
+  writing: Tx,
+  inputs: readonly (Draft | Retraction | Refusal)[],
+  options: WriteOptions,
+): Promise<Outcome[]> {
+  const [tx, { source }] = [inCore(writing), options];
+  const drafts = withoutRefusals(inputs).filter((input) => input.kind !== "retraction");
+  let set = await loadFor(tx, drafts, options);
+  if (source?.kind === "feed" && releaseCorrectedHashes(set, drafts, source)) {
+    await flush(set);
+    set = await loadFor(tx, drafts, options);
+  }
+  const mentions: Mention[] = [];
+  const results = eachUntilHalted(inputs, options.haltOnError, (input: Draft | Retraction) => {
+    const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
+    if (input.origin) mentions.push({ ...input.origin, retracted: !result });
+    return result;
+  });
+  const news = source && finishClaims(set, source);
+  if (source && mentions.length > 0) await applyMentions(set, source, mentions);
+  await flush(set);
+  if (source?.kind === "import") await splitCorrected(set);
+  return results.map((result) => {
+    if (result instanceof Refusal) return result;
+    if (!result) return { id: 0, created: false, changed: false, firstInRun: false };
+    const { created, firstInRun } = result;
+    const entry = survivorOf(result.entry);
+    return {
+      id: entry.row.id,
+      created,
+      changed: entry.row.changed_at > tx.ledger.firstStamp || Boolean(news?.has(entry)),
+      firstInRun,
+    };
+  });
+}
+
+/** One REST call's draft. It joins no Files, and its refusal is thrown. */
+export async function applyOne(tx: Tx, draft: Draft, source?: ClaimSource): Promise<Applied> {
   const [outcome] = await applyDrafts(tx, [draft], { ...defaultWriteOptions, source, fileMerge: "Refuse" });
   if (!outcome || outcome instanceof Refusal) throw outcome;
   return outcome;
 }
 
-/** Deletes what each target names. One that is absent or hidden is a refusal. */
+/** Deletes what each target names, with all its claims. One that is absent or hidden is a refusal. */
 export async function deleteTargets(
   writing: Tx,
   targets: readonly (Target | Refusal)[],
   haltOnError: boolean,
 ): Promise<(ItemRow[] | Refusal)[]> {
-  const tx = inCore(writing);
-  const set = new WorkingSet(tx, defaultWriteOptions);
-  for (const item of await loadItemsByKey(
-    tx,
+  const set = new WorkingSet(inCore(writing), defaultWriteOptions);
+  await loadItems(
+    set,
     withoutRefusals(targets).flatMap((target) => keysOf(target).keys),
-  )) {
-    if (canSee(tx, item.row)) set.add(item.row, item);
-  }
+    [],
+  );
+  const mayDelete = await checkMayDelete(
+    set.tx,
+    set.entries.map(({ row }) => row),
+  );
   const results = eachUntilHalted(targets, haltOnError, (target: Target) => {
-    const found = set.find(keysOf(target));
-    if (found.length === 0) throw invalid(`There is no ${describe(target)} to delete.`);
-    return found.map(({ row }) => row);
+    const rows = set
+      .find(keysOf(target))
+      .filter((entry) => set.isVisible(entry))
+      .map(({ row }) => row);
+    if (rows.length === 0) throw invalid(`There is no ${describeTarget(target)} to delete.`);
+    rows.forEach(mayDelete);
+    return rows;
   });
-  await deleteItems(tx, [...new Set(withoutRefusals(results).flat())]);
+  await deleteItems(set.tx, [...new Set(withoutRefusals(results).flat())]);
   return results;
 }

@@ -1,44 +1,63 @@
-// An item as a chunk holds it in memory: drafts change it here, and the differences are written at the end.
+// An item as a write holds it in memory. Its claims are changed here, its rows are derived from them again, and the
+// differences are written at the end.
 import type { AttributeRow, ClaimRow, ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
+import { File } from "../../values/indicators/indicator-types.ts";
 import { keyOf } from "../../values/indicators/indicator-value.ts";
-
-/** A tag or label on an item, once for each source that brought it. */
-export interface Attachment<T> {
-  target: T;
-  sourceId: number;
-}
+import type { Claim } from "./rules/claim.ts";
 
 export interface AttributeEntry {
   row: AttributeRow;
-  /** Absent while it is new. */
-  stored?: AttributeRow;
   labels: LabelRow[];
-  /** The imports and feeds that brought it. */
-  sources: number[];
 }
+
+/** The rows that readers see. They are the cached result of `deriveItem`. */
+export interface Shown {
+  tags: TagRow[];
+  labels: LabelRow[];
+  attributes: AttributeEntry[];
+  occurrences: Tables["occurrence"][];
+}
+
+export const NOTHING_SHOWN: Shown = Object.freeze({ tags: [], labels: [], attributes: [], occurrences: [] });
 
 export interface Stored {
   row: ItemRow;
   keys: string[];
-  tags: Attachment<TagRow>[];
-  labels: Attachment<LabelRow>[];
-  attributes: AttributeEntry[];
+  claims: ClaimRow[];
+  shown: Shown;
+  pieces: Tables["file_piece"][];
+  /** The text that a source gave a signature. */
+  content?: unknown;
 }
 
-export interface Entry extends Stored {
-  /** As it was loaded. Absent for a new item, whose id stays 0 until it is written. */
-  stored?: Stored;
+export interface Entry {
+  row: ItemRow;
+  keys: string[];
   /** The `type` of its rows in `item_key`. */
   keyType: string;
-  claim?: ClaimRow;
-  storedClaim?: ClaimRow;
-  occurrences?: Tables["occurrence"][];
-  /** A signature's text, which is kept as the item's file. */
-  content?: string;
-  /** Something that a reader can see has changed, beyond the row itself. */
+  /** Undefined for an item that is only linked to, whose claims are not loaded. */
+  claims?: Claim[];
+  /** Until the item is derived again, these are the rows whose ids and dates it can take over. */
+  shown: Shown;
+  /** What a File was made of, so that it can be split into the same Files again. */
+  pieces: Tables["file_piece"][];
+  /** As it was loaded. Absent for a new item, whose id stays 0 until it is written. */
+  stored?: Stored;
+  /** Its claims have changed, so it must be derived again. */
+  revised: boolean;
+  /** It gets a new stamp even if its row stays the same. */
   changed: boolean;
+  /** A claim has ended or gone, so a person's earlier `active: true` no longer holds. */
+  lostClaim?: boolean;
+  /** A signature's text, to be kept as the item's file. */
+  content?: string;
   mergedInto?: Entry;
+  /** Nobody claims it any more, so it is deleted. */
+  gone?: boolean;
 }
+
+/** An entry whose claims are loaded. */
+export type Claimed = Entry & { claims: Claim[] };
 
 /** The `item_key.type` of a group's XID. No indicator type can have this name. */
 export const XID_KEY = "#xid";
@@ -46,14 +65,7 @@ export const xidKey = (xid: string) => keyOf(xid, true);
 
 export const survivorOf = (entry: Entry): Entry => (entry.mergedInto ? survivorOf(entry.mergedInto) : entry);
 
-/** Adds an attachment unless that source has it already. True if no source had brought the target before. */
-export function attach<T>(attachments: Attachment<T>[], target: T, sourceId: number): boolean {
-  let isNew = true;
-  for (const attachment of attachments) {
-    if (attachment.target !== target) continue;
-    if (attachment.sourceId === sourceId) return false;
-    isNew = false;
-  }
-  attachments.push({ target, sourceId });
-  return isNew;
-}
+export const isFile = ({ kind, type }: Pick<ItemRow, "kind" | "type">) => kind === "indicator" && type === File.name;
+
+/** Only indicators and groups have sources. All that is on a task or a victim is people's. */
+export const hasSources = ({ kind }: Pick<ItemRow, "kind">) => kind === "indicator" || kind === "group";

@@ -1,5 +1,6 @@
-export { applyDrafts, deleteTargets, type Target } from "./apply.ts";
-export { checkNotExcluded } from "./indicator.ts";
+export { ageChunk, lifetimesOf, setLifetime } from "./ageing.ts";
+export { applyDrafts, deleteTargets } from "./apply.ts";
+export { checkNotExcluded } from "./checks.ts";
 export {
   CHUNK_SIZE,
   type ClaimSource,
@@ -8,18 +9,22 @@ export {
   userSource,
   type WriteOptions,
 } from "./options.ts";
+export { addSource, addUserSource, claimedBy, removeSource, renameSource, seriesNamed } from "./sources.ts";
 export {
-  addSource,
-  addUserSource,
-  type Claim,
-  claimedBy,
   claimsOn,
-  dueClaims,
-  endClaims,
-  expireClaims,
-  removeSource,
-  renameSource,
-  staleClaims,
-} from "./sources.ts";
-export { undoChunk } from "./undo.ts";
-export { keysOf } from "./working-set.ts";
+  type Override,
+  type SourceWord,
+  whoSays,
+  withdrawOverrides,
+} from "./who-says.ts";
+export {
+  dueItems,
+  hasStaleLinks,
+  refreshItems,
+  renewClaims,
+  staleItems,
+  undoChunk,
+  withdrawStale,
+  withdrawStaleLinks,
+} from "./withdraw.ts";
+export { keysOf, type Target } from "./working-set.ts";

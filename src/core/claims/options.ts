@@ -1,24 +1,27 @@
-import type { SourceKind } from "../../db/tables.ts";
+// How a write of drafts is to be done, and what came of each.
 import type { Refusal } from "../../values/errors.ts";
 import type { Millis } from "../../values/time.ts";
+import type { Reliability } from "../../values/verdicts.ts";
 import type { Caller } from "../access/scope.ts";
 import { tuning } from "../storage/tuning.ts";
+import type { Speaker } from "./rules/claim.ts";
 
-export interface ClaimSource {
-  id: number;
-  kind: SourceKind;
-  /** The job that is writing. */
+export interface ClaimSource extends Speaker {
+  /** The job or publication that is writing. What a feed says in a new run replaces what it said before. */
   runId?: number;
   /** For drafts that give no expiry, or a later one. */
   expiresAt?: Millis;
+  reliability?: Reliability;
+  /** Its rating and confidence count as a person's word. */
+  overrules?: boolean;
 }
 
 export const userSource = ({ account }: Pick<Caller, "account">): ClaimSource => ({ id: account.id, kind: "user" });
 
 export interface WriteOptions {
-  /** Absent for an edit, which leaves no claim. */
+  /** Absent for a person's edit, which is not listed among the sources and does not keep the item active. */
   source?: ClaimSource;
-  /** An import or feed never adds an attribute equal to a stored one, whatever this says. */
+  /** These three apply to a person's word. A source only ever replaces its own. */
   attributes: "Append" | "Replace" | "Singleton" | "Static";
   tags: "Append" | "Replace";
   labels: "Append" | "Replace";
@@ -39,9 +42,10 @@ export const defaultWriteOptions: WriteOptions = {
 };
 
 export interface Applied {
+  /** 0 for a retraction, which names no item. */
   id: number;
   created: boolean;
-  /** Those who pull changes will get it. */
+  /** The item, or what the source says of it, is not as it was. */
   changed: boolean;
   /** No earlier draft of the same `runId` named this item. */
   firstInRun: boolean;

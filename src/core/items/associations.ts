@@ -1,6 +1,8 @@
 // Linking and unlinking. Both ends are found in one scope, so no link crosses owners.
-import { deleteRows, insertRows } from "../../db/rows.ts";
+
+import { deleteRows, insertRows, updateRows } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
+import { type LinkRow, NOBODY, toFlag } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import type { ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
@@ -8,8 +10,8 @@ import type { AssociationType } from "../../values/types/association-types.ts";
 import { findItem, visibleItems } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { updateItems } from "./item-writes.ts";
-import { linkRow } from "./links.ts";
+import { hashesInRef, markWorkedOn } from "../claims/edit.ts";
+import { type End, linkRow } from "./links.ts";
 
 function checkPair({ name, fileAction, one, others }: AssociationType, from: ItemRow, to: ItemRow): void {
   const fits = (first: ItemRow, second: ItemRow) => first.type === one && others.includes(second.type);
@@ -27,6 +29,30 @@ async function companions(tx: CoreTx, end: ItemRow, isOn: boolean): Promise<numb
   return assets.map(({ id }) => id);
 }
 
+/** A person's rows go. A source's are marked as removed, so that its next run does not bring the link back. */
+async function unlink(tx: CoreTx, rows: readonly LinkRow[], association?: AssociationType): Promise<void> {
+  const pairs = rows.flatMap(({ from_id, to_id }) =>
+    association
+      ? [{ from_id, to_id, association: association.branch }]
+      : [
+          { from_id, to_id },
+          { from_id: to_id, to_id: from_id },
+        ],
+  );
+  await deleteRows(
+    tx,
+    "link",
+    pairs.map((pair) => ({ ...pair, source_id: NOBODY })),
+  );
+  const keys = association ? (["from_id", "to_id", "association"] as const) : (["from_id", "to_id"] as const);
+  await updateRows(
+    tx,
+    "link",
+    keys,
+    pairs.map((pair) => ({ ...pair, removed: toFlag(true) })),
+  );
+}
+
 /** Doing either twice is not an error. With no `association`, unlinking removes every link of the pair. */
 export function setLink(
   scope: Scope,
@@ -39,26 +65,19 @@ export function setLink(
     const [from, to] = [await findItem(tx, fromRef), await findItem(tx, toRef)];
     if (from.id === to.id) throw invalid("An item cannot be associated with itself.");
     if (association) checkPair(association, from, to);
-    const pairs = [
-      ...[to.id, ...(await companions(tx, to, isOn))].map((id) => [from.id, id] as const),
-      ...(await companions(tx, from, isOn)).map((id) => [id, to.id] as const),
+    const [fromEnd, toEnd]: [End, End] = [
+      [from.id, hashesInRef(from, fromRef)],
+      [to.id, hashesInRef(to, toRef)],
+    ];
+    const pairs: [End, End][] = [
+      [fromEnd, toEnd],
+      ...(await companions(tx, to, isOn)).map((id): [End, End] => [fromEnd, [id, 0]]),
+      ...(await companions(tx, from, isOn)).map((id): [End, End] => [[id, 0], toEnd]),
     ];
     const rows = pairs.map(([one, other]) => linkRow(one, other, association?.branch ?? ""));
-    if (isOn) await insertRows(tx, "link", rows, "nothing");
-    else if (association) await deleteRows(tx, "link", rows);
-    else
-      await deleteRows(
-        tx,
-        "link",
-        pairs.flatMap(([one, other]) => [
-          { from_id: one, to_id: other },
-          { from_id: other, to_id: one },
-        ]),
-      );
+    await (isOn ? insertRows(tx, "link", rows, "nothing") : unlink(tx, rows, association));
     note(tx, association?.name ?? to.type);
-    await updateItems(
-      tx,
-      [from, to].map((before) => ({ before, after: { ...before, worked_on: 1 } })),
-    );
+    await markWorkedOn(tx, from, fromRef);
+    await markWorkedOn(tx, to, toRef);
   });
 }

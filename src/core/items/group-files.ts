@@ -3,15 +3,16 @@
 import type { ByteSource } from "../../io/bytes.ts";
 import { requireEncryptedZip } from "../../io/zip.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
-import { fieldsOf, packFields } from "../../values/items.ts";
+import { fieldsOf } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { findItem, type VisibleItem } from "../access/read-gate.ts";
 import { requireRole, type Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
+import { setFields } from "../claims/by-person.ts";
+import { editClaims } from "../claims/edit.ts";
 import { attachBlob, blobSource, findBlob, withStagedBlob } from "../storage/blobs.ts";
 import { unseal } from "../storage/database.ts";
-import { editItem } from "./item-writes.ts";
 
 export async function tryGroupFile(scope: Scope, group: VisibleItem): Promise<ByteSource | undefined> {
   const blob = await findBlob(unseal(scope).db, { item_id: group.id });
@@ -74,13 +75,19 @@ export async function uploadGroupFile(
       await checkMayStore(tx, group, mayReplace);
       if (fields.malware && fault) throw invalid(fault);
       await attachBlob(tx, blob, { item_id: group.id });
-      const facts = "fileSize" in groupTypeNamed(group.type).fields && {
-        fileSize: blob.size,
-        status: "Success",
-        content: fault ? "plain" : "encryptedZip",
-      };
+      const facts =
+        "fileSize" in groupTypeNamed(group.type).fields
+          ? {
+              fileSize: blob.size,
+              status: "Success",
+              content: fault ? "plain" : "encryptedZip",
+            }
+          : { fileText: true };
       note(tx, `${blob.size} bytes`);
-      await editItem(tx, group, { fields: packFields({ ...fields, ...facts }) });
+      await editClaims(tx, { id: group.id }, (editor) => {
+        setFields(editor, facts);
+        editor.entry.changed = true;
+      });
     });
   });
 }

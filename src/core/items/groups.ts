@@ -48,7 +48,15 @@ export function updateGroup(
 ): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    await applyOne(tx, { kind: "group", type, name: String(name ?? item.name), xid: item.xid ?? "", fields });
+    tx.ledger.mention(item);
+    await applyOne(tx, {
+      kind: "group",
+      type,
+      name: String(name ?? item.name),
+      keepsName: name === undefined,
+      xid: item.xid ?? "",
+      fields,
+    });
     note(tx, Object.keys(given({ name, ...fields })).join(", "));
     return findItem(tx, ref);
   });

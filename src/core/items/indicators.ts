@@ -2,7 +2,7 @@ import { type CompiledQuery, sql } from "kysely";
 import type { ItemRow } from "../../db/tables.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
 import { invalid } from "../../values/errors.ts";
-import { partsOf } from "../../values/indicators/indicator-value.ts";
+import { partsOf, valueFrom } from "../../values/indicators/indicator-value.ts";
 import { fieldsOf, type ItemRef, type Paged } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { DESCRIPTION, SOURCE } from "../../values/types/attribute-types.ts";
@@ -11,7 +11,10 @@ import { findItem, matching, missing, type ThroughGate, tryItem, viewOf, visible
 import { type CallerScope, memberScopes, type Scope, scanning } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
 import { applyOne } from "../claims/apply.ts";
+import { hashesInRef } from "../claims/edit.ts";
+import { isFile } from "../claims/entry.ts";
 import { userSource } from "../claims/options.ts";
+import { hashesIn, onlyHashes } from "../claims/rules/hashes.ts";
 import { inChunks, type Listing, listColumns, type Selection, selectedItems } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 import { Memory } from "../storage/memory.ts";
@@ -25,6 +28,7 @@ const SHOWN_COLUMNS = [
   "last_modified",
   "rating",
   "confidence",
+  "verdict",
   "assessed_rating",
   "assessed_confidence",
   "active",
@@ -42,11 +46,11 @@ export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[numb
   source: string | null;
 }
 
-/** The newest displayed attribute of that type that the reader is cleared for. */
+/** The best displayed attribute of that type that the reader is cleared for. */
 const displayed = ({ clearance }: Scope, type: string) =>
   sql<string | null>`(select value from attribute
-    where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed = 1 and attribute.level <= ${clearance}
-    order by attribute.id desc limit 1)`;
+    where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed > 0 and attribute.level <= ${clearance}
+    order by attribute.displayed desc, attribute.id desc limit 1)`;
 
 export const displayedTexts = (scope: Scope) =>
   [displayed(scope, DESCRIPTION).as("description"), displayed(scope, SOURCE).as("source")] as const;
@@ -106,8 +110,14 @@ export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: st
     if (parts.some((part, index) => part && part !== draft.value.parts[index])) {
       throw invalid(`${quote(draft.value.summary)} contradicts the stored ${item.type} ${quote(item.name)}.`);
     }
-    const edited = ["rating", "confidence", "active", "activeLocked", "privateFlag"] as const;
+    const edited = ["verdict", "rating", "confidence", "active", "activeLocked", "privateFlag"] as const;
     note(tx, edited.flatMap((name) => (draft[name] === undefined ? [] : `${name} ${draft[name]}`)).join(", "));
+    tx.ledger.mention(item);
+    if (isFile(item)) {
+      // An edit names the hash in its path and any that it adds. Were it to name them all, no undo could split the File.
+      const hashes = hashesInRef(item, ref) | (hashesIn(draft.value.parts) & ~hashesIn(parts));
+      draft.value = valueFrom(draft.type, onlyHashes(draft.value.parts, hashes));
+    }
     await applyOne(tx, draft);
     return findDescribed(tx, { kind: "indicator", id: item.id });
   });

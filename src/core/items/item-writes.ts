@@ -2,11 +2,14 @@
 
 import { insertRows, updateRows } from "../../db/rows.ts";
 import type { ItemRow, TombstoneRow } from "../../db/tables.ts";
+import { invalid } from "../../values/errors.ts";
 import { assessConfidence, assessRating } from "../../values/indicators/assessment.ts";
 import { groupBy, type ItemKind } from "../../values/items.ts";
-import { fold } from "../../values/text.ts";
+import { fold, quote } from "../../values/text.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
+import type { Scope } from "../access/scope.ts";
 import type { CoreTx } from "../access/write-gate.ts";
+import { changesBetween, historyRow } from "./history.ts";
 
 /** A row to fill in and give to `insertItems`. */
 export function blankItem(tx: CoreTx, id: number, kind: ItemKind, type: string, name: string): ItemRow {
@@ -23,6 +26,7 @@ export function blankItem(tx: CoreTx, id: number, kind: ItemKind, type: string, 
     last_modified: tx.now,
     rating: null,
     confidence: null,
+    verdict: null,
     assessed_rating: null,
     assessed_confidence: null,
     active_locked: 0,
@@ -82,6 +86,26 @@ export async function insertItems(tx: CoreTx, items: ItemRow[]): Promise<void> {
   await insertRows(tx, "item", items);
 }
 
+/** For Files that are split off again under their old ids. Readers who cannot see one now must still hear that it left. */
+export async function restoreItems({ db, engine }: CoreTx, items: readonly ItemRow[]): Promise<void> {
+  if (items.length === 0) return;
+  const tombstones = db.updateTable("tombstone").where(
+    engine.among(
+      "item_id",
+      items.map(({ id }) => id),
+    ),
+  );
+  await tombstones.where("reason", "=", "joined").set({ reason: "hidden" }).execute();
+}
+
+/** Otherwise one member of a community could take an indicator away from all the others. */
+export function checkMayTurnPrivate({ owner }: Scope, item: ItemRow, privateTo: number): void {
+  if (privateTo === 0 || item.private_to === privateTo || owner.id === privateTo) return;
+  throw invalid(
+    `privateFlag cannot hide an indicator that ${quote(owner.name)} already shares, nor can a private File be joined to one.`,
+  );
+}
+
 export interface ItemEdit {
   /** As it is stored, read inside this write. */
   before: ItemRow;
@@ -97,11 +121,13 @@ const childrenOf = async (tx: CoreTx, parents: readonly ItemRow[]) => {
     : tx.db.selectFrom("item").selectAll().where(tx.engine.among("parent_id", ids)).execute();
 };
 
+/** Every change of an item's level or private flag passes here, to be checked and made known to those who lose sight of it. */
 export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promise<void> {
   const markers: TombstoneRow[] = [];
   const changed = new Set<keyof ItemRow>(["id"]);
   const columns = Object.keys(blankItem(tx, 0, "task", "", "")) as (keyof ItemRow)[];
   for (const { before, after } of edits) {
+    checkMayTurnPrivate(tx, before, after.private_to);
     const turnsHidden =
       after.level > before.level || (after.private_to !== 0 && after.private_to !== before.private_to);
     if (turnsHidden && before.kind === "indicator") markers.push(tombstone(tx, before, "hidden"));
@@ -130,6 +156,8 @@ export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promi
 export async function editItem(tx: CoreTx, before: VisibleItem, changes: Partial<ItemRow> = {}): Promise<VisibleItem> {
   const after: VisibleItem = { ...before, ...changes, worked_on: 1 };
   await updateItems(tx, [{ before, after }]);
+  const fieldChanges = changesBetween({ row: before }, { row: after });
+  if (fieldChanges.length > 0) await insertRows(tx, "history", [historyRow(tx, after, fieldChanges)]);
   return after;
 }
 
@@ -140,20 +168,12 @@ export const touchItems = (tx: CoreTx, items: readonly ItemRow[]) =>
     items.map((before) => ({ before, after: { ...before } })),
   );
 
-/** The level that each item's labels now give it. An item with no label is left out. */
-export async function labelLevels(tx: CoreTx, ids: readonly number[]): Promise<Map<number, number>> {
-  const rows = await tx.db
-    .selectFrom("item_label")
-    .innerJoin("label", "label.id", "item_label.label_id")
-    .where(tx.engine.among("item_label.item_id", ids))
-    .select((eb) => ["item_label.item_id", eb.fn.max("label.level").as("level")])
-    .groupBy("item_label.item_id")
-    .execute();
-  return new Map(rows.map(({ item_id, level }) => [item_id, level]));
-}
-
 /** Deletes items with their assets. Everything else on them goes by foreign key. */
-export async function deleteItems(tx: CoreTx, parents: readonly ItemRow[]): Promise<void> {
+export async function deleteItems(
+  tx: CoreTx,
+  parents: readonly ItemRow[],
+  reason: "deleted" | "joined" = "deleted",
+): Promise<void> {
   if (parents.length === 0) return;
   const items = [...parents, ...(await childrenOf(tx, parents))];
   const ids = items.map(({ id }) => id);
@@ -170,7 +190,7 @@ export async function deleteItems(tx: CoreTx, parents: readonly ItemRow[]): Prom
     return tombstone(
       tx,
       item,
-      "deleted",
+      reason,
       keys.get(item.id)?.map(({ key }) => key),
     );
   });

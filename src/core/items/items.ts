@@ -4,11 +4,16 @@ import type { ItemRef } from "../../values/items.ts";
 import { type Condition, findItem, matching, missing, tryItem, visibleItems } from "../access/read-gate.ts";
 import { type Caller, type CallerScope, type Scope, scanning, tryScope } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
+import { checkMayDelete } from "../claims/edit.ts";
 import { engineOf } from "../storage/database.ts";
 import { deleteItems } from "./item-writes.ts";
 
 export const deleteItem = (scope: Scope, ref: ItemRef) =>
-  coreWrite(scope, async (tx) => deleteItems(tx, [await findItem(tx, ref)]));
+  coreWrite(scope, async (tx) => {
+    const item = await findItem(tx, ref);
+    (await checkMayDelete(tx, [item]))(item);
+    await deleteItems(tx, [item]);
+  });
 
 /** The caller's scope in the owner that holds the item, if the item is visible there. */
 export async function scopeHolding(caller: Caller, ref: ItemRef & { id: number }): Promise<CallerScope | undefined> {

@@ -1,23 +1,29 @@
 // The rows of the `link` table, and conditions over them.
+
 import { sql } from "kysely";
-import type { Tables } from "../../db/tables.ts";
+import { type LinkRow, NOBODY } from "../../db/tables.ts";
 import { associationTypes } from "../../values/types/association-types.ts";
 import { type Condition, visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 
 const DIRECTED = new Set(associationTypes.filter((type) => type.fileAction).map((type) => type.branch));
 
+/** An item's id, and the hashes by which it was named if it is a File. */
+export type End = readonly [id: number, hashes: number];
+
 /** A link with no direction starts at the lower id, so that either end makes the same row. */
-export function linkRow(from: number, to: number, association: string): Tables["link"] {
-  const keepsOrder = from < to || DIRECTED.has(association);
-  return { from_id: keepsOrder ? from : to, to_id: keepsOrder ? to : from, association };
+export function linkRow(from: End, to: End, association: string, source_id = NOBODY): LinkRow {
+  const [[from_id, from_hashes], [to_id, to_hashes]] =
+    from[0] < to[0] || DIRECTED.has(association) ? [from, to] : [to, from];
+  return { from_id, to_id, association, source_id, from_hashes, to_hashes, given_by: null, run_id: null, removed: 0 };
 }
 
-export const untypedLink = (one: number, other: number) => linkRow(one, other, "");
+/** A link between two Files that have since been joined is kept, unseen, for when they are split again. */
+export const linkHolds: Condition = sql`removed = 0 and from_id <> to_id`;
 
 /** `ends` follows a column's name: "= 7", or "in (…)". */
 const otherEnds = (ends: ReturnType<typeof sql>, narrowing = sql``) =>
-  sql`select to_id from link where from_id ${ends} ${narrowing} union all select from_id from link where to_id ${ends} ${narrowing}`;
+  sql`select to_id from link where from_id ${ends} and ${linkHolds} ${narrowing} union all select from_id from link where to_id ${ends} and ${linkHolds} ${narrowing}`;
 
 /** Items with a link to `id`: of any kind, or of one association. */
 export function linkedTo(id: number, association?: string): Condition {
@@ -27,7 +33,7 @@ export function linkedTo(id: number, association?: string): Condition {
 
 /** The targets of a File's action. */
 export const actedOnBy = (fileId: number, action: string): Condition =>
-  sql`item.id in (select to_id from link where from_id = ${fileId} and association = ${action})`;
+  sql`item.id in (select to_id from link where from_id = ${fileId} and association = ${action} and ${linkHolds})`;
 
 /** Other items that share a group with `id`. A group that the reader cannot see connects nothing. */
 export function sharingGroupWith(scope: Scope, id: number): Condition {

@@ -1,13 +1,22 @@
-import { newId } from "../../db/rows.ts";
-import { type AttributeRow, toFlag } from "../../db/tables.ts";
+import type { AttributeRow } from "../../db/tables.ts";
 import type { AttributeDraft } from "../../values/drafts.ts";
 import { notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
-import { isDisplayable } from "../../values/types/attribute-types.ts";
-import { findItem, idsOf, type Visible, type VisibleItem, visibleAttributes } from "../access/read-gate.ts";
+import { idsOf, type Visible, type VisibleItem, visibleAttributes } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { editItem } from "../items/item-writes.ts";
+import { textMaker } from "../claims/draft-words.ts";
+import { editClaims } from "../claims/edit.ts";
+import type { Shown } from "../claims/entry.ts";
+import {
+  type Attribute,
+  addText,
+  changeAttribute,
+  removeAttribute,
+  visibleAttributesOf,
+} from "../claims/person-texts.ts";
+import type { Editor } from "../claims/removal.ts";
+import type { Text } from "../claims/rules/claim.ts";
 import { unseal } from "../storage/database.ts";
 
 /** The attributes of the items, by item id. */
@@ -35,49 +44,43 @@ export async function findAttribute(scope: Scope, item: VisibleItem, id: number)
   return attribute;
 }
 
-/** An item displays one attribute of a type. One that the writer cannot see is left as it is. */
-async function hideOthers(tx: CoreTx, { item_id, id, type, displayed }: AttributeRow): Promise<void> {
-  if (!displayed) return;
-  const others = visibleAttributes(tx)
-    .where("item_id", "=", item_id)
-    .where("type", "=", type)
-    .where("id", "!=", id)
-    .select("id");
-  await tx.db
-    .updateTable("attribute")
-    .set({ displayed: 0 })
-    .where("item_id", "=", item_id)
-    .where("id", "in", others)
-    .execute();
-}
-
 function noteAttribute(tx: CoreTx, { id, type, level }: AttributeRow): void {
   note(tx, type, level);
   tx.ledger.attributeId = id;
 }
 
+function rowWithId({ attributes }: Shown, id?: number): AttributeRow {
+  const attribute = attributes.find(({ row }) => row.id === id);
+  if (!attribute) throw new Error("An attribute that was just written is not among those that its item shows.");
+  return attribute.row;
+}
+
 export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft): Promise<AttributeRow> {
   return coreWrite(scope, async (tx) => {
-    const item = await findItem(tx, ref);
-    const type = tx.directory.attributeTypes.check(draft.type, draft.value);
-    const attribute: AttributeRow = {
-      item_id: item.id,
-      id: await newId(tx),
-      type,
-      displayed: toFlag(draft.displayed && isDisplayable(type)),
-      level: 0,
-      by_user: 1,
-      date_added: tx.now,
-      last_modified: tx.now,
-      source: draft.source ?? null,
-      xid: draft.xid ?? null,
-      value: draft.value,
-    };
-    await tx.db.insertInto("attribute").values(attribute).execute();
-    await hideOthers(tx, attribute);
+    let text: Text | undefined;
+    const { shown } = await editClaims(tx, ref, (editor) => {
+      tx.directory.attributeTypes.check(draft.type, draft.value);
+      text = addText(editor, textMaker(editor.set, editor.entry)(draft), Boolean(draft.displayed));
+    });
+    const attribute = rowWithId(shown, text?.id);
     noteAttribute(tx, attribute);
-    await editItem(tx, item);
     return attribute;
+  });
+}
+
+/** A person's change to one attribute that they can see. */
+export function editAttribute(
+  tx: CoreTx,
+  ref: ItemRef,
+  id: number,
+  edit: (editor: Editor, attribute: Attribute, stored: AttributeRow) => void,
+) {
+  return editClaims(tx, ref, async (editor, item) => {
+    const stored = await findAttribute(tx, item, id);
+    const attribute = visibleAttributesOf(editor).find((one) => one.id === id);
+    if (!attribute) throw new Error("A stored attribute is not among those that its item's claims give.");
+    noteAttribute(tx, stored);
+    edit(editor, attribute, stored);
   });
 }
 
@@ -88,31 +91,15 @@ export function updateAttribute(
   { value, displayed, source }: Omit<AttributeDraft, "type">,
 ) {
   return coreWrite(scope, async (tx) => {
-    const item = await findItem(tx, ref);
-    const stored = await findAttribute(tx, item, id);
-    tx.directory.attributeTypes.check(stored.type, value);
-    const changes = {
-      value,
-      displayed: toFlag((displayed ?? stored.displayed) && isDisplayable(stored.type)),
-      source: source ?? stored.source,
-      by_user: toFlag(true),
-      last_modified: tx.now,
-    };
-    await tx.db.updateTable("attribute").set(changes).where("item_id", "=", item.id).where("id", "=", id).execute();
-    const attribute = { ...stored, ...changes };
-    await hideOthers(tx, attribute);
-    noteAttribute(tx, stored);
-    await editItem(tx, item);
-    return attribute;
+    const { shown } = await editAttribute(tx, ref, id, (editor, attribute, { type }) => {
+      tx.directory.attributeTypes.check(type, value);
+      const text = textMaker(editor.set, editor.entry)({ type, value, source });
+      changeAttribute(editor, attribute, text, displayed ?? attribute.displayed > 0);
+    });
+    return rowWithId(shown, id);
   });
 }
 
-export function deleteAttribute(scope: Scope, ref: ItemRef, id: number): Promise<void> {
-  return coreWrite(scope, async (tx) => {
-    const item = await findItem(tx, ref);
-    const attribute = await findAttribute(tx, item, id);
-    await tx.db.deleteFrom("attribute").where("item_id", "=", item.id).where("id", "=", id).execute();
-    noteAttribute(tx, attribute);
-    await editItem(tx, item);
-  });
+export async function deleteAttribute(scope: Scope, ref: ItemRef, id: number): Promise<void> {
+  await coreWrite(scope, (tx) => editAttribute(tx, ref, id, removeAttribute));
 }

@@ -1,12 +1,17 @@
 // Tags as things of their own. A change reaches only the items that the caller can see.
+
 import { sql } from "kysely";
 import type { TagRow } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
-import { isVisibleItem, visibleTags } from "../access/read-gate.ts";
+import { idsOf, isVisibleItem, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note, type Tx } from "../access/write-gate.ts";
+import { removeTags } from "../claims/by-person.ts";
+import { reviseItems } from "../claims/edit.ts";
+import { tagKey } from "../claims/rules/claim.ts";
+import { distinctNames } from "../claims/rules/derive.ts";
 import { touchItems } from "../items/item-writes.ts";
 import {
   compareNumber,
@@ -21,7 +26,7 @@ import { ensureTag } from "./tags.ts";
 
 /** Counting stops just past `bound`, since a comparison needs no more, and a tag may be on millions of items. */
 const weightUpTo = (scope: Scope, bound: number) => sql<number>`(select count(*) from (
-  select distinct item_id from item_tag where item_tag.tag_id = tag.id
+  select item_id from item_tag where item_tag.tag_id = tag.id
     and ${isVisibleItem(scope, "item_tag.item_id")}
   limit ${Math.max(bound, 0) + 1}) as carriers)`;
 
@@ -62,7 +67,8 @@ async function declare(tx: CoreTx, tag: TagRow, changes: Partial<TagRow>): Promi
 export function createTag(scope: Scope, name: string, description?: string) {
   return coreWrite(scope, async (tx) => {
     const shown = await tryTag(tx, name);
-    const tag = shown ?? (await ensureTag(tx, name));
+    // A tag that only hidden items carry takes this spelling, since its own would give them away.
+    const tag = shown ?? { ...(await ensureTag(tx, name)), name };
     note(tx, name);
     return { created: !shown, tag: await declare(tx, tag, { description: description ?? shown?.description ?? null }) };
   });
@@ -70,19 +76,18 @@ export function createTag(scope: Scope, name: string, description?: string) {
 
 /** Takes the tag off the visible items, and puts `successor` in its place. The tag goes unless hidden items keep it. */
 async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void> {
-  const { db, engine } = tx;
+  const { db } = tx;
+  const isThisTag = (name: string) => fold(name) === tag.name_key;
   for await (const items of carriersOf(tx, "tag", tag.id)) {
-    const onThese = sql<boolean>`tag_id = ${tag.id} and ${engine.among(
-      "item_id",
-      items.map(({ id }) => id),
-    )}`;
-    if (successor) {
-      await sql`insert into item_tag select item_id, cast(${successor.id} as bigint), source_id from item_tag where ${onThese} on conflict do nothing`.execute(
-        db,
-      );
-    }
-    await db.deleteFrom("item_tag").where(onThese).execute();
-    await touchItems(tx, items);
+    await reviseItems(tx, idsOf(items), (entry) => {
+      // Each claim that gave the tag now gives its successor, so that an undo takes that one back.
+      for (const { said } of successor ? entry.claims : []) {
+        const givesIt = said.tags?.some(isThisTag) && !said.removed?.includes(tagKey(tag.name));
+        if (givesIt && successor)
+          said.tags = distinctNames([...(said.tags ?? []).filter((name) => !isThisTag(name)), successor.name]);
+      }
+      removeTags(entry, isThisTag);
+    });
   }
   const isUsed = await db
     .selectFrom("item_tag")
@@ -91,7 +96,7 @@ async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void
     .limit(1)
     .executeTakeFirst();
   await (isUsed
-    ? db.updateTable("tag").set({ declared: 0 }).where("id", "=", tag.id).execute()
+    ? db.updateTable("tag").set({ declared: 0, description: null }).where("id", "=", tag.id).execute()
     : db.deleteFrom("tag").where("id", "=", tag.id).execute());
 }
 

@@ -2,13 +2,14 @@
 
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
-import { BY_USER, type TagRow } from "../../db/tables.ts";
+import type { TagRow } from "../../db/tables.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
 import { type Condition, findItem, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { editItem } from "../items/item-writes.ts";
+import { addTags, removeTags } from "../claims/by-person.ts";
+import { editClaims } from "../claims/edit.ts";
 import { unseal } from "../storage/database.ts";
 
 export const taggedWith = (tagId: number): Condition =>
@@ -22,7 +23,7 @@ export async function tagsOf(scope: Scope, items: readonly Visible[]) {
     .innerJoin("tag", "tag.id", "item_tag.tag_id")
     .where(engine.among("item_tag.item_id", idsOf(items)))
     .select(["item_tag.item_id", "tag.id", "tag.name", "tag.name_key", "tag.description"])
-    .distinct()
+
     .orderBy("tag.name_key")
     .execute();
   return groupBy(rows, ({ item_id }) => item_id);
@@ -54,32 +55,18 @@ export async function ensureTag(tx: CoreTx, name: string): Promise<TagRow> {
 
 export function addTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
   return coreWrite(scope, async (tx) => {
-    const item = await findItem(tx, ref);
-    const tag = await ensureTag(tx, name);
-    const { numInsertedOrUpdatedRows } = await tx.db
-      .insertInto("item_tag")
-      .values({ item_id: item.id, tag_id: tag.id, source_id: BY_USER })
-      .onConflict((conflict) => conflict.doNothing())
-      .executeTakeFirst();
-    if (!numInsertedOrUpdatedRows) return;
-    note(tx, tag.name);
-    await editItem(tx, item);
+    await editClaims(tx, ref, (editor) => addTags(editor, [name]));
+    note(tx, name);
   });
 }
 
-/** Removing a tag that the item does not carry is not an error. */
+/** Removing a tag that the item does not carry is not an error, and changes nothing. */
 export function removeTag(scope: Scope, ref: ItemRef, name: string): Promise<void> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    const tag = await storedTag(tx, name);
+    const tag = (await tagsOf(tx, [item])).get(item.id)?.find(({ name_key }) => name_key === fold(name));
     if (!tag) return;
-    const { numDeletedRows } = await tx.db
-      .deleteFrom("item_tag")
-      .where("item_id", "=", item.id)
-      .where("tag_id", "=", tag.id)
-      .executeTakeFirst();
-    if (!numDeletedRows) return;
+    await editClaims(tx, ref, ({ entry }) => removeTags(entry, (one) => fold(one) === tag.name_key));
     note(tx, tag.name);
-    await editItem(tx, item);
   });
 }

@@ -26,7 +26,7 @@ function isVisibleMember(reader: Scope) {
   const scope = outbound(reader);
   return sql<SqlBool>`publication_member.level <= ${scope.clearance} and (
     ${isVisibleItem(scope, "member_id")} or
-    exists (select 1 from tombstone where tombstone.item_id = member_id and reason = 'deleted' and ${visible(scope, "tombstone")}))`;
+    exists (select 1 from tombstone where tombstone.item_id = member_id and reason <> 'hidden' and ${visible(scope, "tombstone")}))`;
 }
 
 function publicationsOf(scope: Scope, group: ItemRow) {

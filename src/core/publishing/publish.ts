@@ -2,18 +2,18 @@ import { insertRows } from "../../db/rows.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
-import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
+import { fieldsOf, type ItemRef } from "../../values/items.ts";
 import { LENIENT } from "../../values/leniency.ts";
 import { readGroupRecord, readIndicatorRecord } from "../../values/records.ts";
 import { quote } from "../../values/text.ts";
 import { tryItem } from "../access/read-gate.ts";
-import { type CallerScope, raiseRights, requireRole, type Scope, scopeIn } from "../access/scope.ts";
-import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
+import { type CallerScope, requireRole, type Scope, scopeIn } from "../access/scope.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
 import { applyDrafts } from "../claims/apply.ts";
-import { defaultWriteOptions, userSource } from "../claims/options.ts";
-import { editItem } from "../items/item-writes.ts";
+import { defaultWriteOptions } from "../claims/options.ts";
+import { organizationSource } from "../claims/sources.ts";
 import { linkRow } from "../items/links.ts";
-import { copyContent, findBlob } from "../storage/blobs.ts";
+import { copyContent, findBlob, type StoredBlob } from "../storage/blobs.ts";
 import { unseal } from "../storage/database.ts";
 import {
   findPublication,
@@ -31,43 +31,45 @@ function draftOf({ directory, owner }: Scope, { kind, record }: Member): Draft {
   return { ...readGroupRecord({ ...record, fileText: undefined }, rules), xid: `${owner.id}:${record.xid}` };
 }
 
-async function copyFile(source: Scope, tx: CoreTx, originalId: number, copyId: number): Promise<void> {
-  const original = await tryItem(source, { id: originalId });
-  const blob = original && (await findBlob(unseal(source).db, { item_id: originalId }));
-  const reason = "The copy may carry a label that its writer is cleared for at home, but not in the community.";
-  const copy = await tryItem(raiseRights(tx, { clearance: source.clearance }, reason), { id: copyId });
-  if (!original || !blob || !copy) return;
-  await copyContent(tx, blob, { item_id: copyId });
+/** Gives a group's draft what is known of its file, and gives that file. A record carries neither. */
+async function takeFile(home: Scope, originalId: number, draft: Draft): Promise<StoredBlob | undefined> {
+  const original = draft.kind === "group" ? await tryItem(home, { id: originalId }) : undefined;
+  const blob = original && (await findBlob(unseal(home).db, { item_id: originalId }));
+  if (!original || !blob || draft.kind !== "group") return undefined;
   const { malware, password, status, fileSize, content } = fieldsOf(original);
-  await editItem(tx, copy, {
-    fields: packFields({ ...fieldsOf(copy), ...given({ malware, password, status, fileSize, content }) }),
-  });
+  const plain = password ? home.store.secrets.open(String(password)) : undefined;
+  Object.assign(draft.fields, given({ malware, password: plain, status, fileSize, content }));
+  return blob;
 }
 
 /** Everything arrives in one write, or nothing does. */
 function copyInto(target: CallerScope, source: Scope, publicationId: number): Promise<void> {
   return coreWrite(target, async (tx) => {
     const copies = new Map<number, number>();
+    const speaker = await organizationSource(tx, target.account.organization, publicationId);
     for await (const members of readMembers(source, publicationId)) {
       const drafts = members.map((member) => draftOf(source, member));
+      const files = [];
+      for (const [index, draft] of drafts.entries()) files.push(await takeFile(source, members[index]?.id ?? 0, draft));
       const outcomes = await applyDrafts(tx, drafts, {
         ...defaultWriteOptions,
-        source: userSource(target),
+        source: speaker,
         hashCollision: "FavorExisting",
       });
-      for (const [index, { id, kind }] of members.entries()) {
+      for (const [index, { id }] of members.entries()) {
         const outcome = outcomes[index];
         // A value that was excluded after it was stored stays behind.
         if (!outcome || (outcome instanceof Refusal && outcome.kind === "excluded")) continue;
         if (outcome instanceof Refusal) throw outcome;
         copies.set(id, outcome.id);
-        if (kind === "group") await copyFile(source, tx, id, outcome.id);
+        const file = files[index];
+        if (file) await copyContent(tx, file, { item_id: outcome.id });
       }
       const links = members
         .flatMap((member) => member.links)
         .flatMap(({ from_id, to_id, association }) => {
           const [from, to] = [copies.get(from_id), copies.get(to_id)];
-          return from && to && from !== to ? linkRow(from, to, association) : [];
+          return from && to && from !== to ? linkRow([from, 0], [to, 0], association, speaker.id) : [];
         });
       await insertRows(tx, "link", links, "nothing");
     }

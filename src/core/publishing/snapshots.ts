@@ -1,7 +1,7 @@
 // Takes a group and its neighbours as they are now, in the words of a batch file.
 
 import { sql } from "kysely";
-import type { LabelRow, Tables } from "../../db/tables.ts";
+import type { LabelRow, LinkRow } from "../../db/tables.ts";
 import { collect } from "../../io/bytes.ts";
 import { fieldsOf, groupBy } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
@@ -10,7 +10,7 @@ import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { tryGroupFile } from "../items/group-files.ts";
 import { storedValue } from "../items/indicators.ts";
-import { linkedTo } from "../items/links.ts";
+import { linkedTo, linkHolds } from "../items/links.ts";
 import { attributesOf, attributeXid } from "../metadata/attributes.ts";
 import { attributeLabelsOf, labelsOf } from "../metadata/labels.ts";
 import { tagsOf } from "../metadata/tags.ts";
@@ -23,7 +23,7 @@ export interface Snapshot {
   /** Kept apart, since each reader gets only those that they are cleared for. */
   attributes: { id: number; level: number; record: object }[];
   /** Its links to the members before it. */
-  links: Tables["link"][];
+  links: Pick<LinkRow, "from_id" | "to_id" | "association">[];
 }
 
 /** What stays behind. */
@@ -44,6 +44,8 @@ async function ownFields(scope: Scope, item: VisibleItem) {
       summary: item.name,
       ...value,
       ...fields,
+      // A record cannot state a dispute, and a partner must not block what we do not.
+      verdict: item.verdict === "disputed" ? "context" : (item.verdict ?? undefined),
       rating: item.rating ?? undefined,
       confidence: item.confidence ?? undefined,
     };
@@ -62,8 +64,10 @@ async function linksAmong(scope: Scope, ids: number[]) {
   const { db, engine } = unseal(scope);
   const links = await db
     .selectFrom("link")
-    .selectAll()
-    .where(sql<boolean>`${engine.among("from_id", ids)} or ${engine.among("to_id", ids)}`)
+    .select(["from_id", "to_id", "association"])
+    .distinct()
+    .where(sql<boolean>`(${engine.among("from_id", ids)} or ${engine.among("to_id", ids)})`)
+    .where(linkHolds)
     .execute();
   const [from, to] = [groupBy(links, ({ from_id }) => from_id), groupBy(links, ({ to_id }) => to_id)];
   return (id: number, taken: ReadonlySet<number>) => [

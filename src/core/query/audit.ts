@@ -10,7 +10,9 @@ import type { Millis } from "../../values/time.ts";
 import { shownName, userNameBehind } from "../access/anonymity.ts";
 import { type Condition, itemsWithIds, visible, visibleTombstones } from "../access/read-gate.ts";
 import { type CallerScope, requireInstanceAdmin, requireRole, type Scope, scanning } from "../access/scope.ts";
+import type { FieldChange } from "../items/history.ts";
 import { unseal } from "../storage/database.ts";
+import { changesIn } from "./item-history.ts";
 import { listRows } from "./listing.ts";
 
 export interface AuditedItem extends Pick<ItemRow, "id" | "kind" | "type" | "name"> {
@@ -18,6 +20,8 @@ export interface AuditedItem extends Pick<ItemRow, "id" | "kind" | "type" | "nam
 }
 
 export interface AuditEntry extends Pick<Tables["audit"], "stamp" | "action" | "detail" | "item_count" | "request_id"> {
+  /** In the history of one item: what the write changed in it. */
+  changes?: FieldChange[];
   /** Undefined when the server acted by itself. */
   user?: string;
   items: AuditedItem[];
@@ -37,7 +41,7 @@ function visibleRows(scope: Scope): Condition {
   return sql`${visible(scope, "audit")}
     and not exists (select 1 from item where item.id in ${itemIds} and not (${visible(scope, "item")}))
     and not exists (select 1 from tombstone
-      where tombstone.item_id in ${itemIds} and tombstone.reason = 'deleted' and not (${visible(scope, "tombstone")}))
+      where tombstone.item_id in ${itemIds} and tombstone.reason <> 'hidden' and not (${visible(scope, "tombstone")}))
     and not exists (select 1 from attribute
       where attribute.item_id = audit.item_id and attribute.id = audit.other_id and attribute.level > ${scope.clearance})`;
 }
@@ -64,7 +68,7 @@ async function auditedItems(scope: Scope, ids: number[]): Promise<Map<number, Au
   const living = await itemsWithIds(scope, ids);
   const gone = await visibleTombstones(scope)
     .where(unseal(scope).engine.among("item_id", ids))
-    .where("reason", "=", "deleted")
+    .where("reason", "<>", "hidden")
     .select(["item_id as id", "kind", "type", "name"])
     .execute();
   return new Map<number, AuditedItem>([
@@ -113,6 +117,17 @@ function bulkWritesOf({ owner_id, date_added, changed_at }: ItemRow) {
 export async function itemHistory(scope: CallerScope, id: number, page: Page): Promise<Paged<AuditEntry>> {
   const [item] = await itemsWithIds(scope, [id]);
   if (!item) throw notFound(`no item with the id ${id} in ${quote(scope.owner.name)}.`);
-  const stamps = sql<SqlBool>`audit.stamp in (select stamp from audit where ${about(id)} union all ${bulkWritesOf(item)})`;
-  return entries(scope, [stamps, sql`${about(id)} or (audit.item_id is null and audit.item_count > 0)`], page);
+  const stamps = sql<SqlBool>`audit.stamp in (select stamp from audit where ${about(id)} 
+    union all select write_stamp from history where history.item_id = ${id} union all ${bulkWritesOf(item)})`;
+  const { total, rows } = await entries(
+    scope,
+    [stamps, sql`${about(id)} or (audit.item_id is null and audit.item_count > 0)`],
+    page,
+  );
+  const changes = await changesIn(
+    scope,
+    item,
+    rows.map(({ stamp }) => stamp),
+  );
+  return { total, rows: rows.map((row) => ({ ...row, changes: changes.get(row.stamp) })) };
 }

@@ -7,6 +7,9 @@ import { unseal } from "../storage/database.ts";
 
 export const isActive: Condition = sql`item.active = 1`;
 
+/** Only what is malicious is ever blocked. */
+export const isMalicious: Condition = sql`item.verdict is null`;
+
 export const isNotPrivate: Condition = sql`item.private_to = 0`;
 
 export const hasLevelUpTo = (level: number): Condition => sql`item.level <= ${level}`;

@@ -5,6 +5,7 @@ import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../..
 import { DAY, type Millis } from "../../values/time.ts";
 import { isVisibleItem, visible, visibleItems, visibleTags, visibleTombstones } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
+import { linkHolds } from "../items/links.ts";
 import { unseal } from "../storage/database.ts";
 
 export interface Tally {
@@ -53,7 +54,7 @@ const heldItems: Source = async (scope, dayOf) => {
 
 const deletedItems: Source = async (scope, dayOf) => {
   const rows = await visibleTombstones(scope)
-    .where("reason", "=", "deleted")
+    .where("reason", "<>", "hidden")
     .where("kind", "in", KINDS)
     .select(["kind", "type", dayOf(sql`date_added`).as("added"), dayOf(sql`changed_at / 1000`).as("deleted"), COUNT])
     .groupBy(["added", "deleted", "kind", "type"])
@@ -87,7 +88,7 @@ const attributes: Source = async (scope, dayOf) => {
 const groupedIndicators: Source = async (scope, dayOf) => {
   const ends = (near: string, far: string) => sql`select ${sql.ref(far)} as item_id, holder.date_added
     from item as holder cross join link
-    where ${visible(scope, "holder")} and holder.kind = 'group' and ${sql.ref(near)} = holder.id`;
+    where ${visible(scope, "holder")} and holder.kind = 'group' and ${sql.ref(near)} = holder.id and ${linkHolds}`;
   const linked = sql`select item_id, min(date_added) as since
     from (${ends("from_id", "to_id")} union all ${ends("to_id", "from_id")}) as ends group by item_id`;
   const since = sql`case when record.since > item.date_added then record.since else item.date_added end`;

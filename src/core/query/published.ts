@@ -19,7 +19,7 @@ type ValueRow = Pick<ItemRow, "id" | (typeof VALUE_COLUMNS)[number]>;
 
 const storedIndicators = (scope: Scope) => visibleItems(outbound(scope)).where("kind", "=", "indicator");
 const deletedIndicators = (scope: Scope) =>
-  visibleTombstones(outbound(scope)).where("kind", "=", "indicator").where("reason", "=", "deleted");
+  visibleTombstones(outbound(scope)).where("kind", "=", "indicator").where("reason", "<>", "hidden");
 
 const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
   storedIndicators(scope)
@@ -101,11 +101,12 @@ export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number):
     const tombstones = await deletedIndicators(scope)
       .where(matching(scope, filter, "tombstone"))
       .where("changed_at", "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
-      .select([...VALUE_COLUMNS, "item_id as id"])
+      .select([...VALUE_COLUMNS, "item_id as id", "reason"])
       .orderBy("changed_at")
       .limit(limit)
       .execute();
-    const deleted = tombstones.map((row) => publish(scope, row, "deleted"));
+    // A File that was joined to another may come back, and what STIX has revoked never can.
+    const deleted = tombstones.map((row) => publish(scope, row, row.reason === "joined" ? "ended" : "deleted"));
     return [...stored, ...deleted].sort((one, other) => one.changedAt - other.changedAt).slice(0, limit);
   });
 }

@@ -1,6 +1,5 @@
 // Where and when a File was seen.
 
-import { newId } from "../../db/rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { ItemRef, Page } from "../../values/items.ts";
@@ -8,7 +7,10 @@ import type { Millis } from "../../values/time.ts";
 import { findItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
-import { editItem } from "../items/item-writes.ts";
+import { editClaims } from "../claims/edit.ts";
+import { removeWhere } from "../claims/removal.ts";
+import { occurrenceKey } from "../claims/rules/claim.ts";
+import { occurrenceOfRow } from "../claims/stored.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 
@@ -34,39 +36,38 @@ export async function findOccurrence(scope: Scope, ref: ItemRef, id: number) {
 }
 
 /** An empty text clears its field. */
-function withFields(before: Occurrence, { fileName, path, date }: Fields): Occurrence {
+function withFields(before: Fields, { fileName, path, date }: Fields): Fields {
   const after = {
-    ...before,
-    file_name: (fileName ?? before.file_name) || null,
-    path: (path ?? before.path) || null,
+    fileName: (fileName ?? before.fileName) || undefined,
+    path: (path ?? before.path) || undefined,
     date: date ?? before.date,
   };
-  if ((fileName ?? path ?? date) !== undefined && (after.file_name ?? after.path ?? after.date) !== null) return after;
+  if ((fileName ?? path ?? date) !== undefined && (after.fileName ?? after.path ?? after.date) !== undefined)
+    return after;
   throw invalid("An occurrence needs at least one of fileName, path and date.");
 }
 
-export const addOccurrence = (scope: Scope, ref: ItemRef, fields: Fields) =>
+/** Replaces a stored occurrence, which becomes the person's. Without `id` it only adds, and without `fields` it only removes. */
+const editOccurrence = (scope: Scope, ref: ItemRef, id?: number, fields?: Fields) =>
   coreWrite(scope, async (tx) => {
-    const file = await findItem(tx, ref);
-    const blank = { item_id: file.id, id: await newId(tx), file_name: null, path: null, date: null };
-    const occurrence = withFields(blank, fields);
-    await tx.db.insertInto("occurrence").values(occurrence).execute();
-    await editItem(tx, file);
-    return occurrence;
+    const before = id === undefined ? undefined : occurrenceOfRow((await findOccurrence(tx, ref, id)).occurrence, true);
+    const after = fields && { ...withFields(before ?? {}, fields), id: id ?? 0 };
+    const { shown } = await editClaims(tx, ref, ({ entry, claim: { said } }) => {
+      if (before)
+        removeWhere(entry, "occurrences", occurrenceKey, (one) =>
+          one.id === undefined ? occurrenceKey(one) === occurrenceKey(before) : one.id === id,
+        );
+      if (after) said.occurrences = [...(said.occurrences ?? []), after];
+    });
+    return shown.occurrences.find((row) => row.id === after?.id);
   });
+
+export const addOccurrence = (scope: Scope, ref: ItemRef, fields: Fields) =>
+  editOccurrence(scope, ref, undefined, fields) as Promise<Occurrence>;
 
 export const changeOccurrence = (scope: Scope, ref: ItemRef, id: number, fields: Fields) =>
-  coreWrite(scope, async (tx) => {
-    const { file, occurrence } = await findOccurrence(tx, ref, id);
-    const changed = withFields(occurrence, fields);
-    await tx.db.updateTable("occurrence").set(changed).where("item_id", "=", file.id).where("id", "=", id).execute();
-    await editItem(tx, file);
-    return changed;
-  });
+  editOccurrence(scope, ref, id, fields) as Promise<Occurrence>;
 
-export const deleteOccurrence = (scope: Scope, ref: ItemRef, id: number) =>
-  coreWrite(scope, async (tx) => {
-    const { file } = await findOccurrence(tx, ref, id);
-    await tx.db.deleteFrom("occurrence").where("item_id", "=", file.id).where("id", "=", id).execute();
-    await editItem(tx, file);
-  });
+export async function deleteOccurrence(scope: Scope, ref: ItemRef, id: number): Promise<void> {
+  await editOccurrence(scope, ref, id);
+}

@@ -8,7 +8,7 @@ import { DAY, type Millis, startOfDay, wholeSeconds } from "../../values/time.ts
 import { findItem, itemsWithIds, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type CallerScope, requireRole, type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { editItem } from "../items/item-writes.ts";
+import { editClaims, hashesInRef } from "../claims/edit.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 
@@ -17,6 +17,15 @@ const observationsOf = (scope: Scope, item: VisibleItem) =>
 
 const TOTAL = sql<number>`coalesce(sum(observation.count), 0)`;
 const totals = [TOTAL.as("observations"), sql<Millis | null>`max(observed_at)`.as("last_observed")] as const;
+
+/** The item is derived again, since an observation keeps its claims from ageing. */
+async function setTotals(tx: CoreTx, ref: ItemRef, totals: Partial<ItemRow>): Promise<VisibleItem> {
+  const { item } = await editClaims(tx, ref, ({ entry }) => {
+    Object.assign(entry.row, totals);
+    entry.changed = true;
+  });
+  return item;
+}
 
 /** An account that does not count gets the same answers as one that does, and changes nothing. */
 async function report(scope: CallerScope, ref: ItemRef, work: (tx: CoreTx, item: VisibleItem) => Promise<ItemRow>) {
@@ -30,10 +39,10 @@ export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, 
     const { account, owner } = scope;
     const observed_at = time ?? wholeSeconds(tx.now);
     const who = { owner_id: owner.id, account_id: account.id, organization_id: account.organization.id };
-    const row = { item_id: item.id, id: await newId(tx), ...who, observed_at, count };
+    const row = { item_id: item.id, id: await newId(tx), ...who, observed_at, count, hashes: hashesInRef(item, ref) };
     await tx.db.insertInto("observation").values(row).execute();
     note(tx, `count ${count}`);
-    return editItem(tx, item, {
+    return setTotals(tx, ref, {
       observations: item.observations + count,
       last_observed: Math.max(item.last_observed ?? observed_at, observed_at),
     });
@@ -44,7 +53,7 @@ export const withdrawObservations = (scope: CallerScope, ref: ItemRef) =>
     const item = await findItem(tx, ref);
     const own = tx.db.deleteFrom("observation").where("item_id", "=", item.id).where("account_id", "=", tx.account.id);
     if (!(await own.executeTakeFirst()).numDeletedRows) return;
-    await editItem(tx, item, await observationsOf(tx, item).select(totals).executeTakeFirstOrThrow());
+    await setTotals(tx, ref, await observationsOf(tx, item).select(totals).executeTakeFirstOrThrow());
   });
 
 /** Newest first. */
@@ -95,13 +104,13 @@ export async function mostObserved(scope: Scope, since: Millis) {
     .map((item) => ({ item, observers: observers.get(item.id) ?? [] }));
 }
 
-async function recountVotes(tx: CoreTx, item: VisibleItem): Promise<ItemRow> {
+async function recountVotes(tx: CoreTx, ref: ItemRef, item: VisibleItem): Promise<ItemRow> {
   const votes = await tx.db
     .selectFrom("false_positive")
     .where("item_id", "=", item.id)
     .select([sql<number>`count(*)`.as("false_positives"), sql<Millis>`max(reported_at)`.as("last_false_positive")])
     .executeTakeFirstOrThrow();
-  return editItem(tx, item, votes);
+  return setTotals(tx, ref, votes);
 }
 
 /** One vote for each user, indicator and day. */
@@ -109,10 +118,16 @@ export const reportFalsePositive = (scope: CallerScope, ref: ItemRef) =>
   report(scope, ref, async (tx, item) => {
     const { numInsertedOrUpdatedRows } = await tx.db
       .insertInto("false_positive")
-      .values({ item_id: item.id, account_id: scope.account.id, day: startOfDay(tx.now), reported_at: tx.now })
+      .values({
+        item_id: item.id,
+        account_id: scope.account.id,
+        day: startOfDay(tx.now),
+        reported_at: tx.now,
+        hashes: hashesInRef(item, ref),
+      })
       .onConflict((conflict) => conflict.doNothing())
       .executeTakeFirst();
-    return numInsertedOrUpdatedRows ? recountVotes(tx, item) : item;
+    return numInsertedOrUpdatedRows ? recountVotes(tx, ref, item) : item;
   });
 
 export const withdrawFalsePositives = (scope: CallerScope, ref: ItemRef) =>
@@ -123,5 +138,5 @@ export const withdrawFalsePositives = (scope: CallerScope, ref: ItemRef) =>
       .where("item_id", "=", item.id)
       .where("account_id", "=", tx.account.id)
       .executeTakeFirst();
-    if (numDeletedRows) await recountVotes(tx, item);
+    if (numDeletedRows) await recountVotes(tx, ref, item);
   });

@@ -2,14 +2,20 @@
 
 import { type RawBuilder, sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
-import { BY_USER, type ItemRow } from "../../db/tables.ts";
+import type { Writer } from "../../db/rows.ts";
+import { type ItemRow, NOBODY } from "../../db/tables.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { groupBy } from "../../values/items.ts";
+import { fold } from "../../values/text.ts";
 import { type Directory, loadDirectory } from "../access/directory.ts";
 import { systemScope } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
-import { xidKey } from "../claims/entry.ts";
+import { NOTHING_SHOWN, xidKey } from "../claims/entry.ts";
+import { labelsOfOwner, loadClaims } from "../claims/load.ts";
+import { deriveItem } from "../claims/rules/derive.ts";
+import { derivedColumns } from "../claims/settle.ts";
 import { storedValue } from "../items/indicators.ts";
+import { inChunks } from "../query/listing.ts";
 import { CHUNK_BYTES } from "../storage/blobs.ts";
 import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
@@ -37,9 +43,6 @@ const astray = (table: string, target: "tag" | "label") => sql`select used.item_
   join item on item.id = used.item_id left join ${sql.id(target)} as target on target.id = used.${sql.id(`${target}_id`)}
   where target.id is null or target.owner_id <> item.owner_id`;
 
-const unknownSource = (table: string) => sql`select item_id as id from ${sql.id(table)} as brought
-  where source_id <> ${BY_USER} and not exists (select 1 from source where source.id = brought.source_id)`;
-
 /** By check: each problem, and the query for the ids of what has it. */
 const QUERIES: Record<string, Record<string, RawBuilder<unknown>>> = {
   counters: {
@@ -52,11 +55,8 @@ const QUERIES: Record<string, Record<string, RawBuilder<unknown>>> = {
   claims: {
     "items claimed by a source that is missing or another owner's": sql`select item.id from claim
       join item on item.id = claim.item_id left join source on source.id = claim.source_id
-      where source.id is null or source.owner_id <> item.owner_id`,
+      where (source.id is null and claim.source_id <> ${NOBODY}) or source.owner_id <> item.owner_id`,
     "indicators that are both active and switched off": sql`select id from item where active = 1 and deactivated = 1`,
-    "items with a tag from a missing source": unknownSource("item_tag"),
-    "items with a label from a missing source": unknownSource("item_label"),
-    "items with an attribute from a missing source": unknownSource("attribute_source"),
   },
   metadata: {
     "items with a tag that is missing or another owner's": astray("item_tag", "tag"),
@@ -124,6 +124,35 @@ async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<Fai
   }
 }
 
+/** An item's rows are only the cached result of its claims, so deriving it again must change nothing. */
+async function wronglyDerived(reader: Writer, directory: Directory) {
+  const found = { count: 0, examples: [] as number[] };
+  const sorted = (texts: string[]) => texts.sort().join("\n");
+  for (const ownerId of directory.owners.keys()) {
+    const labels = await labelsOfOwner(reader, ownerId);
+    for (const kind of ["indicator", "group"] as const) {
+      const own = reader.db.selectFrom("item").where("owner_id", "=", ownerId).where("kind", "=", kind).selectAll();
+      for await (const items of inChunks(own, kind === "group" ? 100 : 2500)) {
+        const loaded = await loadClaims(reader, items, labels);
+        for (const item of items) {
+          const { claims = [], shown = NOTHING_SHOWN } = loaded.get(item.id) ?? {};
+          const derived = deriveItem(claims);
+          const isRight =
+            Object.entries(derivedColumns(item, derived)).every(
+              ([column, value]) => item[column as keyof ItemRow] === value,
+            ) &&
+            (item.active === 1 || item.deactivated === 1 || !derived.live) &&
+            sorted(derived.tags.map(fold)) === sorted(shown.tags.map(({ name_key }) => name_key)) &&
+            sorted(derived.texts.map(({ text, level }) => `${level} ${text.value}`)) ===
+              sorted(shown.attributes.map(({ row }) => `${row.level} ${row.value}`));
+          if (!isRight && found.count++ < EXAMPLES) found.examples.push(item.id);
+        }
+      }
+    }
+  }
+  return found;
+}
+
 /** All that is wrong with one state of the database. Writes go on meanwhile. */
 export function examine(store: Store): Promise<FailedCheck[]> {
   const [engine, { secrets }] = [engineOf(store), store];
@@ -141,8 +170,11 @@ export function examine(store: Store): Promise<FailedCheck[]> {
       for (const [problem, query] of Object.entries(problems))
         findings.push({ check, problem, ...(await run(db, query)) });
     }
-    const keys = await wrongKeys(db, await loadDirectory(db, secrets));
+    const directory = await loadDirectory(db, secrets);
+    const keys = await wrongKeys(db, directory);
     findings.push({ check: "keys", problem: "items whose keys are not those of their value", ...keys });
+    const derived = await wronglyDerived({ engine, db }, directory);
+    findings.push({ check: "claims", problem: "items that differ from what their claims give", ...derived });
     return findings.filter(({ count }) => count > 0);
   });
 }

@@ -3,6 +3,7 @@ export { CHECKS, examine, recount } from "./doctor.ts";
 export {
   pruneAudit,
   pruneFinishedJobs,
+  pruneHistory,
   pruneJobsWithoutFile,
   pruneTombstones,
 } from "./retention.ts";

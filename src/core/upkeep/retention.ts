@@ -2,6 +2,7 @@
 
 import { type SqlBool, sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
+import { deleteRows } from "../../db/rows.ts";
 import type { Millis } from "../../values/time.ts";
 import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
@@ -39,6 +40,19 @@ export const pruneAudit: Pruning = async (store, before) => {
     );
   }
   return hasMore;
+};
+
+/** What each write changed is part of the audit trail, and is kept as long. */
+export const pruneHistory: Pruning = async (store, before) => {
+  const engine = engineOf(store);
+  const old = await engine.scans
+    .selectFrom("history")
+    .select(["item_id", "changed_at"])
+    .where("write_stamp", "<", before * 1000)
+    .limit(SLICE)
+    .execute();
+  if (old.length > 0) await engine.transaction((db) => deleteRows({ engine, db }, "history", old));
+  return old.length > 0;
 };
 
 /** The audit trail learns from a deleted item's tombstone what it was called, and who may know of it. */

@@ -97,11 +97,13 @@ export async function openPostgres(url: string): Promise<Engine> {
     async preferIndexOrder(db) {
       await sql`set local enable_sort = off`.execute(db);
     },
-    async migrate(db, version) {
+    async migrate(db, version, report) {
       await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
       await sql`create sequence if not exists id_sequence`.execute(db);
-      await applyMigrations(engine, db, version, translate);
-      columnTypes = await readColumnTypes(db);
+      const afterStatements = async () => {
+        columnTypes = await readColumnTypes(db);
+      };
+      await applyMigrations(engine, db, version, { translate, afterStatements, report });
     },
     columnsOf,
     lastId: async (db) =>

@@ -93,10 +93,10 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     // SQLite plans from fixed statistics, so its plans are the same at every size.
     refreshStatistics: async () => {},
     preferIndexOrder: async () => {},
-    async migrate(db, version) {
+    async migrate(db, version, report) {
       await sql`create table if not exists id_sequence as select 0 as last`.execute(db);
       const isBehind = (await schemaVersion(engine, db)) < version;
-      await applyMigrations(engine, db, version);
+      await applyMigrations(engine, db, version, { report });
       if (isBehind) await describeLargeStore(db);
     },
     async columnsOf(db, table) {

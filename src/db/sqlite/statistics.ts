@@ -13,6 +13,7 @@ const BROAD: Record<string, number> = {
   owner_id: 0.5,
   kind: 0.5,
   type: 0.3,
+  verdict: 0.3,
   tag_id: 0.01,
   label_id: 0.1,
   source_id: 0.1,

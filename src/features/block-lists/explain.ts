@@ -1,7 +1,7 @@
 // Why a value is on a list, or is not. It reads as the asker, so what is hidden from them is unknown.
 
 import { findItem, itemsWithIds, type Scope, type VisibleItem } from "../../core/access/index.ts";
-import { type Claim, claimsOn } from "../../core/claims/index.ts";
+import { claimsOn, type SourceWord } from "../../core/claims/index.ts";
 import { currentMembers } from "../../core/kept-lists/index.ts";
 import { meetsEach } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
@@ -34,7 +34,7 @@ export interface Explanation {
   /** What is listed of a block that has parts cut out of it. */
   pieces?: string[];
   coveredBy: Cover[];
-  sources: Claim[];
+  sources: SourceWord[];
 }
 
 type OwnPart = Omit<Explanation, "list" | "coveredBy">;

@@ -46,6 +46,8 @@ export interface FeedJobInput {
   feedId: number;
   force?: boolean;
   scheduled?: boolean;
+  /** For a removal: all that the feed brought is taken back, where otherwise its claims only end. */
+  undo?: boolean;
 }
 
 export interface GoodRun extends Pick<ImportReport, "format" | "counts"> {
@@ -193,13 +195,13 @@ const queueInLane = (tx: Tx, type: JobType<FeedJobInput>, input: FeedJobInput) =
   enqueue(tx, type, input, laneOf(input.feedId));
 
 /** Its claims are withdrawn by a job, behind any run that has begun. */
-export async function removeFeed(scope: Scope, name: string): Promise<void> {
+export async function removeFeed(scope: Scope, name: string, undo?: boolean): Promise<void> {
   requireManager(scope);
   const jobId = await write(scope, async (tx) => {
     const { id } = await findFeed(tx, name);
     await tables(tx).deleteFrom("feed").where("id", "=", id).execute();
     note(tx, `feed ${name}`);
-    return queueInLane(tx, FEED_REMOVAL, { feedId: id });
+    return queueInLane(tx, FEED_REMOVAL, { feedId: id, undo });
   });
   await awaitJob(scope, jobId);
 }

@@ -10,4 +10,4 @@ export {
 } from "./feeds.ts";
 export { feedRoutes } from "./routes.ts";
 export { feedRemovalJob, feedRunJob } from "./run.ts";
-export { expiryJob, feedScheduleJob } from "./schedule.ts";
+export { feedScheduleJob } from "./schedule.ts";

@@ -1,7 +1,15 @@
 // One run of a feed: download, check, write, and only then withdraw what is no longer listed.
 
 import { note, outbound, type Scope, write } from "../../core/access/index.ts";
-import { endClaims, staleClaims } from "../../core/claims/index.ts";
+import {
+  hasStaleLinks,
+  lifetimesOf,
+  removeSource,
+  staleItems,
+  undoChunk,
+  withdrawStale,
+  withdrawStaleLinks,
+} from "../../core/claims/index.ts";
 import type { JobContext } from "../../core/jobs/index.ts";
 import { attachJobFile, dropJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
 import { type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
@@ -38,12 +46,15 @@ type RunContext = JobContext<FeedJobInput, RunReport>;
 const NOTHING_CHANGED = "Nothing was changed.";
 const scopeOf = ({ store, job }: RunContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
 
+const claimsCanEnd = async (scope: Scope, feed: FeedRow) =>
+  optionsOf(feed).expires !== undefined || (await lifetimesOf(scope)).size > 0;
+
 /** Leaves the job with a file to read, unless the feed is as it was and nothing needs renewing. */
 async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
   const { store, job, signal } = context;
   const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
   // Claims that expire must be renewed even when the feed has not changed, so its last content is read again.
-  const mustRenew = optionsOf(feed).expires !== undefined;
+  const mustRenew = await claimsCanEnd(scope, feed);
   const kept = good && mustRenew ? await jobFile(store, good) : undefined;
   const allowsPrivate = scope.directory.setting("feedsAllowPrivate");
   const request = {
@@ -101,14 +112,18 @@ async function withdrawUnlisted(context: RunContext, feedId: number, report: Run
   for (let after = 0; ; ) {
     signal.throwIfAborted();
     const scope = await scopeOf(context);
-    const claims = await staleClaims(scope, feedId, job.id, after);
-    if (claims.length === 0) return;
-    after = claims.at(-1)?.item_id ?? after;
+    const ids = await staleItems(scope, feedId, job.id, after);
+    if (ids.length === 0) break;
+    after = ids.at(-1) ?? after;
     await write(scope, async (tx) => {
-      report.withdrawn = (report.withdrawn ?? 0) + (await endClaims(tx, claims));
+      report.withdrawn = (report.withdrawn ?? 0) + (await withdrawStale(tx, feedId, job.id, ids));
       await saveProgress(tx, job, report);
       note(tx, `${job.kind} ${job.id}`);
     });
+  }
+  while (await hasStaleLinks(await scopeOf(context), feedId, job.id)) {
+    signal.throwIfAborted();
+    await write(await scopeOf(context), (tx) => withdrawStaleLinks(tx, feedId, job.id));
   }
 }
 
@@ -147,7 +162,7 @@ export const feedRunJob = jobKind({
       const { format, counts, validators = {} } = await runFeed(context, feed, force);
       await write(await scopeOf(context), async (tx) => {
         await recordRun(tx, feed, { id, at: tx.now, format, counts, validators });
-        if (optionsOf(feed).expires === undefined) await dropJobFile(tx, { id });
+        if (!(await claimsCanEnd(tx, feed))) await dropJobFile(tx, { id });
       });
     } catch (error) {
       if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, feed));
@@ -156,11 +171,23 @@ export const feedRunJob = jobKind({
   },
 });
 
+async function undoFeed(context: RunContext, feedId: number): Promise<void> {
+  for (let isComplete = false; !isComplete; ) {
+    context.signal.throwIfAborted();
+    await write(await serverScope(context.store, context.job.owner_id ?? 0, "Undo a feed"), async (tx) => {
+      ({ isComplete } = await undoChunk(tx, feedId));
+      if (isComplete) await removeSource(tx, feedId);
+      await saveProgress(tx, context.job, emptyReport("withdrawing"));
+      note(tx, `feed ${feedId}`);
+    });
+  }
+}
+
 export const feedRemovalJob = jobKind({
   type: FEED_REMOVAL,
   async run(context) {
-    const { feedId } = context.job.input;
-    await withdrawUnlisted(context, feedId, emptyReport("withdrawing"));
+    const { feedId, undo } = context.job.input;
+    await (undo ? undoFeed(context, feedId) : withdrawUnlisted(context, feedId, emptyReport("withdrawing")));
     await write(await scopeOf(context), (tx) => dropOldRuns(tx, feedId, 0));
   },
 });

@@ -10,7 +10,7 @@ import {
   type Tx,
   write,
 } from "../../core/access/index.ts";
-import { addSource, removeSource } from "../../core/claims/index.ts";
+import { addSource, removeSource, seriesNamed } from "../../core/claims/index.ts";
 import { requireDocumentStorage } from "../../core/items/index.ts";
 import {
   addJobErrors,
@@ -91,7 +91,14 @@ export async function startImport(
     write(scope, async (tx) => {
       // A dry run changes nothing, so it need not wait for the owner's other jobs.
       const id = await (isDryRun ? enqueue(tx, DRY_RUN, input, `dry run ${blob.id}`) : enqueue(tx, IMPORT, input));
-      if (!isDryRun) await addSource(tx, id, "import", input.options.source ?? input.fileName ?? `Import ${id}`);
+      if (!isDryRun)
+        await addSource(
+          tx,
+          id,
+          "import",
+          input.options.source ?? input.fileName ?? `Import ${id}`,
+          seriesNamed(input.options.source),
+        );
       await attachJobFile(tx, { id }, blob);
 
       note(tx, `${(isDryRun ? DRY_RUN : IMPORT).name} ${id}`, tx.clearance);

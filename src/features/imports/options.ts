@@ -3,9 +3,10 @@
 import type { z } from "zod";
 import { DATE_ORDERS } from "../../formats/reading/dates.ts";
 import type { Cover, Note } from "../../formats/reading/report.ts";
-import { allOptional, duration, integer, line, object, oneOf, several } from "../../values/fields.ts";
+import { allOptional, duration, flag, integer, line, object, oneOf, optional, several } from "../../values/fields.ts";
 import { confidence, labelName, rating, tagName } from "../../values/records.ts";
 import type { StatedVerdict } from "../../values/verdicts.ts";
+import { RELIABILITIES, STATED_VERDICTS } from "../../values/verdicts.ts";
 
 export const importFields = allOptional({
   source: line(200),
@@ -13,6 +14,8 @@ export const importFields = allOptional({
   label: labelName,
   rating,
   confidence,
+  verdict: oneOf(STATED_VERDICTS),
+  reliability: oneOf(RELIABILITIES),
   expires: duration,
   group: integer(1),
   type: line(),
@@ -21,7 +24,9 @@ export const importFields = allOptional({
   encoding: line(50),
   dateOrder: oneOf(DATE_ORDERS),
 });
-const importOptions = object(importFields);
+/** Only an import can overrule. A feed would do so again at every run. */
+export const overrule = optional(flag);
+const importOptions = object({ ...importFields, overrule });
 export type ImportOptions = z.output<typeof importOptions>;
 
 export interface SampleIndicator {

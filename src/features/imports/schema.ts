@@ -11,6 +11,7 @@ import {
   strings,
   type TypeOf,
 } from "../../values/entities.ts";
+import { CLAIM_STATES, DECIDED_FIELDS, RELIABILITIES, STATED_VERDICTS, VERDICTS } from "../../values/verdicts.ts";
 
 const scores = { rating: number, confidence: int };
 
@@ -22,6 +23,8 @@ export const importSettings = {
   ...all(string, "source", "label", "expires", "type", "format", "encoding", "dateOrder"),
   ...all(strings, "tag", "column"),
   group: int,
+  verdict: z.enum(STATED_VERDICTS),
+  reliability: z.enum(RELIABILITIES),
 };
 
 /** What a document says of itself. `label` is its TLP marking. */
@@ -71,6 +74,7 @@ export const Import = entity(
     { ...intakeJob.shape, dryRun: boolean },
     {
       ...importSettings,
+      overrule: boolean,
       fileName: string,
       leaveOut: strings,
       /** The Report that keeps the original. */
@@ -96,12 +100,18 @@ export const Source = entity(
   shape(
     {
       id: int,
-      kind: z.enum(["user", "import", "feed"]),
+      kind: z.enum(["user", "import", "feed", "organization"]),
       name: string,
       live: boolean,
       ...all(dateTime, "firstSeen", "lastSeen"),
+      /** Why its word counts, or no longer does. */
+      state: z.enum(CLAIM_STATES),
+      verdict: z.enum(VERDICTS),
+      reliability: z.enum(RELIABILITIES),
+      /** The fields of the indicator that show this source's word. */
+      decides: z.array(z.enum(DECIDED_FIELDS)),
     },
-    { expires: dateTime },
+    { ...all(dateTime, "validFrom", "expires"), ...scores, description: string },
   ),
 );
 export type Source = TypeOf<typeof Source>;

@@ -16,8 +16,8 @@ async function undoImport(context: JobContext<unknown, null>, importId: number):
     const reason =
       "It takes back all that the import brought, even from what has been hidden since, and counts only what shows.";
     isComplete = await write(raiseRights(scope, { clearance: HIGHEST_LEVEL, privateTo: "all" }, reason), async (tx) => {
-      const { deleted, kept } = await undoChunk(tx, importId);
-      const isLast = deleted.length + kept.length === 0;
+      const { deleted, kept, isComplete: isLast } = await undoChunk(tx, importId);
+
       await recordUndone(tx, importId, {
         deleted: count(deleted, "indicator"),
         kept: count(kept, "indicator"),

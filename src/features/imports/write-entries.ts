@@ -9,6 +9,7 @@ import {
   type ClaimSource,
   defaultWriteOptions,
   type Outcome,
+  seriesNamed,
 } from "../../core/claims/index.ts";
 import { addJobErrors, type JobContext, type JobError, readAhead, saveProgress } from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
@@ -21,12 +22,17 @@ import { reasonIn } from "./survey.ts";
 import type { ReadUpload } from "./upload.ts";
 
 /** Tags, the label and the group add to what the file gives. Scores replace it. */
-export function withOptions<D extends Draft>(draft: D, { tag, label, group, rating, confidence }: ImportOptions): D {
+export function withOptions<D extends Draft>(
+  draft: D,
+  { tag, label, group, rating, confidence, verdict }: ImportOptions,
+): D {
   if (group) draft.links = [...(draft.links ?? []), { groupId: group, optional: true }];
   if (tag) draft.tags = [...(draft.tags ?? []), ...tag];
   if (label) draft.labels = [...(draft.labels ?? []), { name: label }];
   if (draft.kind === "indicator" && rating !== undefined) draft.rating = rating;
   if (draft.kind === "indicator" && confidence !== undefined) draft.confidence = confidence;
+  // No option blocks what the file itself says not to block.
+  if (draft.kind === "indicator" && verdict && verdict !== "malicious") draft.verdict = verdict;
   return draft;
 }
 
@@ -102,7 +108,14 @@ export async function writeEntries(
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
       const outcomes = await applyDrafts(tx, drafts, {
         ...defaultWriteOptions,
-        source: { ...source, runId: job.id, expiresAt },
+        source: {
+          ...source,
+          series: source.kind === "import" ? seriesNamed(options.source) : undefined,
+          runId: job.id,
+          expiresAt,
+          reliability: options.reliability,
+          overrules: options.overrule,
+        },
       });
       await addJobErrors(
         tx,

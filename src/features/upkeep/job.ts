@@ -1,7 +1,13 @@
 import { jobKind, jobType } from "../../core/jobs/index.ts";
 import { dropUnusedMembers, pruneListHistory } from "../../core/kept-lists/index.ts";
 import { dropAbandonedBlobs } from "../../core/storage/index.ts";
-import { pruneAudit, pruneFinishedJobs, pruneJobsWithoutFile, pruneTombstones } from "../../core/upkeep/index.ts";
+import {
+  pruneAudit,
+  pruneFinishedJobs,
+  pruneHistory,
+  pruneJobsWithoutFile,
+  pruneTombstones,
+} from "../../core/upkeep/index.ts";
 import { HOUR, parseDuration } from "../../values/time.ts";
 import { FEED_RUN } from "../feeds/index.ts";
 import { IMPORT } from "../imports/index.ts";
@@ -9,6 +15,7 @@ import { IMPORT } from "../imports/index.ts";
 // The audit trail goes first, since it keeps tombstones alive.
 const PRUNINGS = [
   ["auditRetention", pruneAudit],
+  ["auditRetention", pruneHistory],
   ["tombstoneRetention", pruneTombstones],
   ["listHistoryRetention", pruneListHistory],
   // An import can be undone for as long as its job is there, and a feed keeps its own history short.

@@ -45,7 +45,7 @@ const FIXED_WORDS = [
 /** The fields that indicators already have in requests, answers and batch records. */
 const INDICATOR_FIELDS = `id owner ownerName type summary dateAdded lastModified rating confidence webLink description
   source threatAssessRating threatAssessConfidence threatAssessScore observationCount lastObserved falsePositiveCount
-  falsePositiveLastReported privateFlag active activeLocked tag attribute securityLabel size dnsActive whoisActive xid
+  falsePositiveLastReported privateFlag active activeLocked verdict tag attribute securityLabel size dnsActive whoisActive xid
   action flag1 flag2 intValue1 fileOccurrence associatedGroup associatedGroups associatedGroupXid associatedIndicators`;
 
 // The SDKs recognise a built-in type by the name of its value field, so those names are reserved too.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { connectStore } from "../../../dist/core/storage/store.js";
 import { pruneAudit, pruneTombstones } from "../../../dist/core/upkeep/retention.js";
-import { openEngine } from "../../../dist/db/open.js";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { sharedServer } from "../../support/server.ts";
 import { TaxiiClient } from "../../support/taxii.ts";
@@ -207,9 +207,12 @@ test("a reader who comes back after its revocations were pruned is told so", asy
   await analyst.delete(host);
   const [revoked] = await changes();
 
-  const engine = await openEngine({ folder: server.data, url: server.env.THREATKEEP_DATABASE_URL });
-  for (const prune of [pruneAudit, pruneTombstones]) while (await prune(engine, Date.now() + 1000));
-  await engine.close();
+  const store = await connectStore(
+    { folder: server.data, url: server.env.THREATKEEP_DATABASE_URL },
+    "no key is needed",
+  );
+  for (const prune of [pruneAudit, pruneTombstones]) while (await prune(store, Date.now() + 1000));
+  await store.close();
 
   const warningAfter = async (added_after) => (await siem.pages({ added_after }))[0].headers["x-deletions-kept-after"];
   expect(await warningAfter(seen.modified)).toBe(revoked.modified);

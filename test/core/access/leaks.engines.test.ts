@@ -280,7 +280,7 @@ test("an administrator who changes and deletes all that they can see leaves the 
       `select id, name, fields, level, private_to, active, rating from item where id in (${hiddenIds}) order by id`,
     ),
     attributes: await server.sql(`select * from attribute where item_id in (${hiddenIds}) order by id`),
-    labels: await server.sql(`select * from item_label where item_id in (${hiddenIds}) order by 1, 2, 3`),
+    labels: await server.sql(`select * from item_label where item_id in (${hiddenIds}) order by 1, 2`),
     tags: await server.sql(
       `select item_id, name from item_tag join tag on id = tag_id where item_id in (${hiddenIds}) order by 1, 2`,
     ),

@@ -159,9 +159,16 @@ describe("doctor", () => {
     }
     const checks = (findings) => findings.map(({ check }) => check).sort();
     const found = await problems(patient);
-    expect(checks(found)).toEqual(["blobs", "claims", "counters", "keys", "levels", "stamps"]);
+    expect(checks(found)).toEqual(["blobs", "claims", "claims", "counters", "keys", "levels", "stamps"]);
     expect(found.find(({ check }) => check === "keys")).toMatchObject({ count: 1, examples: [id] });
-    expect(checks(await problems(patient, "--repair"))).toEqual(["blobs", "claims", "keys", "levels", "stamps"]);
+    expect(checks(await problems(patient, "--repair"))).toEqual([
+      "blobs",
+      "claims",
+      "claims",
+      "keys",
+      "levels",
+      "stamps",
+    ]);
     expect(await refusal(patient, "doctor")).toContain("contradicts itself");
   });
 });

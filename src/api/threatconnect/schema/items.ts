@@ -1,4 +1,5 @@
 // Indicators, groups, tasks, victims and assets.
+
 import { z } from "zod";
 import { Owner } from "../../../features/accounts/schema.ts";
 import { taskFields } from "../../../features/tasks/schema.ts";
@@ -18,6 +19,7 @@ import {
 import { builtInTypes } from "../../../values/indicators/indicator-types.ts";
 import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";
 import { groupTypes } from "../../../values/types/group-types.ts";
+import { VERDICTS } from "../../../values/verdicts.ts";
 import { Attribute, SecurityLabel, Tag } from "./metadata.ts";
 
 /** The fields of every item. Its tags, attributes and labels are given when the request asks for them. */
@@ -52,6 +54,7 @@ export const indicator = shape(
     ...all(int, "confidence", "size", "observationCount", "falsePositiveCount"),
     ...all(flagAsText, "dnsActive", "whoisActive"),
     ...all(dateTime, "lastObserved", "falsePositiveLastReported"),
+    verdict: z.enum(VERDICTS),
     ...all(boolean, "privateFlag", "active", "activeLocked"),
   },
 );

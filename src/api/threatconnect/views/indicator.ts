@@ -27,6 +27,7 @@ const additionalFields = (item: DescribedItem) => ({
   privateFlag: item.private_to !== 0,
   active: Boolean(item.active),
   activeLocked: Boolean(item.active_locked),
+  verdict: item.verdict ?? ("malicious" as const),
 });
 
 /** A mixed list gives `summary`. A typed list and a single read give the value fields, and a narrowed list gives both. */

@@ -1,0 +1,164 @@
+// Who says what of an indicator, and whose word decided.
+
+import type { SourceKind } from "../../db/tables.ts";
+import { groupBy, type ItemRef } from "../../values/items.ts";
+import type { Millis, Stamp } from "../../values/time.ts";
+import { DESCRIPTION } from "../../values/types/attribute-types.ts";
+import type { Reliability, Verdict } from "../../values/verdicts.ts";
+import { type CLAIM_STATES, DECIDED_FIELDS, type DecidedField } from "../../values/verdicts.ts";
+import { hidesName, shownName } from "../access/anonymity.ts";
+import { findItem, type VisibleItem } from "../access/read-gate.ts";
+import { inSnapshot, type Scope } from "../access/scope.ts";
+import { coreWrite, note } from "../access/write-gate.ts";
+import { unseal } from "../storage/database.ts";
+import { levelsOfTexts } from "./draft-words.ts";
+import { editClaims } from "./edit.ts";
+import { labelsOfOwner, lifetimesOfOwner, loadClaims } from "./load.ts";
+import { withdrawDisplayed } from "./person-texts.ts";
+import { type Claim, isListed, isPerson, isRemoved, textKey } from "./rules/claim.ts";
+import { deriveItem, voicesOf } from "./rules/derive.ts";
+import { currentClaims, endOf, type Moment } from "./rules/liveness.ts";
+import { displayedWord } from "./rules/texts.ts";
+import { CONFIDENCE, decideVerdict, personsTime, RATING, rankBy, verdictOf } from "./rules/words.ts";
+
+/** All that one source says of the indicator. */
+export interface SourceWord {
+  /** That of the user, the import, the feed or the organization. */
+  id: number;
+  kind: SourceKind;
+  name: string;
+  live: boolean;
+  state: (typeof CLAIM_STATES)[number];
+  firstSeen: Millis;
+  lastSeen: Millis;
+  validFrom?: Millis;
+  /** When it expires or ages out. */
+  expiresAt?: Millis;
+  verdict: Verdict;
+  reliability: Reliability;
+  rating?: number;
+  confidence?: number;
+  description?: string;
+  /** The fields of the indicator that show this source's word. */
+  decides: DecidedField[];
+}
+
+/** A person's word that outranks the sources. */
+export interface Override {
+  field: DecidedField;
+  value: string | number;
+  /** The user, or the import that was sent to overrule. Undefined if the first release did not record who it was. */
+  by?: string;
+  at: Stamp;
+}
+
+export interface WhoSays {
+  /** Oldest first. */
+  sources: SourceWord[];
+  overrides: Override[];
+}
+
+function stateOf(claim: Claim, current: readonly Claim[], moment: Moment): SourceWord["state"] {
+  if (claim.outdated) return "retracted";
+  if (claim.withdrawn) return "withdrawn";
+  if (claim.live) return current.includes(claim) ? "live" : "replaced";
+  if (claim.dueAt !== undefined) return "notYetValid";
+  return endOf(claim, moment) === claim.expiresAt ? "expired" : "aged";
+}
+
+async function namesOfSources(scope: Scope, claims: readonly Claim[]): Promise<Map<number, string>> {
+  const { db, engine, directory } = unseal(scope);
+  const ids = claims.map(({ speaker }) => speaker.id);
+  const rows = await db.selectFrom("source").select(["id", "kind", "name"]).where(engine.among("id", ids)).execute();
+  function shown({ id, kind, name }: (typeof rows)[number]): string {
+    if (kind === "user") return shownName(scope, name);
+    const organization =
+      kind === "organization" ? (directory.owners.get(id) ?? { id, name, type: "Organization" }) : undefined;
+    return organization && hidesName(scope, { organization }) ? "an anonymous member" : (organization?.name ?? name);
+  }
+  return new Map(rows.map((row) => [row.id, shown(row)]));
+}
+
+async function readWords(scope: Scope, item: VisibleItem): Promise<WhoSays> {
+  const reader = unseal(scope);
+  const claims =
+    (await loadClaims(reader, [item], await labelsOfOwner(reader, scope.owner.id))).get(item.id)?.claims ?? [];
+  const lifetime = (await lifetimesOfOwner(reader, scope.owner.id)).get(item.type);
+  const [names, moment] = [
+    await namesOfSources(scope, claims),
+    { now: Date.now(), lifetime, lastObserved: item.last_observed },
+  ];
+
+  // From here on, a text that the reader is not cleared for was never said.
+  const levelOf = levelsOfTexts(claims);
+  const hidden = claims.filter(({ said }) => said.description && levelOf(said.description) > scope.clearance);
+  for (const { said } of hidden) said.description = undefined;
+
+  const [voices, current] = [voicesOf(claims), currentClaims(claims)];
+  const { verdict, deciders } = decideVerdict(voices);
+  const stillGives = (claim: Claim) => claim.said.description && !isRemoved(claim, textKey(claim.said.description));
+  const winners: Record<DecidedField, readonly Claim[]> = {
+    verdict: deciders,
+    rating: rankBy(voices, verdict, RATING).slice(0, 1),
+    confidence: rankBy(voices, verdict, CONFIDENCE).slice(0, 1),
+    description: rankBy(voices, verdict, displayedWord("description")).filter(stillGives).slice(0, 1),
+  };
+
+  const overrides = DECIDED_FIELDS.flatMap((field): Override[] => {
+    const [claim] = winners[field];
+    const value = field === "description" ? claim?.said.description?.value : claim?.said[field];
+    const at = claim && personsTime(claim, field, claims);
+    return claim && value !== undefined && at !== undefined
+      ? [{ field, value, by: names.get(claim.speaker.id), at }]
+      : [];
+  });
+
+  // A source has several claims where it names the value in several records.
+  const sources = [...groupBy(claims.filter(isListed), ({ speaker }) => speaker.id)].map(([id, own]): SourceWord => {
+    const { rating, confidence, texts, deciders } = deriveItem(
+      own.map((claim) => ({ ...claim, said: { ...claim.said, removed: undefined } })),
+    );
+    const main = (deciders.find(({ live }) => live) ?? own.find(({ live }) => live) ?? deciders[0] ?? own[0]) as Claim;
+    return {
+      id,
+      kind: main.speaker.kind,
+      name: names.get(id) ?? "",
+      live: main.live,
+      state: stateOf(main, current, moment),
+      firstSeen: own.reduce((first, claim) => Math.min(first, claim.firstSeen), main.firstSeen),
+      lastSeen: own.reduce((last, claim) => Math.max(last, claim.lastSeen), main.lastSeen),
+      validFrom: main.validFrom,
+      expiresAt: endOf(main, moment),
+      verdict: deciders.every((claim) => verdictOf(claim) === verdictOf(main)) ? verdictOf(main) : "disputed",
+      reliability: main.reliability,
+      rating,
+      confidence,
+      description: texts.find(({ text, displayed }) => displayed && text.type === DESCRIPTION)?.text.value,
+      decides: DECIDED_FIELDS.filter((field) => winners[field].some((claim) => own.includes(claim))),
+    };
+  });
+  return { sources: sources.sort((one, other) => one.firstSeen - other.firstSeen || one.id - other.id), overrides };
+}
+
+/** The item and its claims are read from one state, or a label put on in between could be missed. */
+export const whoSays = (scope: Scope, ref: ItemRef): Promise<WhoSays> =>
+  unseal(scope).db.isTransaction
+    ? findItem(scope, ref).then((item) => readWords(scope, item))
+    : inSnapshot(scope, (reader) => whoSays(reader, ref));
+
+export const claimsOn = async (scope: Scope, ref: ItemRef) => (await whoSays(scope, ref)).sources;
+
+/** Withdraws people's scores, description and verdict, so that the sources decide. */
+export const withdrawOverrides = (scope: Scope, ref: ItemRef) =>
+  coreWrite(scope, async (tx) => {
+    await editClaims(tx, ref, (editor) => {
+      withdrawDisplayed(editor, "description");
+      for (const claim of editor.entry.claims) {
+        if (isPerson(claim))
+          Object.assign(claim.said, { verdict: undefined, rating: undefined, confidence: undefined });
+        else Object.assign(claim.said, { at: undefined, preservedUpTo: undefined });
+      }
+      editor.entry.changed = true;
+    });
+    note(tx, "the sources decide");
+  });

@@ -1,0 +1,177 @@
+// Undo, expiry, and a value that leaves its feed. Each changes some claims and derives their items again, a chunk of
+// items at a time.
+
+import { sql } from "kysely";
+import { deleteRows, type Writer } from "../../db/rows.ts";
+import type { ItemRow } from "../../db/tables.ts";
+import type { Millis } from "../../values/time.ts";
+import type { Scope } from "../access/scope.ts";
+import { scanning } from "../access/scope.ts";
+import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
+import { engineOf, unseal } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
+import { isFromEarlierRun } from "./by-source.ts";
+import { rejoinUncorrected } from "./corrections.ts";
+import { reviseItems } from "./edit.ts";
+import { flush } from "./flush.ts";
+import { CHUNK_SIZE, defaultWriteOptions } from "./options.ts";
+import { isListed } from "./rules/claim.ts";
+import { afterLoss } from "./split.ts";
+import { applyVersions } from "./versions.ts";
+import { WorkingSet } from "./working-set.ts";
+
+const idsIn = (claims: readonly { item_id: number }[]) => [...new Set(claims.map(({ item_id }) => item_id))];
+
+export interface UndoStep {
+  deleted: ItemRow[];
+  kept: ItemRow[];
+  /** Nothing of the source is left. */
+  isComplete: boolean;
+}
+
+/** Takes back a chunk of the source's retractions and newer versions, so that what they outdated counts again. */
+async function undoVersions(tx: CoreTx, sourceId: number): Promise<boolean> {
+  const own = tx.db.selectFrom("origin").select(["owner_id", "origin", "source_id"]).where("source_id", "=", sourceId);
+  const rows = await own.limit(CHUNK_SIZE).execute();
+  await deleteRows(tx, "origin", rows);
+  const set = new WorkingSet(tx, defaultWriteOptions);
+  await applyVersions(
+    set,
+    rows.map(({ origin }) => origin),
+  );
+  await flush(set);
+  return rows.length > 0;
+}
+
+// The literal lets both planners see that the partial index on the source fits.
+const linksOf = ({ db }: Writer, sourceId: number) =>
+  db.selectFrom("link").where(sql<boolean>`source_id <> 0`).where("source_id", "=", sourceId);
+
+const LINK_KEY = ["from_id", "to_id", "association", "source_id", "from_hashes", "to_hashes"] as const;
+
+async function dropLinks(tx: CoreTx, links: ReturnType<typeof linksOf>): Promise<boolean> {
+  const rows = await links.select(LINK_KEY).limit(CHUNK_SIZE).execute();
+  await deleteRows(tx, "link", rows);
+  return rows.length > 0;
+}
+
+/** Takes back the next chunk of all that a source said. What is left is what there would have been without it. */
+export async function undoChunk(writing: Tx, sourceId: number): Promise<UndoStep> {
+  const tx = inCore(writing);
+  // An older version comes back to life before the newer one goes, so that a value in both never leaves a list.
+  if (await undoVersions(tx, sourceId)) return { deleted: [], kept: [], isComplete: false };
+  const own = tx.db.selectFrom("claim").select("item_id").where("source_id", "=", sourceId).orderBy("item_id");
+  const ids = idsIn(await own.limit(CHUNK_SIZE).execute());
+  if (ids.length === 0) return { deleted: [], kept: [], isComplete: !(await dropLinks(tx, linksOf(tx, sourceId))) };
+  const set = await reviseItems(tx, ids, (entry, set) => {
+    entry.claims = entry.claims.filter(({ speaker }) => speaker.id !== sourceId);
+    entry.row.last_modified = tx.now;
+    afterLoss(set, entry);
+  });
+  await rejoinUncorrected(tx, set.claimed);
+  const entries = ids.flatMap((id) => set.byId.get(id) ?? []);
+  const deleted = entries.flatMap(({ gone, stored }) => (gone && stored ? stored.row : []));
+  return { deleted, kept: entries.filter(({ gone }) => !gone).map(({ row }) => row), isComplete: false };
+}
+
+/** The next items after `afterId` on which a feed has a claim that this run neither renewed nor found ended. */
+export async function staleItems(scope: Scope, sourceId: number, runId: number, afterId: number): Promise<number[]> {
+  const claims = unseal(scope).engine.scans.selectFrom("claim").select("item_id").where("source_id", "=", sourceId);
+  const stale = claims.where("item_id", ">", afterId).where("withdrawn", "=", 0).where("run_id", "<>", runId);
+  return idsIn(await stale.orderBy("item_id").limit(CHUNK_SIZE).execute());
+}
+
+/**
+ * Where the run said something else of an item, the feed's earlier claim is dropped. Where it said nothing, that
+ * claim ends. Gives the number of indicators that have left the feed.
+ */
+export async function withdrawStale(
+  writing: Tx,
+  sourceId: number,
+  runId: number,
+  ids: readonly number[],
+): Promise<number> {
+  let left = 0;
+  await reviseItems(inCore(writing), ids, (entry, set) => {
+    const stale = entry.claims.filter((claim) => isFromEarlierRun(claim, { id: sourceId, runId }));
+    const current = entry.claims.filter((claim) => claim.speaker.id === sourceId && claim.runId === runId);
+    // A File may be listed under one hash and no longer under another.
+    const corrected = stale.filter((claim) => current.some(({ hashes }) => hashes === 0 || hashes & claim.hashes));
+    if (
+      entry.row.kind === "indicator" &&
+      current.length === 0 &&
+      stale.some((claim) => isListed(claim) && (claim.live || claim.outdated))
+    )
+      left++;
+    for (const claim of stale) claim.withdrawn = true;
+    if (corrected.length === 0) return;
+    entry.claims = entry.claims.filter((claim) => !corrected.includes(claim));
+    afterLoss(set, entry);
+    entry.changed = false;
+  });
+  return left;
+}
+
+/** The links that a feed no longer gives, on values that it still lists. */
+function staleLinks(scope: Scope, sourceId: number, runId: number) {
+  const isStillListed = sql<boolean>`exists (select 1 from claim where claim.item_id = link.given_by and claim.source_id = ${sourceId} and claim.run_id = ${runId})`;
+  return linksOf(unseal(scanning(scope)), sourceId)
+    .where("run_id", "<>", runId)
+    .where(isStillListed);
+}
+
+export const hasStaleLinks = async (scope: Scope, sourceId: number, runId: number) =>
+  (await staleLinks(scope, sourceId, runId).select("from_id").limit(1).execute()).length > 0;
+
+export const withdrawStaleLinks = (tx: Tx, sourceId: number, runId: number) =>
+  dropLinks(inCore(tx), staleLinks(tx, sourceId, runId));
+
+export interface Renewal {
+  sourceId: number;
+  /** The run whose claims are renewed. They stay that run's. */
+  runId: number;
+  /** When that run, or the last renewal, began. Only times that the server gave since then are moved. */
+  since: Millis;
+  /** The feed's own expiry, if it has one. */
+  expires?: number;
+}
+
+/**
+ * Renews a chunk of a feed's claims without reading its file, for an answer that has not changed. Gives the id to go
+ * on after, or undefined at the end. A date that the file itself gave stays as it is.
+ */
+export async function renewClaims(
+  writing: Tx,
+  { sourceId, runId, since, expires }: Renewal,
+  afterId: number,
+): Promise<number | undefined> {
+  const tx = inCore(writing);
+  const own = tx.db.selectFrom("claim").select("item_id").where("source_id", "=", sourceId).where("run_id", "=", runId);
+  const ids = idsIn(await own.where("item_id", ">", afterId).orderBy("item_id").limit(CHUNK_SIZE).execute());
+  await reviseItems(tx, ids, ({ claims }) => {
+    for (const claim of claims.filter((one) => one.speaker.id === sourceId && one.runId === runId)) {
+      if (claim.lastSeen >= since) claim.lastSeen = Math.max(claim.lastSeen, tx.now);
+      if (expires !== undefined && claim.expiresAt !== undefined && claim.expiresAt >= since + expires)
+        claim.expiresAt = tx.now + expires;
+    }
+  });
+  return ids.at(-1);
+}
+
+/** A chunk of the items, in any owner, on which a claim is due to end or to begin. */
+export const dueItems = (store: Store): Promise<{ item_id: number; owner_id: number }[]> =>
+  engineOf(store)
+    .scans.selectFrom("claim")
+    .select((eb) => [
+      "item_id",
+      eb.selectFrom("item").select("owner_id").whereRef("item.id", "=", "claim.item_id").as("owner_id"),
+    ])
+    .where("due_at", "<=", Date.now())
+    .limit(CHUNK_SIZE)
+    .$castTo<{ item_id: number; owner_id: number }>()
+    .execute();
+
+/** Derives the items again as of now, which ends or begins the claims whose time has come. */
+export async function refreshItems(tx: Tx, ids: readonly number[]): Promise<void> {
+  await reviseItems(inCore(tx), ids, () => {});
+}

@@ -1,0 +1,126 @@
+// What each write changed in an item, with the old value beside the new.
+import type { AttributeRow, ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
+import { time } from "../../values/fields.ts";
+import { fieldsOf } from "../../values/items.ts";
+import { shorten } from "../../values/text.ts";
+import { formatTime } from "../../values/time.ts";
+import { groupTypeNamed } from "../../values/types/group-types.ts";
+import type { CoreTx } from "../access/write-gate.ts";
+
+type Value = string | number | boolean;
+
+/** Something that was added has no `from`, and something that was removed has no `to`. */
+export interface FieldChange {
+  field: string;
+  from?: Value;
+  to?: Value;
+  /** Set for an attribute: the clearance that its text needs. */
+  level?: number;
+}
+
+export interface ItemState {
+  row: ItemRow;
+  shown?: {
+    tags: TagRow[];
+    labels: LabelRow[];
+    attributes: { row: AttributeRow; labels: LabelRow[] }[];
+    occurrences: Tables["occurrence"][];
+  };
+}
+
+const MAX_CHANGES = 100;
+
+export const asRecorded = (text: string) => shorten(text, 1000);
+
+/** Fields that are secret, or that only the server needs. */
+const UNRECORDED = ["password", "parts", "content", "passed"];
+
+function valuesOf(row: ItemRow): Record<string, Value | undefined> {
+  const values: Record<string, Value | undefined> = { name: row.name };
+  const isTime = (name: string) =>
+    row.kind === "group" ? groupTypeNamed(row.type).fields[name] === time : name.endsWith("Date");
+  for (const [name, value] of Object.entries(fieldsOf(row))) {
+    if (UNRECORDED.includes(name) || Array.isArray(value)) continue;
+    values[name] = typeof value === "number" && isTime(name) ? formatTime(value) : value;
+  }
+  if (row.kind !== "indicator") return values;
+  const scores = {
+    verdict: row.verdict ?? "malicious",
+    rating: row.rating ?? undefined,
+    confidence: row.confidence ?? undefined,
+  };
+  return {
+    ...values,
+    ...scores,
+    active: row.active === 1,
+    activeLocked: row.active_locked === 1,
+    privateFlag: row.private_to !== 0,
+  };
+}
+
+function listChanges(field: string, before: readonly string[], after: readonly string[]): FieldChange[] {
+  if (before.length + after.length === 0) return [];
+  const [had, has] = [new Set(before), new Set(after)];
+  return [
+    ...before.filter((one) => !has.has(one)).map((from) => ({ field, from })),
+    ...after.filter((one) => !had.has(one)).map((to) => ({ field, to })),
+  ];
+}
+
+const names = (named: readonly { name: string }[]) => named.map(({ name }) => name);
+
+type Shown = NonNullable<ItemState["shown"]>;
+
+function attributeChanges(before: Shown["attributes"], after: Shown["attributes"]): FieldChange[] {
+  const left = new Map(before.map((one) => [one.row.id, one]));
+  const staying = new Set(after.map(({ row }) => row.id));
+  const changes = after.flatMap(({ row, labels }): FieldChange[] => {
+    // When another source's description takes over, that is one change and not two.
+    const isSucceeded = ({ row: old }: Shown["attributes"][number]) =>
+      old.displayed && old.type === row.type && !staying.has(old.id);
+    const old = left.get(row.id) ?? (row.displayed ? [...left.values()].find(isSucceeded) : undefined);
+    left.delete(old?.row.id ?? 0);
+    const level = Math.max(row.level, old?.row.level ?? 0);
+    const isSame =
+      old?.row.value === row.value && old.row.source === row.source && !old.row.displayed === !row.displayed;
+    if (isSame && names(old.labels).sort().join() === names(labels).sort().join()) return [];
+    return [{ field: row.type, from: old?.row.value, to: row.value, level }];
+  });
+  return [...changes, ...[...left.values()].map(({ row }) => ({ field: row.type, from: row.value, level: row.level }))];
+}
+
+const occurrencesOf = ({ occurrences }: Shown) =>
+  occurrences.map(({ file_name, path, date }) =>
+    [file_name, path, date === null ? null : formatTime(date)].filter(Boolean).join(", "),
+  );
+
+export function changesBetween(before: ItemState, after: ItemState): FieldChange[] {
+  const [was, is] = [valuesOf(before.row), valuesOf(after.row)];
+  const changed = Object.keys({ ...was, ...is }).filter((field) => was[field] !== is[field]);
+  const changes: FieldChange[] = changed.map((field) => ({ field, from: was[field], to: is[field] }));
+  if (!before.shown || !after.shown) return changes;
+  return changes.concat(
+    listChanges("securityLabel", names(before.shown.labels), names(after.shown.labels)),
+    attributeChanges(before.shown.attributes, after.shown.attributes),
+    listChanges("tag", names(before.shown.tags), names(after.shown.tags)),
+    listChanges("fileOccurrence", occurrencesOf(before.shown), occurrencesOf(after.shown)),
+  );
+}
+
+const recorded = (value?: Value) => (typeof value === "string" ? asRecorded(value) : value);
+
+/** The row belongs to the write's entry in the audit trail, which says who made it. */
+export function historyRow({ ledger }: CoreTx, item: ItemRow, changes: readonly FieldChange[]): Tables["history"] {
+  // A labelled text is always recorded, since that is what hides the same words in earlier rows.
+  const kept = changes
+    .filter(({ level }, index) => index < MAX_CHANGES || level)
+    .map((one) => ({ ...one, from: recorded(one.from), to: recorded(one.to) }));
+  const level = kept.reduce((highest, one) => Math.max(highest, one.level ?? 0), 0);
+  return {
+    item_id: item.id,
+    changed_at: ledger.nextStamp(),
+    write_stamp: ledger.firstStamp,
+    level,
+    changes: JSON.stringify(kept),
+  };
+}

@@ -1,0 +1,3 @@
+export { ageingJob } from "./ageing.ts";
+export { expiryJob } from "./expiry-job.ts";
+export { sourceRoutes } from "./routes.ts";
