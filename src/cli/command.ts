@@ -1,7 +1,8 @@
 // What every command shares: its options, its client, and how it prints.
 import { existsSync, readFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import type { Client, Credentials, ListRemoval } from "../client/index.ts";
+import type { Client, Credentials } from "../client/index.ts";
+import type { ListRemoval } from "../features/block-lists/schema.ts";
 import { messageOf } from "../values/errors.ts";
 import { DataFolder } from "./data-folder.ts";
 import { printable } from "./output.ts";

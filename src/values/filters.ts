@@ -1,13 +1,17 @@
 // Parses the `filters` parameter: expressions such as `rating>3`, separated by commas.
+
 import { invalid } from "./errors.ts";
-import { decimal, flag, integer, parse, text, time } from "./fields.ts";
+import { decimal, flag, integer, parse, scalar, text } from "./fields.ts";
 import { quote, sameName } from "./text.ts";
+import { parseDuration, parseTime, wholeSeconds } from "./time.ts";
 
 export type Operator = "=" | "<" | ">" | "^" | "!";
 
 const valueSchemas = {
   text: text(),
-  time,
+  time: scalar("an ISO 8601 date or time such as 2026-03-01T10:00:00Z, or an age such as -30d", {}, (input) =>
+    parseTime(String(input)),
+  ),
   decimal: decimal(-1e15, 1e15),
   integer: integer(-1e15, 1e15),
   flag,
@@ -25,6 +29,8 @@ export interface FilterField {
   type: keyof FilterValues;
   /** The operators that it takes, written together, such as "=^". */
   operators: string;
+  /** What it selects can change although no item gets a new stamp. */
+  isUnstamped?: boolean;
 }
 
 export interface Filter<F extends FilterField = FilterField> {
@@ -32,6 +38,8 @@ export interface Filter<F extends FilterField = FilterField> {
   field: F;
   operator: Operator;
   value: FilterValues[keyof FilterValues];
+  /** The same filter may select something else later, even if nothing is written meanwhile. */
+  changesWithTime: boolean;
 }
 
 /** tcex may put a prefix on a filter's name, as in `host.dnsActive`. */
@@ -67,11 +75,17 @@ export function parseFilters<F extends FilterField>(
       throw invalid(`The filter ${name} takes the operators ${[...field.operators].join(" ")}; got ${operator}.`);
     }
     const plain = plainValue(operator, value);
+    const age =
+      field.type === "time" && plain.trim().startsWith("-") ? parseDuration(plain.trim().slice(1)) : undefined;
     return {
       name,
       field,
       operator: operator as Operator,
-      value: parse(valueSchemas[field.type], plain, `The filter ${name}`),
+      value:
+        age === undefined
+          ? parse(valueSchemas[field.type], plain, `The filter ${name}`)
+          : wholeSeconds(Date.now()) - age,
+      changesWithTime: age !== undefined || field.isUnstamped === true,
     };
   });
 }

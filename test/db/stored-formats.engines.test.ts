@@ -48,11 +48,16 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
       observer.userName = users.find(({ pseudonym }) => pseudonym === observer.userName)?.userName ?? observer.userName;
     }
 
+    // Settings are added and reworded, so only the values of the stored ones are compared.
+    const settings = Object.keys(answers).find((target) => target.startsWith("/v2/admin/settings?"));
+    const valuesIn = ({ data }) => Object.fromEntries(data.setting.map(({ key, value }) => [key, value]));
+    const withSettings = (all) => ({ ...all, [settings]: valuesIn(all[settings]) });
+
     /** A later release may add fields to an answer, and nothing else. */
     async function expectWhole(server) {
       await server.start();
       expect(Object.keys(answers).length).toBeGreaterThan(300);
-      expect(await readAll(server, Object.keys(answers))).toMatchObject(answers);
+      expect(withSettings(await readAll(server, Object.keys(answers)))).toMatchObject(withSettings(answers));
       expect(await server.cli("doctor")).toMatchObject({ ok: true });
       await server.admin.host("written-after-the-upgrade.example");
       await server.stop();

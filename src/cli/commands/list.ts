@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type ListSettings, path } from "../../client/index.ts";
+import type { ListSettings } from "../../client/block-lists.ts";
+import { path } from "../../client/index.ts";
 import type { BlockList, Explanation, ListPreview } from "../../client/lists.ts";
 import { LIST_FORMATS } from "../../formats/block-lists/index.ts";
 import { CLEARANCES } from "../../values/access.ts";

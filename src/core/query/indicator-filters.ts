@@ -1,5 +1,4 @@
 import { sql } from "kysely";
-import { parse, time } from "../../values/fields.ts";
 import { Address, Host, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { keyPrefix, SEPARATOR, trySummary } from "../../values/indicators/indicator-value.ts";
 import { refang } from "../../values/indicators/normalise.ts";
@@ -21,6 +20,8 @@ import {
 } from "./filtering.ts";
 import { geoFilters } from "./geography.ts";
 import type { Selection } from "./listing.ts";
+import { sourceFilters } from "./source-filters.ts";
+import { withinFilter } from "./within.ts";
 
 const withKey = (scope: Scope, key: Condition): Condition =>
   sql`item.id in (select item_id from item_key where owner_id = ${scope.owner.id} and ${key})`;
@@ -65,9 +66,7 @@ const modifiedSince = (scope: Scope, since: Millis): Condition =>
 const commonFilters: FilterTable = {
   active: filter("flag", "=", (_scope, _operator, value) => sql`item.active = ${value ? 1 : 0}`),
   summary: filter("text", "=^", summaryMatches),
-  modifiedSince: filter("text", "=^", (scope, _operator, value) =>
-    modifiedSince(scope, parse(time, value, "modifiedSince")),
-  ),
+  modifiedSince: filter("time", "=^", (scope, _operator, value) => modifiedSince(scope, value)),
   dateAdded: numberColumn("time", "<>", "item.date_added"),
   rating: numberColumn("decimal", "<>", "item.rating"),
   confidence: numberColumn("integer", "=<>", "item.confidence"),
@@ -78,6 +77,8 @@ const commonFilters: FilterTable = {
     compareNumber(sql`floor(2 * item.assessed_rating * item.assessed_confidence + 0.5)`, operator, value),
   ),
   falsePositive: numberColumn("integer", "=<>", "item.false_positives"),
+  ...sourceFilters,
+  within: withinFilter,
 };
 
 /** By type name. */

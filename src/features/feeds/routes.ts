@@ -12,8 +12,7 @@ import {
 } from "../../core/routes/index.ts";
 import { allOptional, flag, object } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
-import { deletionReport, forecastRemovals } from "../block-lists/index.ts";
-import { Deletion, ListForecast } from "../block-lists/schema.ts";
+import { Deletion, deletionReport, forecastRemovals, ListForecast } from "../block-lists/index.ts";
 import { rejectionsOf } from "../imports/index.ts";
 import {
   addFeed,
