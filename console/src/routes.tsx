@@ -3,6 +3,7 @@ import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
 import { Owners } from "./accounts/Owners.tsx";
 import { Users } from "./accounts/Users.tsx";
 import { AuditPage, AuditTrail } from "./audit/AuditPage.tsx";
+import { BlockListPage } from "./block-lists/BlockListPage.tsx";
 import { BlockListsPage } from "./block-lists/BlockListsPage.tsx";
 import { Exclusions } from "./exclusions/Exclusions.tsx";
 import { FeedPage } from "./feeds/FeedPage.tsx";
@@ -63,6 +64,7 @@ const pages: RouteObject[] = [
   { path: "feeds", Component: FeedsPage },
   { path: "feeds/:name", Component: FeedPage },
   { path: "block-lists", Component: BlockListsPage },
+  { path: "block-lists/:name", Component: BlockListPage },
   { path: "warning-lists", Component: WarningListsPage },
   { element: <NeedsRole needed="admin" />, children: [{ path: "audit", Component: AuditPage }] },
   { Component: NeedsInstanceAdmin, children: [administration] },

@@ -85,6 +85,7 @@ export async function fillOwner(server, user, text) {
     tag.webLink,
     `/imports/${imported.id}`,
     `/feeds/${enc(text)}`,
+    `/block-lists/${enc(text)}`,
     `/search?q=${enc(text)}`,
   ];
 }

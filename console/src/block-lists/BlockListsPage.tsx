@@ -1,5 +1,6 @@
 import { Group, Text } from "@mantine/core";
-import { IconBan, IconHelpCircle, IconPencil, IconRefresh, IconTrash } from "@tabler/icons-react";
+import { IconBan, IconHelpCircle, IconHistory, IconPencil, IconRefresh, IconTrash } from "@tabler/icons-react";
+import { useLocation, useNavigate } from "react-router";
 import type { BlockList } from "../../../src/client/lists.ts";
 import { useList, useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
@@ -7,7 +8,7 @@ import { counted, number, tlpName } from "../lib/format.ts";
 import { IfOwnerAdmin } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { LabelBadge, TagBadge } from "../ui/badges.tsx";
-import { CopyButton, DownloadButton, IconButton, MainButton, SmallButton } from "../ui/buttons.tsx";
+import { CopyButton, DownloadButton, IconButton, LinkButton, MainButton, SmallButton } from "../ui/buttons.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Fact, Facts, Muted, Unset } from "../ui/Facts.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
@@ -28,12 +29,21 @@ function Size({ list: { name, max } }: { list: BlockList }) {
   );
 }
 
-function Card({ list }: { list: BlockList }) {
+const pageOf = (name: string) => path`/block-lists/${name}`;
+
+export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?: boolean }) {
+  const [navigate, { search }] = [useNavigate(), useLocation()];
+  const leaveFor = (pathname: string) => isOnOwnPage && navigate({ pathname, search }, { replace: true });
   const { explain, edit, rotate, remove } = useBlockListDialogs();
   const { catalog } = useSession();
-  const { name, url, types, tags, filters, clearance, format } = list;
+  const { name, url, types, tags, filters, clearance, format, carve, taxii, ignoreWarnings = [] } = list;
   const actions = (
     <>
+      {!isOnOwnPage && (
+        <LinkButton size="xs" px={10} variant="default" icon={IconHistory} to={pageOf(name)}>
+          Entries and history
+        </LinkButton>
+      )}
       <SmallButton icon={IconHelpCircle} onClick={() => explain(list)}>
         Check a value
       </SmallButton>
@@ -43,14 +53,22 @@ function Card({ list }: { list: BlockList }) {
         </DownloadButton>
       )}
       <IfOwnerAdmin>
-        <IconButton label={`Edit ${name}`} icon={IconPencil} onClick={() => edit(list)} />
+        <IconButton
+          label={`Edit ${name}`}
+          icon={IconPencil}
+          onClick={() => edit(list, (saved) => leaveFor(pageOf(saved)))}
+        />
         <IconButton label={`Give ${name} a new address`} icon={IconRefresh} onClick={() => rotate(list)} />
-        <IconButton label={`Remove ${name}`} icon={IconTrash} onClick={() => remove(list)} />
+        <IconButton
+          label={`Remove ${name}`}
+          icon={IconTrash}
+          onClick={() => remove(list, () => leaveFor("/block-lists"))}
+        />
       </IfOwnerAdmin>
     </>
   );
   return (
-    <Panel title={name} actions={actions} padded>
+    <Panel title={isOnOwnPage ? "Settings" : name} actions={actions} padded>
       <Facts>
         <Fact label="Size">
           <Size list={list} />
@@ -72,7 +90,12 @@ function Card({ list }: { list: BlockList }) {
             <LabelBadge label={{ name: tlpName(clearance), description: "" }} short />
           </Group>
         </Fact>
-        <Fact label="Format">{catalog.listFormats[format]}</Fact>
+        <Fact label="Format">
+          {catalog.listFormats[format]}
+          {taxii && <Muted>, and a TAXII 2.1 collection</Muted>}
+        </Fact>
+        {carve && <Fact label="Blocks">Warning-listed parts are cut out, and the rest is listed.</Fact>}
+        {ignoreWarnings.length > 0 && <Fact label="Ignores">{ignoreWarnings.join(", ")}</Fact>}
         <Fact label="Address">
           {url ? (
             <Group gap={2} wrap="nowrap">
@@ -103,7 +126,7 @@ export function BlockListsPage() {
   return (
     <Page
       title="Block lists"
-      lead="Firewalls and sensors fetch these lists. A list leaves out indicators that are inactive, private, excluded or on a warning list."
+      lead="Firewalls and sensors fetch these lists. A list leaves out indicators that are inactive, not malicious, private, excluded or on a warning list."
       actions={
         <IfOwnerAdmin>
           <MainButton onClick={add}>New block list</MainButton>
@@ -111,7 +134,7 @@ export function BlockListsPage() {
       }
     >
       <Loaded query={lists}>
-        {({ rows }) => (rows.length === 0 ? empty : rows.map((list) => <Card key={list.id} list={list} />))}
+        {({ rows }) => (rows.length === 0 ? empty : rows.map((list) => <ListCard key={list.id} list={list} />))}
       </Loaded>
     </Page>
   );

@@ -1,20 +1,21 @@
 import { Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useState } from "react";
-import type { BlockList, Explanation } from "../../../src/client/lists.ts";
+import type { BlockList, Explanation, ListPreview, WarningList } from "../../../src/client/lists.ts";
 import { CLEARANCES } from "../../../src/values/access.ts";
-import { useOne } from "../api/hooks.ts";
+import { useList, useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { type Field, filled } from "../forms/field.ts";
+import { type Field, filled, textOf, type Values } from "../forms/field.ts";
 import { defang } from "../lib/defang.ts";
 import { tlpName } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
+import { previewNotice } from "./Losses.tsx";
 import { Verdict } from "./Verdicts.tsx";
 
-const pathOf = ({ name }: BlockList) => path`/lists/${name}`;
+export const pathOf = ({ name }: BlockList) => path`/lists/${name}`;
 
 function Explain({ list }: { list: BlockList }) {
   const [typed, setTyped] = useState("");
@@ -52,6 +53,7 @@ export function useBlockListDialogs() {
   const { api } = useOwner();
   const { catalog } = useSession();
   const dialogs = useDialogs();
+  const warningLists = useList<WarningList>("/warningLists").data?.rows ?? [];
   const fields: Field[] = [
     { name: "name", label: "Name", required: true, half: true },
     {
@@ -80,7 +82,16 @@ export function useBlockListDialogs() {
       half: true,
     },
     { name: "max", label: "Most entries", kind: "number", min: 1, placeholder: "No limit", half: true },
+    {
+      name: "ignoreWarnings",
+      label: "Warning lists that do not apply",
+      kind: "selectMany",
+      options: warningLists.map(({ name }) => name),
+    },
+    { name: "carve", label: "Cut warning-listed parts out of a block, and keep the rest", kind: "switch" },
+    { name: "taxii", label: "Also offer it as a TAXII 2.1 collection", kind: "switch" },
   ];
+  const changesIn = (values: Values) => ({ ...values, max: values.max || 0 });
   return {
     add: () =>
       dialogs.form("New block list", {
@@ -89,13 +100,28 @@ export function useBlockListDialogs() {
         action: "Create the block list",
         submit: (values) => api.post("/lists", filled(values)),
       }),
-    edit: (list: BlockList) =>
+    edit: (list: BlockList, onSaved?: (name: string) => unknown) =>
       dialogs.form("Edit the block list", {
         fields,
         initial: { ...list },
         action: "Save",
-        submit: (values) => api.put(pathOf(list), { ...values, max: values.max || 0 }),
+        review: (values) => api.post<ListPreview>(`${pathOf(list)}/preview`, changesIn(values)).then(previewNotice),
+        submit: (values) => api.put<BlockList>(pathOf(list), changesIn(values)).then(({ name }) => onSaved?.(name)),
       }),
+    allow: (list: BlockList) =>
+      dialogs.form(`Allow a value on ${list.name}`, {
+        lead: "No warning list will keep this value off this list. It must still pass the list's other rules, and the exclusions.",
+        fields: [{ name: "value", label: "Value", required: true }],
+        action: "Allow",
+        submit: ({ value }) => api.post(`${pathOf(list)}/allowed`, { value: textOf(value) }),
+      }),
+    disallow: (list: BlockList, value: string) =>
+      dialogs.confirm(
+        "Stop allowing this value?",
+        `If it is on a warning list, it leaves ${list.name}.`,
+        "Stop allowing it",
+        () => api.delete(pathOf(list) + path`/allowed/${value}`),
+      ),
     rotate: (list: BlockList) =>
       dialogs.confirm(
         `Give ${list.name} a new address?`,
@@ -103,12 +129,12 @@ export function useBlockListDialogs() {
         "Make a new address",
         () => api.post(`${pathOf(list)}/rotate`),
       ),
-    remove: (list: BlockList) =>
+    remove: (list: BlockList, onRemoved?: () => unknown) =>
       dialogs.confirm(
         `Remove ${list.name}?`,
-        "Its address stops working at once. The indicators stay.",
+        "Its address stops working at once, and its history is lost. The indicators stay.",
         "Remove the block list",
-        () => api.delete(pathOf(list)),
+        () => api.delete(pathOf(list)).then(onRemoved),
       ),
     explain: (list: BlockList) => dialogs.show(`Is it on ${list.name}?`, () => <Explain list={list} />),
   };

@@ -1,6 +1,8 @@
 import { useNavigate } from "react-router";
 import type { Feed } from "../../../src/client/intake.ts";
+import type { ListRemoval } from "../../../src/client/lists.ts";
 import { path } from "../api/http.ts";
+import { lossesNotice } from "../block-lists/Losses.tsx";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, filled, isEmpty, textOf, type Values } from "../forms/field.ts";
 import { markingFields, readingFields } from "../imports/options.ts";
@@ -87,6 +89,7 @@ export function useFeedDialogs() {
           await api.delete(feedPath(feed));
           await navigate("/feeds", { replace: true });
         },
+        () => api.one<ListRemoval[]>("GET", `${feedPath(feed)}/removalForecast`).then(lossesNotice),
       ),
   };
 }

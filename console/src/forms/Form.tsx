@@ -1,6 +1,6 @@
 import { Box, Button, Group, SimpleGrid, Stack } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useId, useState } from "react";
 import { refreshAll } from "../api/query-client.ts";
 import { Failure } from "../ui/Loaded.tsx";
 import { FieldInput } from "./FieldInput.tsx";
@@ -14,6 +14,11 @@ export interface FormSpec {
   /** The words on the button. */
   action: string;
   danger?: boolean;
+  /**
+   * Says what submitting would cause, or gives undefined if there is nothing to say. The user must then press the button
+   * again. A form without fields asks as soon as it opens.
+   */
+  review?(values: Values): Promise<ReactNode>;
   /** Receives the values of the fields that are shown. If it fails, the form shows the error. */
   submit(values: Values): Promise<unknown>;
 }
@@ -48,21 +53,39 @@ export function Form({
   lead,
   action,
   danger,
+  review,
   submit,
   close,
 }: FormSpec & { close?(): void }) {
   const [values, setValues] = useState(initial);
   const shown = typeof fields === "function" ? fields(values) : fields;
+  const given = Object.fromEntries(shown.map(({ name }) => [name, values[name]]));
+  const reviewing = useQuery({
+    queryKey: ["review", useId(), given],
+    queryFn: async () => ({ notice: await review?.(given) }),
+    enabled: Boolean(review) && shown.length === 0,
+    // The change itself must not make the form ask again.
+    staleTime: "static",
+    gcTime: 0,
+    retry: false,
+    structuralSharing: false,
+  });
   const sending = useMutation({
-    mutationFn: () => submit(Object.fromEntries(shown.map(({ name }) => [name, values[name]]))),
+    mutationFn: () => submit(given),
     onSuccess: () => close?.(),
     onSettled: () => void refreshAll(),
   });
+  const isBusy = sending.isPending || reviewing.isLoading;
+  const error = sending.error ?? reviewing.error;
+  async function send() {
+    const fresh = review && !reviewing.data ? await reviewing.refetch() : undefined;
+    if (!fresh?.error && !fresh?.data?.notice) sending.mutate();
+  }
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        if (!sending.isPending) sending.mutate();
+        if (!isBusy) void send();
       }}
     >
       <Stack>
@@ -75,14 +98,15 @@ export function Form({
             onChange={(changes) => setValues((old) => ({ ...old, ...changes }))}
           />
         )}
-        {sending.error && <Failure error={sending.error} />}
+        {reviewing.data?.notice}
+        {error && <Failure error={error} />}
         <Group justify="end" gap="xs" grow={!close}>
           {close && (
             <Button variant="default" onClick={close}>
               Cancel
             </Button>
           )}
-          <Button type="submit" color={danger ? "red.9" : undefined} loading={sending.isPending}>
+          <Button type="submit" color={danger ? "red.9" : undefined} loading={isBusy}>
             {action}
           </Button>
         </Group>

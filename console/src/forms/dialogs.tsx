@@ -27,7 +27,12 @@ export function useDialogs() {
   }
   const form = (title: string, spec: FormSpec) =>
     show(title, (close) => <Form {...spec} close={close} />, spec.fields ? "lg" : "md");
-  const confirm = (title: string, lead: ReactNode, action: string, submit: () => Promise<unknown>) =>
-    form(title, { lead, action, submit, danger: true });
+  const confirm = (
+    title: string,
+    lead: ReactNode,
+    action: string,
+    submit: () => Promise<unknown>,
+    review?: FormSpec["review"],
+  ) => form(title, { lead, action, submit, review, danger: true });
   return { show, form, confirm };
 }

@@ -1,8 +1,10 @@
 import { IconPencil, IconTrash } from "@tabler/icons-react";
 import { useNavigate } from "react-router";
+import type { ListRemoval } from "../../../src/client/lists.ts";
 import { useList, useOne } from "../api/hooks.ts";
 import { path, withQuery } from "../api/http.ts";
 import type { ItemFields, Tag } from "../api/types.ts";
+import { lossesNotice } from "../block-lists/Losses.tsx";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { descriptionField, nameField } from "../items/fields.ts";
 import { ItemTable } from "../items/ItemTable.tsx";
@@ -51,6 +53,7 @@ export function TagPage() {
       "It is removed from every item. Indicators that are on a block list only because of this tag leave that list.",
       "Delete the tag",
       () => api.delete(at).then(() => navigate("/tags", { replace: true })),
+      () => api.one<ListRemoval[]>("GET", `${at}/removalForecast`).then(lossesNotice),
     );
   return (
     <Loaded query={useOne<Tag>(at)}>

@@ -57,7 +57,18 @@ export function TagBadge({ name, remove, short }: MarkProps & { name: string }) 
 }
 
 const STATUSES_BY_COLOR = {
-  teal: ["Completed", "Closed", "Success", "Restoration Achieved", "Healthy", "Active", "Listed"],
+  teal: [
+    "Completed",
+    "Closed",
+    "Success",
+    "Restoration Achieved",
+    "Healthy",
+    "Active",
+    "Listed",
+    "Listed in part",
+    "Blocked",
+    "Added",
+  ],
   indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing"],
   yellow: ["Waiting on Someone", "Stalled", "Awaiting Upload", "Containment Achieved", "Private"],
   red: ["Failed", "Failing", "Overdue", "Escalated", "Malware"],
