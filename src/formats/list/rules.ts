@@ -45,7 +45,7 @@ export class RuleReader {
     this.#others = SYNTAXES.filter((syntax) => syntax !== own).map(({ sign, parser }) => [sign, parser()]);
   }
 
-  /** Nothing, for a line that is in none of the syntaxes. `text` is the line trimmed, and is not a comment. */
+  /** Returns undefined for a line that is not in any of the syntaxes. `text` is the line trimmed, and is not a comment. */
   read(text: string, isIndented: boolean): Rule[] | undefined {
     const other = this.#ownSign?.test(text) ? undefined : this.#others.find(([sign]) => sign.test(text));
     return (other?.[1] ?? this.#own)?.(text, isIndented);

@@ -42,7 +42,7 @@ export class ValueLineReader {
   readonly #outline = new Outline();
   /** The type that the heading above names. */
   #type?: IndicatorType;
-  /** How many lines of values the heading has so far. Nothing, where there is no heading. */
+  /** How many lines of values the heading has so far. It is unset where there is no heading. */
   #linesBelowHeading?: number;
   /** The comment above the current run of lines. */
   #comment = { text: "", namesOtherDigests: false };

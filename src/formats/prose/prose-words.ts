@@ -12,7 +12,7 @@ import { closeUpMarks } from "../reading/values.ts";
 
 export interface Mention {
   word: string;
-  /** Nothing, for a word that was surely meant as a value and is none. */
+  /** Unset for a word that was surely meant as a value, but is not a valid one. */
   found?: Recognised;
   /** It may be the name of a host or of a file. */
   isAmbiguous?: boolean;

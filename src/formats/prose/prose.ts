@@ -10,18 +10,21 @@ import { closeUpMarks } from "../reading/values.ts";
 import type { Defanging } from "./accusation.ts";
 import { PROPERTY } from "./labelled-blocks.ts";
 import { isMarkdown, isSentence, withoutMarkup } from "./markdown.ts";
+import { MentionJudge } from "./mention-judge.ts";
 import { ProseReader } from "./prose-reader.ts";
 import { mentionsIn } from "./prose-words.ts";
 import { PassageJoiner } from "./sentences.ts";
 
 export type { Defanging };
 
-/** The first reading. It finds what the author defangs, and gives `found` any marking that has a line to itself. */
+const STATES_MARKING = /\b(this|these|the following)( \w+){0,3} (is|are)( \w+){0,3}\W{1,3}TLP\b/i;
+
+/** The first reading. It finds what the author defangs, and gives `found` any marking of the text as a whole. */
 async function survey(lines: AsyncIterable<Line[]>, found: Findings): Promise<Defanging> {
   const defanging = { names: false, addresses: false };
   for await (const group of lines) {
     for (const { text } of group) {
-      if (text.length < 100 && text.match(MARKING_LINE))
+      if (/tlp/i.test(text) && (text.match(MARKING_LINE) || STATES_MARKING.test(text)))
         found.labels = strictestOf(found.labels, labelsIn(text, found));
       if (defanging.addresses || !isDefanged(withoutMarkup(text))) continue;
       defanging.names = true;
@@ -37,7 +40,7 @@ export const ONLY_DEFANGED: Defanging = { names: true, addresses: true };
 
 export async function* readProse(lines: () => AsyncIterable<Line[]>, found: Findings, defanging?: Defanging) {
   const shown = await survey(lines(), found);
-  const reader = new ProseReader(found, defanging ?? shown, !defanging);
+  const reader = new ProseReader(found, new MentionJudge(found, defanging ?? shown, !defanging));
   const passages = new PassageJoiner((passage) => reader.read(passage));
   yield* stepThrough(lines(), (line) => passages.push(line));
   passages.end();

@@ -39,8 +39,11 @@ export function dateAbove(lines: Line[], found: Findings): Millis | undefined {
   return times.length > 0 ? Math.max(...times) : undefined;
 }
 
+/** Such as "# From a partner, TLP:RED". Nothing shows where such a part of a list ends. */
+const COMMENT_WITH_MARKING = /^(?:#|;|!|\/\/).{0,80}\bTLP ?:.{0,40}/gim;
+
 /** Enough for a marking's line, or for the start of a rule, that lies across two slices. */
-const OVERLAP = 100;
+const OVERLAP = 200;
 
 /**
  * Gives `found` the file's marking and date. A marking may stand at the very end, so this goes through the whole
@@ -50,7 +53,9 @@ export async function readAboutFile(file: ImportFile, found: Findings, wanted?: 
   found.labels = strictestOf(found.labels, markingAbove(openingOf(file.headLines), found));
   found.lastSeen ??= dateAbove(file.headLines, found);
   const readMarkings = (text: string) => {
-    for (const [line] of /tlp/i.test(text) ? text.matchAll(MARKING_LINE) : []) {
+    for (const [line] of /tlp/i.test(text)
+      ? [...text.matchAll(MARKING_LINE), ...text.matchAll(COMMENT_WITH_MARKING)]
+      : []) {
       found.labels = strictestOf(found.labels, labelsIn(line, found));
     }
   };

@@ -18,7 +18,7 @@ function fingerprint(text: string): number {
 }
 
 export class DistinctValues {
-  /** Once it is, later values are no longer remembered, so their repeats pass for new. */
+  /** Once the set is full, later values are no longer remembered, so their repeats pass for new. */
   isFull = false;
   #slots = new Float64Array(1024);
   #size = 0;

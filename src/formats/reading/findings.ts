@@ -118,7 +118,7 @@ export class Findings {
     this.#batch.entries.push({ line, draft: { kind: "retraction", origin } });
   }
 
-  /** The values in a field that is meant to hold some. What is none is rejected. */
+  /** The values in a field that is meant to hold some. Text that is not a valid value is rejected. */
   read(line: number, text: string, expected?: IndicatorType): Recognised[] {
     const { values, unread } = valuesIn(text, expected);
     for (const part of unread) this.reject(line, part, whyUnrecognised(part, expected));

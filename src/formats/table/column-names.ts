@@ -108,7 +108,7 @@ function findNestedRole(path: string[]): ColumnRole | undefined {
   if (/^(value|full|original)$/.test(key) && parent && parent.holds !== "context") return parent;
   if (key === "name" || (own?.holds === "values" && own.type && /^ur[li]$/i.test(parentKey) && own.type !== Url))
     return { holds: "context" };
-  // A report's own address is no more accused for being inside its metadata.
+  // A URL in a record's metadata leads to the record itself.
   return own?.holds === "values" && own.type === Url && /^(meta|metadata|details?|info)$/.test(parentKey)
     ? { holds: "context" }
     : own;

@@ -21,7 +21,7 @@ function closingQuote(text: string, from: number): number {
   return at;
 }
 
-/** Nothing, if a quoted cell goes on past the end of the text. A quote that ends no cell is text. */
+/** Returns undefined if a quoted cell goes on past the end of the text. A quote that ends no cell is text. */
 function splitQuoted(text: string, delimiter: string): string[] | undefined {
   const cells: string[] = [];
   for (let at = 0; at <= text.length; ) {

@@ -3,7 +3,7 @@
 import { namesOtherDigests } from "../reading/digests.ts";
 import type { ReadOptions } from "../reading/format.ts";
 import { roleOf } from "./column-names.ts";
-import { isTypeName, leadingValue } from "./layout.ts";
+import { isTypeName, leadingValue } from "./value-columns.ts";
 
 export interface Row {
   line: number;

@@ -9,8 +9,9 @@ import { withoutComment } from "../reading/comments.ts";
 import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
 import { RowSplitter } from "./delimited.ts";
 import { findHeader, headerScore, type Row, usualWidth } from "./header.ts";
-import { findLayout, isHeading, leadingValue, MAX_COLUMNS } from "./layout.ts";
+import { findLayout, isHeading, MAX_COLUMNS } from "./layout.ts";
 import { SAMPLE_ROWS, TableReader } from "./table-reader.ts";
+import { leadingValue } from "./value-columns.ts";
 
 const DELIMITERS = ["\t", ",", ";", "|"];
 
@@ -28,7 +29,7 @@ function sampleRows(lines: Line[], delimiter: string): Row[] {
   return rows;
 }
 
-/** How well the lines read as a table with this delimiter. At 0 they are none. */
+/** How well the lines read as a table with this delimiter. At 0 they are not a table. */
 function fitOf({ headLines, options }: ImportFile, delimiter: string): number {
   if (!headLines.some(({ text }) => text.includes(delimiter))) return 0;
   const rows = sampleRows(headLines, delimiter);

@@ -3,6 +3,7 @@ import type { StatedVerdict } from "../../values/verdicts.ts";
 import { MAX_FACT_LENGTH, MAX_FACTS, withContext } from "../reading/context.ts";
 import { DetailReader, isBlank } from "../reading/details.ts";
 import type { Details, Findings } from "../reading/findings.ts";
+import { strictestOf } from "../reading/marking.ts";
 import { CALLED_HARMLESS, callsHarmless, readYesOrNo, verdictNamed } from "../reading/verdict-words.ts";
 import type { Layout, VerdictKind } from "./layout.ts";
 
@@ -79,6 +80,7 @@ export function readDetails(
   // The plain date may be later than a named last time, as when a record was edited afterwards.
   if (dated.length > 0 && firstSeen !== undefined)
     details.firstSeen = Math.min(firstSeen, details.lastSeen ?? firstSeen);
+  if (details.labels) details.labels = strictestOf(details.labels, found.labels);
   addVerdict(found, reader, layout, cells);
   const facts = [...factsOf(found, layout, cells), ...moreFacts];
   return facts.length > 0 ? withContext(details, ...facts) : details;

@@ -7,8 +7,9 @@ import { isBlank } from "../reading/details.ts";
 import { describesOtherDigest, namesOtherDigests } from "../reading/digests.ts";
 import type { Findings } from "../reading/findings.ts";
 import { findHeader, headerScore, type Row } from "./header.ts";
-import { findLayout, isHeading, type Layout, leadingValue, MAX_COLUMNS } from "./layout.ts";
+import { findLayout, isHeading, type Layout, MAX_COLUMNS } from "./layout.ts";
 import { noteUnreadColumns, readRow } from "./rows.ts";
+import { leadingValue } from "./value-columns.ts";
 
 export const SAMPLE_ROWS = 100;
 /** Each new header costs a new sample. */

@@ -16,7 +16,7 @@ import {
   WILDCARD,
 } from "./syntax.ts";
 
-/** Why the setting does not block its domains. Nothing, if it does. */
+/** Why the setting does not block its domains. Undefined if it does block them. */
 function whyNotBlocking(setting: string, answer: string): string | undefined {
   if (answer === "") return undefined;
   // "#" is the null address for `address`, but the usual resolvers for `server`.

@@ -26,7 +26,7 @@ function blockOfTrigger(reversed: string): string {
   return `${isIPv4 ? parts.join(".") : parts.join(":").replace(/:?zz:?/, "::")}/${prefix}`;
 }
 
-/** Why a record does not block its name. Nothing, if it does. */
+/** Why a record does not block its name. Undefined if it does block it. */
 export function whyNotBlocking(name: string, type: string, data: string): string | undefined {
   if (type === "a" || type === "aaaa") return isSink(data) ? undefined : REWRITES;
   if (type !== "cname") return SETTING;
