@@ -42,13 +42,17 @@ export type ReadingEvent =
   | { kind: "skipped"; reason: string }
   | { kind: "failed"; reason: string; fault?: string };
 
+/** `upload` tells the uploads of one process apart, since a block may arrive after its reading has ended. */
 export type ToWorker =
-  | { kind: "start"; request: ReadingRequest; size: number; maxMemory: number }
+  | { kind: "start"; upload: number; size: number; request: ReadingRequest }
   | { kind: "next" }
-  | { kind: "block"; index: number; bytes: Buffer };
+  | { kind: "block"; upload: number; index: number; bytes: Buffer };
 
 export type FromWorker =
-  { kind: "wantsBlock"; index: number } | { kind: "event"; event?: ReadingEvent } | { kind: "refused"; reason: string };
+  | { kind: "wantsBlock"; upload: number; index: number }
+  | { kind: "event"; event: ReadingEvent }
+  | { kind: "finished"; memory: number }
+  | { kind: "refused"; reason: string };
 
 /** The worker asks for the upload in blocks of this size. */
 export const BLOCK_BYTES = 1024 * 1024;

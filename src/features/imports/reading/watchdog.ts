@@ -6,4 +6,4 @@ const [maxMemory, server] = [workerData as number, process.ppid];
 
 setInterval(() => {
   if (process.memoryUsage.rss() > maxMemory || process.ppid !== server) process.kill(process.pid, "SIGKILL");
-}, 20);
+}, 50);

@@ -1,4 +1,4 @@
-// The process that reads an upload. It asks the server for the bytes, and hands over one event at a time.
+// The process that reads uploads, one after another. It asks the server for the bytes, and hands over one event at a time.
 import { Worker } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import type { ByteSource } from "../../../io/bytes.ts";
@@ -8,56 +8,72 @@ import { readUpload } from "./read-upload.ts";
 
 const send = (message: FromWorker) => process.send?.(message);
 
-const awaited = new Map<number, (bytes: Buffer) => void>();
-const arriving = new Map<number, Promise<Buffer>>();
-/** A zip is read in many small ranges. */
-const recent = new LRUCache<number, Buffer>({ max: 4 });
+class Upload implements ByteSource {
+  /** A zip is read in many small ranges. */
+  readonly #blocks = new LRUCache<number, Promise<Buffer>>({ max: 4 });
+  readonly #awaited = new Map<number, ((bytes: Buffer) => void)[]>();
 
-async function block(index: number): Promise<Buffer> {
-  const held = recent.get(index);
-  if (held) return held;
-  if (!arriving.has(index)) {
-    arriving.set(index, new Promise((resolve) => awaited.set(index, resolve)));
-    send({ kind: "wantsBlock", index });
+  constructor(
+    readonly id: number,
+    readonly size: number,
+  ) {}
+
+  async *read(start = 0, end = this.size): AsyncGenerator<Buffer> {
+    for (let at = start; at < Math.min(end, this.size); ) {
+      const index = Math.floor(at / BLOCK_BYTES);
+      const part = (await this.#block(index)).subarray(at - index * BLOCK_BYTES, end - index * BLOCK_BYTES);
+      at += part.length;
+      yield part;
+    }
   }
-  return arriving.get(index) as Promise<Buffer>;
+
+  receive(index: number, bytes: Buffer): void {
+    this.#awaited.get(index)?.shift()?.(bytes);
+  }
+
+  #block(index: number): Promise<Buffer> {
+    let block = this.#blocks.get(index);
+    if (!block) {
+      block = new Promise((resolve) => this.#awaited.set(index, [...(this.#awaited.get(index) ?? []), resolve]));
+      this.#blocks.set(index, block);
+      send({ kind: "wantsBlock", upload: this.id, index });
+    }
+    return block;
+  }
 }
 
-function uploadOf(size: number): ByteSource {
-  return {
-    size,
-    async *read(start = 0, end = size) {
-      for (let at = start; at < Math.min(end, size); ) {
-        const index = Math.floor(at / BLOCK_BYTES);
-        const part = (await block(index)).subarray(at - index * BLOCK_BYTES, end - index * BLOCK_BYTES);
-        at += part.length;
-        yield part;
-      }
-    },
-  };
-}
+let reading: { upload: Upload; events: AsyncGenerator<ReadingEvent> } | undefined;
+let ahead: Promise<FromWorker> | undefined;
 
-let events: AsyncGenerator<ReadingEvent> | undefined;
-
-async function sendNext() {
+async function readNext(): Promise<FromWorker> {
   try {
-    send({ kind: "event", event: (await events?.next())?.value });
+    const event = (await reading?.events.next())?.value;
+    if (event) return { kind: "event", event };
+    reading = undefined;
+    return { kind: "finished", memory: process.memoryUsage.rss() };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    send({ kind: "refused", reason: error.message });
+    return { kind: "refused", reason: error.message };
   }
 }
+
+async function sendNext() {
+  const message = await (ahead ?? readNext());
+  send(message);
+  // It reads on while the server stores a part, but never into a file that the server has not heard of.
+  ahead = message.kind === "event" && message.event.kind === "part" ? readNext() : undefined;
+}
+
+new Worker(new URL("./watchdog.js", import.meta.url), { workerData: Number(process.argv[2]) }).unref();
 
 process.on("message", (message: ToWorker) => {
   if (message.kind === "start") {
-    new Worker(new URL("./watchdog.js", import.meta.url), { workerData: message.maxMemory }).unref();
-    events = readUpload(uploadOf(message.size), message.request);
+    const upload = new Upload(message.upload, message.size);
+    reading = { upload, events: readUpload(upload, message.request) };
   } else if (message.kind === "next") {
     void sendNext();
-  } else {
-    recent.set(message.index, message.bytes);
-    awaited.get(message.index)?.(message.bytes);
-    for (const waiting of [awaited, arriving]) waiting.delete(message.index);
+  } else if (message.upload === reading?.upload.id) {
+    reading.upload.receive(message.index, message.bytes);
   }
 });
 process.on("disconnect", () => process.exit());
