@@ -3,7 +3,7 @@
 import { mentionsIn } from "../prose/prose-words.ts";
 import { type Block, textOf } from "./document.ts";
 
-/** A shorter document is a note, whose every value is its point. */
+/** A shorter document is a note, whose values are its point, apart from its author's contact details. */
 const LONG_REPORT_WORDS = 400;
 
 const ACCUSES =
@@ -14,8 +14,15 @@ const EXCUSES =
 
 const wordsIn = (text: string) => text.match(/(?<!\S)\p{L}{2,}[.,]?(?!\S)/gu)?.length ?? 0;
 
-export const isLongReport = (blocks: Block[]) =>
-  blocks.reduce((sum, block) => sum + wordsIn(textOf(block)), 0) >= LONG_REPORT_WORDS;
+const CONTACT = /@|^(https?:\/\/)?www\./;
+
+/** Which plain values of this document count only where it accuses them. */
+export function needsAccusing(blocks: Block[]): (value: string) => boolean {
+  const texts = blocks.map(textOf).filter(Boolean);
+  if (texts.reduce((sum, text) => sum + wordsIn(text), 0) >= LONG_REPORT_WORDS) return () => true;
+  const isList = texts.filter((text) => wordsIn(text) === 0).length >= texts.length / 2;
+  return (value) => !isList && CONTACT.test(value);
+}
 
 /** Lines that are neither values nor words, such as a program's strings, end a section when there are this many in a row. */
 const MAX_STRAY_LINES = 10;

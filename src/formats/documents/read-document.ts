@@ -7,7 +7,7 @@ import { isDefanged } from "../../values/indicators/recognise.ts";
 import { type Defanging, readProse } from "../prose/prose.ts";
 import { type Mention, mentionsIn } from "../prose/prose-words.ts";
 import type { Findings } from "../reading/findings.ts";
-import { accusingBlocks, isLongReport } from "./accusing.ts";
+import { accusingBlocks, needsAccusing } from "./accusing.ts";
 import { coverOf } from "./cover.ts";
 import { type Block, type Document, textOf } from "./document.ts";
 
@@ -41,13 +41,13 @@ function objectionsOf({ blocks, doubtfulWords = [], parties = [] }: Document) {
   const defanged = summariesOf(marked.flatMap(mentionsIn).filter(({ word }) => isDefanged(word)));
   const doubtful = summariesOf(doubtfulWords.flatMap(mentionsIn));
   const ownDomains = new Set(parties.flatMap((party) => getDomain(party) ?? []));
-  const accusing = isLongReport(blocks) ? accusingBlocks(blocks) : undefined;
-  const accused = summariesOf(accusing?.map(textOf).flatMap(mentionsIn) ?? []);
+  const needsAccusation = needsAccusing(blocks);
+  const accused = summariesOf(accusingBlocks(blocks).map(textOf).flatMap(mentionsIn));
   return ({ type, value: { summary } }: IndicatorDraft): keyof typeof OBJECTIONS | undefined => {
     if (doubtful.has(summary)) return "cut";
     if (!NETWORK_TYPES.has(type) || defanged.has(summary)) return undefined;
     if (ownDomains.has(getDomain(summary) ?? "")) return "own";
-    return !accusing || accused.has(summary) ? undefined : "mentioned";
+    return needsAccusation(summary) && !accused.has(summary) ? "mentioned" : undefined;
   };
 }
 

@@ -118,6 +118,16 @@ describe("a mail", () => {
     expect(notes).toContain("help@our-firm.com");
   });
 
+  test("does not block the contact details in a note, unless it accuses them", async () => {
+    const found = await mail(
+      ["Subject: Note"],
+      "The phishing mails came from billing@bad-host.com this week.",
+      "We also saw logins from other-host.com on two days.",
+      "Ask our partner at www.partner-firm.com if you need more.",
+    );
+    expect(blocked(found)).toEqual(["billing@bad-host.com", "other-host.com"]);
+  });
+
   test("in a long report, blocks only the plain values that are presented as indicators", async () => {
     const filler = Array(40).fill("The implant has many parts, which the next pages describe one by one.");
     const found = await mail(
