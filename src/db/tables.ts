@@ -44,6 +44,8 @@ export interface ItemRow extends Guarded {
   parent_id: number | null;
   /** When a job must next process it, such as for a task's deadline. */
   wake_at: Millis | null;
+  /** The end of an active indicator that its readers are told. After a renewal, its claims may last longer. */
+  valid_until: Millis | null;
   /** An indicator's summary, or any other item's name. */
   name: string;
   /** The folded name. Indicators have theirs in `item_key`. */
@@ -111,6 +113,33 @@ export interface LinkRow {
   run_id: number | null;
   /** A person removed it while the source gave it. */
   removed: Flag;
+}
+
+/** How far an owner's indicators have been reviewed for TAXII. See `core/feed-times/review.ts`. */
+export interface ReviewRow {
+  owner_id: number;
+  /** Counts the saved steps, so that two nodes cannot both save the same one. */
+  step: number;
+  /** The directory's revision, and a digest of the rules, by which the review was made. */
+  revision: number;
+  basis: string;
+  reviewed_until: Stamp;
+  /** No reader has been given a later feed time, or an item with a higher id. */
+  sent_until: Stamp;
+  sent_id: number;
+  /** No live indicator has a feed time up to this one. */
+  refreshed_until: Stamp;
+}
+
+/** What the review found. An indicator that goes out just as it is stored has no note. */
+export interface ReviewNoteRow {
+  item_id: number;
+  /** It is excluded or not malicious. `ended` if a reader may have it from before, and otherwise `unsent`. */
+  withheld: "ended" | "unsent" | null;
+  /** What remains of a block, separated by commas. */
+  pieces: string | null;
+  /** Their names, as JSON. */
+  warning_lists: string | null;
 }
 
 export interface TagRow {
@@ -381,6 +410,8 @@ export interface Tables {
   history: { item_id: number; changed_at: Stamp; write_stamp: Stamp; level: number; changes: string };
   ageing: { owner_id: number; type: string; lifetime: number };
   claim: ClaimRow;
+  review: ReviewRow;
+  review_note: ReviewNoteRow;
   feed: FeedRow;
   block_list: BlockListRow;
   list_state: ListStateRow;

@@ -65,11 +65,11 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
     await expectPlans(() => taxii.pollAll(), [BY_STAMP], WALKS_THE_OWNER);
     const ids = (await taxii.objects()).map(({ id }) => id);
     for (const named of [ids.slice(0, 1), ids]) {
-      await expectPlans(
-        () => taxii.objects({ "match[id]": named.join() }),
-        [BY_ID],
-        /changed_at>\?|item_by_(kind|type)/,
-      );
+      const statements = await server.plansOf(() => taxii.objects({ "match[id]": named.join() }));
+      // The review that comes first walks the stamps, but only those that it has not seen yet.
+      const plans = statements.filter(({ sql }) => sql.includes('"date_added"')).map(({ plan }) => plan);
+      expect(plans.join()).toContain(BY_ID);
+      expect(plans.join()).not.toMatch(/SCAN (item|tombstone)|changed_at[<>]\?|item_by_(kind|type)/);
     }
   });
 

@@ -7,6 +7,8 @@ const BINDING = "urn:taxii.mitre.org:message:xml:1.1";
 export const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
 export const titlesIn = (parts) => parts.flatMap((part) => part.texts("Title"));
 
+export const isLive = ({ revoked, valid_until }) => !revoked && !(Date.parse(valid_until) <= Date.now());
+
 export class TaxiiClient {
   constructor(server, { userName, password }, owner) {
     Object.assign(this, { server, userName, password, owner });
@@ -85,5 +87,19 @@ export class TaxiiClient {
 
   async objects(filters, resource) {
     return (await this.pages(filters, resource)).flatMap(({ body }) => body.objects ?? []);
+  }
+
+  /** Keeps a copy of a collection as a SIEM does. `pull` gives what has changed, and `live` the copy's live objects. */
+  follow(title = this.owner, filters = {}) {
+    const [client, copy] = [new TaxiiClient(this.server, this, title), new Map()];
+    let added_after = "";
+    async function pull() {
+      const pages = await client.pages({ ...filters, added_after });
+      added_after = pages.at(-1).headers["x-taxii-date-added-last"] ?? added_after;
+      const news = pages.flatMap(({ body }) => body.objects ?? []);
+      for (const object of news) copy.set(object.id, object);
+      return news;
+    }
+    return { client, pull, live: () => [...copy.values()].filter(isLive) };
   }
 }

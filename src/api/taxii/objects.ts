@@ -1,12 +1,12 @@
 // The filters and the paging of TAXII 2.1.
 
-import type { Scope } from "../../core/access/index.ts";
-import { type ChangeFilter, changesAfter, deletionsKeptAfter } from "../../core/query/index.ts";
-import { idIn, type PublishedIndicator } from "../../formats/stix/indicator.ts";
+import type { ChangeFilter } from "../../core/query/index.ts";
+import { idIn } from "../../formats/stix/indicator.ts";
 import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/write-stix2.ts";
 import { invalid } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import { formatStamp, parseStamp, type Stamp } from "../../values/time.ts";
+import type { Collection, CollectionEntry, OpenCollection } from "./collections.ts";
 
 export type Query = Record<string, string | string[] | undefined>;
 
@@ -47,14 +47,14 @@ function readLimit(text = String(DEFAULT_LIMIT)): number {
   throw invalid(`limit must be a whole number, 1 or more; got ${quote(text)}.`);
 }
 
-/** The ids of the items that these STIX ids name. An id from another installation is left out. */
-export const itemIdsOf = ({ directory }: Scope, stixIds: string[]) =>
+/** The ids of the items that these STIX ids name. An id from another installation or list is left out. */
+export const itemIdsOf = ({ indicatorBase }: Collection, stixIds: string[]) =>
   stixIds
     .filter((id) => id.startsWith(INDICATOR_ID_PREFIX))
-    .flatMap((id) => idIn(directory.installation.indicator_uuid, id.slice(INDICATOR_ID_PREFIX.length)) ?? []);
+    .flatMap((id) => idIn(indicatorBase, id.slice(INDICATOR_ID_PREFIX.length)) ?? []);
 
 /** Gives undefined if the query cannot match anything. */
-function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
+function readFilter(collection: Collection, query: Query): ChangeFilter | undefined {
   const [addedAfter, next] = [single(query, "added_after"), single(query, "next")];
   const after = Math.max(0, addedAfter ? stampOf("added_after", addedAfter) : 0, next ? readCursor(next) : 0);
   const asked = match(query, "version") ?? ["last"];
@@ -62,7 +62,7 @@ function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
     .filter((version) => !VERSION_KEYWORDS.includes(version))
     .map((version) => stampOf("match[version]", version, "first, last, all or a timestamp"));
   const stixIds = match(query, "id");
-  const ids = stixIds && itemIdsOf(scope, stixIds);
+  const ids = stixIds && itemIdsOf(collection, stixIds);
   const allows = (field: string, value: string) => match(query, field)?.includes(value) ?? true;
   if (ids?.length === 0 || !allows("type", "indicator") || !allows("spec_version", STIX_VERSION)) return undefined;
   return { after, ids, versions: instants.length < asked.length ? undefined : instants };
@@ -71,16 +71,18 @@ function readFilter(scope: Scope, query: Query): ChangeFilter | undefined {
 export interface PageKind {
   /** The member of the envelope that holds the entries. */
   member: "objects" | "versions";
-  entryOf(indicator: PublishedIndicator): unknown;
+  entryOf(indicator: CollectionEntry): unknown;
+  /** An empty page still has its list, and repeats the reader's position, although TAXII says to leave both out. */
+  spellsOutEmpty?: boolean;
 }
 
-async function readEntries(scope: Scope, filter: ChangeFilter, limit: number, { entryOf }: PageKind) {
+async function readEntries({ read }: OpenCollection, filter: ChangeFilter, limit: number, { entryOf }: PageKind) {
   const entries = new Map<string, { changedAt: Stamp; json: string }>();
   let [after, length] = [filter.after, 0];
   for (;;) {
     // One row more than the limit is read, to learn whether there is another page.
     const wanted = Math.min(SLICE, limit - entries.size) + 1;
-    const slice = await changesAfter(scope, { ...filter, after }, wanted);
+    const slice = await read({ ...filter, after }, wanted);
     for (const indicator of slice) {
       if (entries.size === limit || length > FULL_PAGE_LENGTH) return { entries: [...entries.values()], more: true };
       const json = JSON.stringify(entryOf(indicator));
@@ -99,17 +101,23 @@ export interface Resource {
 }
 
 /** Warns a reader who may have missed deletions. An old time is not refused, since a first pull also uses old times. */
-async function warningOfLostRevocations(scope: Scope, after = 0): Promise<Record<string, string>> {
-  const keptAfter = after > 0 ? await deletionsKeptAfter(scope) : 0;
-  return after < keptAfter ? { "x-deletions-kept-after": formatStamp(keptAfter) } : {};
+const warningOfLostRevocations = (keptAfter: Stamp, after: Stamp): Record<string, string> =>
+  after > 0 && after < keptAfter ? { "x-deletions-kept-after": formatStamp(keptAfter) } : {};
+
+function emptyPage({ member, spellsOutEmpty }: PageKind, after: Stamp, headers: Record<string, string>): Resource {
+  if (!spellsOutEmpty) return { json: "{}", headers };
+  const position: Record<string, string> = after > 0 ? { "x-taxii-date-added-last": formatStamp(after) } : {};
+  return { json: `{"more":false,"${member}":[]}`, headers: { ...headers, ...position } };
 }
 
-export async function readPage(scope: Scope, query: Query, kind: PageKind): Promise<Resource> {
-  const [limit, filter] = [readLimit(single(query, "limit")), readFilter(scope, query)];
-  const { entries, more } = filter ? await readEntries(scope, filter, limit, kind) : { entries: [], more: false };
+export async function readPage(collection: Collection, query: Query, kind: PageKind): Promise<Resource> {
+  const [limit, filter] = [readLimit(single(query, "limit")), readFilter(collection, query)];
+  if (!filter) return emptyPage(kind, 0, {});
+  const opened = await collection.open();
+  const { entries, more } = await readEntries(opened, filter, limit, kind);
   const [first, last] = [entries[0]?.changedAt, entries.at(-1)?.changedAt];
-  const warning = await warningOfLostRevocations(scope, filter?.after);
-  if (first === undefined || last === undefined) return { json: "{}", headers: warning };
+  const warning = warningOfLostRevocations(opened.keptAfter, filter.after);
+  if (first === undefined || last === undefined) return emptyPage(kind, filter.after, warning);
   const paging = more ? `"more":true,"next":"${cursorAt(last)}"` : '"more":false';
   return {
     json: `{${paging},"${kind.member}":[${entries.map(({ json }) => json).join()}]}`,

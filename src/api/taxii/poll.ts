@@ -8,6 +8,7 @@ import { TaxiiStatus } from "../../formats/taxii/protocol.ts";
 import { type MessageElement, readPollFulfillment, readPollRequest } from "../../formats/taxii/requests.ts";
 import { pollResponse, type ResponseMessage } from "../../formats/taxii/responses.ts";
 import { quote, sameName, shorten } from "../../values/text.ts";
+import { reviewCollection } from "./reviewer.ts";
 
 const unknown = (item: string, message: string) => new TaxiiStatus("NOT_FOUND", message, { ITEM: shorten(item, 500) });
 
@@ -40,7 +41,10 @@ async function partOf(scope: CallerScope, result: PollResult, resultId: string, 
 export async function poll(caller: Caller, message: MessageElement): Promise<ResponseMessage> {
   const request = readPollRequest(message);
   const scope = collectionNamed(caller, request.collection);
-  const window = windowOf(request, await safeMoment(scope));
+  // The first review may give new feed times, which belong in the window. The second covers what was written since.
+  await reviewCollection(scope);
+  const now = await safeMoment(scope);
+  const window = windowOf(request, Math.min(now, await reviewCollection(scope)));
   const result = { ...window, ...(await divideWindow(scope, window.begin, window.end)), level: scope.clearance };
   const resultId = writeResultId(result, resultKey(scope));
   return partOf(scope, request.countOnly ? { ...result, partEnds: [] } : result, resultId, 1);
@@ -56,5 +60,7 @@ export async function fulfil(caller: Caller, message: MessageElement): Promise<R
   if (partNumber > last + 1) {
     throw new TaxiiStatus("INVALID_RESPONSE_PART", `The last part is ${last}.`, { MAX_PART_NUMBER: last });
   }
+  // What has been excluded since the poll leaves its part.
+  await reviewCollection(scope);
   return partOf(scope, result, resultId, partNumber);
 }

@@ -1,17 +1,16 @@
-// A read-only TAXII 2.1 server with one API root, and a collection for each owner.
+// A read-only TAXII 2.1 server with one API root.
 
 import { STATUS_CODES } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import Negotiator from "negotiator";
-import { type Caller, type CallerScope, memberScopes } from "../../core/access/index.ts";
-import { changesAfter } from "../../core/query/index.ts";
-import { uuidOf } from "../../formats/stix/indicator.ts";
+import type { Caller } from "../../core/access/index.ts";
 import { INDICATOR_ID_PREFIX, STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
 import { quote } from "../../values/text.ts";
 import { formatStamp } from "../../values/time.ts";
 import { describeFailure } from "../http/failures.ts";
 import type { Site } from "../threatconnect/mount.ts";
 import { authenticate, httpError, send } from "./access.ts";
+import { type Collection, collectionsOf, collectionWithId } from "./collections.ts";
 import { itemIdsOf, type PageKind, type Query, type Resource, readPage } from "./objects.ts";
 
 const MEDIA_TYPE = "application/taxii+json;version=2.1";
@@ -26,18 +25,17 @@ interface Context {
 }
 
 const resource = (body: object): Resource => ({ json: JSON.stringify(body) });
-const collectionId = ({ directory, owner }: CallerScope) => uuidOf(directory.installation.collection_uuid, owner.id);
 
-function collectionOf({ caller, params: { collection = "" } }: Context): CallerScope {
-  const scope = memberScopes(caller).find((one) => collectionId(one) === collection.toLowerCase());
-  if (scope) return scope;
+async function collectionOf({ caller, params: { collection = "" } }: Context): Promise<Collection> {
+  const found = await collectionWithId(caller, collection);
+  if (found) return found;
   throw httpError(404, `The collection ${quote(collection)} does not exist, or you are not a member of it.`);
 }
 
-const describeCollection = (scope: CallerScope) => ({
-  id: collectionId(scope),
-  title: scope.owner.name,
-  description: `The indicators of ${scope.owner.name}`,
+const describeCollection = ({ id, title, description }: Collection) => ({
+  id,
+  title,
+  description,
   can_read: true,
   can_write: false,
   media_types: [STIX_MEDIA_TYPE],
@@ -55,15 +53,16 @@ const manifest: PageKind = {
   }),
 };
 
-const ofCollection = (kind: PageKind) => (context: Context) => readPage(collectionOf(context), context.query, kind);
+const ofCollection = (kind: PageKind) => async (context: Context) =>
+  readPage(await collectionOf(context), context.query, kind);
 
 /** An unknown object gives 404. One that the filters leave out gives an empty page. */
 const ofObject = (kind: PageKind) => async (context: Context) => {
-  const [scope, id] = [collectionOf(context), context.params.object ?? ""];
-  const ids = itemIdsOf(scope, [id]);
-  const [found] = ids.length > 0 ? await changesAfter(scope, { after: 0, ids }, 1) : [];
+  const [collection, id] = [await collectionOf(context), context.params.object ?? ""];
+  const ids = itemIdsOf(collection, [id]);
+  const [found] = ids.length > 0 ? await (await collection.open()).read({ after: 0, ids }, 1) : [];
   if (!found) throw httpError(404, `This collection has no object ${quote(id)}.`);
-  return readPage(scope, { ...context.query, "match[id]": id }, kind);
+  return readPage(collection, { ...context.query, "match[id]": id }, kind);
 };
 
 function nothingHere(): never {
@@ -82,9 +81,12 @@ const ROUTES: Record<string, (context: Context) => Resource | Promise<Resource>>
       versions: [MEDIA_TYPE],
       max_content_length: caller.directory.setting("maxBodyBytes"),
     }),
-  [`${ROOT}/collections`]: ({ caller }) => resource({ collections: memberScopes(caller).map(describeCollection) }),
-  [COLLECTION]: (context) => resource(describeCollection(collectionOf(context))),
+  [`${ROOT}/collections`]: async ({ caller }) =>
+    resource({ collections: (await collectionsOf(caller)).map(describeCollection) }),
+  [COLLECTION]: async (context) => resource(describeCollection(await collectionOf(context))),
   [`${COLLECTION}/objects`]: ofCollection(objects),
+  // Older versions of Elastic's integration fail on the `{}` that TAXII requires for an empty page.
+  [`${COLLECTION}/elastic/objects`]: ofCollection({ ...objects, spellsOutEmpty: true }),
   [`${COLLECTION}/manifest`]: ofCollection(manifest),
   [`${COLLECTION}/objects/:object`]: ofObject(objects),
   [`${COLLECTION}/objects/:object/versions`]: ofObject(versions),

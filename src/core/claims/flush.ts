@@ -145,9 +145,12 @@ async function writeStoredItems({ tx, entries }: WorkingSet): Promise<void> {
   const history = [];
   for (const { entry, before } of stored.filter(({ entry }) => !entry.mergedInto && !entry.gone)) {
     const changes = entry.revised ? changesBetween(before, entry) : [];
-    if (!entry.changed && changes.length === 0 && !differs(entry.row, before.row)) continue;
+    const isQuiet = !entry.changed && changes.length === 0;
+    if (isQuiet && !differs(entry.row, before.row)) continue;
     edits.push({ before: before.row, after: entry.row });
-    if (entry.revised) history.push(historyRow(tx, entry.row, changes));
+    // A renewal is news for those who pull changes, but would fill the item's history.
+    const isRenewal = isQuiet && !differs({ ...entry.row, valid_until: before.row.valid_until }, before.row);
+    if (entry.revised && !isRenewal) history.push(historyRow(tx, entry.row, changes));
   }
   await updateItems(tx, edits);
   await insertRows(tx, "history", history);

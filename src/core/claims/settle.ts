@@ -2,12 +2,14 @@
 import { type AttributeRow, type ItemRow, toFlag } from "../../db/tables.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, groupBy, type ItemFields, packFields } from "../../values/items.ts";
+import { type Millis, stampToMillis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { type AttributeEntry, type Claimed, hasSources, type Shown } from "./entry.ts";
 import { type Claim, isPerson, occurrenceKey, textKey } from "./rules/claim.ts";
 import { type DerivedItem, deriveItem } from "./rules/derive.ts";
 import { livenessOf } from "./rules/liveness.ts";
 import type { ShownText } from "./rules/texts.ts";
+import { announcedEnd } from "./rules/validity.ts";
 import { occurrenceOfRow, textOfRow } from "./stored.ts";
 import type { WorkingSet } from "./working-set.ts";
 
@@ -150,6 +152,21 @@ function isActive({ row, lostClaim }: Claimed, { live }: DerivedItem): boolean {
   return live || (row.active === 1 && (row.active_locked === 1 || !lostClaim));
 }
 
+function updateValidity({ row, stored, changed, claims }: Claimed, derived: DerivedItem, now: Millis): void {
+  // A locked indicator stays active when its claims end.
+  const end = row.active && !row.active_locked ? derived.validUntil : null;
+  if (!stored || changed || end === row.valid_until) {
+    row.valid_until = end;
+    return;
+  }
+  const sent = { at: stampToMillis(stored.row.changed_at), validUntil: stored.row.valid_until };
+  const { validUntil, dueAt } = announcedEnd(end, sent, now);
+  row.valid_until = validUntil;
+  // The item is derived again when one of its claims is due, even if no further renewal comes.
+  const last = dueAt === undefined ? undefined : claims.find((claim) => claim.live && claim.dueAt === end);
+  if (last) last.dueAt = dueAt;
+}
+
 /** An edit that says nothing needs no claim, except on a File, where it tells which hash was worked on. */
 const isIdle = (claim: Claim) =>
   claim.role === "edit" &&
@@ -182,4 +199,5 @@ export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered[]): vo
   const hasEnded = row.active !== was.active && !row.deactivated && !was.deactivated;
   if (hasEnded || row.rating !== was.rating || row.confidence !== was.confidence || row.verdict !== was.verdict)
     row.last_modified = set.tx.now;
+  if (row.kind === "indicator") updateValidity(entry, derived, set.tx.now);
 }

@@ -1,9 +1,10 @@
 // What joined and left a list. A row may be about an item that has been hidden since, so each is checked again.
 import { type SqlBool, sql } from "kysely";
 import type { ListMemberRow } from "../../db/tables.ts";
-import type { Stamp } from "../../values/time.ts";
+import type { Millis, Stamp } from "../../values/time.ts";
 import { isVisibleItem, visible, visibleTombstones } from "../access/read-gate.ts";
 import { inSnapshot, outbound, type Scope } from "../access/scope.ts";
+import { type ChangeFilter, hasVersion } from "../query/published.ts";
 import { unseal } from "../storage/database.ts";
 import { membersOf } from "./members.ts";
 
@@ -71,18 +72,21 @@ export interface MemberNews {
   itemId: number;
   /** False if the indicator has left the list. */
   listed: boolean;
-  /** Left out if the indicator has been hidden from the reader since. `pieces` is what remains of a cut block. */
-  value?: Pick<ListMemberRow, "type" | "name" | "fields" | "date_added"> & { pieces?: string[] };
+  dateAdded: Millis;
+  /** What remains of a block that has had parts cut out of it. */
+  pieces?: string[];
 }
 
-interface NewsFilter {
-  after: Stamp;
-  itemIds?: readonly number[];
-  stamps?: readonly Stamp[];
-}
-
-/** The last word on each indicator that joined, changed on or left the list after one of its stamps, oldest first. */
-export function memberNews(reader: Scope, listId: number, { after, itemIds, stamps }: NewsFilter, limit: number) {
+/**
+ * The last word on each indicator that joined, changed on or left the list after one of its stamps, oldest first.
+ * An indicator may have been hidden since, so show its pieces only with an item that came through the read gate.
+ */
+export function memberNews(
+  reader: Scope,
+  listId: number,
+  { after, ids: itemIds, versions }: ChangeFilter,
+  limit: number,
+) {
   return inSnapshot(outbound(reader), async (scope): Promise<MemberNews[]> => {
     const { engine, db } = unseal(scope);
     if (!itemIds) await engine.preferIndexOrder(db);
@@ -94,18 +98,18 @@ export function memberNews(reader: Scope, listId: number, { after, itemIds, stam
     const rows = await membersOf(scope, listId)
       .where(stamp, ">", after)
       .$if(itemIds !== undefined, (query) => query.where(engine.among("item_id", itemIds ?? [])))
-      .$if(stamps !== undefined, (query) => query.where(engine.among("stamp", stamps ?? [])))
+      .$if(versions !== undefined, (query) => query.where(hasVersion(scope, versions ?? [], "stamp")))
       .where(isLastWord)
-      .select([stamp.as("stamp"), "item_id", "went_at", "type", "name", "fields", "pieces", "date_added"])
-      .select(sql<number>`case when ${isKnown(scope)} then 1 else 0 end`.as("known"))
+      .select([stamp.as("stamp"), "item_id", "went_at", "pieces", "date_added"])
       .orderBy(stamp)
       .limit(limit)
       .execute();
-    return rows.map(({ stamp, item_id, went_at, known, pieces, ...value }) => ({
+    return rows.map(({ stamp, item_id, went_at, pieces, date_added }) => ({
       stamp,
       itemId: item_id,
       listed: went_at === 0,
-      value: known ? { ...value, pieces: pieces?.split(",") } : undefined,
+      dateAdded: date_added,
+      pieces: pieces?.split(","),
     }));
   });
 }

@@ -41,5 +41,5 @@ export {
   walkColumns,
 } from "./listing.ts";
 export { talliesSince } from "./metric-tallies.ts";
-export { type ChangeFilter, changesAfter, divideWindow, readPart } from "./published.ts";
+export { type ChangeFilter, changesAfter, divideWindow, publishedWithIds, readPart } from "./published.ts";
 export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";

@@ -1,8 +1,9 @@
 // An owner's indicators in the order of their feed times, as TAXII publishes them. Nothing private leaves.
+// What is excluded or warning-listed is known from the notes of `core/feed-times/review.ts`.
 
 import { type SqlBool, sql } from "kysely";
 import type { ItemRow } from "../../db/tables.ts";
-import { type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
+import { idIn, type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
 import { type Stamp, stampToMillis } from "../../values/time.ts";
 import { type Condition, visibleItems, visibleTombstones } from "../access/read-gate.ts";
 import { inSnapshot, outbound, type Scope } from "../access/scope.ts";
@@ -17,13 +18,17 @@ const PART_SIZE = 1000;
 const VALUE_COLUMNS = ["type", "name", "fields", "level", "date_added", "changed_at"] as const;
 type ValueRow = Pick<ItemRow, "id" | (typeof VALUE_COLUMNS)[number]>;
 
-const storedIndicators = (scope: Scope) => visibleItems(outbound(scope)).where("kind", "=", "indicator");
+const storedIndicators = (scope: Scope) =>
+  visibleItems(outbound(scope))
+    .leftJoin("review_note", "review_note.item_id", "item.id")
+    .where("kind", "=", "indicator");
 const deletedIndicators = (scope: Scope) =>
   visibleTombstones(outbound(scope)).where("kind", "=", "indicator").where("reason", "<>", "hidden");
 
 const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
   storedIndicators(scope)
     .where("active", "=", 1)
+    .where("withheld", "is", null)
     .where("changed_at", ">", after)
     .where("changed_at", "<=", until)
     .orderBy("changed_at")
@@ -46,21 +51,40 @@ function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]
   return { uuid, type, summary, parts, state, level, dateAdded, changedAt, tags: [], labels: [] };
 }
 
-async function readStored(scope: Scope, query: ReturnType<typeof storedIndicators>): Promise<PublishedIndicator[]> {
+/** A block list has rules of its own, and so reads its members without the notes. */
+async function readStored(
+  scope: Scope,
+  query: ReturnType<typeof storedIndicators>,
+  useNotes = true,
+): Promise<PublishedIndicator[]> {
   const [description] = displayedTexts(scope);
-  const rows = await query.select([...VALUE_COLUMNS, "id", "active", "rating", "confidence", description]).execute();
+  const rows = await query
+    .select([...VALUE_COLUMNS, "id", "active", "verdict", "valid_until", "rating", "confidence", description])
+    .select(["withheld", "pieces", "warning_lists"])
+    .execute();
   if (rows.length === 0) return [];
 
   const [tags, labels] = [await tagsOf(scope, rows), await labelsOf(scope, rows)];
-  return rows.map((row) =>
-    Object.assign(publish(scope, row, row.active ? "live" : "ended"), {
+  return rows.map((row) => {
+    const note = useNotes ? row : undefined;
+    const isLive = row.active && row.verdict === null && !note?.withheld;
+    return Object.assign(publish(scope, row, isLive ? "live" : "ended"), {
+      validUntil: row.valid_until ?? undefined,
+      pieces: note?.pieces?.split(","),
+      warningLists: note?.warning_lists ? JSON.parse(note.warning_lists) : undefined,
       rating: row.rating ?? undefined,
       confidence: row.confidence ?? undefined,
       description: row.description || undefined,
       tags: tags.get(row.id)?.map(({ name }) => name) ?? [],
       labels: labels.get(row.id)?.map(({ name }) => name) ?? [],
-    }),
-  );
+    });
+  });
+}
+
+async function readDeleted(scope: Scope, query: ReturnType<typeof deletedIndicators>): Promise<PublishedIndicator[]> {
+  const rows = await query.select([...VALUE_COLUMNS, "item_id as id", "reason"]).execute();
+  // A File that was joined to another may come back, and what STIX has revoked never can.
+  return rows.map((row) => publish(scope, row, row.reason === "joined" ? "ended" : "deleted"));
 }
 
 export interface ChangeFilter {
@@ -72,12 +96,12 @@ export interface ChangeFilter {
 }
 
 /** A version is the feed time, or the date added while that is later. No index finds the second kind. */
-function hasVersion(scope: Scope, versions: readonly Stamp[]): Condition {
-  const { engine } = unseal(scope);
-  const byFeedTime = sql<SqlBool>`(${engine.among("changed_at", versions)} and changed_at >= date_added * 1000)`;
+export function hasVersion(scope: Scope, versions: readonly Stamp[], feedTime = "changed_at"): Condition {
+  const [{ engine }, time] = [unseal(scope), sql.ref(feedTime)];
+  const byFeedTime = sql<SqlBool>`(${engine.among(feedTime, versions)} and ${time} >= date_added * 1000)`;
   const dates = versions.filter((stamp) => stamp % 1000 === 0).map(stampToMillis);
   if (dates.length === 0) return byFeedTime;
-  return sql`(${byFeedTime} or (${engine.among("date_added", dates)} and changed_at < date_added * 1000))`;
+  return sql`(${byFeedTime} or (${engine.among("date_added", dates)} and ${time} < date_added * 1000))`;
 }
 
 function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "item" | "tombstone"): Condition {
@@ -90,28 +114,48 @@ function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "
   return sql.join<SqlBool>(conditions, sql` and `);
 }
 
-/** The latest state of the indicators that changed after a feed time, deleted ones included, oldest change first. */
-export function changesAfter(outer: Scope, filter: ChangeFilter, limit: number): Promise<PublishedIndicator[]> {
+/**
+ * The latest state of the indicators that changed after a feed time, deleted ones included, oldest change first.
+ * `until` is how far they have been reviewed.
+ */
+export function changesAfter(
+  outer: Scope,
+  filter: ChangeFilter,
+  until: Stamp,
+  limit: number,
+): Promise<PublishedIndicator[]> {
   return (filter.ids || filter.versions ? inSnapshot : walking)(outer, async (scope) => {
     const items = storedIndicators(scope)
       .where(matching(scope, filter, "item"))
+      .where("changed_at", "<=", until)
+      .where(sql<SqlBool>`(withheld is null or withheld = 'ended')`)
       .orderBy("changed_at")
       .limit(limit);
     const stored = await readStored(scope, items);
-    const tombstones = await deletedIndicators(scope)
+    const tombstones = deletedIndicators(scope)
       .where(matching(scope, filter, "tombstone"))
-      .where("changed_at", "<", stored[limit - 1]?.changedAt ?? Number.MAX_SAFE_INTEGER)
-      .select([...VALUE_COLUMNS, "item_id as id", "reason"])
+      .where("changed_at", "<=", stored[limit - 1]?.changedAt ?? until)
       .orderBy("changed_at")
-      .limit(limit)
-      .execute();
-    // A File that was joined to another may come back, and what STIX has revoked never can.
-    const deleted = tombstones.map((row) => publish(scope, row, row.reason === "joined" ? "ended" : "deleted"));
+      .limit(limit);
+    const deleted = await readDeleted(scope, tombstones);
     return [...stored, ...deleted].sort((one, other) => one.changedAt - other.changedAt).slice(0, limit);
   });
 }
 
-/** One part of a poll: the active indicators with a feed time after `after`, up to and including `until`. */
+/** Those of the indicators that the reader can see, or could when they were deleted, by their ids. */
+export async function publishedWithIds(outer: Scope, ids: readonly number[]): Promise<Map<number, PublishedIndicator>> {
+  if (ids.length === 0) return new Map();
+  const indicators = await inSnapshot(outer, async (scope) => {
+    const filter = { after: 0, ids };
+    const deleted = await readDeleted(scope, deletedIndicators(scope).where(matching(scope, filter, "tombstone")));
+    const stored = await readStored(scope, storedIndicators(scope).where(matching(scope, filter, "item")), false);
+    return [...deleted, ...stored];
+  });
+  const base = outer.directory.installation.indicator_uuid;
+  return new Map(indicators.map((indicator) => [idIn(base, indicator.uuid) ?? 0, indicator]));
+}
+
+/** One part of a poll: the live indicators with a feed time after `after`, up to and including `until`. */
 export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
   walking(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
 

@@ -22,3 +22,4 @@ export { itemTotals, pendingJobs } from "./health.ts";
 export { Memory } from "./memory.ts";
 export { digestOf, hashPassword, randomToken, Secrets, sameSecret, verifyPassword } from "./secrets.ts";
 export { connectStore, isUpToDate, openStore, requireKey, Store } from "./store.ts";
+export { inTurn } from "./turns.ts";

@@ -1,7 +1,7 @@
 // A list for readers who keep a copy of it, such as those of its TAXII collection.
 import type { Scope } from "../../core/access/index.ts";
-import { type MemberNews, memberNews } from "../../core/kept-lists/index.ts";
-import type { Stamp } from "../../values/time.ts";
+import { memberNews } from "../../core/kept-lists/index.ts";
+import type { ChangeFilter } from "../../core/query/index.ts";
 import { allLists, type BlockList, isClearedFor, requireClearance } from "./definitions.ts";
 import { bringUpToDate } from "./update.ts";
 
@@ -10,17 +10,13 @@ export const taxiiLists = async (reader: Scope) =>
   (await allLists(reader)).filter((list) => list.taxii && isClearedFor(reader, list));
 
 /**
- * Brings the list up to date, and gives the last word on each indicator that joined, changed on or left it after one of
- * the list's stamps, oldest first. A reader who resumes from the last stamp that they got misses nothing, unless it is
- * before `keptAfter`: earlier departures have been forgotten.
+ * Brings the list up to date. `newsAfter` then gives the last word on each indicator that joined, changed on or left it
+ * after one of the list's stamps, oldest first. A reader who resumes from the last stamp that they got misses nothing,
+ * unless it is before `keptAfter`: earlier departures have been forgotten.
  */
-export async function followList(
-  reader: Scope,
-  list: BlockList,
-  filter: Parameters<typeof memberNews>[2],
-  limit: number,
-): Promise<{ news: MemberNews[]; keptAfter: Stamp }> {
+export async function followList(reader: Scope, list: BlockList) {
   const { rules, state } = await bringUpToDate(reader, list);
   requireClearance(reader, rules.list);
-  return { news: await memberNews(reader, list.id, filter, limit), keptAfter: state.forgotten_until };
+  const newsAfter = (filter: ChangeFilter, limit: number) => memberNews(reader, list.id, filter, limit);
+  return { newsAfter, keptAfter: state.forgotten_until };
 }

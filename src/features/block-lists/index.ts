@@ -4,6 +4,7 @@ export { listUpdateJob } from "./job.ts";
 export { deletionReport, forecastRemovals, type Plan, reportingRemovals } from "./removals.ts";
 export { renameSourceInLists, renameTagInLists, renameTypeInLists, renameWarningListInLists } from "./renames.ts";
 export { blockListRoutes } from "./routes.ts";
+export { screen } from "./safeguards.ts";
 export { Deletion, ListForecast } from "./schema.ts";
 export { entityTagOf, listText } from "./serve.ts";
 export { bringUpToDate } from "./update.ts";

@@ -12,7 +12,7 @@ import {
   saveStep,
   wholeMembers,
 } from "../../core/kept-lists/index.ts";
-import { refreshStatistics, type Store } from "../../core/storage/index.ts";
+import { inTurn, refreshStatistics, type Store } from "../../core/storage/index.ts";
 import type { ListStateRow } from "../../db/tables.ts";
 import { Refusal } from "../../values/errors.ts";
 import type { Stamp } from "../../values/time.ts";
@@ -134,23 +134,13 @@ async function update(store: Store, wanted: BlockList, until: Stamp, signal?: Ab
   }
 }
 
-/** The last update of each list that this node has begun. */
-const queues = new WeakMap<Store, Map<number, Promise<unknown>>>();
-
 /**
  * Makes the members reflect every write that was acknowledged before this call. Callers take turns, so those who come
  * while an update runs usually find nothing left to do. Do not call it inside a write or a snapshot.
  */
 export async function bringUpToDate(scope: Scope, list: BlockList, signal?: AbortSignal): Promise<CurrentList> {
   const [{ store }, until] = [scope, await lastWrite(scope)];
-  const queue = queues.get(store) ?? new Map<number, Promise<unknown>>();
-  queues.set(store, queue);
-  const updated = (queue.get(list.id) ?? Promise.resolve()).then(() => update(store, list, until, signal));
-  const turn: Promise<unknown> = updated
-    .catch(() => {})
-    .then(() => queue.get(list.id) === turn && queue.delete(list.id));
-  queue.set(list.id, turn);
-  return updated;
+  return inTurn(store, `list ${list.id}`, () => update(store, list, until, signal));
 }
 
 /** For work that must go on although one list cannot be worked out, as when its geography database has gone. */

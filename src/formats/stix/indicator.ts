@@ -28,6 +28,9 @@ export interface PublishedIndicator {
   warningLists?: string[];
 }
 
+/** One that a reader was given and may no longer see. All that they are told is that it has ended. */
+export type HiddenIndicator = Pick<PublishedIndicator, "uuid" | "dateAdded" | "changedAt"> & { state: "hidden" };
+
 /** The values that a consumer should match, each as its parts. */
 export const valuesOf = ({ parts, pieces }: PublishedIndicator) => pieces?.map((piece) => [piece]) ?? [parts];
 

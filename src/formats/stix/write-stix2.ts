@@ -1,6 +1,6 @@
 // STIX 2.1 indicators. The standard allows neither null nor an empty list, so what is unset stays undefined.
 import { formatStamp, type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
-import { type PublishedIndicator, type TlpColor, tlpColorOf, valuesOf } from "./indicator.ts";
+import { type HiddenIndicator, type PublishedIndicator, type TlpColor, tlpColorOf, valuesOf } from "./indicator.ts";
 import { stixPattern } from "./observables.ts";
 
 export const STIX_VERSION = "2.1";
@@ -29,37 +29,49 @@ export const versionOf = ({ changedAt, dateAdded }: Pick<PublishedIndicator, "ch
   notBefore(changedAt, dateAdded);
 
 /** It must be later than `valid_from`. */
-function validUntilOf({ state, validUntil, changedAt, dateAdded }: PublishedIndicator): string | undefined {
+function validUntilOf(indicator: PublishedIndicator | HiddenIndicator): string | undefined {
+  const earliest = indicator.dateAdded + 1;
+  if (indicator.state === "deleted") return undefined;
   // A revocation is final, so an indicator that may yet be revived only stops being valid.
-  if (state === "ended") return notBefore(changedAt, dateAdded + 1);
-  if (state === "deleted" || validUntil === undefined) return undefined;
-  return formatMillis(Math.min(Math.max(validUntil, dateAdded + 1), LATEST_TIMESTAMP));
+  if (indicator.state !== "live") return notBefore(indicator.changedAt, earliest);
+  const { validUntil } = indicator;
+  return validUntil === undefined
+    ? undefined
+    : formatMillis(Math.min(Math.max(validUntil, earliest), LATEST_TIMESTAMP));
 }
 
 const unlessEmpty = (list: string[] = []) => (list.length > 0 ? list : undefined);
 
-export function stix2Indicator(indicator: PublishedIndicator) {
-  const { state, dateAdded } = indicator;
-  const created = formatMillis(dateAdded);
+function contentOf(indicator: PublishedIndicator) {
   const color = tlpColorOf(indicator);
   return {
-    type: "indicator",
-    spec_version: STIX_VERSION,
-    id: INDICATOR_ID_PREFIX + indicator.uuid,
-    created,
-    modified: versionOf(indicator),
     name: indicator.summary,
     description: indicator.description,
     pattern: stixPattern(indicator.type, ...valuesOf(indicator)),
-    pattern_type: "stix",
-    valid_from: created,
-    valid_until: validUntilOf(indicator),
-    revoked: state === "deleted" || undefined,
+    revoked: indicator.state === "deleted" || undefined,
     labels: unlessEmpty(indicator.tags),
     confidence: indicator.confidence,
     object_marking_refs: color && [MARKINGS[color]],
     x_threatkeep_rating: indicator.rating,
     x_threatkeep_security_labels: unlessEmpty(indicator.labels),
     x_threatkeep_warning_lists: unlessEmpty(indicator.warningLists),
+  };
+}
+
+/** STIX requires a pattern, and this one matches nothing. */
+const NO_CONTENT = { name: "Withdrawn", pattern: "[x-threatkeep-withdrawn:value = 'withdrawn']" };
+
+export function stix2Indicator(indicator: PublishedIndicator | HiddenIndicator) {
+  const created = formatMillis(indicator.dateAdded);
+  return {
+    type: "indicator",
+    spec_version: STIX_VERSION,
+    id: INDICATOR_ID_PREFIX + indicator.uuid,
+    created,
+    modified: versionOf(indicator),
+    pattern_type: "stix",
+    valid_from: created,
+    valid_until: validUntilOf(indicator),
+    ...(indicator.state === "hidden" ? NO_CONTENT : contentOf(indicator)),
   };
 }

@@ -1,0 +1,2 @@
+export { refreshOldIndicators } from "./refresh.ts";
+export { type Finding, type Reviewer, reviewIndicators } from "./review.ts";
