@@ -73,9 +73,31 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
     }
   });
 
-  test("a block list finds its last change without sorting its types", async () => {
-    const { list } = await user.post("/v2/lists", { name: "Hosts", types: ["Host"] });
-    await expectPlans(() => server.fetch(list.url), [BY_STAMP], /item_by_type.*\nUSE TEMP B-TREE FOR ORDER BY/);
+  test("a block list reads only what changed, and its rows in the order in which it needs them", async () => {
+    const { list } = await user.post("/v2/lists", {
+      name: "Hosts",
+      types: ["Host"],
+      filters: `source=${user.userName}`,
+    });
+    const BY_ITEM = "INDEX list_member_by_item (list_id=? AND item_id=?";
+    await user.host("a.bad-host.com", { rating: 3 });
+    await expectPlans(
+      () => server.fetch(list.url),
+      [
+        BY_STAMP,
+        BY_ITEM,
+        "claim USING PRIMARY KEY (item_id=?)",
+        "list_member USING PRIMARY KEY (list_id=? AND went_at=?)",
+      ],
+      /item_by_(kind|type)|claim_by_source|went_at=\?\)\nUSE TEMP B-TREE/,
+    );
+    const history = "/v2/lists/Hosts/history";
+    await expectPlans(
+      get(history),
+      ["list_member_by_arrival (list_id=? AND came_at>?", "(list_id=? AND went_at>?"],
+      /TEMP B-TREE/,
+    );
+    await expectPlans(get(`${history}?value=a.bad-host.com`), [BY_ITEM], /list_member_by_arrival|went_at>\?/);
   });
 
   test("a value's later deletions are found by its key", () =>

@@ -9,7 +9,7 @@ import { Rows } from "../ui/Loaded.tsx";
 import { OwnerLink } from "../ui/OwnerLink.tsx";
 import { Panel } from "../ui/Panel.tsx";
 
-const COVERS: Record<string, string> = { cidr: "block", parentDomain: "parent domain", host: "host" };
+const COVERS: Record<string, string> = { cidr: "block", parentDomain: "parent domain", host: "host", url: "URL" };
 
 const isBlocked = ({ listed, coveredBy = [] }: Explanation) => listed || coveredBy.length > 0;
 

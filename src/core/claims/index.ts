@@ -14,6 +14,7 @@ export {
   claimsOn,
   type Override,
   type SourceWord,
+  type WhoSays,
   whoSays,
   withdrawOverrides,
 } from "./who-says.ts";

@@ -8,4 +8,4 @@ export {
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
 export { currentMembers, type Place, type ServedMember, servedMembers, wholeMembers } from "./members.ts";
 export { dropUnusedMembers, pruneListHistory } from "./retention.ts";
-export { listState, type MemberChanges, saveStep } from "./state.ts";
+export { forgetBasis, listState, type MemberChanges, saveStep } from "./state.ts";

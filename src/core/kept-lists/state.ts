@@ -3,7 +3,7 @@
 import { insertRows } from "../../db/rows.ts";
 import type { ListMemberRow, ListStateRow } from "../../db/tables.ts";
 import type { Scope } from "../access/scope.ts";
-import { unseal } from "../storage/database.ts";
+import { type Transaction, unseal } from "../storage/database.ts";
 import { isCurrentRowOf } from "./members.ts";
 
 /** Undefined until the list's first step has been saved. */
@@ -44,4 +44,13 @@ export function saveStep(scope: Scope, state: ListStateRow, { replaced, rows }: 
     await insertRows({ engine, db }, "list_member", rows);
     return true;
   });
+}
+
+/** Makes the list's next update work it out anew. */
+export async function forgetBasis(tx: Transaction, listId: number): Promise<void> {
+  await unseal(tx)
+    .db.updateTable("list_state")
+    .set((eb) => ({ basis: "{}", step: eb("step", "+", 1) }))
+    .where("list_id", "=", listId)
+    .execute();
 }

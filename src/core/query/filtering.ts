@@ -2,6 +2,7 @@
 
 import { type Expression, type SqlBool, sql } from "kysely";
 import { type Filter, type FilterField, type FilterValues, type Operator, parseFilters } from "../../values/filters.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { fold } from "../../values/text.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
@@ -9,7 +10,15 @@ import { unseal } from "../storage/database.ts";
 
 export interface StoreFilter extends FilterField {
   condition(scope: Scope, operator: Operator, value: never): Condition | Promise<Condition>;
+  /**
+   * `condition` may collect all that matches, which is too much work for a caller who asks about a few items at a time.
+   * Such a filter also has one of these: a condition that looks only at its item, or a test of the item's value.
+   */
+  itemCondition?: StoreFilter["condition"];
+  valueTest?(scope: Scope, value: never): ValueTest | Promise<ValueTest>;
 }
+
+export type ValueTest = (type: IndicatorType, summary: string) => boolean;
 
 export type FilterTable = Readonly<Record<string, StoreFilter>>;
 

@@ -7,6 +7,7 @@ export {
   hasIdBelow,
   hasLevelUpTo,
   isActive,
+  isMalicious,
   isNotPrivate,
   meetsEach,
   tagIdsNamed,
@@ -24,9 +25,10 @@ export {
   textField,
   timeField,
   toConditions,
+  type ValueTest,
 } from "./filtering.ts";
 export { deletionsKeptAfter } from "./forgotten.ts";
-export { checkGeoDatabases, geoFilters, geographyOf, placeTest } from "./geography.ts";
+export { checkGeoDatabases, geoFilters, geographyOf } from "./geography.ts";
 export { indicatorFilters, selectIndicators } from "./indicator-filters.ts";
 export {
   columnChunks,

@@ -45,6 +45,14 @@ async function hasLiveClaimOf(scope: Scope, name: string): Promise<Condition> {
   return sql`item.id in (select item_id from claim where ${unseal(scope).engine.among("source_id", ids)} and live = 1)`;
 }
 
+/** The same, asked of each item in turn. The sum keeps the planner on the item's own claims. */
+async function ownClaimIsOf(scope: Scope, name: string): Promise<Condition> {
+  const ids = await sourcesNamed(scope, name.trim());
+  if (ids.length === 0) return sql`false`;
+  return sql`(select 1 from claim where item_id = item.id and source_id + 0 in (${sql.join(ids.map((id) => sql.lit(id)))})
+    and live = 1 limit 1) is not null`;
+}
+
 /** Imports under one name are one source. */
 const SOURCE_COUNT = sql`(select count(distinct source.name_key) from claim join source on source.id = claim.source_id
   where claim.item_id = item.id and claim.live = 1)`;
@@ -61,7 +69,10 @@ export const sourceFilters: FilterTable = {
   tag: filter("text", "=!", async (scope, operator, name) =>
     unless(operator, hasAnyTag(await tagIdsNamed(scope, [name.trim()]))),
   ),
-  source: filter("text", "=!", async (scope, operator, name) => unless(operator, await hasLiveClaimOf(scope, name))),
+  source: {
+    ...filter("text", "=!", async (scope, operator, name) => unless(operator, await hasLiveClaimOf(scope, name))),
+    itemCondition: async (scope, operator, name: string) => unless(operator, await ownClaimIsOf(scope, name)),
+  },
   sourceCount: filter("integer", "=<>", (_scope, operator, value) => compareNumber(SOURCE_COUNT, operator, value)),
   // Neither a feed that repeats a value, nor one that links it, gives the indicator a new stamp.
   lastSeen: {

@@ -9,7 +9,7 @@ import { quote } from "../../values/text.ts";
 import type { Condition } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
-import { filter } from "./filtering.ts";
+import { filter, type StoreFilter } from "./filtering.ts";
 import { inChunks, selectedItems } from "./listing.ts";
 
 interface Area {
@@ -67,4 +67,10 @@ async function isWithin(scope: Scope, text: string): Promise<Condition> {
   return ids.length === 0 ? sql`false` : unseal(scope).engine.among("item.id", ids);
 }
 
-export const withinFilter = filter("text", "=", (scope, _operator, text) => isWithin(scope, text));
+export const withinFilter: StoreFilter = {
+  ...filter("text", "=", (scope, _operator, text) => isWithin(scope, text)),
+  valueTest(_scope, text: string) {
+    const { types, fragment, holds } = areaOf(text.trim());
+    return (type, summary) => types.includes(type) && summary.includes(fragment) && holds(hostOf(type, summary) ?? "");
+  },
+};

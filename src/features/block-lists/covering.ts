@@ -5,6 +5,7 @@ import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { Address, Cidr, EmailAddress, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { toBlock } from "../../values/indicators/network.ts";
 import type { Question } from "../lookup/index.ts";
+import { urlMatches } from "./safeguards.ts";
 
 function isPassedThrough(format: ListFormatName, exclusions: Exclusions, domain: string, name: string): boolean {
   const passesAlone = listFormats[format].passThrough?.canPassNameAlone;
@@ -29,11 +30,11 @@ export function coveringPart(
     });
   }
   if (type === Url) {
-    const { urlKey } = listFormats[format];
-    const [key, asked] = [urlKey?.(summary), recognised?.type === Url ? urlKey?.(recognised.value.summary) : undefined];
-    const isMatch =
-      key !== undefined && (matchingOf(format, Url) === "urlPrefix" ? asked?.startsWith(key) : asked === key);
-    return isMatch ? summary : undefined;
+    const asked = recognised?.value.summary;
+    // Where URLs match by their start, a listed front page blocks its whole host.
+    const isSite = recognised?.type === Host && matchingOf(format, Url) === "urlPrefix";
+    const url = isSite ? `http://${asked}/` : recognised?.type === Url ? asked : undefined;
+    return url && urlMatches(format, summary, url) ? summary : undefined;
   }
   // Blocking a host does not stop mail that comes from it.
   const name = recognised?.type === Host ? recognised.value.summary : recognised?.type === EmailAddress ? "" : host;

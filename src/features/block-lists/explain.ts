@@ -1,11 +1,14 @@
 // Why a value is on a list, or is not. It reads as the asker, so what is hidden from them is unknown.
 
 import { findItem, itemsWithIds, type Scope, type VisibleItem } from "../../core/access/index.ts";
-import { claimsOn, type SourceWord } from "../../core/claims/index.ts";
+import { type SourceWord, type WhoSays, whoSays } from "../../core/claims/index.ts";
 import { currentMembers } from "../../core/kept-lists/index.ts";
-import { meetsEach } from "../../core/query/index.ts";
+import { columnChunks, meetsEach, selectIndicators } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
+import { listFormats } from "../../formats/block-lists/index.ts";
+import { writeFilter } from "../../values/filters.ts";
+import { Host, Url } from "../../values/indicators/indicator-types.ts";
 import { hasShape } from "../../values/indicators/recognise.ts";
 import type { ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
@@ -22,7 +25,7 @@ export interface Cover {
   type: string;
   /** For a cut block, the piece that holds the value. */
   value: string;
-  via: Exclude<Via, "exact">;
+  via: Exclude<Via, "exact"> | "url";
 }
 
 export interface Explanation {
@@ -43,6 +46,17 @@ type OwnPart = Omit<Explanation, "list" | "coveredBy">;
 const currentRules = async (asker: Scope, list: BlockList) =>
   rulesOf(asker, (await bringUpToDate(asker, list)).rules.list);
 
+/** Says whose word gave the indicator a verdict that is not `malicious`. */
+function verdictText({ verdict }: ItemRow, { sources, overrides }: WhoSays): string {
+  const override = overrides.find(({ field }) => field === "verdict");
+  const deciders = sources
+    .filter(({ decides }) => decides.includes("verdict"))
+    .map((source) => `${quote(source.name)} (reliability ${source.reliability}) says ${source.verdict}`);
+  const setBy = override && `${override.by ? quote(override.by) : "A person"} set it, which overrules the sources`;
+  const decision = setBy ?? deciders.join(", and ");
+  return `Its verdict is ${verdict}, and only what is malicious is blocked.${decision && ` ${decision}.`}`;
+}
+
 async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<OwnPart> {
   const stored = await storedRulesOf(rules);
   const passed = await meetsEach(
@@ -51,37 +65,53 @@ async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promi
     stored.map(({ passes }) => passes),
   );
   const { objections, unfit, pieces } = judgeValue(rules, toEntry(asker, item.id, item));
-  const failed = stored.filter((_, index) => !passed[index]).map(({ code, text }) => ({ code, text }));
+  const words = await whoSays(asker, { kind: "indicator", id: item.id });
+  const failed = stored
+    .filter((_, index) => !passed[index])
+    .map(({ code, text }) => ({ code, text: code === "verdict" ? verdictText(item, words) : text }));
   // A filter is applied partly here and partly by the database, and may fail in both.
   const byText = new Map([...(unfit ? [unfit] : []), ...objections, ...failed].map((one) => [one.text, one]));
   const reasons: Reason[] = [...byText.values()];
   const member = (await currentMembers(rules.scope, rules.list.id, [item.id])).get(item.id);
   if (reasons.length === 0 && member?.standing === "overLimit") reasons.push(overLimit(rules.list.max));
 
-  const sources = await claimsOn(asker, { kind: "indicator", id: item.id });
+  const { sources } = words;
   if (reasons.length > 0) return { item, listed: false, reasons, sources };
   const cut = pieces ? " The parts of it that are excluded or on a warning list are cut out." : "";
   const text = `It is an active ${item.type} that passes every rule of the list.${cut}`;
   return { item, listed: true, reasons: [{ code: "listed", text }], pieces, sources };
 }
 
+/** The ids of the visible URLs on the value's host. A format that compares only part of a URL may match it by them. */
+async function* urlsBeside(asker: Scope, { list }: Rules, { recognised, host }: Question) {
+  const name = recognised?.type === Host ? recognised.value.summary : host;
+  for (const scheme of name && listFormats[list.format].urlKey ? ["http", "https"] : []) {
+    const filters = [writeFilter("summary", "^", `${scheme}://${name}`)];
+    for await (const rows of columnChunks(asker, await selectIndicators(asker, Url, { filters }), [])) {
+      yield rows.map(({ id }) => id);
+    }
+  }
+}
+
 /** The visible indicators that are the value itself, and the listed ones that block it from further out. */
 async function matchesOf(asker: Scope, rules: Rules, question: Question) {
   const holdings = { types: new Set(asker.directory.types.all), blocks: NO_HINTS };
   const [matches = []] = await findMatches(asker, holdings, [question], true);
-  const ids = matches.map(({ item }) => item.id);
-  const members = await currentMembers(rules.scope, rules.list.id, ids);
-  const exactIds: number[] = [];
+  const idsBy = (wanted: Via) => matches.filter(({ via }) => via === wanted).map(({ item }) => item.id);
+  const exactIds = idsBy("exact");
   const coveredBy: Cover[] = [];
-  for (const { item, via } of matches) {
-    const member = members.get(item.id);
-    if (via === "exact") exactIds.push(item.id);
-    else if (member?.standing === "listed") {
-      const entry = toEntry(asker, item.id, member, member.pieces?.split(","));
+  async function addCovers(via: Cover["via"], ids: number[]) {
+    const members = await currentMembers(rules.scope, rules.list.id, ids);
+    for (const id of ids) {
+      const member = members.get(id);
+      if (member?.standing !== "listed" || exactIds.includes(id)) continue;
+      const entry = toEntry(asker, id, member, member.pieces?.split(","));
       const value = coveringPart(rules.list.format, rules.exclusions, entry, question);
-      if (value) coveredBy.push({ id: item.id, type: member.type, value, via });
+      if (value) coveredBy.push({ id, type: member.type, value, via });
     }
   }
+  for await (const ids of urlsBeside(asker, rules, question)) await addCovers("url", ids);
+  for (const via of ["host", "parentDomain", "cidr"] as const) await addCovers(via, idsBy(via));
   return { exact: await itemsWithIds(asker, exactIds), coveredBy };
 }
 
@@ -89,6 +119,7 @@ const COVERS: Record<Cover["via"], string> = {
   cidr: "a block that holds it",
   parentDomain: "a domain above it",
   host: "its host",
+  url: "a URL that matches it in the list's format",
 };
 
 /** What would keep the value off the list even if it were added. */

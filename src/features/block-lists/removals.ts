@@ -73,7 +73,8 @@ async function furtherRules({ scope, list, filters }: Rules, { deletedTag, withd
       rules.push({ ...lacksTag, passes: hasAnyTag(await tagIdsNamed(scope, others)) });
   }
   if (withdrawnSource) {
-    rules.push({ code: "inactive", text: "No source would claim it.", passes: staysActiveWithout(withdrawnSource.id) });
+    const passes = demands("source", withdrawnSource.name) ? NOTHING_PASSES : staysActiveWithout(withdrawnSource.id);
+    rules.push({ code: "inactive", text: "No source that the list takes would claim it.", passes });
   }
   return rules;
 }

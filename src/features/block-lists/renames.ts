@@ -1,10 +1,11 @@
 // A list refers to things by name, so a rename rewrites the lists that use the name. Call these in the rename's write.
 import type { AdminTx, Tx } from "../../core/access/index.ts";
+import { forgetBasis } from "../../core/kept-lists/index.ts";
 import { tagIdsNamed } from "../../core/query/index.ts";
 import { tables } from "../../core/storage/index.ts";
 import { rewriteFilters, writeFilter } from "../../values/filters.ts";
 import { fold, sameName } from "../../values/text.ts";
-import { type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
+import { allLists, type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
 
 async function rewriteLists(tx: Tx | AdminTx, rewrite: (list: BlockList) => Partial<ListDefinition>): Promise<void> {
   const all = tables(tx).selectFrom("block_list").selectAll();
@@ -43,10 +44,14 @@ export async function renameTagInLists(tx: Tx, old: string, name: string): Promi
   });
 }
 
-export const renameSourceInLists = (tx: Tx, old: string, name: string) =>
-  rewriteLists(tx, ({ filters }) => ({
+export async function renameSourceInLists(tx: Tx, old: string, name: string): Promise<void> {
+  if (sameName(old, name)) return;
+  await rewriteLists(tx, ({ filters }) => ({
     filters: rewriteFilters(filters, "source", old, (operator) => [writeFilter("source", operator, name)]),
   }));
+  // The rename stamps no item, yet it changes the answer of a filter that counts sources or has the new name already.
+  for (const list of await allLists(tx)) if (/source/i.test(list.filters)) await forgetBasis(tx, list.id);
+}
 
 export const renameTypeInLists = (tx: AdminTx, old: string, name: string) =>
   rewriteLists(tx, ({ types }) => ({ types: replacing(types, old, name) }));

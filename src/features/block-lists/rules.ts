@@ -12,17 +12,16 @@ import {
   hasLevelUpTo,
   indicatorFilters,
   isActive,
+  isMalicious,
   isNotPrivate,
-  placeTest,
   readFilters,
   tagIdsNamed,
-  toConditions,
+  type ValueTest,
 } from "../../core/query/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import type { ListEntry } from "../../formats/block-lists/format.ts";
-import type { GeoField, GeoValue } from "../../formats/geo/geo-database.ts";
 import { clearanceAt } from "../../values/access.ts";
-import { Address, type IndicatorType } from "../../values/indicators/indicator-types.ts";
+import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { quote, sameName } from "../../values/text.ts";
 import { currentWarnings, Warnings } from "../warning-lists/index.ts";
 import { type BlockList, isClearedFor } from "./definitions.ts";
@@ -36,9 +35,9 @@ export interface Rules extends Safeguards {
   types: IndicatorType[];
   /** The filters that the database applies. */
   filters: ReturnType<typeof readFilters>;
-  /** The filters that ask where an address is. They are applied here, so that only changed addresses are looked up. */
-  placeTests: ((address: string) => boolean)[];
-  /** Stands for the geography databases, if there are such filters. */
+  /** The filters that need only the value, such as those that ask where an address is. */
+  valueTests: ValueTest[];
+  /** Stands for the geography databases, if a filter uses them. */
   geography?: string[];
   /** Names the list's settings in a reason's text, unless the asker may not know them. */
   named(texts: string[]): string;
@@ -54,17 +53,18 @@ export async function rulesOf(asker: Scope, list: BlockList): Promise<Rules> {
   const { directory } = scope;
   const types = list.types.flatMap((name) => directory.types.find(name) ?? []);
   const filters = readFilters(scope, indicatorFilters(types), { filters: [list.filters] });
-  const places = filters.filter(({ name }) => name in geoFilters);
+  // The digests are taken first, so that the members are never older than what they are said to be based on.
+  const geography = filters.some(({ name }) => name in geoFilters) ? (await geographyOf(directory)).digests : undefined;
+  const valueTests: ValueTest[] = [];
+  for (const { field, value } of filters)
+    if (field.valueTest) valueTests.push(await field.valueTest(scope, value as never));
   return {
     list,
     scope,
     types,
-    filters: filters.filter((filter) => !places.includes(filter)),
-    // The digests are taken first, so that the members are never older than what they are said to be based on.
-    geography: places.length > 0 ? (await geographyOf(directory)).digests : undefined,
-    placeTests: await Promise.all(
-      places.map(({ name, value }) => placeTest(directory, name as GeoField, value as GeoValue)),
-    ),
+    filters: filters.filter(({ field }) => !field.valueTest),
+    valueTests,
+    geography,
     exclusions: directory.exclusions,
     warnings: warningsFor(list, await currentWarnings(scope)),
     allowed: new Set(list.allowed),
@@ -88,6 +88,7 @@ export async function storedRulesOf(rules: Rules, scope = rules.scope): Promise<
   const { list, filters, named } = rules;
   const stored: StoredRule[] = [
     { code: "inactive", passes: isActive, text: "It is inactive." },
+    { code: "verdict", passes: isMalicious, text: "Its verdict is not malicious." },
     { code: "private", passes: isNotPrivate, text: "It is private, and nothing private leaves the server." },
     {
       code: "label",
@@ -95,7 +96,11 @@ export async function storedRulesOf(rules: Rules, scope = rules.scope): Promise<
       text: `Its TLP label is above the list's clearance, which is ${clearanceAt(list.level)}.`,
     },
   ];
-  if (filters.length > 0) stored.push({ ...filterReason(rules), passes: allOf(await toConditions(scope, filters)) });
+  const conditions: Condition[] = [];
+  for (const { field, operator, value } of filters) {
+    conditions.push(await (field.itemCondition ?? field.condition)(scope, operator, value as never));
+  }
+  if (conditions.length > 0) stored.push({ ...filterReason(rules), passes: allOf(conditions) });
   if (list.tags.length > 0) {
     const passes = hasAnyTag(await tagIdsNamed(scope, list.tags));
     stored.push({ code: "filter", passes, text: `It has none of the list's tags${named(list.tags)}.` });
@@ -123,12 +128,12 @@ export interface Judgement {
 /** The rules that need only the value. */
 export function judgeValue(rules: Rules, entry: ListEntry): Judgement {
   const { objections, pieces } = screen(rules, entry);
-  const { list, types, placeTests, exclusions } = rules;
+  const { list, types, valueTests, exclusions } = rules;
   if (!types.includes(entry.type)) {
     const text = `Its type is ${entry.type.name}, and the list holds only: ${list.types.join(", ")}.`;
     return { objections: [{ code: "type", text }, ...objections] };
   }
-  if (!placeTests.every((isThere) => entry.type === Address && isThere(entry.summary))) {
+  if (!valueTests.every((passes) => passes(entry.type, entry.summary))) {
     objections.push(filterReason(rules));
   }
   return { objections, pieces, unfit: formatObjection(list.format, exclusions, pieces ? { ...entry, pieces } : entry) };

@@ -76,16 +76,20 @@ export function screen(safeguards: Safeguards, value: Value): Screening {
   return { objections, pieces };
 }
 
+/** Whether a listed URL blocks another, in a format whose consumer compares only part of a URL. */
+export function urlMatches(format: ListFormatName, listed: string, other: string): boolean {
+  const [key, otherKey] = [listed, other].map((url) => listFormats[format].urlKey?.(url));
+  if (key === undefined || otherKey === undefined) return false;
+  return matchingOf(format, Url) === "urlPrefix" ? otherKey.startsWith(key) : otherKey === key;
+}
+
 /** An excluded value that the format's consumer would block along with this entry, and cannot be told to spare. */
 function collateralOf(format: ListFormatName, exclusions: Exclusions, { type, summary }: Value) {
-  const matching = matchingOf(format, type);
-  if (matching === "domain") return exclusions.namesBelow(summary).find((one) => !canPass(format, one.summary));
-  const { urlKey } = listFormats[format];
-  if (type !== Url || !urlKey) return undefined;
-  return exclusions.urlsBeside(summary).find((one) => {
-    const [key, excludedKey] = [urlKey(summary), urlKey(one.summary)];
-    return key !== undefined && (matching === "urlPrefix" ? excludedKey?.startsWith(key) : excludedKey === key);
-  });
+  if (matchingOf(format, type) === "domain")
+    return exclusions.namesBelow(summary).find((one) => !canPass(format, one.summary));
+  return type === Url
+    ? exclusions.urlsBeside(summary).find((one) => urlMatches(format, summary, one.summary))
+    : undefined;
 }
 
 /** Why one format must leave out a value that has passed `screen`. */

@@ -33,6 +33,9 @@ export const STEP_SIZE = 5000;
 /** How long a node leaves the work to another that is doing the same. */
 const PAUSE = 100;
 
+/** These can change the text although no member changes, as by a new limit or a name that is passed through. */
+const SHAPES_THE_TEXT: Cause[] = ["first", "settings", "exclusions"];
+
 const blankState = (list_id: number, now: Stamp): ListStateRow => ({
   ...{ list_id, step: 0, basis: "", reworking: null, reworked_at: 0, items_until: 0, deletions_until: now },
   ...{ settled: 0, clock: 0, serial: 0, size: 0, forgotten_until: 0 },
@@ -80,7 +83,7 @@ function nextStep(rules: Rules): Promise<{ step: Step; isLast: boolean } | undef
     state.items_until = items[STEP_SIZE - 1]?.changed_at ?? now;
 
     const isLast = items.length < STEP_SIZE && deleted.until === undefined;
-    if (rework || step.rows.length > 0) {
+    if (step.rows.length > 0 || (rework && SHAPES_THE_TEXT.includes(rework))) {
       // It follows the clock, in tenths of a second, so that it still rises after a backup has been restored.
       const byClock = Math.floor(Date.now() / 100) + scope.directory.installation.revision;
       [state.serial, state.settled] = [Math.max(state.serial + 1, byClock), 0];
@@ -119,7 +122,8 @@ async function update(store: Store, wanted: BlockList, until: Stamp, signal?: Ab
   for (;;) {
     signal?.throwIfAborted();
     const scope = await serverScope(store, wanted.owner_id, "Update a block list");
-    const rules = await rulesOf(scope, await reloadList(scope, wanted));
+    // A stored reason names no settings, since the list may later be given a clearance at which they are secret.
+    const rules = { ...(await rulesOf(scope, await reloadList(scope, wanted))), named: () => "" };
     const known = await listState(scope, wanted.id);
     if (known?.settled && known.items_until >= until && !causeOfRework(rules, known)) return { rules, state: known };
 

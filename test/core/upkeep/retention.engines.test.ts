@@ -54,3 +54,24 @@ test("a reader who would miss a forgotten deletion is told so, and a new reader 
   expect([...first.change, ...second.change].map(({ summary }) => summary)).toEqual(["stays.example", "batch.example"]);
   expect((await team.get(`/v2/changes?cursor=${second.cursor}`)).change).toEqual([]);
 });
+
+test("a list forgets old departures, drops its rows when it is removed, and misses no forgotten deletion", async () => {
+  const [first, second] = [await team.host("first.example"), await team.host("second.example")];
+  const { list } = await team.post("/v2/lists", { name: "dns", types: "Host" });
+  const { list: removed } = await team.post("/v2/lists", { name: "removed", types: "Host" });
+  await team.delete("/v2/lists/removed");
+  const at = new Date().toISOString();
+  await sleep(5);
+  await team.put(first, { active: false });
+  expect((await team.get("/v2/lists/dns/history?value=first.example")).event).toHaveLength(2);
+  await team.delete(second);
+
+  await upkeepWith({ listHistoryRetention: "0.01s" });
+  expect(await team.count("/v2/indicators/deleted")).toBe(0);
+  expect((await server.fetch(list.url)).text).toBe("batch.example\nstays.example\n");
+  expect((await team.get("/v2/lists/dns/history?value=first.example")).event).toEqual([]);
+  expect(await team.refused(410, "GET", `/v2/lists/dns/members?at=${at}`)).toContain("listHistoryRetention");
+  for (const table of ["list_member", "list_state"]) {
+    expect(await server.sql(`select list_id from ${table} where list_id = ${removed.id}`)).toEqual([]);
+  }
+});

@@ -232,3 +232,55 @@ test("a list follows a renamed type", async () => {
   await analyst.indicator("coins", { Serial: "abc" });
   expect(await list.lines()).toEqual(["abc"]);
 });
+
+test("only what is malicious is listed, and explain says whose word decided", async () => {
+  const analyst = await server.org();
+  const bring = (text, settings) => analyst.client.intake.import(text, settings);
+  await bring("agreed.com\ndisputed.com\noverruled.com\n", { source: "vendor" });
+  const list = await addList(server, analyst, { types: "Host" });
+  await bring("disputed.com\n", { source: "partner", verdict: "benign" });
+  await analyst.put("/v2/indicators/hosts/overruled.com", { verdict: "benign" });
+
+  expect(await list.lines()).toEqual(["agreed.com"]);
+  const [[disputed], [overruled]] = await Promise.all(
+    ["disputed.com", "overruled.com"].map(async (value) => (await list.explain(value)).reasons),
+  );
+  expect(disputed.code).toBe("verdict");
+  expect(disputed.text).toMatch(/disputed.*"vendor" \(reliability C\) says malicious, and "partner" .* says benign/);
+  expect(overruled.text).toContain(`"${analyst.userName}" set it`);
+});
+
+test("explain names a listed URL that blocks another in the list's format", async () => {
+  const analyst = await server.org();
+  await analyst.indicator("urls", { text: "http://lure.example/kit/" });
+  const list = await addList(server, analyst, { types: "URL", format: "panos-url" });
+  const coversOf = async (value) => pluck((await list.explain(value)).coveredBy, "value");
+  expect(await coversOf("https://lure.example/kit/login")).toEqual(["http://lure.example/kit/"]);
+  expect([await coversOf("http://lure.example/kit/"), await coversOf("lure.example")]).toEqual([[], []]);
+});
+
+test("filters follow a renamed tag and feed, and one that holds an age is worked out again as time passes", async () => {
+  const analyst = await server.org();
+  const feed = await serveFeed("www.fed.com\nelsewhere.com\n");
+  await analyst.post("/v2/feeds", { name: "vendor", url: feed.url, paused: true, tag: ["c2"] });
+  await server.cli("feed", "run", "vendor", "--owner", analyst.owner);
+  await analyst.post(`${await analyst.host("own.fed.com")}/tags/c2`);
+  const list = await addList(server, analyst, { types: "Host", filters: "tag=C2,source=vendor,within=fed.com" });
+  const waiting = await addList(server, analyst, { types: "Host", filters: "source=supplier" });
+  await analyst.put("/v2/tags/c2", { name: "c2, old" });
+  await analyst.put("/v2/feeds/vendor", { name: "supplier" });
+  expect((await analyst.get(list.path)).list.filters).toBe("tag=c2\\, old,source=supplier,within=fed.com");
+  expect([await list.lines(), (await waiting.lines()).length]).toEqual([["www.fed.com"], 2]);
+  expect(await analyst.client.blockLists.forecast({ tag: "c2, old" })).toMatchObject([
+    { list: list.name, remaining: 0 },
+  ]);
+
+  const recent = await addList(server, analyst, { types: "Host", filters: "dateAdded>-1d" });
+  const passFiveMinutes = () => server.sql(`update list_state set reworked_at = 0 where list_id = ${recent.id}`);
+  const { etag } = (await recent.fetch()).headers;
+  await passFiveMinutes();
+  expect((await recent.fetch()).headers.etag).toBe(etag);
+  await server.sql("update item set date_added = 0 where name = 'elsewhere.com'");
+  await passFiveMinutes();
+  expect(await recent.lines()).toEqual(["own.fed.com", "www.fed.com"]);
+});
