@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { SCHEMA_VERSION } from "../../src/db/migrate.ts";
 import { startFeedHost } from "../support/feed-host.ts";
 import { fillStore, readAll } from "../support/fill.ts";
-import { engine, newServer, Server, tempPath } from "../support/server.ts";
+import { engine, newServer, preload, Server, tempPath } from "../support/server.ts";
 
 const RELEASED = fileURLToPath(new URL("../fixtures/stores/", import.meta.url));
 
@@ -49,9 +49,10 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
     }
 
     // Settings are added and reworded, so only the values of the stored ones are compared.
-    const settings = Object.keys(answers).find((target) => target.startsWith("/v2/admin/settings?"));
-    const valuesIn = ({ data }) => Object.fromEntries(data.setting.map(({ key, value }) => [key, value]));
-    const withSettings = (all) => ({ ...all, [settings]: valuesIn(all[settings]) });
+    const valuesIn = ({ data }) =>
+      data?.setting?.map ? Object.fromEntries(data.setting.map(({ key, value }) => [key, value])) : undefined;
+    const withSettings = (all) =>
+      Object.fromEntries(Object.entries(all).map(([target, answer]) => [target, valuesIn(answer) ?? answer]));
 
     /** A later release may add fields to an answer, and nothing else. */
     async function expectWhole(server) {
@@ -70,7 +71,7 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
     });
 
     if (engine === "sqlite") {
-      test("its data folder opens", async () => {
+      test("its data folder opens, also after a kill in the middle of its upgrade", async () => {
         const server = new Server();
         mkdirSync(server.data);
         const files = {
@@ -79,6 +80,12 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
           "admin.json": JSON.stringify(admin),
         };
         for (const [name, content] of Object.entries(files)) writeFileSync(join(server.data, name), content);
+        if (folder !== present) {
+          const env = { NODE_OPTIONS: preload("die-in-migration"), DIE_BEFORE: "^\\s*insert into migration" };
+          const dying = new Server({ data: server.data, env });
+          await expect(dying.start()).rejects.toThrow(/upgrading to stored format \d+: started/);
+          expect(dying.process.signalCode).toBe("SIGKILL");
+        }
         await expectWhole(server);
       });
     }

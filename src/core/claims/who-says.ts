@@ -58,10 +58,10 @@ export interface WhoSays {
   overrides: Override[];
 }
 
-function stateOf(claim: Claim, current: readonly Claim[], moment: Moment): SourceWord["state"] {
+function stateOf(claim: Claim, isCurrent: boolean, moment: Moment): SourceWord["state"] {
   if (claim.outdated) return "retracted";
   if (claim.withdrawn) return "withdrawn";
-  if (claim.live) return current.includes(claim) ? "live" : "replaced";
+  if (claim.live) return isCurrent ? "live" : "replaced";
   if (claim.dueAt !== undefined) return "notYetValid";
   return endOf(claim, moment) === claim.expiresAt ? "expired" : "aged";
 }
@@ -124,7 +124,11 @@ async function readWords(scope: Scope, item: VisibleItem): Promise<WhoSays> {
       kind: main.speaker.kind,
       name: names.get(id) ?? "",
       live: main.live,
-      state: stateOf(main, current, moment),
+      state: stateOf(
+        main,
+        current.some((claim) => own.includes(claim)),
+        moment,
+      ),
       firstSeen: own.reduce((first, claim) => Math.min(first, claim.firstSeen), main.firstSeen),
       lastSeen: own.reduce((last, claim) => Math.max(last, claim.lastSeen), main.lastSeen),
       validFrom: main.validFrom,

@@ -1,11 +1,14 @@
-// Loaded into a server with --import: kills it once half of the first migration has been sent to the database.
+// Loaded into a server with --import: kills it before it sends the database a statement that matches DIE_BEFORE. By
+// default, that is halfway through the first migration.
 import { Worker } from "node:worker_threads";
 import pg from "pg";
+
+const fatal = new RegExp(process.env.DIE_BEFORE ?? "create table claim\\b");
 
 function dieBefore(prototype, method) {
   const original = prototype[method];
   prototype[method] = function (request, ...rest) {
-    if (/create table claim\b/.test(request?.sql ?? request)) process.kill(process.pid, "SIGKILL");
+    if (fatal.test(request?.sql ?? request)) process.kill(process.pid, "SIGKILL");
     return original.call(this, request, ...rest);
   };
 }

@@ -1,10 +1,11 @@
 // Reads the items of format 1, a page at a time, and writes their claims.
+
 import { sql } from "kysely";
 import { groupBy } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import { insertRows, updateRows } from "../../rows.ts";
 import type { Migrating } from "../migration.ts";
-import { claimsOfItem, type OldItem, type OldRecords, type OldSource } from "./old-words.ts";
+import { claimsOfItem, keepTwinsApart, type OldItem, type OldRecords, type OldSource } from "./old-words.ts";
 
 const PAGE = 5000;
 
@@ -99,6 +100,10 @@ export async function convertItems(migrating: Migrating): Promise<void> {
       const items = (await sql<OldItem>`select * from item where ${engine.among("id", ids)} order by id`.execute(db))
         .rows;
       const records = await recordsOf(migrating, ids);
+      const twins = ids
+        .flatMap((id) => keepTwinsApart(records(id)))
+        .map(({ item_id, id, apart }) => ({ item_id, id, apart }));
+      await updateRows(migrating, "attribute", ["item_id", "id"], twins);
       const converted = items.map((item) => ({
         item,
         ...claimsOfItem(item, records(item.id), { sources, now, lastId, contextTag: NOT_FOR_DETECTION }),

@@ -1,5 +1,6 @@
 // Works out who said what of one item of format 1, such that deriving it from the new claims shows what was stored.
 // The few rules of deriving that it needs are repeated here, since a migration must not change when they do.
+import { groupBy } from "../../../values/items.ts";
 import type { ClaimRow, Flag } from "../../tables.ts";
 
 type Value = string | number | null;
@@ -41,6 +42,7 @@ export interface OldRecords {
     value: string;
     displayed: Flag;
     by_user: Flag;
+    apart: number;
     source: string | null;
     xid: string | null;
   }>;
@@ -63,6 +65,7 @@ interface Text {
   source?: string;
   xid?: string;
   labels?: number[];
+  apart?: number;
 }
 
 interface Statement {
@@ -156,6 +159,18 @@ const DISPLAYED = [
   ["source", "Source"],
 ] as const;
 
+/** Equal texts of sources now become one attribute. Those that were stored as two are kept apart, and are given back. */
+export function keepTwinsApart({ attributes }: OldRecords) {
+  const twins = [...groupBy(attributes, ({ type, value }) => `${type}\n${value}`).values()].filter(
+    ({ length }) => length > 1,
+  );
+  return twins.flatMap((rows) =>
+    rows
+      .filter(({ by_user, displayed }) => !by_user || displayed)
+      .map((row, index) => Object.assign(row, { apart: index + 1 })),
+  );
+}
+
 /** Gives the further statements that are needed where an item displayed two texts of a type, one of them hidden. */
 function placeTexts(
   voices: Voice[],
@@ -164,13 +179,14 @@ function placeTexts(
   lastId: number,
 ): Statement[] {
   type Row = OldRecords["attributes"][number];
-  function textOf({ id, type, value, source, xid }: Row): Text {
+  function textOf({ id, type, value, source, xid, apart }: Row): Text {
     const labels = marks.filter(({ attribute_id }) => attribute_id === id).map(({ label_id }) => label_id);
     return {
       type,
       value,
       source: source ?? undefined,
       xid: xid ?? undefined,
+      apart: apart || undefined,
       labels: labels.length > 0 ? labels : undefined,
     };
   }
@@ -193,7 +209,8 @@ function placeTexts(
       voice.said[field] = worded(value);
       if (!row) add(voice.said, "removed", `text 0 ${type}\n${value}`);
     }
-    const word = row && personsWord(voices, field, row.value, row.by_user === 1, lastId);
+    // Putting a label on an attribute also set `by_user`, and that is no word of the person.
+    const word = row && personsWord(voices, field, row.value, row.by_user === 1 && !shown?.labels, lastId);
     if (row && word) person[field] = { ...worded(word), id: row.id };
     if (shown?.labels && row?.by_user) add(person, "marks", shown);
     return displayed.map((other): Statement => ({ [field]: { ...textOf(other), id: other.id }, saidAt: 0 }));
