@@ -38,7 +38,8 @@ export function accusingBlocks(blocks: Block[]): Block[] {
     const [words, isAccusing, isExcusing] = [wordsIn(rest), ACCUSES.test(rest), EXCUSES.test(rest)];
     const isSentence = block.kind === "paragraph" && words > 8;
     // Outside a list or a table, a plain link nearly always leads to further reading.
-    const isLink = block.kind !== "row" && mentions.some(({ word }) => /^https?:\/\/[a-z]/i.test(word));
+    const hasOwnCell = (word: string) => block.kind === "row" && block.cells.includes(word);
+    const isLink = mentions.some(({ word }) => /^https?:\/\/[a-z]/i.test(word) && !hasOwnCell(word));
     const isListed = !isSentence && (isInList || (isInSection && !isLink));
     const accuses = mentions.length > 0 && !isExcusing && (isListed || (isAccusing && !isLink));
 

@@ -55,7 +55,7 @@ function titleOf({ title, blocks }: Document): string | undefined {
   const opening = blocks
     .slice(0, OPENING_BLOCKS)
     .filter((block) => block.kind !== "row" && /\p{L}{2}/u.test(block.text.replace(MARKING, "")));
-  const first = opening.find(({ kind }) => kind === "heading") ?? opening[0];
+  const first = opening.find((block) => block.kind === "heading" && block.text.includes(" ")) ?? opening[0];
   return first && textOf(first);
 }
 

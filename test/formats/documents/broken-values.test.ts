@@ -59,6 +59,7 @@ test.each([
   ["hosts", ["a-rather-long-name.example", "short.example"]],
   ["a heading and a host", ["Domains", "bad[.]example"]],
   ["addresses", ["203.0.113.1", "5.5.5.5"]],
+  ["a link to a file and the next line", ["hxxp://bad[.]example/some/long/feeds.php", "IP address"]],
   ["links", [LINK, "hxxp://other[.]example/"]],
   ["a sentence's end and the next", ["Every victim was sent to bad-site[.]com.", "It was new."]],
   ["a link and the rest of its sentence", ["They were sent to hxxp://bad[.]example/", "and then away."]],

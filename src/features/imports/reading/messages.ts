@@ -37,7 +37,7 @@ export type ReadingEvent =
   | { kind: "begun"; place: Place; name: string }
   | { kind: "opened"; format: string; encoding?: string; isEmpty: boolean; isDocument: boolean; isArchive: boolean }
   /** An empty part only shows that the reading goes on. */
-  | { kind: "part"; bytes: Buffer; count: number }
+  | { kind: "part"; bytes: Buffer; count: number; isLast: boolean }
   | { kind: "read"; summary: FileSummary }
   | { kind: "skipped"; reason: string }
   | { kind: "failed"; reason: string; fault?: string };
@@ -50,8 +50,8 @@ export type ToWorker =
 
 export type FromWorker =
   | { kind: "wantsBlock"; upload: number; index: number }
-  | { kind: "event"; event: ReadingEvent }
-  | { kind: "finished"; memory: number }
+  | { kind: "events"; events: ReadingEvent[] }
+  | { kind: "finished"; events: ReadingEvent[]; memory: number }
   | { kind: "refused"; reason: string };
 
 /** The worker asks for the upload in blocks of this size. */

@@ -18,7 +18,8 @@ export class ReadingProcess {
   readonly #child: ChildProcess;
   #upload?: { id: number; source: ByteSource };
   #uploads = 0;
-  #waiting?: { resolve(event?: ReadingEvent): void; reject(error: unknown): void };
+  #heard: ReadingEvent[] = [];
+  #waiting?: { resolve(): void; reject(error: unknown): void };
   #failure?: unknown;
   #errorOutput = "";
 
@@ -42,17 +43,21 @@ export class ReadingProcess {
 
   begin(source: ByteSource, request: ReadingRequest): void {
     this.isReusable = false;
+    this.#heard = [];
     this.#upload = { id: ++this.#uploads, source };
     this.#send({ kind: "start", upload: this.#upload.id, size: source.size, request });
   }
 
   /** Gives nothing once the upload has been read to its end. */
-  next(): Promise<ReadingEvent | undefined> {
-    if (this.#failure) return Promise.reject(this.#failure);
-    this.#send({ kind: "next" });
-    return new Promise((resolve, reject) => {
-      this.#waiting = { resolve, reject };
-    });
+  async next(): Promise<ReadingEvent | undefined> {
+    if (this.#failure) throw this.#failure;
+    if (this.#heard.length === 0 && this.#upload) {
+      this.#send({ kind: "next" });
+      await new Promise<void>((resolve, reject) => {
+        this.#waiting = { resolve, reject };
+      });
+    }
+    return this.#heard.shift();
   }
 
   stop(reason: unknown = new Error("The reading process was stopped.")): void {
@@ -78,11 +83,12 @@ export class ReadingProcess {
   }
 
   #hear(message: FromWorker) {
-    if (message.kind === "event") {
-      this.#waiting?.resolve(message.event);
-    } else if (message.kind === "finished") {
+    if (message.kind === "finished") {
       this.isReusable = !this.#failure && message.memory < this.maxMemory / 2;
       this.#upload = undefined;
+    }
+    if (message.kind === "events" || message.kind === "finished") {
+      this.#heard = message.events;
       this.#waiting?.resolve();
     } else if (message.kind === "refused") {
       this.stop(invalid(message.reason));

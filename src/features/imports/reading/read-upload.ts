@@ -56,19 +56,19 @@ class FileTally {
       const packed = packEntry(entry);
       this.#packed.push(packed);
       this.#length += packed.length;
-      if (this.#length >= PART_LENGTH) yield this.part();
+      if (this.#length >= PART_LENGTH) yield this.#part(false);
     }
     summary.rejectedCount += rejected.length;
     summary.rejected.push(...rejected.slice(0, MAX_REJECTED - summary.rejected.length));
     if (notes) summary.notes = [...notes, ...[this.#expired, this.#leftOut].filter((note) => note.count > 0)];
     Object.assign(summary, { cover, labels: labels ?? [] });
-    if (Date.now() - this.#sentAt > SECOND || (notes && this.#length > 0)) yield this.part();
+    if (Date.now() - this.#sentAt > SECOND || (notes && this.#length > 0)) yield this.#part(notes !== undefined);
   }
 
-  part(): ReadingEvent {
+  #part(isLast: boolean): ReadingEvent {
     const packed = this.#packed;
     [this.#packed, this.#length, this.#sentAt] = [[], 0, Date.now()];
-    return { kind: "part", bytes: joinPacked(packed), count: packed.length };
+    return { kind: "part", bytes: joinPacked(packed), count: packed.length, isLast };
   }
 
   #takes(draft: IndicatorDraft): boolean {

@@ -1,4 +1,4 @@
-// The process that reads uploads, one after another. It asks the server for the bytes, and hands over one event at a time.
+// The process that reads uploads, one after another. It asks the server for the bytes, and hands over what it finds when asked.
 import { Worker } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import type { ByteSource } from "../../../io/bytes.ts";
@@ -45,12 +45,19 @@ class Upload implements ByteSource {
 let reading: { upload: Upload; events: AsyncGenerator<ReadingEvent> } | undefined;
 let ahead: Promise<FromWorker> | undefined;
 
+/** The server must know of a file, and that it is a document, before the file can keep this process busy. */
+const cannotWait = (event: ReadingEvent) =>
+  event.kind === "begun" || (event.kind === "opened" && event.isDocument) || (event.kind === "part" && !event.isLast);
+
 async function readNext(): Promise<FromWorker> {
+  const events: ReadingEvent[] = [];
   try {
-    const event = (await reading?.events.next())?.value;
-    if (event) return { kind: "event", event };
+    for (let step = await reading?.events.next(); step?.value; step = await reading?.events.next()) {
+      events.push(step.value);
+      if (cannotWait(step.value)) return { kind: "events", events };
+    }
     reading = undefined;
-    return { kind: "finished", memory: process.memoryUsage.rss() };
+    return { kind: "finished", events, memory: process.memoryUsage.rss() };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { kind: "refused", reason: error.message };
@@ -61,7 +68,7 @@ async function sendNext() {
   const message = await (ahead ?? readNext());
   send(message);
   // It reads on while the server stores a part, but never into a file that the server has not heard of.
-  ahead = message.kind === "event" && message.event.kind === "part" ? readNext() : undefined;
+  ahead = message.kind === "events" && message.events.at(-1)?.kind === "part" ? readNext() : undefined;
 }
 
 new Worker(new URL("./watchdog.js", import.meta.url), { workerData: Number(process.argv[2]) }).unref();

@@ -29,6 +29,7 @@ const COMMON_WORD =
 
 function afterLink({ tail, head, isWrapped, fillsLine, endsThere }: Seam): Reading {
   if (/[,;)"”>]$/.test(tail) || !isWrapped) return "two";
+  if (/\/[^/?]+\.(php|html?|aspx?|jsp|exe|dll|zip|txt|bin)$/.test(tail) && /^[\p{Lu}\d]/u.test(head)) return "two";
   const breaksHere = /[-/?&=_%#+~]$/.test(tail);
   const headValue = valueIn(head);
   if (headValue && headValue.type !== File) {
