@@ -8,6 +8,7 @@ import type { ClaimSource } from "./options.ts";
 import {
   type Claim,
   DISPLAYED,
+  isListed,
   keysGivenBy,
   occurrenceKey,
   type Statement,
@@ -16,6 +17,7 @@ import {
   textsOf,
 } from "./rules/claim.ts";
 import { distinctNames } from "./rules/derive.ts";
+import { shareAHash } from "./rules/hashes.ts";
 import { blankClaim, verdictOf } from "./rules/words.ts";
 import type { WorkingSet } from "./working-set.ts";
 
@@ -140,22 +142,29 @@ function contentOf({ said, hashes, reliability, withdrawn }: Claim): string {
 export const isFromEarlierRun = (claim: Claim, { id, runId }: Pick<ClaimSource, "id" | "runId">) =>
   claim.speaker.id === id && claim.runId !== runId;
 
+export const isFromThisRun = (claim: Claim, { id, runId }: Pick<ClaimSource, "id" | "runId">) =>
+  claim.speaker.id === id && claim.runId === runId && isListed(claim);
+
 /**
  * Compares what a source says in this run with what it said before, and tells whether that is news. A claim that it
  * repeats is renewed. One that it may have corrected stays until the run has ended, since a later line may yet
  * repeat it, and an item must not lose a label in between.
  */
 export function renewRepeated(entry: Claimed, source: ClaimSource): boolean {
-  const before = entry.claims.filter((claim) => isFromEarlierRun(claim, source));
-  const fresh = entry.claims.filter(({ speaker, runId }) => speaker.id === source.id && runId === source.runId);
-  if (before.length === 0) return !entry.stored?.claims.some(({ source_id }) => source_id === source.id);
-  const byContent = new Map(before.map((claim) => [contentOf(claim), claim]));
-  const removed = new Set(before.flatMap(({ said }) => said.removed ?? []));
-  const dropped = new Set(before.filter(({ withdrawn }) => withdrawn || source.kind !== "feed"));
+  const earlier = entry.claims.filter((claim) => isFromEarlierRun(claim, source));
+  if (earlier.length === 0) return !entry.stored?.claims.some(({ source_id }) => source_id === source.id);
+  const byContent = new Map(earlier.map((claim) => [contentOf(claim), claim]));
+  const dropped = new Set<Claim>();
   let isNews = false;
-  for (const claim of fresh) {
+  for (const claim of entry.claims.filter((one) => isFromThisRun(one, source))) {
     const repeated = byContent.get(contentOf(claim));
-    for (const { firstSeen } of before) claim.firstSeen = Math.min(claim.firstSeen, firstSeen);
+    // What the source said under a File's other hashes is another matter, since someone else may have joined them.
+    const before = earlier.filter((one) => shareAHash(one, claim));
+    const removed = new Set(before.flatMap(({ said }) => said.removed ?? []));
+    for (const one of before) {
+      claim.firstSeen = Math.min(claim.firstSeen, one.firstSeen);
+      if (one.withdrawn || source.kind !== "feed") dropped.add(one);
+    }
     // What a person removed stays removed for as long as the source goes on giving it.
     const stillRemoved = removed.size > 0 ? keysGivenBy(claim.said).filter((key) => removed.has(key)) : [];
     if (stillRemoved.length > 0) claim.said.removed = [...new Set([...(claim.said.removed ?? []), ...stillRemoved])];

@@ -11,9 +11,8 @@ import { joinFiles, planFiles } from "./files.ts";
 import { flush } from "./flush.ts";
 import { loadItems, openEntries } from "./load.ts";
 import { defaultWriteOptions } from "./options.ts";
-import type { Claim } from "./rules/claim.ts";
-import { correctedJoins, hashesIn } from "./rules/hashes.ts";
-import { currentClaims } from "./rules/liveness.ts";
+import { type Claim, isRemoved } from "./rules/claim.ts";
+import { correctedJoins, isCorrected, onlyHashes } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
 import { keysOf, WorkingSet } from "./working-set.ts";
 
@@ -36,34 +35,44 @@ const isCopyOf = (one: Claim, other: Claim) =>
   one.version === other.version &&
   one.said.together?.join() === other.said.together?.join();
 
-/** After an undo: joins the Files again whose claim has come back into force. */
+function draftOf(parts: string[]): IndicatorDraft {
+  return { kind: "indicator", type: File, value: valueFrom(File, parts) };
+}
+
+/** Makes one claim of its copies again, and one File of theirs. A File that was deleted meanwhile has no copy. */
+function rejoin(set: WorkingSet, claim: Claim, together: string[]): void {
+  const holders = (set.find(keysOf(draftOf(together))) as Claimed[]).filter(({ claims }) =>
+    claims.some((one) => isCopyOf(one, claim)),
+  );
+  const all = holders.flatMap(({ claims }) => claims);
+  const copies = all.filter((one) => isCopyOf(one, claim));
+  const [first] = copies;
+  if (!first || copies.some((copy) => isCorrected(copy, all))) return;
+  const hashes = copies.reduce((named, copy) => named | copy.hashes, 0);
+  const draft = draftOf(onlyHashes(together, hashes));
+  // A hash that has been contradicted meanwhile leaves the Files apart.
+  const plan = attempt(() => planFiles(set, draft, holders));
+  for (const entry of plan instanceof Refusal ? [] : joinFiles(set, draft, plan)) {
+    const removed = first.said.removed?.filter((key) => copies.every((copy) => isRemoved(copy, key)));
+    entry.claims = entry.claims.filter((one) => one === first || !copies.includes(one));
+    Object.assign(first, { hashes, said: { ...first.said, removed, together: undefined } });
+    entry.revised = true;
+  }
+}
+
+/** After an undo: joins the Files again whose claim is no longer corrected. */
 export async function rejoinUncorrected(tx: CoreTx, entries: readonly Claimed[]): Promise<void> {
-  const inForce = entries.flatMap(({ claims }) => currentClaims(claims).filter(({ said }) => said.together));
-  if (inForce.length === 0) return;
-  const draftOf = ({ said }: Claim): IndicatorDraft => ({
-    kind: "indicator",
-    type: File,
-    value: valueFrom(File, said.together ?? []),
-  });
+  const copies = entries.flatMap(({ claims }) =>
+    claims.flatMap((claim) => (claim.said.together ? { claim, together: claim.said.together } : [])),
+  );
+  if (copies.length === 0) return;
   const set = new WorkingSet(tx, defaultWriteOptions);
   await loadItems(
     set,
-    inForce.flatMap((claim) => draftOf(claim).value.keys),
+    copies.flatMap(({ together }) => draftOf(together).value.keys),
     [],
   );
   await openEntries(set, set.entries);
-  for (const claim of inForce) {
-    const draft = draftOf(claim);
-    // A hash that has been contradicted meanwhile leaves the Files apart.
-    const plan = attempt(() => planFiles(set, draft, set.find(keysOf(draft)) as Claimed[]));
-    for (const entry of plan instanceof Refusal ? [] : joinFiles(set, draft, plan)) {
-      const [first, ...copies] = entry.claims.filter((one) => isCopyOf(one, claim));
-      if (!first) continue;
-      entry.claims = entry.claims.filter((one) => !copies.includes(one));
-      Object.assign(first, { hashes: hashesIn(draft.value.parts), said: { ...first.said, together: undefined } });
-      entry.revised = true;
-    }
-  }
+  for (const { claim, together } of copies) rejoin(set, claim, together);
   await flush(set);
-  await splitCorrected(set);
 }

@@ -5,26 +5,19 @@ import { sql } from "kysely";
 import { deleteRows, insertRows } from "../../db/rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import { groupBy } from "../../values/items.ts";
-import { linkRow } from "../items/links.ts";
+import { type End, linkRow } from "../items/links.ts";
 import { survivorOf } from "./entry.ts";
 import { hashesOfItem } from "./load.ts";
-import type { WorkingSet } from "./working-set.ts";
+import type { LinkEnd, WorkingSet } from "./working-set.ts";
 
-/** Where a row that stood at `id` under `hashes` belongs now. Undefined if nobody names those hashes any more. */
-type Move = (id: number, hashes: number) => [id: number, hashes: number] | undefined;
-
-/** The stored Files whose records must move, and where to. Every item must have its id. */
-function movesOf(set: WorkingSet): { ids: number[]; move: Move } {
-  const absorbed = set.entries.filter(({ stored, mergedInto }) => stored && mergedInto);
-  const move: Move = (id, hashes) => {
-    const entry = set.byId.get(id);
-    if (entry?.mergedInto && entry.stored) return [survivorOf(entry).row.id, hashes || hashesOfItem(entry.stored.row)];
-    const parts = entry && set.splits.get(entry)?.filter(([part]) => !part.gone);
-    if (!parts) return [id, hashes];
-    const [part] = parts.find(([part, own]) => (hashes ? own & hashes : part === entry)) ?? [];
-    return part && [part.row.id, hashes];
-  };
-  return { ids: [...absorbed, ...set.splits.keys()].map(({ row }) => row.id), move };
+/** Where something that was recorded on an item under these hashes belongs once this write is done. */
+export function placesOf(set: WorkingSet, [entry, named]: LinkEnd): End[] {
+  const hashes = named || (entry.mergedInto && entry.stored ? hashesOfItem(entry.stored.row) : 0);
+  const survivor = survivorOf(entry);
+  const parts = set.splits.get(survivor)?.filter(([part, own]) => (hashes ? own & hashes : part === entry));
+  return (parts ?? [[survivor, hashes]]).flatMap(([{ gone, row }, own]): End[] =>
+    gone ? [] : [[row.id, own & hashes]],
+  );
 }
 
 type Sighting = "observation" | "false_positive";
@@ -39,11 +32,16 @@ export interface MovedRecords {
 
 const latest = (times: number[]) => times.reduce<number | null>((last, time) => Math.max(last ?? time, time), null);
 
-/** Reads the records that move, and gives the Files that receive them their new totals. */
+/** Reads the records that move, and gives the Files that receive them their new totals. Every item must have its id. */
 export async function planRecords(set: WorkingSet): Promise<MovedRecords | undefined> {
   const { db, engine } = set.tx;
-  const { ids: leaving, move } = movesOf(set);
+  const absorbed = set.entries.filter(({ stored, mergedInto }) => stored && mergedInto);
+  const leaving = [...absorbed, ...set.splits.keys()].map(({ row }) => row.id);
   if (leaving.length === 0) return undefined;
+  function move(id: number, hashes: number): End[] {
+    const entry = set.byId.get(id);
+    return entry ? placesOf(set, [entry, hashes]) : [[id, hashes]];
+  }
   const survivors = set.entries.flatMap(({ mergedInto, stored }) =>
     stored && mergedInto ? survivorOf(mergedInto) : [],
   );
@@ -55,7 +53,7 @@ export async function planRecords(set: WorkingSet): Promise<MovedRecords | undef
       .where(engine.among("item_id", ids))
       .execute();
     return rows.flatMap((row) => {
-      const [item_id, hashes] = move(row.item_id, row.hashes) ?? [];
+      const [item_id, hashes] = move(row.item_id, row.hashes)[0] ?? [];
       return item_id ? ({ ...row, item_id, hashes } as unknown as Tables[T]) : [];
     });
   }
@@ -78,18 +76,16 @@ export async function planRecords(set: WorkingSet): Promise<MovedRecords | undef
     row.last_false_positive = latest(voted.map(({ reported_at }) => reported_at));
   }
   const isAtOne = sql<boolean>`${engine.among("from_id", ids)} or ${engine.among("to_id", ids)}`;
-  const link = (await db.selectFrom("link").selectAll().where(isAtOne).execute()).flatMap((row) => {
-    const [from, to] = [move(row.from_id, row.from_hashes), move(row.to_id, row.to_hashes)];
-    if (!from || !to) return [];
-    const given_by = row.given_by && (row.given_by === row.from_id ? from[0] : to[0]);
-    return {
-      ...row,
-      ...linkRow(from, to, row.association, row.source_id),
-      given_by,
-      run_id: row.run_id,
-      removed: row.removed,
-    };
-  });
+  const link = (await db.selectFrom("link").selectAll().where(isAtOne).execute()).flatMap((row) =>
+    move(row.from_id, row.from_hashes).flatMap((from) =>
+      move(row.to_id, row.to_hashes).map((to) => ({
+        ...linkRow(from, to, row.association, row.source_id),
+        given_by: row.given_by && (row.given_by === row.from_id ? from[0] : to[0]),
+        run_id: row.run_id,
+        removed: row.removed,
+      })),
+    ),
+  );
   return { ids, observation, false_positive, link };
 }
 

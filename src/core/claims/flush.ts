@@ -7,8 +7,8 @@ import { changesBetween, historyRow } from "../items/history.ts";
 import { deleteItems, insertItems, restoreItems, updateItems } from "../items/item-writes.ts";
 import { linkRow } from "../items/links.ts";
 import { replaceContent } from "../storage/blobs.ts";
-import { type Claimed, type Entry, NOTHING_SHOWN, type Stored, survivorOf } from "./entry.ts";
-import { moveRecords, planRecords } from "./file-records.ts";
+import { type Claimed, type Entry, NOTHING_SHOWN, type Stored } from "./entry.ts";
+import { moveRecords, placesOf, planRecords } from "./file-records.ts";
 import { loadTags } from "./load.ts";
 import { settle, type Unnumbered } from "./settle.ts";
 import { claimRows } from "./stored.ts";
@@ -100,15 +100,23 @@ function* differences(
 
 const RENEW_LINK = sql`(from_id, to_id, association, source_id, from_hashes, to_hashes) do update set run_id = excluded.run_id`;
 
-function linkStatement({ tx, links, options: { source } }: WorkingSet): Statement {
+function linkStatement(set: WorkingSet): Statement {
+  const {
+    tx,
+    links,
+    options: { source },
+  } = set;
   const sourceId = source && source.kind !== "user" ? source.id : NOBODY;
   const rows = new Map<string, Tables["link"]>();
-  for (const [[giver, ownHashes], [other, otherHashes]] of links) {
-    const [from, to] = [survivorOf(giver).row.id, survivorOf(other).row.id];
-    if (giver === other) continue;
-    const row = linkRow([from, ownHashes], [to, otherHashes], "", sourceId);
-    if (sourceId !== NOBODY) Object.assign(row, { given_by: from, run_id: source?.runId ?? null });
-    rows.set(`${row.from_id} ${row.to_id} ${row.from_hashes} ${row.to_hashes}`, row);
+  for (const [giver, other] of links) {
+    if (giver[0] === other[0]) continue;
+    for (const from of placesOf(set, giver)) {
+      for (const to of placesOf(set, other)) {
+        const row = linkRow(from, to, "", sourceId);
+        if (sourceId !== NOBODY) Object.assign(row, { given_by: from[0], run_id: source?.runId ?? null });
+        rows.set(`${row.from_id} ${row.to_id} ${row.from_hashes} ${row.to_hashes}`, row);
+      }
+    }
   }
   return insertion(tx.engine, "link", [...rows.values()], source?.kind === "feed" ? RENEW_LINK : "nothing");
 }
@@ -189,8 +197,9 @@ export async function flush(set: WorkingSet): Promise<void> {
   await insertRows(tx, "tag", tags);
   await insertRows(tx, "label", labels);
   await restoreItems(tx, restored);
-  await runAfter(tx, insertItems(tx, items), dependants(set, written));
-  if (records) await moveRecords(set, records);
+  // The stored links move first, since moving them replaces all the links of their Files.
+  const inserted = insertItems(tx, items);
+  await runAfter(tx, records ? inserted.then(() => moveRecords(set, records)) : inserted, dependants(set, written));
   for (const { row, content } of entries) {
     if (content !== undefined) await replaceContent(tx, { item_id: row.id }, Buffer.from(content));
   }

@@ -20,6 +20,7 @@ import { deriveItem, voicesOf } from "./rules/derive.ts";
 import { currentClaims, endOf, type Moment } from "./rules/liveness.ts";
 import { displayedWord } from "./rules/texts.ts";
 import { CONFIDENCE, decideVerdict, personsTime, RATING, rankBy, verdictOf } from "./rules/words.ts";
+import { afterLoss } from "./split.ts";
 
 /** All that one source says of the indicator. */
 export interface SourceWord {
@@ -157,12 +158,18 @@ export const withdrawOverrides = (scope: Scope, ref: ItemRef) =>
   coreWrite(scope, async (tx) => {
     await editClaims(tx, ref, (editor) => {
       withdrawDisplayed(editor, "description");
+      // A person who created the value as harmless never called it malicious, so they stop being one of its sources.
+      const harmless = editor.entry.claims.filter(
+        (claim) => isPerson(claim) && isListed(claim) && verdictOf(claim) !== "malicious",
+      );
+      for (const claim of harmless) claim.role = "edit";
       for (const claim of editor.entry.claims) {
         if (isPerson(claim))
           Object.assign(claim.said, { verdict: undefined, rating: undefined, confidence: undefined });
         else Object.assign(claim.said, { at: undefined, preservedUpTo: undefined });
       }
       editor.entry.changed = true;
+      if (harmless.length > 0) afterLoss(editor.set, editor.entry);
     });
     note(tx, "the sources decide");
   });

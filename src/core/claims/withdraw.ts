@@ -10,12 +10,13 @@ import { scanning } from "../access/scope.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
 import { engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
-import { isFromEarlierRun } from "./by-source.ts";
+import { isFromEarlierRun, isFromThisRun } from "./by-source.ts";
 import { rejoinUncorrected } from "./corrections.ts";
 import { reviseItems } from "./edit.ts";
 import { flush } from "./flush.ts";
 import { CHUNK_SIZE, defaultWriteOptions } from "./options.ts";
 import { isListed } from "./rules/claim.ts";
+import { shareAHash } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
 import { applyVersions } from "./versions.ts";
 import { WorkingSet } from "./working-set.ts";
@@ -94,9 +95,9 @@ export async function withdrawStale(
   let left = 0;
   await reviseItems(inCore(writing), ids, (entry, set) => {
     const stale = entry.claims.filter((claim) => isFromEarlierRun(claim, { id: sourceId, runId }));
-    const current = entry.claims.filter((claim) => claim.speaker.id === sourceId && claim.runId === runId);
+    const current = entry.claims.filter((claim) => isFromThisRun(claim, { id: sourceId, runId }));
     // A File may be listed under one hash and no longer under another.
-    const corrected = stale.filter((claim) => current.some(({ hashes }) => hashes === 0 || hashes & claim.hashes));
+    const corrected = stale.filter((claim) => current.some((one) => shareAHash(one, claim)));
     if (
       entry.row.kind === "indicator" &&
       current.length === 0 &&
@@ -112,12 +113,15 @@ export async function withdrawStale(
   return left;
 }
 
-/** The links that a feed no longer gives, on values that it still lists. */
+/** A feed's link lasts as long as the claim that gave it. That claim has gone if a later run has replaced it. */
 function staleLinks(scope: Scope, sourceId: number, runId: number) {
-  const isStillListed = sql<boolean>`exists (select 1 from claim where claim.item_id = link.given_by and claim.source_id = ${sourceId} and claim.run_id = ${runId})`;
+  const hashes = sql`(case when link.given_by = link.from_id then link.from_hashes else link.to_hashes end)`;
+  const hasLostItsClaim = sql<boolean>`not exists (select 1 from claim
+    where claim.item_id = link.given_by and claim.source_id = ${sourceId} and claim.run_id = link.run_id
+      and claim.role is null and (claim.hashes = 0 or (claim.hashes & ${hashes}) <> 0))`;
   return linksOf(unseal(scanning(scope)), sourceId)
     .where("run_id", "<>", runId)
-    .where(isStillListed);
+    .where(hasLostItsClaim);
 }
 
 export const hasStaleLinks = async (scope: Scope, sourceId: number, runId: number) =>

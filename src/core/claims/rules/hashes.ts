@@ -1,14 +1,16 @@
 // Which of a File's hashes belong together. A set of hashes is a number with a bit for each slot.
 
 import type { Claim } from "./claim.ts";
-import { isListed } from "./claim.ts";
-import { currentClaims } from "./liveness.ts";
+import { replaces } from "./liveness.ts";
 
 /** The slots that are filled. */
 export const hashesIn = (parts: readonly string[]) =>
   parts.reduce((set, part, slot) => (part ? set | (1 << slot) : set), 0);
 
 export const singleHashes = (hashes: number) => [1, 2, 4].filter((one) => hashes & one);
+
+/** Whether two claims on one item are about the same value. On any item but a File, they always are. */
+export const shareAHash = (one: Claim, other: Claim) => one.hashes === 0 || (one.hashes & other.hashes) !== 0;
 
 /** Only those hashes, with "" in the other slots. */
 export const onlyHashes = (parts: readonly string[], hashes: number) =>
@@ -24,15 +26,18 @@ export function connectedHashes(claims: readonly Pick<Claim, "hashes">[]): numbe
   return sets.sort((one, other) => one - other);
 }
 
-/** The claims that a newer import has replaced, if the hashes would be several Files without them. */
+/** A newer import has replaced the claim with its own word on one of the same hashes. */
+export const isCorrected = (claim: Claim, claims: readonly Claim[]) =>
+  claims.some((other) => replaces(other, claim) && shareAHash(other, claim));
+
+/** The corrected claims that name several hashes, if the hashes would be several Files without them. */
 export function correctedJoins(claims: readonly Claim[]): Claim[] {
-  if (claims.length < 2) return [];
-  const current = currentClaims(claims);
-  const replaced = claims.filter(
-    (claim) => isListed(claim) && !current.includes(claim) && singleHashes(claim.hashes).length > 1,
-  );
+  const joining = claims.filter(({ hashes }) => singleHashes(hashes).length > 1);
+  // The newest claims come last, and a correction is found soonest among them.
+  const newestFirst = claims.toReversed();
+  const corrected = new Set(joining.filter((claim) => isCorrected(claim, newestFirst)));
   const loosened = claims.flatMap((claim) =>
-    replaced.includes(claim) ? singleHashes(claim.hashes).map((hashes) => ({ hashes })) : claim,
+    corrected.has(claim) ? singleHashes(claim.hashes).map((hashes) => ({ hashes })) : claim,
   );
-  return replaced.length > 0 && connectedHashes(loosened).length > 1 ? replaced : [];
+  return corrected.size > 0 && connectedHashes(loosened).length > 1 ? [...corrected] : [];
 }

@@ -40,6 +40,15 @@ function highestBy(
 
 const importedOrigin = ({ speaker, origin }: Claim) => (speaker.kind === "import" ? origin : undefined);
 
+/** Whether `one` has a newer version of the other's record, or is from a newer import of the same series. */
+export function replaces(one: Claim, other: Claim): boolean {
+  const [origin, { series, id }] = [importedOrigin(one), one.speaker];
+  const isNewerVersion =
+    origin !== undefined && origin === importedOrigin(other) && (one.version ?? 0) > (other.version ?? 0);
+  const isNewerImport = series !== undefined && series === other.speaker.series && id > other.speaker.id;
+  return (isNewerVersion || isNewerImport) && isListed(one) && isListed(other);
+}
+
 /** The listed claims, less those that a newer version of their record, or a newer import of their series, replaces. */
 export function currentClaims(claims: readonly Claim[]): readonly Claim[] {
   const listed = claims.filter(isListed);
