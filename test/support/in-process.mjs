@@ -39,3 +39,9 @@ export function runInProcess(command, args, env) {
   queue = result.catch(() => {});
   return result;
 }
+
+/** The exports of some built modules, named by their paths under dist, as one object. */
+export async function importBuilt(...paths) {
+  const modules = await Promise.all(paths.map((path) => import(new URL(`../../dist/${path}.js`, import.meta.url))));
+  return Object.assign({}, ...modules);
+}
