@@ -7,9 +7,12 @@ import { rewriteFilters, writeFilter } from "../../values/filters.ts";
 import { fold, sameName } from "../../values/text.ts";
 import { allLists, type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
 
-async function rewriteLists(tx: Tx | AdminTx, rewrite: (list: BlockList) => Partial<ListDefinition>): Promise<void> {
+type Rewrite = (list: BlockList) => Partial<ListDefinition>;
+
+/** Without an `ownerId`, the lists of every owner are rewritten. */
+async function rewriteLists(tx: Tx | AdminTx, ownerId: number | undefined, rewrite: Rewrite): Promise<void> {
   const all = tables(tx).selectFrom("block_list").selectAll();
-  for (const row of await ("owner" in tx ? all.where("owner_id", "=", tx.owner.id) : all).execute()) {
+  for (const row of await (ownerId === undefined ? all : all.where("owner_id", "=", ownerId)).execute()) {
     const list = fromRow(row);
     const { definition } = toRow({ ...list, ...rewrite(list) });
     if (definition === toRow(list).definition) continue;
@@ -30,7 +33,7 @@ function replacing(names: readonly string[], old: string, ...successors: string[
 export async function renameTagInLists(tx: Tx, old: string, name: string): Promise<void> {
   // A rename reaches only the items that its maker can see. A list with more clearance may hold others.
   const isOldInUse = !sameName(old, name) && (await tagIdsNamed(tx, [old])).length > 0;
-  await rewriteLists(tx, (list) => {
+  await rewriteLists(tx, tx.owner.id, (list) => {
     const names = isOldInUse && list.level > tx.clearance ? [old, name] : [name];
     let tags = replacing(list.tags, old, ...names);
     const filters = rewriteFilters(list.filters, "tag", old, (operator) => {
@@ -46,7 +49,7 @@ export async function renameTagInLists(tx: Tx, old: string, name: string): Promi
 
 export async function renameSourceInLists(tx: Tx, old: string, name: string): Promise<void> {
   if (sameName(old, name)) return;
-  await rewriteLists(tx, ({ filters }) => ({
+  await rewriteLists(tx, tx.owner.id, ({ filters }) => ({
     filters: rewriteFilters(filters, "source", old, (operator) => [writeFilter("source", operator, name)]),
   }));
   // The rename stamps no item, yet it changes the answer of a filter that counts sources or has the new name already.
@@ -54,7 +57,7 @@ export async function renameSourceInLists(tx: Tx, old: string, name: string): Pr
 }
 
 export const renameTypeInLists = (tx: AdminTx, old: string, name: string) =>
-  rewriteLists(tx, ({ types }) => ({ types: replacing(types, old, name) }));
+  rewriteLists(tx, undefined, ({ types }) => ({ types: replacing(types, old, name) }));
 
 export const renameWarningListInLists = (tx: AdminTx, old: string, name: string) =>
-  rewriteLists(tx, ({ ignoreWarnings }) => ({ ignoreWarnings: replacing(ignoreWarnings, old, name) }));
+  rewriteLists(tx, undefined, ({ ignoreWarnings }) => ({ ignoreWarnings: replacing(ignoreWarnings, old, name) }));
