@@ -5,6 +5,7 @@ import { Users } from "./accounts/Users.tsx";
 import { AuditPage, AuditTrail } from "./audit/AuditPage.tsx";
 import { BlockListPage } from "./block-lists/BlockListPage.tsx";
 import { BlockListsPage } from "./block-lists/BlockListsPage.tsx";
+import { CatalogPage } from "./catalog/CatalogPage.tsx";
 import { Exclusions } from "./exclusions/Exclusions.tsx";
 import { FeedPage } from "./feeds/FeedPage.tsx";
 import { FeedsPage } from "./feeds/FeedsPage.tsx";
@@ -63,6 +64,7 @@ const pages: RouteObject[] = [
   },
   { path: "feeds", Component: FeedsPage },
   { path: "feeds/:name", Component: FeedPage },
+  { path: "catalog", Component: CatalogPage },
   { path: "block-lists", Component: BlockListsPage },
   { path: "block-lists/:name", Component: BlockListPage },
   { path: "warning-lists", Component: WarningListsPage },

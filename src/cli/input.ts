@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 
 /** `ifUrl` is the advice to give if the path is a URL. */
-function isFolder(path: string, ifUrl: string): boolean {
+export function isFolder(path: string, ifUrl: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`There is no file ${path}. ${/^https?:/i.test(path) ? ifUrl : "Check the path."}`);
   return stats.isDirectory();

@@ -37,10 +37,10 @@ function progressText({ status, progress }: IntakeJob): string {
 }
 
 /** Shows progress on standard error: in place on a terminal, and a line every few seconds elsewhere. */
-export async function withProgress<T extends IntakeJob>(
+export async function withProgress<T extends IntakeJob, Outcome = T>(
   quiet: boolean | undefined,
-  run: (show: (job: T) => void) => Promise<T>,
-): Promise<T> {
+  run: (show: (job: T) => void) => Promise<Outcome>,
+): Promise<Outcome> {
   const { stderr } = process;
   let shownAt = Date.now();
   const show = (job: T) => {

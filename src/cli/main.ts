@@ -6,6 +6,7 @@ import { addGlobalOptions } from "./command.ts";
 import { apiCommand } from "./commands/api.ts";
 import { attributeTypeCommand } from "./commands/attribute-type.ts";
 import { auditCommand } from "./commands/audit.ts";
+import { catalogCommand } from "./commands/catalog.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
 import { importCommand } from "./commands/import.ts";
@@ -26,6 +27,7 @@ const commands = [
   apiCommand,
   importCommand,
   feedCommand,
+  catalogCommand,
   lookupCommand,
   listCommand,
   explainCommand,

@@ -14,6 +14,7 @@ const HINTS: [RegExp, string][] = [
   [/^[^"]*\bno owner "/, '"threatkeep owner list" shows the owners.'],
   [/^[^"]*\bno block list "/, '"threatkeep list list" shows the block lists.'],
   [/^[^"]*\bno warning list "/, '"threatkeep warninglist list" shows the warning lists.'],
+  [/^[^"]*\bcatalog has no entry "/, '"threatkeep catalog list" shows the entries.'],
   [/^The name ".*" is taken by another block list\.$/, 'To change that list, use "threatkeep list set".'],
   [
     /^[^"]* the setting feedsAllowPrivate\./,

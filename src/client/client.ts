@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { BlockLists, Exclusions } from "./block-lists.ts";
+import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
@@ -21,12 +22,15 @@ import type {
   User,
   Victim,
 } from "./types.ts";
+import { WarningLists } from "./warning-lists.ts";
 
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
   readonly intake = new Intake(this);
   readonly blockLists = new BlockLists(this);
   readonly exclusions = new Exclusions(this);
+  readonly warningLists = new WarningLists(this);
+  readonly catalog = new Catalog(this, this.intake);
 
   /** From admin.json, or from the JSON that was saved when a user was added. */
   static fromFile(file: string, options?: ClientOptions): Client {

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as feeds from "../features/feeds/schema.ts";
 import type * as imports from "../features/imports/schema.ts";
-import { path, type RequestOptions, type Transport } from "./transport.ts";
+import { path, type Query, type RequestOptions, type Transport } from "./transport.ts";
 import type { Widened } from "./widened.ts";
 
 export type IntakeJob = imports.IntakeJob;
@@ -101,14 +101,18 @@ export class Intake {
     );
   }
 
+  async #run(method: string, target: string, query: Query): Promise<FeedRun> {
+    return (await this.transport.data<{ run: FeedRun }>(method, target, { query })).run;
+  }
+
   async runFeed(name: string, { force, ...watching }: Watching<FeedRun> & { force?: boolean } = {}): Promise<FeedRun> {
-    const call = async (method: string, rest: string, query = {}) => {
-      const target = path`/v2/feeds/${name}/runs` + rest;
-      return (
-        await this.transport.data<{ run: FeedRun }>(method, target, { query: { owner: watching.owner, ...query } })
-      ).run;
-    };
-    const started = await call("POST", "", { force });
-    return untilFinished(started, () => call("GET", `/${started.id}`), watching);
+    const { id } = await this.#run("POST", path`/v2/feeds/${name}/runs`, { owner: watching.owner, force });
+    return this.finishRun(name, id, watching);
+  }
+
+  /** Waits for a run of a feed that has been started already. */
+  async finishRun(name: string, id: number, watching: Watching<FeedRun> = {}): Promise<FeedRun> {
+    const read = () => this.#run("GET", path`/v2/feeds/${name}/runs/${id}`, { owner: watching.owner });
+    return untilFinished(await read(), read, watching);
   }
 }

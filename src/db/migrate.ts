@@ -3,10 +3,17 @@ import type { Connection, Engine } from "./engine.ts";
 import { firstMigration } from "./migrations/0001-first.ts";
 import { claimsMigration } from "./migrations/0002-claims/index.ts";
 import { keptListsMigration } from "./migrations/0003-kept-lists.ts";
+import { warningListsMigration } from "./migrations/0004-warning-lists.ts";
 import { publishedMigration } from "./migrations/0005-published.ts";
 import type { Migration } from "./migrations/migration.ts";
 
-const migrations: Migration[] = [firstMigration, claimsMigration, keptListsMigration, publishedMigration];
+const migrations: Migration[] = [
+  firstMigration,
+  claimsMigration,
+  keptListsMigration,
+  warningListsMigration,
+  publishedMigration,
+];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);
 

@@ -3,7 +3,8 @@ import type { DataType, Interval, Sample } from "../values/aggregation.ts";
 import type { ItemKind } from "../values/items.ts";
 import type { Millis, Stamp } from "../values/time.ts";
 import type { Reliability, Verdict } from "../values/verdicts.ts";
-import type { EntryKind, WarningListType } from "../values/warnings/matcher.ts";
+import type { StoredChunk } from "../values/warnings/chunks.ts";
+import type { WarningListType } from "../values/warnings/list-types.ts";
 
 export type Flag = 0 | 1;
 export const toFlag = (value: unknown): Flag => (value ? 1 : 0);
@@ -296,8 +297,30 @@ export interface WarningListRow {
   size: number;
   /** A new id for each set of entries. */
   version: number;
+  /** MISP's names for the types that it applies to, as JSON. An empty list stands for all types. */
+  matching_attributes: string;
   created_at: Millis;
   changed_at: Millis;
+}
+
+/** Where a warning list is fetched from. */
+export interface WarningSourceRow {
+  list_id: number;
+  /** Its URL and headers as JSON, encrypted. */
+  request: string;
+  /** The type that the administrator chose, which overrules the file's. */
+  chosen_type: WarningListType | null;
+  every: number;
+  next_run_at: Millis;
+  /** When the last good answer came. */
+  fetched_at: Millis;
+  /** That answer's `Validators`, as JSON. */
+  validators: string;
+  /** A hash of the entries that it gave. */
+  digest: string;
+  /** The number of failed refreshes in a row, and the cause of the last. */
+  failures: number;
+  failure: string | null;
 }
 
 export type OwnerType = "Organization" | "Community";
@@ -418,7 +441,8 @@ export interface Tables {
   list_member: ListMemberRow;
   warning_list: WarningListRow;
   /** `size` entries of one kind, a line each. `position` is the number of entries before them. */
-  warning_chunk: { list_id: number; position: number; size: number; kind: EntryKind; entries: string };
+  warning_chunk: StoredChunk & { list_id: number; position: number };
+  warning_source: WarningSourceRow;
 
   tag: TagRow;
   item_tag: { item_id: number; tag_id: number };
@@ -497,6 +521,7 @@ export type FeatureTables = Pick<
   | "block_list"
   | "warning_list"
   | "warning_chunk"
+  | "warning_source"
   | "bulk_report"
   | "owner_metric"
   | "custom_metric"

@@ -9,6 +9,7 @@ import { reportJob } from "./reports/index.ts";
 import { ageingJob, expiryJob } from "./sources/index.ts";
 import { taskDeadlinesJob } from "./tasks/index.ts";
 import { upkeepJob } from "./upkeep/index.ts";
+import { warningListRefreshJob } from "./warning-lists/index.ts";
 
 export const jobKinds: readonly JobKind[] = [
   batchJob,
@@ -20,6 +21,7 @@ export const jobKinds: readonly JobKind[] = [
   feedScheduleJob,
   expiryJob,
   ageingJob,
+  warningListRefreshJob,
   reportJob,
   ownerMetricsJob,
   listUpdateJob,

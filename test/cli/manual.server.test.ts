@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { signature } from "../../src/client/index.ts";
 import { settingKeys } from "../../src/core/access/settings.ts";
+import { serveMirror } from "../support/mirror.ts";
 import { command, newServer, tempPath } from "../support/server.ts";
 import { hasTool } from "../support/tools.ts";
 
@@ -30,10 +31,17 @@ const cwd = dirname(server.data);
 cpSync(join(root, "examples"), join(cwd, "examples"), { recursive: true });
 const run = async (program, ...args) =>
   (await promisify(execFile)(program, args, { cwd, env: { PATH: process.env.PATH } })).stdout;
-const shell = (script) => run("bash", "-euc", `threatkeep() { node '${command}' "$@"; }; npx() { "$@"; }\n${script}`);
+function shell(script) {
+  if (/catalog add(?! --base-url)/.test(script)) throw new Error("This example would reach beyond loopback.");
+  return run("bash", "-euc", `threatkeep() { node '${command}' "$@"; }; npx() { "$@"; }\n${script}`);
+}
 
-test.skipIf(!hasTool("curl"))("the README's first example imports, looks up, lists and explains", async () => {
+test.skipIf(!hasTool("curl"))("the README's first examples add feeds, import, look up, list and explain", async () => {
+  await server.set("feedsAllowPrivate", true);
+  const fromMirror = `catalog add --base-url ${(await serveMirror()).url}`;
+  await shell(blockWith("README.md", "catalog add").replaceAll("catalog add", fromMirror));
   const output = await shell(blockWith("README.md", "threatkeep import"));
+  expect(output).toMatch(/^198\.51\.100\.16\/28$/m);
   expect(output).toMatch(/^203\.0\.113\.7$/m);
   expect(output).not.toMatch(/^(192\.168\.1\.1|192\.0\.2\.44)$/m);
   for (const part of ["invoice-portal", "warning list"]) expect(output).toContain(part);

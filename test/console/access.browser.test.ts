@@ -24,7 +24,7 @@ test("a reader has no edit control on any page, where an admin has", async () =>
   const user = await server.org();
   const pages = await fillOwner(server, user, "plain");
   const reader = await signedIn(server, user.owner, "reader");
-  for (const address of [...pages, "/warning-lists", "/imports/new", "/admin/users"]) {
+  for (const address of [...pages, "/warning-lists", "/catalog", "/imports/new", "/admin/users"]) {
     await reader.visit(address);
     expect(await editControls(reader), address).toEqual([]);
     expect(await reader.page.getByRole("alert").allInnerTexts(), address).toEqual([]);

@@ -36,6 +36,7 @@ test.for(LOOKS)(
       ...ADMINISTRATION,
       "/audit",
       "/warning-lists",
+      "/catalog",
       "/search?q=lure.bad.example+10.0.0.1+new.example",
       "/imports/new",
     ]) {

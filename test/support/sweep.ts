@@ -96,6 +96,7 @@ const BODY = {
   labels: ["Swept"],
   role: "reader",
   values: [],
+  entries: ["swept.example"],
 };
 const VARIANTS = [{}, { type: "Source" }, { value: 1 }, { type: "Community" }, { header: [] }];
 

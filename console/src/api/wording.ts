@@ -7,6 +7,7 @@ export const OPTION_LABELS = {
   column: "Columns to read",
   encoding: "Encoding",
   dateOrder: "Order in dates",
+  key: "Your key",
   force: "Force a run",
 };
 

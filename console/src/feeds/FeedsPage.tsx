@@ -1,12 +1,12 @@
 import { Text } from "@mantine/core";
-import { IconRss } from "@tabler/icons-react";
+import { IconBooks, IconRss } from "@tabler/icons-react";
 import type { Feed } from "../../../src/client/intake.ts";
 import { useList } from "../api/hooks.ts";
 import { isUnderWay } from "../imports/JobReport.tsx";
 import { capital, number } from "../lib/format.ts";
 import { IfFeedManager } from "../session/owner.tsx";
 import { StatusBadge } from "../ui/badges.tsx";
-import { MainButton } from "../ui/buttons.tsx";
+import { LinkButton, MainButton } from "../ui/buttons.tsx";
 import { type Column, ListTable } from "../ui/DataTable.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Muted, Unset } from "../ui/Facts.tsx";
@@ -67,7 +67,7 @@ export function FeedsPage() {
   );
   const empty = (
     <Empty icon={IconRss} title="No feeds yet">
-      An admin of this owner can add the address of any list, CSV, STIX or MISP file.
+      An admin of this owner can add the address of any list, CSV, STIX or MISP file, or choose from the catalog.
     </Empty>
   );
   return (
@@ -76,6 +76,9 @@ export function FeedsPage() {
       lead="Lists that are fetched on a schedule. A value that leaves its feed is withdrawn."
       actions={
         <IfFeedManager>
+          <LinkButton to="/catalog" icon={IconBooks} variant="default">
+            Choose from the catalog
+          </LinkButton>
           <MainButton onClick={add}>New feed</MainButton>
         </IfFeedManager>
       }

@@ -11,7 +11,7 @@ import { useSession } from "../session/session.tsx";
 
 export const feedPath = ({ name }: { name: string }) => path`/feeds/${name}`;
 
-const withHeaderLines = ({ header, ...values }: Values): Values => ({
+export const withHeaderLines = ({ header, ...values }: Values): Values => ({
   ...values,
   header: textOf(header)
     .split("\n")

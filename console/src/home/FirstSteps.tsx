@@ -9,16 +9,16 @@ export function FirstSteps() {
   const { instanceAdmin } = useSession().user;
   const steps = [
     {
+      isShown: managesFeeds,
+      to: "/catalog",
+      action: "Start with public feeds",
+      text: "The catalog's starter set needs no key, and comes with warning lists that keep it safe.",
+    },
+    {
       isShown: canEdit,
       to: "/imports/new",
       action: "Import a report",
       text: "Drop a vendor's report or a list. You see what was found before it is stored.",
-    },
-    {
-      isShown: managesFeeds,
-      to: "/feeds",
-      action: "Add a feed",
-      text: "Have a public or paid list fetched on a schedule.",
     },
     {
       isShown: canAdminister,

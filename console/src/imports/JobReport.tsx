@@ -34,7 +34,7 @@ export function JobProgress({ job: { status, progress } }: { job: IntakeJob }) {
   );
 }
 
-const rejectedColumns: Column<Rejection>[] = [
+export const rejectedColumns: Column<Rejection>[] = [
   { title: "Line", numeric: true, cell: ({ line }) => <Muted>{line}</Muted> },
   {
     title: "Text and reason",

@@ -3,6 +3,7 @@ import {
   IconAlertTriangle,
   IconApi,
   IconBan,
+  IconBooks,
   IconChecklist,
   IconFileImport,
   IconFolders,
@@ -40,6 +41,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
     "In and out": [
       ["Imports", "/imports", IconFileImport, canEdit],
       ["Feeds", "/feeds", IconRss],
+      ["Catalog", "/catalog", IconBooks],
       ["Block lists", "/block-lists", IconBan],
       ["Warning lists", "/warning-lists", IconAlertTriangle],
     ],

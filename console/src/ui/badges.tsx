@@ -69,7 +69,7 @@ const STATUSES_BY_COLOR = {
     "Blocked",
     "Added",
   ],
-  indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing"],
+  indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing", "Started"],
   yellow: ["Waiting on Someone", "Stalled", "Awaiting Upload", "Containment Achieved", "Private"],
   red: ["Failed", "Failing", "Overdue", "Escalated", "Malware"],
 };

@@ -1,118 +1,114 @@
 import { Badge, Group, Text } from "@mantine/core";
-import { IconList, IconPencil, IconTrash } from "@tabler/icons-react";
+import { IconKeyboard, IconList, IconPlus, IconRefresh, IconWorldDownload } from "@tabler/icons-react";
 import type { WarningList } from "../../../src/client/lists.ts";
-import { useAction, useList, usePagedList } from "../api/hooks.ts";
-import { path, request } from "../api/http.ts";
+import { wordMessage } from "../../../src/values/options.ts";
+import { useAction, useList } from "../api/hooks.ts";
+import { asField } from "../api/wording.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { descriptionField, nameField } from "../items/fields.ts";
-import { counted, number } from "../lib/format.ts";
-import { useOwner } from "../session/owner.tsx";
+import { number } from "../lib/format.ts";
 import { useSession } from "../session/session.tsx";
-import { IconButton } from "../ui/buttons.tsx";
+import { StatusBadge } from "../ui/badges.tsx";
+import { EditAndRemove, IconButton, MainButton } from "../ui/buttons.tsx";
 import { actionsColumn, type Column, ListTable } from "../ui/DataTable.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Muted } from "../ui/Facts.tsx";
 import { FileDrop } from "../ui/FileDrop.tsx";
-import { notifyDone } from "../ui/notify.ts";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
+import { Time } from "../ui/Time.tsx";
+import { useWarningListDialogs } from "./dialogs.tsx";
+import { Entries } from "./Entries.tsx";
 
-const pathOf = ({ name }: WarningList) => path`/warningLists/${name}`;
-
-function Entries({ of }: { of: WarningList }) {
-  const { list, paging } = usePagedList<string>(`${pathOf(of)}/entries`, {}, 12);
-  const columns: Column<string>[] = [
-    { title: "Entry", fills: true, cell: (entry) => <span className="value">{entry}</span> },
-  ];
-  return (
-    <ListTable
-      label="Entries"
-      list={list}
-      paging={paging}
-      columns={columns}
-      rowKey={(_entry, index) => index}
-      empty={<Hint>It is empty.</Hint>}
-    />
-  );
-}
+const columns: Column<WarningList>[] = [
+  {
+    title: "Name",
+    fills: true,
+    cell: ({ name, description, builtIn, health, failure, url }) => (
+      <>
+        <Group gap={6} fw={500}>
+          {name}
+          {builtIn && <Badge color="gray">Built in</Badge>}
+          {health === "failing" && <StatusBadge status="Failing" />}
+        </Group>
+        <Text size="xs" c="dimmed" className="prose">
+          {failure ? wordMessage(failure, asField) : description || url}
+        </Text>
+      </>
+    ),
+  },
+  { title: "Matches by", optional: true, cell: ({ type }) => <Muted>{type}</Muted> },
+  {
+    title: "Applies to",
+    optional: true,
+    cell: ({ appliesTo }) => <Muted>{appliesTo ? appliesTo.join(", ") || "No type" : "All types"}</Muted>,
+  },
+  {
+    title: "Fetched",
+    optional: true,
+    cell: ({ lastSuccess, every }) => (
+      <Muted>
+        <Time at={lastSuccess} />
+        {every && `, every ${every}`}
+      </Muted>
+    ),
+  },
+  { title: "Entries", numeric: true, cell: ({ count }) => number(count) },
+];
 
 export function WarningListsPage() {
-  const { api } = useOwner();
   const { instanceAdmin } = useSession().user;
-  const dialogs = useDialogs();
+  const { show } = useDialogs();
+  const dialogs = useWarningListDialogs();
   const list = useList<WarningList>("/warningLists");
-  const upload = useAction(async (file: File) => {
-    const { warningList, replaced, rejectedCount } = await request<{
-      warningList: WarningList;
-      replaced: boolean;
-      rejectedCount: number;
-    }>("POST", api.url("/warningLists", { fileName: file.name }), file);
-    const rejected = rejectedCount > 0 ? ` ${counted(rejectedCount, "line")} could not be read.` : "";
-    notifyDone(
-      `${replaced ? "Replaced" : "Added"} ${warningList.name}, with ${counted(warningList.count, "entry", "entries")}.${rejected}`,
-    );
-  });
-  const edit = (row: WarningList) =>
-    dialogs.form("Edit the warning list", {
-      fields: [nameField, descriptionField],
-      initial: { ...row },
-      action: "Save",
-      submit: (values) => api.put(pathOf(row), values),
-    });
-  const remove = (row: WarningList) =>
-    dialogs.confirm(
-      `Remove ${row.name}?`,
-      "Indicators that only this list kept off the block lists will be on them at once.",
-      "Remove the warning list",
-      () => api.delete(pathOf(row)),
-    );
-  const columns: Column<WarningList>[] = [
-    {
-      title: "Name",
-      fills: true,
-      cell: ({ name, description, builtIn }) => (
-        <>
-          <Group gap={6} fw={500}>
-            {name}
-            {builtIn && <Badge color="gray">Built in</Badge>}
-          </Group>
-          <Text size="xs" c="dimmed">
-            {description}
-          </Text>
-        </>
-      ),
-    },
-    { title: "Matches by", optional: true, cell: ({ type }) => <Muted>{type}</Muted> },
-    { title: "Entries", numeric: true, cell: ({ count }) => number(count) },
-    actionsColumn((row) => (
+  const upload = useAction(dialogs.upload);
+  const buttons = actionsColumn((row: WarningList) => {
+    const mayChange = instanceAdmin && !row.builtIn;
+    return (
       <>
         <IconButton
           label={`Show the entries of ${row.name}`}
           icon={IconList}
-          onClick={() => dialogs.show(row.name, () => <Entries of={row} />)}
+          onClick={() => show(row.name, () => <Entries of={row} isEditable={mayChange && !row.url} />)}
         />
-        {instanceAdmin && !row.builtIn && (
-          <IconButton label={`Edit ${row.name}`} icon={IconPencil} onClick={() => edit(row)} />
+        {mayChange && row.url && (
+          <IconButton label={`Fetch ${row.name} now`} icon={IconRefresh} onClick={() => dialogs.refresh(row)} />
         )}
-        {instanceAdmin && <IconButton label={`Remove ${row.name}`} icon={IconTrash} onClick={() => remove(row)} />}
+        {mayChange && !row.url && (
+          <IconButton label={`Add entries to ${row.name}`} icon={IconPlus} onClick={() => dialogs.addEntries(row)} />
+        )}
+        {mayChange && (
+          <EditAndRemove name={row.name} edit={() => dialogs.edit(row)} remove={() => dialogs.remove(row)} />
+        )}
       </>
-    )),
-  ];
+    );
+  });
   return (
     <Page
       title="Warning lists"
       lead="Values that are known to be harmless. Search flags them, and they are kept off block lists. They apply to every owner."
+      actions={
+        instanceAdmin && (
+          <>
+            <MainButton icon={IconWorldDownload} variant="default" onClick={dialogs.addFromUrl}>
+              Fetch from a URL
+            </MainButton>
+            <MainButton icon={IconKeyboard} onClick={dialogs.typeIn}>
+              Type in a list
+            </MainButton>
+          </>
+        )
+      }
     >
       {instanceAdmin && (
         <FileDrop brief onFile={upload.mutate} busy={upload.isPending}>
-          or drop it here: a MISP warning list, or one value per line. It replaces a list of the same name.
+          or drop it here: a MISP warning list, a CSV file, or one value per line.
         </FileDrop>
       )}
       <Panel>
         <ListTable
           label="Warning lists"
           list={list}
-          columns={columns}
+          columns={[...columns, buttons]}
           rowKey={({ name }) => name}
           empty={<Hint>There are none. An instance administrator can add one.</Hint>}
         />

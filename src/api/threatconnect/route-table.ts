@@ -1,7 +1,8 @@
 import type { NarrowedList, Route } from "../../core/routes/index.ts";
 import { ownerAdminRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
 import { auditRoutes } from "../../features/audit/index.ts";
-import { blockListRoutes } from "../../features/block-lists/index.ts";
+import * as blockLists from "../../features/block-lists/index.ts";
+import { sourceCatalogRoutes } from "../../features/catalog/index.ts";
 import { exclusionAdminRoutes } from "../../features/exclusions/index.ts";
 import { feedRoutes } from "../../features/feeds/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
@@ -59,8 +60,9 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Sources: sourceRoutes,
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
-  "Block lists": blockListRoutes,
-  "Warning lists": warningListRoutes,
+  "Block lists": blockLists.blockListRoutes,
+  "Warning lists": warningListRoutes(blockLists),
+  Catalog: sourceCatalogRoutes,
   Administration: [
     ...ownerAdminRoutes,
     ...userAdminRoutes,

@@ -1,17 +1,25 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
-import { path } from "../../client/index.ts";
+import { ApiError, type Client, path } from "../../client/index.ts";
 import type { WarningList } from "../../client/lists.ts";
-import type * as schema from "../../features/warning-lists/schema.ts";
-import type { ResultOf } from "../../values/entities.ts";
-import { WARNING_LIST_TYPES } from "../../values/warnings/matcher.ts";
-import { remote, remove } from "../command.ts";
-import { openInput } from "../input.ts";
+import type { RefreshedWarningList, SavedWarningList } from "../../client/warning-lists.ts";
+import { WARNING_LIST_TYPES } from "../../values/warnings/list-types.ts";
+import { type Result, remote, removalsText, remove, repeatable } from "../command.ts";
+import { filesAt, isFolder, openInput } from "../input.ts";
+import { number } from "../intake.ts";
 import { printable, table } from "../output.ts";
+import { wordError } from "../wording.ts";
 
-type Added = Required<ResultOf<typeof schema.WarningList>>;
-
-type Options = { name?: string; description?: string; type?: string };
+interface Options {
+  name?: string;
+  description?: string;
+  type?: string;
+  url?: string;
+  every?: string;
+  header?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+}
 
 const show = (lists: WarningList[]) =>
   table(lists, {
@@ -19,61 +27,170 @@ const show = (lists: WarningList[]) =>
     type: (one) => (one.builtIn ? "built in" : one.type),
     entries: (one) => one.count,
     changed: (one) => one.lastModified,
+    "applies to": (one) => (one.appliesTo?.length === 0 ? "no type" : (one.appliesTo ?? "all")),
+    every: (one) => one.every,
+    failure: (one) => one.failure && wordError(one.failure),
   });
 
-function report({ warningList: { name, count }, replaced, rejected, rejectedCount }: Added): string {
-  const done = `${replaced ? "Replaced" : "Added"} the warning list "${printable(name)}". Entries: ${count}.`;
-  if (rejectedCount === 0) return done;
-  const lines = table(rejected, { line: (one) => one.line, text: (one) => one.text, reason: (one) => one.reason });
-  return `${done} Rejected: ${rejectedCount}.\n\n${lines}`;
+function remarks({ appliesTo, rejected, rejectedCount }: RefreshedWarningList): string[] {
+  const lines = table(rejected, {
+    line: (one) => one.line,
+    text: (one) => one.text,
+    reason: (one) => one.reason,
+  });
+  return [
+    appliesTo?.length === 0 && "It is about no type of indicator that this server has, so it protects nothing yet.",
+    rejectedCount > 0 && `Rejected: ${number(rejectedCount)}.\n${lines}`,
+  ].filter((remark) => remark !== false);
 }
 
-export function warningListCommand(program: Command): void {
-  const command = program
-    .command("warninglist")
-    .description("manage the known-good values that are kept off block lists");
+function report(saved: SavedWarningList, isDryRun?: boolean, verb = saved.replaced ? "Replaced" : "Added"): string {
+  const { name, count, removedFromLists } = saved;
+  const done = isDryRun ? "Nothing was changed. It would store" : verb;
+  const summary = `${done} the warning list "${printable(name)}". Entries: ${number(count)}.`;
+  return [summary + removalsText(removedFromLists, isDryRun), ...remarks(saved)].join("\n\n");
+}
+
+const reported = (saved: SavedWarningList, isDryRun?: boolean, verb?: string): Result => ({
+  json: saved,
+  text: report(saved, isDryRun, verb),
+});
+
+/** MISP's repository keeps each list as lists/NAME/list.json, beside schemas, scripts and documents. */
+function listsIn(folder: string) {
+  const files = filesAt([folder], "").filter((file) => !/^(\.|readme|licen[sc]e)/i.test(basename(file.path)));
+  const mispLists = files.filter((file) => /\/list\.json$/.test(file.name));
+  if (files.length === 0) throw new Error(`The folder ${folder} has no files.`);
+  return mispLists.length > 1 ? mispLists : files;
+}
+
+/** Each file becomes a list of its own. One that is refused does not stop the others. */
+async function addFolder(client: Client, folder: string, { name, description, type, dryRun }: Options) {
+  if (name) throw new Error("--name is for one list, but each file of a folder becomes a list of its own.");
+  const warningLists: SavedWarningList[] = [];
+  const failed: { file: string; failure: string }[] = [];
+  for (const file of listsIn(folder)) {
+    const fileName = file.name.slice(file.name.indexOf("/") + 1).slice(-200);
+    try {
+      warningLists.push(await client.warningLists.add(openInput(file.path), { description, type, dryRun, fileName }));
+    } catch (error) {
+      if (!(error instanceof ApiError) || ![400, 413].includes(error.status)) throw error;
+      failed.push({ file: file.name, failure: wordError(error.message) });
+    }
+  }
+  const totals = new Map<string, SavedWarningList["removedFromLists"][number]>();
+  for (const removal of warningLists.flatMap((one) => one.removedFromLists)) {
+    const key = JSON.stringify([removal.ownerName, removal.list]);
+    totals.set(key, { ...removal, count: removal.count + (totals.get(key)?.count ?? 0) });
+  }
+  const failures = failed.map(({ file, failure }) => printable(`Refused ${file}: ${failure}`));
+  if (failed.length > 0) process.exitCode = 1;
+  return {
+    json: { warningLists, failed, removedFromLists: [...totals.values()] },
+    text: [...warningLists.map((one) => report(one, dryRun)), ...failures].join("\n"),
+  };
+}
+
+async function add(client: Client, source: string, options: Options): Promise<Result> {
+  const { name, description, type, every, header, dryRun, force } = options;
+  if (/^https?:\/\//i.test(source)) {
+    const settings = { name, description, type, every, header, dryRun, force };
+    return reported(await client.warningLists.addFromUrl(source, settings), dryRun);
+  }
+  if (every || header) throw new Error("--every and --header are for a list that is fetched from a URL.");
+  if (source !== "-" && isFolder(source, "Write it with https://.")) return addFolder(client, source, options);
+  const fileName = source === "-" ? undefined : basename(source);
+  return reported(
+    await client.warningLists.add(openInput(source), { name, description, type, dryRun, fileName }),
+    dryRun,
+  );
+}
+
+const withListOptions = (command: Command) =>
   command
-    .command("add <file>")
-    .description("add a list from MISP's JSON or from one value per line, replacing any of the same name")
-    .option("--name <name>", "its name (default: the name inside the file, or else the file's name)")
     .option("--description <text>", "what it is for")
     .option("--type <type>", `how entries match: ${WARNING_LIST_TYPES.join(", ")}`)
+    .option("--dry-run", "say what it would take off the block lists, and change nothing");
+
+const withUrlOptions = (command: Command) =>
+  command
+    .option("--every <duration>", "how often to fetch it from its URL (1d for a new list)")
+    .option("--header <line>", 'a request header, such as "Auth-Key: 123"; may be repeated', repeatable);
+
+function addEntryCommands(command: Command): void {
+  withListOptions(command.command("add-entry <name> <entry...>"))
+    .description('add entries, such as "192.0.2.1 # our gateway", to a list, which is created if there is none')
     .action(
-      remote<Options>(async ({ client, args: [file = ""], options: { name, description, type } }) => {
-        const query = { name, description, type, fileName: file === "-" ? undefined : basename(file) };
-        const added = await client.data<Added>("POST", "/v2/warningLists", { query, body: openInput(file) });
-        const { warningList, ...outcome } = added;
-        return { json: { ...warningList, ...outcome }, text: report(added) };
+      remote<Options>(async ({ client, args: [name = "", ...entries], options: { description, type, dryRun } }) => {
+        const saved = await client.warningLists.addEntries(name, entries, { description, type, dryRun });
+        return reported(saved, dryRun, saved.replaced ? "Changed" : "Added");
       }),
     );
   command
-    .command("list")
-    .description("list the warning lists")
+    .command("remove-entry <name> <entry...>")
+    .description("remove entries from a list")
     .action(
-      remote(async ({ client }) => {
-        const lists = await client.all<WarningList>("/v2/warningLists");
-        return { json: lists, text: show(lists) };
-      }),
+      remote(async ({ client, args: [name = "", ...entries] }) =>
+        reported(await client.warningLists.removeEntries(name, entries), false, "Changed"),
+      ),
     );
   command
     .command("show <name>")
     .description("print the entries of a warning list")
     .action(
       remote(async ({ client, args: [name = ""] }) => {
-        const entries = await client.all<string>(path`/v2/warningLists/${name}/entries`);
-        return { json: entries, text: entries.map(printable).join("\n") };
+        const [entries, lines]: [string[], string[]] = [[], []];
+        for await (const { entry, comment } of client.warningLists.entries(name)) {
+          entries.push(entry);
+          lines.push(printable(comment ? `${entry} # ${comment}` : entry));
+        }
+        return { json: entries, text: lines.join("\n") };
       }),
     );
+}
+
+export function warningListCommand(program: Command): void {
+  const command = program
+    .command("warninglist")
+    .description("manage the known-good values that are kept off block lists");
+  withUrlOptions(withListOptions(command.command("add <file|folder|url>")))
+    .description("add a list from MISP's JSON, a table, or one value per line, replacing any of the same name")
+    .option("--name <name>", "its name (default: the name inside the file, or else the file's name)")
+    .option("--force", "accept an answer from the URL that looks broken")
+    .action(remote<Options>(({ client, args: [source = ""], options }) => add(client, source, options)));
   command
-    .command("set <name>")
-    .description("rename or describe a warning list")
+    .command("list")
+    .description("list the warning lists")
+    .action(
+      remote(async ({ client }) => {
+        const lists = await client.warningLists.list();
+        return { json: lists, text: show(lists) };
+      }),
+    );
+  addEntryCommands(command);
+  command
+    .command("refresh <name>")
+    .description("fetch a list from its URL now")
+    .option("--force", "fetch it even if unchanged, and accept an answer that looks broken or is much shorter")
+    .action(
+      remote<Options>(async ({ client, args: [name = ""], options: { force } }) => {
+        const list = await client.warningLists.refresh(name, { force });
+        const outcome = `${list.replaced ? "Its entries have changed" : "It has not changed"}. Entries: ${number(list.count)}.`;
+        return { json: list, text: [outcome, ...remarks(list)].join("\n\n") };
+      }),
+    );
+  withUrlOptions(command.command("set <name>"))
+    .description("change a warning list's name or description, or how it is fetched")
     .option("--name <name>", "its new name")
     .option("--description <text>", "what it is for")
+    .option("--url <url>", "fetch it from here")
+    .option("--no-headers", "remove its request headers")
     .action(
-      remote<Options>(async ({ client, args: [list = ""], options: { name, description } }) => {
-        const body = { name, description };
-        const { warningList } = await client.data<Added>("PUT", path`/v2/warningLists/${list}`, { body });
-        return { json: warningList, text: show([warningList]) };
+      remote<Options & { headers: boolean }>(async ({ client, args: [list = ""], options }) => {
+        const { name, description, url, every } = options;
+        const header = options.headers ? options.header : [];
+        const changed = await client.warningLists.change(list, { name, description, url, every, header });
+        return { json: changed, text: show([changed]) };
       }),
     );
   command

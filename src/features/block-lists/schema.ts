@@ -14,6 +14,7 @@ import {
   type TypeOf,
   wholeBody,
 } from "../../values/entities.ts";
+import { removedFromLists } from "../../values/list-removals.ts";
 import * as imports from "../imports/schema.ts";
 
 export const BlockList = entity(
@@ -60,10 +61,7 @@ export const Explanation = entity(
 );
 export type Explanation = TypeOf<typeof Explanation>;
 
-/** What a change takes off one list. A block that has more cut out of it is counted too. */
-const listRemoval = shape({ ...all(string, "list", "ownerName"), ...all(int, "count", "remaining") });
-export type ListRemoval = z.output<typeof listRemoval>;
-export const removedFromLists = z.array(listRemoval);
+export { type ListRemoval, removedFromLists } from "../../values/list-removals.ts";
 
 export const ListForecast = entity("ListForecast", "removedFromLists", removedFromLists);
 

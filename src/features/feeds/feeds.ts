@@ -67,7 +67,7 @@ export const requestOf = ({ secrets }: Store, feed: FeedRow): { url: string; hea
 /** A feed writes to every indicator that it lists, whatever its labels. */
 export const managesFeeds = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
 
-function requireManager(scope: Scope): void {
+export function requireManager(scope: Scope): void {
   requireRole(scope, "admin");
   if (!managesFeeds(scope))
     throw new Refusal("roleTooLow", `Managing feeds needs red clearance in ${quote(scope.owner.name)}.`);

@@ -1,13 +1,19 @@
 export {
+  addFeed,
+  changeFeed,
   FEED_RUN,
   type FeedJobInput,
   type FeedRow,
   lastGoodRun,
   latestRun,
+  listFeeds,
   managesFeeds,
   optionsOf,
   requestOf,
+  requireManager,
+  startRun,
 } from "./feeds.ts";
 export { feedRoutes } from "./routes.ts";
 export { feedRemovalJob, feedRunJob } from "./run.ts";
 export { feedScheduleJob } from "./schedule.ts";
+export { newFeed } from "./settings.ts";

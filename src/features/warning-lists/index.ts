@@ -1,2 +1,5 @@
+export { addFromUrl, type NewFetchedList, warningListRefreshJob } from "./fetched.ts";
 export { warningListRoutes } from "./routes.ts";
+export type { BlockLists } from "./save.ts";
+export { allWarningLists } from "./warning-lists.ts";
 export { currentWarnings, type Warning, Warnings } from "./warnings.ts";

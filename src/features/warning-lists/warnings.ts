@@ -5,10 +5,14 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../core/access/index.ts";
 import type { Store, TableReader } from "../../core/storage/index.ts";
 import { snapshotTables } from "../../core/storage/index.ts";
+import type { WarningListRow } from "../../db/tables.ts";
+import { appliesTo } from "../../formats/warning-list/matching-attributes.ts";
 import type { Block } from "../../values/indicators/network.ts";
+import { sameName } from "../../values/text.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
 import type { CheckedValue } from "../../values/warnings/checked-value.ts";
-import { type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
+import type { StoredChunk } from "../../values/warnings/chunks.ts";
+import { type EntryKind, type Matcher, MatcherBuilder } from "../../values/warnings/matcher.ts";
 
 export interface Warning {
   list: string;
@@ -45,11 +49,14 @@ export class Warnings {
   }
 }
 
+/** The version of a list that is not stored yet. */
+export const UNSAVED = -1;
+
 /** About a megabyte of entries. */
 const CHUNKS_AT_ONCE = 16;
 
-async function loadMatcher(db: TableReader, listId: number): Promise<Matcher> {
-  const ofList = db.selectFrom("warning_chunk").where("list_id", "=", listId);
+async function loadMatcher(db: TableReader, list: WarningListRow): Promise<Matcher> {
+  const ofList = db.selectFrom("warning_chunk").where("list_id", "=", list.id);
   const kinds = await ofList
     .select((eb) => ["kind", eb.fn.sum<number>("size").as("count")])
     .groupBy("kind")
@@ -67,8 +74,24 @@ async function loadMatcher(db: TableReader, listId: number): Promise<Matcher> {
       after = chunk.position;
       await nextTurn();
     }
-    if (chunks.length < CHUNKS_AT_ONCE) return builder.build();
+    if (chunks.length < CHUNKS_AT_ONCE) return builder.build(appliesTo(JSON.parse(list.matching_attributes)));
   }
+}
+
+/** The warning lists as they would be with these entries under that name. */
+export async function warningsWith(
+  actor: Actor,
+  { name, matchingAttributes, chunks }: { name: string; matchingAttributes: readonly string[]; chunks: StoredChunk[] },
+): Promise<Warnings> {
+  const counts: Partial<Record<EntryKind, number>> = {};
+  for (const { kind, size } of chunks) counts[kind] = (counts[kind] ?? 0) + size;
+  const builder = new MatcherBuilder(counts);
+  for (const chunk of chunks) {
+    builder.add(chunk);
+    await nextTurn();
+  }
+  const others = (await currentWarnings(actor)).lists.filter((list) => !sameName(list.name, name));
+  return new Warnings([...others, { name, version: UNSAVED, matcher: builder.build(appliesTo(matchingAttributes)) }]);
 }
 
 /** Only the lists whose entries have changed are read again. */
@@ -76,9 +99,10 @@ async function load(store: Store, earlier: Promise<Warnings> | undefined): Promi
   const known = new Map((await earlier?.catch(() => undefined))?.lists.map((list) => [list.version, list.matcher]));
   return snapshotTables(store, async (db) => {
     const lists = [{ name: builtInWarningList.name, version: 0, matcher: builtInWarningList.matcher }];
-    const rows = await db.selectFrom("warning_list").select(["id", "name", "version"]).orderBy("name_key").execute();
-    for (const { id, name, version } of rows) {
-      lists.push({ name, version, matcher: known.get(version) ?? (await loadMatcher(db, id)) });
+    const rows = await db.selectFrom("warning_list").selectAll().orderBy("name_key").execute();
+    for (const row of rows) {
+      const { name, version } = row;
+      lists.push({ name, version, matcher: known.get(version) ?? (await loadMatcher(db, row)) });
     }
     return new Warnings(lists);
   });

@@ -30,6 +30,9 @@ const NAMES: [IndicatorType, string[]][] = [
 ];
 const TYPES = new Map(NAMES.flatMap(([type, names]) => names.map((name) => [name, type] as const)));
 
+/** The built-in type of indicator that an attribute of this MISP type holds. */
+export const typeOfAttribute = (name: string) => TYPES.get(name);
+
 const FACT_NAMES = new Map(Object.entries({ filename: "File name", port: "Port", value: "Registry data" }));
 export const factName = (name: string) => FACT_NAMES.get(name) ?? name;
 

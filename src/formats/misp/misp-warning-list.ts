@@ -7,10 +7,10 @@ export const mispWarningList: ImportFormat = {
   name: "misp-warning-list",
   matches: (file) => hasField(file, /^list\.0$/) && hasField(file, /^(description|matching_attributes\.0)$/),
   async *read({ source, options }, found) {
-    const { entries } = await readWarningList(source, options.maxBytes);
+    const { rows } = await readWarningList(source, options.maxBytes);
     found.note(
       "This is a list of harmless values. To keep them off block lists, give it to `warninglist add` instead.",
     );
-    yield* stepThrough(entries(), ({ line, text }) => found.add(line, found.read(line, text, options.type)));
+    yield* stepThrough(rows(), ({ line, text }) => found.add(line, found.read(line, text, options.type)));
   },
 };

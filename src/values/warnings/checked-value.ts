@@ -6,6 +6,7 @@ import { fold } from "../text.ts";
 
 /** A value in the forms that warning lists match against. It is prepared once, however many lists there are. */
 export interface CheckedValue {
+  type: IndicatorType;
   /** The value as it is stored, each of a file's hashes, or both spellings of a front page. */
   texts: string[];
   folded: string[];
@@ -25,6 +26,7 @@ export function checkedValueOf(
   const otherSpelling = type === Url && otherSpellingOf(summary);
   if (otherSpelling) texts.push(otherSpelling);
   const checked: CheckedValue = {
+    type,
     texts,
     folded: texts.map(fold),
     block: undefined,

@@ -1,18 +1,15 @@
 // How the entries of one warning list match a value.
 import { RE2Set } from "re2js";
+import type { IndicatorType } from "../indicators/indicator-types.ts";
 import { type Block, formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
 import { BlockSet } from "./block-set.ts";
 import type { CheckedValue } from "./checked-value.ts";
 import { PackedSet } from "./packed-set.ts";
 
-/** MISP's names for the ways to read a list, plus `mixed`, in which each entry is read according to its shape. */
-export const WARNING_LIST_TYPES = ["mixed", "cidr", "hostname", "string", "substring", "regex"] as const;
-export type WarningListType = (typeof WARNING_LIST_TYPES)[number];
-
 /**
- * What an entry matches: an overlapping block, a domain and the names below it, one value, a substring, or a pattern.
+ * What an entry matches: an overlapping block, a domain and the names below it, one site, one value, a substring, or a pattern.
  */
-export type EntryKind = "block" | "domain" | "exact" | "substring" | "regex";
+export type EntryKind = "block" | "domain" | "site" | "exact" | "substring" | "regex";
 
 export interface Matcher {
   /** The entry that matches the value, if there is one. */
@@ -49,6 +46,16 @@ function domains(count: number): KindMatcher {
   return {
     add: (chunk) => set.add(chunk),
     find: ({ host }) => host && (set.has(host) ? host : parentsOf(host).find((parent) => set.has(parent))),
+  };
+}
+
+/** Anyone can put a name or a page under a popular host, so only the site's own name and front page are known good. */
+function sites(count: number): KindMatcher {
+  const set = new PackedSet(count);
+  return {
+    add: (chunk) => set.add(chunk),
+    find: ({ host, isWholeHost }) =>
+      host && isWholeHost ? [host, host.replace(/^www\./, "")].find((name) => set.has(name)) : undefined,
   };
 }
 
@@ -108,6 +115,7 @@ function patterns(): KindMatcher {
 const matcherFor: Record<EntryKind, (count: number) => KindMatcher> = {
   block: blocks,
   domain: domains,
+  site: sites,
   exact: exactValues,
   substring: substrings,
   regex: patterns,
@@ -133,18 +141,20 @@ export class MatcherBuilder {
     this.#byKind.get(kind)?.add(entries);
   }
 
-  build(): Matcher {
+  /** The matcher ignores values of the types for which `appliesTo` is false. */
+  build(appliesTo: (type: IndicatorType) => boolean = () => true): Matcher {
     const parts = [...this.#byKind.values()];
     for (const part of parts) part.seal?.();
     return {
       find(checked) {
+        if (!appliesTo(checked.type)) return undefined;
         for (const part of parts) {
           const entry = part.find(checked);
           if (entry) return entry;
         }
         return undefined;
       },
-      overlaps: (checked) => parts.flatMap((part) => part.overlaps?.(checked) ?? []),
+      overlaps: (checked) => (appliesTo(checked.type) ? parts.flatMap((part) => part.overlaps?.(checked) ?? []) : []),
     };
   }
 }

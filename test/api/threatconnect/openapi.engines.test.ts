@@ -147,6 +147,8 @@ test("real answers match their schemas, at every path that can be read", async (
   const run = await admin.client.intake.runFeed("kit");
   await post("/feeds/kit/runs");
   await post("/warningLists?name=kit", Buffer.from("good-host.com"));
+  await post("/warningLists/kit/entries", { entries: ["192.0.2.1 # ours"] });
+  await post("/catalog/additions", { names: ["fastly"], baseUrl: server.url });
   await post("/lists", { name: "kit", types: ["Host"], max: 5 });
   await post("/lookup", { values: ["a.bad-host.com", "?"] });
 

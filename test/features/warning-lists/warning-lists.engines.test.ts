@@ -1,8 +1,11 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { range } from "../../support/helpers.ts";
+import { serveFeed } from "../../support/feed.ts";
+import { range, unique, until } from "../../support/helpers.ts";
 import { addList, addWarningList } from "../../support/lists.ts";
-import { engine, Server, sharedServer, tempFile } from "../../support/server.ts";
+import { engine, Server, sharedServer, tempFile, tempPath } from "../../support/server.ts";
 
 const server = await sharedServer();
 const BUILT_IN = "Private ranges and public suffixes";
@@ -117,7 +120,11 @@ test("a ranking of domains is added gzipped, paged through, replaced and removed
   const file = tempFile("top.csv.gz", gzipSync(domains.map((domain, index) => `${index + 1},${domain}\r\n`).join("")));
   expect(await server.cli("warninglist", "add", file)).toMatchObject({ name: "top.csv.gz", count: 30_000 });
   await server.cli("warninglist", "set", "top.csv.gz", "--name", "Top sites");
-  await expectWarned("Top sites", ["site-0.com", "www.site-29999.com"], ["site-30000.com", "site-1.co"]);
+  await expectWarned(
+    "Top sites",
+    ["site-0.com", "www.site-29999.com"],
+    ["site-30000.com", "site-1.co", "bad.site-0.com", "https://site-0.com/bad.exe"],
+  );
   expect(await server.cli("warninglist", "show", "top sites")).toEqual(domains);
 
   const again = await server.runHere(
@@ -155,6 +162,10 @@ test("anyone may read warning lists, and only an instance administrator change t
   await ownerAdmin.refused(401, "POST", "/v2/warningLists", { name: "mine", list: ["b.com"] });
   await ownerAdmin.refused(401, "PUT", path, { name: "mine" });
   await ownerAdmin.refused(401, "DELETE", path);
+  await ownerAdmin.refused(401, "POST", `${path}/entries`, { entries: ["b.com"] });
+  await ownerAdmin.refused(401, "DELETE", `${path}/entries?entry=a.com`);
+  await ownerAdmin.refused(401, "POST", `${path}/refresh`);
+  await ownerAdmin.refused(401, "POST", "/v2/warningListSources", { url: "http://127.0.0.1:1/" });
 });
 
 test("a warning list holds at once on another node, or after a restart", async (context) => {
@@ -166,4 +177,105 @@ test("a warning list holds at once on another node, or after a restart", async (
   await expectWarned(name, ["kept.com"], [], server.admin.at(other));
   await server.admin.delete(path);
   await expectWarned(name, [], ["kept.com"], server.admin.at(other));
+});
+
+test("a list applies only to the types that its matching_attributes name", async (context) => {
+  const content = { type: "substring", matching_attributes: ["email-src", "domain|ip"], list: ["mail.com"] };
+  const { name, warningList } = await addWarningList(server, context, content);
+  expect(warningList.appliesTo).toEqual(["EmailAddress"]);
+  await expectWarned(name, ["someone@mail.com"], ["secure-mail.com"]);
+});
+
+function nameUntilTheEnd({ onTestFinished }, name = unique("ours")) {
+  onTestFinished(() => server.admin.call("DELETE", `/v2/warningLists/${name}`));
+  return name;
+}
+
+test("entries are typed in and out, and the answer says what left which block list", async (context) => {
+  const [analyst, name] = [await server.org(), nameUntilTheEnd(context)];
+  for (const host of ["a.typed.com", "b.typed.com", "other.com"]) await analyst.host(host);
+  const list = await addList(server, analyst, { types: "Host" });
+  const removedFromLists = [{ list: list.name, ownerName: analyst.owner, count: 2, remaining: 1 }];
+  const typeIn = (...args) => server.cli("warninglist", "add-entry", name, ...args);
+
+  expect(await typeIn("typed.com", "--dry-run")).toMatchObject({ removedFromLists });
+  expect(await list.lines()).toHaveLength(3);
+  expect(await typeIn("typed.com # ours", "oops")).toMatchObject({ removedFromLists, rejected: [{ line: 2 }] });
+  expect(await typeIn("Typed.com", "192.0.2.8-9")).toMatchObject({ count: 2, removedFromLists: [] });
+  expect((await server.runHere("warninglist", "show", name)).stdout).toBe("typed.com # ours\n192.0.2.8/31\n");
+  expect(await list.lines()).toEqual(["other.com"]);
+
+  await server.admin.refused(404, "DELETE", `/v2/warningLists/${name}/entries?entry=typed.com&entry=absent.com`);
+  expect(await server.cli("warninglist", "remove-entry", name, "TYPED.com", "192.0.2.8-9")).toMatchObject({ count: 0 });
+  expect(await list.lines()).toHaveLength(3);
+});
+
+test("a block list still ignores a warning list that is renamed", async (context) => {
+  const analyst = await server.org();
+  await analyst.host("ignored.com");
+  const { name } = await addWarningList(server, context, "ignored.com\n");
+  const list = await addList(server, analyst, { types: "Host", ignoreWarnings: [name] });
+  await server.admin.client.warningLists.change(name, { name: nameUntilTheEnd(context) });
+  expect(await list.lines()).toEqual(["ignored.com"]);
+});
+
+test("each list of a folder is added, and one that is refused stops no other", async (context) => {
+  const [folder, names] = [tempPath("checkout"), range(2).map(() => nameUntilTheEnd(context))];
+  const files = {
+    "lists/a/list.json": { name: names[0], list: ["a.com"] },
+    "lists/b/list.json": { name: "broken" },
+    "lists/c/list.json": { name: names[1], list: ["c.com"] },
+    "schema.json": {},
+  };
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), JSON.stringify(content));
+  }
+  const { stdout, code } = await server.run("warninglist", "add", folder, "--json");
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    { warningLists: names.map((name) => ({ name })), failed: [{ file: expect.stringMatching(/lists\/b\//) }] },
+  ]);
+});
+
+const sites = (count) =>
+  range(count)
+    .map((index) => `site-${index}.org\n`)
+    .join("");
+
+test("a list from a URL is refreshed on its schedule, and keeps its entries when an answer is in doubt", async (context) => {
+  const [host, name] = [await serveFeed(sites(10)), nameUntilTheEnd(context)];
+  const { warningLists } = server.admin.client;
+  const state = async (user = server.admin) => (await user.get(`/v2/warningLists/${name}`)).warningList;
+  await expect(warningLists.addFromUrl(host.url)).rejects.toThrow(/private or reserved/);
+  await server.set("feedsAllowPrivate", true);
+  context.onTestFinished(() => server.set("feedsAllowPrivate", false));
+  const added = await server.cli("warninglist", "add", `${host.url}?key=secret`, "--name", name, "--header", "Key: k");
+  expect(added).toMatchObject({ count: 10, every: "1d", url: `${host.url}?key=***` });
+  expect(await warningLists.refresh(name)).toMatchObject({ replaced: false });
+  await expect(warningLists.addEntries(name, ["a.com"])).rejects.toThrow(/fetched from a URL/);
+
+  const faults = [
+    [{ body: "<html>Back soon</html>" }, /not a warning list/],
+    [{ body: sites(4) }, /under half/],
+    [{ body: `${sites(8)}Fatal error: out of memory` }, /ends with an error/],
+    [{ status: 429, headers: { "retry-after": 3 * 86_400 } }, /429/],
+    [{ handle: ({ socket }) => socket.end(`HTTP/1.0 200 OK\r\n\r\n${sites(8)}`) }, /may be cut off/],
+  ];
+  for (const [answer, cause] of faults) {
+    Object.assign(host, answer);
+    await expect(warningLists.refresh(name)).rejects.toThrow(cause);
+    const { nextRun, ...now } = await state();
+    expect(now).toMatchObject({ count: 10, health: "failing", failure: expect.stringMatching(cause) });
+    expect(Math.round((Date.parse(nextRun) - Date.now()) / 86_400_000)).toBe(answer.status ? 3 : 1);
+  }
+  const seenByOthers = await state(await server.org());
+  expect([seenByOthers.url, seenByOthers.failure]).toEqual([new URL(host.url).origin, undefined]);
+  expect(await warningLists.refresh(name, { force: true })).toMatchObject({ count: 8, health: "healthy" });
+
+  Object.assign(host, { handle: undefined, status: 200, body: sites(12) });
+  await server.cli("warninglist", "set", name, "--every", "1s");
+  await until("the refresh", async () => (await state()).count === 12);
+  await expectWarned(name, ["site-11.org"], []);
+  expect(host.requests.at(-1).key).toBe("k");
 });

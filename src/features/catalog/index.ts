@@ -1,0 +1,1 @@
+export { sourceCatalogRoutes } from "./routes.ts";
