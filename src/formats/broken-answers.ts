@@ -79,11 +79,12 @@ export const endsWithLine = ({ end }: Glimpse) => /[\r\n]\0?$/.test(end);
  */
 export function excuseIn({ head, size }: Glimpse, isProse: boolean): string | undefined {
   if (size > SHORT_ANSWER || isDefanged(head)) return undefined;
+  const said = head.replace(NO_ERROR, "");
   const saysNo = (text: string) => ERROR_WORDS.test(text) || EXCUSE_WORDS.test(text);
   const lines = linesIn(head).filter((line) => !isComment(line));
   // In JSON, an excuse is a message with no list beside it.
   const isExcuse = head.trimStart().startsWith("{")
-    ? /^[^[]*"(error|message|detail)\w*"\s*:/i.test(head.replace(NO_ERROR, "")) && !head.includes("[") && saysNo(head)
+    ? /^[^[]*"(error|message|detail)\w*"\s*:/i.test(said) && !head.includes("[") && saysNo(said)
     : (isProse && lines.length <= 3) ||
       (lines.filter(isRow).length < 2 && lines.some((line) => !isRow(line) && saysNo(line)));
   return isExcuse ? oneLine(head, 200) : undefined;

@@ -1,6 +1,5 @@
 // A feed is a source whose runs are jobs in a lane of their own.
 
-import { isIP } from "node:net";
 import { note, requireRole, type Scope, type Tx, write } from "../../core/access/index.ts";
 import { addSource, renameSource } from "../../core/claims/index.ts";
 import {
@@ -17,7 +16,6 @@ import type { Store } from "../../core/storage/index.ts";
 import { newId, tables } from "../../core/storage/index.ts";
 import { type FeedRow, toFlag } from "../../db/tables.ts";
 import type { Validators } from "../../io/download.ts";
-import { isPublicAddress, privateAddressRefusal } from "../../io/public-address.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
@@ -25,9 +23,10 @@ import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { renameSourceInLists } from "../block-lists/index.ts";
+import { changedRequest, delayAfter, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
 import { checkImportOptions } from "../imports/index.ts";
-import { DEFAULT_INTERVAL, delayAfter, type FeedChanges, type NewFeed, readHeaders } from "./settings.ts";
+import { DEFAULT_INTERVAL, type FeedChanges, type NewFeed } from "./settings.ts";
 
 export type { FeedRow };
 
@@ -36,8 +35,21 @@ export const FEED_REMOVAL = jobType<FeedJobInput, RunReport>("feed removal");
 
 export type RunJob = Job<FeedJobInput, RunReport>;
 
+/** What is remembered of an answer, to judge the next one by. */
+export interface AnswerShape {
+  endsLine: boolean;
+  /** How many values it had, and then how many the few answers before it had. */
+  recentCounts: number[];
+  /** It may have been cut off, so its values are stored, and none is withdrawn. */
+  mayBePart?: boolean;
+}
+
 export interface RunReport extends ImportReport {
   validators?: Validators;
+  mayBeCutOff?: boolean;
+  shape?: AnswerShape;
+  /** The last item whose claims were renewed. */
+  renewedUpTo?: number;
 }
 
 const RUNS_KEPT = 100;
@@ -54,15 +66,15 @@ export interface GoodRun extends Pick<ImportReport, "format" | "counts"> {
   id: number;
   at: Millis;
   validators: Validators;
+  /** The first release stored neither of these two. */
+  shape?: AnswerShape;
+  /** The run that last wrote the feed's claims, and when that run or their last renewal began. */
+  claims?: { runId: number; since: Millis };
 }
 
 export const lastGoodRun = ({ last_good }: FeedRow): GoodRun | undefined =>
   last_good ? JSON.parse(last_good) : undefined;
 export const optionsOf = ({ options }: FeedRow): ImportOptions => JSON.parse(options);
-
-/** A key may be in either, so the two are sealed together. */
-export const requestOf = ({ secrets }: Store, feed: FeedRow): { url: string; headers: Record<string, string> } =>
-  JSON.parse(secrets.open(feed.request));
 
 /** A feed writes to every indicator that it lists, whatever its labels. */
 export const managesFeeds = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
@@ -92,13 +104,6 @@ export async function feedWithId(scope: Scope, id: number): Promise<FeedRow> {
   return feed;
 }
 
-/** A name can only be checked when it is connected to. An address can be refused at once. */
-function checkReachable({ directory }: Scope, url: string): void {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, "");
-  if (isIP(host) && !isPublicAddress(host) && !directory.setting("feedsAllowPrivate"))
-    throw privateAddressRefusal(host);
-}
-
 async function requireFreeName(tx: Tx, name: string, id: number): Promise<void> {
   if (await feedsIn(tx).where("name_key", "=", fold(name)).where("id", "<>", id).executeTakeFirst()) {
     throw invalid(
@@ -109,12 +114,11 @@ async function requireFreeName(tx: Tx, name: string, id: number): Promise<void> 
 
 export async function addFeed(
   scope: Scope,
-  { name, url, header = [], every = DEFAULT_INTERVAL, paused, ...options }: NewFeed,
+  { name, url, header, every = DEFAULT_INTERVAL, paused, ...options }: NewFeed,
 ) {
   requireManager(scope);
-  checkReachable(scope, url);
+  const request = newRequest(scope, url, header);
   await checkImportOptions(scope, options);
-  const request = scope.store.secrets.seal(JSON.stringify({ url, headers: readHeaders(header) }));
   return write(scope, async (tx) => {
     const id = await newId(tx);
     await requireFreeName(tx, name, id);
@@ -136,18 +140,6 @@ export async function addFeed(
     note(tx, `feed ${name}`);
     return feed;
   });
-}
-
-function changedRequest(tx: Tx, feed: FeedRow, { url, header }: FeedChanges): string {
-  const stored = requestOf(tx.store, feed);
-  if (url) checkReachable(tx, url);
-  // Otherwise anyone who may change a feed could have its key sent to a server of their own.
-  if (url && !header && new URL(url).origin !== new URL(stored.url).origin && Object.keys(stored.headers).length > 0) {
-    throw invalid("The new URL is on another server, so give the feed's headers again, or remove them.");
-  }
-  return tx.store.secrets.seal(
-    JSON.stringify({ url: url ?? stored.url, headers: header ? readHeaders(header) : stored.headers }),
-  );
 }
 
 /** `unset` names the import options to take away. */
@@ -174,7 +166,7 @@ export async function changeFeed(
       ...stored,
       name,
       name_key: fold(name),
-      request: changedRequest(tx, stored, changes),
+      request: changedRequest(tx, stored.request, { url, header }),
       options: JSON.stringify(options),
       every: every ?? stored.every,
       paused: toFlag(paused ?? stored.paused),
@@ -250,18 +242,21 @@ export async function dropOldRuns(tx: Tx, feedId: number, kept = RUNS_KEPT, good
   if (old.length > 0) await tables(tx).deleteFrom("job").where("id", "in", old).execute();
 }
 
-/** With no `good`, the run failed. `started` is the feed as the run found it. */
-export async function recordRun(tx: Tx, started: FeedRow, good?: GoodRun): Promise<void> {
+/** `started` is the feed as the run found it. */
+export async function recordRun(tx: Tx, run: RunJob, started: FeedRow, ending: GoodRun | Refusal): Promise<void> {
+  const [good, failure] = ending instanceof Refusal ? [undefined, ending] : [ending, undefined];
   const feed = await feedWithId(tx, started.id);
   const [failures, earlier] = [good ? 0 : feed.failures + 1, lastGoodRun(feed)];
   // Each change seals the request anew.
   const last = good && feed.request !== started.request ? { ...good, validators: {} } : (good ?? earlier);
   const outcome = {
     failures,
-    next_run_at: tx.now + delayAfter(feed.every, failures),
+    // Counted from the run's start, so that the runs do not drift by the time that each takes.
+    next_run_at: failure ? tx.now + delayAfter(feed.every, failures, failure) : run.created_at + feed.every,
     last_good: last ? JSON.stringify(last) : null,
   };
   await tables(tx).updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
+  // The first release kept the last good answer.
   if (earlier && good && earlier.id !== good.id) await dropJobFile(tx, earlier);
   await dropOldRuns(tx, feed.id, RUNS_KEPT - 1, last?.id);
   note(tx, `feed ${feed.name}`);

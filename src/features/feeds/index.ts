@@ -9,7 +9,6 @@ export {
   listFeeds,
   managesFeeds,
   optionsOf,
-  requestOf,
   requireManager,
   startRun,
 } from "./feeds.ts";

@@ -5,28 +5,20 @@ import {
   hasStaleLinks,
   lifetimesOf,
   removeSource,
+  renewClaims,
   staleItems,
   undoChunk,
   withdrawStale,
   withdrawStaleLinks,
 } from "../../core/claims/index.ts";
 import type { JobContext } from "../../core/jobs/index.ts";
-import { attachJobFile, dropJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
+import { attachJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
 import { type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
-import { download } from "../../io/download.ts";
-import { isPublicAddress } from "../../io/public-address.ts";
-import { invalid, Refusal } from "../../values/errors.ts";
+import { Refusal } from "../../values/errors.ts";
 import { option } from "../../values/options.ts";
-import { SECOND } from "../../values/time.ts";
-import {
-  beginWriting,
-  emptyReport,
-  type ReadUpload,
-  recordProgress,
-  totalOf,
-  withUpload,
-  writeEntries,
-} from "../imports/index.ts";
+import { fetchFrom } from "../downloads/index.ts";
+import { beginWriting, emptyReport, recordProgress, totalOf, withUpload, writeEntries } from "../imports/index.ts";
+import { checkAnswer } from "./checks.ts";
 import {
   dropOldRuns,
   FEED_REMOVAL,
@@ -34,76 +26,64 @@ import {
   type FeedJobInput,
   type FeedRow,
   feedWithId,
+  type GoodRun,
   lastGoodRun,
   optionsOf,
   type RunReport,
   recordRun,
-  requestOf,
 } from "./feeds.ts";
+import { claimLifetime } from "./settings.ts";
 
 type RunContext = JobContext<FeedJobInput, RunReport>;
 
-const NOTHING_CHANGED = "Nothing was changed.";
 const scopeOf = ({ store, job }: RunContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
 
 const claimsCanEnd = async (scope: Scope, feed: FeedRow) =>
   optionsOf(feed).expires !== undefined || (await lifetimesOf(scope)).size > 0;
 
-/** Leaves the job with a file to read, unless the feed is as it was and nothing needs renewing. */
+const lifetimeOf = (feed: FeedRow) => claimLifetime(optionsOf(feed).expires, feed.every);
+
+/** Leaves the job with a file to read, unless the feed has not changed. */
 async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
   const { store, job, signal } = context;
   const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
-  // Claims that expire must be renewed even when the feed has not changed, so its last content is read again.
-  const mustRenew = await claimsCanEnd(scope, feed);
-  const kept = good && mustRenew ? await jobFile(store, good) : undefined;
-  const allowsPrivate = scope.directory.setting("feedsAllowPrivate");
-  const request = {
-    ...requestOf(store, feed),
-    subject: "The feed",
-    trustsProxy: allowsPrivate || scope.directory.setting("feedsTrustProxy"),
-    validators: force || (mustRenew && !kept) ? {} : (good?.validators ?? {}),
-    mayReach: (address: string) => allowsPrivate || isPublicAddress(address),
-    maxBytes: scope.directory.setting("maxUploadBytes"),
-    timeLimit: scope.directory.setting("maxFeedSeconds") * SECOND,
-    signal,
-  };
+  // A run that failed may have written some claims, and those would be missed when the good run's claims are renewed.
+  const cannotRenew = (!good?.claims || feed.failures > 0) && (await claimsCanEnd(scope, feed));
+  const known = force || cannotRenew || good?.shape?.mayBePart ? {} : (good?.validators ?? {});
   await recordProgress(store, job, report);
-  await download(request, ({ validators, body }) => {
+  await fetchFrom(scope, { subject: "The feed", request: feed.request, validators: known, signal }, (answer) => {
+    const { validators, body, mayBeCutOff } = answer;
     const save = (blob?: StoredBlob) =>
       write(scope, async (tx) => {
-        Object.assign(report, { validators, notModified: !body, progress: { phase: "reading", done: 0 } });
+        Object.assign(report, { validators, mayBeCutOff, notModified: !body, progress: { phase: "reading", done: 0 } });
         if (blob) await attachJobFile(tx, job, blob);
-        else
-          Object.assign(report, { format: good?.format, counts: good?.counts, unchanged: totalOf(good?.counts ?? {}) });
+        else {
+          const { format, counts = {}, shape } = good ?? {};
+          Object.assign(report, { format, counts, shape, unchanged: totalOf(counts) });
+        }
         await saveProgress(tx, job, report);
         note(tx, `${job.kind} ${job.id}`);
       });
-    return body ? withStagedBlob(store, body, save) : save(kept);
+    return body ? withStagedBlob(store, body, save) : save();
   });
 }
 
-/** A feed that is broken seldom says so: it sends a login page, nothing, or a part of itself. */
-function checkContent(feed: FeedRow, { survey, total }: ReadUpload, force: boolean): void {
-  const { format, firstFailure, distinct } = survey;
-  if (format === "html" && !optionsOf(feed).format && !force) {
-    throw invalid(
-      `The feed answered with an HTML page, not with indicators. ${NOTHING_CHANGED} If the page is the feed, use ${option("format", "html")}.`,
-    );
+/** Claims that can end must be renewed even when the feed has not changed. Gives what to remember for the next time. */
+async function renew(context: RunContext, feed: FeedRow, report: RunReport): Promise<GoodRun["claims"]> {
+  const { job, signal } = context;
+  const claims = lastGoodRun(feed)?.claims;
+  if (!claims || !(await claimsCanEnd(await scopeOf(context), feed))) return claims;
+  const renewal = { sourceId: feed.id, ...claims, expires: lifetimeOf(feed) };
+  for (let isComplete = false; !isComplete; ) {
+    signal.throwIfAborted();
+    await write(await scopeOf(context), async (tx) => {
+      const last = await renewClaims(tx, renewal, report.renewedUpTo ?? 0);
+      [isComplete, report.renewedUpTo] = [last === undefined, last ?? report.renewedUpTo];
+      await saveProgress(tx, job, report);
+      note(tx, `${job.kind} ${job.id}`);
+    });
   }
-  if (firstFailure && !survey.hasSeveralFiles) throw invalid(firstFailure);
-  if (force) return;
-  const refusal = (cause: string) =>
-    invalid(`${cause} ${NOTHING_CHANGED} If that is right, run it with ${option("force")}.`);
-  // The values of a file that cannot be read would be withdrawn.
-  if (firstFailure) throw refusal(firstFailure);
-  if (total === 0) throw refusal(survey.whyNothing("The feed's answer"));
-  if (format === "prose" && (lastGoodRun(feed)?.format ?? "prose") !== "prose" && !optionsOf(feed).format) {
-    throw refusal("The feed answered with running text, such as a notice, in place of its usual format.");
-  }
-  const before = totalOf(lastGoodRun(feed)?.counts ?? {});
-  if (distinct < before / 2) {
-    throw refusal(`The feed lists ${distinct} of the ${before} values that it had: under half of its last run.`);
-  }
+  return { ...claims, since: job.created_at };
 }
 
 async function withdrawUnlisted(context: RunContext, feedId: number, report: RunReport): Promise<void> {
@@ -127,13 +107,11 @@ async function withdrawUnlisted(context: RunContext, feedId: number, report: Run
   }
 }
 
-async function runFeed(context: RunContext, feed: FeedRow, force: boolean): Promise<RunReport> {
-  const { store, job } = context;
-  const report: RunReport = job.progress ?? { ...emptyReport("downloading"), withdrawn: 0 };
-  if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
-  if (!(await jobFile(store, job))) return report;
+const NOTHING_WITHDRAWN = `The answer does not state its length, and has fewer values than a recent one. It may be cut off, so nothing was withdrawn. If it is whole, run the feed with ${option("force")}.`;
 
-  const options = optionsOf(feed);
+async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
+  const { store, job } = context;
+  const options = { ...optionsOf(feed), expires: lifetimeOf(feed) };
   async function scope(): Promise<Scope> {
     const inOwner = await scopeOf(context);
     await feedWithId(inOwner, feed.id);
@@ -142,30 +120,44 @@ async function runFeed(context: RunContext, feed: FeedRow, force: boolean): Prom
   }
   if (report.progress.phase !== "withdrawing") {
     await withUpload(context, report, { options, fileName: feed.name, countsDistinct: true }, async (upload) => {
-      if (report.progress.phase === "reading") checkContent(feed, upload, force);
+      if (report.progress.phase === "reading") {
+        const maxBytes = (await store.directory()).setting("maxUploadBytes");
+        report.shape = await checkAnswer(feed, upload, { force, mayBeCutOff: report.mayBeCutOff, maxBytes });
+      }
       await beginWriting(context, report, upload);
       await writeEntries(context, upload, report, { scope, source: { id: feed.id, kind: "feed" }, options });
     });
   }
-  await withdrawUnlisted(context, feed.id, report);
-  return report;
+  if (!report.shape?.mayBePart) return withdrawUnlisted(context, feed.id, report);
+  const warning = { text: NOTHING_WITHDRAWN, count: 0, examples: [] };
+  await recordProgress(store, job, {
+    ...report,
+    notes: [warning, ...report.notes.filter(({ text }) => text !== warning.text)],
+  });
+}
+
+async function runFeed(context: RunContext, feed: FeedRow): Promise<Omit<GoodRun, "at">> {
+  const { store, job } = context;
+  const { force = false } = job.input;
+  const report: RunReport = job.progress ?? { ...emptyReport("downloading"), withdrawn: 0 };
+  if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
+  const hasAnswer = (await jobFile(store, job)) !== undefined;
+  if (hasAnswer) await applyAnswer(context, feed, report, force);
+  const claims = hasAnswer ? { runId: job.id, since: job.created_at } : await renew(context, feed, report);
+  const { format, counts, validators = {}, shape } = report;
+  return { id: job.id, format, counts, validators, shape, claims };
 }
 
 export const feedRunJob = jobKind({
   type: FEED_RUN,
-  keepFile: true,
   async run(context) {
-    const { id, input } = context.job;
-    const { feedId, force = false } = input;
-    const feed = await feedWithId(await scopeOf(context), feedId);
+    const { job } = context;
+    const feed = await feedWithId(await scopeOf(context), job.input.feedId);
     try {
-      const { format, counts, validators = {} } = await runFeed(context, feed, force);
-      await write(await scopeOf(context), async (tx) => {
-        await recordRun(tx, feed, { id, at: tx.now, format, counts, validators });
-        if (!(await claimsCanEnd(tx, feed))) await dropJobFile(tx, { id });
-      });
+      const good = await runFeed(context, feed);
+      await write(await scopeOf(context), (tx) => recordRun(tx, job, feed, { ...good, at: tx.now }));
     } catch (error) {
-      if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, feed));
+      if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, job, feed, error));
       throw error;
     }
   },

@@ -2,8 +2,9 @@ import type { Scope } from "../../core/access/index.ts";
 import type { FeedRow } from "../../db/tables.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
+import { openRequest, shownUrl } from "../downloads/index.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
-import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob, requestOf } from "./feeds.ts";
+import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
 import type * as schema from "./schema.ts";
 
 export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): schema.FeedRun {
@@ -12,19 +13,8 @@ export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): sche
   return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
 }
 
-/**
- * Hides the password and the query's values, which may be keys. The path may be one too, so only feed managers
- * see it.
- */
-function shownUrl(scope: Scope, text: string): string {
-  const { origin, pathname, username, password, searchParams } = new URL(text);
-  if (!managesFeeds(scope)) return origin;
-  const query = [...searchParams].map(([name, value]) => (value ? `${name}=***` : "***")).join("&");
-  return origin.replace("//", username || password ? "//***@" : "//") + pathname + (query && `?${query}`);
-}
-
 export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed> {
-  const [{ url, headers }, good] = [requestOf(scope.store, feed), lastGoodRun(feed)];
+  const [{ url, headers }, good] = [openRequest(scope.store, feed.request), lastGoodRun(feed)];
   const run = managesFeeds(scope) ? await latestRun(scope, feed) : undefined;
   const managed = managesFeeds(scope) && {
     headerNames: Object.keys(headers),
@@ -36,7 +26,7 @@ export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed
     id: feed.id,
     name: feed.name,
     ownerName: scope.owner.name,
-    url: shownUrl(scope, url),
+    url: shownUrl(url, managesFeeds(scope)),
     every: formatDuration(feed.every),
     paused: feed.paused === 1,
     health: feed.paused ? "paused" : feed.failures > 0 ? "failing" : good ? "healthy" : "new",

@@ -82,6 +82,8 @@ test("a broken run names its cause, and creates and withdraws nothing", async ()
     [{ body: '{"error": "Slow down"}' }, /no indicator/],
     [{ body: listing(9, 9, 9) }, /1 of the 4 values/],
     [{ body: "Moved to https://a.example/ and\nalso to https://b.example/ today." }, /running text/],
+    [{ body: `${listing(1, 2, 3)}\nFatal error: out of memory` }, /ends with an error/],
+    [{ body: `${"a".repeat(32)},5f0c1c6e-0000-4000-8000-000000000001\n` }, /hashes.csv/],
     [{ status: 503 }, /503 Service Unavailable/],
     [{ handle: cutOff }, /was interrupted/],
   ];
@@ -92,12 +94,46 @@ test("a broken run names its cause, and creates and withdraws nothing", async ()
     expect(await blocked()).toEqual(addresses(1, 2, 3, 4));
   }
   const { health, failures, nextRun } = await state();
-  expect([health, failures, Math.round((Date.parse(nextRun) - Date.now()) / 3_600_000)]).toEqual(["failing", 8, 24]);
-  expect(await analyst.count("/v2/feeds/Vendor/runs")).toBe(9);
+  expect([health, failures, Math.round((Date.parse(nextRun) - Date.now()) / 3_600_000)]).toEqual(["failing", 10, 24]);
+  expect(await analyst.count("/v2/feeds/Vendor/runs")).toBe(11);
 
   Object.assign(feed, { status: 200, body: listing(9), handle: undefined });
   expect(await run({ force: true })).toMatchObject({ created: 1, withdrawn: 4 });
   expect(await state()).toMatchObject({ health: "healthy", failures: 0, indicatorCount: 1 });
+});
+
+test("a new feed that answers with an excuse imports nothing, and Retry-After is obeyed", async () => {
+  const { analyst, feed, run, state } = await withFeed("Your key has expired.\nhttps://shop.vendor.example/renew\n");
+  expect([(await run()).failure, await analyst.count()]).toEqual([expect.stringMatching(/a notice/), 0]);
+  Object.assign(feed, { status: 429, headers: { "retry-after": 5 * 3600 } });
+  expect((await run()).failure).toMatch(/429.*for 5h/);
+  expect(Math.round((Date.parse((await state()).nextRun) - Date.now()) / 3_600_000)).toBe(5);
+});
+
+test("an answer with no stated end withdraws nothing, until shorter answers have become usual", async () => {
+  const { analyst, feed, run } = await withFeed("");
+  feed.handle = ({ socket }) => socket.end(`HTTP/1.0 200 OK\r\n\r\n${feed.body}`);
+  const runWith = (body) => Object.assign(feed, { body }) && run();
+  await runWith(`${listing(1, 2, 3, 4, 55)}\n`);
+  expect((await runWith(listing(1, 2, 3, 4, 5))).failure).toMatch(/seems cut off/);
+
+  const held = { withdrawn: 0, notes: [{ text: expect.stringMatching(/nothing was withdrawn/) }] };
+  for (const _ of range(3)) expect(await runWith(`${listing(1, 2, 6)}\n`)).toMatchObject(held);
+  expect(await analyst.count()).toBe(6);
+  expect(await run()).toMatchObject({ withdrawn: 3, notes: [] });
+});
+
+test("a claim outlasts the wait for the next run, though the expiry equals the interval", async () => {
+  const { analyst, feed, run, state } = await withFeed(listing(1), { every: "1h", expires: "1h" });
+  feed.headers = { etag: '"v1"' };
+  const expiry = async () =>
+    Date.parse((await analyst.get("/v2/indicators/addresses/203.0.113.1/sources")).source[0].expires);
+  await run();
+  const first = await expiry();
+  expect(first - Date.parse((await state()).nextRun)).toBeGreaterThan(600_000);
+  await sleep(1100);
+  expect(await run()).toMatchObject({ notModified: true });
+  expect(await expiry()).toBeGreaterThan(first);
 });
 
 test("an unchanged feed is not sent again, until its options change", async () => {
@@ -117,7 +153,9 @@ test("an unchanged feed still renews the claims that would expire", async () => 
   await run();
   for (const _ of range(2)) {
     await until("expiry", async () => (await analyst.count()) === 0);
-    expect(await run()).toMatchObject({ notModified: true, updated: 1 });
+    const { cursor } = await analyst.get("/v2/changes");
+    expect(await run()).toMatchObject({ notModified: true, counts: { Address: 1 } });
+    expect((await analyst.get(`/v2/changes?cursor=${enc(cursor)}`)).change).toHaveLength(1);
   }
 });
 
