@@ -15,7 +15,9 @@ export interface Editor {
 
 /** Makes this the latest word of any person. */
 export function date({ claim: { said }, stamp }: Editor, word: string): void {
-  if (said.saidAt !== stamp) said.at = { ...said.at, [word]: stamp };
+  if (said.saidAt === stamp) return;
+  said.at ??= {};
+  said.at[word] = stamp;
 }
 
 /** A source goes on saying what was removed. It just no longer counts. */

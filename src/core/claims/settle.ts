@@ -1,10 +1,11 @@
 // Brings an item's rows in line with its claims, in memory.
+
 import { type AttributeRow, type ItemRow, toFlag } from "../../db/tables.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, groupBy, type ItemFields, packFields } from "../../values/items.ts";
 import { type Millis, stampToMillis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
-import { type AttributeEntry, type Claimed, hasSources, type Shown } from "./entry.ts";
+import { type AttributeEntry, type Claimed, hasSources, NOTHING_SHOWN, type Shown } from "./entry.ts";
 import { type Claim, isPerson, occurrenceKey, textKey } from "./rules/claim.ts";
 import { type DerivedItem, deriveItem } from "./rules/derive.ts";
 import { livenessOf } from "./rules/liveness.ts";
@@ -39,6 +40,8 @@ export function matchRows(
   rows: readonly AttributeEntry[],
 ): (AttributeEntry | undefined)[] {
   if (rows.length === 0) return [];
+  const [[only], [row]] = [texts, rows];
+  if (texts.length === 1 && only?.text.id && only.text.id === row?.row.id) return [row];
   const wanted = texts.map(({ text }) => ({ id: text.id, key: () => textKey(text) }));
   return continuing(
     wanted,
@@ -48,14 +51,23 @@ export function matchRows(
   );
 }
 
-/** A row that has no id yet, and the part of a person's claim that must learn that id. */
-export type Unnumbered = [row: { id: number }, holder?: { id?: number }];
+/** The rows that have no id yet and, at the same places, the parts of people's claims that must learn those ids. */
+export interface Unnumbered {
+  rows: { id: number }[];
+  holders: ({ id?: number } | undefined)[];
+}
+
+function numberLater({ rows, holders }: Unnumbered, row: { id: number }, given: { id?: number }): void {
+  if (row.id !== 0) return;
+  rows.push(row);
+  holders.push(given.id === undefined ? undefined : given);
+}
 
 function attributeRows(
   { tx: { now } }: WorkingSet,
   { shown }: Claimed,
   texts: readonly ShownText[],
-  fresh: Unnumbered[],
+  fresh: Unnumbered,
 ): AttributeEntry[] {
   const matched = matchRows(texts, shown.attributes);
   return texts.map(({ text, labels, level, displayed }, index) => {
@@ -75,13 +87,13 @@ function attributeRows(
       xid,
       value: text.value,
     };
-    if (row.id === 0) fresh.push([row, text.id === undefined ? undefined : text]);
+    numberLater(fresh, row, text);
     return { row, labels };
   });
 }
 
-function occurrenceRows({ shown }: Claimed, { occurrences }: DerivedItem, fresh: Unnumbered[]): Shown["occurrences"] {
-  if (occurrences.length === 0) return [];
+function occurrenceRows({ shown }: Claimed, { occurrences }: DerivedItem, fresh: Unnumbered): Shown["occurrences"] {
+  if (occurrences.length === 0) return NOTHING_SHOWN.occurrences;
   const wanted = occurrences.map((one) => ({ id: one.id, key: () => occurrenceKey(one) }));
   const matched = continuing(
     wanted,
@@ -92,7 +104,7 @@ function occurrenceRows({ shown }: Claimed, { occurrences }: DerivedItem, fresh:
   return occurrences.map((one, index) => {
     const { fileName: file_name = null, path = null, date = null } = one;
     const row = { item_id: 0, id: matched[index]?.id ?? one.id ?? 0, file_name, path, date };
-    if (row.id === 0) fresh.push([row, one.id === undefined ? undefined : one]);
+    numberLater(fresh, row, one);
     return row;
   });
 }
@@ -177,7 +189,7 @@ const isIdle = (claim: Claim) =>
       word === "saidAt" || word === "at" || value === undefined || (Array.isArray(value) && value.length === 0),
   );
 
-export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered[]): void {
+export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered): void {
   const { row, stored } = entry;
   if (hasSources(row) && entry.claims.some(isIdle)) entry.claims = entry.claims.filter((claim) => !isIdle(claim));
   // A filter by source can tell a live claim from an ended one, so that is a change even if nothing else is.

@@ -22,6 +22,8 @@ export const keysOf = (target: Target): Keys =>
 /** One end of a link, with the hashes by which it was named if it is a File. */
 export type LinkEnd = [entry: Entry, hashes: number];
 
+const NO_PIECES: Entry["pieces"] = [];
+
 export class WorkingSet {
   /** Stored and new, in the order in which they were met. */
   readonly entries: Entry[] = [];
@@ -80,7 +82,8 @@ export class WorkingSet {
       keys: [],
       claims: [],
       shown: NOTHING_SHOWN,
-      pieces: [],
+      pieces: NO_PIECES,
+      stored: undefined,
       revised: false,
       changed: false,
     };

@@ -59,7 +59,7 @@ function valuesOf(row: ItemRow): Record<string, Value | undefined> {
 }
 
 function listChanges(field: string, before: readonly string[], after: readonly string[]): FieldChange[] {
-  if (before.length + after.length === 0) return [];
+  if (before.length === after.length && before.every((one, index) => one === after[index])) return [];
   const [had, has] = [new Set(before), new Set(after)];
   return [
     ...before.filter((one) => !has.has(one)).map((from) => ({ field, from })),
@@ -71,7 +71,25 @@ const names = (named: readonly { name: string }[]) => named.map(({ name }) => na
 
 type Shown = NonNullable<ItemState["shown"]>;
 
+function isUnchanged(
+  old: Shown["attributes"][number] | undefined,
+  { row, labels }: Shown["attributes"][number],
+): boolean {
+  const hasSameText =
+    old?.row.value === row.value && old.row.source === row.source && !old.row.displayed === !row.displayed;
+  return (
+    hasSameText &&
+    old.labels.length === labels.length &&
+    labels.every(({ id }) => old.labels.some((label) => label.id === id))
+  );
+}
+
 function attributeChanges(before: Shown["attributes"], after: Shown["attributes"]): FieldChange[] {
+  if (
+    before.length === after.length &&
+    after.every((one, index) => before[index]?.row.id === one.row.id && isUnchanged(before[index], one))
+  )
+    return [];
   const left = new Map(before.map((one) => [one.row.id, one]));
   const staying = new Set(after.map(({ row }) => row.id));
   const changes = after.flatMap(({ row, labels }): FieldChange[] => {
@@ -81,9 +99,7 @@ function attributeChanges(before: Shown["attributes"], after: Shown["attributes"
     const old = left.get(row.id) ?? (row.displayed ? [...left.values()].find(isSucceeded) : undefined);
     left.delete(old?.row.id ?? 0);
     const level = Math.max(row.level, old?.row.level ?? 0);
-    const isSame =
-      old?.row.value === row.value && old.row.source === row.source && !old.row.displayed === !row.displayed;
-    if (isSame && names(old.labels).sort().join() === names(labels).sort().join()) return [];
+    if (isUnchanged(old, { row, labels })) return [];
     return [{ field: row.type, from: old?.row.value, to: row.value, level }];
   });
   return [...changes, ...[...left.values()].map(({ row }) => ({ field: row.type, from: row.value, level: row.level }))];
@@ -94,10 +110,26 @@ const occurrencesOf = ({ occurrences }: Shown) =>
     [file_name, path, date === null ? null : formatTime(date)].filter(Boolean).join(", "),
   );
 
-export function changesBetween(before: ItemState, after: ItemState): FieldChange[] {
-  const [was, is] = [valuesOf(before.row), valuesOf(after.row)];
+const RECORDED = [
+  "name",
+  "fields",
+  "verdict",
+  "rating",
+  "confidence",
+  "active",
+  "active_locked",
+  "private_to",
+] as const;
+
+function columnChanges(before: ItemRow, after: ItemRow): FieldChange[] {
+  if (RECORDED.every((column) => before[column] === after[column])) return [];
+  const [was, is] = [valuesOf(before), valuesOf(after)];
   const changed = Object.keys({ ...was, ...is }).filter((field) => was[field] !== is[field]);
-  const changes: FieldChange[] = changed.map((field) => ({ field, from: was[field], to: is[field] }));
+  return changed.map((field) => ({ field, from: was[field], to: is[field] }));
+}
+
+export function changesBetween(before: ItemState, after: ItemState): FieldChange[] {
+  const changes = columnChanges(before.row, after.row);
   if (!before.shown || !after.shown) return changes;
   return changes.concat(
     listChanges("securityLabel", names(before.shown.labels), names(after.shown.labels)),

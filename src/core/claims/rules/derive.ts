@@ -26,10 +26,13 @@ export interface DerivedItem extends Decision {
 
 export const voicesOf = (claims: readonly Claim[]): Voices => ({ all: claims, speaking: speakingClaims(claims) });
 
+/** Shared by every item that has none of something. Nothing changes the lists of a derived item. */
+const NONE: never[] = [];
+
 /** What any claim gives, ended ones too, less what a person removed from that claim. */
 function union<T>(claims: readonly Claim[], read: (claim: Claim) => T[] | undefined, keyOf: (thing: T) => string): T[] {
   const [only] = claims;
-  if (only && claims.length === 1 && !only.said.removed) return read(only) ?? [];
+  if (only && claims.length === 1 && !only.said.removed) return read(only) ?? NONE;
   const things = new Map<string, T>();
   for (const claim of claims) {
     for (const thing of read(claim) ?? []) {
@@ -44,7 +47,7 @@ export const deriveLabels = (claims: readonly Claim[]) => union(claims, ({ said 
 
 /** As with texts, each occurrence of a person stands by itself, and takes the place of a source's equal one. */
 export function deriveOccurrences(claims: readonly Claim[]): Occurrence[] {
-  if (!claims.some(({ said }) => said.occurrences)) return [];
+  if (!claims.some(({ said }) => said.occurrences)) return NONE;
   const own = claims.flatMap(({ said }) => said.occurrences?.filter(({ id }) => id !== undefined) ?? []);
   const taken = new Set(own.map(occurrenceKey));
   const all = union(claims, ({ said }) => said.occurrences, occurrenceKey);

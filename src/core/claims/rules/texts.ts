@@ -55,6 +55,8 @@ export const displayedWord = (field: DisplayedField) => ({
   read: (said: Claim["said"]) => said[field]?.value,
 });
 
+const DISPLAYED_WORDS = DISPLAYED.map(([field]) => displayedWord(field));
+
 /**
  * The best text is displayed. A reader who is not cleared for it gets the best that they may see, as if the hidden
  * one were not there. And a person's text stays when someone who could not see it writes another.
@@ -92,8 +94,10 @@ export function deriveTexts(voices: Voices, verdict: Verdict): ShownText[] {
     for (const text of claim.said.attributes ?? [])
       if (!claim.said.removed || !isRemoved(claim, textKey(text))) given.push(show(claim, text));
   }
-  for (const [field] of DISPLAYED)
-    given.push(...displayedTexts(rankBy(voices, verdict, displayedWord(field)), field, show));
+  for (const word of DISPLAYED_WORDS) {
+    const ranked = rankBy(voices, verdict, word);
+    if (ranked.length > 0) given.push(...displayedTexts(ranked, word.name, show));
+  }
   if (given.length < 2) return given;
 
   const shown = given.filter(({ text }) => text.id !== undefined);

@@ -39,6 +39,7 @@ export interface Decision {
 
 /** Sources of equal reliability that disagree block nothing, since a wrong block is an outage. */
 export function decideVerdict({ all, speaking }: Voices): Decision {
+  if (all.length === 1 && speaking[0]) return { verdict: verdictOf(speaking[0]), deciders: speaking };
   const [person] = byPeople(all, "verdict", ({ said }) => said.verdict !== undefined);
   if (person) return { verdict: verdictOf(person), deciders: [person] };
   const voices = speaking.length > 0 ? speaking : all.filter(({ role, said }) => role === "kept" && said.verdict);
@@ -72,11 +73,12 @@ export const ownField = (name: string): Word => ({ name: `fields.${name}`, read:
 
 const compare = (one: Value = "", other: Value = "") => (one < other ? -1 : Number(one > other));
 
+const NOBODY_GIVES_IT: readonly Claim[] = [];
+
 /** Every claim that may decide the word, best first. The order never depends on which claim arrived first. */
 export function rankBy({ all, speaking }: Voices, verdict: Verdict, { name, read, isScore }: Word): readonly Claim[] {
+  if (all.length === 1 && all[0]) return read(all[0].said) === undefined ? NOBODY_GIVES_IT : all;
   const gives = ({ said }: Claim) => read(said) !== undefined;
-  const [only] = all;
-  if (only && all.length === 1) return gives(only) ? all : [];
   const people = byPeople(all, name, gives);
   const sources = speaking.filter(
     (claim) => gives(claim) && !people.includes(claim) && verdictOf(claim) !== OPPOSITE[verdict],
@@ -108,5 +110,13 @@ export const blankClaim = (speaker: Claim["speaker"], role: Claim["role"], hashe
   expiresAt: undefined,
   live: false,
   dueAt: undefined,
-  said: {},
+  // With its common words in place from the start, every statement has one shape, which is quicker to read.
+  said: {
+    verdict: undefined,
+    rating: undefined,
+    confidence: undefined,
+    description: undefined,
+    tags: undefined,
+    saidAt: undefined,
+  },
 });
