@@ -11,6 +11,8 @@ export interface CatalogOrder {
   /** A mirror, which keeps each file under the host and path of its real address. */
   baseUrl?: string;
   key?: string;
+  /** Says what the warning lists would take off the block lists, and stores nothing. */
+  dryRun?: boolean;
   owner?: string;
   onProgress?(run: FeedRun): void;
 }

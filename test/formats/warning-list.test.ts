@@ -80,6 +80,8 @@ test("a list of type string takes any text, unless it is only about types that h
 
 test.for([
   "1,a.com\n2,b.com\n",
+  "sep=;\n1.0;;a.com\n2.0;;b.com\n",
+  "rank,domain\n#N/A,a.com\n2,b.com\n",
   "GlobalRank,TldRank,Domain,TLD\n1,1,a.com,com\n2,2,b.com,com\n",
   "origin,rank\nhttps://a.com,1000\nhttps://b.com,1000\n",
   { name: "Top 10K most-used sites", type: "hostname", list: ["a.com", "b.com"] },

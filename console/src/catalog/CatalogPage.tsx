@@ -1,10 +1,14 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
 import { IconBan, IconRss } from "@tabler/icons-react";
 import type { CatalogAddition, CatalogEntry } from "../../../src/client/catalog.ts";
+import type * as schema from "../../../src/features/catalog/schema.ts";
+import type { ResultOf } from "../../../src/values/entities.ts";
 import { useList } from "../api/hooks.ts";
+import { request } from "../api/http.ts";
 import { OPTION_LABELS } from "../api/wording.ts";
+import { lossesNotice } from "../block-lists/Losses.tsx";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { type Field, filled } from "../forms/field.ts";
+import { type Field, filled, type Values } from "../forms/field.ts";
 import { capital, number } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
@@ -94,6 +98,11 @@ const mirrorField: Field = { name: "baseUrl", label: "Mirror", placeholder: "Non
 function useAdd() {
   const { api } = useOwner();
   const dialogs = useDialogs();
+  const send = (entries: CatalogEntry[], values: Values) =>
+    request<ResultOf<typeof schema.CatalogAddition.list>>("POST", api.url("/catalog/additions"), {
+      ...filled(values),
+      names: entries.map(({ name }) => name),
+    });
   return (title: string, entries: CatalogEntry[]) =>
     dialogs.form(title, {
       lead: (
@@ -108,9 +117,12 @@ function useAdd() {
       ),
       fields: entries.some(({ needsKey }) => needsKey) ? [keyField, mirrorField] : [mirrorField],
       action: "Add and fetch",
+      async review(values) {
+        if (entries.every(({ kind, added }) => kind === "feed" || added)) return undefined;
+        return lossesNotice((await send(entries, { ...values, dryRun: true })).removedFromLists);
+      },
       async submit(values) {
-        const order = { ...filled(values), names: entries.map(({ name }) => name) };
-        const additions = await api.post<CatalogAddition[]>("/catalog/additions", order);
+        const additions = (await send(entries, values)).addition;
         dialogs.show("From the catalog", (close) => <Additions additions={additions} close={close} />);
       },
     });

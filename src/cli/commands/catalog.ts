@@ -1,8 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { CatalogAddition, CatalogEntry, FeedRun } from "../../client/index.ts";
+import { totalRemovals } from "../../values/list-removals.ts";
 import { quote, sameName } from "../../values/text.ts";
-import { remote, withOwner } from "../command.ts";
+import { remote, removalsText, withOwner } from "../command.ts";
 import { number, withProgress } from "../intake.ts";
 import { fields, table } from "../output.ts";
 import { wordError } from "../wording.ts";
@@ -12,6 +13,7 @@ interface Options {
   starter?: boolean;
   baseUrl?: string;
   key?: string;
+  dryRun?: boolean;
 }
 
 const kindOf = ({ kind }: Pick<CatalogEntry, "kind">) => (kind === "feed" ? "feed" : "warning list");
@@ -21,7 +23,7 @@ const marksOf = ({ added, starter, needsKey, verdict }: CatalogEntry) =>
     Boolean,
   );
 
-function report(additions: CatalogAddition[]): string {
+function report(additions: CatalogAddition[], isDryRun?: boolean): string {
   const rows = table(additions, {
     name: (one) => one.name,
     kind: kindOf,
@@ -29,8 +31,10 @@ function report(additions: CatalogAddition[]): string {
     values: (one) => one.count && number(one.count),
     failure: (one) => one.failure && wordError(one.failure),
   });
-  if (!additions.some(({ status }) => status === "paused")) return rows;
-  return `${rows}\n\nThe feeds are paused, because a warning list could not be added. Run this command again once that is mended, or start a feed without it by "threatkeep catalog add NAME".`;
+  const removals = removalsText(totalRemovals(additions.flatMap((one) => one.removedFromLists ?? [])), isDryRun);
+  if (isDryRun) return `${rows}\n\nThis was a dry run, so nothing was added.${removals}`;
+  if (!additions.some(({ status }) => status === "paused")) return rows + removals;
+  return `${rows}${removals}\n\nThe feeds are paused, because a warning list could not be added. Run this command again once that is mended, or start a feed without it by "threatkeep catalog add NAME".`;
 }
 
 export function catalogCommand(program: Command): void {
@@ -62,15 +66,18 @@ export function catalogCommand(program: Command): void {
     .description("add entries and fetch them now, the warning lists first")
     .option("--starter", "add the starter set, which needs no key")
     .option("--key <key>", 'your key for a feed that needs one; "-" reads it from standard input')
+    .option("--dry-run", "say what the warning lists would take off the block lists, and add nothing")
     .option("--base-url <url>", "fetch from this mirror, as URL/HOST/PATH of each real address")
     .action(
-      remote<Options>(async ({ client, args: names, options: { owner, starter, baseUrl, json, ...options } }) => {
-        const key = options.key === "-" ? await readAll(process.stdin) : options.key;
-        const additions = await withProgress(json, (onProgress: (run: FeedRun) => void) =>
-          client.catalog.add({ names, starter, baseUrl, key, owner, onProgress }),
-        );
-        if (additions.some(({ status }) => status === "failed")) process.exitCode = 1;
-        return { json: additions, text: report(additions) };
-      }),
+      remote<Options>(
+        async ({ client, args: names, options: { owner, starter, baseUrl, dryRun, json, ...options } }) => {
+          const key = options.key === "-" ? await readAll(process.stdin) : options.key;
+          const additions = await withProgress(json, (onProgress: (run: FeedRun) => void) =>
+            client.catalog.add({ names, starter, baseUrl, key, dryRun, owner, onProgress }),
+          );
+          if (additions.some(({ status }) => status === "failed")) process.exitCode = 1;
+          return { json: additions, text: report(additions, dryRun) };
+        },
+      ),
     );
 }

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { ApiError, type Client, path } from "../../client/index.ts";
 import type { WarningList } from "../../client/lists.ts";
 import type { RefreshedWarningList, SavedWarningList } from "../../client/warning-lists.ts";
+import { totalRemovals } from "../../values/list-removals.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/list-types.ts";
 import { type Result, remote, removalsText, remove, repeatable } from "../command.ts";
 import { filesAt, isFolder, openInput } from "../input.ts";
@@ -78,15 +79,11 @@ async function addFolder(client: Client, folder: string, { name, description, ty
       failed.push({ file: file.name, failure: wordError(error.message) });
     }
   }
-  const totals = new Map<string, SavedWarningList["removedFromLists"][number]>();
-  for (const removal of warningLists.flatMap((one) => one.removedFromLists)) {
-    const key = JSON.stringify([removal.ownerName, removal.list]);
-    totals.set(key, { ...removal, count: removal.count + (totals.get(key)?.count ?? 0) });
-  }
+  const removedFromLists = totalRemovals(warningLists.flatMap((one) => one.removedFromLists));
   const failures = failed.map(({ file, failure }) => printable(`Refused ${file}: ${failure}`));
   if (failed.length > 0) process.exitCode = 1;
   return {
-    json: { warningLists, failed, removedFromLists: [...totals.values()] },
+    json: { warningLists, failed, removedFromLists },
     text: [...warningLists.map((one) => report(one, dryRun)), ...failures].join("\n"),
   };
 }

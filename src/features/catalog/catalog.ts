@@ -31,6 +31,8 @@ export interface Order {
   /** A mirror, which keeps each file under the host and path of its real address. */
   baseUrl?: string;
   key?: string;
+  /** Fetches the warning lists to say what they would take off the block lists, and stores nothing. */
+  dryRun?: boolean;
 }
 
 /** Gives a test for whether an entry has been added. */
@@ -72,7 +74,7 @@ type Outcome = Omit<CatalogAddition, "name" | "kind">;
 async function addWarningList(scope: CallerScope, entry: CatalogWarningList, order: Order): Promise<Outcome> {
   const { name, description, type, every } = entry;
   const settings = { name, description, type, every: parse(duration, every), ...requestOf(entry, order) };
-  const { list, removedFromLists } = await addFromUrl(scope, settings, { blockLists });
+  const { list, removedFromLists } = await addFromUrl(scope, settings, { blockLists, dryRun: order.dryRun });
   return { status: "added", count: list.size, removedFromLists };
 }
 
@@ -85,6 +87,7 @@ async function addOrResumeFeed(
   const { name, every, options } = entry;
   const feed = (await listFeeds(scope)).find((one) => sameName(one.name, name));
   if (feed && (lastGoodRun(feed) || !isDeepStrictEqual(optionsOf(feed).tag, options.tag))) return { status: "present" };
+  if (order.dryRun) return { status: paused ? "paused" : "added" };
   // A feed from the catalog that has never worked gets another try, with the key or the mirror that is given now.
   if (feed) await changeFeed(scope, name, { ...requestOf(entry, order), paused }, []);
   else await addFeed(scope, parse(newFeed, { name, every, paused, ...options, ...requestOf(entry, order) }));

@@ -1,5 +1,6 @@
 import { listedFrom, pageQuery, route } from "../../core/routes/index.ts";
 import { allOptional, flag, line, object, scalar, several } from "../../values/fields.ts";
+import { totalRemovals } from "../../values/list-removals.ts";
 import { urlField } from "../downloads/index.ts";
 import { addFromCatalog, catalog, presenceIn } from "./catalog.ts";
 import { type CatalogEntry, needsKey } from "./entry.ts";
@@ -34,8 +35,11 @@ export const sourceCatalogRoutes = [
     path: "/catalog/additions",
     action: "Add from the catalog",
     summary: "Add warning lists and feeds from the catalog, and start fetching them",
-    body: object(allOptional({ names: several(line(200), 200), starter: flag, baseUrl: urlField, key })),
+    body: object(allOptional({ names: several(line(200), 200), starter: flag, dryRun: flag, baseUrl: urlField, key })),
     returns: schema.CatalogAddition.list,
-    handle: async ({ scope, body }) => ({ addition: await addFromCatalog(scope, body) }),
+    async handle({ scope, body }) {
+      const addition = await addFromCatalog(scope, body);
+      return { addition, removedFromLists: totalRemovals(addition.flatMap((one) => one.removedFromLists ?? [])) };
+    },
   }),
 ];

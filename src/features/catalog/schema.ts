@@ -40,5 +40,6 @@ export const CatalogAddition = entity(
       removedFromLists,
     },
   ),
+  { removedFromLists },
 );
 export type CatalogAddition = TypeOf<typeof CatalogAddition>;

@@ -70,9 +70,13 @@ function findHeader(rows: Row[]): Row | undefined {
 const columnCalled = (names: string[], words: RegExp) =>
   names.findIndex((name) => words.test(name.toLowerCase().replace(/ip|addr(ess)?|range|[\W_]/g, "")));
 
-/** As in "1,example.com". */
-const isRanked = ({ cells: [rank = "", site = "", ...rest] }: Row) =>
-  /^\d+$/.test(rank) && /^[^\s/]*[a-z][^\s/]*$/i.test(site) && !site.includes(":") && !rest.some(Boolean);
+/** As in "1,example.com". A spreadsheet may have written the rank as 1.0 or 1E+00. */
+function isRanked({ cells }: Row): boolean {
+  const [rank = "", site = "", ...rest] = cells.filter(Boolean);
+  return (
+    /^\d/.test(rank) && Number.isInteger(Number(rank)) && /^[^\s/:]*[a-z][^\s/:]*$/i.test(site) && rest.length === 0
+  );
+}
 
 export async function findLayout(lines: AsyncIterable<Line[]>): Promise<Layout> {
   const sample = await sampleOf(lines);
@@ -80,8 +84,16 @@ export async function findLayout(lines: AsyncIterable<Line[]>): Promise<Layout> 
   const rows = rowsOf(sample, delimiter);
   const header = findHeader(rows);
   if (!header) {
-    const isRanking = rows.filter(isRanked).length > rows.length / 2;
-    return { delimiter, headerLine: 0, valueColumns: isRanking ? [1] : [], isRanking };
+    const ranked = rows.filter(isRanked);
+    const isRanking = ranked.length > rows.length / 2;
+    const valueColumns = isRanking ? [ranked[0]?.cells.findLastIndex(Boolean) ?? 1] : [];
+    // Excel's first line may name the delimiter.
+    return {
+      delimiter,
+      headerLine: /^"?sep=/i.test(sample[0]?.text ?? "") ? (sample[0]?.number ?? 0) : 0,
+      valueColumns,
+      isRanking,
+    };
   }
   const names = header.cells;
   const [first, last] = [columnCalled(names, /^(start|first|from|begin)$/), columnCalled(names, /^(end|last|to)$/)];

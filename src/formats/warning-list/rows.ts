@@ -18,6 +18,9 @@ export interface WarningRow {
   comment?: string;
 }
 
+/** A cell such as #N/A is empty, and does not start a comment. */
+const SPREADSHEET_ERRORS = /(?<=^|[,;\t|])#(N\/A|[A-Z/0]{3,5}[!?])(?=[,;\t|]|$)/g;
+
 /** The text before a comment's mark, and the text after it. */
 function splitComment(text: string): [content: string, comment: string] {
   const content = withoutComment(text);
@@ -103,7 +106,7 @@ export async function* valueRows(
   for await (const batch of lines) {
     for (const { number, text: written } of batch) {
       const text = storable(written);
-      if (splitter) splitter.push({ number, text });
+      if (splitter) splitter.push({ number, text: text.replace(SPREADSHEET_ERRORS, "") });
       // Most lines of a large list are one bare value.
       else if (number > layout.headerLine && /^(\w[\w.:/]*|[a-z][\w.-]*)$/i.test(text)) {
         rows.push({ line: number, text, values: [text] });

@@ -31,16 +31,17 @@ test("every entry has an HTTPS address and terms, and the starter set needs no k
   }
 });
 
-test("the starter set and one list give coverage, without what is known good", async () => {
+test("the starter set and one list give coverage, without what is known good or only context", async () => {
   const [analyst, mirror] = [await server.org(), await serveMirror()];
   const add = (...args) => server.cli("catalog", "add", ...args, "--base-url", mirror.url, "--owner", analyst.owner);
-  expect(new Set(pluck(await add("--starter"), "status"))).toEqual(new Set(["added"]));
+  expect(new Set(pluck(await add("--starter", "tor-exits"), "status"))).toEqual(new Set(["added"]));
   const isWarningList = mirror.paths.map((path) => path.includes("warninglists"));
   expect(isWarningList.lastIndexOf(true)).toBe(isWarningList.indexOf(false) - 1);
   expect(mirror.paths).toContain("/list/www.spamhaus.org/drop/drop_v4.json");
 
   const list = await addList(server, analyst, { types: "Address,CIDR,Host,URL", carve: true });
   expect(await list.lines()).toEqual(["198.51.100.16/28", "203.0.113.7", "lure.shared-host.com"]);
+  expect(await list.codes("203.0.113.66")).toEqual(["verdict"]);
 
   const asked = mirror.paths.length;
   expect(new Set(pluck(await add("--starter"), "status"))).toEqual(new Set(["present"]));
@@ -73,4 +74,14 @@ test("a key goes where its publisher wants it, and a bad order adds nothing", as
   await add({ names: ["urlhaus"], key: "a/b" });
   await add({ names: ["abuseipdb"], key: "secret" });
   expect([mirror.paths[0], mirror.requests[1].key]).toEqual([expect.stringContaining("/exports/a%2Fb/"), "secret"]);
+});
+
+test("a dry run says what the warning lists would take, and adds nothing", async () => {
+  const [analyst, mirror] = [await server.org(), await serveMirror()];
+  await analyst.indicator("addresses", { ip: "198.51.100.1" });
+  const list = await addList(server, analyst, { types: "Address" });
+  const order = { names: ["cloudflare", "ipsum"], baseUrl: mirror.url, owner: analyst.owner, dryRun: true };
+  const [{ removedFromLists }] = await catalog.add(order);
+  expect(removedFromLists).toContainEqual({ list: list.name, ownerName: analyst.owner, count: 1, remaining: 0 });
+  expect([await list.lines(), await analyst.count("/v2/feeds")]).toEqual([["198.51.100.1"], 0]);
 });
