@@ -6,6 +6,14 @@ export {
   staysActiveWithout,
 } from "./changes.ts";
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
-export { currentMembers, type Place, type ServedMember, servedMembers, wholeMembers } from "./members.ts";
+export {
+  bestFirst,
+  changedPlaces,
+  currentMembers,
+  type Place,
+  type ServedMember,
+  servedMembers,
+  wholeMembers,
+} from "./members.ts";
 export { dropUnusedMembers, pruneListHistory } from "./retention.ts";
 export { forgetBasis, listState, type MemberChanges, saveStep } from "./state.ts";

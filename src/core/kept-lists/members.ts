@@ -24,7 +24,7 @@ export async function currentMembers(scope: Scope, listId: number, itemIds: read
 /** A member's place in the order of its list: the highest rank first, and among equals the newest indicator. */
 export type Place = Pick<ListMemberRow, "rank" | "item_id">;
 
-const bestFirst = (one: Place, other: Place) => other.rank - one.rank || other.item_id - one.item_id;
+export const bestFirst = (one: Place, other: Place) => other.rank - one.rank || other.item_id - one.item_id;
 
 function inOrder(scope: Scope, listId: number, after: Place | undefined, limit: number) {
   const query = membersOf(scope, listId).orderBy("rank", "desc").orderBy("item_id", "desc").limit(limit);
@@ -47,6 +47,8 @@ interface Reading {
   /** Leaves out the members that the list's own format or its `max` keeps off it. */
   onlyListed: boolean;
   after?: Place;
+  /** The last place that is wanted. */
+  until?: Place;
   pageSize?: number;
 }
 
@@ -54,12 +56,15 @@ interface Reading {
 export async function* servedMembers(
   scope: Scope,
   listId: number,
-  { at, onlyListed, after, pageSize = 5000 }: Reading,
+  { at, onlyListed, after, until, pageSize = 5000 }: Reading,
 ): AsyncGenerator<ServedMember[]> {
   for (;;) {
     const page = inOrder(scope, listId, after, pageSize)
       .where("came_at", "<=", at)
       .$if(onlyListed, (query) => query.where("standing", "=", "listed"))
+      .$if(until !== undefined, (query) =>
+        query.where(sql<SqlBool>`(rank, item_id) >= (${until?.rank}, ${until?.item_id})`),
+      )
       .select(SERVED_COLUMNS);
     // In this order, a row that ends between the two queries is found twice, and never missed.
     let rows: ServedMember[] = await page.where("went_at", "=", 0).execute();
@@ -72,4 +77,13 @@ export async function* servedMembers(
     if (rows.length < pageSize) return;
     after = rows.at(-1);
   }
+}
+
+/** Where the listed members have changed since a stamp. Undefined if there are too many such places to tell. */
+export async function changedPlaces(scope: Scope, listId: number, since: Stamp, most: number) {
+  const rows = membersOf(scope, listId).select(["rank", "item_id"]).limit(most);
+  // In this order, a row that ends between the two queries is not missed. Each is ordered so that it walks an index.
+  const stamped = await rows.where("stamp", ">", since).orderBy("stamp").execute();
+  const ended = await rows.where("went_at", ">", since).orderBy("went_at").execute();
+  return stamped.length < most && ended.length < most ? [...stamped, ...ended] : undefined;
 }

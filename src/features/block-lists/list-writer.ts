@@ -1,12 +1,11 @@
 import type { BlockListFormat, ListEntry, NestedName, PassedName } from "../../formats/block-lists/format.ts";
-import { type ListFormatName, listFormats, matchingOf } from "../../formats/block-lists/index.ts";
+import { type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { Host } from "../../values/indicators/indicator-types.ts";
 
-/** Writes a list's entries in one format. It notes the excluded names below them, which `finish` passes through. */
+/** Writes a list's entries in one format. `finish` passes through the excluded names below the noted hosts. */
 export class ListWriter {
   readonly #format: BlockListFormat;
-  readonly #blocksSubdomains: boolean;
   readonly #passed = new Map<string, PassedName>();
   readonly #hiddenParents: NestedName[] = [];
 
@@ -15,14 +14,25 @@ export class ListWriter {
     private readonly exclusions: Exclusions,
   ) {
     this.#format = listFormats[format];
-    this.#blocksSubdomains = matchingOf(format, Host) === "domain" && exclusions.all.length > 0;
   }
 
   write(entry: ListEntry): string {
     const format = this.#format;
-    if (this.#blocksSubdomains && entry.type === Host) this.#noteNamesBelow(entry.summary);
     if (!entry.pieces || format.joinsPieces) return format.write(entry);
     return entry.pieces.map((summary) => format.write({ ...entry, summary, parts: [summary] })).join("");
+  }
+
+  /** The hosts among the entries that have an excluded name below them, or that may have a hidden parent. */
+  hostsThatMatter(entries: readonly ListEntry[]): string[] {
+    const { passThrough } = this.#format;
+    if (!passThrough) return [];
+    const mayHaveHiddenParent = (host: string) => passThrough.needsHiddenParents && host.split(".").length > 3;
+    const hosts = entries.filter(({ type }) => type === Host).map(({ summary }) => summary);
+    return hosts.filter((host) => this.exclusions.namesBelow(host).length > 0 || mayHaveHiddenParent(host));
+  }
+
+  noteHosts(hosts: readonly string[]): void {
+    for (const host of hosts) this.#noteNamesBelow(host);
   }
 
   #noteNamesBelow(listedParent: string): void {

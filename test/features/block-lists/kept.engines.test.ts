@@ -86,6 +86,19 @@ test("readers on every node get the whole list, best first, while it is reordere
   await writing;
   expect((await inOrder(list)).slice(0, 2)).toEqual(["n10950.com", "n10900.com"]);
   expect((await server.cli("list", "history", list.name, "--owner", analyst.owner)).length).toBe(11_000);
+
+  // The list's own format is patched in memory, and any other is written from the rows.
+  for (const [index, confidence, deleted] of [
+    [7, 100, 149],
+    [5000, 75, 120],
+    [10_950, 0, 199],
+    [20_000, 60, 100],
+    [3, 0, 7],
+  ]) {
+    await analyst.host(`n${index}.com`, { confidence });
+    await analyst.delete(`/v2/indicators/hosts/n${deleted}.com`);
+    expect((await list.fetch()).text).toBe((await list.fetch("?format=hosts")).text.replaceAll("0.0.0.0 ", ""));
+  }
 });
 
 test("a list says what it held at an earlier time, and never what has been hidden since", async () => {

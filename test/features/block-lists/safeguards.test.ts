@@ -114,6 +114,7 @@ function publish(format, indicators, safeguards) {
     const entry = { ...stored, pieces };
     return objections.length > 0 || formatObjection(format, safeguards.exclusions, entry) ? [] : entry;
   });
+  writer.noteHosts(writer.hostsThatMatter(listed));
   const consumer = CONSUMERS[format](listed.map((entry) => writer.write(entry)).join("") + writer.finish());
   return { consumer, listed };
 }
