@@ -92,20 +92,24 @@ async function measureReading({ client }, { bare, taxii }) {
 
   const { list } = await client.data("POST", "/v2/lists", { body: { name: "edge", types: ["Address", "Host"] } });
   let [etag, lines] = ["", 0];
-  const building = await seconds(async () => {
+  const fetchList = async () => {
     const answer = await work.unsigned(client, list.url);
     [etag, lines] = [answer.headers.etag, await work.countLines(answer)];
-  });
+  };
+  const building = await seconds(fetchList);
+  await client.indicators("hosts").create({ hostName: "one-more.example" });
+  const afterChange = await seconds(fetchList);
   // The built-in warning list keeps a few of the addresses off.
   assert.ok(lines > stored * 0.4);
-  report("Block list", lines / building, "a second", [lines / building / bare, "of bare ingest", ">=", 1.5]);
+  const listRate = lines / afterChange;
+  report("A block list after one change", listRate, "a second", [listRate / bare, "of bare ingest", ">=", 20]);
   const again = async () =>
     assert.equal(
       (await work.unsigned(client, list.url, { headers: { "if-none-match": etag } })).resume().statusCode,
       304,
     );
   const unchanged = await medianSeconds(again);
-  report("An unchanged block list", unchanged * 1000, "ms", [unchanged / building, "of building it", "<=", 0.05]);
+  report("An unchanged block list", unchanged * 1000, "ms", [unchanged / building, "of its first fetch", "<=", 0.05]);
 }
 
 console.log(
