@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -169,7 +169,11 @@ test("anyone may read warning lists, and only an instance administrator change t
 });
 
 test("a warning list holds at once on another node, or after a restart", async (context) => {
+  // A node writes its own address into admin.json, which the commands of later tests must not follow.
+  const adminFile = join(server.data, "admin.json");
+  const credentials = readFileSync(adminFile);
   const other = engine === "postgres" ? await new Server({ data: server.data, env: server.env }).start() : server;
+  writeFileSync(adminFile, credentials);
   const there = server.admin.at(other);
   await expectWarned("none", [], ["kept.com"], there);
   const { name, path } = await addWarningList(server, context, "kept.com\n");
