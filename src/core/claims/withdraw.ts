@@ -141,18 +141,47 @@ export interface Renewal {
 }
 
 /**
+ * A later end changes nothing about an item whose claim is live, until readers are due to be told of it, which is
+ * halfway through the validity that they were last sent. So such claims are only moved on and made due by then, in one
+ * statement. Gives the items that are left to be derived.
+ */
+async function renewInPlace(
+  tx: CoreTx,
+  { sourceId, runId, since, expires }: Renewal,
+  ids: number[],
+): Promise<number[]> {
+  const halfway = sql`(select (item.changed_at / 1000 + item.valid_until) / 2 from item where item.id = claim.item_id)`;
+  const isOwn = sql`source_id = ${sourceId} and run_id = ${runId}`;
+  const { rows } = await sql<{ item_id: number }>`select distinct item_id from claim
+    where ${tx.engine.among("item_id", ids)} and ${isOwn} and (live = 0 or due_at <= ${tx.now} or ${halfway} <= ${tx.now})`.execute(
+    tx.db,
+  );
+  const left = new Set(idsIn(rows));
+  const expiresAt =
+    expires === undefined
+      ? sql`expires_at`
+      : sql`case when expires_at >= ${since + expires} then ${tx.now + expires} else expires_at end`;
+  await sql`update claim set
+      last_seen = case when last_seen >= ${since} and last_seen < ${tx.now} then ${tx.now} else last_seen end,
+      expires_at = ${expiresAt},
+      due_at = case when ${halfway} < due_at then ${halfway} else due_at end
+    where ${tx.engine.among(
+      "item_id",
+      ids.filter((id) => !left.has(id)),
+    )} and ${isOwn}`.execute(tx.db);
+  return [...left];
+}
+
+/**
  * Renews a chunk of a feed's claims without reading its file, for an answer that has not changed. Gives the id to go
  * on after, or undefined at the end. A date that the file itself gave stays as it is.
  */
-export async function renewClaims(
-  writing: Tx,
-  { sourceId, runId, since, expires }: Renewal,
-  afterId: number,
-): Promise<number | undefined> {
-  const tx = inCore(writing);
+export async function renewClaims(writing: Tx, renewal: Renewal, afterId: number): Promise<number | undefined> {
+  const [tx, { sourceId, runId, since, expires }] = [inCore(writing), renewal];
   const own = tx.db.selectFrom("claim").select("item_id").where("source_id", "=", sourceId).where("run_id", "=", runId);
   const ids = idsIn(await own.where("item_id", ">", afterId).orderBy("item_id").limit(CHUNK_SIZE).execute());
-  await reviseItems(tx, ids, ({ claims }) => {
+  const needDeriving = await renewInPlace(tx, renewal, ids);
+  await reviseItems(tx, needDeriving, ({ claims }) => {
     for (const claim of claims.filter((one) => one.speaker.id === sourceId && one.runId === runId)) {
       if (claim.lastSeen >= since) claim.lastSeen = Math.max(claim.lastSeen, tx.now);
       if (expires !== undefined && claim.expiresAt !== undefined && claim.expiresAt >= since + expires)
