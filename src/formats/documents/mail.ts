@@ -22,7 +22,9 @@ function isMail({ headLines }: ImportFile): boolean {
 
 async function parse({ source }: ImportFile): Promise<Email> {
   const { default: PostalMime } = await import("postal-mime");
-  const bytes = await collect(source.read());
+  const saved = await collect(source.read());
+  // A file whose lines end in CR alone would be taken for one long header.
+  const bytes = saved.includes("\n") ? saved : saved.map((byte) => (byte === 0x0d ? 0x0a : byte));
   try {
     // Otherwise the headers of an attached mail would be written into the body.
     return await PostalMime.parse(bytes, { forceRfc822Attachments: true });

@@ -147,6 +147,11 @@ describe("a mail", () => {
     expect([found.of("search-site.com").verdict, found.of("news-site.com").verdict]).toEqual(["context", "context"]);
   });
 
+  test("may end its lines in CR alone", async () => {
+    const { values } = await read([...HEADERS, "", "It used bad[.]example."].join("\r"));
+    expect(values).toEqual(["Host bad.example"]);
+  });
+
   test("is not mistaken for a note that begins like one", async () => {
     expect((await read(lines("From: the night shift", `We saw bad[.]example and ${SHA256} today.`))).format).toBe(
       "prose",
