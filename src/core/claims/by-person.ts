@@ -7,7 +7,7 @@ import { fold } from "../../values/text.ts";
 import { addLabels, fieldsOfDraft } from "./draft-words.ts";
 import { type Claimed, hasSources } from "./entry.ts";
 import { applyTexts } from "./person-texts.ts";
-import { date, type Editor, removeWhere } from "./removal.ts";
+import { type Editor, markAsLatest, removeWhere } from "./removal.ts";
 import { type Claim, isPerson, labelKey, occurrenceKey, tagKey } from "./rules/claim.ts";
 import { deriveOccurrences, distinctNames } from "./rules/derive.ts";
 import { blankClaim } from "./rules/words.ts";
@@ -48,7 +48,7 @@ export const removeLabels = (entry: Claimed, isDoomed: (label: LabelRow) => bool
 export function setFields(editor: Editor, fields: ItemFields): void {
   const { said } = editor.claim;
   said.fields = { ...said.fields, ...fields };
-  for (const name in fields) date(editor, `fields.${name}`);
+  for (const name in fields) markAsLatest(editor, `fields.${name}`);
 }
 
 function stateScores(editor: Editor, draft: IndicatorDraft): void {
@@ -56,7 +56,7 @@ function stateScores(editor: Editor, draft: IndicatorDraft): void {
   for (const word of ["verdict", "rating", "confidence"] as const) {
     if (draft[word] === undefined) continue;
     (claim.said[word] as unknown) = draft[word];
-    date(editor, word);
+    markAsLatest(editor, word);
   }
   if (!draft.occurrences?.length) return;
   const known = new Set(deriveOccurrences(entry.claims.filter(isPerson)).map(occurrenceKey));
@@ -75,7 +75,7 @@ export function stateAsPerson(set: WorkingSet, entry: Claimed, draft: Draft, has
   if (draft.kind === "indicator") stateScores(editor, draft);
   else if (!draft.keepsName) {
     editor.claim.said.name = draft.name;
-    date(editor, "name");
+    markAsLatest(editor, "name");
   }
   if (typeof fields?.fileText === "string") {
     // A person's signature is kept only as the item's file. Their claim just says that they gave one.

@@ -5,7 +5,7 @@ import type { Draft } from "../../values/drafts.ts";
 import { fold } from "../../values/text.ts";
 import { displayedFieldOf, textsOfDraft } from "./draft-words.ts";
 import type { Claimed } from "./entry.ts";
-import { date, type Editor, markRemoved, removeWhere } from "./removal.ts";
+import { type Editor, markAsLatest, markRemoved, removeWhere } from "./removal.ts";
 import {
   DISPLAYED,
   type DisplayedField,
@@ -98,7 +98,7 @@ function display(editor: Editor, field: DisplayedField, text: Text): void {
   }
   said[field] = text;
   if (replaced && replaced.value !== text.value) keepHidden(editor, replaced);
-  date(editor, field);
+  markAsLatest(editor, field);
 }
 
 /** The text that was displayed so far stays, as a plain attribute of whoever gave it. */

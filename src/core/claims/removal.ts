@@ -1,4 +1,4 @@
-// The two things that only a person can do to claims: date a word, and take something away from everyone.
+// Two things that only a person can do to claims: have the latest word on a field, and remove what any source gave.
 import type { Stamp } from "../../values/time.ts";
 import type { Claimed } from "./entry.ts";
 import { type Claim, isPerson, type Statement } from "./rules/claim.ts";
@@ -13,8 +13,8 @@ export interface Editor {
   stamp: Stamp;
 }
 
-/** Makes this the latest word of any person. */
-export function date({ claim: { said }, stamp }: Editor, word: string): void {
+/** Records when the person set this field, since the latest word of any person decides it. */
+export function markAsLatest({ claim: { said }, stamp }: Editor, word: string): void {
   if (said.saidAt === stamp) return;
   said.at ??= {};
   said.at[word] = stamp;

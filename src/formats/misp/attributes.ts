@@ -16,7 +16,7 @@ import {
   isHashOfSomethingElse,
   readAttributeValue,
 } from "./attribute-types.ts";
-import { deletionOf, isSet, originOfRecord, type Scope, scopeOf } from "./records.ts";
+import { deletionOf, type Inherited, inheritedFrom, isSet, originOfRecord } from "./records.ts";
 
 const typeOf = (attribute: JsonObject) => textOf(attribute.type).trim().toLowerCase();
 const textOfValue = (attribute: JsonObject) => textOf(attribute.value).trim();
@@ -60,7 +60,7 @@ export class AttributeReader {
     for (const attribute of membersOf(object)) this.surveyAttribute(attribute);
   }
 
-  readAttribute(line: number, attribute: JsonObject, event: Scope): void {
+  readAttribute(line: number, attribute: JsonObject, event: Inherited): void {
     const [type, value] = [typeOf(attribute), textOfValue(attribute)];
     if (!this.#isLive(line, attribute, event)) {
       if (isSet(attribute.deleted) && holdsHash(type) && Number(textOf(attribute.object_id)) > 0) {
@@ -75,31 +75,31 @@ export class AttributeReader {
     }
   }
 
-  readObject(line: number, object: JsonObject, event: Scope): void {
+  readObject(line: number, object: JsonObject, event: Inherited): void {
     const [template, origin] = [textOf(object.name), originOfObject(object)];
     if (!this.#versions.isNewest(origin, isSet(object.deleted))) {
       noteOlderVersion(this.found, template);
       return;
     }
-    const scope = scopeOf(this.found, object, event);
-    const members = membersOf(object).filter((attribute) => this.#isLive(line, attribute, scope));
+    const inherited = inheritedFrom(this.found, object, event);
+    const members = membersOf(object).filter((attribute) => this.#isLive(line, attribute, inherited));
     const { entries, describing } = this.#sort(template, members, origin);
     const hadHashes = membersOf(object).some((attribute) => holdsHash(typeOf(attribute)));
     const hasHashes = members.some((attribute) => holdsHash(typeOf(attribute)));
-    if (origin && (scope.deletedAt !== undefined || (hadHashes && !hasHashes))) {
-      this.found.retract(line, { ...origin, version: Math.max(origin.version, scope.deletedAt ?? 0) });
+    if (origin && (inherited.deletedAt !== undefined || (hadHashes && !hasHashes))) {
+      this.found.retract(line, { ...origin, version: Math.max(origin.version, inherited.deletedAt ?? 0) });
     }
-    if (scope.deletedAt !== undefined) this.found.note("Took back objects that are marked as deleted.", template);
+    if (inherited.deletedAt !== undefined) this.found.note("Took back objects that are marked as deleted.", template);
     if (entries.length === 0) {
       for (const attribute of describing) this.found.skipType(typeOf(attribute), textOfValue(attribute));
       return;
     }
-    const facts = describing.flatMap((attribute) => this.#describe(attribute, scope));
-    for (const entry of entries) this.#add(line, { ...entry, facts }, scope);
+    const facts = describing.flatMap((attribute) => this.#describe(attribute, inherited));
+    for (const entry of entries) this.#add(line, { ...entry, facts }, inherited);
   }
 
   /** False for an older version, and for a deleted attribute, which it retracts. */
-  #isLive(line: number, attribute: JsonObject, outer: Scope): boolean {
+  #isLive(line: number, attribute: JsonObject, outer: Inherited): boolean {
     const [origin, deletedAt] = [originOfRecord(attribute), deletionOf(attribute, outer)];
     if (!this.#versions.isNewest(origin, isSet(attribute.deleted))) {
       noteOlderVersion(this.found, textOfValue(attribute));
@@ -151,27 +151,27 @@ export class AttributeReader {
     return { entries: [...entries, ...files.values()], describing };
   }
 
-  /** An attribute that dates the object changes `scope`. Any other is a fact about the object's indicators. */
-  #describe(attribute: JsonObject, scope: Scope): Fact[] {
+  /** An attribute that dates the object changes `inherited`. Any other is a fact about the object's indicators. */
+  #describe(attribute: JsonObject, inherited: Inherited): Fact[] {
     const [name, value] = [relationOf(attribute) || typeOf(attribute), textOfValue(attribute)];
-    const { labels } = scopeOf(this.found, attribute, scope).details;
-    if (levelOfLabel(labels?.[0]) > levelOfLabel(scope.details.labels?.[0])) {
+    const { labels } = inheritedFrom(this.found, attribute, inherited).details;
+    if (levelOfLabel(labels?.[0]) > levelOfLabel(inherited.details.labels?.[0])) {
       this.found.note("Left out details that are more restricted than the object that they describe.", name);
       return [];
     }
     const field = name === "first-seen" ? "firstSeen" : name === "last-seen" ? "lastSeen" : undefined;
     if (!field) return [[factName(name), value]];
-    scope.details = new DetailReader(this.found, scope.details).set(field, value).details;
+    inherited.details = new DetailReader(this.found, inherited.details).set(field, value).details;
     return [];
   }
 
-  #add(line: number, { attributes, origin, facts: shared = [] }: AttributeSet, outer: Scope) {
+  #add(line: number, { attributes, origin, facts: shared = [] }: AttributeSet, outer: Inherited) {
     const { found } = this;
     const read = attributes.map((one) => readAttributeValue(found, line, typeOf(one), textOfValue(one)));
     const values: Recognised[] = read.flatMap((one) => one.values);
     if (values.length === 0) return;
-    const scope = attributes.reduce((all: Scope, attribute) => scopeOf(found, attribute, all), outer);
-    const reader = new DetailReader(found, { ...scope.details, origin });
+    const inherited = attributes.reduce((all: Inherited, attribute) => inheritedFrom(found, attribute, all), outer);
+    const reader = new DetailReader(found, { ...inherited.details, origin });
     if (!attributes.some(isForDetection)) {
       reader.set("tags", "misp:not-for-detection").details.verdict = "context";
       found.note(
@@ -181,7 +181,7 @@ export class AttributeReader {
     }
     const { details } = reader;
     const sighted = attributes.flatMap(sightingTimes).reduce((latest, time) => Math.max(latest, time), 0);
-    const dated = scope.date ?? timeOf(attributes[0]?.timestamp);
+    const dated = inherited.date ?? timeOf(attributes[0]?.timestamp);
     details.lastSeen = Math.max(details.lastSeen ?? dated ?? 0, details.firstSeen ?? 0, sighted) || undefined;
     details.firstSeen ??= details.lastSeen && Math.min(details.lastSeen, dated ?? details.lastSeen);
     const category: Fact = ["Category", textOf(attributes[0]?.category)];

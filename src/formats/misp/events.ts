@@ -7,7 +7,15 @@ import { contextOf } from "../reading/typed/context.ts";
 import { markingIn } from "../reading/typed/markings.ts";
 import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
 import { AttributeReader } from "./attributes.ts";
-import { distributionOf, isSet, originOfRecord, type Scope, scopeOf, TAG_FIELDS, tagNames } from "./records.ts";
+import {
+  distributionOf,
+  type Inherited,
+  inheritedFrom,
+  isSet,
+  originOfRecord,
+  TAG_FIELDS,
+  tagNames,
+} from "./records.ts";
 
 /** A field of an event, or one of its attributes or objects. */
 export interface EventPart {
@@ -47,7 +55,7 @@ function eventKeyOf({ event, value }: EventPart): string {
 class EventReader {
   readonly #headers = new Map<string, Header>();
   /** Of the events that were added. Null for an older version of an event. */
-  readonly #scopes = new Map<string, Scope | null>();
+  readonly #inherited = new Map<string, Inherited | null>();
   readonly #versions = new Versions();
   readonly #attributes: AttributeReader;
 
@@ -78,13 +86,14 @@ class EventReader {
 
   read(part: EventPart): void {
     const [{ key, line, value }, eventKey] = [part, eventKeyOf(part)];
-    if (!this.#scopes.has(eventKey)) this.#scopes.set(eventKey, this.#addEvent(line, this.#headers.get(eventKey)));
-    const [event, record] = [this.#scopes.get(eventKey), objectOf(value)];
+    if (!this.#inherited.has(eventKey))
+      this.#inherited.set(eventKey, this.#addEvent(line, this.#headers.get(eventKey)));
+    const [event, record] = [this.#inherited.get(eventKey), objectOf(value)];
     if (!event) return;
     if (key === "Object" && isObject(value)) this.#attributes.readObject(line, record, event);
     if (key === "Attribute" && !isEmpty(value)) {
       // A search gives the object around an attribute in the same way as its event.
-      const outer = isObject(record.Object) ? scopeOf(this.found, record.Object, event) : event;
+      const outer = isObject(record.Object) ? inheritedFrom(this.found, record.Object, event) : event;
       this.#attributes.readAttribute(line, record, outer);
     }
     const skipped = SKIPPED_PARTS.get(key);
@@ -92,20 +101,20 @@ class EventReader {
       for (const each of listOf(value).filter(isObject)) this.found.note(skipped, textOf(each.value ?? each.name));
   }
 
-  #addEvent(line: number, { fields, tags } = new Header()): Scope | null {
+  #addEvent(line: number, { fields, tags } = new Header()): Inherited | null {
     const [{ found }, name, origin] = [this, textOf(fields.info), originOfRecord(fields)];
     if (!this.#versions.isNewest(origin, isSet(fields.deleted))) {
       noteOlderVersion(found, name);
       return null;
     }
     const date = timeOf(fields.date);
-    const scope = scopeOf(found, { ...fields, Tag: [...tags, markingIn(name)?.name] }, { details: {} });
-    scope.date = date ?? timeOf(fields.timestamp);
-    if (scope.deletedAt !== undefined) {
+    const inherited = inheritedFrom(found, { ...fields, Tag: [...tags, markingIn(name)?.name] }, { details: {} });
+    inherited.date = date ?? timeOf(fields.timestamp);
+    if (inherited.deletedAt !== undefined) {
       if (origin) found.retract(line, origin);
       found.note("Took back events that are marked as deleted.", name);
     }
-    if (scope.deletedAt !== undefined || (!name && !origin)) return scope;
+    if (inherited.deletedAt !== undefined || (!name && !origin)) return inherited;
     const id = `misp:${textOf(fields.uuid) || name}`;
     const attributes = contextOf(found, [
       ["Author", textOf(fields.orgc)],
@@ -114,8 +123,8 @@ class EventReader {
       ["Sharing group", textOf(fields.sharinggroup)],
     ]);
     const own = date === undefined ? undefined : { eventDate: date };
-    found.addGroup(line, { ...scope.details, type: "Event", id, name, fields: own, attributes, origin });
-    return { ...scope, details: { ...scope.details, links: [groupLink(id)] } };
+    found.addGroup(line, { ...inherited.details, type: "Event", id, name, fields: own, attributes, origin });
+    return { ...inherited, details: { ...inherited.details, links: [groupLink(id)] } };
   }
 }
 

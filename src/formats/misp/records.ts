@@ -10,8 +10,8 @@ import { originOf, timeOf } from "../reading/typed/versions.ts";
 
 export const isSet = (flag: unknown) => /^(true|1)$/i.test(String(flag === true || textOf(flag).trim()));
 
-/** What a record says of itself and of everything in it. */
-export interface Scope {
+/** What a record says of itself, and so passes on to everything in it. */
+export interface Inherited {
   details: Details;
   /** It is for one organization or one sharing group. */
   isRestricted?: boolean;
@@ -52,12 +52,12 @@ function restrictedLabel(found: Findings, example: string): LabelDraft {
 export const originOfRecord = ({ uuid, timestamp }: JsonObject) => originOf(uuid, timestamp);
 
 /** When the record was deleted, by itself or with the one that holds it. */
-export function deletionOf(record: JsonObject, outer: Scope): Millis | undefined {
+export function deletionOf(record: JsonObject, outer: Inherited): Millis | undefined {
   if (!isSet(record.deleted) && outer.deletedAt === undefined) return undefined;
   return Math.max(timeOf(record.timestamp) ?? 0, outer.deletedAt ?? 0);
 }
 
-export function scopeOf(found: Findings, record: JsonObject, outer: Scope): Scope {
+export function inheritedFrom(found: Findings, record: JsonObject, outer: Inherited): Inherited {
   const names = TAG_FIELDS.flatMap((field) => (record[field] ? tagNames(record[field]) : []));
   const { label, tags } = splitTags(found, names);
   const reader = new DetailReader(found, outer.details).set("labels", label?.name);

@@ -14,7 +14,7 @@ import {
 import { type Recognised, recognise } from "../../values/indicators/recognise.ts";
 import type { Findings } from "../reading/findings.ts";
 import { readRegistryKey } from "../reading/registry-key.ts";
-import { allOf, anyOf, type Condition, noteInexact, type Subject, single } from "../reading/typed/conditions.ts";
+import { allOf, anyOf, type Condition, noteInexact, single, type TestedThing } from "../reading/typed/conditions.ts";
 import type { Fact } from "../reading/typed/context.ts";
 import { readDeclared } from "../reading/typed/declared-value.ts";
 
@@ -43,7 +43,7 @@ const TERMS: [RegExp, IndicatorType | undefined][] = [
 ];
 const typeOf = (term: string) => TERMS.find(([pattern]) => pattern.test(term))?.[1];
 
-const SUBJECTS: [RegExp, Subject][] = [
+const SUBJECTS: [RegExp, TestedThing][] = [
   [/^FileItem\//i, "file"],
   [/PortItem\/(remoteIP|remotePort|protocol)$|^Network\/DNS$/i, "endpoint"],
   [/^RegistryItem\/((Key)?Path|ValueName|Type)$/i, "registry key"],

@@ -2,7 +2,7 @@ import { Asn, File } from "../../values/indicators/indicator-types.ts";
 import { hasShape, isDefanged } from "../../values/indicators/recognise.ts";
 import { isBlank } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
-import { claimOf, OTHER } from "../reading/type-names.ts";
+import { OTHER, typeMeantBy } from "../reading/type-names.ts";
 import { valuesIn } from "../reading/values.ts";
 import { roleOf } from "../table/column-names.ts";
 import { findLayout, type Layout, MAX_COLUMNS } from "../table/layout.ts";
@@ -101,20 +101,20 @@ export class ProseTables {
     const cell = cells[index] ?? "";
     const column = layout.values.find((known) => known.index === index);
     const typeName = column?.typeIndex === undefined ? "" : (cells[column.typeIndex] ?? "");
-    const claim = column?.type ?? claimOf(typeName);
-    if (claim && claim !== OTHER && (!hasShape(claim) || claim === Asn)) {
-      return isBlank(cell) ? [] : this.found.read(line, cell, claim).map((value) => ({ value, at: index }));
+    const meant = column?.type ?? typeMeantBy(typeName);
+    if (meant && meant !== OTHER && (!hasShape(meant) || meant === Asn)) {
+      return isBlank(cell) ? [] : this.found.read(line, cell, meant).map((value) => ({ value, at: index }));
     }
-    const describes = claim === OTHER || (!column && roleOf(name) !== undefined);
+    const describes = meant === OTHER || (!column && roleOf(name) !== undefined);
     const candidates = mentions.flatMap((mention): Mention | [] => {
       if (describes && !isDefanged(mention.word)) {
-        if (claim === OTHER) this.found.skipType(typeName, mention.word);
+        if (meant === OTHER) this.found.skipType(typeName, mention.word);
         else if (mention.found) this.found.note("Skipped values in columns that only describe the indicators.", name);
         return [];
       }
       if (mention.found?.type === File && !column?.namesFiles && rowDescribesOtherDigest(layout, cells))
         return { ...mention, isOtherDigest: true };
-      return claim ? { ...mention, isAmbiguous: false } : mention;
+      return meant ? { ...mention, isAmbiguous: false } : mention;
     });
     const passage = { text: cell, starts: [{ at: 0, number: line }] };
     return this.judge

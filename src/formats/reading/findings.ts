@@ -28,13 +28,14 @@ import { mergeHashes, valuesIn } from "./values.ts";
 /** What a file says about a value. */
 export type Details = Omit<IndicatorDraft, "kind" | "type" | "value" | "fields">;
 
-export interface Entry {
+/** One thing that a file asks to store or retract, with the line that it came from. */
+export interface ImportEntry {
   line: number;
   draft: Draft | Retraction;
 }
 
 export interface Batch {
-  entries: Entry[];
+  entries: ImportEntry[];
   rejected: Rejection[];
   /** These four are only in the last batch. */
   notes?: Note[];

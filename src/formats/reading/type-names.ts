@@ -36,7 +36,7 @@ export const OTHER = "other";
 export type NamedType = IndicatorType | typeof OTHER;
 
 /** The first that fits decides. Many values of the `OTHER` kinds look just like a hash, a host or a URL. */
-const CLAIMS: [RegExp, NamedType | undefined][] = [
+const MEANINGS: [RegExp, NamedType | undefined][] = [
   // Vendors call both a whole URL and a mere path this.
   [anyWord("ur[li] path"), undefined],
   [
@@ -71,15 +71,15 @@ const CLAIMS: [RegExp, NamedType | undefined][] = [
   [anyWord("command|process|service|task|pipe|pdb|software|phone|string|password|extension|datetime"), OTHER],
 ];
 
-const claims = new LRUCache<string, NamedType | false>({ max: 2000 });
+const knownMeanings = new LRUCache<string, NamedType | false>({ max: 2000 });
 
 /** What a type's name says of its values, or nothing if the name is unknown. */
-export function claimOf(name: string): NamedType | undefined {
-  const known = claims.get(name);
+export function typeMeantBy(name: string): NamedType | undefined {
+  const known = knownMeanings.get(name);
   if (known !== undefined) return known || undefined;
   if (name.length > 50) return undefined;
   const plain = plainName(name);
-  const claim = CLAIMS.find(([pattern]) => pattern.test(plain))?.[1];
-  claims.set(name, claim ?? false);
-  return claim;
+  const meant = MEANINGS.find(([pattern]) => pattern.test(plain))?.[1];
+  knownMeanings.set(name, meant ?? false);
+  return meant;
 }

@@ -14,7 +14,7 @@ import {
 import { type Recognised, recognise } from "../../values/indicators/recognise.ts";
 import type { Findings } from "../reading/findings.ts";
 import { readRegistryKey } from "../reading/registry-key.ts";
-import { noteInexact, type Subject } from "../reading/typed/conditions.ts";
+import { noteInexact, type TestedThing } from "../reading/typed/conditions.ts";
 import type { Fact } from "../reading/typed/context.ts";
 import { readDeclared } from "../reading/typed/declared-value.ts";
 import { rangeOf } from "../reading/values.ts";
@@ -32,7 +32,7 @@ const FIELDS = new Map<string, IndicatorType>([
   ["HTTPSession User_Agent", UserAgent],
 ]);
 
-const SUBJECTS: [RegExp, Subject][] = [
+const SUBJECTS: [RegExp, TestedThing][] = [
   [/File$/, "file"],
   [/^(Address|Hostname|DomainName|Port|SocketAddress|NetworkConnection|NetworkSocket|AS)$/, "endpoint"],
   [/^WinRegistryKey$/, "registry key"],
@@ -72,7 +72,7 @@ export class CyboxObject {
     this.#read(node);
   }
 
-  get subject(): Subject | undefined {
+  get subject(): TestedThing | undefined {
     return this.#hasInexactField ? undefined : SUBJECTS.find(([pattern]) => pattern.test(this.kind))?.[1];
   }
 

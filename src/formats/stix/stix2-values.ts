@@ -17,7 +17,7 @@ import type { Recognised } from "../../values/indicators/recognise.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
 import { readRegistryKey } from "../reading/registry-key.ts";
-import { noteInexact, recordsOf, type Subject, type TestSummary } from "../reading/typed/conditions.ts";
+import { noteInexact, recordsOf, type TestedThing, type TestSummary } from "../reading/typed/conditions.ts";
 import type { Fact } from "../reading/typed/context.ts";
 import { readDeclared } from "../reading/typed/declared-value.ts";
 import { type Comparison, parsePattern } from "./stix2-pattern.ts";
@@ -42,7 +42,7 @@ const PATHS: [RegExp, IndicatorType][] = [
 ];
 const typeAt = (path: string) => PATHS.find(([pattern]) => pattern.test(path))?.[1];
 
-const SUBJECTS: [RegExp, Subject][] = [
+const SUBJECTS: [RegExp, TestedThing][] = [
   [/^(file|artifact):|^process:(image|binary)_ref\./, "file"],
   [/^network-traffic:((src|dst)_(port|ref\.(type|value))|protocols)$/, "endpoint"],
   [/^(ipv[46]-addr|domain-name):value$|^autonomous-system:/, "endpoint"],

@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { Host, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
 import type { DetailField } from "../reading/details.ts";
-import { claimOf, OTHER, plainName } from "../reading/type-names.ts";
+import { OTHER, plainName, typeMeantBy } from "../reading/type-names.ts";
 
 export type ColumnRole =
   | { holds: "values"; type?: IndicatorType }
@@ -78,11 +78,11 @@ function findRole(name: string): ColumnRole | undefined {
   if (kind) return { holds: "verdicts", kind };
   const field = DETAILS.find(([pattern]) => pattern.test(plain))?.[1];
   if (field) return { holds: "detail", field };
-  const claim = claimOf(name);
+  const meant = typeMeantBy(name);
   const namesType = plain.split(" ").every((word) => TYPE_WORDS.test(word)) && !/^(files?|source ur[li])$/.test(plain);
-  if (claim && claim !== OTHER && namesType) return { holds: "values", type: claim };
+  if (meant && meant !== OTHER && namesType) return { holds: "values", type: meant };
   // A column that is called "name" may hold anything.
-  return CONTEXT.test(plain) || (claim === OTHER && plain !== "name") ? { holds: "context" } : undefined;
+  return CONTEXT.test(plain) || (meant === OTHER && plain !== "name") ? { holds: "context" } : undefined;
 }
 
 /** Fields that only wrap others. */
@@ -104,7 +104,7 @@ function findNestedRole(path: string[]): ColumnRole | undefined {
   };
   if (path.slice(0, -1).some(isAside)) return { holds: "context" };
   // In {"url": {"full": …}} and {"malware": {"name": …}}, the outer key says what the value is.
-  if (key === "name" && (parent?.holds === "detail" || claimOf(parentKey) === Host)) return parent;
+  if (key === "name" && (parent?.holds === "detail" || typeMeantBy(parentKey) === Host)) return parent;
   if (/^(value|full|original)$/.test(key) && parent && parent.holds !== "context") return parent;
   if (key === "name" || (own?.holds === "values" && own.type && /^ur[li]$/i.test(parentKey) && own.type !== Url))
     return { holds: "context" };

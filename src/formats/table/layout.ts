@@ -3,7 +3,7 @@ import { Address, Cidr, File, Host, type IndicatorType } from "../../values/indi
 import { orderShownBy, readDate } from "../reading/dates.ts";
 import { type DetailField, isBlank, isDateField, isFraction, type Spelling } from "../reading/details.ts";
 import type { ReadOptions } from "../reading/format.ts";
-import { claimOf, plainName } from "../reading/type-names.ts";
+import { plainName, typeMeantBy } from "../reading/type-names.ts";
 import { rangeOf } from "../reading/values.ts";
 import { verdictNamed } from "../reading/verdict-words.ts";
 import { type ColumnRole, roleOf } from "./column-names.ts";
@@ -154,7 +154,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
   const others = columns.filter(({ index }) => !used.has(index));
   // With no sample, as in JSON, the name must at least mention a type, as "exit_addresses" does.
   const mentionsType = (name: string) =>
-    [Address, File, Host].some((type) => type === claimOf(name.split(".").at(-1) ?? ""));
+    [Address, File, Host].some((type) => type === typeMeantBy(name.split(".").at(-1) ?? ""));
   const isUnseen = ({ name, role, cells }: Column) =>
     !role && cells.length === 0 && (sample.length > 0 || mentionsType(name));
   const isRowId = ({ name }: Column) => name !== "" && ROW_ID.test(plainName(name));

@@ -11,7 +11,7 @@ import { option } from "../../values/options.ts";
 import { isBlank } from "../reading/details.ts";
 import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
-import { claimOf, OTHER } from "../reading/type-names.ts";
+import { OTHER, typeMeantBy } from "../reading/type-names.ts";
 import { rangeOf, valuesIn } from "../reading/values.ts";
 import type { Row } from "./header.ts";
 import type { Layout, ValueColumn } from "./layout.ts";
@@ -28,14 +28,14 @@ export interface Surroundings {
 
 /** The row's type is believed before the value's shape: a file named `setup.com` is not a host. */
 function readTyped(found: Findings, line: number, typeName: string, text: string): Recognised[] {
-  const claim = typeName.includes("|") ? undefined : claimOf(typeName);
+  const meant = typeName.includes("|") ? undefined : typeMeantBy(typeName);
   const hasHash = /[\da-f]{20}/i.test(text);
-  if (claim === File && !hasHash && /^files?$/i.test(typeName)) {
+  if (meant === File && !hasHash && /^files?$/i.test(typeName)) {
     found.skipType(typeName, text);
     return [];
   }
   return readTypedValue(found, line, typeName, text).filter(({ type, value }) => {
-    if (!claim || claim === OTHER || !hasShape(claim) || (claim === File) === (type === File) || isDefanged(text))
+    if (!meant || meant === OTHER || !hasShape(meant) || (meant === File) === (type === File) || isDefanged(text))
       return true;
     found.reject(
       line,

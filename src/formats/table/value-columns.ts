@@ -8,7 +8,7 @@ import {
   recogniseUnannounced,
 } from "../../values/indicators/recognise.ts";
 import type { ReadOptions } from "../reading/format.ts";
-import { claimOf, OTHER, plainName } from "../reading/type-names.ts";
+import { OTHER, plainName, typeMeantBy } from "../reading/type-names.ts";
 import { valuesIn } from "../reading/values.ts";
 import type { ColumnRole } from "./column-names.ts";
 
@@ -30,7 +30,7 @@ export const leadingValue = (cell: string): Recognised | undefined =>
     : (recogniseUnannounced(cell) ?? recogniseUnannounced(cell.split(/[,;|\n]/)[0] ?? ""));
 
 const claimIn = (cell: string, { types }: ReadOptions) =>
-  types.find(cell) ?? (/^[a-z][\w :|/()-]{0,30}$/i.test(cell) ? claimOf(cell) : undefined);
+  types.find(cell) ?? (/^[a-z][\w :|/()-]{0,30}$/i.test(cell) ? typeMeantBy(cell) : undefined);
 
 export const isTypeName = (cell: string, options: ReadOptions) => (claimIn(cell, options) ?? OTHER) !== OTHER;
 

@@ -1,6 +1,6 @@
 // Entries as bytes, for the way out of the reading process and into the spool. Only types need care: they hold
 // functions, so they travel by name. Any other field of a draft travels as JSON, whatever it is.
-import type { Entry } from "../../../formats/reading/findings.ts";
+import type { ImportEntry } from "../../../formats/reading/findings.ts";
 import type { IndicatorDraft } from "../../../values/drafts.ts";
 import type { IndicatorValue } from "../../../values/indicators/indicator-value.ts";
 import type { TypeCatalog } from "../../../values/indicators/type-catalog.ts";
@@ -42,7 +42,7 @@ function unpacked(value: unknown, types: TypeCatalog): unknown {
 /** An indicator with a bare value, which is what a large list holds, is its type, its text and any other fields. */
 type Row = [line: number, type: string, summary: string, others?: Fields] | [line: number, draft: Fields];
 
-export function packEntry({ line, draft }: Entry): string {
+export function packEntry({ line, draft }: ImportEntry): string {
   if (draft.kind !== "indicator" || !isBare(draft.value)) return JSON.stringify([line, packed(draft)]);
   let others: Fields | undefined;
   for (const name in draft) {
@@ -56,10 +56,10 @@ export function packEntry({ line, draft }: Entry): string {
 
 export const joinPacked = (entries: string[]) => Buffer.from(`[${entries.join()}]`);
 
-export function unpackEntries(bytes: Buffer, types: TypeCatalog): Entry[] {
+export function unpackEntries(bytes: Buffer, types: TypeCatalog): ImportEntry[] {
   const rows: Row[] = JSON.parse(bytes.toString());
   return rows.map(([line, type, summary = "", others]) => {
-    if (typeof type !== "string") return { line, draft: unpacked(type, types) as Entry["draft"] };
+    if (typeof type !== "string") return { line, draft: unpacked(type, types) as ImportEntry["draft"] };
     const value = { parts: [summary], summary, keys: [summary] };
     const draft: IndicatorDraft = { kind: "indicator", type: types.named(type), value };
     return { line, draft: others ? Object.assign(draft, unpacked(others, types)) : draft };

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Entry } from "../../../formats/reading/findings.ts";
+import type { ImportEntry } from "../../../formats/reading/findings.ts";
 import { overLimit } from "../../../io/bytes.ts";
 import { messageOf, Refusal } from "../../../values/errors.ts";
 import type { TypeCatalog } from "../../../values/indicators/type-catalog.ts";
@@ -21,7 +21,7 @@ interface Part {
   bytes: Buffer | { start: number; length: number };
 }
 
-export interface SpooledEntry extends Entry {
+export interface SpooledEntry extends ImportEntry {
   /** Set if the upload has several files. */
   file?: string;
 }

@@ -7,11 +7,11 @@ import type { Findings } from "../findings.ts";
  * What a test is about. Tests about one such thing describe it, and do not narrow each other: a hash
  * and a file's name, an address and its port, a registry key and the name of its value.
  */
-export type Subject = "file" | "endpoint" | "registry key" | "mutex" | "custom";
+export type TestedThing = "file" | "endpoint" | "registry key" | "mutex" | "custom";
 
 export interface TestSummary {
   /** Left out, the test narrows whatever it is joined to by AND. */
-  subject?: Subject;
+  subject?: TestedThing;
   /** It names an indicator, not only a detail of one. */
   namesValue: boolean;
   /** The hashes of a file that it names. */
