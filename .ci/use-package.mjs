@@ -29,6 +29,9 @@ assert.match(
 );
 const { threat } = await client.data("POST", "/v2/groups/threats", { body: { name: "Угроза 脅威" } });
 assert.match(await text(await client.stream("GET", `/v2/groups/threats/${threat.id}/pdf`)), /^%PDF/);
+// A PDF is read in a process of its own, which starts from a file of the package.
+const pdf = await client.stream("GET", `/v2/groups/threats/${threat.id}/pdf`);
+assert.equal((await client.intake.import(pdf, { report: true })).status, "completed");
 assert.ok(JSON.parse(await page("/openapi.json")).paths);
 
 const assets = [...(await page("/")).matchAll(/(?:src|href)="(\/[^"]+\.(?:js|css))"/g)];
