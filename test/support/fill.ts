@@ -2,6 +2,7 @@
 import { enc } from "./helpers.ts";
 import { plant, plantIndicators, plantInstance, RED } from "./plant.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "./sweep.ts";
+import { TaxiiClient } from "./taxii.ts";
 
 /** Gives the reads that show what it planted. Nothing in it changes as time passes. */
 export async function fillStore(server, feedHost) {
@@ -30,6 +31,10 @@ export async function fillStore(server, feedHost) {
   };
   await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects: [joining] }));
   await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
+
+  // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.
+  await analyst.indicator("addresses", { ip: "10.20.30.40" });
+  await (await TaxiiClient.add(server, analyst.owner)).pollAll();
 
   const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
