@@ -19,7 +19,10 @@ export function shownName(scope: Scope, userName: string): string {
   return hidesName(scope, account) ? (account?.pseudonym ?? "a former member") : userName;
 }
 
-/** The user name behind a name as the reader knows it. A hidden name finds nobody, or it would reveal its pseudonym. */
+/**
+ * Turns the name that the reader knows a user by into the user name. A hidden real name finds nobody, since a match
+ * would reveal whose pseudonym is whose.
+ */
 export function userNameBehind(scope: Scope, shown: string): string | undefined {
   const { directory } = scope;
   const disguised = [...directory.accounts.values()].find((one) => one.pseudonym === shown && hidesName(scope, one));

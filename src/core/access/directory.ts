@@ -1,5 +1,5 @@
-// Who exists and how the installation is set up. Every request needs it, so it is kept in memory,
-// and read again when `installation.revision` has moved.
+// The directory: the owners, users, settings, types and exclusions. Every request needs it, so it is kept in memory,
+// and read again when `installation.revision` has changed.
 import type { Connection } from "../../db/engine.ts";
 import { type CredentialKind, INSTANCE, type OwnerType, type Tables } from "../../db/tables.ts";
 import type { Role } from "../../values/access.ts";
@@ -39,7 +39,7 @@ export interface Account {
 }
 
 export async function loadDirectory(db: Connection, secrets: Secrets): Promise<Directory> {
-  // The revision comes first: a change that slips in between is then seen again by the next request.
+  // The revision is read first. If a change slips in after that, the next request sees a newer revision and reloads.
   const installation = await db.selectFrom("installation").selectAll().executeTakeFirstOrThrow();
   const rows = {
     installation,
@@ -139,7 +139,7 @@ export class Directory {
     return [...this.accounts.values()].filter((account) => account.memberships.has(owner.id));
   }
 
-  /** `owner` matters only for a setting of owner scope. */
+  /** `owner` matters only for a setting that each owner has its own value of. */
   setting<K extends SettingKey>(key: K, owner?: Owner): SettingValue<K> {
     const { scope, fallback } = settings[key];
     const ownerId = scope === "owner" ? owner?.id : INSTANCE;

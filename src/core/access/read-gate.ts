@@ -22,10 +22,10 @@ export type VisibleItem = Visible<ItemRow>;
 
 export const idsOf = (items: readonly Visible[]) => items.map(({ id }) => id);
 
-/** An item that the writer has just made is theirs to see. */
+/** Marks an item that this write has just made as visible, since its writer may see it. */
 export const asWritten = (item: ItemRow) => item as VisibleItem;
 
-/** Owner, clearance and the private flag, for any table or alias with the `Guarded` columns. */
+/** Checks the owner, the clearance and the private flag, in any table or alias that has the `Guarded` columns. */
 export function visible({ owner, clearance, privateTo }: Scope, table: string): Condition {
   const column = (name: keyof Guarded) => sql.id(table, name);
   const cleared = sql<SqlBool>`${column("owner_id")} = ${owner.id} and ${column("level")} <= ${clearance}`;
@@ -33,10 +33,10 @@ export function visible({ owner, clearance, privateTo }: Scope, table: string): 
   return sql`${cleared} and ${column("private_to")} in (0, ${privateTo === "none" ? 0 : privateTo})`;
 }
 
-/** Two scopes with the same view see the same. It keys whatever is remembered of a read. */
+/** Two scopes with the same view see the same items, so the view is part of the key of every cached read. */
 export const viewOf = ({ owner, clearance, privateTo }: Scope) => `${owner.id} ${clearance} ${privateTo}`;
 
-/** The same rule, for a row in hand. */
+/** The same rule as `visible`, for a row that has been read already. */
 export function canSee(
   { owner, clearance, privateTo }: Pick<Scope, "owner" | "clearance" | "privateTo">,
   row: Guarded,
@@ -52,15 +52,18 @@ export const visibleTombstones = (scope: Scope) =>
 export const visibleCounters = (scope: Scope) =>
   unseal(scope).db.selectFrom("counter").where(visible(scope, "counter"));
 
-/** For a column that holds an item's id. PostgreSQL would make an `exists` a join, and walk every item for a rare match. */
+/**
+ * Whether the id in this column is that of a visible item. It avoids `exists`, which PostgreSQL would turn into a join
+ * that reads every item to find a rare match.
+ */
 export const isVisibleItem = (scope: Scope, idColumn: string): Condition =>
   sql`((select 1 from item where item.id = ${sql.ref(idColumn)} and ${visible(scope, "item")}) is not null)`;
 
-/** Narrow it to items that came through the gate. */
+/** This checks only the attribute's own level. The caller must narrow it to items that came through the gate. */
 export const visibleAttributes = (scope: Scope) =>
   unseal(scope).db.selectFrom("attribute").where("attribute.level", "<=", scope.clearance);
 
-/** A tag's name can give away what it is on, so one that only hidden items carry is hidden too. */
+/** A tag's name can reveal what it is on, so a tag that only hidden items carry is hidden too. */
 export function visibleTags(scope: Scope) {
   const uses = sql`select 1 from item_tag where item_tag.tag_id = tag.id`;
   const onVisibleItem = sql`exists (${uses} and ${isVisibleItem(scope, "item_tag.item_id")})`;
@@ -91,7 +94,7 @@ export function matching(scope: Scope, ref: ItemRef): Condition {
 export const tryItem = (scope: Scope, ref: ItemRef): Promise<VisibleItem | undefined> =>
   visibleItems(scope).where(matching(scope, ref)).selectAll().orderBy("item.id").executeTakeFirst();
 
-/** Hidden and absent get the same answer, or the refusal would reveal the item. */
+/** A hidden item gets the same answer as an absent one, or the refusal would reveal that it exists. */
 export const missing = (scope: Scope, ref: ItemRef) =>
   notFound(`no ${describeRef(ref)} in ${quote(scope.owner.name)}.`);
 
@@ -106,7 +109,7 @@ export async function itemsWithIds(scope: Scope, ids: readonly number[]): Promis
   return visibleItems(scope).where(unseal(scope).engine.among("item.id", ids)).selectAll().orderBy("item.id").execute();
 }
 
-/** Every change up to this stamp is committed, and any later one moves it. */
+/** The stamp of the owner's last write. Every change up to it is committed, and any later change makes it rise. */
 export async function lastWrite(scope: Scope): Promise<Stamp> {
   const { db, owner } = unseal(scope);
   const row = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();

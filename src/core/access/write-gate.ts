@@ -1,4 +1,5 @@
-// The one way in for every change: role, lock, stamps, counters, audit, commit.
+// Every change goes through here. A write checks the role, takes the owner's lock, stamps what it changes, updates the
+// counters and the audit trail, and commits.
 
 import { sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
@@ -12,10 +13,10 @@ import { engineOf, seal, type Transaction, unseal } from "../storage/database.ts
 import { type Directory, loadDirectory } from "./directory.ts";
 import { type Actor, onConnection, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
 
-/** What one write has done so far. Only `item-writes.ts` stamps and counts. */
+/** What one write has done so far. Only `item-writes.ts` stamps and counts items. */
 export class Ledger {
   readonly counters = new Map<string, Tables["counter"]>();
-  /** For the audit row, which is as hidden as the most hidden item that it is about. */
+  /** Who may read the write's audit row. The row is as hidden as the most hidden item that it is about. */
   readonly subject = { level: 0, private_to: 0 };
   readonly itemIds = new Set<number>();
   attributeId?: number;
@@ -54,14 +55,17 @@ export type CoreTx = Tx & Writer & { ledger: Ledger };
 
 export const inCore = <T extends Tx | AdminTx>(tx: T) => tx as T & Writer & { ledger: Ledger };
 
-/** Adds a few words to the write's audit row. `level` is that of anything labelled that they reveal. */
+/** Adds a few words to the write's audit row. `level` is the clearance that a reader needs to see those words. */
 export function note(tx: Tx | AdminTx, detail: string, level = 0): void {
   const { ledger } = inCore(tx);
   ledger.detail = shorten(detail, 500);
   ledger.subject.level = Math.max(ledger.subject.level, level);
 }
 
-/** Locks the row until the transaction ends, and moves its clock past both its last write and the present. */
+/**
+ * Locks the row until the transaction ends. Its `last_write` becomes the later of its old value and the present, plus
+ * `step`.
+ */
 async function advanceClock({ engine, db }: Writer, table: "owner" | "installation", id: number, step: 0 | 1) {
   const now = engine.clock();
   const { rows } = await sql<{ last_write: Stamp }>`
@@ -113,7 +117,8 @@ export async function coreWrite<S extends Scope, T>(
     if (ledger.lastStamp > ledger.firstStamp) {
       await db.updateTable("owner").set({ last_write: ledger.lastStamp }).where("id", "=", owner.id).execute();
     }
-    // A write that does not say what it was about may have been about anything that its writer can see.
+    // A write that does not say what it was about may have been about anything that its writer can see, so its audit
+    // row needs the writer's clearance.
     if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
     await audit(db, scope, owner.id, ledger);
     return { result, ledger };
@@ -126,7 +131,9 @@ export async function coreWrite<S extends Scope, T>(
 export const write: <S extends Scope, T>(scope: S, work: (tx: S & Tx) => Promise<T>, role?: Role) => Promise<T> =
   coreWrite;
 
-/** A stamp that follows every acknowledged write in the owner, and precedes every other. */
+/**
+ * A stamp that divides the owner's writes: all that were acknowledged are at or before it, and all others come after.
+ */
 export const safeMoment = (scope: Scope): Promise<Stamp> =>
   unseal(scope).engine.transaction((db) =>
     advanceClock({ engine: unseal(scope).engine, db }, "owner", scope.owner.id, 0),
@@ -145,7 +152,7 @@ export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>
   });
 }
 
-/** Changes the directory. `tx.directory` is as it stands under the lock. */
+/** Changes the directory. `tx.directory` is up to date as of the moment that the lock was taken. */
 export function writeDirectory<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
   return writeInstance(actor, async (tx) => {
     const { revision } = await unseal(tx)

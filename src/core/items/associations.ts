@@ -29,7 +29,7 @@ async function companions(tx: CoreTx, end: ItemRow, isOn: boolean): Promise<numb
   return assets.map(({ id }) => id);
 }
 
-/** A person's rows go. A source's are marked as removed, so that its next run does not bring the link back. */
+/** Deletes a person's link. A source's link is only marked as removed, so that its next run does not bring it back. */
 async function unlink(tx: CoreTx, rows: readonly LinkRow[], association?: AssociationType): Promise<void> {
   const pairs = rows.flatMap(({ from_id, to_id }) =>
     association
@@ -53,7 +53,10 @@ async function unlink(tx: CoreTx, rows: readonly LinkRow[], association?: Associ
   );
 }
 
-/** Doing either twice is not an error. With no `association`, unlinking removes every link of the pair. */
+/**
+ * Links or unlinks two items. Doing either twice is not an error. With no `association`, unlinking removes every link
+ * between them.
+ */
 export function setLink(
   scope: Scope,
   fromRef: ItemRef,

@@ -21,7 +21,7 @@ export async function tryGroupFile(scope: Scope, group: VisibleItem): Promise<By
 
 async function checkMayStore(scope: Scope, group: VisibleItem, mayReplace: boolean): Promise<void> {
   if (mayReplace || !(await findBlob(unseal(scope).db, { item_id: group.id }))) return;
-  // tcex's batch tries PUT after a 401, and after no other status.
+  // The refusal is a 401 because the tcex SDK's batch upload tries again with PUT after that status, and no other.
   throw new Refusal(
     "roleTooLow",
     `${quote(group.name)} has a file already. To replace it, use PUT or add updateIfExists=true.`,
@@ -47,7 +47,10 @@ export function requireDocumentStorage(scope: Scope): void {
   );
 }
 
-/** The file of a group that an import made. It is not a person's work on the group, so an undo still removes both. */
+/**
+ * Stores the file of a group that an import made. This does not count as a person's work on the group, so an undo still
+ * removes the group and its file.
+ */
 export const storeOriginal = (scope: Scope, group: VisibleItem, bytes: AsyncIterable<Buffer>) =>
   withStagedBlob(scope.store, bytes, (blob) =>
     coreWrite(scope, async (tx) => {
@@ -67,7 +70,7 @@ export async function uploadGroupFile(
   requireDocumentStorage(scope);
   await checkMayStore(scope, found, mayReplace);
   await withStagedBlob(scope.store, bytes, async (blob) => {
-    // Checked for every file, since the group may be marked as malware later, or while this is on its way.
+    // Every file is checked, since the group may be marked as malware later, or during this upload.
     const fault = await zipFault(blobSource(scope.store, blob));
     await coreWrite(scope, async (tx) => {
       const group = await findItem(tx, { kind: "group", id: found.id });

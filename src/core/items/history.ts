@@ -141,9 +141,11 @@ export function changesBetween(before: ItemState, after: ItemState): FieldChange
 
 const recorded = (value?: Value) => (typeof value === "string" ? asRecorded(value) : value);
 
-/** The row belongs to the write's entry in the audit trail, which says who made it. */
+/**
+ * Makes the history row for these changes. It refers to the write's entry in the audit trail, which says who made them.
+ */
 export function historyRow({ ledger }: CoreTx, item: ItemRow, changes: readonly FieldChange[]): Tables["history"] {
-  // A labelled text is always recorded, since that is what hides the same words in earlier rows.
+  // A change to a labelled text is recorded even past the limit, because it also hides the same words in earlier rows.
   const kept = changes
     .filter(({ level }, index) => index < MAX_CHANGES || level)
     .map((one) => ({ ...one, from: recorded(one.from), to: recorded(one.to) }));

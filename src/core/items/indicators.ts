@@ -61,11 +61,14 @@ export const described = (scope: Scope) => [...SHOWN_COLUMNS, ...displayedTexts(
 const describedQuery = (scope: Scope, ref: ItemRef) =>
   visibleItems(scope).where(matching(scope, ref)).select(described(scope)).compile();
 
-/** No key holds a NUL. */
+/** Stands in for the key while the query is compiled. No real key holds a NUL. */
 const ANY_KEY = "\0";
 const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
 
-/** Building the commonest statement of all costs as much as running it, so it is kept for each view and type. */
+/**
+ * Reading one indicator is the commonest query, and building it costs as much as running it. So the compiled query is
+ * cached for each view and type.
+ */
 function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
   if (!("value" in ref) || ref.value.keys.length !== 1 || ref.fallback) return describedQuery(scope, ref);
   const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
@@ -101,7 +104,10 @@ export function createIndicator(scope: CallerScope, draft: IndicatorDraft) {
   });
 }
 
-/** `draftFor` gets the stored parts of the value, and may add to them. An edit leaves no claim. */
+/**
+ * Edits an indicator. `draftFor` gets the stored parts of the value, and may add to them. Unlike a create, an edit is
+ * not listed among the sources and does not keep the indicator active.
+ */
 export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: string[]) => IndicatorDraft) {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
@@ -114,7 +120,8 @@ export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: st
     note(tx, edited.flatMap((name) => (draft[name] === undefined ? [] : `${name} ${draft[name]}`)).join(", "));
     tx.ledger.mention(item);
     if (isFile(item)) {
-      // An edit names the hash in its path and any that it adds. Were it to name them all, no undo could split the File.
+      // The edit's claim names only the hash in its path and any that it adds. If it named all of the File's hashes, no
+      // undo could split the File again.
       const hashes = hashesInRef(item, ref) | (hashesIn(draft.value.parts) & ~hashesIn(parts));
       draft.value = valueFrom(draft.type, onlyHashes(draft.value.parts, hashes));
     }
@@ -123,7 +130,10 @@ export function updateIndicator(scope: Scope, ref: ItemRef, draftFor: (parts: st
   });
 }
 
-/** The owners, among `scope`'s and those the caller belongs to, in which the caller can see the indicator. */
+/**
+ * The owners in which the caller can see the indicator. It looks in the scope's owner and in all that the caller
+ * belongs to.
+ */
 export async function ownersHolding(scope: CallerScope, ref: ItemRef): Promise<Owner[]> {
   const scopes = new Map([...memberScopes(scope), scope].map((one) => [one.owner.id, one]));
   const owners: Owner[] = [];

@@ -1,5 +1,5 @@
-// What an instance administrator's changes to owners and types need of the items. These functions look past the
-// read gate, into every owner, and their callers reveal only that something stands in the way.
+// The work on items that is needed when an instance administrator changes an owner or a type. These functions look past
+// the read gate, into every owner. Their callers reveal only that something stands in the way.
 import { sql } from "kysely";
 import { insertRows } from "../../db/rows.ts";
 import { TLP_LABELS } from "../../values/access.ts";
@@ -26,7 +26,10 @@ export async function addTlpLabels(tx: Transaction, owner_id: number): Promise<v
   await insertRows({ engine, db }, "label", labels);
 }
 
-/** Drops the tombstones of an owner that is being removed. If it still holds items, it gives the kind of one instead. */
+/**
+ * Drops the tombstones of an owner that is being removed. If the owner still holds items, this changes nothing and
+ * returns the kind of one of them.
+ */
 export async function forgetOwner(tx: AdminTx, { id }: Owner): Promise<ItemKind | undefined> {
   const { db } = unseal(tx);
   const item = await db.selectFrom("item").select("kind").where("owner_id", "=", id).limit(1).executeTakeFirst();

@@ -46,7 +46,7 @@ export function blankItem(tx: CoreTx, id: number, kind: ItemKind, type: string, 
   };
 }
 
-/** Fills in the columns that follow from the others. */
+/** Stamps and counts the item, and fills in the columns that are computed from the others. */
 function settle(tx: CoreTx, item: ItemRow): void {
   item.changed_at = tx.ledger.nextStamp();
   if (item.kind === "indicator") {
@@ -87,7 +87,10 @@ export async function insertItems(tx: CoreTx, items: ItemRow[]): Promise<void> {
   await insertRows(tx, "item", items);
 }
 
-/** For Files that are split off again under their old ids. Readers who cannot see one now must still hear that it left. */
+/**
+ * Call it for Files that are split off again under their old ids. Their tombstones stay, as `hidden`, because a reader
+ * who cannot see such a File now must still learn that it went away.
+ */
 export async function restoreItems({ db, engine }: CoreTx, items: readonly ItemRow[]): Promise<void> {
   if (items.length === 0) return;
   const tombstones = db.updateTable("tombstone").where(
@@ -99,7 +102,7 @@ export async function restoreItems({ db, engine }: CoreTx, items: readonly ItemR
   await tombstones.where("reason", "=", "joined").set({ reason: "hidden" }).execute();
 }
 
-/** Otherwise one member of a community could take an indicator away from all the others. */
+/** Refuses to make a shared indicator private, or one member of a community could take it away from all the others. */
 export function checkMayTurnPrivate({ owner }: Scope, item: ItemRow, privateTo: number): void {
   if (privateTo === 0 || item.private_to === privateTo || owner.id === privateTo) return;
   throw invalid(
@@ -114,7 +117,10 @@ export interface ItemEdit {
   after: ItemRow;
 }
 
-/** Assets follow their parent in everything, whatever the writer may see. */
+/**
+ * The assets of these items. They are read past the gate, since an asset follows its parent whatever the writer may
+ * see.
+ */
 const childrenOf = async (tx: CoreTx, parents: readonly ItemRow[]) => {
   const ids = parents.filter(({ kind }) => kind === "victim" || kind === "group").map(({ id }) => id);
   return ids.length === 0
@@ -122,7 +128,10 @@ const childrenOf = async (tx: CoreTx, parents: readonly ItemRow[]) => {
     : tx.db.selectFrom("item").selectAll().where(tx.engine.among("parent_id", ids)).execute();
 };
 
-/** Every change of an item's level or private flag passes here, to be checked and made known to those who lose sight of it. */
+/**
+ * Every change of an item's level or private flag passes through here. The change is checked, and a tombstone tells the
+ * readers who can no longer see the indicator.
+ */
 export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promise<void> {
   const markers: TombstoneRow[] = [];
   const changed = new Set<keyof ItemRow>(["id"]);
@@ -137,7 +146,7 @@ export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promi
     settle(tx, after);
     for (const column of columns) if (after[column] !== before[column]) changed.add(column);
   }
-  // Setting a column rewrites its indexes even when the value is the same.
+  // Only the changed columns are set, because setting a column rewrites its indexes even when the value is the same.
   const rows = edits.map(({ after }) => Object.fromEntries([...changed].map((column) => [column, after[column]])));
   await updateRows(tx, "item", ["id"], rows);
   await insertRows(tx, "tombstone", markers);
@@ -169,7 +178,7 @@ export const touchItems = (tx: CoreTx, items: readonly ItemRow[]) =>
     items.map((before) => ({ before, after: { ...before } })),
   );
 
-/** Deletes items with their assets. Everything else on them goes by foreign key. */
+/** Deletes items with their assets. The foreign keys delete everything else that belongs to them. */
 export async function deleteItems(
   tx: CoreTx,
   parents: readonly ItemRow[],

@@ -18,10 +18,15 @@ export function linkRow(from: End, to: End, association: string, source_id = NOB
   return { from_id, to_id, association, source_id, from_hashes, to_hashes, given_by: null, run_id: null, removed: 0 };
 }
 
-/** A link between two Files that have since been joined is kept, unseen, for when they are split again. */
+/**
+ * Leaves out removed links, and links between two Files that have since been joined. Those are kept in case the Files
+ * are split again.
+ */
 export const linkHolds: Condition = sql`removed = 0 and from_id <> to_id`;
 
-/** `ends` follows a column's name: "= 7", or "in (…)". */
+/**
+ * The ids at the other end of some items' links. `ends` is the SQL that picks those items, such as "= 7" or "in (…)".
+ */
 const otherEnds = (ends: ReturnType<typeof sql>, narrowing = sql``) =>
   sql`select to_id from link where from_id ${ends} and ${linkHolds} ${narrowing} union all select from_id from link where to_id ${ends} and ${linkHolds} ${narrowing}`;
 

@@ -1,4 +1,4 @@
-// Tasks, victims and assets: a name and a few fields, which only people write and no source claims.
+// Tasks, victims and assets. Each is a name and a few fields that only people write, so they have no claims.
 
 import type { ItemRow } from "../../db/tables.ts";
 import { given } from "../../values/fields.ts";
@@ -50,7 +50,7 @@ export async function wakeItems(tx: Tx, kind: PlainKind, change: (item: ItemRow)
   );
 }
 
-/** An asset has a `parent`, and is as hidden as that is. */
+/** An asset has a `parent`, and is hidden from the same readers as its parent. */
 export function createPlainItem(
   scope: Scope,
   kind: PlainKind,

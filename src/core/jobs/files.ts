@@ -13,7 +13,7 @@ export const jobFile = (store: Store, { id }: Holder) => findBlob(engineOf(store
 export const attachJobFile = (tx: Transaction, { id }: Holder, blob: StoredBlob) =>
   attachBlob(unseal(tx), blob, { job_id: id });
 
-/** For content that is in memory already. */
+/** Stores the job's file from content that is in memory already. */
 export const writeJobFile = (tx: Transaction, { id }: Holder, content: Buffer) =>
   replaceContent(unseal(tx), { job_id: id }, content);
 

@@ -13,7 +13,7 @@ import { listRows } from "../query/listing.ts";
 import { engineOf, type Transaction, tables, unseal } from "../storage/database.ts";
 import type { Job, JobType } from "./job.ts";
 
-/** The caller's scope in a job's owner. It must show nowhere unless the caller may see the job. */
+/** The caller's scope in a job's owner. Check that the caller may see the job before any answer names that owner. */
 export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
   const job = await engineOf(caller.store)
     .reads.selectFrom("job")
@@ -55,7 +55,7 @@ export async function listJobs<I, P>(
   return { total, rows: rows.map(type.read) };
 }
 
-/** Changes what a job that has ended remembers, such as an import that is then undone. */
+/** Changes the input or progress of a job that has ended, for example to record that an import was undone. */
 export async function reviseJob<I, P>(
   tx: Transaction,
   type: JobType<I, P>,
@@ -68,7 +68,7 @@ export async function reviseJob<I, P>(
   await tables(tx).updateTable("job").set(changes).where("id", "=", id).execute();
 }
 
-/** Gives a job a few seconds, so that a small one is done by the time its request is answered. */
+/** Waits a few seconds at most for a job to end, so that a small one is done by the time its request is answered. */
 export async function awaitJob({ store }: Scope, id: number): Promise<void> {
   const pending = tables(store).selectFrom("job").select("id").where("id", "=", id).where("finished_at", "is", null);
   for (

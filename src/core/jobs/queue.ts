@@ -96,7 +96,7 @@ export function scheduleRecurring(engine: Engine, kinds: readonly string[]): Pro
         })
         .execute();
     }
-    // With one server to a database, a lease that is still held was held by a process that is gone.
+    // When the database has only one server, any lease that is left was held by a process that has since ended.
     if (!engine.shared) await db.updateTable("job").set({ lease_until: null }).where(PENDING).execute();
   });
 }
@@ -118,7 +118,7 @@ export function readyJobs(engine: Engine): Promise<{ id: number; kind: string }[
     .execute();
 }
 
-/** Undefined if another node was quicker. */
+/** Takes the job for this node. The result is undefined if another node took it first. */
 export function leaseJob(engine: Engine, id: number): Promise<JobRow | undefined> {
   const lease = {
     state: "running",
@@ -163,7 +163,7 @@ export const saveProgress = <P>(tx: Transaction, job: Job<unknown, P>, progress:
 
 const RELEASED = { lease: null, lease_until: null };
 
-/** Gives the job up until `delay` has passed. Unless it `failed`, this start is not held against it. */
+/** Releases the job, to run again after `delay`. Unless it `failed`, its count of attempts starts again. */
 export function postponeJob(engine: Engine, job: JobRow, delay: number, failed = false): Promise<void> {
   const changes: JobChanges = { ...RELEASED, run_at: sql`${now(engine)} + ${delay}`, ...(!failed && { attempts: 0 }) };
   return engine.transaction((db) => changeLeased({ engine, db }, job, changes));

@@ -17,7 +17,7 @@ import {
   scheduleRecurring,
 } from "./queue.ts";
 
-/** Each running job holds a chunk or two in memory. */
+/** This is low because each running job holds a chunk or two in memory. */
 const AT_ONCE_PER_KIND = 2;
 const MAX_ATTEMPTS = 50;
 const OUTAGE_DELAY = 3 * SECOND;
@@ -72,7 +72,7 @@ export class JobRunner {
   };
 
   async #startReadyJobs(): Promise<void> {
-    // Here and not at the start, so that a server on a full disk starts, and serves reads.
+    // This write is made here and not at the start, so that a server on a full disk still starts and serves reads.
     if (!this.#isScheduled) {
       await scheduleRecurring(
         engineOf(this.store),
@@ -119,7 +119,7 @@ export class JobRunner {
       if (controller.signal.aborted) return await postponeJob(engine, job, 0);
       if (error instanceof Refusal && !kind.every) return await finishJob(engine, job, { failure: error.message });
       log.error({ err: error }, "the job failed and will be tried again");
-      // An outage is not held against the job, however long it lasts.
+      // An outage does not use up the job's attempts, however long it lasts.
       if (outageOf(error)) return await postponeJob(engine, job, OUTAGE_DELAY);
       await postponeJob(engine, job, retryDelay(job.attempts), true);
     } finally {

@@ -11,7 +11,7 @@ export async function serverScope(store: Store, ownerId: number, action: string)
   return systemScope(store, directory, owner, action);
 }
 
-/** The same for each of some owners in turn, until the job must stop. One that has been removed is passed over. */
+/** The server's scope in each of these owners in turn, until the job must stop. A removed owner is skipped. */
 export async function* serverScopes(
   { store, signal }: JobContext,
   ownerIds: readonly number[],

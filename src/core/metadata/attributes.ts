@@ -30,7 +30,7 @@ export async function attributesOf(scope: Scope, items: readonly Visible[]) {
   return groupBy(rows, ({ item_id }) => item_id);
 }
 
-/** One that was given none has an XID made from its id. */
+/** An attribute that was given no XID has one that is made from its id. */
 export const attributeXid = ({ directory }: Scope, { id, xid }: AttributeRow) =>
   xid ?? `${directory.installation.indicator_uuid}:${id}`;
 

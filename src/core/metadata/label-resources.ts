@@ -1,4 +1,4 @@
-// Security labels as things of their own.
+// Listing, creating, changing and deleting an owner's security labels.
 
 import { newId } from "../../db/rows.ts";
 import type { LabelRow } from "../../db/tables.ts";
@@ -51,7 +51,9 @@ export function createLabel(scope: Scope, { name, description = "", color }: Lab
   });
 }
 
-/** Renaming or deleting changes every item with the label, so it is for those from whom no level is hidden. */
+/**
+ * Renaming or deleting a label changes every item that has it, so only a user who is cleared for every level may do it.
+ */
 async function changeEverywhere(tx: CoreTx, label: LabelRow, verb: string): Promise<void> {
   if (findTlpLabel(label.name)) throw invalid(`${label.name} is built in, and cannot be ${verb}.`);
   if (tx.clearance < HIGHEST_LEVEL)

@@ -1,4 +1,4 @@
-// Security labels on items and attributes. Labels as things of their own are in label-resources.ts.
+// Security labels on items and attributes. Creating and changing the labels themselves is in label-resources.ts.
 
 import { sql } from "kysely";
 import type { LabelRow } from "../../db/tables.ts";

@@ -1,4 +1,4 @@
-// Tags as things of their own. A change reaches only the items that the caller can see.
+// Listing, creating, changing and deleting an owner's tags. A change reaches only the items that the caller can see.
 
 import { sql } from "kysely";
 import type { TagRow } from "../../db/tables.ts";
@@ -67,20 +67,24 @@ async function declare(tx: CoreTx, tag: TagRow, changes: Partial<TagRow>): Promi
 export function createTag(scope: Scope, name: string, description?: string) {
   return coreWrite(scope, async (tx) => {
     const shown = await tryTag(tx, name);
-    // A tag that only hidden items carry takes this spelling, since its own would give them away.
+    // If only hidden items carry the tag, it takes the caller's spelling. Its old spelling would reveal that they
+    // exist.
     const tag = shown ?? { ...(await ensureTag(tx, name)), name };
     note(tx, name);
     return { created: !shown, tag: await declare(tx, tag, { description: description ?? shown?.description ?? null }) };
   });
 }
 
-/** Takes the tag off the visible items, and puts `successor` in its place. The tag goes unless hidden items keep it. */
+/**
+ * Takes the tag off the visible items, and puts `successor` in its place. The tag is deleted unless hidden items still
+ * carry it.
+ */
 async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void> {
   const { db } = tx;
   const isThisTag = (name: string) => fold(name) === tag.name_key;
   for await (const items of carriersOf(tx, "tag", tag.id)) {
     await reviseItems(tx, idsOf(items), (entry) => {
-      // Each claim that gave the tag now gives its successor, so that an undo takes that one back.
+      // Each claim that gave the tag now gives its successor, so that undoing the claim removes the successor.
       for (const { said } of successor ? entry.claims : []) {
         const givesIt = said.tags?.some(isThisTag) && !said.removed?.includes(tagKey(tag.name));
         if (givesIt && successor)

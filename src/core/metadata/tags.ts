@@ -1,4 +1,4 @@
-// Tags on items. Tags as things of their own are in tag-resources.ts.
+// Tags on items. Creating and changing the tags themselves is in tag-resources.ts.
 
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
@@ -29,7 +29,7 @@ export async function tagsOf(scope: Scope, items: readonly Visible[]) {
   return groupBy(rows, ({ item_id }) => item_id);
 }
 
-/** Looks past the gate, since a name is unique in its owner whoever may see the tag. */
+/** Looks past the read gate, since a tag's name must be unique in its owner even when the tag is hidden. */
 const storedTag = ({ db, owner }: CoreTx, name: string) =>
   db
     .selectFrom("tag")

@@ -1,5 +1,5 @@
-// A publication keeps a snapshot of each item, and is read through the gate like the items themselves:
-// what has since been labelled above the reader's clearance, or made private, drops out.
+// A publication keeps a snapshot of each item, and is read through the gate like the items themselves. So an item that
+// has since been labelled above the reader's clearance, or made private, is left out.
 
 import { type SqlBool, sql } from "kysely";
 import { insertRows, newId } from "../../db/rows.ts";
@@ -62,7 +62,7 @@ export function recordPublication(
     const labelIds = new Set<number>();
     for (const name of rules.securityLabelList ?? []) {
       const label = await tryLabel(tx, name);
-      // Passing over a mistyped name would publish what it was meant to hold back.
+      // Ignoring a mistyped name would publish the items that it was meant to hold back.
       if (!label) throw invalid(`securityLabelList names ${quote(name)}, which is not a security label of this owner.`);
       labelIds.add(label.id);
     }

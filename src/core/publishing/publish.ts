@@ -27,11 +27,11 @@ import {
 function draftOf({ directory, owner }: Scope, { kind, record }: Member): Draft {
   const rules = { types: directory.types, leniency: LENIENT, maxValueLength: Number.POSITIVE_INFINITY } as const;
   if (kind === "indicator") return readIndicatorRecord(record, rules);
-  // Two members of a community may have given their groups the same XID.
+  // The owner's id is added, because two members of a community may have given their groups the same XID.
   return { ...readGroupRecord({ ...record, fileText: undefined }, rules), xid: `${owner.id}:${record.xid}` };
 }
 
-/** Gives a group's draft what is known of its file, and gives that file. A record carries neither. */
+/** Copies the fields that describe a group's file into its draft, and returns the file. A snapshot holds neither. */
 async function takeFile(home: Scope, originalId: number, draft: Draft): Promise<StoredBlob | undefined> {
   const original = draft.kind === "group" ? await tryItem(home, { id: originalId }) : undefined;
   const blob = original && (await findBlob(unseal(home).db, { item_id: originalId }));
@@ -42,7 +42,7 @@ async function takeFile(home: Scope, originalId: number, draft: Draft): Promise<
   return blob;
 }
 
-/** Everything arrives in one write, or nothing does. */
+/** Copies the publication into the target owner in one write, so that either all of it arrives or none. */
 function copyInto(target: CallerScope, source: Scope, publicationId: number): Promise<void> {
   return coreWrite(target, async (tx) => {
     const copies = new Map<number, number>();
@@ -58,7 +58,7 @@ function copyInto(target: CallerScope, source: Scope, publicationId: number): Pr
       });
       for (const [index, { id }] of members.entries()) {
         const outcome = outcomes[index];
-        // A value that was excluded after it was stored stays behind.
+        // A value that was excluded after it was stored is not copied.
         if (!outcome || (outcome instanceof Refusal && outcome.kind === "excluded")) continue;
         if (outcome instanceof Refusal) throw outcome;
         copies.set(id, outcome.id);

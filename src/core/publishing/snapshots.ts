@@ -1,4 +1,4 @@
-// Takes a group and its neighbours as they are now, in the words of a batch file.
+// Takes snapshots of a group and the items linked to it, in the form of batch records.
 
 import { sql } from "kysely";
 import type { LabelRow, LinkRow } from "../../db/tables.ts";
@@ -20,13 +20,13 @@ import { unseal } from "../storage/database.ts";
 export interface Snapshot {
   /** A batch record, without its attributes and links. */
   record: { type: string; xid?: string; summary?: string } & Record<string, unknown>;
-  /** Kept apart, since each reader gets only those that they are cleared for. */
+  /** These are kept apart from the record, since each reader gets only those that they are cleared for. */
   attributes: { id: number; level: number; record: object }[];
   /** Its links to the members before it. */
   links: Pick<LinkRow, "from_id" | "to_id" | "association">[];
 }
 
-/** What stays behind. */
+/** What is not to be published: anything with one of these labels and, if `unlabelled`, any item with no label. */
 export interface Withheld {
   labelIds: ReadonlySet<number>;
   unlabelled: boolean;
@@ -44,7 +44,7 @@ async function ownFields(scope: Scope, item: VisibleItem) {
       summary: item.name,
       ...value,
       ...fields,
-      // A record cannot state a dispute, and a partner must not block what we do not.
+      // A record cannot state `disputed`. It says `context`, so that a partner does not block what we do not.
       verdict: item.verdict === "disputed" ? "context" : (item.verdict ?? undefined),
       rating: item.rating ?? undefined,
       confidence: item.confidence ?? undefined,
@@ -59,7 +59,10 @@ async function ownFields(scope: Scope, item: VisibleItem) {
   return { xid: item.xid ?? undefined, name: item.name, ...fields, fileText };
 }
 
-/** Each link goes with the later of its two ends. `taken` holds the members so far. */
+/**
+ * Returns a function that lists an item's links to the members in `taken`, which came before it. So each link is stored
+ * once, with the later of its two ends.
+ */
 async function linksAmong(scope: Scope, ids: number[]) {
   const { db, engine } = unseal(scope);
   const links = await db

@@ -35,7 +35,10 @@ export interface AuditFilter {
   requestId?: string;
 }
 
-/** A row was guarded as its items were then. They, or its attribute, may have become hidden since. */
+/**
+ * An audit row's own level is that of its items when it was written. They, or its attribute, may have become hidden
+ * since, so they are checked too.
+ */
 function visibleRows(scope: Scope): Condition {
   const itemIds = sql`(audit.item_id, audit.other_id)`;
   return sql`${visible(scope, "audit")}
@@ -93,7 +96,7 @@ async function entries(scope: CallerScope, conditions: Condition[], page: Page):
 
 export function ownerAudit(scope: CallerScope, filter: AuditFilter, page: Page): Promise<Paged<AuditEntry>> {
   requireRole(scope, "admin");
-  // No user's name holds a line break, so a hidden name finds nothing.
+  // A hidden name must find nothing. It is replaced by a line break, which no user's name holds.
   const user = filter.user === undefined ? undefined : (userNameBehind(scope, filter.user) ?? "\n");
   return entries(scope, narrowing({ ...filter, user }), page);
 }
@@ -107,7 +110,10 @@ export async function instanceAudit(scope: CallerScope, filter: AuditFilter, pag
   return { total, rows: rows.map((row) => ({ ...row, user: row.user_name || undefined, items: [] })) };
 }
 
-/** A bulk write's row names no items, but an item's own times lead to the write that made it and the last to change it. */
+/**
+ * The audit row of a bulk write names no items. An item's own times still lead to two such writes: the one that created
+ * it, and the last one that changed it.
+ */
 function bulkWritesOf({ owner_id, date_added, changed_at }: ItemRow) {
   const inOwner = sql`from audit as bulk where bulk.owner_id = ${owner_id}`;
   return sql`select min(stamp) ${inOwner} and stamp between ${date_added * 1000} and ${date_added * 1000 + 999}

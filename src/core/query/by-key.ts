@@ -6,7 +6,7 @@ import { type Scope, scanning } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
 import { selectedItems } from "./listing.ts";
 
-/** So few keys are answered sooner than they could be handed to a scan reader. */
+/** Up to this many keys, answering at once is quicker than handing the query to a connection for long reads. */
 const FEW_KEYS = 200;
 
 export type KeyedItem = Awaited<ReturnType<typeof itemsWithKeys>>[number];

@@ -12,9 +12,11 @@ import { requireDeletionsKept } from "./forgotten.ts";
 
 /** Where a reader stands. */
 interface Position {
-  /** It has every item that changed up to here. */
+  /** The reader has every item that changed up to this stamp. */
   after: Stamp;
-  /** It holds nothing that went away up to here. While it takes its first copy, this is ahead of `after`. */
+  /**
+   * The reader holds nothing that went away up to this stamp. While it takes its first copy, this is ahead of `after`.
+   */
   since: Stamp;
 }
 
@@ -51,7 +53,7 @@ function readCursor(scope: Scope, cursor: string): Position {
   throw unusable(`The cursor was not given out for ${quote(scope.owner.name)} with the clearance that you now have`);
 }
 
-/** Written so that no index on the kind fits, and both engines walk the one on the stamp. */
+/** This is written as a negation so that no index on the kind fits, and both engines use the index on the stamp. */
 const isIndicator = sql<SqlBool>`item.kind not in ('group', 'task', 'victim', 'victimAsset', 'adversaryAsset')`;
 
 async function changedItems(scope: Scope, { after, since }: Position, limit: number): Promise<Change[]> {
@@ -68,8 +70,8 @@ async function changedItems(scope: Scope, { after, since }: Position, limit: num
 }
 
 /**
- * A tombstone is as visible as its item was just before, so it reaches only those who could see that.
- * It is left out where the reader has later word of the item, which is then the truth for them.
+ * A tombstone is as visible as its item was just before, so it reaches only those who could see the item. It is left
+ * out if the reader can see the item again, or a later tombstone of it, since that is the newer state.
  */
 function goneItems(scope: Scope, { since }: Position, limit: number): Promise<Change[]> {
   const isLastWord = sql<SqlBool>`(tombstone.reason = 'deleted' or (

@@ -18,7 +18,9 @@ export const hasIdBelow = (id: number): Condition => sql`item.id < ${id}`;
 
 export const allOf = (conditions: readonly Condition[]) => sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
 
-/** The ids of the owner's tags that have these names. They are for `hasAnyTag`, and must not be shown. */
+/**
+ * The ids of the owner's tags that have these names. They may include hidden tags, so use them only for `hasAnyTag`.
+ */
 export async function tagIdsNamed(scope: Scope, names: readonly string[]): Promise<number[]> {
   if (names.length === 0) return [];
   const { db, engine, owner } = unseal(scope);
@@ -34,7 +36,8 @@ export async function tagIdsNamed(scope: Scope, names: readonly string[]): Promi
 
 export function hasAnyTag(tagIds: readonly number[]): Condition {
   const isWanted = tagIds.length > 0 ? sql`item_tag.tag_id in (${sql.join(tagIds)})` : sql`false`;
-  // PostgreSQL turns "exists" into a merge join, which reads the tag's rows from the start for every chunk.
+  // This avoids `exists`. PostgreSQL turns that into a merge join, which reads the tag's rows from the start for every
+  // chunk.
   return sql`(select 1 from item_tag where item_id = item.id and ${isWanted} limit 1) is not null`;
 }
 

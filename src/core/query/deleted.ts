@@ -8,13 +8,13 @@ import { type Scope, scanning } from "../access/scope.ts";
 import { requireDeletionsKept } from "./forgotten.ts";
 import { listRows } from "./listing.ts";
 
-// Only what the reader can see takes a value off the list, or the list would reveal what they cannot.
+// A value leaves the list only if the reader can see its new item. Otherwise the list would reveal a hidden one.
 const isHeldAgain = (scope: Scope) => sql<SqlBool>`exists (select 1 from item_key
   where item_key.owner_id = tombstone.owner_id and item_key.type = tombstone.type
     and item_key.key in (tombstone.key1, tombstone.key2, tombstone.key3)
     and ${isVisibleItem(scope, "item_key.item_id")})`;
 
-// The sum keeps SQLite from choosing the index by time, which would read every later tombstone for each row.
+// Adding 0 keeps SQLite from choosing the index by time, which would read every later tombstone for each row.
 const wasDeletedAgain = (scope: Scope) => sql<SqlBool>`exists (select 1 from tombstone as later
   where ${visible(scope, "later")} and later.key1 = tombstone.key1 and later.type = tombstone.type
     and coalesce(later.key2, '') = coalesce(tombstone.key2, '') and coalesce(later.key3, '') = coalesce(tombstone.key3, '')

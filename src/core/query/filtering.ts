@@ -11,8 +11,9 @@ import { unseal } from "../storage/database.ts";
 export interface StoreFilter extends FilterField {
   condition(scope: Scope, operator: Operator, value: never): Condition | Promise<Condition>;
   /**
-   * `condition` may collect all that matches, which is too much work for a caller who asks about a few items at a time.
-   * Such a filter also has one of these: a condition that looks only at its item, or a test of the item's value.
+   * Some filters' `condition` collects every match in the owner, which is too much work for a caller who asks about a
+   * few items at a time. Such a filter also has one of the next two members: a condition that looks only at its own
+   * item, or a test of the item's value.
    */
   itemCondition?: StoreFilter["condition"];
   valueTest?(scope: Scope, value: never): ValueTest | Promise<ValueTest>;
@@ -35,7 +36,7 @@ export function filter<T extends keyof FilterValues>(
   return { type, operators, condition };
 }
 
-/** A range, since LIKE differs between the engines and gives `%` and `_` a meaning. */
+/** Matches a prefix by a range, since LIKE differs between the engines and gives `%` and `_` a special meaning. */
 export const startsWith = (left: Expression<unknown>, prefix: string): Condition =>
   sql`(${left} >= ${prefix} and ${left} < ${`${prefix}\u{10ffff}`})`;
 
@@ -51,7 +52,7 @@ export const compareNumber = (left: Expression<unknown>, operator: Operator, val
 export const numberColumn = (type: "time" | "decimal" | "integer", operators: string, column: string) =>
   filter(type, operators, (_scope, operator, value) => compareNumber(sql.ref(column), operator, value));
 
-/** On a column that holds a folded name. */
+/** A filter on a column that holds a case-folded name. */
 export const nameColumn = (column: string) =>
   filter("text", "=^", (_scope, operator, value) => compare(sql.ref(column), operator, fold(value)));
 

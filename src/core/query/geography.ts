@@ -1,4 +1,4 @@
-// Where addresses are. Nothing is stored: a filter looks each Address up, so a new database holds at once.
+// Where addresses are. No location is stored: a filter looks each Address up, so a new .mmdb file takes effect at once.
 
 import { createRequire } from "node:module";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -39,7 +39,10 @@ export async function checkGeoDatabases(paths: readonly string[]): Promise<void>
   for (const path of paths) await open(path);
 }
 
-/** The operator's files in their order, then the bundled countries. The first that knows a field of an address wins. */
+/**
+ * Opens the operator's files in their order, and then the bundled file of countries. For each field of an address, the
+ * first file that has a value wins.
+ */
 export async function geographyOf(directory: Directory) {
   const paths = [...directory.setting("geoDatabase"), createRequire(import.meta.url).resolve(BUNDLED_COUNTRIES)];
   for (const path of opened.keys()) if (!paths.includes(path)) opened.delete(path);
@@ -90,7 +93,9 @@ async function locateAddresses(scope: Scope, field: GeoField): Promise<Map<GeoVa
   return idsByValue;
 }
 
-/** A scope lasts one request, in which a filter that names ten countries then scans once. */
+/**
+ * Cached for each scope, and so for one request. A filter that names ten countries then scans the Addresses only once.
+ */
 const located = new WeakMap<Scope, Partial<Record<GeoField, Map<GeoValue, number[]>>>>();
 
 const geoFilter = (field: GeoField): StoreFilter => ({

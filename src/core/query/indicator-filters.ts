@@ -58,7 +58,7 @@ function summaryMatches(scope: Scope, operator: string, text: string): Condition
   return plain === text ? asTyped : sql`(${asTyped}) or (${summaryStartsWith(scope, plain)})`;
 }
 
-/** `changed_at` is never before `last_modified`, and has the index. */
+/** The test on `changed_at` is only there to use its index. It drops nothing, as it is never before `last_modified`. */
 const modifiedSince = (scope: Scope, since: Millis): Condition =>
   sql`item.last_modified >= ${since} and item.id in (
     select id from item as recent where recent.owner_id = ${scope.owner.id} and recent.changed_at >= ${since * 1000})`;
@@ -94,7 +94,7 @@ export interface IndicatorQuery extends FilterQuery {
   modifiedSince?: Millis;
 }
 
-/** What a list of indicators shows: the active ones, unless a filter speaks of `active`. */
+/** What a list of indicators shows: only the active ones, unless the query has a filter on `active`. */
 export async function selectIndicators(
   scope: Scope,
   type: IndicatorType | undefined,

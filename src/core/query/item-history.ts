@@ -1,4 +1,5 @@
-// Reads what writes changed in one item. A text that is labelled now, or was, is hidden wherever it stands.
+// Reads what writes changed in one item. A text that is labelled above the reader's clearance, or once was, is hidden
+// in every entry that holds it.
 
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { groupBy } from "../../values/items.ts";

@@ -108,7 +108,7 @@ export async function* inChunks<Row extends { id: number }>(
   }
 }
 
-/** A condition may collect a million ids each time that it is asked, so it is asked seldom. */
+/** A condition may collect a million ids each time that it runs, so each run fetches the ids for many chunks. */
 const IDS_AT_ONCE = 100_000;
 
 /** Every selected item with the columns that `select` adds, a chunk at a time. */
@@ -142,7 +142,7 @@ const selecting = <K extends keyof ItemRow>(query: ItemQuery, columns: readonly 
 export const columnChunks = <K extends keyof ItemRow>(scope: Scope, selection: Selection, columns: readonly K[]) =>
   chunksOf(scope, selection, (query) => selecting(query, columns));
 
-/** The same in one pass, for a selection whose conditions cost nothing to ask again for each chunk. */
+/** Like `columnChunks`, but with one query for each chunk. Use it when the conditions are cheap to run again. */
 export const walkColumns = <K extends keyof ItemRow>(
   scope: Scope,
   selection: Selection,

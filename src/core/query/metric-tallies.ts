@@ -25,7 +25,7 @@ const KINDS = ["indicator", "group", "task"] as const;
 const COUNT = sql<number>`count(*)`.as("amount");
 
 const each = (names: string[], amount: number) => Object.fromEntries(names.map((name) => [name, amount]));
-/** What is dated in the future is held today all the same. */
+/** An item that is dated in the future is stored already, so it counts from today. */
 const heldSince = (day: number) => Math.min(day, TODAY);
 
 async function rowsOf<Row>(scope: Scope, query: RawBuilder<unknown>) {
@@ -84,7 +84,7 @@ const attributes: Source = async (scope, dayOf) => {
   });
 };
 
-/** A link has no date, so it counts from the day on which both its ends were there. */
+/** A link has no date, so it counts from the first day on which both of its ends existed. */
 const groupedIndicators: Source = async (scope, dayOf) => {
   const ends = (near: string, far: string) => sql`select ${sql.ref(far)} as item_id, holder.date_added
     from item as holder cross join link
@@ -100,7 +100,7 @@ const groupedIndicators: Source = async (scope, dayOf) => {
   return rows.map(({ day, amount }) => ({ day: heldSince(day), lasting: { totalGroupIndicator: amount } }));
 };
 
-/** A tag has no date either. It counts from that of the first item that carries it, or else from today. */
+/** A tag has no date either. It counts from the day of the first item that carries it, or else from today. */
 const tags: Source = async (scope, dayOf) => {
   const uses = sql`select item_id from item_tag where item_tag.tag_id = tag.id`;
   const firstUse = sql`(select ${dayOf(sql`item.date_added`)} from item where item.id = (${uses}
@@ -145,7 +145,7 @@ const falsePositives: Source = async (scope, dayOf) => {
   }));
 };
 
-/** Two queries run at a time, which leaves a scan reader for other requests. */
+/** Only two queries run at a time, which leaves a connection for the long reads of other requests. */
 const lanes = [[attributes], [heldItems, deletedItems, groupedIndicators, tags, observations, falsePositives]];
 
 export async function talliesSince(scope: Scope, firstDay: Millis): Promise<Tally[]> {

@@ -1,5 +1,5 @@
-// An owner's indicators in the order of their feed times, as TAXII publishes them. Nothing private leaves.
-// What is excluded or warning-listed is known from the notes of `core/feed-times/review.ts`.
+// An owner's indicators in the order of their feed times, as TAXII publishes them. Private ones are left out. The notes
+// of `core/feed-times/review.ts` say which are excluded or on a warning list.
 
 import { type SqlBool, sql } from "kysely";
 import type { ItemRow } from "../../db/tables.ts";
@@ -35,8 +35,9 @@ const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
     .limit(PART_SIZE);
 
 /**
- * A label put on between two queries must not show on a row that was read before it, hence the snapshot. Just after
- * a large load, PostgreSQL can take an owner for nearly empty, and would sort all of it for each page.
+ * Runs `work` in a snapshot, so that a label that is added between two queries does not show on a row that was read
+ * before it. It also tells the planner to follow the index: just after a large load, PostgreSQL may think that the
+ * owner is nearly empty, and would sort all of it for each page.
  */
 const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
   inSnapshot(outer, async (scope) => {
@@ -51,7 +52,7 @@ function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]
   return { uuid, type, summary, parts, state, level, dateAdded, changedAt, tags: [], labels: [] };
 }
 
-/** A block list has rules of its own, and so reads its members without the notes. */
+/** `useNotes` is false for the members of a block list, which has its own rules for what to leave out. */
 async function readStored(
   scope: Scope,
   query: ReturnType<typeof storedIndicators>,
@@ -83,7 +84,7 @@ async function readStored(
 
 async function readDeleted(scope: Scope, query: ReturnType<typeof deletedIndicators>): Promise<PublishedIndicator[]> {
   const rows = await query.select([...VALUE_COLUMNS, "item_id as id", "reason"]).execute();
-  // A File that was joined to another may come back, and what STIX has revoked never can.
+  // A File that was joined to another is only ended. It may come back, and an object that STIX has revoked never can.
   return rows.map((row) => publish(scope, row, row.reason === "joined" ? "ended" : "deleted"));
 }
 
@@ -95,7 +96,10 @@ export interface ChangeFilter {
   versions?: readonly Stamp[];
 }
 
-/** A version is the feed time, or the date added while that is later. No index finds the second kind. */
+/**
+ * An indicator's STIX version is its feed time, or its date added if that is later. No index covers the second case, so
+ * it is only tested when one of the versions could be such a date.
+ */
 export function hasVersion(scope: Scope, versions: readonly Stamp[], feedTime = "changed_at"): Condition {
   const [{ engine }, time] = [unseal(scope), sql.ref(feedTime)];
   const byFeedTime = sql<SqlBool>`(${engine.among(feedTime, versions)} and ${time} >= date_added * 1000)`;
@@ -108,7 +112,7 @@ function matching(scope: Scope, { after, ids, versions }: ChangeFilter, table: "
   const conditions = [sql`changed_at > ${after}`, ...(versions ? [hasVersion(scope, versions)] : [])];
   if (ids) {
     const hasId = unseal(scope).engine.among(table === "item" ? "id" : "item_id", ids);
-    // Given their feed times too, no planner walks all of the owner's changes to find a few ids.
+    // Naming their feed times too keeps the planner from reading all of the owner's changes to find a few ids.
     conditions.push(sql`${hasId} and changed_at in (select changed_at from ${sql.id(table)} where ${hasId})`);
   }
   return sql.join<SqlBool>(conditions, sql` and `);
@@ -159,7 +163,10 @@ export async function publishedWithIds(outer: Scope, ids: readonly number[]): Pr
 export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
   walking(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
 
-/** Counts a window and cuts it into parts. It must end at a safe moment, so that no row can enter a part later. */
+/**
+ * Counts the indicators in a poll's window, and cuts it into parts. `end` must not be after a `safeMoment`, so that no
+ * row can enter a part later.
+ */
 export function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
   return walking(outer, async (scope) => {
     const partEnds: Stamp[] = [];

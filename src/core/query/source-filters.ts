@@ -45,7 +45,9 @@ async function hasLiveClaimOf(scope: Scope, name: string): Promise<Condition> {
   return sql`item.id in (select item_id from claim where ${unseal(scope).engine.among("source_id", ids)} and live = 1)`;
 }
 
-/** The same, asked of each item in turn. The sum keeps the planner on the item's own claims. */
+/**
+ * Like `hasLiveClaimOf`, but asked of each item in turn. Adding 0 makes the planner start from the item's own claims.
+ */
 async function ownClaimIsOf(scope: Scope, name: string): Promise<Condition> {
   const ids = await sourcesNamed(scope, name.trim());
   if (ids.length === 0) return sql`false`;
@@ -74,7 +76,7 @@ export const sourceFilters: FilterTable = {
     itemCondition: async (scope, operator, name: string) => unless(operator, await ownClaimIsOf(scope, name)),
   },
   sourceCount: filter("integer", "=<>", (_scope, operator, value) => compareNumber(SOURCE_COUNT, operator, value)),
-  // Neither a feed that repeats a value, nor one that links it, gives the indicator a new stamp.
+  // These two can change without the indicator getting a new stamp, as when a feed repeats a value or links it.
   lastSeen: {
     ...filter("time", "<>", (_scope, operator, value) => compareNumber(LAST_SEEN, operator, value)),
     isUnstamped: true,

@@ -1,4 +1,4 @@
-// What an owner holds and when it last changed, told without reading its items.
+// What an owner holds and when it last changed, worked out without scanning its items.
 import { sql } from "kysely";
 import type { Stamp } from "../../values/time.ts";
 import { visible, visibleCounters } from "../access/read-gate.ts";
@@ -36,7 +36,10 @@ async function lastStamp(scope: Scope, table: "item" | "tombstone", types: strin
   return row?.changed_at ?? 0;
 }
 
-/** The last stamp after `after` on an indicator of these types that the scope can see, or could. 0 if there is none. */
+/**
+ * The latest stamp after `after` on an indicator of these types that the scope can see, or could see before it went
+ * away. It is 0 if there is none.
+ */
 export async function lastChangeAfter(scope: Scope, types: string[], after: Stamp): Promise<Stamp> {
   // Items come first: one that is deleted in between is then found among the tombstones.
   const changed = await lastStamp(scope, "item", types, after);

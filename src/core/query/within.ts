@@ -14,7 +14,7 @@ import { inChunks, selectedItems } from "./listing.ts";
 
 interface Area {
   types: IndicatorType[];
-  /** Every value inside has this text in it, which spares reading most of the others. */
+  /** Every value in the area contains this text, so most other values need not be read. */
   fragment: string;
   holds(host: string): boolean;
 }

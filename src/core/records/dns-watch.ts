@@ -1,4 +1,5 @@
-// The Hosts that the server resolves by itself. `dns_watch` is only their timetable, and follows the items.
+// The Hosts that the server resolves by itself. The items say which they are, and `dns_watch` only says when each is
+// due.
 
 import { type SqlBool, sql } from "kysely";
 import { insertRows, updateRows } from "../../db/rows.ts";
@@ -14,7 +15,7 @@ import { insertResolution, resolutionsOf } from "./resolutions.ts";
 const isWatched = (scope: Scope) => sql<SqlBool>`item.type = ${Host.name} and item.active = 1
   and ${unseal(scope).engine.jsonText("item.fields", "dnsActive")} = 'true'`;
 
-/** Enters the Hosts that changed after `since` in the timetable. Gives the stamp to go on from. */
+/** Adds the Hosts that changed after `since` to the timetable. Returns the stamp to pass as `since` the next time. */
 export async function watchChangedHosts(scope: Scope, since: Stamp): Promise<Stamp> {
   const until = await lastWrite(scope);
   if (until === since) return until;

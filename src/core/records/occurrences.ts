@@ -47,7 +47,10 @@ function withFields(before: Fields, { fileName, path, date }: Fields): Fields {
   throw invalid("An occurrence needs at least one of fileName, path and date.");
 }
 
-/** Replaces a stored occurrence, which becomes the person's. Without `id` it only adds, and without `fields` it only removes. */
+/**
+ * Replaces a stored occurrence, which then counts as the person's. Without `id` it only adds one, and without `fields`
+ * it only removes one.
+ */
 const editOccurrence = (scope: Scope, ref: ItemRef, id?: number, fields?: Fields) =>
   coreWrite(scope, async (tx) => {
     const before = id === undefined ? undefined : occurrenceOfRow((await findOccurrence(tx, ref, id)).occurrence, true);

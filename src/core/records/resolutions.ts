@@ -49,7 +49,7 @@ export async function addressIndicators(scope: Scope, addresses: string[]): Prom
 export const resolvedTo = (address: string): Condition =>
   sql`item.id in (select item_id from resolution where address = ${address})`;
 
-/** What is stored already is not an error. */
+/** Stores a resolution. An address that is stored already for that time is skipped. */
 export async function insertResolution(tx: CoreTx, host: ItemRow, { time, addresses }: Resolution): Promise<void> {
   const rows = addresses.map((address) => ({ item_id: host.id, resolved_at: time, address }));
   await insertRows(tx, "resolution", rows, "nothing");

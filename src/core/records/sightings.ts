@@ -27,7 +27,10 @@ async function setTotals(tx: CoreTx, ref: ItemRef, totals: Partial<ItemRow>): Pr
   return item;
 }
 
-/** An account that does not count gets the same answers as one that does, and changes nothing. */
+/**
+ * Runs `work` only if the user's observations are set to count. Any other user gets a normal answer, and changes
+ * nothing.
+ */
 async function report(scope: CallerScope, ref: ItemRef, work: (tx: CoreTx, item: VisibleItem) => Promise<ItemRow>) {
   requireRole(scope, "editor");
   if (!scope.account.countsObservations) return findItem(scope, ref);
@@ -78,7 +81,8 @@ export async function mostObserved(scope: Scope, since: Millis) {
     .db.selectFrom("observation")
     .where("observation.owner_id", "=", scope.owner.id)
     .where("observed_at", ">=", since)
-    // A client east of UTC that sends no zone is hours ahead. A mistyped year must not hold a place for good.
+    // A client east of UTC that sends no time zone is hours ahead, so one day of the future is allowed. Any more, and
+    // an observation with a mistyped year would stay on the list for years.
     .where("observed_at", "<", Date.now() + DAY);
   const isListed = sql<boolean>`exists (select 1 from item
     where item.id = observation.item_id and item.active = 1 and ${visible(scope, "item")})`;

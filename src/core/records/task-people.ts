@@ -12,7 +12,7 @@ import { unseal } from "../storage/database.ts";
 export const hasPerson = (duty: Duty, accountId: number): Condition =>
   sql`exists (select 1 from task_person where task_person.item_id = item.id and duty = ${duty} and account_id = ${accountId})`;
 
-/** Gives a function that names a task's people with one duty. */
+/** Reads the people of these tasks, and returns a function that lists those who have a given duty on a given task. */
 export async function peopleOf(scope: Scope, tasks: readonly Visible[]) {
   const { db, engine, directory } = unseal(scope);
   const people = db

@@ -42,8 +42,8 @@ async function createBlob(writer: Writer, size: number, holder?: Holder): Promis
 }
 
 /**
- * Stores an upload a chunk at a time, with no lock held in between, and gives it to `use`. It is
- * nobody's data until a write calls `attachBlob`, and is dropped if none has by the time `use` ends.
+ * Stores an upload a chunk at a time, with no lock held in between, and gives it to `use`. It belongs to nothing until
+ * a write calls `attachBlob`, and is dropped if no write has done so by the time `use` ends.
  */
 export async function withStagedBlob<T>(
   store: Database,
@@ -107,7 +107,7 @@ export async function attachBlob(writer: Writer, blob: StoredBlob, holder: Holde
   if (numUpdatedRows === 0n) throw invalid("The upload stalled for too long and was dropped. Send it again.");
 }
 
-/** For content that is in memory already, inside the write that it belongs to. */
+/** Stores content that is in memory already, as part of the write that it belongs to. */
 export async function replaceContent(writer: Writer, holder: Holder, content: Buffer): Promise<void> {
   await dropBlob(writer, holder);
   const blob_id = await createBlob(writer, content.length, holder);
@@ -136,7 +136,7 @@ export function blobSource(store: Database, { id, size }: StoredBlob): ByteSourc
     async *read(start = 0, end = size) {
       for (let at = start; at < Math.min(end, size); ) {
         const position = Math.floor(at / CHUNK_BYTES);
-        // Zip readers ask for many small ranges in a row.
+        // The last chunk is kept, because zip readers ask for many small ranges in a row.
         if (last?.position !== position) {
           last = await engineOf(store)
             .reads.selectFrom("blob_chunk")

@@ -53,13 +53,13 @@ export const scanTables = (store: Database) => engineOf(store).scans as unknown 
 export const snapshotTables = <T>(store: Database, work: (tables: TableReader) => Promise<T>) =>
   engineOf(store).snapshot((db) => work(db as unknown as TableReader));
 
-/** A transaction with no lock and no audit row. It is only for what is nobody's data, such as a job's progress. */
+/** A transaction with no lock and no audit row. It is only for the server's own records, such as a job's progress. */
 export function bookkeep<T>(store: Database, work: (tx: Transaction) => Promise<T>): Promise<T> {
   const engine = engineOf(store);
   return engine.transaction((db) => work(seal({ engine, db })));
 }
 
-/** An id that nothing has had. */
+/** An id that has never been used. */
 export const newId = (tx: Transaction) => nextId(unseal(tx));
 
 /** Call it after a bulk write, so that query plans follow the new sizes of the tables. */

@@ -9,12 +9,15 @@ import { type Millis, SECOND } from "../../values/time.ts";
 import { tryWriting } from "./blobs.ts";
 import { type Database, engineOf } from "./database.ts";
 
-/** About one chunk of a batch. A few bytes still fit a disk that is full for every real write. */
+/**
+ * The test write is about as large as one chunk of a batch, since a few bytes may still fit on a disk that is too full
+ * for any real write.
+ */
 const PROBE_BYTES = 4 * 1024 * 1024;
 const PATIENCE = 3 * SECOND;
 
 export class Health {
-  /** The same engine, but a write that fails for an outage is remembered. */
+  /** The same engine, except that it remembers when a write fails because of an outage. */
   readonly engine: Engine;
   #writeOutage?: Outage;
   #probe?: Promise<unknown>;
@@ -22,14 +25,17 @@ export class Health {
   constructor(engine: Engine) {
     const remember = (error: unknown): never => {
       const outage = outageOf(error);
-      // A read tells whether the database is back.
+      // An unreachable database need not be remembered, since a read shows whether it is back.
       if (outage && outage !== "unreachable") this.#writeOutage = outage;
       throw error;
     };
     this.engine = { ...engine, transaction: (work) => engine.transaction(work).catch(remember) };
   }
 
-  /** Undefined when all is well. Strangers may ask, so it writes only after a write has failed, once a second at most. */
+  /**
+   * The current outage, or undefined when all is well. Anyone may ask without signing in, so it tries a write only
+   * after a real one has failed, and at most once a second.
+   */
   outage(): Promise<Outage | undefined> {
     const tooSlow = sleep(PATIENCE, undefined, { ref: false }).then(() => this.#writeOutage ?? "unreachable");
     return Promise.race([this.#check().catch((error) => outageOf(error) ?? "failing"), tooSlow]);

@@ -40,7 +40,9 @@ export class Secrets {
 /** Hexadecimal, so that it never starts like a flag and survives any URL, shell or double click. */
 export const randomToken = (bytes = 32) => randomBytes(bytes).toString("hex");
 
-/** A token is stored and found by this, so the time that a search takes says nothing of any real one. */
+/**
+ * A token is stored and looked up by its digest, so the time that a search takes reveals nothing about a real token.
+ */
 export const digestOf = (token: string) => createHash("sha256").update(token).digest("hex");
 
 export function sameSecret(one: string, other: string): boolean {

@@ -10,7 +10,7 @@ import { Secrets } from "./secrets.ts";
 
 /** An open installation: its database, its key and its cached directory. */
 export class Store extends Database {
-  /** Says "job" when one was queued, so that this node need not wait for its next look. */
+  /** Emits "job" when one is queued, so that this node's runner need not wait until it next polls. */
   readonly events = new EventEmitter<{ job: [] }>();
   readonly health: Health;
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;
@@ -26,7 +26,10 @@ export class Store extends Database {
     this.#revisionQuery = engine.reads.selectFrom("installation").select("revision").compile();
   }
 
-  /** The directory as it is now. Asking for the revision each time makes a change hold at once on every node. */
+  /**
+   * The directory as it is now. The revision is read each time, so a change takes effect on the next request to any
+   * node.
+   */
   async directory(): Promise<Directory> {
     const { rows } = await this.engine.reads.executeQuery(this.#revisionQuery);
     const revision = rows[0]?.revision ?? 0;

@@ -18,7 +18,7 @@ export interface FolderSecrets {
   secret: string;
   /** The server's own certificate and its key, which clients have been told to trust. */
   tls?: string;
-  /** Whose key admin.json held. */
+  /** The user whose key was in admin.json. */
   administrator?: string;
 }
 
@@ -43,7 +43,9 @@ async function* counted(pages: AsyncIterable<TablePage>, rows: BackupSummary["ro
 
 const isInstalled = async (db: Connection) => (await db.selectFrom("installation").select("id").execute()).length > 0;
 
-/** Gives `save` the bytes of one state of the database, while writes go on. It writes nothing there itself. */
+/**
+ * Gives `save` the bytes of a snapshot of the database, while other writes go on. It writes nothing to the database.
+ */
 export function backUp(
   store: Store,
   folderSecrets: FolderSecrets,
@@ -115,7 +117,7 @@ export function restore(
     await loadTables(engine, db, counted(pages(), summary.rows));
     await engine.setLastId(db, header.lastId);
     await engine.migrate(db, SCHEMA_VERSION);
-    // The nodes that held these are not here.
+    // The leases were held by nodes of the old installation.
     await db.updateTable("job").set({ lease: null, lease_until: null }).where("lease", "is not", null).execute();
     await keep(await loadDirectory(db, new Secrets(header.secret)));
     return summary;

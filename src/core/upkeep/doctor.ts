@@ -1,4 +1,5 @@
-// Checks what the database says twice against itself. It looks past the read gate, and runs only on the server's machine.
+// Checks that whatever the database stores twice agrees. It looks past the read gate, so it runs only on the server's
+// machine.
 
 import { type RawBuilder, sql } from "kysely";
 import type { Connection } from "../../db/engine.ts";
@@ -24,7 +25,7 @@ export interface FailedCheck {
   check: string;
   problem: string;
   count: number;
-  /** A few of the ids, or of the engine's own words. */
+  /** A few of the ids, or a few of the database engine's own messages. */
   examples: (string | number)[];
 }
 
@@ -32,18 +33,18 @@ const EXAMPLES = 5;
 
 const COUNTED_BY = sql`owner_id, kind, type, level, private_to, active`;
 
-/** What each counter lacks. */
+/** The counters that are wrong, each with the amount that must be added to it. */
 const counterErrors = (where = sql``) => sql`select ${COUNTED_BY}, sum(total) as total from (
     select ${COUNTED_BY}, count(*) as total from item ${where} group by ${COUNTED_BY}
     union all select ${COUNTED_BY}, -total from counter ${where}) as both_sides
   group by ${COUNTED_BY} having sum(total) <> 0`;
 
-/** Rows of `table` whose `target` is missing, or is another owner's than their item. */
+/** The items with a row in `table` whose tag or label is missing, or belongs to another owner. */
 const astray = (table: string, target: "tag" | "label") => sql`select used.item_id as id from ${sql.id(table)} as used
   join item on item.id = used.item_id left join ${sql.id(target)} as target on target.id = used.${sql.id(`${target}_id`)}
   where target.id is null or target.owner_id <> item.owner_id`;
 
-/** By check: each problem, and the query for the ids of what has it. */
+/** For each check, the problems that it looks for, each with a query for the ids that have that problem. */
 const QUERIES: Record<string, Record<string, RawBuilder<unknown>>> = {
   counters: {
     "owners whose totals differ from their items": sql`select distinct owner_id as id from (${counterErrors()}) as wrong`,
@@ -153,12 +154,12 @@ async function wronglyDerived(reader: Writer, directory: Directory) {
   return found;
 }
 
-/** All that is wrong with one state of the database. Writes go on meanwhile. */
+/** Finds all that is wrong in a snapshot of the database, while writes go on. */
 export function examine(store: Store): Promise<FailedCheck[]> {
   const [engine, { secrets }] = [engineOf(store), store];
   return engine.snapshot(async (db) => {
     const damage = await engine.findDamage(db);
-    // No query on a damaged file can be believed.
+    // If the file is damaged, the results of the other checks cannot be trusted.
     if (damage.length > 0) {
       const examples = damage.slice(0, EXAMPLES);
       return [{ check: "database", problem: "faults in the database file", count: damage.length, examples }];
@@ -179,7 +180,10 @@ export function examine(store: Store): Promise<FailedCheck[]> {
   });
 }
 
-/** Counters hold nothing that the items do not, so they alone can be mended without a guess. */
+/**
+ * Rebuilds the counters. They follow entirely from the items, so they are the one thing that can be repaired without
+ * guessing.
+ */
 export async function recount(store: Store): Promise<void> {
   const directory = await store.directory();
   for (const owner of directory.owners.values()) {

@@ -12,7 +12,9 @@ const SLICE = 5000;
 /** Does a bounded part of the work, and says whether there may be more. */
 export type Pruning = (store: Store, before: Millis) => Promise<boolean>;
 
-/** Each owner_id in the table, a removed owner's too, found by hopping along the primary key. */
+/**
+ * Each owner_id in the table, including those of removed owners. It skips along the primary key, and so avoids a scan.
+ */
 async function* ownersIn(db: Connection, table: "audit" | "tombstone"): AsyncGenerator<number> {
   for (let after = -1; ; ) {
     const next = db.selectFrom(table).select("owner_id").where("owner_id", ">", after).orderBy("owner_id").limit(1);
@@ -55,7 +57,10 @@ export const pruneHistory: Pruning = async (store, before) => {
   return old.length > 0;
 };
 
-/** The audit trail learns from a deleted item's tombstone what it was called, and who may know of it. */
+/**
+ * A tombstone is kept while the audit trail mentions its item, because it holds the item's name and says who may see
+ * it.
+ */
 const UNAUDITED = sql<SqlBool>`not exists (select 1 from audit where audit.item_id = tombstone.item_id)
   and not exists (select 1 from audit where audit.other_id = tombstone.item_id)`;
 
@@ -89,7 +94,7 @@ export const pruneTombstones: Pruning = async (store, before) => {
   return hasMore;
 };
 
-/** Its errors and its file go with a job, and may be many, so the slice is small. */
+/** Deleting a job also deletes its errors and its file, which may be large, so only a few jobs go at a time. */
 async function pruneJobs(store: Store, isOld: ReturnType<typeof sql<SqlBool>>): Promise<boolean> {
   const engine = engineOf(store);
   const old = await engine.scans.selectFrom("job").select("id").where(isOld).limit(20).execute();

@@ -83,7 +83,10 @@ export async function uploadBatch(
   });
 }
 
-/** A job's errors quote its records, so only its creator sees it, and colleagues from whom nothing is hidden. */
+/**
+ * A job's errors quote its records. So only its creator sees it, and users with red clearance who are in the creator's
+ * organization or are instance administrators.
+ */
 function maySeeBatch({ account, clearance, directory }: CallerScope, { account_id }: BatchJob): boolean {
   const creator = directory.accounts.get(account_id ?? 0);
   const isColleague = account.instanceAdmin || creator?.organization.id === account.organization.id;
@@ -96,10 +99,12 @@ export async function findBatch(scope: CallerScope, id: number): Promise<BatchJo
   return job;
 }
 
-/** A job's owner is named in its settings, so the calls that follow need not name it again. */
+/**
+ * Finds a job's owner from its id. The owner is named when the job is created, so later calls need not name it again.
+ */
 export async function scopeOfBatch(caller: Caller, id: number): Promise<CallerScope | undefined> {
   const scope = await scopeOfJob(caller, id);
   const job = scope && (await tryJob(scope, BATCH, id));
-  // Otherwise the refusal would name the owner of a job that is hidden.
+  // A hidden job gives no scope, or the refusal that follows would name its owner.
   return job && maySeeBatch(scope, job) ? scope : undefined;
 }

@@ -1,5 +1,5 @@
-// A record may link to one that comes later in its file, perhaps in another chunk. The later record
-// then makes the link, since by its turn both ends are stored.
+// A record may link to one that comes later in its file, perhaps in another chunk. The later record then makes the
+// link, since both ends are stored by the time that it is written.
 
 import type { Target } from "../../core/claims/index.ts";
 import { keysOf } from "../../core/claims/index.ts";

@@ -44,7 +44,7 @@ import {
   successCount,
 } from "./settings.ts";
 
-/** Rich records make shorter chunks. */
+/** A chunk also ends at this many characters, so that large records make shorter chunks. */
 const CHUNK_CHARACTERS = 2_000_000;
 
 const COUNTS = {

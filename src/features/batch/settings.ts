@@ -15,7 +15,7 @@ export const batchSettings = object(
     version: oneOf(["V1", "V2"]),
     attributeWriteType: oneOf(ATTRIBUTE_WRITE_TYPES),
     tagWriteType: oneOf(["Append", "Replace"]),
-    // tcex copies attributeWriteType into this one, so any word but Replace means Append.
+    // The tcex SDK copies attributeWriteType into this setting, so any word other than Replace means Append.
     securityLabelWriteType: line(),
     fileMergeMode: oneOf(["Merge", "Distribute"]),
     hashCollisionMode: oneOf(["FavorIncoming", "FavorExisting", "IgnoreIncoming", "Split"]),
@@ -26,7 +26,7 @@ export type BatchSettings = z.output<typeof batchSettings>;
 
 export interface BatchInput {
   settings: BatchSettings;
-  /** What the request that created the job was allowed. Read it with `leniencyOfBatch`. */
+  /** The leniencies of the request that created the job. Read them with `leniencyOfBatch`. */
   leniency?: Leniency;
   /** Release 0.1 stored this in place of `leniency`. */
   dialect?: string;

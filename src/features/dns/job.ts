@@ -15,7 +15,10 @@ const [AFTER_ANSWER, AFTER_FAILURE] = [DAY, 15 * MINUTE];
 /** The name does not exist, or has no address of that family. */
 const isEmptyAnswer = ({ code }: NodeJS.ErrnoException) => code === "ENOTFOUND" || code === "ENODATA";
 
-/** Undefined if the resolver failed. Half an answer would look like a change of address. */
+/**
+ * The result is undefined if either the IPv4 or the IPv6 query failed, since half an answer would look like a change of
+ * address.
+ */
 async function addressesOf(resolver: Resolver, name: string): Promise<string[] | undefined> {
   const answers = await Promise.allSettled([resolver.resolve4(name), resolver.resolve6(name)]);
   if (answers.some((answer) => answer.status === "rejected" && !isEmptyAnswer(answer.reason))) return undefined;
@@ -26,7 +29,7 @@ async function addressesOf(resolver: Resolver, name: string): Promise<string[] |
 async function resolveDueHosts({ store, signal, log }: JobContext, scope: Scope): Promise<void> {
   for (;;) {
     const hosts = await dueHosts(scope, Date.now(), AT_ONCE);
-    // Asked again each time, so that unsetting it stops a long round.
+    // The setting is read again each time, so that unsetting it stops a long round.
     const server = (await store.directory()).setting("dnsResolver");
     if (hosts.length === 0 || !server) return;
     signal.throwIfAborted();

@@ -1,4 +1,5 @@
-// A feed that is broken seldom says so: it sends a login page, an excuse, nothing, or a part of itself.
+// Checks a feed's answer before it is applied. A broken feed seldom says so: it sends a login page, an error notice,
+// nothing at all, or only a part of its list.
 
 import {
   endsWithLine,
@@ -19,13 +20,13 @@ import { type AnswerShape, type FeedRow, lastGoodRun, optionsOf } from "./feeds.
 const NOTHING_CHANGED = "Nothing was changed.";
 /** Any other format is a document, whose reader notices when it is cut off or has something after its end. */
 const LINE_FORMATS = new Set(["list", "hosts", "csv", "zeek", "json"]);
-/** An answer that may be cut off is compared with this many before it. */
+/** An answer that may be cut off is compared with this many earlier answers. */
 const ANSWERS_COMPARED = 3;
 
 function doubtAbout(feed: FeedRow, { survey, total }: ReadUpload, glimpse?: Glimpse): string | undefined {
   const { format = "", firstFailure, distinct } = survey;
   const good = lastGoodRun(feed);
-  // The values of a file that cannot be read would be withdrawn.
+  // If one file of several cannot be read, applying the rest would withdraw that file's values.
   if (firstFailure) return firstFailure;
   if (total === 0) return survey.whyNothing("The feed's answer");
   const isUnexpectedProse = format === "prose" && good?.format !== "prose" && !optionsOf(feed).format;
@@ -45,7 +46,7 @@ function doubtAbout(feed: FeedRow, { survey, total }: ReadUpload, glimpse?: Glim
 
 export interface Checking {
   force: boolean;
-  /** The answer stated neither a length nor chunks. */
+  /** The answer had no Content-Length and was not chunked, so a broken connection looks like its end. */
   mayBeCutOff?: boolean;
   maxBytes: number;
 }

@@ -1,4 +1,5 @@
-// A feed is a source whose runs are jobs in a lane of their own.
+// Adding, changing and removing feeds, and keeping the record of their runs. A feed is a source, and its runs are jobs
+// in a lane of their own.
 
 import { note, requireRole, type Scope, type Tx, write } from "../../core/access/index.ts";
 import { addSource, renameSource } from "../../core/claims/index.ts";
@@ -38,7 +39,7 @@ export type RunJob = Job<FeedJobInput, RunReport>;
 /** What is remembered of an answer, to judge the next one by. */
 export interface AnswerShape {
   endsLine: boolean;
-  /** How many values it had, and then how many the few answers before it had. */
+  /** The number of values in this answer, followed by the numbers in the few answers before it. */
   recentCounts: number[];
   /** It may have been cut off, so its values are stored, and none is withdrawn. */
   mayBePart?: boolean;
@@ -58,7 +59,7 @@ export interface FeedJobInput {
   feedId: number;
   force?: boolean;
   scheduled?: boolean;
-  /** For a removal: all that the feed brought is taken back, where otherwise its claims only end. */
+  /** For a removal: takes back all that the feed brought. Without it, the feed's claims only end. */
   undo?: boolean;
 }
 
@@ -66,7 +67,7 @@ export interface GoodRun extends Pick<ImportReport, "format" | "counts"> {
   id: number;
   at: Millis;
   validators: Validators;
-  /** The first release stored neither of these two. */
+  /** Release 0.1 stored neither `shape` nor `claims`. */
   shape?: AnswerShape;
   /** The run that last wrote the feed's claims, and when that run or their last renewal began. */
   claims?: { runId: number; since: Millis };
@@ -76,7 +77,7 @@ export const lastGoodRun = ({ last_good }: FeedRow): GoodRun | undefined =>
   last_good ? JSON.parse(last_good) : undefined;
 export const optionsOf = ({ options }: FeedRow): ImportOptions => JSON.parse(options);
 
-/** A feed writes to every indicator that it lists, whatever its labels. */
+/** Managing feeds needs red clearance, because a feed writes to every indicator that it lists, whatever its labels. */
 export const managesFeeds = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
 
 export function requireManager(scope: Scope): void {
@@ -142,10 +143,10 @@ export async function addFeed(
   });
 }
 
-/** `unset` names the import options to take away. */
 /** What claims and filters call the feed. */
 export const sourceNameOf = (feed: FeedRow) => optionsOf(feed).source ?? feed.name;
 
+/** `unset` names the import options to take away. */
 export async function changeFeed(
   scope: Scope,
   feedName: string,
@@ -170,7 +171,7 @@ export async function changeFeed(
       options: JSON.stringify(options),
       every: every ?? stored.every,
       paused: toFlag(paused ?? stored.paused),
-      // A feed that was mended need not sit out its back-off.
+      // The change may have repaired a failing feed, so it need not wait out its delay after failures.
       next_run_at: every ? tx.now + every : Math.min(stored.next_run_at, tx.now + stored.every),
       // The same content may now read differently, so the next run must fetch it.
       last_good: good ? JSON.stringify({ ...good, validators: {} }) : null,
@@ -186,7 +187,7 @@ export async function changeFeed(
 const queueInLane = (tx: Tx, type: JobType<FeedJobInput>, input: FeedJobInput) =>
   enqueue(tx, type, input, laneOf(input.feedId));
 
-/** Its claims are withdrawn by a job, behind any run that has begun. */
+/** Removes the feed. A job then withdraws its claims, after any run that has begun. */
 export async function removeFeed(scope: Scope, name: string, undo?: boolean): Promise<void> {
   requireManager(scope);
   const jobId = await write(scope, async (tx) => {
@@ -228,7 +229,7 @@ export async function scheduleRun(tx: Tx, feedId: number): Promise<void> {
   note(tx, `feed ${feed.name}`);
 }
 
-/** Forgets all but the newest `kept` of a feed's finished runs, and its last good one. */
+/** Deletes a feed's finished runs, except for the newest `kept` and its last good one. */
 export async function dropOldRuns(tx: Tx, feedId: number, kept = RUNS_KEPT, goodRunId = 0): Promise<void> {
   const runs = await runsOf(tx, feedId)
     .select("id")
@@ -242,12 +243,13 @@ export async function dropOldRuns(tx: Tx, feedId: number, kept = RUNS_KEPT, good
   if (old.length > 0) await tables(tx).deleteFrom("job").where("id", "in", old).execute();
 }
 
-/** `started` is the feed as the run found it. */
+/** Records how a run ended, and when the next is due. `started` is the feed as it was when the run began. */
 export async function recordRun(tx: Tx, run: RunJob, started: FeedRow, ending: GoodRun | Refusal): Promise<void> {
   const [good, failure] = ending instanceof Refusal ? [undefined, ending] : [ending, undefined];
   const feed = await feedWithId(tx, started.id);
   const [failures, earlier] = [good ? 0 : feed.failures + 1, lastGoodRun(feed)];
-  // Each change seals the request anew.
+  // Every change encrypts the request anew, so a different text means that the feed was changed during the run. The
+  // validators are then dropped, so that the next run fetches the feed in full.
   const last = good && feed.request !== started.request ? { ...good, validators: {} } : (good ?? earlier);
   const outcome = {
     failures,
@@ -256,7 +258,7 @@ export async function recordRun(tx: Tx, run: RunJob, started: FeedRow, ending: G
     last_good: last ? JSON.stringify(last) : null,
   };
   await tables(tx).updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
-  // The first release kept the last good answer.
+  // Release 0.1 kept the file of the last good run, which is no longer needed.
   if (earlier && good && earlier.id !== good.id) await dropJobFile(tx, earlier);
   await dropOldRuns(tx, feed.id, RUNS_KEPT - 1, last?.id);
   note(tx, `feed ${feed.name}`);

@@ -43,11 +43,12 @@ const claimsCanEnd = async (scope: Scope, feed: FeedRow) =>
 
 const lifetimeOf = (feed: FeedRow) => claimLifetime(optionsOf(feed).expires, feed.every);
 
-/** Leaves the job with a file to read, unless the feed has not changed. */
+/** Downloads the feed into the job's file. If the feed has not changed, the job gets no file. */
 async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
   const { store, job, signal } = context;
   const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
-  // A run that failed may have written some claims, and those would be missed when the good run's claims are renewed.
+  // A failed run may have rewritten some claims, and renewing the last good run's claims would miss those. The feed is
+  // then fetched in full.
   const cannotRenew = (!good?.claims || feed.failures > 0) && (await claimsCanEnd(scope, feed));
   const known = force || cannotRenew || good?.shape?.mayBePart ? {} : (good?.validators ?? {});
   await recordProgress(store, job, report);
@@ -68,7 +69,10 @@ async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, 
   });
 }
 
-/** Claims that can end must be renewed even when the feed has not changed. Gives what to remember for the next time. */
+/**
+ * Claims that can expire or age must be renewed even when the feed has not changed. Returns what the next renewal needs
+ * to know.
+ */
 async function renew(context: RunContext, feed: FeedRow, report: RunReport): Promise<GoodRun["claims"]> {
   const { job, signal } = context;
   const claims = lastGoodRun(feed)?.claims;
@@ -115,7 +119,7 @@ async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport
   async function scope(): Promise<Scope> {
     const inOwner = await scopeOf(context);
     await feedWithId(inOwner, feed.id);
-    // A feed belongs to no organization, so it has no say over what is private to one.
+    // A feed belongs to no organization, so it must not change an indicator that is private to one.
     return outbound(inOwner);
   }
   if (report.progress.phase !== "withdrawing") {

@@ -13,8 +13,9 @@ export type NewFeed = z.output<typeof newFeed>;
 export type FeedChanges = z.output<typeof feedChanges>;
 
 /**
- * How long a claim lasts after a run. A run starts a little after it is due, and takes time, so with an expiry as long
- * as the interval the values would drop out just before each renewal. A shorter expiry is taken to be meant.
+ * How long a claim lasts after a run. A run starts a little after it is due, and takes time. If the expiry were just as
+ * long as the interval, the values would drop out just before each renewal, so a margin is added. An expiry that is
+ * shorter than the interval is taken to be deliberate.
  */
 export function claimLifetime(expires: number | undefined, interval: number): number | undefined {
   if (expires === undefined || expires < interval) return expires;

@@ -62,7 +62,7 @@ export interface ImportInput {
 
 export const reportOf = (job: ReadingJob): ImportReport => job.progress ?? emptyReport("reading");
 
-/** Refuses at once what would otherwise refuse every line. */
+/** Checks the options before the file is read, so that a wrong one gives one error and not an error for every line. */
 export async function checkImportOptions(
   scope: Scope,
   { type, label, group, format, encoding }: ImportOptions,
@@ -108,7 +108,10 @@ export async function startImport(
   return findImport(scope, id);
 }
 
-/** A report quotes its file and counts what it labelled, so others may read it only if they may read anything. */
+/**
+ * An import's report quotes its file and counts labelled values. So only an editor with red clearance may read the
+ * reports of other users' imports.
+ */
 const seesEveryImport = ({ role, clearance }: Scope) => roleCovers(role, "editor") && clearance === HIGHEST_LEVEL;
 
 function visibleImports(scope: CallerScope) {
@@ -118,7 +121,7 @@ function visibleImports(scope: CallerScope) {
   });
 }
 
-/** An import's id tells its owner, to those who may see the import. */
+/** Finds an import's owner from its id, if the caller may see the import. */
 export async function scopeOfImport(caller: Caller, id: number): Promise<CallerScope | undefined> {
   const scope = await scopeOfJob(caller, id);
   return scope && (await visibleImports(scope).where("id", "=", id).select("id").executeTakeFirst())
@@ -137,7 +140,7 @@ export async function findImport(scope: CallerScope, id: number): Promise<Import
 export const listImports = (scope: CallerScope, page: Page) =>
   listJobs(IMPORT, visibleImports(scope).where("kind", "=", IMPORT.name), page);
 
-/** What the reader rejected and what the write refused are stored apart, and shown as one list. */
+/** The lines that the reader rejected and those that the write refused, as one list. They are stored separately. */
 export async function rejectionsOf(scope: Scope, job: ReadingJob): Promise<Rejection[]> {
   if (reportOf(job).rejectedCount === 0) return [];
   const errors = await jobErrors(scope, job, { start: 0, limit: 2 * MAX_REJECTED });
@@ -147,7 +150,7 @@ export async function rejectionsOf(scope: Scope, job: ReadingJob): Promise<Rejec
   return rejections.slice(0, MAX_REJECTED);
 }
 
-/** For the steps of a job that change no data. */
+/** Saves a job's report, in a step that changes no items. */
 export const recordProgress = (store: Store, job: ReadingJob, report: ImportReport, rejections: Rejection[] = []) =>
   bookkeep(store, async (tx) => {
     await saveProgress(tx, job, report);
@@ -171,7 +174,7 @@ export async function storedAmong(scope: Scope, drafts: IndicatorDraft[]): Promi
 const setUndoId = (tx: Transaction, importId: number, undoId?: number) =>
   reviseJob(tx, IMPORT, importId, ({ input }) => ({ input: { ...input, undoId } }));
 
-/** The undo waits its turn behind the import, and behind anything else that the owner sent before it. */
+/** Queues the undo. It waits behind the import, and behind any other job that was sent to the owner before it. */
 export async function startUndo(scope: CallerScope, importId: number): Promise<ImportJob> {
   const undoId = await write(scope, async (tx) => {
     const job = await findImport(tx, importId);
@@ -196,5 +199,5 @@ export async function recordUndone(tx: Tx, importId: number, step: NonNullable<I
   if (step.isComplete) await removeSource(tx, importId);
 }
 
-/** For an undo that was refused midway. Another can go on from there. */
+/** Forgets an undo that was refused midway, so that a new one can go on from where it stopped. */
 export const abandonUndo = (store: Store, importId: number) => bookkeep(store, (tx) => setUndoId(tx, importId));

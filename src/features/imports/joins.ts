@@ -1,4 +1,4 @@
-// Foresees which stored Files an import would join: those whose hashes its records give as one file's.
+// Predicts which stored Files an import would join. Files are joined when one record names a hash of each.
 import type { Scope } from "../../core/access/index.ts";
 import { itemsWithKeys } from "../../core/query/index.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
@@ -6,7 +6,7 @@ import { File } from "../../values/indicators/indicator-types.ts";
 import { partsOf, valueFrom } from "../../values/indicators/indicator-value.ts";
 import type { FileJoin } from "./options.ts";
 
-/** Past this many hashes, a chain of records that began before is no longer followed. */
+/** Past this many hashes, the forecast forgets the earlier records, and so may miss a join that depends on them. */
 const MAX_HASHES = 100_000;
 
 interface JoinedFile {

@@ -51,7 +51,10 @@ export function withReport(job: ImportJob, upload: ReadUpload): ReadUpload {
   };
 }
 
-/** Gives the Report its file, once it has its labels. Its id comes back, unless it is above the sender's clearance. */
+/**
+ * Attaches the original file to the Report. This is done last, so that the Report has its labels first. Returns the
+ * Report's id, unless the Report is above the sender's clearance.
+ */
 export async function attachOriginal(
   scope: Scope,
   job: ImportJob,

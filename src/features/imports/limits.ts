@@ -1,4 +1,4 @@
-// How much of what an upload holds its report lists. The rest is only counted.
+// The most of each thing that an import's report lists. The rest is only counted.
 export const MAX_REJECTED = 1000;
 export const MAX_LISTED_FILES = 2000;
 export const MAX_NOTES = 50;

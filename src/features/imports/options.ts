@@ -1,4 +1,4 @@
-// What an import or a feed is told, and what it reports.
+// The options of an import or a feed, and the report that it gives.
 
 import type { z } from "zod";
 import { DATE_ORDERS } from "../../formats/reading/dates.ts";
@@ -24,7 +24,7 @@ export const importFields = allOptional({
   encoding: line(50),
   dateOrder: oneOf(DATE_ORDERS),
 });
-/** Only an import can overrule. A feed would do so again at every run. */
+/** Only an import can overrule what people have said. A feed would overrule them again at every run. */
 export const overrule = optional(flag);
 const importOptions = object({ ...importFields, overrule });
 export type ImportOptions = z.output<typeof importOptions>;
@@ -56,7 +56,7 @@ export interface FileResult extends Cover {
 }
 
 export interface FileJoin {
-  /** The File that they would become. */
+  /** The summary of the File that the stored ones would become. */
   summary: string;
   stored: string[];
 }
@@ -65,7 +65,7 @@ export interface ImportReport {
   format?: string;
   /** The encoding that the text was read in. */
   encoding?: string;
-  /** `total` is of the records to write, repeats included, and is known once the file has been read. */
+  /** `total` is the number of records to write, repeats included. It is known once the file has been read. */
   progress: { phase: "downloading" | "reading" | "writing" | "withdrawing"; done: number; total?: number };
   /** Distinct indicators by type. Each was created, updated or left unchanged. */
   counts: Record<string, number>;

@@ -9,10 +9,10 @@ import type { FileSummary, ReadingEvent } from "./reading/messages.ts";
 
 type Opened = Extract<ReadingEvent, { kind: "opened" }>;
 
-/** A rejected line of one of several files says which. */
+/** When the upload has several files, the reason for a rejection starts with the name of its file. */
 export const reasonIn = (file: string | undefined, reason: string) => (file ? `In ${file}: ${reason}` : reason);
 
-/** What a file lacks, as far as its reader knows. It is to follow a subject, such as "The file". */
+/** Says why a file gave nothing, as the rest of a sentence that starts with a subject such as "The file". */
 function whatIsLacking({ rejected: [first], notes: [note] }: FileSummary, opened?: Opened): string {
   if (opened?.isEmpty) return "is empty.";
   const cause = first ? ` Line ${first.line}, ${quote(first.text)}: ${first.reason}` : note ? ` ${note.text}` : "";
@@ -69,7 +69,7 @@ export class Survey {
     this.#addResult({ status: isImported ? "read" : "skipped", reason, indicators, groups, rejectedCount, ...cover });
   }
 
-  /** Past the limit, a file that failed takes the place of one that did not. */
+  /** When the list is full, a file that failed takes the place of one that did not. */
   #addResult(result: Omit<FileResult, "name">) {
     this.fileCount++;
     if (result.status === "failed") this.failedFileCount++;
@@ -97,7 +97,7 @@ export class Survey {
     return this.fileCount > 1 || (this.#upload?.isArchive ?? false);
   }
 
-  /** That of the upload or, for an archive whose files all have one format, theirs. */
+  /** The format of the upload. For an archive whose files all have one format, it is that format. */
   get format(): string | undefined {
     return this.#upload?.isArchive && this.#formats.size === 1 ? [...this.#formats][0] : this.#upload?.format;
   }
@@ -131,7 +131,7 @@ export class Survey {
     return failed && reasonIn(this.hasSeveralFiles ? failed.name : undefined, failed.reason ?? "");
   }
 
-  /** For an upload that gave nothing. */
+  /** The error message for an upload that gave nothing to import. */
   whyNothing(subject = "The file"): string {
     if (this.fileCount <= 1)
       return (

@@ -6,7 +6,7 @@ import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { abandonUndo, recordUndone, UNDO } from "./imports.ts";
 
-/** Each chunk removes the claims that it dealt with, so the job needs no other place to go on from. */
+/** Each chunk removes the claims that it dealt with, so a job that is cut off needs no saved position to go on. */
 async function undoImport(context: JobContext<unknown, null>, importId: number): Promise<void> {
   for (let isComplete = false; !isComplete; ) {
     context.signal.throwIfAborted();

@@ -1,4 +1,4 @@
-// Reads the upload of a job once, into a spool. That writes no data, so a broken file leaves nothing behind.
+// Reads the upload of a job once, into a spool. No item is written meanwhile, so a broken file leaves nothing behind.
 import { type JobContext, jobFile } from "../../core/jobs/index.ts";
 import { blobSource } from "../../core/storage/index.ts";
 import type { ByteSource } from "../../io/bytes.ts";
@@ -10,7 +10,7 @@ import { Spool, type SpooledEntry } from "./reading/spool.ts";
 import { readWithinLimits } from "./reading/supervisor.ts";
 import { Survey } from "./survey.ts";
 
-/** A file may say one long thing of very many values, so its entries can be far larger than it is. */
+/** A file may give one long text for very many values, so its entries can be far larger than the file itself. */
 const SPOOL_BYTES_PER_UPLOAD_BYTE = 16;
 const LEAST_SPOOL_BYTES = 256 * 1024 * 1024;
 
@@ -79,8 +79,8 @@ export async function beginWriting({ store, job }: Context, report: ImportReport
     Object.assign(report, survey.findings, { progress: { phase: "writing", done: 0, total } });
     await recordProgress(store, job, report, survey.rejected);
   } else if (report.progress.total !== total) {
-    // The upload reads differently now, as it may after an upgrade, so the place means nothing. Starting over is
-    // safe, since a source that says a thing again changes nothing.
+    // The upload reads differently now, as it may after an upgrade, so the saved position means nothing. Starting over
+    // is safe, since a source that repeats what it said changes nothing.
     const { rejectedCount: _countedBefore, ...findings } = survey.findings;
     Object.assign(report, findings, { progress: { phase: "writing", done: 0, total } });
   }

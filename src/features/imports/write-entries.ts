@@ -21,7 +21,10 @@ import type { SpooledEntry } from "./reading/spool.ts";
 import { reasonIn } from "./survey.ts";
 import type { ReadUpload } from "./upload.ts";
 
-/** Tags, the label and the group add to what the file gives. Scores replace it. */
+/**
+ * Applies the import's options to a draft. Tags, the label and the group add to what the file gives, and scores replace
+ * it.
+ */
 export function withOptions<D extends Draft>(
   draft: D,
   { tag, label, group, rating, confidence, verdict }: ImportOptions,
@@ -31,15 +34,15 @@ export function withOptions<D extends Draft>(
   if (label) draft.labels = [...(draft.labels ?? []), { name: label }];
   if (draft.kind === "indicator" && rating !== undefined) draft.rating = rating;
   if (draft.kind === "indicator" && confidence !== undefined) draft.confidence = confidence;
-  // No option blocks what the file itself says not to block.
+  // The verdict `malicious` is not applied, since an option must not block what the file itself says not to block.
   if (draft.kind === "indicator" && verdict && verdict !== "malicious") draft.verdict = verdict;
   return draft;
 }
 
-/** Rich records make shorter chunks. */
+/** A chunk also ends at this weight, so that large records make shorter chunks. */
 const CHUNK_WEIGHT = 2_000_000;
 
-/** Roughly in characters. */
+/** Roughly the size of the draft, in characters. */
 function weightOf(draft: Draft | Retraction): number {
   if (draft.kind === "retraction") return draft.origin.id.length;
   const { description = "", source = "", tags = [], links = [], attributes = [] } = draft;
@@ -61,7 +64,9 @@ async function* chunksOf(parts: AsyncIterable<SpooledEntry[]>): AsyncGenerator<S
   if (chunk.length > 0) yield chunk;
 }
 
-/** Counts one record in the report, and gives its error if that is among those that are kept. */
+/**
+ * Counts one record in the report. If the record was refused, it returns the error, up to the limit on listed errors.
+ */
 function tally(report: Tallied, { line, file, draft }: SpooledEntry, outcome?: Outcome): JobError | undefined {
   if (draft.kind === "retraction") return undefined;
   if (outcome instanceof Refusal) {

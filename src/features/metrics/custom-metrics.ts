@@ -11,7 +11,7 @@ import type { Millis } from "../../values/time.ts";
 
 export type Metric = Tables["custom_metric"];
 
-/** What a path calls a metric. If it reads as an id, that is tried before the name. */
+/** How a path names a metric. If the text could be an id, the id is tried before the name. */
 export interface MetricRef {
   name: string;
   id?: number;
@@ -122,7 +122,7 @@ export interface SeriesQuery {
   order?: "oldest" | "newest";
 }
 
-/** The periods that reach into the range, by date and then by key. */
+/** The values of the periods that overlap the range, by date and then by key. */
 export function listMetricValues(scope: Scope, metric: Metric, { name, since, until, order }: SeriesQuery, page: Page) {
   let query = valuesOf(scanning(scope), metric);
   if (name !== undefined) query = query.where("key", "=", name);

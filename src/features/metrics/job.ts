@@ -2,7 +2,9 @@ import { jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { MINUTE, startOfDay } from "../../values/time.ts";
 import { noteYesterday, ownersToNote } from "./owner-metrics.ts";
 
-/** It has work only in the first minute of a day, or on the first start after one. */
+/**
+ * Saves yesterday's figures. It has work only in the first minute of a day, or when the server was off at that time.
+ */
 export const ownerMetricsJob = jobKind({
   type: jobType("owner metrics"),
   every: MINUTE,

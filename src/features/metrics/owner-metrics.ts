@@ -44,7 +44,10 @@ async function compute(scope: Scope, today: Millis): Promise<Computed> {
 
 const latest = new Memory<Promise<Computed>>();
 
-/** Computing reads every item. So a result is kept until the next write, and readers who wait share the next one. */
+/**
+ * Computing the figures reads every item. So a result is kept until the next write, and readers who wait at the same
+ * time share one computation.
+ */
 async function computed(scope: Scope, view: View, today: Millis): Promise<Figures[]> {
   const [key, stamp] = [keyOf(view), await lastWrite(scope)];
   const next = Promise.resolve(latest.get(scope.store, key))
@@ -69,7 +72,7 @@ export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures
   return metricDays(today).map((day, index) => reconcile(days[index] ?? {}, noted.get(day)));
 }
 
-/** The owners that existed yesterday, and whose figures for that day are not noted yet. */
+/** The owners that existed yesterday, and whose figures for that day have not been saved yet. */
 export async function ownersToNote(store: Store, today: Millis): Promise<number[]> {
   const noted = tables(store)
     .selectFrom("owner_metric")
@@ -79,7 +82,7 @@ export async function ownersToNote(store: Store, today: Millis): Promise<number[
   return (await owners.select("id").execute()).map(({ id }) => id);
 }
 
-/** Notes yesterday's figures once for each view that some user has of the owner. */
+/** Saves yesterday's figures once for each view that some user has of the owner. */
 export async function noteYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
   const rows = new Map<string, Tables["owner_metric"]>();
   for (const account of directory.accounts.values()) {

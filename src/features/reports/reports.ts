@@ -1,5 +1,5 @@
-// A bulk report is not a stored file, since each reader may see another part of it. A run records
-// where the ids stood, and a download reads the indicators up to there through the gate.
+// A bulk report is not a stored file, since each reader may see a different part of it. A run records the next free id,
+// and a download reads the indicators below that id through the read gate.
 
 import { actingTo, outbound, type Scope, write } from "../../core/access/index.ts";
 import { describedChunks } from "../../core/items/index.ts";
@@ -16,7 +16,9 @@ export const REPORT_INTERVAL = DAY;
 export const lastRun = (scope: Scope): Promise<ReportRun | undefined> =>
   tables(scope).selectFrom("bulk_report").selectAll().where("owner_id", "=", scope.owner.id).executeTakeFirst();
 
-/** Any reader may ask for a run. Under the owner's lock, a new id is above those of all that it holds. */
+/**
+ * Any reader may ask for a run. It takes the owner's lock, so that the new id is above those of all the owner's items.
+ */
 export const runReport = (scope: Scope): Promise<ReportRun> =>
   write(
     actingTo(scope, "Run the bulk report"),
@@ -32,7 +34,9 @@ export const runReport = (scope: Scope): Promise<ReportRun> =>
     "reader",
   );
 
-/** The owners whose last run is a day old. One that has never had a run gets it with its first download. */
+/**
+ * The owners whose last run is a day old. An owner that has never had a run gets its first one with its first download.
+ */
 export async function ownersDueForReport(store: Store, now: Millis): Promise<number[]> {
   const due = tables(store)
     .selectFrom("bulk_report")

@@ -13,7 +13,10 @@ import { INSTANCE } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";
 
-/** An undefined `value` returns the setting to its default. `owner` is for a setting of owner scope. */
+/**
+ * An undefined `value` returns the setting to its default. `owner` is for a setting that each owner has its own value
+ * of.
+ */
 export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner | undefined, value: unknown) {
   requireInstanceAdmin(actor);
   if (key === "geoDatabase" && value !== undefined) await checkGeoDatabases(parse(settings[key].schema, value, key));

@@ -33,7 +33,10 @@ export const newTask = (): TaskFields => ({
   escalated: false,
 });
 
-/** The task after `changes` and after every deadline up to `now`. A flag given in `changes` stands for the moment. */
+/**
+ * The task after `changes`, and after every deadline up to `now` has raised its flag. A flag that is given in `changes`
+ * is left as given by this call, even if its deadline has passed.
+ */
 export function advanceTask(before: TaskFields, changes: TaskChanges, now: Millis): TaskFields {
   const task = {
     ...before,

@@ -25,7 +25,7 @@ export type TaskInput = TaskChanges & { name?: string } & Partial<Record<Duty, s
 
 export const taskFieldsOf = (item: ItemRow) => fieldsOf(item) as TaskFields;
 
-/** An access id names its user too. */
+/** Finds a user by their name or by their access id. */
 const tryPerson = ({ directory }: Scope, name: string) =>
   directory.accountNamed(name) ?? directory.accountWithAccessId(name);
 
@@ -82,7 +82,7 @@ export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promis
   });
 }
 
-/** Someone who has left the owner can still be taken off. */
+/** Adds a person to a task, or takes them off it. Someone who has left the owner can still be taken off. */
 export function setPerson(scope: Scope, ref: ItemRef, duty: Duty, name: string, isOn: boolean): Promise<void> {
   return write(scope, async (tx) => {
     const task = await findItem(tx, ref);

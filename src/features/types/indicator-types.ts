@@ -35,7 +35,7 @@ async function requireUnused(tx: AdminTx, { name }: IndicatorType, wish: string)
   }
 }
 
-/** A stored value that the pattern refused could no longer be named in a path. */
+/** Refuses a pattern that a stored value does not match, because that value could then no longer be named in a path. */
 async function requireStoredValuesFit(tx: AdminTx, { name, slots: [slot] }: IndicatorType): Promise<void> {
   const owner = await ownerWithUnfitValue(tx, name, ([first = ""]) => Boolean(slot.normalise(first)));
   if (owner)

@@ -12,13 +12,13 @@ import { HOUR, parseDuration } from "../../values/time.ts";
 import { FEED_RUN } from "../feeds/index.ts";
 import { IMPORT } from "../imports/index.ts";
 
-// The audit trail goes first, since it keeps tombstones alive.
+// The audit trail is pruned first, since a tombstone is kept as long as the trail mentions its item.
 const PRUNINGS = [
   ["auditRetention", pruneAudit],
   ["auditRetention", pruneHistory],
   ["tombstoneRetention", pruneTombstones],
   ["listHistoryRetention", pruneListHistory],
-  // An import can be undone for as long as its job is there, and a feed keeps its own history short.
+  // Imports are kept, since an undo needs the import's job. Feed runs are kept, since each feed drops its own old runs.
   ["jobRetention", pruneFinishedJobs([IMPORT.name, FEED_RUN.name])],
   ["emptyJobRetention", pruneJobsWithoutFile],
 ] as const;
