@@ -16,7 +16,7 @@ const WORDS = {
   associationType: () => ["dnsPtrRecord"],
   fileAction: () => ["traffic"],
   typeName: (before) => [
-    { indicatorTypes: "Host", attributeTypes: "Source", associationTypes: "File Drop" }[before.at(-1)],
+    { ageing: "Host", indicatorTypes: "Host", attributeTypes: "Source", associationTypes: "File Drop" }[before.at(-1)],
   ],
   key: () => ["maxLookupValues"],
   type: () => ["Host"],
@@ -81,6 +81,7 @@ const BODY = {
       .map((field) => [field, "swept"]),
   ),
   paused: true,
+  lifetime: "30d",
   hostName: "swept.example",
   md5: "5".repeat(32),
   rating: 1,

@@ -150,6 +150,13 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/warningLists/kit/entries", { entries: ["192.0.2.1 # ours"] });
   await post("/catalog/additions", { names: ["fastly"], baseUrl: server.url });
   await post("/lists", { name: "kit", types: ["Host"], max: 5 });
+  await post("/lists/kit/preview", { max: 1 });
+  await post("/lists/kit/allowed", { value: "good-host.com" });
+  await post("/lists", { name: "tagged", types: ["Host"], tags: ["brief"] });
+  await post(`${host}/tags/brief`);
+  await call("GET", "/v2/tags/brief/removalForecast");
+  await call("DELETE", "/v2/tags/brief");
+  await post("/admin/exclusions", { type: "Host", value: "new.bad-host.com" });
   await post("/lookup", { values: ["a.bad-host.com", "?"] });
 
   const values = {
