@@ -94,9 +94,9 @@ function attributeChanges(before: Shown["attributes"], after: Shown["attributes"
   const staying = new Set(after.map(({ row }) => row.id));
   const changes = after.flatMap(({ row, labels }): FieldChange[] => {
     // When another source's description takes over, that is one change and not two.
-    const isSucceeded = ({ row: old }: Shown["attributes"][number]) =>
+    const isReplaced = ({ row: old }: Shown["attributes"][number]) =>
       old.displayed && old.type === row.type && !staying.has(old.id);
-    const old = left.get(row.id) ?? (row.displayed ? [...left.values()].find(isSucceeded) : undefined);
+    const old = left.get(row.id) ?? (row.displayed ? [...left.values()].find(isReplaced) : undefined);
     left.delete(old?.row.id ?? 0);
     const level = Math.max(row.level, old?.row.level ?? 0);
     if (isUnchanged(old, { row, labels })) return [];

@@ -106,7 +106,7 @@ export async function restoreItems({ db, engine }: CoreTx, items: readonly ItemR
 export function checkMayTurnPrivate({ owner }: Scope, item: ItemRow, privateTo: number): void {
   if (privateTo === 0 || item.private_to === privateTo || owner.id === privateTo) return;
   throw invalid(
-    `privateFlag cannot hide an indicator that ${quote(owner.name)} already shares, nor can a private File be joined to one.`,
+    `privateFlag cannot hide an indicator that ${quote(owner.name)} already shares with its members. A private File cannot be joined to a shared one either.`,
   );
 }
 

@@ -67,7 +67,7 @@ async function geographyWith(directory: Directory, field: GeoField) {
   const geography = await geographyOf(directory);
   if (geography.has(field)) return geography;
   throw invalid(
-    `The filter ${field} has no data behind it. Name an .mmdb file that holds it in the instance setting geoDatabase.`,
+    `No geography database has data for the filter ${field}. Add an .mmdb file that has it to the instance setting geoDatabase.`,
   );
 }
 

@@ -18,7 +18,7 @@ export interface Tally {
 }
 
 type DayOf = (time: RawBuilder<unknown>) => RawBuilder<number>;
-type Source = (scope: Scope, dayOf: DayOf) => Promise<Tally[]>;
+type Tallier = (scope: Scope, dayOf: DayOf) => Promise<Tally[]>;
 
 const TODAY = METRIC_DAYS - 1;
 const KINDS = ["indicator", "group", "task"] as const;
@@ -37,7 +37,7 @@ async function rowsOf<Row>(scope: Scope, query: RawBuilder<unknown>) {
 const withItsItem = (scope: Scope, records: RawBuilder<unknown>) =>
   sql`(${records}) as record cross join item where item.id = record.item_id and ${visible(scope, "item")}`;
 
-const heldItems: Source = async (scope, dayOf) => {
+const heldItems: Tallier = async (scope, dayOf) => {
   const rows = await visibleItems(scope)
     .where("kind", "in", KINDS)
     .select(["kind", "type", dayOf(sql`date_added`).as("day"), COUNT])
@@ -52,7 +52,7 @@ const heldItems: Source = async (scope, dayOf) => {
   }));
 };
 
-const deletedItems: Source = async (scope, dayOf) => {
+const deletedItems: Tallier = async (scope, dayOf) => {
   const rows = await visibleTombstones(scope)
     .where("reason", "<>", "hidden")
     .where("kind", "in", KINDS)
@@ -65,7 +65,7 @@ const deletedItems: Source = async (scope, dayOf) => {
   ]);
 };
 
-const attributes: Source = async (scope, dayOf) => {
+const attributes: Tallier = async (scope, dayOf) => {
   const cleared = (table: string) => sql`${sql.id(table, "level")} <= ${scope.clearance}`;
   const isFirst = sql`not exists (select 1 from attribute as earlier
     where earlier.item_id = item.id and earlier.id < attribute.id and ${cleared("earlier")})`;
@@ -85,7 +85,7 @@ const attributes: Source = async (scope, dayOf) => {
 };
 
 /** A link has no date, so it counts from the first day on which both of its ends existed. */
-const groupedIndicators: Source = async (scope, dayOf) => {
+const groupedIndicators: Tallier = async (scope, dayOf) => {
   const ends = (near: string, far: string) => sql`select ${sql.ref(far)} as item_id, holder.date_added
     from item as holder cross join link
     where ${visible(scope, "holder")} and holder.kind = 'group' and ${sql.ref(near)} = holder.id and ${linkHolds}`;
@@ -101,7 +101,7 @@ const groupedIndicators: Source = async (scope, dayOf) => {
 };
 
 /** A tag has no date either. It counts from the day of the first item that carries it, or else from today. */
-const tags: Source = async (scope, dayOf) => {
+const tags: Tallier = async (scope, dayOf) => {
   const uses = sql`select item_id from item_tag where item_tag.tag_id = tag.id`;
   const firstUse = sql`(select ${dayOf(sql`item.date_added`)} from item where item.id = (${uses}
     and ${isVisibleItem(scope, "item_id")} order by item_id limit 1))`;
@@ -112,7 +112,7 @@ const tags: Source = async (scope, dayOf) => {
   return rows.map(({ day, amount }) => ({ day: heldSince(day ?? TODAY), lasting: { totalTag: amount } }));
 };
 
-const observations: Source = async (scope, dayOf) => {
+const observations: Tallier = async (scope, dayOf) => {
   const own = sql`from observation where observation.owner_id = ${scope.owner.id}`;
   const counts = await rowsOf(
     scope,
@@ -132,7 +132,7 @@ const observations: Source = async (scope, dayOf) => {
   ];
 };
 
-const falsePositives: Source = async (scope, dayOf) => {
+const falsePositives: Tallier = async (scope, dayOf) => {
   const rows = await rowsOf(
     scope,
     sql`select ${dayOf(sql`reported_at`)} as day, count(*) as amount
@@ -152,9 +152,9 @@ export async function talliesSince(scope: Scope, firstDay: Millis): Promise<Tall
   const [start, length] = [sql.lit(firstDay), sql.lit(DAY)];
   const dayOf: DayOf = (time) =>
     sql`(case when (${time}) < ${start} then -1 else ((${time}) - ${start}) / ${length} end)`;
-  const runLane = async (sources: Source[]) => {
+  const runLane = async (talliers: Tallier[]) => {
     const tallies: Tally[][] = [];
-    for (const source of sources) tallies.push(await source(scope, dayOf));
+    for (const tallier of talliers) tallies.push(await tallier(scope, dayOf));
     return tallies;
   };
   return (await Promise.all(lanes.map(runLane))).flat(2);

@@ -39,13 +39,13 @@ const onePartOf = (scope: Scope, after: Stamp, until: Stamp) =>
  * before it. It also tells the planner to follow the index: just after a large load, PostgreSQL may think that the
  * owner is nearly empty, and would sort all of it for each page.
  */
-const walking = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
+const inIndexOrder = <T>(outer: Scope, work: (scope: Scope) => Promise<T>) =>
   inSnapshot(outer, async (scope) => {
     await unseal(scope).engine.preferIndexOrder(unseal(scope).db);
     return work(scope);
   });
 
-function publish(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]): PublishedIndicator {
+function toPublished(scope: Scope, row: ValueRow, state: PublishedIndicator["state"]): PublishedIndicator {
   const { type, parts } = storedValue(scope, row);
   const { id, name: summary, level, date_added: dateAdded, changed_at: changedAt } = row;
   const uuid = uuidOf(scope.directory.installation.indicator_uuid, id);
@@ -69,7 +69,7 @@ async function readStored(
   return rows.map((row) => {
     const note = useNotes ? row : undefined;
     const isLive = row.active && row.verdict === null && !note?.withheld;
-    return Object.assign(publish(scope, row, isLive ? "live" : "ended"), {
+    return Object.assign(toPublished(scope, row, isLive ? "live" : "ended"), {
       validUntil: row.valid_until ?? undefined,
       pieces: note?.pieces?.split(","),
       warningLists: note?.warning_lists ? JSON.parse(note.warning_lists) : undefined,
@@ -85,7 +85,7 @@ async function readStored(
 async function readDeleted(scope: Scope, query: ReturnType<typeof deletedIndicators>): Promise<PublishedIndicator[]> {
   const rows = await query.select([...VALUE_COLUMNS, "item_id as id", "reason"]).execute();
   // A File that was joined to another is only ended. It may come back, and an object that STIX has revoked never can.
-  return rows.map((row) => publish(scope, row, row.reason === "joined" ? "ended" : "deleted"));
+  return rows.map((row) => toPublished(scope, row, row.reason === "joined" ? "ended" : "deleted"));
 }
 
 export interface ChangeFilter {
@@ -128,7 +128,7 @@ export function changesAfter(
   until: Stamp,
   limit: number,
 ): Promise<PublishedIndicator[]> {
-  return (filter.ids || filter.versions ? inSnapshot : walking)(outer, async (scope) => {
+  return (filter.ids || filter.versions ? inSnapshot : inIndexOrder)(outer, async (scope) => {
     const items = storedIndicators(scope)
       .where(matching(scope, filter, "item"))
       .where("changed_at", "<=", until)
@@ -161,14 +161,14 @@ export async function publishedWithIds(outer: Scope, ids: readonly number[]): Pr
 
 /** One part of a poll: the live indicators with a feed time after `after`, up to and including `until`. */
 export const readPart = (outer: Scope, after: Stamp, until: Stamp) =>
-  walking(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
+  inIndexOrder(outer, (scope) => readStored(scope, onePartOf(scope, after, until)));
 
 /**
  * Counts the indicators in a poll's window, and cuts it into parts. `end` must not be after a `safeMoment`, so that no
  * row can enter a part later.
  */
 export function divideWindow(outer: Scope, begin: Stamp, end: Stamp) {
-  return walking(outer, async (scope) => {
+  return inIndexOrder(outer, async (scope) => {
     const partEnds: Stamp[] = [];
     let count = 0;
     for (;;) {

@@ -31,14 +31,14 @@ async function setTotals(tx: CoreTx, ref: ItemRef, totals: Partial<ItemRow>): Pr
  * Runs `work` only if the user's observations are set to count. Any other user gets a normal answer, and changes
  * nothing.
  */
-async function report(scope: CallerScope, ref: ItemRef, work: (tx: CoreTx, item: VisibleItem) => Promise<ItemRow>) {
+async function ifCounted(scope: CallerScope, ref: ItemRef, work: (tx: CoreTx, item: VisibleItem) => Promise<ItemRow>) {
   requireRole(scope, "editor");
   if (!scope.account.countsObservations) return findItem(scope, ref);
   return coreWrite(scope, async (tx) => work(tx, await findItem(tx, ref)));
 }
 
 export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, time?: Millis) =>
-  report(scope, ref, async (tx, item) => {
+  ifCounted(scope, ref, async (tx, item) => {
     const { account, owner } = scope;
     const observed_at = time ?? wholeSeconds(tx.now);
     const who = { owner_id: owner.id, account_id: account.id, organization_id: account.organization.id };
@@ -119,7 +119,7 @@ async function recountVotes(tx: CoreTx, ref: ItemRef, item: VisibleItem): Promis
 
 /** One vote for each user, indicator and day. */
 export const reportFalsePositive = (scope: CallerScope, ref: ItemRef) =>
-  report(scope, ref, async (tx, item) => {
+  ifCounted(scope, ref, async (tx, item) => {
     const { numInsertedOrUpdatedRows } = await tx.db
       .insertInto("false_positive")
       .values({

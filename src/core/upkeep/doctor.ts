@@ -40,7 +40,10 @@ const counterErrors = (where = sql``) => sql`select ${COUNTED_BY}, sum(total) as
   group by ${COUNTED_BY} having sum(total) <> 0`;
 
 /** The items with a row in `table` whose tag or label is missing, or belongs to another owner. */
-const astray = (table: string, target: "tag" | "label") => sql`select used.item_id as id from ${sql.id(table)} as used
+const itemsWithStray = (
+  table: string,
+  target: "tag" | "label",
+) => sql`select used.item_id as id from ${sql.id(table)} as used
   join item on item.id = used.item_id left join ${sql.id(target)} as target on target.id = used.${sql.id(`${target}_id`)}
   where target.id is null or target.owner_id <> item.owner_id`;
 
@@ -60,9 +63,9 @@ const QUERIES: Record<string, Record<string, RawBuilder<unknown>>> = {
     "indicators that are both active and switched off": sql`select id from item where active = 1 and deactivated = 1`,
   },
   metadata: {
-    "items with a tag that is missing or another owner's": astray("item_tag", "tag"),
-    "items with a label that is missing or another owner's": astray("item_label", "label"),
-    "items with an attribute whose label is missing or another owner's": astray("attribute_label", "label"),
+    "items with a tag that is missing or another owner's": itemsWithStray("item_tag", "tag"),
+    "items with a label that is missing or another owner's": itemsWithStray("item_label", "label"),
+    "items with an attribute whose label is missing or another owner's": itemsWithStray("attribute_label", "label"),
     "items associated with another owner's": sql`select one.id from link join item as one on one.id = link.from_id
       join item as other on other.id = link.to_id where one.owner_id <> other.owner_id`,
     "items whose owner is missing": sql`select id from item where owner_id not in (select id from owner)`,

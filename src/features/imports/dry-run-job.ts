@@ -73,7 +73,11 @@ export const dryRunJob = jobKind({
         await forecast.add(accepted);
       }
       if (distinct.isFull)
-        survey.note({ text: "Past three million values, a dry run counts repeats too.", count: 1, examples: [] });
+        survey.note({
+          text: "A dry run notices repeats only among the first three million values, so these counts may be too high.",
+          count: 1,
+          examples: [],
+        });
       const { joins } = forecast;
       const preview = { sample, verdicts, markings, joins: joins.slice(0, MAX_JOINS), joinCount: joins.length };
       const progress = { phase: "writing", done: total, total } as const;

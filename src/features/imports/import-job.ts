@@ -23,7 +23,7 @@ export function withImport(
     }
     for (const text of leaveOut?.filter((asked) => !survey.leftOut.has(asked)) ?? []) {
       survey.note({
-        text: "These were to be left out, but the import does not have them.",
+        text: "Some of the values that were to be left out are not in the upload.",
         count: 1,
         examples: [text],
       });

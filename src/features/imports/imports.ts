@@ -132,7 +132,9 @@ export async function scopeOfImport(caller: Caller, id: number): Promise<CallerS
 export async function findImport(scope: CallerScope, id: number): Promise<ImportJob> {
   const job = await visibleImports(scope).where("id", "=", id).selectAll().executeTakeFirst();
   if (!job)
-    throw notFound(`no import with the id ${id}. The command "imports" lists them; a feed's run cannot be undone.`);
+    throw notFound(
+      `no import with the id ${id}. /v2/imports lists them. A feed's run is not an import, and cannot be undone.`,
+    );
   return IMPORT.read(job);
 }
 

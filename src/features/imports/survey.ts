@@ -40,7 +40,7 @@ export class Survey {
   #opened?: Opened;
   #lacking = "holds no file.";
 
-  hear(event: Exclude<ReadingEvent, { kind: "part" }>): void {
+  addEvent(event: Exclude<ReadingEvent, { kind: "part" }>): void {
     if (event.kind === "begun") {
       [this.file, this.#opened] = [oneLine(event.name, 300), undefined];
     } else if (event.kind === "opened") {

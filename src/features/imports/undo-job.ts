@@ -14,7 +14,7 @@ async function undoImport(context: JobContext<unknown, null>, importId: number):
     const count = (items: ItemRow[], kind: ItemRow["kind"]) =>
       items.filter((item) => item.kind === kind && canSee(scope, item)).length;
     const reason =
-      "It takes back all that the import brought, even from what has been hidden since, and counts only what shows.";
+      "An undo also reaches items that have been hidden since the import. It counts only those that the caller can see.";
     isComplete = await write(raiseRights(scope, { clearance: HIGHEST_LEVEL, privateTo: "all" }, reason), async (tx) => {
       const { deleted, kept, isComplete: isLast } = await undoChunk(tx, importId);
 

@@ -54,7 +54,7 @@ export async function withUpload<T>(
     let [shownAt, countBeforeFile] = [Date.now(), 0];
     for await (const event of readWithinLimits(source, { options, ...wishes }, limits, signal)) {
       if (event.kind === "part") await spool.add(survey.file, event.bytes, event.count);
-      else survey.hear(event);
+      else survey.addEvent(event);
       if (event.kind === "begun") countBeforeFile = spool.count;
       if (event.kind === "failed") spool.dropAfter(countBeforeFile);
       if (event.kind === "failed" && event.fault) log.error({ fault: event.fault }, "a reader failed");

@@ -41,7 +41,7 @@ export async function findMetric(scope: Scope, { name, id }: MetricRef): Promise
   return metric;
 }
 
-async function configured(tx: Tx, id: number, config: Config): Promise<Metric> {
+async function metricFromConfig(tx: Tx, id: number, config: Config): Promise<Metric> {
   const { name, dataType: data_type, interval: span, keyedValues, description = "" } = config;
   const holder = await metricNamed(tx, name);
   if (holder && holder.id !== id) throw invalid(`There is a custom metric ${quote(holder.name)} already.`);
@@ -56,8 +56,9 @@ const holdSameData = (one: Metric, other: Metric) =>
 export const addMetric = (scope: Scope, config: Config, { reusesRepeatedMetric }: Leniency) =>
   write(scope, async (tx) => {
     const held = reusesRepeatedMetric && (await metricNamed(tx, config.name));
-    if (held && holdSameData(held, await configured(tx, held.id, config))) return { created: false, metric: held };
-    const metric = await configured(tx, await newId(tx), config);
+    if (held && holdSameData(held, await metricFromConfig(tx, held.id, config)))
+      return { created: false, metric: held };
+    const metric = await metricFromConfig(tx, await newId(tx), config);
     await tables(tx).insertInto("custom_metric").values(metric).execute();
     return { created: true, metric };
   });
@@ -65,7 +66,7 @@ export const addMetric = (scope: Scope, config: Config, { reusesRepeatedMetric }
 export const changeMetric = (scope: Scope, ref: MetricRef, changes: Partial<Config>) =>
   write(scope, async (tx) => {
     const before = await findMetric(tx, ref);
-    const metric = await configured(tx, before.id, {
+    const metric = await metricFromConfig(tx, before.id, {
       name: changes.name ?? before.name,
       dataType: changes.dataType ?? before.data_type,
       interval: changes.interval ?? before.span,

@@ -1,6 +1,6 @@
 import { jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { MINUTE, startOfDay } from "../../values/time.ts";
-import { noteYesterday, ownersToNote } from "./owner-metrics.ts";
+import { ownersMissingYesterday, saveYesterday } from "./owner-metrics.ts";
 
 /**
  * Saves yesterday's figures. It has work only in the first minute of a day, or when the server was off at that time.
@@ -10,8 +10,12 @@ export const ownerMetricsJob = jobKind({
   every: MINUTE,
   async run(context) {
     const today = startOfDay(Date.now());
-    for await (const scope of serverScopes(context, await ownersToNote(context.store, today), this.type.name)) {
-      await noteYesterday(scope, today);
+    for await (const scope of serverScopes(
+      context,
+      await ownersMissingYesterday(context.store, today),
+      this.type.name,
+    )) {
+      await saveYesterday(scope, today);
       context.log.info({ owner: scope.owner.id }, "noted yesterday's metrics");
     }
   },

@@ -67,23 +67,23 @@ export async function ownerFigures(scope: Scope, today: Millis): Promise<Figures
     .where((eb) => eb.and(view))
     .selectAll()
     .execute();
-  const noted = new Map(rows.map(({ day, figures }) => [day, JSON.parse(figures) as Figures]));
+  const saved = new Map(rows.map(({ day, figures }) => [day, JSON.parse(figures) as Figures]));
   const days = await computed(scope, view, today);
-  return metricDays(today).map((day, index) => reconcile(days[index] ?? {}, noted.get(day)));
+  return metricDays(today).map((day, index) => reconcile(days[index] ?? {}, saved.get(day)));
 }
 
 /** The owners that existed yesterday, and whose figures for that day have not been saved yet. */
-export async function ownersToNote(store: Store, today: Millis): Promise<number[]> {
-  const noted = tables(store)
+export async function ownersMissingYesterday(store: Store, today: Millis): Promise<number[]> {
+  const saved = tables(store)
     .selectFrom("owner_metric")
     .where("day", "=", today - DAY)
     .select("owner_id");
-  const owners = tables(store).selectFrom("owner").where("created_at", "<", today).where("id", "not in", noted);
+  const owners = tables(store).selectFrom("owner").where("created_at", "<", today).where("id", "not in", saved);
   return (await owners.select("id").execute()).map(({ id }) => id);
 }
 
 /** Saves yesterday's figures once for each view that some user has of the owner. */
-export async function noteYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
+export async function saveYesterday({ store, directory, owner }: Scope, today: Millis): Promise<void> {
   const rows = new Map<string, Tables["owner_metric"]>();
   for (const account of directory.accounts.values()) {
     const scope = tryScope({ store, directory, account, action: "" }, owner);

@@ -22,7 +22,7 @@ export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner 
   if (key === "geoDatabase" && value !== undefined) await checkGeoDatabases(parse(settings[key].schema, value, key));
   return administer(actor, async (tx) => {
     const { scope, schema } = settings[key];
-    if (scope === "instance" && owner) throw invalid(`${key} holds for the whole instance, so it takes no owner.`);
+    if (scope === "instance" && owner) throw invalid(`${key} applies to the whole instance, so it takes no owner.`);
     const owner_id = scope === "instance" ? INSTANCE : (owner ?? actor.account?.organization)?.id;
     if (owner_id === undefined) throw invalid(`${key} needs an owner.`);
     const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));

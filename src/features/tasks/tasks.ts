@@ -53,7 +53,7 @@ export const taskFilters: FilterTable = {
   reminded: flagField("reminded"),
 };
 
-function advanced(tx: Tx, before: TaskFields, changes: TaskChanges): Pick<ItemRow, "fields" | "wake_at"> {
+function columnsAfter(tx: Tx, before: TaskFields, changes: TaskChanges): Pick<ItemRow, "fields" | "wake_at"> {
   const task = advanceTask(before, changes, tx.now);
   return { fields: packFields(task), wake_at: nextDeadline(task) };
 }
@@ -67,7 +67,7 @@ async function replacePeople(tx: Tx, task: VisibleItem, input: TaskInput): Promi
 
 export function createTask(scope: Scope, input: TaskInput & { name: string }): Promise<VisibleItem> {
   return write(scope, async (tx) => {
-    const task = await addPlainItem(tx, "task", "Task", { name: input.name, ...advanced(tx, newTask(), input) });
+    const task = await addPlainItem(tx, "task", "Task", { name: input.name, ...columnsAfter(tx, newTask(), input) });
     await replacePeople(tx, task, input);
     return task;
   });
@@ -78,7 +78,7 @@ export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promis
     const task = await findItem(tx, ref);
     await replacePeople(tx, task, input);
     if (input.status) note(tx, input.status);
-    return changePlainItem(tx, task, { name: input.name ?? task.name, ...advanced(tx, taskFieldsOf(task), input) });
+    return changePlainItem(tx, task, { name: input.name ?? task.name, ...columnsAfter(tx, taskFieldsOf(task), input) });
   });
 }
 
@@ -96,4 +96,4 @@ export function setPerson(scope: Scope, ref: ItemRef, duty: Duty, name: string, 
 }
 
 export const raiseDueFlags = (scope: Scope) =>
-  write(scope, (tx) => wakeItems(tx, "task", (task) => advanced(tx, taskFieldsOf(task), {})));
+  write(scope, (tx) => wakeItems(tx, "task", (task) => columnsAfter(tx, taskFieldsOf(task), {})));
