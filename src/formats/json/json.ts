@@ -4,6 +4,7 @@ import { type JsonPath, type JsonPiece, splitJson } from "../../io/json-stream.t
 import { recogniseUnannounced } from "../../values/indicators/recognise.ts";
 import { withContext } from "../reading/context.ts";
 import type { Details } from "../reading/details.ts";
+import { isNamedForOtherDigests } from "../reading/digests.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type ImportFile, type ImportFormat, stepThrough } from "../reading/format.ts";
 import { isJson, isJsonLines, isObject, type JsonObject, textOf } from "../reading/json-values.ts";
@@ -15,12 +16,18 @@ import { flatten, MAX_FIELDS } from "./flatten.ts";
 
 const WRAPPER = /^(data|results?|response|feed|indicators|iocs|items|objects|records|entries)$/i;
 const REPORT_LIST = /^(indicators|iocs|observables)$/i;
+/** The hashes of the records in such a list are fingerprints. */
+const DIGEST_LIST = /^(relays|bridges|cert(ificate)?s|commits|ja[34]s?)$/i;
 
 class RecordReader {
   readonly #layouts = new LRUCache<string, Layout>({ max: 200 });
   #hasNamedValues = false;
 
-  constructor(private readonly found: Findings) {}
+  readonly #isFileOfOtherDigests: boolean;
+
+  constructor(private readonly found: Findings) {
+    this.#isFileOfOtherDigests = isNamedForOtherDigests(found.options);
+  }
 
   /** What a record says about all the records inside it. One with a title and a list of indicators is a report. */
   about(line: number, record: JsonObject, kind: "report" | "envelope" | "record", inherited?: Details): Details {
@@ -40,7 +47,7 @@ class RecordReader {
     return { ...shared, links: [this.found.addGroup(line, { type: "Report", id, name, ...details })] };
   }
 
-  read(line: number, record: JsonObject, inherited?: Details, isNested = false): void {
+  read(line: number, record: JsonObject, inherited?: Details, listName = "", isNested = false): void {
     const { found } = this;
     const { names, cells, children, leftOut } = flatten(record);
     for (const name of leftOut) found.note(`Left out the fields beyond the first ${MAX_FIELDS} of a record.`, name);
@@ -48,14 +55,15 @@ class RecordReader {
     let layout = this.#layoutOf(names);
     this.#hasNamedValues ||= layout.values.length > 0;
     if (!this.#hasNamedValues && !isNested) layout = findLayout(names, [cells], found.options);
-    const hasValues = isReport || readRow(found, layout, { line, cells }, { inherited });
+    const listsOtherDigests = this.#isFileOfOtherDigests || DIGEST_LIST.test(listName);
+    const hasValues = isReport || readRow(found, layout, { line, cells }, { inherited, listsOtherDigests });
     if (children.length === 0) {
       if (!hasValues && cells.some(Boolean))
         found.note("Skipped records that have no field of indicators.", names.join(", "));
       return;
     }
     const shared = this.about(line, record, isReport ? "report" : "record", inherited);
-    for (const child of children.flatMap(({ records }) => records)) this.read(line, child, shared, true);
+    for (const { key, records } of children) for (const child of records) this.read(line, child, shared, key, true);
   }
 
   /** A text in a list, such as `"domains": […]`. */
@@ -144,7 +152,7 @@ export const json: ImportFormat = {
       } else if (isObject(value)) {
         // Under a key of its own, a record keeps that key, which may say what it is: "references", "threat".
         const isNamed = typeof path.at(-1) === "string" || roleOf(key)?.holds === "context";
-        reader.read(line, isNamed ? { [key]: value } : value, shared);
+        reader.read(line, isNamed ? { [key]: value } : value, shared, key);
       } else if (!isField(piece)) {
         for (const text of [value].flat().map(textOf).filter(Boolean)) {
           reader.readListed(line, Array.isArray(value) ? "row" : key, text, shared);

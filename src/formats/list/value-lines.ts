@@ -6,7 +6,7 @@ import { citesWriteUp, isAnalysisLink, kindOf, namesOnlyTypes, Outline } from ".
 import { openingOf } from "../reading/about-file.ts";
 import { isComment, withoutComment } from "../reading/comments.ts";
 import { withContext } from "../reading/context.ts";
-import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
+import { describesOtherDigest, isNamedForOtherDigests, namesOtherDigests, OTHER_DIGEST } from "../reading/digests.ts";
 import type { Details, Findings } from "../reading/findings.ts";
 import { labelsIn, strictestOf } from "../reading/marking.ts";
 import { valuesIn } from "../reading/values.ts";
@@ -62,7 +62,8 @@ export class ValueLineReader {
     private readonly add: (line: number, values: Recognised[], details?: Details) => void,
   ) {
     const title = openingOf(headLines).slice(0, 5);
-    this.#listsOtherDigests = title.some(({ text }) => isComment(text) && namesOtherDigests(text));
+    this.#listsOtherDigests =
+      isNamedForOtherDigests(found.options) || title.some(({ text }) => isComment(text) && namesOtherDigests(text));
     this.#isAllowList = title.some(({ text }, index) => text.length < 200 && isTitleOfAllowList(text, index));
     this.#writeUpLine = lineOfWriteUp(headLines);
   }

@@ -21,7 +21,7 @@ const IS_ABOUT_KIND = new RegExp(
   `^(?:${KIND}|(?:[\\w.]+ ){0,4}(?:${SURE_THING})s?)(?: (?:${FILLER}))*(?:$| (?:of|for|used|from|on|in) )`,
 );
 const NAMES_DIGEST = new RegExp(
-  `(?:^| )(?:(?:${DIGEST})(?:e?s)?|(?:cert|certificate|ssl|tls|ssh|relay|key)s? (?:sha ?\\d+ |md5 )?(?:fingerprint|hash|serial)(?:e?s)?|cert(?:ificate)? (?:sha ?\\d+|md5))(?: |$)`,
+  `(?:^| )(?:(?:${DIGEST})(?:e?s)?|(?:cert|certificate|ssl|tls|ssh|relay|key)s? (?:(?:black|block) ?list )?(?:sha ?\\d+ |md5 )?(?:fingerprint|hash|serial)(?:e?s)?|cert(?:ificate)?s? (?:sha ?\\d+|md5)|(?:ssl|tls) cert(?:ificate)?s? (?:black|block) ?list|tor (?:exit )?(?:relay|node)s)(?: |$)`,
 );
 const NAMES_FILE =
   /\b(samples?|files?|signed|binar(y|ies)|payloads?|droppers?|loaders?|exe|dll|apk|\w*steal\w*|dump\w*|tools?)\b/;
@@ -44,6 +44,9 @@ export function namesOtherDigests(title: string): boolean {
   const words = wordsOf(title.slice(0, 300));
   return NAMES_DIGEST.test(words) && !NAMES_FILE.test(words);
 }
+
+/** Whether the name of the file does so, as `ja3_blocklist.txt` does. */
+export const isNamedForOtherDigests = ({ fileName = "" }: { fileName?: string }) => namesOtherDigests(fileName);
 
 /** Whether a heading or a remark is about something else than files. "Signed with a stolen certificate" is not. */
 export function describesOtherDigest(text: string): boolean {

@@ -7,7 +7,7 @@ export interface ReadOptions {
   /** What a compressed file may grow to. */
   maxBytes: number;
   maxValueLength?: number;
-  /** Names a group that the file does not name. It never decides the format. */
+  /** Names a group that the file does not name, and may say that its hashes are not those of files. It never decides the format. */
   fileName?: string;
   format?: string;
   /** Reads values as this type, and leaves out those of another. */

@@ -6,6 +6,7 @@ import type { ReadOptions } from "../reading/format.ts";
 import { plainName, typeMeantBy } from "../reading/type-names.ts";
 import { rangeOf } from "../reading/values.ts";
 import { verdictNamed } from "../reading/verdict-words.ts";
+import { type Connection, findConnection } from "./bystanding-values.ts";
 import { type ColumnRole, roleOf } from "./column-names.ts";
 import { type Column, findTypeColumn, findValueColumns, leadingValue, mostly, onlyDescribes } from "./value-columns.ts";
 
@@ -25,6 +26,8 @@ export interface ValueColumn {
 
 export interface Layout {
   values: ValueColumn[];
+  /** Set if each row is a connection, of which only one end is accused. */
+  connection?: Connection;
   details: { index: number; field: DetailField | "date"; spelling: Spelling }[];
   verdicts: { index: number; kind: VerdictKind }[];
   /** The other columns, whose cells are kept as context under these names. */
@@ -60,15 +63,14 @@ function spellingOf(field: DetailField | "date", cells: string[]): Spelling {
 }
 
 function joinRange(values: ValueColumn[], names: string[], sample: string[][]): ValueColumn[] {
-  // With no header, it shows by every row being one whole block. Any other value is then about its holder.
+  // With no header, it shows by the rows ascending, most of them between round ends. Any other value is about the holder.
   const [first, second] = names.length === 0 ? values : [];
-  const spansBlock = (cells: string[]) =>
-    first &&
-    second &&
-    rangeOf(cells[first.index] ?? "", cells[second.index] ?? "")
-      .map(({ type }) => type.name)
-      .join() === Cidr.name;
-  if (first && second && sample.length > 1 && sample.every(spansBlock)) return [{ ...first, endIndex: second.index }];
+  if (first && second && sample.length > 1) {
+    const ranges = sample.map((cells) => rangeOf(cells[first.index] ?? "", cells[second.index] ?? ""));
+    const round = ranges.filter((blocks) => blocks.length <= 8 && blocks.every(({ type }) => type === Cidr));
+    if (ranges.every(({ length }) => length > 0) && round.length > ranges.length * 0.6)
+      return [{ ...first, endIndex: second.index }];
+  }
   const named = (pattern: RegExp) => values.find(({ index }) => pattern.test(plainName(names[index] ?? "")));
   const [start, end] = [named(/\b(start|begin|first|from)\b/), named(/\b(end|last)\b/)];
   if (!start || !end) return values;
@@ -160,6 +162,7 @@ export function findLayout(names: string[], sample: string[][], options: ReadOpt
   const isRowId = ({ name }: Column) => name !== "" && ROW_ID.test(plainName(name));
   return {
     values: joinRange(values, names, typical),
+    connection: wanted ? undefined : findConnection(chosen),
     verdicts,
     context: others
       .filter((column) => !isRowId(column))

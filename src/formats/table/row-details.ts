@@ -1,9 +1,9 @@
 // What the other cells of a row say about its indicators.
 import type { StatedVerdict } from "../../values/verdicts.ts";
 import { MAX_FACT_LENGTH, MAX_FACTS, withContext } from "../reading/context.ts";
-import { DetailReader, isBlank } from "../reading/details.ts";
+import { DetailReader, isBlank, tlpLabel } from "../reading/details.ts";
 import type { Details, Findings } from "../reading/findings.ts";
-import { strictestOf } from "../reading/marking.ts";
+import { labelsIn, strictestOf } from "../reading/marking.ts";
 import { CALLED_HARMLESS, callsHarmless, readYesOrNo, verdictNamed } from "../reading/verdict-words.ts";
 import type { Layout, VerdictKind } from "./layout.ts";
 
@@ -58,6 +58,22 @@ function factsOf(found: Findings, { context, width }: Layout, cells: string[]): 
   return facts;
 }
 
+const MARKING_COLUMN = /sharing|marking|handling|classification|sensitivity|distribution/i;
+
+/** A marking counts in any cell. A bare colour is one only in a column such as "Sharing". */
+function markingsIn(found: Findings, { context, values }: Layout, cells: string[]) {
+  const written = cells.flatMap((cell, index) =>
+    /(?:^|[\s[("',;])tlp|traffic light/i.test(cell) && !values.some((column) => column.index === index)
+      ? (labelsIn(cell.slice(0, 2000), found) ?? [])
+      : [],
+  );
+  const colours = context.flatMap(({ index, name }) => {
+    const cell = cells[index] ?? "";
+    return (/^(green|amber|red)\b/i.test(cell) && MARKING_COLUMN.test(name) && tlpLabel(cell)) || [];
+  });
+  return [...written, ...colours];
+}
+
 export function readDetails(
   found: Findings,
   layout: Layout,
@@ -80,7 +96,8 @@ export function readDetails(
   // The plain date may be later than a named last time, as when a record was edited afterwards.
   if (dated.length > 0 && firstSeen !== undefined)
     details.firstSeen = Math.min(firstSeen, details.lastSeen ?? firstSeen);
-  if (details.labels) details.labels = strictestOf(details.labels, found.labels);
+  const markings = markingsIn(found, layout, cells);
+  if (details.labels || markings.length > 0) details.labels = strictestOf(details.labels, markings, found.labels);
   addVerdict(found, reader, layout, cells);
   const facts = [...factsOf(found, layout, cells), ...moreFacts];
   return facts.length > 0 ? withContext(details, ...facts) : details;

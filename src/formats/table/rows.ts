@@ -13,10 +13,15 @@ import { describesOtherDigest, namesOtherDigests, OTHER_DIGEST } from "../readin
 import type { Details, Findings } from "../reading/findings.ts";
 import { OTHER, typeMeantBy } from "../reading/type-names.ts";
 import { rangeOf, valuesIn } from "../reading/values.ts";
+import { innocentEnd, isNetworkOf } from "./bystanding-values.ts";
 import type { Row } from "./header.ts";
 import type { Layout, ValueColumn } from "./layout.ts";
 import { readDetails } from "./row-details.ts";
 import { readTypedValue } from "./typed-value.ts";
+
+const BYSTANDER = `Kept as context the network of an address, and the end of a connection that seems to be the sensor or the victim. To choose what is read, use ${option("column")}.`;
+/** A row with more values than this is a list of its own, and comparing them all would be slow. */
+const MAX_COMPARED = 20;
 
 /** What stands around a row. */
 export interface Surroundings {
@@ -83,8 +88,17 @@ export function readRow(found: Findings, layout: Layout, row: Row, around: Surro
   const filled = layout.values.filter(({ index }) => !isBlank(cells[index] ?? ""));
   const records = new Map<string | undefined, Recognised[]>();
   const facts = around.heading ? [`Heading: ${around.heading}`] : [];
+  const innocent = layout.connection ? innocentEnd(layout.connection, cells) : [];
+  const keepAsContext = (label: string, text: string) => {
+    found.note(BYSTANDER, text);
+    facts.push(`${label}: ${text}`);
+  };
   for (const column of filled) {
     const text = cells[column.index] ?? "";
+    if (innocent.includes(column.index)) {
+      keepAsContext("Other end of the connection", text);
+      continue;
+    }
     let values = readColumn(found, row, column);
     const mayBeOtherDigest = !column.namesFiles && !found.options.type && values.some(({ type }) => type === File);
     if (mayBeOtherDigest && (around.listsOtherDigests || rowDescribesOtherDigest(layout, cells))) {
@@ -108,8 +122,12 @@ export function readRow(found: Findings, layout: Layout, row: Row, around: Surro
     });
     if (values.length > 0) records.set(`column ${index}`, values);
   }
+  const all = filled.length + layout.unseen.length > 1 && !found.options.columns ? [...records.values()].flat() : [];
+  const networks = all.length <= MAX_COMPARED ? all.filter((value) => isNetworkOf(value, all)) : [];
+  for (const { value } of networks) keepAsContext("Network", value.summary);
   const details = records.size > 0 ? readDetails(found, layout, cells, around.inherited, facts) : undefined;
-  for (const values of records.values()) found.add(line, values, details);
+  for (const values of records.values())
+    found.add(line, networks.length > 0 ? values.filter((value) => !networks.includes(value)) : values, details);
   return filled.length > 0;
 }
 

@@ -4,7 +4,7 @@ import { hasShape } from "../../values/indicators/recognise.ts";
 import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import { isBlank } from "../reading/details.ts";
-import { describesOtherDigest, namesOtherDigests } from "../reading/digests.ts";
+import { describesOtherDigest, isNamedForOtherDigests, namesOtherDigests } from "../reading/digests.ts";
 import type { Findings } from "../reading/findings.ts";
 import { findHeader, headerScore, type Row } from "./header.ts";
 import { findLayout, isHeading, type Layout, MAX_COLUMNS } from "./layout.ts";
@@ -76,7 +76,8 @@ export class TableReader {
       if (!isComment && cells.some(leadingValue)) this.found.note("Skipped rows above the header.", cells.join(" "));
     }
     const titles = rows.slice(0, 5).filter((row, index) => row !== header && (index < start || row.isComment));
-    this.#listsOtherDigests = titles.some(({ cells }) => namesOtherDigests(cells.join(" ")));
+    this.#listsOtherDigests =
+      isNamedForOtherDigests(options) || titles.some(({ cells }) => namesOtherDigests(cells.join(" ")));
     this.#heading = undefined;
     const body = rows.slice(start).filter(({ isComment }) => !isComment);
     const next = body.findIndex((row) => this.#isHeader(row));

@@ -1,5 +1,5 @@
 // Which columns hold the indicators and their types. A name counts only as far as the cells bear it out.
-import { Address, Asn, EmailAddress, Host, Url } from "../../values/indicators/indicator-types.ts";
+import { Address, Asn, Cidr, EmailAddress, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { hostOfUrl } from "../../values/indicators/normalise.ts";
 import {
   isDefanged,
@@ -113,8 +113,16 @@ export function onlyDescribes(column: Column, values: Column[], all: Column[]): 
   // The Elastic Common Schema has one place for the indicator. Other fields are about where it was seen.
   const isEcsIndicator = ({ name }: Column) => name.includes("threat.indicator.");
   if (all.some(isEcsIndicator)) return !isEcsIndicator(column);
-  const isEnriched = all.some(({ name }) => /^(asn?|as (name|number)|country( code)?|isp)$/.test(plainName(name)));
   const [subject] = values;
-  const isAboutAddresses = subject !== undefined && subject !== column && typeOf(subject) === Address;
-  return isEnriched && isAboutAddresses && /^(host ?name|network|prefix|cidr|email)$/.test(plainName(column.name));
+  if (!subject || subject === column || column.cells.some(isDefanged)) return false;
+  const has = (pattern: RegExp) => all.some(({ name }) => pattern.test(plainName(name)));
+  const [name, type] = [plainName(column.name), typeOf(column)];
+  const isEnriched = has(/^(asn?|as (name|number)|country( code)?|isp)$/);
+  const isRange = /\b(start|begin|first|from)\b/.test(plainName(subject.name)) && typeOf(subject) === Address;
+  // Beside a whole network, a name, a link or a mail address is that of its holder.
+  if (isRange || typeOf(subject) === Cidr)
+    return [Host, Url, EmailAddress].some((each) => each === type) && (isRange || isEnriched || !column.role);
+  if (typeOf(subject) !== Address) return false;
+  if (type === EmailAddress && !column.name) return true;
+  return (isEnriched && /^(host ?names?|network|prefix|cidr|email)$/.test(name)) || (has(/^isp$/) && name === "domain");
 }
