@@ -11,6 +11,8 @@ export const withImportOptions = (command: Command) =>
     .option("--source <name>", "who claims the values, if not the file's or feed's name")
     .option("--tag <name>", "add this tag; may be repeated", repeatable)
     .option("--label <name>", "add this security label, such as TLP:AMBER")
+    .option("--verdict <verdict>", "what the source says of its values: malicious, benign or context")
+    .option("--reliability <A-E>", "how far the source is trusted; A is the most reliable, and C the default")
     .option("--rating <0-5>", "set the rating")
     .option("--confidence <0-100>", "set the confidence")
     .option("--expires <duration>", "let the claims end after this long, such as 30d")
@@ -22,8 +24,10 @@ export const withImportOptions = (command: Command) =>
     .option("--date-order <dmy|mdy>", "how to read a date such as 01/02/2026");
 
 export function importSettings(options: ImportSettings): ImportSettings {
-  const { source, tag, label, rating, confidence, expires, group, type, column, format, encoding, dateOrder } = options;
-  return { source, tag, label, rating, confidence, expires, group, type, column, format, encoding, dateOrder };
+  const { source, tag, label, verdict, reliability, rating, confidence, expires, group } = options;
+  const { type, column, format, encoding, dateOrder } = options;
+  const reading = { type, column, format, encoding, dateOrder };
+  return { source, tag, label, verdict, reliability, rating, confidence, expires, group, ...reading };
 }
 
 export const number = (value: number) => value.toLocaleString("en");

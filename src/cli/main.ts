@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { messageOf } from "../values/errors.ts";
 import { addGlobalOptions } from "./command.ts";
+import { ageingCommand } from "./commands/ageing.ts";
 import { apiCommand } from "./commands/api.ts";
 import { attributeTypeCommand } from "./commands/attribute-type.ts";
 import { auditCommand } from "./commands/audit.ts";
@@ -17,6 +18,7 @@ import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
+import { sourcesCommands } from "./commands/sources.ts";
 import { typeCommand } from "./commands/type.ts";
 import { userCommand } from "./commands/user.ts";
 import { warningListCommand } from "./commands/warning-list.ts";
@@ -28,6 +30,8 @@ const commands = [
   importCommand,
   feedCommand,
   catalogCommand,
+  sourcesCommands,
+  ageingCommand,
   lookupCommand,
   listCommand,
   explainCommand,

@@ -7,6 +7,7 @@ import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
+import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
   BatchError,
@@ -27,6 +28,8 @@ import { WarningLists } from "./warning-lists.ts";
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
   readonly intake = new Intake(this);
+  readonly sources = new Sources(this);
+  readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
   readonly exclusions = new Exclusions(this);
   readonly warningLists = new WarningLists(this);

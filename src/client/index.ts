@@ -5,6 +5,7 @@ export { Client } from "./client.ts";
 export type * from "./intake.ts";
 export type { Collection, ItemHandle } from "./items.ts";
 export type * from "./lists.ts";
+export type * from "./sources.ts";
 export { ApiError, type ClientOptions, type Credentials, path, type Query, type RequestOptions } from "./transport.ts";
 export type * from "./types.ts";
 export type * from "./warning-lists.ts";

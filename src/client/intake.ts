@@ -2,14 +2,16 @@
 
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ListRemoval } from "../features/block-lists/schema.ts";
 import type * as feeds from "../features/feeds/schema.ts";
 import type * as imports from "../features/imports/schema.ts";
+import type * as sources from "../features/sources/schema.ts";
 import { path, type Query, type RequestOptions, type Transport } from "./transport.ts";
 import type { Widened } from "./widened.ts";
 
 export type IntakeJob = imports.IntakeJob;
 export type Import = Widened<imports.Import, ImportSettings>;
-export type Source = imports.Source;
+export type Source = sources.Source;
 export type Feed = Widened<feeds.Feed, ImportSettings>;
 export type FeedRun = feeds.FeedRun;
 
@@ -18,6 +20,10 @@ export interface ImportSettings {
   source?: string;
   tag?: string[];
   label?: string;
+  /** "malicious", "benign" or "context". */
+  verdict?: string;
+  /** From "A", the most reliable, to "E". The default is "C". */
+  reliability?: string;
   rating?: number | string;
   confidence?: number | string;
   /** A duration, such as "30d". */
@@ -39,6 +45,8 @@ interface Watching<T> {
 export interface ImportRequest extends ImportSettings, Watching<Import> {
   fileName?: string;
   dryRun?: boolean;
+  /** Counts what the file says as the word of the person who imports it. */
+  overrule?: boolean;
   /** Keeps the original as a Report, under its own title. */
   report?: boolean;
   /** Keeps the original as a Report of this name. */
@@ -99,6 +107,12 @@ export class Intake {
       await this.#import("POST", path`/v2/imports/${id}/undo`, { query: { owner: watching.owner } }),
       watching,
     );
+  }
+
+  /** With `undo`, all that the feed brought is taken back too. Resolves with what the block lists lost, if anything. */
+  async removeFeed(name: string, query: { owner?: string; undo?: boolean } = {}): Promise<ListRemoval[] | undefined> {
+    type Answer = { data?: { removedFromLists?: ListRemoval[] } };
+    return (await this.transport.request<Answer>("DELETE", path`/v2/feeds/${name}`, { query })).data?.removedFromLists;
   }
 
   async #run(method: string, target: string, query: Query): Promise<FeedRun> {

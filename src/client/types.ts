@@ -35,6 +35,8 @@ export interface AttributeInput {
 }
 
 export interface IndicatorInput {
+  /** "malicious", "benign" or "context", unless a custom type has a value field of this name. */
+  verdict?: string | number;
   rating?: number;
   confidence?: number;
   description?: string;

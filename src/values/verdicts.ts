@@ -19,3 +19,13 @@ export type DecidedField = (typeof DECIDED_FIELDS)[number];
 
 /** Why a claim counts, or does not. `replaced` is for an import that a newer one of the same source has followed. */
 export const CLAIM_STATES = ["live", "replaced", "notYetValid", "withdrawn", "retracted", "expired", "aged"] as const;
+
+export const CLAIM_STATE_WORDS: Record<(typeof CLAIM_STATES)[number], string> = {
+  live: "live",
+  replaced: "replaced by a newer import",
+  notYetValid: "not yet valid",
+  withdrawn: "withdrawn",
+  retracted: "retracted",
+  expired: "expired",
+  aged: "aged out",
+};

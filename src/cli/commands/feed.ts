@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type Client, path } from "../../client/index.ts";
 import type { Feed, FeedRun, ImportSettings } from "../../client/intake.ts";
-import { remote, remove, repeatable, withOwner } from "../command.ts";
+import { remote, removalsText, repeatable, withOwner } from "../command.ts";
 import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { fields, printable, table } from "../output.ts";
 
@@ -84,10 +84,13 @@ function addSettingCommands(command: Command): void {
   }
   withOwner(command.command("remove <name>"))
     .description("remove a feed, and withdraw its values")
+    .option("--undo", "also take back all that it brought, as the undo of an import does")
     .action(
-      remote<Options>(({ client, args: [name = ""], options }) =>
-        remove(client, path`/v2/feeds/${name}`, `the feed ${name}`, options.owner),
-      ),
+      remote<Options & { undo?: boolean }>(async ({ client, args: [name = ""], options: { owner, undo } }) => {
+        const removedFromLists = await client.intake.removeFeed(name, { owner, undo });
+        const text = `Removed the feed ${name}${undo ? ", and took back all that it brought" : ""}.`;
+        return { json: { removed: true, removedFromLists }, text: text + removalsText(removedFromLists) };
+      }),
     );
 }
 

@@ -1,8 +1,7 @@
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { type Client, path } from "../../client/index.ts";
-import type { Import, ImportRequest, ImportSettings, Source } from "../../client/intake.ts";
-import { sameName } from "../../values/text.ts";
+import type { Import, ImportRequest, ImportSettings } from "../../client/intake.ts";
 import { remote, repeatable, withOwner } from "../command.ts";
 import { importText, undoText } from "../import-text.ts";
 import { filesAt, openInput } from "../input.ts";
@@ -12,6 +11,7 @@ import { printable, table } from "../output.ts";
 interface ImportFlags extends ImportSettings {
   owner?: string;
   dryRun?: boolean;
+  overrule?: boolean;
   report?: string | true;
   leaveOut?: string[];
 }
@@ -41,14 +41,23 @@ export function importCommand(program: Command): void {
   withImportOptions(program.command("import <path...>"))
     .description('import files, folders and archives of any common format as one import, or standard input with "-"')
     .option("--dry-run", "show what would be imported, and write nothing")
+    .option("--overrule", "count what the file says as your own word, which outranks every source")
     .option("--report [name]", "keep the original as a Report that is linked to all that it gave")
     .option("--leave-out <value>", "do not import this value; may be repeated", repeatable)
     .action(
       remote<ImportFlags>(async ({ client, args: paths, options }) => {
-        const { owner, dryRun, report, leaveOut } = options;
+        const { owner, dryRun, overrule, report, leaveOut } = options;
         const keeping = typeof report === "string" ? { reportName: report } : { report };
         const job = await withProgress<Import>(options.json, (onProgress) =>
-          send(client, paths, { ...importSettings(options), ...keeping, owner, dryRun, leaveOut, onProgress }),
+          send(client, paths, {
+            ...importSettings(options),
+            ...keeping,
+            owner,
+            dryRun,
+            overrule,
+            leaveOut,
+            onProgress,
+          }),
         );
         const written = job.created + job.updated > 0 ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
         if (job.failure) throw new Error(job.failure + written);
@@ -89,25 +98,6 @@ export function importCommand(program: Command): void {
         if (job.status !== "undone")
           throw new Error("The undo stopped, since your rights changed. Another editor can finish it.");
         return { json: job.undo, text: `Undid import ${job.id}. ${undoText(job)}` };
-      }),
-    );
-
-  withOwner(program.command("sources <type> <value>"))
-    .description('show who claims an indicator, as in "sources Host example.com"')
-    .action(
-      remote<{ owner?: string }>(async ({ client, args: [type = "", value = ""], options: { owner } }) => {
-        const types = await client.all<{ name: string; apiBranch: string }>("/v2/types/indicatorTypes");
-        const branch = types.find(({ name }) => sameName(name, type))?.apiBranch ?? type;
-        const sources = await client.all<Source>(path`/v2/indicators/${branch}/${value}/sources`, { owner });
-        const text = table(sources, {
-          source: ({ name }) => name,
-          kind: ({ kind, id }) => (kind === "import" ? `import ${id}` : kind),
-          claim: ({ live }) => (live ? "live" : "ended"),
-          "first seen": ({ firstSeen }) => firstSeen,
-          "last seen": ({ lastSeen }) => lastSeen,
-          expires: ({ expires }) => expires,
-        });
-        return { json: sources, text };
       }),
     );
 }

@@ -28,7 +28,7 @@ import {
 } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
 import { formatSeconds } from "../../values/time.ts";
-import { claimView } from "../imports/index.ts";
+import { claimView } from "../sources/index.ts";
 import {
   addList,
   allLists,

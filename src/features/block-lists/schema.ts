@@ -15,7 +15,7 @@ import {
   wholeBody,
 } from "../../values/entities.ts";
 import { removedFromLists } from "../../values/list-removals.ts";
-import * as imports from "../imports/schema.ts";
+import * as sources from "../sources/schema.ts";
 
 export const BlockList = entity(
   "BlockList",
@@ -49,7 +49,7 @@ export const Explanation = entity(
       reasons: z.array(shape(all(string, "code", "text"))),
       /** The entries of the list that block the value, although they are not the value itself. */
       coveredBy: z.array(shape({ id: int, ...all(string, "type", "value", "via") })),
-      sources: z.array(imports.Source.schema),
+      sources: z.array(sources.Source.schema),
     },
     {
       id: int,

@@ -77,9 +77,10 @@ export const feedRoutes = [
     method: "DELETE",
     path: ONE,
     action: "Remove a feed and withdraw its values",
+    query: object(allOptional({ undo: flag })),
     returns: Deletion,
-    handle: ({ scope, params }) =>
-      deletionReport(scope, scope.owner, () => removeFeed(scope, param(params, "feedName"))),
+    handle: ({ scope, params, query }) =>
+      deletionReport(scope, scope.owner, () => removeFeed(scope, param(params, "feedName"), query.undo)),
   }),
   route({
     method: "GET",

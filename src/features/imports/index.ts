@@ -13,5 +13,5 @@ export { emptyReport, type ImportOptions, type ImportReport, importFields, total
 export { importRoutes } from "./routes.ts";
 export { undoJob } from "./undo-job.ts";
 export { beginWriting, type ReadUpload, withUpload } from "./upload.ts";
-export { claimView, jobView, optionsView } from "./views.ts";
+export { jobView, optionsView } from "./views.ts";
 export { writeEntries } from "./write-entries.ts";

@@ -1,15 +1,12 @@
 import type { Scope } from "../../core/access/index.ts";
-import { claimedBy, claimsOn } from "../../core/claims/index.ts";
+import { claimedBy } from "../../core/claims/index.ts";
 import {
   Answer,
   accepted,
   bodyBytes,
-  INDICATOR_PATH,
   idParam,
-  indicatorIn,
   type Locate,
   listed,
-  listedFrom,
   narrowedList,
   pageFrom,
   pageQuery,
@@ -27,9 +24,9 @@ import {
   startImport,
   startUndo,
 } from "./imports.ts";
-import { importFields } from "./options.ts";
+import { importFields, overrule } from "./options.ts";
 import * as schema from "./schema.ts";
-import { claimView, importView } from "./views.ts";
+import { importView } from "./views.ts";
 
 const locate: Locate = (caller, params) => scopeOfImport(caller, idParam(params, "importId"));
 const importData = async (scope: Scope, job: ImportJob) => ({
@@ -43,6 +40,7 @@ export const importRoutes = [
     action: "Start an import",
     query: object({
       ...importFields,
+      overrule,
       ...allOptional({ fileName: line(500), dryRun: flag, leaveOut: several(line(10_000), 1000) }),
       ...allOptional({ report: flag, reportName: line(500) }),
     }),
@@ -90,13 +88,5 @@ export const importRoutes = [
     words: "that the import brought",
     locate,
     within: async ({ scope, params }) => claimedBy((await findImport(scope, idParam(params, "importId"))).id),
-  }),
-  route({
-    method: "GET",
-    path: `${INDICATOR_PATH}/sources`,
-    summary: "List who claims the indicator",
-    query: pageQuery,
-    returns: schema.Source.list,
-    handle: async (call) => listedFrom("source", await claimsOn(call.scope, indicatorIn(call)), call.query, claimView),
   }),
 ];

@@ -11,7 +11,7 @@ import {
   strings,
   type TypeOf,
 } from "../../values/entities.ts";
-import { CLAIM_STATES, DECIDED_FIELDS, RELIABILITIES, STATED_VERDICTS, VERDICTS } from "../../values/verdicts.ts";
+import { RELIABILITIES, STATED_VERDICTS } from "../../values/verdicts.ts";
 
 const scores = { rating: number, confidence: int };
 
@@ -93,25 +93,3 @@ export const Import = entity(
   ),
 );
 export type Import = TypeOf<typeof Import>;
-
-export const Source = entity(
-  "Source",
-  "source",
-  shape(
-    {
-      id: int,
-      kind: z.enum(["user", "import", "feed", "organization"]),
-      name: string,
-      live: boolean,
-      ...all(dateTime, "firstSeen", "lastSeen"),
-      /** Why its word counts, or no longer does. */
-      state: z.enum(CLAIM_STATES),
-      verdict: z.enum(VERDICTS),
-      reliability: z.enum(RELIABILITIES),
-      /** The fields of the indicator that show this source's word. */
-      decides: z.array(z.enum(DECIDED_FIELDS)),
-    },
-    { ...all(dateTime, "validFrom", "expires"), ...scores, description: string },
-  ),
-);
-export type Source = TypeOf<typeof Source>;

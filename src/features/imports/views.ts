@@ -1,6 +1,5 @@
 import type { Scope } from "../../core/access/index.ts";
 import { shownName } from "../../core/access/index.ts";
-import type { SourceWord } from "../../core/claims/index.ts";
 import type { Cover, Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts";
@@ -65,11 +64,3 @@ export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[])
     undo: undo && { deleted: undo.deleted, kept: undo.kept, deletedGroups: undo.deletedGroups },
   };
 }
-
-export const claimView = ({ firstSeen, lastSeen, validFrom, expiresAt, ...source }: SourceWord): schema.Source => ({
-  ...source,
-  firstSeen: formatSeconds(firstSeen),
-  lastSeen: formatSeconds(lastSeen),
-  validFrom: secondsIfSet(validFrom),
-  expires: secondsIfSet(expiresAt),
-});

@@ -6,7 +6,7 @@ import { ageChunk, setLifetime } from "../../core/claims/index.ts";
 import { awaitJob, enqueue, jobKind, jobType, saveProgress, serverScope } from "../../core/jobs/index.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
-import { Address, Cidr, Host, Url } from "../../values/indicators/indicator-types.ts";
+import { Address, Cidr, File, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { quote } from "../../values/text.ts";
 import { DAY, formatDuration } from "../../values/time.ts";
 

@@ -1,10 +1,19 @@
 import type { Scope } from "../../core/access/index.ts";
-import { lifetimesOf, withdrawOverrides } from "../../core/claims/index.ts";
-import { type Call, INDICATOR_PATH, indicatorIn, param, route } from "../../core/routes/index.ts";
+import { claimsOn, lifetimesOf, whoSays, withdrawOverrides } from "../../core/claims/index.ts";
+import {
+  type Call,
+  INDICATOR_PATH,
+  indicatorIn,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+} from "../../core/routes/index.ts";
 import { duration, object } from "../../values/fields.ts";
 import { formatDuration } from "../../values/time.ts";
 import { DEFAULT_LIFETIMES, setLifetimes } from "./ageing.ts";
 import * as schema from "./schema.ts";
+import { claimView, overrideView } from "./views.ts";
 
 async function ageingList(scope: Scope) {
   const lifetimes = await lifetimesOf(scope);
@@ -16,6 +25,25 @@ async function ageingList(scope: Scope) {
 const typeIn = ({ scope, params }: Call) => scope.directory.types.named(param(params, "typeName")).name;
 
 export const sourceRoutes = [
+  route({
+    method: "GET",
+    path: `${INDICATOR_PATH}/sources`,
+    summary: "List who claims the indicator",
+    query: pageQuery,
+    returns: schema.Source.list,
+    handle: async (call) => listedFrom("source", await claimsOn(call.scope, indicatorIn(call)), call.query, claimView),
+  }),
+  route({
+    method: "GET",
+    path: `${INDICATOR_PATH}/overrides`,
+    summary: "List what people decided in place of the sources",
+    query: pageQuery,
+    returns: schema.Override.list,
+    async handle(call) {
+      const { overrides } = await whoSays(call.scope, indicatorIn(call));
+      return listedFrom("override", overrides, call.query, overrideView);
+    },
+  }),
   route({
     method: "DELETE",
     path: `${INDICATOR_PATH}/overrides`,
