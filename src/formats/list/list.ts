@@ -79,12 +79,29 @@ class ListReader {
   }
 
   #add(line: number, values: Recognised[], details?: Details, rule?: Block) {
-    const isInForce = (value: Recognised) => {
-      const isCancelled = this.exceptions.cancel(value, rule);
-      if (isCancelled) this.found.note("Skipped blocks that another rule of this file cancels.", value.value.summary);
-      return !isCancelled;
-    };
-    this.found.add(line, this.exceptions.isEmpty ? values : values.filter(isInForce), details);
+    this.found.add(
+      line,
+      this.exceptions.isEmpty ? values : values.flatMap((value) => this.#inForce(value, rule)),
+      details,
+    );
+  }
+
+  /** What the file's exceptions leave of a block. */
+  #inForce(value: Recognised, rule?: Block): Recognised[] {
+    const [{ found, exceptions }, { summary }] = [this, value.value];
+    if (exceptions.cancel(value, rule)) {
+      found.note("Skipped blocks that another rule of this file cancels.", summary);
+      return [];
+    }
+    const allowed = exceptions.allowedBelow(value);
+    if (allowed)
+      found.note(
+        "The file allows these names, but blocks a domain above them. To keep them reachable, add exclusions.",
+        allowed,
+      );
+    const rest = exceptions.holes.cut(value);
+    if (rest) found.note("Split networks around the addresses that this file allows.", summary);
+    return rest ?? [value];
   }
 }
 

@@ -3,15 +3,29 @@ import type { Line } from "../../io/text.ts";
 import { trim } from "../../values/text.ts";
 import { isComment } from "../reading/comments.ts";
 import { adblock } from "./syntaxes/adblock.ts";
+import { bindZones } from "./syntaxes/bind-zones.ts";
 import { dnsmasq } from "./syntaxes/dnsmasq.ts";
-import { accessRules, ipset } from "./syntaxes/firewall.ts";
+import { accessRules, ipset, routerOs } from "./syntaxes/firewall.ts";
 import { hostsFile } from "./syntaxes/hosts.ts";
 import { namedRanges } from "./syntaxes/named-ranges.ts";
+import { proxyRules } from "./syntaxes/proxy-rules.ts";
 import { rpz } from "./syntaxes/rpz.ts";
 import type { LineParser, Rule, Syntax } from "./syntaxes/syntax.ts";
 import { unbound } from "./syntaxes/unbound.ts";
 
-const SYNTAXES = [adblock, rpz, dnsmasq, unbound, ipset, accessRules, namedRanges, hostsFile];
+const SYNTAXES = [
+  adblock,
+  rpz,
+  dnsmasq,
+  unbound,
+  bindZones,
+  proxyRules,
+  ipset,
+  routerOs,
+  accessRules,
+  namedRanges,
+  hostsFile,
+];
 
 export const CANCELLING = new RegExp(SYNTAXES.flatMap(({ cancelling }) => cancelling?.source ?? []).join("|"), "i");
 

@@ -33,7 +33,12 @@ const CALLED_LEGITIMATE = { skipped: "Skipped values that the text calls legitim
 const HARMLESS_THING = String.raw`(?:legitimate|benign|non-malicious|victim(?:'s|’s)?|public (?:dns|resolver))(?: (?!to\b|and\b|from\b|but\b|with\b|on\b|at\b|into\b|by\b|as\b|then\b|\w+(?:ed|ing)\b|\w+[^es]s\b)[\w-]+){0,3}`;
 const IMITATION =
   "(?:impersonat|mimick?|spoof|typosquatt?|imitat)(?:es?|s|ed|ing)(?: the)?(?: (?:real|domain|site|website))*";
-const ANNOUNCES_HARMLESS = new RegExp(String.raw`\b(?:${HARMLESS_THING}|${IMITATION})[\s:,("“'\x60*]{1,4}$`, "i");
+const OUR_OWN = `our (?:own )?(?:portal|(?:web)?site|domain|intranet|proxy|gateway|resolver|scanner|(?:mail|dns|vpn) server)(?: is)?(?: at| on)?`;
+const CONNECTIVITY_CHECK = String.raw`(?:(?:check|test|verif)\w* (?:for |its |the )?(?:internet |network )?connectivity|connectivity (?:check|test)s?) (?:with|to|via|against|using|by \w+ing(?: to)?)`;
+const ANNOUNCES_HARMLESS = new RegExp(
+  String.raw`\b(?:${HARMLESS_THING}|${IMITATION}|${OUR_OWN}|${CONNECTIVITY_CHECK})[\s:,("“'\x60*]{1,4}$`,
+  "i",
+);
 /** "A compromised legitimate site" does harm all the same, and "the spoofed domain" is the attacker's. */
 const TURNED_HARMFUL =
   /compromised|hijacked|trojani[sz]ed|(?:\bthe|\ban?|^) ?(?:spoof|typosquatt?|impersonat)\w+ (?:domain|site|website)/i;

@@ -27,12 +27,17 @@ export function rangeOf(from: string, to: string): Recognised[] {
     return found?.type === Address ? toBlock(found.value.summary) : undefined;
   });
   if (!start || !end || start.bits !== end.bits) return [];
+  return blocksBetween(start.bits, start.first, end.first);
+}
+
+/** The same, for addresses that are given as numbers. */
+export function blocksBetween(bits: Block["bits"], from: bigint, to: bigint): Recognised[] {
   const blocks: Recognised[] = [];
-  for (let first = start.first; first <= end.first; ) {
-    let block: Block = { ...start, first, last: first };
+  for (let first = from; first <= to; ) {
+    let block: Block = { bits, prefix: bits, first, last: first };
     while (block.prefix > 0) {
       const wider = widen(block, block.prefix - 1);
-      if (wider.first !== first || wider.last > end.first) break;
+      if (wider.first !== first || wider.last > to) break;
       block = wider;
     }
     const found = recognise(formatBlock(block));

@@ -245,6 +245,75 @@ test.for([
     /cancels/,
   ],
   [
+    "holes in a network",
+    [
+      "add bad 192.0.2.0/24",
+      "add bad 192.0.2.64/26 nomatch",
+      "add bad 192.0.2.70 nomatch",
+      "add bad 192.0.2.0/27 nomatch",
+      "add bad 192.0.3.0/24",
+    ],
+    "192.0.2.32/27 192.0.2.128/25 192.0.3.0/24",
+    /Split networks/,
+  ],
+  [
+    "an exception below a block",
+    ["||a.example^", "@@||good.a.example^"],
+    "a.example",
+    /add exclusions\. good\.a\.example/,
+  ],
+  [
+    "exceptions that are regular expressions",
+    ["||cdn1.a.example^", "||ads.a.example^", "@@/^cdn\\d\\./", "@@/(?<!x)ads/"],
+    "ads.a.example",
+    /another rule of this file cancels/,
+  ],
+  [
+    "a proxy's rules",
+    [
+      "DOMAIN-SUFFIX,a.example,REJECT",
+      "DOMAIN,b.example,REJECT",
+      "DOMAIN-SUFFIX,c.example,PROXY",
+      "IP-CIDR,192.0.2.0/24,DIRECT",
+    ],
+    "a.example b.example",
+    /allow a value/,
+  ],
+  [
+    "a proxy's rule set",
+    [
+      "payload:",
+      "  - DOMAIN,a.example",
+      "  - '+.b.example'",
+      "  - DOMAIN-KEYWORD,c.example",
+      "  - IP-CIDR,192.0.2.0/24,no-resolve",
+    ],
+    "a.example b.example 192.0.2.0/24",
+    /no exact value/,
+  ],
+  [
+    "BIND's zones",
+    [
+      'zone "a.example" { type master; notify no; file "null.zone.file"; };',
+      'zone "b.example" { type forward; forwarders { 192.0.2.1; }; };',
+      'zone "c.example" { type master; file "db.c.example"; };',
+    ],
+    "a.example",
+    /forward a name/,
+  ],
+  [
+    "RouterOS",
+    [
+      "/ip firewall address-list",
+      'add list=bad address=192.0.2.1 comment="Scans SSH"',
+      "add address=192.0.2.2 list=trusted",
+      "add address=192.0.2.3 disabled=yes list=bad",
+      ":do {add address=192.0.2.4 list=bad} on-error={}",
+    ],
+    "192.0.2.1 192.0.2.4",
+    /allow a value/,
+  ],
+  [
     "access rules",
     [
       "deny 192.0.2.1;",

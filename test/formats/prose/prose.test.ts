@@ -76,3 +76,11 @@ test("of a web page, only the visible hashes and defanged values count", async (
     <td>bad-host&#91;.&#93;com</td><td><b>${SHA256}</b></td><!-- y[.]example --></html>`;
   expect(await read(page)).toMatchObject({ format: "html", values: ["Host bad-host.com", `File ${SHA256}`] });
 });
+
+test("a note with no defanging does not accuse its author's site or a test of connectivity", async () => {
+  const { malicious } = await read(
+    "The actor fetched http://bad.example/a.exe at night. The malware checks connectivity with www.example.com first. " +
+      "Our portal is at https://portal.example.org/login for tickets.\n",
+  );
+  expect(malicious).toEqual(["http://bad.example/a.exe"]);
+});

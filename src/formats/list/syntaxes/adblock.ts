@@ -71,6 +71,8 @@ function blockOf(pattern: string, coversSite: boolean): Rule {
 }
 
 function exceptionOf(pattern: string, id: string, isImportant: boolean): Rule {
+  if (/^\/.+\/$/.test(pattern))
+    return { does: "skip", why: ALLOWS, cancels: { text: pattern.slice(1, -1), isRegex: true, id, isImportant } };
   const [, start, name] = HOST_PATTERN.exec(pattern) ?? [];
   const other = name ? undefined : blockOf(pattern, true);
   const text = name ?? (other?.does === "block" ? other.text : undefined);

@@ -1,5 +1,7 @@
-// Commands that fill a firewall: ipset's, and the plain address rules of iptables, nginx and Apache.
+// Commands that fill a firewall: ipset's, RouterOS's, and the plain address rules of iptables, nginx and Apache.
 import { ALLOWS, before, block, NARROWS, type Rule, SETTING, type Syntax, skip } from "./syntax.ts";
+
+const ALLOWING_SET = /white|allow|trust/i;
 
 const IPSET = String.raw`(?:sudo )?(?:\S*ipset )?(?:(?:-!|-exist|-q|-quiet) )*`;
 const IPSET_COMMAND = new RegExp(`^${IPSET}(\\S+) (?:(?:-!|-exist) )?(\\S+)(?: (\\S+))?(.*)$`);
@@ -13,7 +15,7 @@ function parseIpset(line: string): Rule[] | undefined {
   const id = `${set} ${entry.replace(/\/(32|128)$/, "")}`;
   if (/^(del|-D)$/.test(command)) return [{ does: "skip", why: ALLOWS, disables: id }];
   const [, description] = /\bcomment "([^"]*)"/.exec(options) ?? [];
-  const allows = /\bnomatch\b/.test(options.replace(/"[^"]*"/, "")) || /white|allow|trust/i.test(set);
+  const allows = /\bnomatch\b/.test(options.replace(/"[^"]*"/, "")) || ALLOWING_SET.test(set);
   if (allows) return [skip(ALLOWS, entry)];
   // After a comma comes a port, an interface or a second address that must match too.
   if (entry.includes(",")) return [skip(NARROWS)];
@@ -28,6 +30,28 @@ export const ipset: Syntax = {
   filler: /^(?:add|del|flush|swap|destroy) /,
   cancelling: /\bdel\s|-D\s|nomatch|(?:add|-A)\s+\S{0,30}(?:white|allow|trust)/i,
   parser: () => parseIpset,
+};
+
+function parseRouterOs(line: string): Rule[] | undefined {
+  const settings = new Map(
+    [...line.slice(0, 2000).matchAll(/\s([a-z-]+)=(?:"([^"]*)"|([^\s}]+))/g)].map(([, name, quoted, bare]) => [
+      name,
+      quoted ?? bare,
+    ]),
+  );
+  const [address, list] = [settings.get("address"), settings.get("list")];
+  if (!address || !list || !/\badd\s/.test(line))
+    return /^[/:]|^(add|remove|set)\s/.test(line) ? [skip(SETTING)] : undefined;
+  if (ALLOWING_SET.test(list)) return [skip(ALLOWS, address)];
+  return [
+    settings.get("disabled") === "yes" ? skip(SETTING) : { ...block(address), description: settings.get("comment") },
+  ];
+}
+
+export const routerOs: Syntax = {
+  sign: /^\/ip(?:v6)?[ /]firewall[ /]address-list|^(?::do ?\{ ?)?add (?=.{0,300}\blist=).{0,300}\baddress=/,
+  cancelling: /list="?\S{0,30}(?:white|allow|trust)/i,
+  parser: () => parseRouterOs,
 };
 
 const ADDRESS = String.raw`\d+\.\d+\.\d+\.\d+(?:/[\d.]+)?|[\da-f]*:[\da-f:]+(?:/\d+)?`;

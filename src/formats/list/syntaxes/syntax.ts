@@ -16,6 +16,8 @@ export interface Block {
 export interface Exception {
   /** A value, or a host name with `*` in it. */
   text: string;
+  /** The text is a regular expression instead. */
+  isRegex?: boolean;
   /** It also cancels the blocks of names below that host. */
   coversSubdomains?: boolean;
   id?: string;
