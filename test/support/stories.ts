@@ -1,6 +1,6 @@
 // Random stories for stage.ts. They have few values, so that sources and people keep meeting on the same items.
 import fc from "fast-check";
-import { HASHES } from "./stage.ts";
+import { HASHES, isHash } from "./stage.ts";
 
 export const oneOf = fc.constantFrom;
 export const maybe = (arbitrary) => fc.oneof(fc.constant(undefined), arbitrary);
@@ -66,7 +66,9 @@ const words = shaped({
   status: maybe(oneOf(...STATUSES)),
 });
 
-export const batch = step("batch", { by, records: records(), replaces: seldom(oneOf(true)) });
+/** The rules do not say which of two Files in one batch has the later word, should they be joined one day. */
+const hasOneFile = (all) => all.filter(({ names }) => isHash(names[0])).length < 2;
+export const batch = step("batch", { by, records: records().filter(hasOneFile), replaces: seldom(oneOf(true)) });
 export const edit = fc.oneof(
   step("edit", { by, on: anItem, words }),
   step("tag", { by, on: anItem, tag: oneOf(...TAGS), isOn }),

@@ -2,8 +2,9 @@
 // says. Such a claim is stored without its statement, which keeps ingest quick and the database small.
 import { type ClaimRow, type ItemRow, type LabelRow, NOBODY, toFlag } from "../../db/tables.ts";
 import { fieldsOf } from "../../values/items.ts";
-import { DEFAULT_RELIABILITY } from "../../values/verdicts.ts";
-import { type AttributeEntry, hasSources, type Shown } from "./entry.ts";
+import { stampToMillis } from "../../values/time.ts";
+import { DECIDED_FIELDS, DEFAULT_RELIABILITY } from "../../values/verdicts.ts";
+import { type AttributeEntry, hasSources, isFile, type Shown } from "./entry.ts";
 import {
   type Claim,
   DISPLAYED,
@@ -133,8 +134,18 @@ export function readClaims(
   return rows[0]?.said === null ? [...claims, ...furtherDisplayed(shown, allHashes)] : claims;
 }
 
-const asStored = (key: string, value: unknown) =>
-  key === "labels" ? (value as LabelRow[] | undefined)?.map(({ id }) => id) : key === "verdict" ? undefined : value;
+const labelsAsIds = (key: string, value: unknown) =>
+  key === "labels" ? (value as LabelRow[] | undefined)?.map(({ id }) => id) : value;
+
+/** The verdict has a column of its own. */
+const asJson = (said: Statement) => JSON.stringify({ ...said, verdict: undefined }, labelsAsIds);
+
+/** Rows date a person's words by the item's last change. A File needs the true times, since it may be joined to another. */
+const hasOlderWords = (item: ItemRow, { said }: Claim) =>
+  isFile(item) &&
+  DECIDED_FIELDS.some(
+    (word) => said[word] !== undefined && stampToMillis(said.at?.[word] ?? said.saidAt ?? 0) < item.last_modified,
+  );
 
 /** Whether `statementOfRows` would give the claim's statement back. */
 function isHeldByRows(item: ItemRow, claim: Claim): boolean {
@@ -146,7 +157,7 @@ function isHeldByRows(item: ItemRow, claim: Claim): boolean {
     !marks &&
     !labelledHashes &&
     !together &&
-    (!at || isPerson(claim))
+    (isPerson(claim) ? !hasOlderWords(item, claim) : !at)
   );
 }
 
@@ -176,7 +187,7 @@ export function claimRows(item: ItemRow, claims: readonly Claim[]): ClaimRow[] {
       verdict: claim.said.verdict ?? null,
       origin: claim.origin ?? null,
       version: claim.version ?? null,
-      said: !parts && isHeldByRows(item, claim) ? null : JSON.stringify(claim.said, asStored),
+      said: !parts && isHeldByRows(item, claim) ? null : asJson(claim.said),
     };
   });
 }
