@@ -217,6 +217,19 @@ class Stage {
     return items;
   }
 
+  /** The texts that have this label, on any item. */
+  async textsLabelled(name) {
+    const rows = await core.visibleItems(this.system).selectAll().execute();
+    const [attributes, labels] = [
+      await core.attributesOf(this.system, rows),
+      await core.attributeLabelsOf(this.system, rows),
+    ];
+    const labelled = [...attributes.values()]
+      .flat()
+      .filter(({ id }) => labels.get(id)?.some((one) => one.name === name));
+    return labelled.map(({ type, value }) => `${type}: ${value}`);
+  }
+
   /** All else that the user can read of the items: who says what, every attribute, History, and the list of tags. */
   async background(userName) {
     const [scope, page] = [this.scopeOf(userName), { start: 0, limit: 1000 }];
@@ -276,5 +289,5 @@ export async function openTheatre() {
     });
     return check(property, runs).finally(() => playing.catch(() => {}));
   }
-  return { stages, forEach };
+  return { stages, forEach, playOnce: (work) => playAlone(undefined, work) };
 }
