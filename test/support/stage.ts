@@ -217,8 +217,8 @@ class Stage {
     return items;
   }
 
-  /** The texts that have this label, on any item. */
-  async textsLabelled(name) {
+  /** The texts that have the label, and the descriptions that the imports so named give, displayed or not. */
+  async textsOf(label, importName) {
     const rows = await core.visibleItems(this.system).selectAll().execute();
     const [attributes, labels] = [
       await core.attributesOf(this.system, rows),
@@ -226,8 +226,10 @@ class Stage {
     ];
     const labelled = [...attributes.values()]
       .flat()
-      .filter(({ id }) => labels.get(id)?.some((one) => one.name === name));
-    return labelled.map(({ type, value }) => `${type}: ${value}`);
+      .filter(({ id }) => labels.get(id)?.some((one) => one.name === label));
+    const sources = await Promise.all(rows.map(({ id }) => core.claimsOn(this.system, { id })));
+    const descriptions = sources.flat().filter(({ kind, name }) => kind === "import" && name.startsWith(importName));
+    return [...labelled.map(({ value }) => value), ...descriptions.flatMap(({ description }) => description ?? [])];
   }
 
   /** All else that the user can read of the items: who says what, every attribute, History, and the list of tags. */

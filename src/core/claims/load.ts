@@ -161,7 +161,8 @@ export async function openEntries(set: WorkingSet, entries: readonly Entry[], ne
     Object.assign(entry, { claims: one.claims, shown: one.shown, pieces: stored.pieces });
     if (entry.row.kind === "group") stored.content = deriveItem(one.claims).fields?.fileText;
     // The tags of a hidden item are left to `loadTags`, which keeps their spelling from the writer.
-    for (const tag of set.isVisible(entry) ? one.shown.tags : []) if (!set.tags.has(tag.name_key)) set.tags.set(tag.name_key, tag);
+    for (const tag of set.isVisible(entry) ? one.shown.tags : [])
+      if (!set.tags.has(tag.name_key)) set.tags.set(tag.name_key, tag);
     mayAge ||= one.claims.some(({ speaker }) => speaker.kind !== "user");
   }
   if (mayAge) set.lifetimes = await lifetimesOfOwner(tx, tx.owner.id);

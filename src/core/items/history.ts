@@ -16,6 +16,8 @@ export interface FieldChange {
   to?: Value;
   /** Set for an attribute: the clearance that its text needs. */
   level?: number;
+  /** The `apart` of the old text and of the new, if either was kept apart from an equal one that is hidden. */
+  apart?: [from: number, to: number];
 }
 
 export interface ItemState {
@@ -84,6 +86,9 @@ function isUnchanged(
   );
 }
 
+const apartOf = (from?: AttributeRow, to?: AttributeRow): FieldChange["apart"] =>
+  from?.apart || to?.apart ? [from?.apart ?? 0, to?.apart ?? 0] : undefined;
+
 function attributeChanges(before: Shown["attributes"], after: Shown["attributes"]): FieldChange[] {
   if (
     before.length === after.length &&
@@ -93,16 +98,25 @@ function attributeChanges(before: Shown["attributes"], after: Shown["attributes"
   const left = new Map(before.map((one) => [one.row.id, one]));
   const staying = new Set(after.map(({ row }) => row.id));
   const changes = after.flatMap(({ row, labels }): FieldChange[] => {
-    // When another source's description takes over, that is one change and not two.
+    // When another source's description takes over, that is one change and not two. Texts of different levels
+    // stay two changes, or a reader would miss the one that they may see.
     const isReplaced = ({ row: old }: Shown["attributes"][number]) =>
-      old.displayed && old.type === row.type && !staying.has(old.id);
+      old.displayed && old.type === row.type && old.level === row.level && !staying.has(old.id);
     const old = left.get(row.id) ?? (row.displayed ? [...left.values()].find(isReplaced) : undefined);
     left.delete(old?.row.id ?? 0);
     const level = Math.max(row.level, old?.row.level ?? 0);
     if (isUnchanged(old, { row, labels })) return [];
-    return [{ field: row.type, from: old?.row.value, to: row.value, level }];
+    return [{ field: row.type, from: old?.row.value, to: row.value, level, apart: apartOf(old?.row, row) }];
   });
-  return [...changes, ...[...left.values()].map(({ row }) => ({ field: row.type, from: row.value, level: row.level }))];
+  return [
+    ...changes,
+    ...[...left.values()].map(({ row }) => ({
+      field: row.type,
+      from: row.value,
+      level: row.level,
+      apart: apartOf(row),
+    })),
+  ];
 }
 
 const occurrencesOf = ({ occurrences }: Shown) =>

@@ -12,25 +12,37 @@ import { textsOf } from "../claims/rules/claim.ts";
 import { asRecorded, type FieldChange } from "../items/history.ts";
 import { unseal } from "../storage/database.ts";
 
-const textsIn = ({ field, from, to }: FieldChange) =>
-  [from, to].flatMap((text) => (text === undefined ? [] : `${field}\n${text}`));
+const textsIn = ({ field, from, to, apart }: FieldChange) =>
+  [from, to].flatMap((text, side) => (text === undefined ? [] : `${apart?.[side] ?? 0} ${field}\n${text}`));
 
-async function hiddenTexts(scope: Scope, item: VisibleItem): Promise<Set<string>> {
-  if (scope.clearance === HIGHEST_LEVEL) return new Set();
+/**
+ * For each hidden text, the last change in which it is hidden. What someone writes later in the same words stays
+ * visible, or History would confirm their guess.
+ */
+async function hiddenTexts(scope: Scope, item: VisibleItem): Promise<Map<string, Stamp>> {
+  if (scope.clearance === HIGHEST_LEVEL) return new Map();
   const reader = unseal(scanning(scope));
   const labelled = reader.db
     .selectFrom("history")
-    .select("changes")
+    .select(["changes", "changed_at"])
     .where("item_id", "=", item.id)
-    .where("level", ">", scope.clearance);
-  const earlier = (await labelled.execute()).flatMap(({ changes }): FieldChange[] => JSON.parse(changes));
+    .where("level", ">", scope.clearance)
+    .orderBy("changed_at");
+  const hidden = new Map<string, Stamp>();
+  function hide(change: FieldChange, until: Stamp): void {
+    if ((change.level ?? 0) > scope.clearance) for (const text of textsIn(change)) hidden.set(text, until);
+  }
+  for (const { changes, changed_at } of await labelled.execute()) {
+    for (const change of JSON.parse(changes)) hide(change, changed_at);
+  }
   const claims =
     (await loadClaims(reader, [item], await labelsOfOwner(reader, item.owner_id))).get(item.id)?.claims ?? [];
   const levelOf = levelsOfTexts(claims);
-  const present = claims
-    .flatMap(({ said }) => textsOf(said))
-    .map((text) => ({ field: text.type, to: asRecorded(text.value), level: levelOf(text) }));
-  return new Set([...earlier, ...present].filter(({ level = 0 }) => level > scope.clearance).flatMap(textsIn));
+  for (const text of claims.flatMap(({ said }) => textsOf(said))) {
+    const { type, value, apart = 0 } = text;
+    hide({ field: type, to: asRecorded(value), level: levelOf(text), apart: [0, apart] }, Number.POSITIVE_INFINITY);
+  }
+  return hidden;
 }
 
 /** The changes that each of these writes made to the item, by the write's stamp. */
@@ -48,10 +60,10 @@ export async function changesIn(
     .orderBy("changed_at")
     .execute();
   const hidden = await hiddenTexts(scope, item);
-  const isShown = (change: FieldChange) =>
-    change.level === undefined || !textsIn(change).some((text) => hidden.has(text));
-  const shownIn = ({ changes }: (typeof rows)[number]) =>
-    (JSON.parse(changes) as FieldChange[]).filter(isShown).map(({ level: _level, ...change }) => change);
+  const shownIn = ({ changes, changed_at }: (typeof rows)[number]) =>
+    (JSON.parse(changes) as FieldChange[])
+      .filter((one) => one.level === undefined || textsIn(one).every((text) => (hidden.get(text) ?? 0) < changed_at))
+      .map(({ level: _level, apart: _apart, ...change }) => change);
   return new Map(
     [...groupBy(rows, ({ write_stamp }) => write_stamp)].map(([stamp, own]) => [stamp, own.flatMap(shownIn)]),
   );

@@ -39,7 +39,10 @@ const secret = fc.oneof(
 );
 // These give no description, since one that is written over a labelled description rightly takes its labels.
 const openRecords = steps.records({ description: oneOf(undefined), origin: maybe(oneOf({ id: "x", version: 1 })) });
-const open = shaped({ does: oneOf("import", "batch"), by: oneOf("eve"), records: openRecords }).map((one) => [one, one]);
+const open = shaped({ does: oneOf("import", "batch"), by: oneOf("eve"), records: openRecords }).map((one) => [
+  one,
+  one,
+]);
 const beginning = fc.array(fc.oneof(secret, secret, open), { minLength: 2, maxLength: 6 });
 
 const guesses = steps.records({
@@ -71,7 +74,7 @@ async function secretsIn(stage) {
     items: items
       .sort()
       .map(([name, item]) => [name, { ...item, tags: item.tags.map((one) => one.toLowerCase()).sort() }]),
-    texts: await stage.textsLabelled(RED),
+    texts: await stage.textsOf(RED, "earlier"),
   };
 }
 
