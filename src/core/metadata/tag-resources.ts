@@ -121,10 +121,11 @@ export function updateTag(
       return declare(tx, tag, changes);
     }
     if (await tryTag(tx, changes.name)) throw invalid(`The tag ${quote(changes.name)} exists already.`);
-    const successor = await ensureTag(tx, changes.name);
+    // Hidden items may carry the new name already. It takes this spelling before History records it.
+    const successor = await declare(tx, await ensureTag(tx, changes.name), changes);
     await retire(tx, tag, successor);
     await afterRename(tx, tag.name, changes.name);
-    return declare(tx, successor, changes);
+    return successor;
   });
 }
 
