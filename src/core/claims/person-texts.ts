@@ -30,7 +30,7 @@ export function visibleAttributesOf({ set, entry }: Pick<Editor, "set" | "entry"
   const rows = matchRows(texts, entry.shown.attributes);
   const all = texts.map((one, index) => ({ ...one, id: rows[index]?.row.id ?? 0 }));
   // What this very write has labelled stays within its reach.
-  return all.filter(({ level, id }) => level <= set.tx.clearance || id === 0);
+  return all.filter(({ level, text }) => level <= set.tx.clearance || text.id === 0);
 }
 
 const displayedAmong = (attributes: readonly Attribute[], field: DisplayedField) =>
