@@ -27,6 +27,8 @@ import { Settings } from "./settings/Settings.tsx";
 import { AdminPage } from "./shell/AdminPage.tsx";
 import { NeedsInstanceAdmin, NeedsRole } from "./shell/NotAllowed.tsx";
 import { Crashed, NotFound } from "./shell/NotFound.tsx";
+import { AgeingPage } from "./sources/AgeingPage.tsx";
+import { DisputedPage } from "./sources/DisputedPage.tsx";
 import { Types } from "./types/Types.tsx";
 import { WarningListsPage } from "./warning-lists/WarningListsPage.tsx";
 
@@ -51,6 +53,8 @@ const pages: RouteObject[] = [
     { path: `${kind}s`, element: <ListPage key={kind} kind={kind} /> },
     { path: `${kind}s/:id`, Component: ItemPage },
   ]),
+  { path: "disputed", Component: DisputedPage },
+  { path: "ageing", Component: AgeingPage },
   { path: "tags", Component: TagsPage },
   { path: "tags/:name", Component: TagPage },
   { path: "labels", Component: LabelsPage },

@@ -53,8 +53,17 @@ export const labelFields = { name: labelName, ...allOptional({ description: text
 export const attributeFields = { value: attributeText, ...allOptional({ displayed: flag, source: text(2000) }) };
 export const occurrenceFields = allOptional({ fileName: text(2000), path: text(8192), date: time });
 
+const statedVerdict = optional(oneOf(STATED_VERDICTS));
+
+/** A custom type from the first release may have a value field named `verdict`, and the name then means that field. */
+const verdictFor = ({ slots }: IndicatorType, sent: unknown) =>
+  sent === undefined || slots.some(({ field }) => field === "verdict")
+    ? undefined
+    : parse(statedVerdict, sent, "verdict");
+
 export const indicatorFields = allOptional({
-  verdict: oneOf(STATED_VERDICTS),
+  // It is checked by `verdictFor`, once the type is known.
+  verdict: z.unknown().meta({ type: "string", enum: [...STATED_VERDICTS] }),
   rating,
   confidence,
   active: flag,
@@ -71,7 +80,7 @@ export function indicatorDraft(
   sent: z.output<ReturnType<typeof object<typeof indicatorFields>>>,
   leniency: Leniency,
 ): IndicatorDraft {
-  const { verdict, rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
+  const { rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
   const fields: IndicatorDraft["fields"] =
     type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
   if (leniency.zeroSizeIsUnknown && fields?.size === 0) delete fields.size;
@@ -79,7 +88,7 @@ export function indicatorDraft(
     kind: "indicator",
     type,
     value,
-    verdict,
+    verdict: verdictFor(type, sent.verdict),
     rating,
     confidence,
     active,

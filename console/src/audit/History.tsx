@@ -1,6 +1,10 @@
 import { Text } from "@mantine/core";
-import { usePagedList } from "../api/hooks.ts";
-import { shownName } from "../items/item.ts";
+import type { Source } from "../../../src/client/intake.ts";
+import { describeChange } from "../../../src/values/changes.ts";
+import { useList, usePagedList } from "../api/hooks.ts";
+import { type Item, shownName } from "../items/item.ts";
+import { capital } from "../lib/format.ts";
+import { SourceName } from "../sources/SourceName.tsx";
 import { Pager } from "../ui/DataTable.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Rows } from "../ui/Loaded.tsx";
@@ -21,7 +25,19 @@ function describe({ action, detail, items }: AuditEntry, itemId: number): string
     .join(": ");
 }
 
-export function History({ itemId }: { itemId: number }) {
+/** An import is named only while it is among the item's sources, where the reader sees its name anyway. */
+function Action({ entry, itemId, sources }: { entry: AuditEntry; itemId: number; sources: Source[] }) {
+  const source = sources.find(({ kind, id }) => kind === "import" && entry.detail === `import ${id}`);
+  if (!source) return describe(entry, itemId);
+  return (
+    <>
+      Imported from <SourceName source={source} />
+    </>
+  );
+}
+
+export function History({ item: { id: itemId, kind, path } }: { item: Item }) {
+  const sources = useList<Source>(`${path}/sources`, {}, { enabled: kind === "indicator" }).data?.rows ?? [];
   const { list, paging } = usePagedList<AuditEntry>(`/items/${itemId}/history`, {}, 6);
   return (
     <Panel title="History" count={paging.total}>
@@ -29,8 +45,13 @@ export function History({ itemId }: { itemId: number }) {
         {(entry) => (
           <div key={keyOf(entry)}>
             <Text lineClamp={3} className="prose">
-              {describe(entry, itemId)}
+              <Action entry={entry} itemId={itemId} sources={sources} />
             </Text>
+            {[...new Set(entry.changes?.map(describeChange))].map((change) => (
+              <Text key={change} size="xs" lineClamp={3} title={change} className="prose">
+                {capital(change)}
+              </Text>
+            ))}
             <Text size="xs" c="dimmed" truncate>
               {authorOf(entry)} · <Time at={entry.time} />
             </Text>

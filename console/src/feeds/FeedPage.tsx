@@ -82,6 +82,8 @@ function Overview({ feed }: { feed: Feed }) {
   const marks = [
     feed.label,
     ...(feed.tag ?? []),
+    feed.verdict && `verdict ${feed.verdict}`,
+    feed.reliability && `reliability ${feed.reliability}`,
     feed.rating !== undefined && `rating ${feed.rating}`,
     feed.confidence !== undefined && `confidence ${feed.confidence}`,
     feed.expires && `expiry after ${feed.expires}`,

@@ -81,15 +81,23 @@ export function useFeedDialogs() {
       });
     },
     remove: (feed: Feed) =>
-      dialogs.confirm(
-        `Remove the feed ${feed.name}?`,
-        "Its values are withdrawn. Those that no other source claims become inactive.",
-        "Remove the feed",
-        async () => {
-          await api.delete(feedPath(feed));
+      dialogs.form(`Remove the feed ${feed.name}?`, {
+        lead: "Its values are withdrawn. Those that no other source claims become inactive.",
+        fields: [
+          {
+            name: "undo",
+            label: "Also take back all that it brought",
+            kind: "switch",
+            hint: "Its tags, labels and links go too, and the values that only it gave are deleted.",
+          },
+        ],
+        action: "Remove the feed",
+        danger: true,
+        review: () => api.one<ListRemoval[]>("GET", `${feedPath(feed)}/removalForecast`).then(lossesNotice),
+        async submit({ undo }) {
+          await api.delete(feedPath(feed), { undo: Boolean(undo) });
           await navigate("/feeds", { replace: true });
         },
-        () => api.one<ListRemoval[]>("GET", `${feedPath(feed)}/removalForecast`).then(lossesNotice),
-      ),
+      }),
   };
 }

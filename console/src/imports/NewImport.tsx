@@ -23,6 +23,12 @@ import { markingFields, readingFields } from "./options.ts";
 import { Preview } from "./Preview.tsx";
 
 const sourceField: Field = { name: "source", label: "Source", placeholder: "Who says so, such as the vendor" };
+const overruleField: Field = {
+  name: "overrule",
+  label: "Overrule the other sources",
+  kind: "switch",
+  hint: "What the file says counts as your own decision.",
+};
 const reportFields: Field[] = [
   {
     name: "report",
@@ -88,7 +94,7 @@ function Confirmation({ file, group, restart }: { file: File; group?: string; re
       <Panel title="Apply to every value" padded>
         <Stack gap="sm" pb={4}>
           <Fields
-            fields={[sourceField, ...markingFields, ...reportFields]}
+            fields={[sourceField, ...markingFields, overruleField, ...reportFields]}
             values={marking}
             onChange={(changes) =>
               setMarking((old) => ({ ...old, ...changes, ...(changes.reportName && { report: true }) }))

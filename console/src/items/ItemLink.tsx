@@ -12,9 +12,16 @@ export function ItemLink({ item: { id, kind, type, name } }: { item: Pick<Item, 
 }
 
 /** The states of an item that should be visible at a glance. */
-export function Flags({ fields: { active, privateFlag, overdue, escalated, malware } }: { fields: ItemFields }) {
+export function Flags({
+  fields: { verdict, active, privateFlag, overdue, escalated, malware },
+}: {
+  fields: ItemFields;
+}) {
   const flags = {
     Inactive: active === false,
+    Benign: verdict === "benign",
+    Context: verdict === "context",
+    Disputed: verdict === "disputed",
     Private: privateFlag,
     Overdue: overdue,
     Escalated: escalated,

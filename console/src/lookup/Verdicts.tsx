@@ -27,7 +27,7 @@ const Match = ({ match }: { match: LookupMatch }) => (
         {HOW[match.via]}
       </Badge>
     )}
-    <Flags fields={{ id: match.id, active: match.active }} />
+    <Flags fields={{ id: match.id, active: match.active, verdict: match.verdict }} />
     <Text c="dimmed" ml="auto" flex="none" maw="10rem" truncate>
       {match.ownerName}
     </Text>

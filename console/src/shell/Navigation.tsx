@@ -1,4 +1,4 @@
-import { NavLink, Text } from "@mantine/core";
+import { Badge, NavLink, Text } from "@mantine/core";
 import {
   IconAlertTriangle,
   IconApi,
@@ -7,8 +7,10 @@ import {
   IconChecklist,
   IconFileImport,
   IconFolders,
+  IconGavel,
   IconHistory,
   IconHome,
+  IconHourglass,
   IconLock,
   IconRadar2,
   IconRss,
@@ -18,8 +20,11 @@ import {
   type TablerIcon,
 } from "@tabler/icons-react";
 import { NavLink as RouterLink } from "react-router";
+import { useCount } from "../api/hooks.ts";
+import { number } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
+import { DISPUTED } from "../sources/DisputedPage.tsx";
 import { useHrefInOwner } from "../ui/OwnerLink.tsx";
 
 type MenuLink = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
@@ -28,10 +33,12 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
   const { canEdit, canAdminister } = useOwner();
   const { instanceAdmin } = useSession().user;
   const inOwner = useHrefInOwner();
+  const disputed = useCount("/indicators", DISPUTED) ?? 0;
   const sections: Record<string, MenuLink[]> = {
     "": [["Home", "/", IconHome]],
     Intelligence: [
       ["Indicators", "/indicators", IconRadar2],
+      ["Disputed", "/disputed", IconGavel],
       ["Groups", "/groups", IconFolders],
       ["Tasks", "/tasks", IconChecklist],
       ["Victims", "/victims", IconUserShield],
@@ -42,6 +49,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
       ["Imports", "/imports", IconFileImport, canEdit],
       ["Feeds", "/feeds", IconRss],
       ["Catalog", "/catalog", IconBooks],
+      ["Ageing", "/ageing", IconHourglass],
       ["Block lists", "/block-lists", IconBan],
       ["Warning lists", "/warning-lists", IconAlertTriangle],
     ],
@@ -67,6 +75,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
               to={inOwner(to)}
               label={label}
               leftSection={<Icon size={18} aria-hidden />}
+              rightSection={to === "/disputed" && disputed > 0 && <Badge color="yellow">{number(disputed)}</Badge>}
               onClick={onFollow}
               py={6}
               bdrs="md"

@@ -63,6 +63,7 @@ const STATUSES_BY_COLOR = {
     "Success",
     "Restoration Achieved",
     "Healthy",
+    "Benign",
     "Active",
     "Listed",
     "Listed in part",
@@ -70,8 +71,8 @@ const STATUSES_BY_COLOR = {
     "Added",
   ],
   indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing", "Started"],
-  yellow: ["Waiting on Someone", "Stalled", "Awaiting Upload", "Containment Achieved", "Private"],
-  red: ["Failed", "Failing", "Overdue", "Escalated", "Malware"],
+  yellow: ["Waiting on Someone", "Stalled", "Awaiting Upload", "Containment Achieved", "Private", "Disputed"],
+  red: ["Failed", "Failing", "Overdue", "Escalated", "Malware", "Malicious"],
 };
 
 export function StatusBadge({ status }: { status?: string }) {

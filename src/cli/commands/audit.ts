@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander";
+import { path } from "../../client/index.ts";
 import type { AuditEntry } from "../../features/audit/schema.ts";
+import { describeChange } from "../../values/changes.ts";
 import { parseDuration } from "../../values/time.ts";
-import { remote } from "../command.ts";
+import { remote, withOwner } from "../command.ts";
 import { table } from "../output.ts";
 
 interface Options extends Partial<Record<"owner" | "user" | "since" | "until" | "item" | "request", string>> {
@@ -17,6 +19,15 @@ function moment(text?: string): string | undefined {
 
 const changedItems = ({ items, itemCount }: AuditEntry) =>
   items.length === 0 && itemCount > 0 ? `${itemCount} items` : items.map(({ type, name }) => `${type} ${name}`);
+
+const changesText = ({ changes = [] }: AuditEntry) => changes.map(describeChange).join("; ");
+
+const COLUMNS: Record<string, (entry: AuditEntry) => unknown> = {
+  time: (entry) => entry.time,
+  user: (entry) => entry.user ?? "(server)",
+  action: (entry) => entry.action,
+  detail: (entry) => entry.detail,
+};
 
 export function auditCommand(program: Command): void {
   program
@@ -39,14 +50,18 @@ export function auditCommand(program: Command): void {
           options.instance ? "/v2/admin/audit" : "/v2/audit",
           { query: { owner, user, itemId, requestId, resultLimit, ...times } },
         );
-        const text = table(audit, {
-          time: (entry) => entry.time,
-          user: (entry) => entry.user ?? "(server)",
-          action: (entry) => entry.action,
-          detail: (entry) => entry.detail,
-          items: changedItems,
-        });
-        return { json: audit, text };
+        return { json: audit, text: table(audit, { ...COLUMNS, items: changedItems }) };
+      }),
+    );
+
+  withOwner(program.command("history <id>"))
+    .description("show what each write, import and feed changed in one item, with the old values")
+    .option("--limit <number>", "how many entries to show, up to 10000", "50")
+    .action(
+      remote<Options>(async ({ client, args: [id = ""], options: { owner, limit: resultLimit } }) => {
+        const query = { owner, resultLimit };
+        const { audit } = await client.data<{ audit: AuditEntry[] }>("GET", path`/v2/items/${id}/history`, { query });
+        return { json: audit, text: table(audit, { ...COLUMNS, changes: changesText }) };
       }),
     );
 }

@@ -29,6 +29,7 @@ function show(lookups: Lookup[]): string {
     type: ({ lookup, match }) => match?.type ?? lookup.type ?? "unknown",
     via: ({ match }) => match?.via,
     owner: ({ match }) => match?.ownerName,
+    verdict: ({ match }) => match?.verdict,
     rating: ({ match }) => match?.rating,
     confidence: ({ match }) => match?.confidence,
     warnings: ({ lookup }) => lookup.warnings,

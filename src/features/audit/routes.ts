@@ -9,12 +9,22 @@ const query = object({
   ...allOptional({ user: line(), since: time, until: time, itemId: integer(1), requestId: line(100) }),
 });
 
-const entryView = ({ stamp, user, action, detail, items, item_count, request_id }: AuditEntry): schema.AuditEntry => ({
+const entryView = ({
+  stamp,
+  user,
+  action,
+  detail,
+  items,
+  item_count,
+  request_id,
+  changes,
+}: AuditEntry): schema.AuditEntry => ({
   time: formatTime(stampToMillis(stamp)),
   user,
   action,
   detail: detail || undefined,
   items,
+  changes,
   itemCount: item_count,
   requestId: request_id ?? undefined,
 });

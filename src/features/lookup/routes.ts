@@ -27,6 +27,7 @@ const matchView = ({ item, owner, via }: Match, showsActive?: boolean): schema.L
   type: item.type,
   summary: item.name,
   ownerName: owner.name,
+  verdict: item.verdict ?? "malicious",
   rating: item.rating ?? undefined,
   confidence: item.confidence ?? undefined,
   active: showsActive ? Boolean(item.active) : undefined,

@@ -1,8 +1,14 @@
 import { z } from "zod";
 import { all, boolean, entity, int, number, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+import { VERDICTS } from "../../values/verdicts.ts";
 
 const match = shape(
-  { id: int, ...all(string, "type", "summary", "ownerName"), via: z.enum(["exact", "cidr", "parentDomain", "host"]) },
+  {
+    id: int,
+    ...all(string, "type", "summary", "ownerName"),
+    via: z.enum(["exact", "cidr", "parentDomain", "host"]),
+    verdict: z.enum(VERDICTS),
+  },
   {
     rating: number,
     confidence: int,

@@ -32,6 +32,7 @@ export function Graph({ root }: { root: Item }) {
       const lists = await Promise.all(
         linkable[item.kind].map(async (kind) => {
           const { rows, total = 0 } = await api.list<ItemFields>(`${item.path}/${kind}s`, {
+            includes: "additional",
             order: "newest",
             resultLimit,
           });

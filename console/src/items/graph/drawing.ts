@@ -2,10 +2,14 @@
 import type { Core } from "cytoscape";
 import { type Item, shownName } from "../item.ts";
 
-const labelOf = (item: Item) =>
-  shownName(item)
+function labelOf(item: Item): string {
+  const name = shownName(item)
     .replace(/^hxxps?:\/\//, "")
     .slice(0, 60);
+  const { verdict = "malicious" } = item.fields;
+  // The verdict comes first, since a long label is cut at its end.
+  return verdict === "malicious" ? name : `(${verdict}) ${name}`;
+}
 
 export function addNode(graph: Core, item: Item, near = { x: 0, y: 0 }): void {
   if (graph.hasElementWithId(String(item.id))) return;

@@ -1,9 +1,11 @@
 import { Button, Group, Pill, Select } from "@mantine/core";
 import { useState } from "react";
 import { TASK_STATUSES } from "../../../../src/values/types/task-statuses.ts";
+import { VERDICTS } from "../../../../src/values/verdicts.ts";
 import type { Option } from "../../forms/field.ts";
 import { LabelSelect, useMembers, useTagNames } from "../../forms/pickers.tsx";
 import type { Params } from "../../lib/address.ts";
+import { capital } from "../../lib/format.ts";
 import { useSession } from "../../session/session.tsx";
 import { ChoiceFilter, choiceFilter, TextFilter } from "../../ui/filters.tsx";
 import { type Kind, typesOf } from "../item.ts";
@@ -53,9 +55,12 @@ export function Filters({ kind, params, change }: Props) {
   const choices: Record<Kind, [name: string, label: string, options: readonly Option[]][]> = {
     indicator: [
       ["type", "Type", types],
+      ["verdict", "Verdict", VERDICTS.map((value) => ({ value, label: capital(value) }))],
       ["rating", "Rating", floors("Rating", 1, 2, 3, 4, 5)],
       ["confidence", "Confidence", floors("Confidence", 25, 50, 75, 90)],
       ["days", "Added", AGES],
+      ["seen", "Last seen", AGES],
+      ["sources", "Sources", floors("Sources", 2, 3, 5)],
       ["state", "Active", [{ value: "inactive", label: "Inactive" }]],
     ],
     group: [
@@ -85,6 +90,17 @@ export function Filters({ kind, params, change }: Props) {
       {kind === "task" && <AssigneeFilter params={params} change={change} />}
       <TagFilter params={params} change={change} />
       <LabelSelect {...choiceFilter("Label", params.label, (label) => change({ ...NO_NARROWING, label }))} />
+      {kind === "indicator" && (
+        <>
+          <TextFilter label="Name of a source" value={params.source} onChange={(source) => change({ source })} />
+          <TextFilter
+            label="Within a block or domain"
+            value={params.within}
+            onChange={(within) => change({ within })}
+          />
+        </>
+      )}
+      {params.group && <Pill size="md">In group {params.group}</Pill>}
       {source && <Pill size="md">From {source}</Pill>}
       {isFiltered(params) && (
         <Button

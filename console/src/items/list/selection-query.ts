@@ -22,11 +22,19 @@ export const daysAgo = (days: number) => new Date(Math.floor(Date.now() / HOUR) 
 const atLeast = (name: string, least: string | undefined, step: number) =>
   filter(`${name}>`, least && Number(least) - step);
 
-function filtersOf(kind: Kind, { q, days, rating, confidence, state, status, assignee }: Params): string[] {
+function filtersOf(kind: Kind, params: Params): string[] {
+  const { q, days, rating, confidence, state, status, assignee, verdict, seen, source, sources, within, group } =
+    params;
   const added = filter("dateAdded>", Number(days) > 0 && Number(days) < 36_500 ? daysAgo(Number(days)) : undefined);
   const byKind: Record<Kind, string[][]> = {
     indicator: [
       added,
+      filter("verdict=", verdict),
+      filter("lastSeen>", seen && `-${seen}d`),
+      filter("source=", source?.trim()),
+      atLeast("sourceCount", sources, 1),
+      filter("within=", within?.trim()),
+      filter("group=", group),
       atLeast("rating", rating, 0.001),
       atLeast("confidence", confidence, 1),
       state === "inactive" ? ["active=false"] : [],

@@ -37,6 +37,7 @@ function Panels({ item }: { item: Item }) {
       <div className="columns">
         <Stack>
           <Details item={item} />
+          {isIndicator && <Sources item={item} />}
           {isGroupOf("Document", "Report", "Signature") && <GroupFile item={item} />}
           {(item.kind === "victim" || isGroupOf("Adversary")) && <Assets item={item} />}
           <Associations item={item} />
@@ -47,9 +48,8 @@ function Panels({ item }: { item: Item }) {
         <Stack>
           <Markings item={item} />
           {isIndicator && <BlockListVerdicts item={item} />}
-          {isIndicator && <Sources item={item} />}
           {isIndicator && <Sightings item={item} />}
-          <History itemId={item.id} />
+          <History item={item} />
         </Stack>
       </div>
     </ItemFrame>

@@ -29,6 +29,7 @@ const TABLES: [heading: string, kind: ItemKind, columns: Column[]][] = [
     [
       type,
       ["Value", 5, (item) => item.name],
+      ["Verdict", 1.2, (item) => item.verdict ?? "malicious"],
       ["Rating", 0.8, (item) => item.rating],
       ["Confidence", 1.2, (item) => item.confidence],
     ],

@@ -39,7 +39,10 @@ async function* jsonReport(viewer: Viewer, run: ReportRun): AsyncGenerator<strin
   yield '{"indicator":[';
   let separator = "";
   for await (const items of readAhead(reportedIndicators(viewer.scope, run))) {
-    const views = await viewsWithIncluded(viewer, items, INCLUDED, (item) => indicatorView(viewer, item, "mixed"));
+    const views = await viewsWithIncluded(viewer, items, INCLUDED, (item) =>
+      // A record without a verdict is loaded as malicious, so only the other verdicts need to be written.
+      Object.assign(indicatorView(viewer, item, "mixed"), { verdict: item.verdict ?? undefined }),
+    );
     yield separator + JSON.stringify(views).slice(1, -1);
     separator = ",\n";
   }

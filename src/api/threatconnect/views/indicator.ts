@@ -58,6 +58,7 @@ export function indicatorView(
     source: hidesSource ? undefined : (item.source ?? undefined),
     summary: viewKind === "mixed" || viewKind === "narrowed" ? item.name : undefined,
   };
-  if (viewKind !== "mixed") Object.assign(view, valueFields(viewer, item));
-  return additional ? Object.assign(view, additionalFields(item)) : view;
+  if (additional) Object.assign(view, additionalFields(item));
+  // The value fields come last, since a custom type from the first release may have one that is named `verdict`.
+  return viewKind === "mixed" ? view : Object.assign(view, valueFields(viewer, item));
 }
