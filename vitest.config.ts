@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { findChromium } from "./test/support/chromium.ts";
-import { isFullRun } from "./test/support/full-run.ts";
-import { findPostgres } from "./test/support/postgres.ts";
+import { findChromium } from "./test/support/run/chromium.ts";
+import { isFullRun } from "./test/support/run/full-run.ts";
+import { findPostgres } from "./test/support/run/postgres.ts";
 
 /** A missing program is reported, and fails CI. */
 function isFound(found: unknown, program: string, remedy: string): boolean {
@@ -25,7 +25,7 @@ const project = (name, include, options) => ({
     include,
     // A worker keeps its modules and its shared server from one file to the next.
     isolate: false,
-    setupFiles: "test/support/each-file.ts",
+    setupFiles: "test/support/run/each-file.ts",
     server: { deps: { external: [/in-process\.mjs$/] } },
     // These only end a run that hangs: no test measures time.
     testTimeout: 600_000,
@@ -38,11 +38,11 @@ export default defineConfig({
   test: {
     // One more than the cores, since tests often wait. Each may run a browser, so memory sets the upper limit.
     maxWorkers: Math.min(availableParallelism() + 1, 6),
-    globalSetup: "test/support/each-run.ts",
+    globalSetup: "test/support/run/each-run.ts",
     projects: [
       project("unit", ["test/**/*.test.ts"], { exclude: [SERVER, ENGINES, BROWSER] }),
       project("sqlite", [SERVER, ENGINES]),
-      ...(hasPostgres ? [project("postgres", [ENGINES], { globalSetup: "test/support/postgres.ts" })] : []),
+      ...(hasPostgres ? [project("postgres", [ENGINES], { globalSetup: "test/support/run/postgres.ts" })] : []),
       ...(hasChromium ? [project("browser", [BROWSER])] : []),
     ],
   },

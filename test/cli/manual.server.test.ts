@@ -7,9 +7,9 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { signature } from "../../src/client/index.ts";
 import { settingKeys } from "../../src/core/access/settings.ts";
-import { serveMirror } from "../support/mirror.ts";
+import { serveMirror } from "../support/peers/mirror.ts";
+import { hasTool } from "../support/run/tools.ts";
 import { command, newServer, tempPath } from "../support/server.ts";
-import { hasTool } from "../support/tools.ts";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)].filter((name) =>

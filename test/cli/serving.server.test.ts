@@ -10,7 +10,7 @@ import { ownCertificate } from "../../src/cli/certificate.ts";
 import { DataFolder } from "../../src/cli/data-folder.ts";
 import { range, sleep, until } from "../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
-import { freePort } from "../support/network.ts";
+import { freePort } from "../support/peers/network.ts";
 import { newServer, tempPath } from "../support/server.ts";
 
 async function newPair() {

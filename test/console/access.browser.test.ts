@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openTab, signedIn, signIn } from "../support/browser.ts";
-import { fillOwner } from "../support/every-page.ts";
 import { enc } from "../support/helpers.ts";
+import { fillOwner } from "../support/seeding/every-page.ts";
 import { sharedServer } from "../support/server.ts";
 
 const server = await sharedServer();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openTab, signedIn } from "../support/browser.ts";
-import { fillOwner } from "../support/every-page.ts";
-import { isFullRun } from "../support/full-run.ts";
+import { isFullRun } from "../support/run/full-run.ts";
+import { fillOwner } from "../support/seeding/every-page.ts";
 import { sharedServer, tempFile } from "../support/server.ts";
 
 const server = await sharedServer();

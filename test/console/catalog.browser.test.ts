@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { until } from "../support/helpers.ts";
 import { addList } from "../support/lists.ts";
-import { serveMirror } from "../support/mirror.ts";
+import { serveMirror } from "../support/peers/mirror.ts";
 import { sharedServer } from "../support/server.ts";
 
 const server = await sharedServer();

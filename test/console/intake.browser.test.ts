@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
-import { serveFeed } from "../support/feed.ts";
+import { serveFeed } from "../support/peers/feed.ts";
 import { sharedServer, tempFile } from "../support/server.ts";
 
 const server = await sharedServer();

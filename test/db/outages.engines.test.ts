@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { until } from "../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
+import { hasTool } from "../support/run/tools.ts";
 import { engine, newServer, Server } from "../support/server.ts";
-import { hasTool } from "../support/tools.ts";
 
 /** A way to PostgreSQL that the test can cut. */
 async function startRelay(databaseUrl) {

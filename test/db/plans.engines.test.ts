@@ -3,10 +3,10 @@
 // not the hint: with those statistics, SQLite finds some of these plans unaided.
 import { describe, expect, test } from "vitest";
 import { filters, until } from "../support/helpers.ts";
+import { startResolver } from "../support/peers/resolver.ts";
+import { TaxiiClient } from "../support/peers/taxii.ts";
 import { startPlanningServer } from "../support/plans.ts";
-import { startResolver } from "../support/resolver.ts";
 import { engine } from "../support/server.ts";
-import { TaxiiClient } from "../support/taxii.ts";
 
 const server = await startPlanningServer();
 const user = await server.org();

@@ -5,7 +5,7 @@ import { readMessage, readPollRequest } from "../../src/formats/taxii/requests.t
 import { JsonSplitter } from "../../src/io/json-stream.ts";
 import { check, misshapen, mutated, soup, TIMEOUT, unlessRefused } from "../support/fuzz.ts";
 import { read, zip } from "../support/read.ts";
-import { bundleWith, JSON_SAMPLES, TEXT_SAMPLES } from "../support/samples.ts";
+import { bundleWith, JSON_SAMPLES, TEXT_SAMPLES } from "../support/seeding/samples.ts";
 
 const SAMPLES = { ...TEXT_SAMPLES };
 for (const [format, sample] of Object.entries(JSON_SAMPLES)) SAMPLES[format] = JSON.stringify(sample);

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { collect } from "../../src/io/bytes.ts";
 import { download } from "../../src/io/download.ts";
-import { serveFeed } from "../support/feed.ts";
 import { sleep } from "../support/helpers.ts";
-import { serveProxy } from "../support/proxy.ts";
+import { serveFeed } from "../support/peers/feed.ts";
+import { serveProxy } from "../support/peers/proxy.ts";
 
 // No name is looked up outside this machine: one ending in .invalid does not exist, and any other is loopback.
 vi.mock("node:dns/promises", () => ({

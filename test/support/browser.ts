@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { afterFile } from "./after-file.ts";
-import { findChromium } from "./chromium.ts";
 import { range, unique } from "./helpers.ts";
+import { afterFile } from "./run/after-file.ts";
+import { findChromium } from "./run/chromium.ts";
 
 /** The first two would draw an address bar's menu for every tab. The rest repeat Playwright's, which this list replaces. */
 const UNWANTED_FEATURES =

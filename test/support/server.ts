@@ -9,9 +9,9 @@ import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import pg from "pg";
 import { inject } from "vitest";
-import { afterFile } from "./after-file.ts";
 import { enc, unique } from "./helpers.ts";
 import { runInProcess } from "./in-process.mjs";
+import { afterFile } from "./run/after-file.ts";
 import { readAnswer, User } from "./user.ts";
 
 export const engine = inject("postgresUrl") ? "postgres" : "sqlite";

@@ -4,10 +4,10 @@ import { dirname } from "node:path";
 import fc from "fast-check";
 import { sql } from "kysely";
 import { expect } from "vitest";
-import { afterFile } from "./after-file.ts";
 import { check } from "./fuzz.ts";
 import { pluck } from "./helpers.ts";
 import { importBuilt } from "./in-process.mjs";
+import { afterFile } from "./run/after-file.ts";
 import { createDatabase, engine, tempPath } from "./server.ts";
 
 const core = await importBuilt(

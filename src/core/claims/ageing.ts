@@ -4,8 +4,8 @@ import type { Scope } from "../access/scope.ts";
 import { inCore, type Tx } from "../access/write-gate.ts";
 import { selectedItems } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
-import { lifetimesOfOwner } from "./load.ts";
-import { CHUNK_SIZE } from "./options.ts";
+import { CHUNK_SIZE } from "./drafts/options.ts";
+import { lifetimesOfOwner } from "./storage/load.ts";
 import { refreshItems } from "./withdraw.ts";
 
 /** By type name, in milliseconds. A type that is not here does not age. */

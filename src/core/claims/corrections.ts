@@ -5,15 +5,15 @@ import { attempt, Refusal } from "../../values/errors.ts";
 import { File } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import type { CoreTx } from "../access/write-gate.ts";
+import { joinFiles, planFiles } from "./drafts/files.ts";
+import { defaultWriteOptions } from "./drafts/options.ts";
 import { reviseItems } from "./edit.ts";
 import { type Claimed, isFile } from "./entry.ts";
-import { joinFiles, planFiles } from "./files.ts";
-import { flush } from "./flush.ts";
-import { loadItems, openEntries } from "./load.ts";
-import { defaultWriteOptions } from "./options.ts";
 import { type Claim, isRemoved } from "./rules/claim.ts";
 import { correctedJoins, isCorrected, onlyHashes } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
+import { flush } from "./storage/flush.ts";
+import { loadItems, openEntries } from "./storage/load.ts";
 import { keysOf, WorkingSet } from "./working-set.ts";
 
 /** Splits those Files of a finished write that only corrected claims still join. */

@@ -8,15 +8,15 @@ import { quote } from "../../values/text.ts";
 import { asWritten, findItem, type VisibleItem } from "../access/read-gate.ts";
 import type { CoreTx } from "../access/write-gate.ts";
 import { editItem } from "../items/item-writes.ts";
-import { editorOf } from "./by-person.ts";
-import { levelsOfTexts } from "./draft-words.ts";
+import { editorOf } from "./drafts/by-person.ts";
+import { levelsOfTexts } from "./drafts/draft-words.ts";
+import { defaultWriteOptions } from "./drafts/options.ts";
+import type { Editor } from "./drafts/removal.ts";
 import { type Claimed, isFile, type Shown } from "./entry.ts";
-import { flush } from "./flush.ts";
-import { hashesOfItem, labelsOfOwner, loadClaims, loadItems, openEntries } from "./load.ts";
-import { defaultWriteOptions } from "./options.ts";
-import type { Editor } from "./removal.ts";
 import { textsOf } from "./rules/claim.ts";
 import { hashesIn } from "./rules/hashes.ts";
+import { flush } from "./storage/flush.ts";
+import { hashesOfItem, labelsOfOwner, loadClaims, loadItems, openEntries } from "./storage/load.ts";
 import { WorkingSet } from "./working-set.ts";
 
 /** Lets `change` work on the claims of the owner's items with these ids, hidden ones included, and derives them again. */

@@ -1,6 +1,6 @@
 export { ageChunk, lifetimesOf, setLifetime } from "./ageing.ts";
-export { applyDrafts, deleteTargets } from "./apply.ts";
-export { checkNotExcluded } from "./checks.ts";
+export { applyDrafts, deleteTargets } from "./drafts/apply.ts";
+export { checkNotExcluded } from "./drafts/checks.ts";
 export {
   CHUNK_SIZE,
   type ClaimSource,
@@ -8,7 +8,7 @@ export {
   type Outcome,
   userSource,
   type WriteOptions,
-} from "./options.ts";
+} from "./drafts/options.ts";
 export { addSource, addUserSource, claimedBy, removeSource, renameSource, seriesNamed } from "./sources.ts";
 export {
   claimsOn,

@@ -11,7 +11,7 @@ import { type DerivedItem, deriveItem } from "./rules/derive.ts";
 import { livenessOf } from "./rules/liveness.ts";
 import type { ShownText } from "./rules/texts.ts";
 import { announcedEnd } from "./rules/validity.ts";
-import { occurrenceOfRow, textOfRow } from "./stored.ts";
+import { occurrenceOfRow, textOfRow } from "./storage/stored.ts";
 import type { WorkingSet } from "./working-set.ts";
 
 /** For each wanted thing, the stored row that it continues: the one with its id, or else a spare one with its key. */

@@ -6,7 +6,7 @@ import type { Owner } from "../access/directory.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Tx } from "../access/write-gate.ts";
 import { type Transaction, unseal } from "../storage/database.ts";
-import type { ClaimSource } from "./options.ts";
+import type { ClaimSource } from "./drafts/options.ts";
 
 /** The items that a source claims, or did. */
 export const claimedBy = (sourceId: number): Condition =>

@@ -8,11 +8,11 @@ import { partsOf, valueFrom } from "../../values/indicators/indicator-value.ts";
 import { fieldsOf } from "../../values/items.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { type Claimed, isFile } from "./entry.ts";
-import { hashesOfItem } from "./load.ts";
 import { type Claim, isListed, type Statement } from "./rules/claim.ts";
 import { connectedHashes, correctedJoins, onlyHashes, singleHashes } from "./rules/hashes.ts";
 import { blankClaim } from "./rules/words.ts";
-import { SOMEBODY } from "./stored.ts";
+import { hashesOfItem } from "./storage/load.ts";
+import { SOMEBODY } from "./storage/stored.ts";
 import type { LinkEnd, WorkingSet } from "./working-set.ts";
 
 /** An item that stays only because a person worked on it keeps what it needs to be whole, and to stay as hidden. */

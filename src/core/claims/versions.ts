@@ -5,11 +5,11 @@ import { type Tables, toFlag } from "../../db/tables.ts";
 import type { Origin } from "../../values/drafts.ts";
 import { groupBy } from "../../values/items.ts";
 import { canSee } from "../access/read-gate.ts";
+import type { ClaimSource } from "./drafts/options.ts";
 import type { Claimed } from "./entry.ts";
-import { loadItems, openEntries } from "./load.ts";
-import type { ClaimSource } from "./options.ts";
 import { type Claim, levelOfLabels } from "./rules/claim.ts";
 import { deriveLabels } from "./rules/derive.ts";
+import { loadItems, openEntries } from "./storage/load.ts";
 import type { WorkingSet } from "./working-set.ts";
 
 type Version = Tables["origin"];

@@ -11,16 +11,16 @@ import { findItem, type VisibleItem } from "../access/read-gate.ts";
 import { inSnapshot, type Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
 import { unseal } from "../storage/database.ts";
-import { levelsOfTexts } from "./draft-words.ts";
+import { levelsOfTexts } from "./drafts/draft-words.ts";
+import { withdrawDisplayed } from "./drafts/person-texts.ts";
 import { editClaims } from "./edit.ts";
-import { labelsOfOwner, lifetimesOfOwner, loadClaims } from "./load.ts";
-import { withdrawDisplayed } from "./person-texts.ts";
 import { type Claim, isListed, isPerson, isRemoved, textKey } from "./rules/claim.ts";
 import { deriveItem, voicesOf } from "./rules/derive.ts";
 import { currentClaims, endOf, type Moment } from "./rules/liveness.ts";
 import { displayedWord } from "./rules/texts.ts";
 import { CONFIDENCE, decideVerdict, personsTime, RATING, rankBy, verdictOf } from "./rules/words.ts";
 import { afterLoss } from "./split.ts";
+import { labelsOfOwner, lifetimesOfOwner, loadClaims } from "./storage/load.ts";
 
 /** All that one source says of the indicator. */
 export interface SourceWord {

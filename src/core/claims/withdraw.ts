@@ -10,14 +10,14 @@ import { scanning } from "../access/scope.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
 import { engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
-import { isFromEarlierRun, isFromThisRun } from "./by-source.ts";
 import { rejoinUncorrected } from "./corrections.ts";
+import { isFromEarlierRun, isFromThisRun } from "./drafts/by-source.ts";
+import { CHUNK_SIZE, defaultWriteOptions } from "./drafts/options.ts";
 import { reviseItems } from "./edit.ts";
-import { flush } from "./flush.ts";
-import { CHUNK_SIZE, defaultWriteOptions } from "./options.ts";
 import { isListed } from "./rules/claim.ts";
 import { shareAHash } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
+import { flush } from "./storage/flush.ts";
 import { applyVersions } from "./versions.ts";
 import { WorkingSet } from "./working-set.ts";
 

@@ -4,8 +4,8 @@ import type { LabelDraft, LinkTarget } from "../../values/drafts.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
 import type { CoreTx } from "../access/write-gate.ts";
+import type { WriteOptions } from "./drafts/options.ts";
 import { type Claimed, type Entry, NOTHING_SHOWN, survivorOf, XID_KEY, xidKey } from "./entry.ts";
-import type { WriteOptions } from "./options.ts";
 
 export interface Keys {
   keyType: string;

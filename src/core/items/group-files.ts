@@ -9,7 +9,7 @@ import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { findItem, type VisibleItem } from "../access/read-gate.ts";
 import { requireRole, type Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
-import { setFields } from "../claims/by-person.ts";
+import { setFields } from "../claims/drafts/by-person.ts";
 import { editClaims } from "../claims/edit.ts";
 import { attachBlob, blobSource, findBlob, withStagedBlob } from "../storage/blobs.ts";
 import { unseal } from "../storage/database.ts";

@@ -6,9 +6,9 @@ import type { GroupType } from "../../values/types/group-types.ts";
 import { findItem, type VisibleItem, visibleItems } from "../access/read-gate.ts";
 import type { CallerScope, Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
-import { applyOne } from "../claims/apply.ts";
+import { applyOne } from "../claims/drafts/apply.ts";
+import { userSource } from "../claims/drafts/options.ts";
 import { XID_KEY, xidKey } from "../claims/entry.ts";
-import { userSource } from "../claims/options.ts";
 import { type FilterTable, nameColumn, numberColumn, textField, timeField } from "../query/filtering.ts";
 import { unseal } from "../storage/database.ts";
 

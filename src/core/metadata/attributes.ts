@@ -5,17 +5,17 @@ import { groupBy, type ItemRef } from "../../values/items.ts";
 import { idsOf, type Visible, type VisibleItem, visibleAttributes } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { textMaker } from "../claims/draft-words.ts";
-import { editClaims } from "../claims/edit.ts";
-import type { Shown } from "../claims/entry.ts";
+import { textMaker } from "../claims/drafts/draft-words.ts";
 import {
   type Attribute,
   addText,
   changeAttribute,
   removeAttribute,
   visibleAttributesOf,
-} from "../claims/person-texts.ts";
-import type { Editor } from "../claims/removal.ts";
+} from "../claims/drafts/person-texts.ts";
+import type { Editor } from "../claims/drafts/removal.ts";
+import { editClaims } from "../claims/edit.ts";
+import type { Shown } from "../claims/entry.ts";
 import type { Text } from "../claims/rules/claim.ts";
 import { unseal } from "../storage/database.ts";
 

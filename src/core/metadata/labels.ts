@@ -8,11 +8,11 @@ import { fold, quote } from "../../values/text.ts";
 import { type Condition, findItem, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
-import { removeLabels } from "../claims/by-person.ts";
-import { addLabels } from "../claims/draft-words.ts";
+import { removeLabels } from "../claims/drafts/by-person.ts";
+import { addLabels } from "../claims/drafts/draft-words.ts";
+import { type Attribute, labelAttribute } from "../claims/drafts/person-texts.ts";
+import type { Editor } from "../claims/drafts/removal.ts";
 import { editClaims } from "../claims/edit.ts";
-import { type Attribute, labelAttribute } from "../claims/person-texts.ts";
-import type { Editor } from "../claims/removal.ts";
 import { unseal } from "../storage/database.ts";
 import { editAttribute, findAttribute } from "./attributes.ts";
 

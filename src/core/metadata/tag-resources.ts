@@ -8,7 +8,7 @@ import { fold, quote } from "../../values/text.ts";
 import { idsOf, isVisibleItem, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note, type Tx } from "../access/write-gate.ts";
-import { removeTags } from "../claims/by-person.ts";
+import { removeTags } from "../claims/drafts/by-person.ts";
 import { reviseItems } from "../claims/edit.ts";
 import { tagKey } from "../claims/rules/claim.ts";
 import { distinctNames } from "../claims/rules/derive.ts";

@@ -8,7 +8,7 @@ import { fold } from "../../values/text.ts";
 import { type Condition, findItem, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
-import { addTags, removeTags } from "../claims/by-person.ts";
+import { addTags, removeTags } from "../claims/drafts/by-person.ts";
 import { editClaims } from "../claims/edit.ts";
 import { unseal } from "../storage/database.ts";
 

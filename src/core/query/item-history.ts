@@ -6,9 +6,9 @@ import { groupBy } from "../../values/items.ts";
 import type { Stamp } from "../../values/time.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { levelsOfTexts } from "../claims/draft-words.ts";
-import { labelsOfOwner, loadClaims } from "../claims/load.ts";
+import { levelsOfTexts } from "../claims/drafts/draft-words.ts";
 import { textsOf } from "../claims/rules/claim.ts";
+import { labelsOfOwner, loadClaims } from "../claims/storage/load.ts";
 import { asRecorded, type FieldChange } from "../items/history.ts";
 import { unseal } from "../storage/database.ts";
 

@@ -7,10 +7,10 @@ import type { Millis } from "../../values/time.ts";
 import { findItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
+import { removeWhere } from "../claims/drafts/removal.ts";
 import { editClaims } from "../claims/edit.ts";
-import { removeWhere } from "../claims/removal.ts";
 import { occurrenceKey } from "../claims/rules/claim.ts";
-import { occurrenceOfRow } from "../claims/stored.ts";
+import { occurrenceOfRow } from "../claims/storage/stored.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 

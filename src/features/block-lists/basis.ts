@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import type { ListStateRow } from "../../db/tables.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { MINUTE } from "../../values/time.ts";
-import type { Cause } from "./reasons.ts";
-import type { Rules } from "./rules.ts";
+import type { Cause } from "./rules/reasons.ts";
+import type { Rules } from "./rules/rules.ts";
 
 const PARTS = ["settings", "exclusions", "warnings", "geography"] as const;
 

@@ -2,9 +2,9 @@
 import { inSnapshot, lastWrite } from "../../core/access/index.ts";
 import { changedIndicators, currentMembers } from "../../core/kept-lists/index.ts";
 import type { ListMemberRow } from "../../db/tables.ts";
-import { Room } from "./list-writer.ts";
-import { CUT_ANEW, overLimit, type Reason } from "./reasons.ts";
-import { judge, type Rules, rankOf, type StoredRule, storedRulesOf } from "./rules.ts";
+import { CUT_ANEW, overLimit, type Reason } from "./rules/reasons.ts";
+import { judge, type Rules, rankOf, type StoredRule, storedRulesOf } from "./rules/rules.ts";
+import { Room } from "./text/list-writer.ts";
 import { STEP_SIZE } from "./update.ts";
 
 /** `changed` is for a block that stays, with other parts cut out of it. */

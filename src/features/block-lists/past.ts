@@ -7,7 +7,7 @@ import { quote } from "../../values/text.ts";
 import { formatStamp, type Millis } from "../../values/time.ts";
 import { findMatches, NO_HINTS, toQuestion } from "../lookup/index.ts";
 import { type BlockList, requireClearance } from "./definitions.ts";
-import { ARRIVALS, type Cause } from "./reasons.ts";
+import { ARRIVALS, type Cause } from "./rules/reasons.ts";
 import type * as schema from "./schema.ts";
 import { bringUpToDate } from "./update.ts";
 

@@ -1,7 +1,7 @@
 import { itemsWithIds, requireRole, type Scope } from "../../core/access/index.ts";
 import { compare } from "./compare.ts";
 import { type BlockList, type ListChanges, requireClearance, revised } from "./definitions.ts";
-import { rulesOf } from "./rules.ts";
+import { rulesOf } from "./rules/rules.ts";
 import type * as schema from "./schema.ts";
 import { tryUpdate } from "./update.ts";
 

@@ -7,7 +7,7 @@ import { sameName } from "../../values/text.ts";
 import { currentWarnings, type Warnings } from "../warning-lists/index.ts";
 import { compare } from "./compare.ts";
 import { allLists, type BlockList, isClearedFor } from "./definitions.ts";
-import { type Rules, type StoredRule, warningsFor } from "./rules.ts";
+import { type Rules, type StoredRule, warningsFor } from "./rules/rules.ts";
 import type { ListRemoval } from "./schema.ts";
 import { tryUpdate } from "./update.ts";
 

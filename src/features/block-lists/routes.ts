@@ -43,9 +43,9 @@ import {
   rotateList,
   tokenOf,
 } from "./definitions.ts";
-import { type Explanation, explainEverywhere, explainValue } from "./explain.ts";
 import { historyOf, membersAt } from "./past.ts";
 import { previewList } from "./preview.ts";
+import { type Explanation, explainEverywhere, explainValue } from "./rules/explain.ts";
 import * as schema from "./schema.ts";
 import { bringUpToDate, tryUpdate } from "./update.ts";
 

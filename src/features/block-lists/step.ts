@@ -2,8 +2,8 @@
 import type { ChangedIndicator, MemberChanges } from "../../core/kept-lists/index.ts";
 import type { ListMemberRow, ListStateRow } from "../../db/tables.ts";
 import type { Stamp } from "../../values/time.ts";
-import { type Cause, CUT_ANEW, overLimit, type Reason } from "./reasons.ts";
-import { type Judgement, rankOf } from "./rules.ts";
+import { type Cause, CUT_ANEW, overLimit, type Reason } from "./rules/reasons.ts";
+import { type Judgement, rankOf } from "./rules/rules.ts";
 
 /** What a row says of its indicator. */
 type Content = Omit<ListMemberRow, "went_at" | "came_at" | "stamp" | "came_why" | "went_why" | "went_text">;

@@ -18,10 +18,10 @@ import { Refusal } from "../../values/errors.ts";
 import type { Stamp } from "../../values/time.ts";
 import { basisOf, causeOfRework } from "./basis.ts";
 import { type BlockList, reloadList } from "./definitions.ts";
-import { Room } from "./list-writer.ts";
-import { type Cause, DELETED } from "./reasons.ts";
-import { judge, type Rules, rulesOf, storedRulesOf } from "./rules.ts";
+import { type Cause, DELETED } from "./rules/reasons.ts";
+import { judge, type Rules, rulesOf, storedRulesOf } from "./rules/rules.ts";
 import { Step } from "./step.ts";
+import { Room } from "./text/list-writer.ts";
 
 /** A list with no update half done. Its members as of `state.clock` follow these rules. */
 export interface CurrentList {

@@ -4,10 +4,10 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGzip, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { startFeedHost } from "../../support/feed-host.ts";
 import { filters, range, record } from "../../support/helpers.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { newServer } from "../../support/server.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 
 const MB = 1024 * 1024;
 const server = await (await newServer({ NODE_OPTIONS: "--max-old-space-size=192" })).start();

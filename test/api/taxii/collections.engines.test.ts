@@ -1,12 +1,12 @@
 // What a reader of an owner's or a list's collection is told, as verdicts, exclusions, warning lists and time change it.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
-import { isFullRun } from "../../support/full-run.ts";
 import { enc, pluck, range, until } from "../../support/helpers.ts";
 import { addList, addWarningList, label } from "../../support/lists.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
+import { isLive, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
-import { isLive, TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
 const DAY = 24 * 3600_000;
 const server = await sharedServer();

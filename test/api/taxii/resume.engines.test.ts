@@ -1,10 +1,10 @@
 // Readers that resume from what they were last given, while writers run. On PostgreSQL they use two nodes.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isFullRun } from "../../support/full-run.ts";
 import { range, record, sleep } from "../../support/helpers.ts";
+import { hoursAgo, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
-import { hoursAgo, TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
 const server = await sharedServer();
 const nodes = [

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { enc, range, record } from "../../support/helpers.ts";
-import { freePort } from "../../support/network.ts";
+import { freePort } from "../../support/peers/network.ts";
+import { hoursAgo, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
 import { startServer } from "../../support/server.ts";
-import { hoursAgo, TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
 const plainPort = await freePort();
 const server = await startServer("--http-port", plainPort);

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { connectStore } from "../../../dist/core/storage/store.js";
 import { pruneAudit, pruneTombstones } from "../../../dist/core/upkeep/retention.js";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { sharedServer } from "../../support/server.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 
 const MEDIA_TYPE = "application/taxii+json;version=2.1";
 const server = await sharedServer();

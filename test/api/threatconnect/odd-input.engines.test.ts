@@ -1,10 +1,10 @@
 // No input gives a 500: each parameter, query field and body field of each route gets odd values.
 import { stringify } from "node:querystring";
 import { expect, test } from "vitest";
-import { startFeedHost } from "../../support/feed-host.ts";
-import { isFullRun } from "../../support/full-run.ts";
 import { enc } from "../../support/helpers.ts";
-import { plant, plantInstance } from "../../support/plant.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
+import { plant, plantInstance } from "../../support/seeding/plant.ts";
 import { startServer } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { signature } from "../../../src/client/index.ts";
-import { freePort } from "../../support/network.ts";
+import { freePort } from "../../support/peers/network.ts";
 import { startServer } from "../../support/server.ts";
 
 const plainPort = await freePort();

@@ -4,16 +4,24 @@ import { dirname } from "node:path/posix";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { createApp } from "../../../src/api/app.ts";
-import { startFeedHost } from "../../support/feed-host.ts";
-import { isFullRun } from "../../support/full-run.ts";
 import { enc, filters } from "../../support/helpers.ts";
-import { writeMmdb } from "../../support/mmdb.ts";
 import { textOfPdf } from "../../support/pdf.ts";
-import { associate, plant, plantFeed, plantIndicators, plantInstance, RED, within } from "../../support/plant.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
+import { writeMmdb } from "../../support/seeding/mmdb.ts";
+import {
+  associate,
+  plant,
+  plantFeed,
+  plantIndicators,
+  plantInstance,
+  RED,
+  within,
+} from "../../support/seeding/plant.ts";
 import { newServer, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 import { readTables } from "../../support/tables.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 
 const SAME_LINKS = ["--public-url", "https://intel.example"];
 const [server, feedHost] = [await startServer(...SAME_LINKS), await startFeedHost()];

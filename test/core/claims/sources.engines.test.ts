@@ -1,11 +1,11 @@
 // The rules for sources that the random stories do not reach: ids, times, real files and feeds, and what goes out.
 import { expect, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
 import { enc, pluck, until } from "../../support/helpers.ts";
 import { addGroup, link } from "../../support/items.ts";
 import { addList, label } from "../../support/lists.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { sharedServer } from "../../support/server.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 
 const server = await sharedServer();
 await server.set("feedsAllowPrivate", true);

@@ -4,7 +4,6 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
-import { startFeedHost } from "../../support/feed-host.ts";
 import { range, until } from "../../support/helpers.ts";
 import {
   expectAppliedOnce,
@@ -15,6 +14,7 @@ import {
   SMALL_CHUNKS,
   sourced,
 } from "../../support/jobs.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { command, newServer } from "../../support/server.ts";
 import { readTables } from "../../support/tables.ts";
 

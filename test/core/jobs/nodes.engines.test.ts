@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
-import { startFeedHost } from "../../support/feed-host.ts";
 import { range, sleep, until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { engine, newServer, Server, startServer, tuned } from "../../support/server.ts";
 
 if (engine === "sqlite") {

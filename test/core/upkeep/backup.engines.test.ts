@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decodeBackup, encodeBackup } from "../../../src/formats/backup/backup-file.ts";
 import { bufferSource, collect } from "../../../src/io/bytes.ts";
-import { startFeedHost } from "../../support/feed-host.ts";
-import { fillStore } from "../../support/fill.ts";
 import { until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../../support/jobs.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { fillStore } from "../../support/seeding/fill.ts";
 import { newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { readTables } from "../../support/tables.ts";
 

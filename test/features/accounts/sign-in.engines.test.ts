@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { SignInThrottle } from "../../../src/features/accounts/sign-in-throttle.ts";
 import { range } from "../../support/helpers.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { startServer } from "../../support/server.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 
 const server = await startServer();
 const { owner, credentials } = await server.org();

@@ -2,8 +2,8 @@ import { dirname } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { addList, linesIn } from "../../support/lists.ts";
+import { hasTool, tool } from "../../support/run/tools.ts";
 import { sharedServer, tempFile } from "../../support/server.ts";
-import { hasTool, tool } from "../../support/tools.ts";
 
 const server = await sharedServer();
 const analyst = await server.org();

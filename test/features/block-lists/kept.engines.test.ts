@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { addList, addWarningList, label, linesIn } from "../../support/lists.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();

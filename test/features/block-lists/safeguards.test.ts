@@ -2,9 +2,9 @@
 // Each consumer is modelled here from the text that it is given, and knows nothing of the rules that wrote it.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { coveringPart } from "../../../src/features/block-lists/covering.ts";
-import { ListWriter } from "../../../src/features/block-lists/list-writer.ts";
-import { formatObjection, screen } from "../../../src/features/block-lists/safeguards.ts";
+import { coveringPart } from "../../../src/features/block-lists/rules/covering.ts";
+import { formatObjection, screen } from "../../../src/features/block-lists/rules/safeguards.ts";
+import { ListWriter } from "../../../src/features/block-lists/text/list-writer.ts";
 import { toQuestion } from "../../../src/features/lookup/index.ts";
 import { Warnings } from "../../../src/features/warning-lists/index.ts";
 import { LIST_FORMATS } from "../../../src/formats/block-lists/index.ts";

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { pluck } from "../../support/helpers.ts";
 import { addList } from "../../support/lists.ts";
-import { serveMirror } from "../../support/mirror.ts";
+import { serveMirror } from "../../support/peers/mirror.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();

@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { enc, filters, pluck, until } from "../../support/helpers.ts";
 import { addList } from "../../support/lists.ts";
-import { writeMmdb } from "../../support/mmdb.ts";
-import { startResolver } from "../../support/resolver.ts";
+import { startResolver } from "../../support/peers/resolver.ts";
+import { writeMmdb } from "../../support/seeding/mmdb.ts";
 import { sharedServer, startServer, tempFile } from "../../support/server.ts";
 import { restartTomorrow } from "../../support/tomorrow.ts";
 

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
 import { enc, pluck, range, sleep, until } from "../../support/helpers.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
+import { TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
 import { sharedServer } from "../../support/server.ts";
-import { TaxiiClient, titlesIn } from "../../support/taxii.ts";
 
 const server = await sharedServer();
 await server.set("feedsAllowPrivate", true);

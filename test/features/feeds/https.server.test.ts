@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { serveProxy } from "../../support/proxy.ts";
+import { serveProxy } from "../../support/peers/proxy.ts";
 import { newServer, startServer } from "../../support/server.ts";
 
 const partner = await startServer();

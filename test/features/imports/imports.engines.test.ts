@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { isFullRun } from "../../support/full-run.ts";
 import { pluck, range, until } from "../../support/helpers.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { sharedServer, tempFile } from "../../support/server.ts";
 
 const server = await sharedServer();

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { joinPacked, packEntry, unpackEntries } from "../../../src/features/imports/reading/packing.ts";
 import { TypeCatalog } from "../../../src/values/indicators/type-catalog.ts";
 import { read } from "../../support/read.ts";
-import { JSON_SAMPLES, TEXT_SAMPLES } from "../../support/samples.ts";
+import { JSON_SAMPLES, TEXT_SAMPLES } from "../../support/seeding/samples.ts";
 
 const SAMPLES = { ...JSON_SAMPLES, ...TEXT_SAMPLES };
 

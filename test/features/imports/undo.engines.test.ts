@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isFullRun } from "../../support/full-run.ts";
 import { pluck, range } from "../../support/helpers.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
 import { pluck, range } from "../../support/helpers.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA1, SHA1, SHA256, zip } from "../../support/read.ts";
 import { sharedServer, tempFile, tempPath } from "../../support/server.ts";
 

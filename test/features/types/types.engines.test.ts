@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { enc, filters, pluck } from "../../support/helpers.ts";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { startServer } from "../../support/server.ts";
-import { TaxiiClient } from "../../support/taxii.ts";
 import { parseXml } from "../../support/xml.ts";
 
 const server = await startServer();

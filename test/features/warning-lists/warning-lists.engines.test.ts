@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { serveFeed } from "../../support/feed.ts";
 import { range, unique, until } from "../../support/helpers.ts";
 import { addList, addWarningList } from "../../support/lists.ts";
+import { serveFeed } from "../../support/peers/feed.ts";
 import { engine, Server, sharedServer, tempFile, tempPath } from "../../support/server.ts";
 
 const server = await sharedServer();

@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { listFormats } from "../../../src/formats/block-lists/index.ts";
 import { Address, Host, UserAgent } from "../../../src/values/indicators/indicator-types.ts";
-import { entryOf, listIn } from "../../support/list-entries.ts";
-import { freePort } from "../../support/network.ts";
-import { startResolver } from "../../support/resolver.ts";
+import { freePort } from "../../support/peers/network.ts";
+import { startResolver } from "../../support/peers/resolver.ts";
+import { hasTool, startTool, tool } from "../../support/run/tools.ts";
+import { entryOf, listIn } from "../../support/seeding/list-entries.ts";
 import { tempFile } from "../../support/server.ts";
-import { hasTool, startTool, tool } from "../../support/tools.ts";
 
 const LISTED = ["shared.example", "c2.ours.shared.example", "very.deep.down.shared.example", "-odd_.example"];
 const passed = (name, subdomains) => ({ name, subdomains, listedParent: "shared.example" });

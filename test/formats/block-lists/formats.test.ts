@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { canPass, listFormats, matchingOf } from "../../../src/formats/block-lists/index.ts";
 import { Address, Cidr, File, Host, Url, UserAgent } from "../../../src/values/indicators/indicator-types.ts";
-import { entryOf, listIn } from "../../support/list-entries.ts";
+import { entryOf, listIn } from "../../support/seeding/list-entries.ts";
 
 test.each(
   [

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Typeface } from "../../../src/formats/pdf/fonts.ts";
 import { writePdf } from "../../../src/formats/pdf/write-pdf.ts";
 import { collect } from "../../../src/io/bytes.ts";
-import { hasTool } from "../../support/tools.ts";
+import { hasTool } from "../../support/run/tools.ts";
 
 const testText = test.skipIf(!hasTool("pdftotext"));
 

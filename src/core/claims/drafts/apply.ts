@@ -1,0 +1,231 @@
+// The write path of indicators and groups, for one draft or thousands: load, change the claims in memory, derive, write.
+
+import { type ItemRow, toFlag } from "../../../db/tables.ts";
+import type { Draft, IndicatorDraft, Retraction } from "../../../values/drafts.ts";
+import { attempt, invalid, Refusal } from "../../../values/errors.ts";
+import { needsStoredParts, partsOf } from "../../../values/indicators/indicator-value.ts";
+import { packFields } from "../../../values/items.ts";
+import { type CoreTx, inCore, type Tx } from "../../access/write-gate.ts";
+import { blankItem, deleteItems } from "../../items/item-writes.ts";
+import { splitCorrected } from "../corrections.ts";
+import { checkMayDelete } from "../edit.ts";
+import { type Claimed, type Entry, isFile, survivorOf } from "../entry.ts";
+import { hashesIn } from "../rules/hashes.ts";
+import { afterLoss } from "../split.ts";
+import { flush } from "../storage/flush.ts";
+import { loadItems, openEntries } from "../storage/load.ts";
+import { applyMentions, type Mention } from "../versions.ts";
+import { keysOf, type Target, WorkingSet } from "../working-set.ts";
+import { stateAsPerson } from "./by-person.ts";
+import { isFromEarlierRun, renewRepeated, stateAsSource } from "./by-source.ts";
+import { checkDraft, describeTarget, linkTargets } from "./checks.ts";
+import { hashesNamed, joinFiles, planFiles } from "./files.ts";
+import { type Applied, type ClaimSource, defaultWriteOptions, type Outcome, type WriteOptions } from "./options.ts";
+
+function addItem(set: WorkingSet, draft: Draft): Claimed {
+  const row = blankItem(
+    set.tx,
+    0,
+    draft.kind,
+    draft.type.name,
+    draft.kind === "group" ? draft.name : draft.value.summary,
+  );
+  if (draft.kind === "group") row.xid = draft.xid;
+  else row.active = 0;
+  if (draft.kind === "indicator" && needsStoredParts(draft.type)) row.fields = packFields({ parts: draft.value.parts });
+  if (draft.dateAdded !== undefined) row.date_added = draft.dateAdded;
+  return set.add(row, keysOf(draft));
+}
+
+/** These are no one's claim: they are switches on the item itself. */
+function applySwitches({ tx }: WorkingSet, entry: Entry, draft: IndicatorDraft, isPerson: boolean): void {
+  const { row } = entry;
+  if (draft.privateFlag !== undefined && typeof tx.privateTo === "number" && (isPerson || draft.privateFlag)) {
+    row.private_to = draft.privateFlag ? tx.privateTo : 0;
+  }
+  if (isPerson && draft.activeLocked !== undefined) row.active_locked = toFlag(draft.activeLocked);
+  if (isPerson && draft.active !== undefined)
+    Object.assign(row, { active: toFlag(draft.active), deactivated: toFlag(!draft.active) });
+}
+
+interface Result {
+  entry: Entry;
+  created: boolean;
+  firstInRun: boolean;
+}
+
+function applyDraft(set: WorkingSet, draft: Draft): Result {
+  const { source } = set.options;
+  const matches = set.find(keysOf(draft)) as Claimed[];
+  checkDraft(set, draft, matches);
+  const file = draft.kind === "indicator" && draft.type.anySlotIdentifies ? draft : undefined;
+  const plan = file && matches.length > 0 ? planFiles(set, file, matches) : undefined;
+  const linked = draft.links?.flatMap((link) => linkTargets(set, link)) ?? [];
+
+  // Nothing below refuses.
+  const first = matches[0] ?? addItem(set, draft);
+  const isPerson = !source || source.kind === "user";
+  let firstInRun = false;
+  for (const entry of plan && file ? joinFiles(set, file, plan) : [first]) {
+    const hashes = file ? hashesNamed(entry, file) : 0;
+    firstInRun =
+      isPerson || !entry.claims.some(({ speaker, runId }) => speaker.id === source.id && runId === source.runId);
+    if (isPerson) stateAsPerson(set, entry, draft, hashes);
+    else stateAsSource(set, entry, draft, source, hashes);
+    entry.revised = true;
+    if (draft.kind === "indicator") applySwitches(set, entry, draft, isPerson);
+    for (const other of linked) {
+      set.links.push([[entry, hashes], other]);
+      // An undo must not take away one end of a link that a person made.
+      if (isPerson) other[0].row.worked_on ||= 1;
+    }
+  }
+  return { entry: first, created: matches.length === 0, firstInRun };
+}
+
+/** Gives each input's result in order. A refusal among the inputs counts as one, and `haltOnError` ends the list at the first. */
+function eachUntilHalted<I, R>(
+  inputs: readonly (I | Refusal)[],
+  haltOnError: boolean,
+  work: (input: I) => R,
+): (R | Refusal)[] {
+  const results: (R | Refusal)[] = [];
+  for (const input of inputs) {
+    const result = input instanceof Refusal ? input : attempt(() => work(input));
+    results.push(result);
+    if (haltOnError && result instanceof Refusal) break;
+  }
+  return results;
+}
+
+const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
+  inputs.filter((input): input is T => !(input instanceof Refusal));
+
+async function loadFor(tx: CoreTx, drafts: readonly Draft[], options: WriteOptions): Promise<WorkingSet> {
+  const set = new WorkingSet(tx, options);
+  const keys: string[] = [];
+  const groupIds: number[] = [];
+  for (const draft of drafts) {
+    keys.push(...keysOf(draft).keys);
+    for (const link of draft.links ?? []) {
+      if ("groupId" in link) groupIds.push(link.groupId);
+      else keys.push(...keysOf(link).keys);
+    }
+  }
+  await loadItems(set, keys, groupIds);
+  // An item that is only linked to needs nothing more.
+  const written = set.byId.size === 0 ? [] : drafts.flatMap((draft) => set.find(keysOf(draft)));
+  await openEntries(
+    set,
+    written,
+    drafts.some((draft) => draft.labels?.length || draft.attributes?.length),
+  );
+  return set;
+}
+
+/** A feed that corrects a hash contradicts its own earlier claim, so that claim first lets go of the old hash. */
+function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], source: ClaimSource): boolean {
+  const corrected = new Set<Claimed>();
+  for (const draft of drafts) {
+    if (draft.kind !== "indicator" || !draft.type.anySlotIdentifies) continue;
+    for (const entry of set.find(keysOf(draft)).filter((one) => set.isVisible(one)) as Claimed[]) {
+      const { parts } = draft.value;
+      const wrong = hashesIn(
+        partsOf(draft.type, entry.row.name).map((part, slot) => (parts[slot] && parts[slot] !== part ? part : "")),
+      );
+      for (const claim of entry.claims.filter(
+        (one) => isFromEarlierRun(one, source) && one.hashes & wrong && one.hashes & ~wrong,
+      )) {
+        claim.hashes &= ~wrong;
+        corrected.add(entry);
+      }
+    }
+  }
+  for (const entry of corrected) afterLoss(set, entry);
+  return corrected.size > 0;
+}
+
+/** An import moves lastModified. A feed does so only when it brings news, or every run would look like one. */
+function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
+  const news = new Set<Entry>();
+  for (const entry of set.claimed.filter(({ revised, stored }) => revised && stored)) {
+    const count = entry.claims.length;
+    const isNews = source.kind === "user" || renewRepeated(entry, source) || source.kind === "import";
+    if (isNews && entry.row.kind === "indicator") entry.row.last_modified = set.tx.now;
+    if (isNews) news.add(entry);
+    if (isNews && entry.claims.length < count && isFile(entry.row)) afterLoss(set, entry);
+  }
+  return news;
+}
+
+export async function applyDrafts(
+  writing: Tx,
+  inputs: readonly (Draft | Retraction | Refusal)[],
+  options: WriteOptions,
+): Promise<Outcome[]> {
+  const [tx, { source }] = [inCore(writing), options];
+  const drafts = withoutRefusals(inputs).filter((input) => input.kind !== "retraction");
+  let set = await loadFor(tx, drafts, options);
+  if (source?.kind === "feed" && releaseCorrectedHashes(set, drafts, source)) {
+    await flush(set);
+    set = await loadFor(tx, drafts, options);
+  }
+  const mentions: Mention[] = [];
+  const results = eachUntilHalted(inputs, options.haltOnError, (input: Draft | Retraction) => {
+    const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
+    if (input.origin) mentions.push({ ...input.origin, retracted: !result });
+    return result;
+  });
+  const news = source && finishClaims(set, source);
+  if (source && mentions.length > 0) await applyMentions(set, source, mentions);
+  await flush(set);
+  if (source?.kind === "import") await splitCorrected(set);
+  return results.map((result) => {
+    if (result instanceof Refusal) return result;
+    if (!result) return { id: 0, created: false, changed: false, firstInRun: false };
+    const { created, firstInRun } = result;
+    const entry = survivorOf(result.entry);
+    return {
+      id: entry.row.id,
+      created,
+      changed: entry.row.changed_at > tx.ledger.firstStamp || Boolean(news?.has(entry)),
+      firstInRun,
+    };
+  });
+}
+
+/** One REST call's draft. It joins no Files, and its refusal is thrown. */
+export async function applyOne(tx: Tx, draft: Draft, source?: ClaimSource): Promise<Applied> {
+  const [outcome] = await applyDrafts(tx, [draft], { ...defaultWriteOptions, source, fileMerge: "Refuse" });
+  if (!outcome || outcome instanceof Refusal) throw outcome;
+  return outcome;
+}
+
+/** Deletes what each target names, with all its claims. One that is absent or hidden is a refusal. */
+export async function deleteTargets(
+  writing: Tx,
+  targets: readonly (Target | Refusal)[],
+  haltOnError: boolean,
+): Promise<(ItemRow[] | Refusal)[]> {
+  const set = new WorkingSet(inCore(writing), defaultWriteOptions);
+  await loadItems(
+    set,
+    withoutRefusals(targets).flatMap((target) => keysOf(target).keys),
+    [],
+  );
+  const mayDelete = await checkMayDelete(
+    set.tx,
+    set.entries.map(({ row }) => row),
+  );
+  const results = eachUntilHalted(targets, haltOnError, (target: Target) => {
+    const rows = set
+      .find(keysOf(target))
+      .filter((entry) => set.isVisible(entry))
+      .map(({ row }) => row);
+    if (rows.length === 0) throw invalid(`There is no ${describeTarget(target)} to delete.`);
+    rows.forEach(mayDelete);
+    return rows;
+  });
+  await deleteItems(set.tx, [...new Set(withoutRefusals(results).flat())]);
+  return results;
+}

@@ -1,0 +1,204 @@
+// Loads items with their claims, in a handful of statements however many there are. This looks past the read gate:
+// a value is unique in its owner whoever may see it, so a writer must learn that it is taken.
+
+import type { Writer } from "../../../db/rows.ts";
+import type { ItemRow, LabelRow, Tables, TagRow } from "../../../db/tables.ts";
+import { File } from "../../../values/indicators/indicator-types.ts";
+import { partsOf } from "../../../values/indicators/indicator-value.ts";
+import { groupBy } from "../../../values/items.ts";
+import { fold } from "../../../values/text.ts";
+import { visibleTags } from "../../access/read-gate.ts";
+import { type Entry, isFile, NOTHING_SHOWN, type Shown } from "../entry.ts";
+import type { Claim, Speaker } from "../rules/claim.ts";
+import { deriveItem } from "../rules/derive.ts";
+import { hashesIn } from "../rules/hashes.ts";
+import type { WorkingSet } from "../working-set.ts";
+import { readClaims } from "./stored.ts";
+
+/** The hashes that a File has, or 0 for any other item. */
+export const hashesOfItem = (row: Pick<ItemRow, "kind" | "type" | "name">) =>
+  isFile(row) ? hashesIn(partsOf(File, row.name)) : 0;
+
+type OnItem =
+  "claim" | "item_key" | "item_tag" | "item_label" | "attribute" | "attribute_label" | "occurrence" | "file_piece";
+
+async function rowsOn<T extends OnItem>({ db, engine }: Writer, table: T, ids: readonly number[]) {
+  const query = db
+    .selectFrom(table as OnItem)
+    .selectAll()
+    .where(engine.among("item_id", ids));
+  return groupBy((ids.length > 0 ? await query.execute() : []) as unknown as Tables[T][], ({ item_id }) => item_id);
+}
+
+async function withIds<T extends "tag" | "source">({ db, engine }: Writer, table: T, ids: ReadonlySet<number>) {
+  const query = db
+    .selectFrom(table as "tag")
+    .selectAll()
+    .where(engine.among("id", [...ids]));
+  const rows = (ids.size > 0 ? await query.execute() : []) as unknown as Tables[T][];
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+const valuesOf = <T>(groups: Map<number, T[]>, read: (row: T) => number) =>
+  new Set([...groups.values()].flat().map(read));
+
+export interface Loaded {
+  claimRows: Tables["claim"][];
+  claims: Claim[];
+  shown: Shown;
+}
+
+/** The claims and the shown rows of each item, by its id. `labels` are all of the owner's. */
+export async function loadClaims(
+  reader: Writer,
+  items: readonly ItemRow[],
+  labels: Iterable<LabelRow>,
+): Promise<Map<number, Loaded>> {
+  const ids = items.map(({ id }) => id);
+  const [claims, tagged, labelled] = [
+    await rowsOn(reader, "claim", ids),
+    await rowsOn(reader, "item_tag", ids),
+    await rowsOn(reader, "item_label", ids),
+  ];
+  const attributes = await rowsOn(reader, "attribute", ids);
+  const marked = await rowsOn(reader, "attribute_label", [...attributes.keys()]);
+  const occurrences = await rowsOn(
+    reader,
+    "occurrence",
+    items.filter(isFile).map(({ id }) => id),
+  );
+  const tagsById = await withIds(
+    reader,
+    "tag",
+    valuesOf(tagged, ({ tag_id }) => tag_id),
+  );
+  const speakers = new Map<number, Speaker>();
+  for (const { id, kind, series } of (
+    await withIds(
+      reader,
+      "source",
+      valuesOf(claims, ({ source_id }) => source_id),
+    )
+  ).values()) {
+    speakers.set(id, { id, kind, series: series ?? undefined });
+  }
+  const labelsById = new Map([...labels].map((label) => [label.id, label]));
+  const labelsIn = (rows: readonly { label_id: number }[] = []) =>
+    rows.flatMap(({ label_id }) => labelsById.get(label_id) ?? []);
+  const byId = (one: { id: number }, other: { id: number }) => one.id - other.id;
+
+  return new Map(
+    items.map((item) => {
+      const marks = groupBy(marked.get(item.id) ?? [], ({ attribute_id }) => attribute_id);
+      const shown: Shown = {
+        tags: (tagged.get(item.id) ?? []).flatMap(({ tag_id }) => tagsById.get(tag_id) ?? []),
+        labels: labelsIn(labelled.get(item.id)),
+        attributes: (attributes.get(item.id) ?? [])
+          .sort(byId)
+          .map((row) => ({ row, labels: labelsIn(marks.get(row.id)) })),
+        occurrences: (occurrences.get(item.id) ?? []).sort(byId),
+      };
+      const claimRows = (claims.get(item.id) ?? []).sort(
+        (one, other) => one.source_id - other.source_id || one.part - other.part,
+      );
+      return [
+        item.id,
+        { claimRows, shown, claims: readClaims(claimRows, item, shown, hashesOfItem(item), { speakers, labelsById }) },
+      ];
+    }),
+  );
+}
+
+export const labelsOfOwner = ({ db }: Writer, ownerId: number) =>
+  db.selectFrom("label").selectAll().where("owner_id", "=", ownerId).execute();
+
+export async function lifetimesOfOwner({ db }: Writer, ownerId: number): Promise<Map<string, number>> {
+  const rows = await db.selectFrom("ageing").selectAll().where("owner_id", "=", ownerId).execute();
+  return new Map(rows.map(({ type, lifetime }) => [type, lifetime]));
+}
+
+/** Adds the owner's items that have one of the keys or ids to the set, without their claims. */
+export async function loadItems(set: WorkingSet, keys: readonly string[], ids: readonly number[]): Promise<void> {
+  const { db, engine, owner } = set.tx;
+  const keyed = db
+    .selectFrom("item_key")
+    .select("item_id")
+    .where("owner_id", "=", owner.id)
+    .where(engine.among("key", keys));
+  const matched = keys.length > 0 ? await keyed.execute() : [];
+  const wanted = [...new Set([...matched.map(({ item_id }) => item_id), ...ids])].filter((id) => !set.byId.has(id));
+  if (wanted.length === 0) return;
+  const rows = await db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").execute();
+  const keysById = await rowsOn(set.tx, "item_key", wanted);
+  for (const row of rows.filter(({ owner_id }) => owner_id === owner.id)) {
+    const own = keysById.get(row.id) ?? [];
+    const entry: Entry = set.add({ ...row }, { keyType: own[0]?.type ?? "", keys: own.map(({ key }) => key) });
+    entry.claims = undefined;
+    entry.stored = { row, keys: entry.keys, claims: [], shown: NOTHING_SHOWN, pieces: [] };
+    set.byId.set(row.id, entry);
+  }
+}
+
+/** Loads the claims of these entries, and what deriving needs to know of the owner. */
+export async function openEntries(set: WorkingSet, entries: readonly Entry[], needsLabels = false): Promise<void> {
+  const { tx, options } = set;
+  const closed = [...new Set(entries)].filter(({ claims }) => !claims);
+  if (set.labels.size === 0 && (needsLabels || closed.length > 0)) {
+    for (const label of await labelsOfOwner(tx, tx.owner.id)) set.labels.set(label.name_key, label);
+  }
+  const rows = closed.map(({ row }) => row);
+  const loaded = await loadClaims(tx, rows, set.labels.values());
+  const pieces = await rowsOn(
+    tx,
+    "file_piece",
+    rows.filter(isFile).map(({ id }) => id),
+  );
+  let mayAge = options.source !== undefined && options.source.kind !== "user";
+  for (const entry of closed) {
+    const [one, { stored }] = [loaded.get(entry.row.id), entry];
+    if (!one || !stored) continue;
+    Object.assign(stored, { claims: one.claimRows, shown: one.shown, pieces: pieces.get(entry.row.id) ?? [] });
+    Object.assign(entry, { claims: one.claims, shown: one.shown, pieces: stored.pieces });
+    if (entry.row.kind === "group") stored.content = deriveItem(one.claims).fields?.fileText;
+    // The tags of a hidden item are left to `loadTags`, which keeps their spelling from the writer.
+    for (const tag of set.isVisible(entry) ? one.shown.tags : [])
+      if (!set.tags.has(tag.name_key)) set.tags.set(tag.name_key, tag);
+    mayAge ||= one.claims.some(({ speaker }) => speaker.kind !== "user");
+  }
+  if (mayAge) set.lifetimes = await lifetimesOfOwner(tx, tx.owner.id);
+}
+
+/** A tag that only hidden items carry takes the writer's spelling, since its own would give those items away. */
+async function respellHidden({ tx }: WorkingSet, misspelt: Map<TagRow, string>): Promise<void> {
+  const ids = [...misspelt.keys()].map(({ id }) => id);
+  const visible = new Set(
+    (await visibleTags(tx).where(tx.engine.among("tag.id", ids)).select("id").execute()).map(({ id }) => id),
+  );
+  for (const [tag, name] of misspelt) {
+    if (visible.has(tag.id)) continue;
+    tag.name = name;
+    await tx.db.updateTable("tag").set({ name }).where("id", "=", tag.id).execute();
+  }
+}
+
+/** Loads the stored tags that the changed claims name. */
+export async function loadTags(set: WorkingSet): Promise<void> {
+  const { db, engine, owner } = set.tx;
+  const spellings = new Set<string>();
+  for (const { claims, revised } of set.claimed) {
+    for (const { said } of revised ? claims : []) for (const name of said.tags ?? []) spellings.add(name);
+  }
+  const wanted = new Map([...spellings].reverse().map((name) => [fold(name), name]));
+  for (const key of wanted.keys()) if (set.tags.has(key)) wanted.delete(key);
+  if (wanted.size === 0) return;
+  const tags = await db
+    .selectFrom("tag")
+    .selectAll()
+    .where("owner_id", "=", owner.id)
+    .where(engine.among("name_key", [...wanted.keys()]))
+    .execute();
+  for (const tag of tags) set.tags.set(tag.name_key, tag);
+  const misspelt = tags.filter(({ name, name_key }) => wanted.get(name_key) !== name);
+  if (misspelt.length > 0)
+    await respellHidden(set, new Map(misspelt.map((tag) => [tag, wanted.get(tag.name_key) ?? tag.name])));
+}

@@ -1,0 +1,46 @@
+// With a.b.example.com and example.com on one list, some resolvers no longer block b.example.com unless it is named.
+import { currentMembers } from "../../../core/kept-lists/index.ts";
+import { itemsWithKeys } from "../../../core/query/index.ts";
+import type { NestedName } from "../../../formats/block-lists/format.ts";
+import type { ListFormatName } from "../../../formats/block-lists/index.ts";
+import { Host } from "../../../values/indicators/indicator-types.ts";
+import { keyOf } from "../../../values/indicators/indicator-value.ts";
+import { parentsOf } from "../../../values/indicators/network.ts";
+import { type Rules, toEntry } from "../rules/rules.ts";
+import { formatObjection } from "../rules/safeguards.ts";
+
+/** A top-level domain is not a Host, and so cannot be listed. */
+const domainsAbove = (name: string) => parentsOf(name).slice(0, -1);
+
+async function listedAmong({ scope, list, exclusions }: Rules, format: ListFormatName, names: string[]) {
+  if (names.length === 0) return new Set<string>();
+  const items = await itemsWithKeys(
+    scope,
+    [...new Set(names)].map((name) => keyOf(name)),
+  );
+  const members = await currentMembers(
+    scope,
+    list.id,
+    items.flatMap(({ id, type }) => (type === Host.name ? id : [])),
+  );
+  const listed = [...members.values()].filter(
+    (row) => row.standing !== "overLimit" && !formatObjection(format, exclusions, toEntry(scope, row.item_id, row)),
+  );
+  return new Set(listed.map(({ name }) => name));
+}
+
+/** The parents of these listed hosts that are not listed themselves, but lie below a domain that is. */
+export async function hiddenParentsOf(rules: Rules, format: ListFormatName, hosts: string[]): Promise<NestedName[]> {
+  const parents = [...new Set(hosts.map((host) => host.slice(host.indexOf(".") + 1)))];
+  const domains = await listedAmong(rules, format, parents.flatMap(domainsAbove));
+  const nested = parents.flatMap((name) => {
+    const listedParent = domains.size > 0 && domainsAbove(name).find((domain) => domains.has(domain));
+    return listedParent ? { name, listedParent } : [];
+  });
+  const listed = await listedAmong(
+    rules,
+    format,
+    nested.map(({ name }) => name),
+  );
+  return nested.filter(({ name }) => !listed.has(name));
+}

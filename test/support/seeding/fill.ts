@@ -1,0 +1,57 @@
+// Fills an installation with every kind of record.
+import { enc } from "../helpers.ts";
+import { TaxiiClient } from "../peers/taxii.ts";
+import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
+import { plant, plantIndicators, plantInstance, RED } from "./plant.ts";
+
+/** Gives the reads that show what it planted. Nothing in it changes as time passes. */
+export async function fillStore(server, feedHost) {
+  await plantInstance(server);
+  for (const key of ["auditRetention", "tombstoneRetention", "jobRetention"]) await server.set(key, "forever");
+  const analyst = await server.org();
+  for (const kind of ["taxii", "console"]) await server.user(analyst.owner, "reader", { kind, clearance: "green" });
+  const circle = await server.community([analyst, "admin"], [server.admin, "reader", "amber"]);
+  await server.set("anonymousMembers", true, circle);
+  const sets = [
+    await plant(analyst, analyst.owner, "kept", { feedHost }),
+    await plant(analyst, circle, "marked", { feedHost, label: RED }),
+  ];
+  await plantIndicators(analyst, circle, "personal", { privateFlag: true });
+  await analyst.post(`/v2/indicators/pipes?owner=${enc(circle)}`, { Name: "\\\\.\\pipe\\evil" });
+
+  // Two Files that a STIX object joins, and a type that ages, though not within the life of any fixture.
+  const [md5, sha1] = ["a".repeat(32), "b".repeat(40)];
+  for (const file of [{ md5 }, { sha1 }]) await analyst.post("/v2/indicators/files", file);
+  const pattern = `[file:hashes.MD5 = '${md5}' AND file:hashes.'SHA-1' = '${sha1}']`;
+  const joining = {
+    type: "indicator",
+    id: "indicator--00000000-0000-4000-8000-000000000001",
+    pattern,
+    pattern_type: "stix",
+  };
+  await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects: [joining] }));
+  await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
+
+  // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.
+  await analyst.indicator("addresses", { ip: "10.20.30.40" });
+  await (await TaxiiClient.add(server, analyst.owner)).pollAll();
+
+  const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|geography$/;
+  const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
+  const targets = reads.flatMap((route) =>
+    sets.flatMap((set) => pathsOf(route, set).map((path) => path + queryFor(set.owner, set.indicators.hosts))),
+  );
+  return { analyst, targets, listUrl: sets[0].listUrl };
+}
+
+/** What the instance administrator reads at each target that names something. */
+export async function readAll(server, targets) {
+  const answers = {};
+  await inParallel(targets, async (target) => {
+    const answer = await server.admin.call("GET", target);
+    const isJson = answer.headers["content-type"] === "application/json";
+    const local = () => JSON.parse(answer.text.replaceAll(server.url, ""));
+    if (answer.status === 200) answers[target] = isJson ? local() : answer.bytes.toString("base64");
+  });
+  return answers;
+}
