@@ -23,7 +23,8 @@ export function itemsWithKeys(scope: Scope, keys: readonly string[]) {
     .whereRef("item.id", "=", "item_key.item_id")
     .where(visible(scope, "item"))
     .$castTo<ThroughGate>()
-    .select(["key", "item_key.type", "item.id", "item.name", "item.rating", "item.confidence", "item.active"])
+    .select(["key", "item_key.type", "item.id", "item.name"])
+    .select(["item.verdict", "item.rating", "item.confidence", "item.active"])
     .execute();
 }
 
