@@ -6,6 +6,7 @@ import { BlockLists, Exclusions } from "./block-lists.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
+import { Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
@@ -29,6 +30,7 @@ import { WarningLists } from "./warning-lists.ts";
 export class Client extends Transport {
   readonly intake = new Intake(this);
   readonly sources = new Sources(this);
+  readonly relationships = new Relationships(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
   readonly exclusions = new Exclusions(this);

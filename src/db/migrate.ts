@@ -5,6 +5,7 @@ import { claimsMigration } from "./migrations/0002-claims/index.ts";
 import { keptListsMigration } from "./migrations/0003-kept-lists.ts";
 import { warningListsMigration } from "./migrations/0004-warning-lists.ts";
 import { publishedMigration } from "./migrations/0005-published.ts";
+import { knowledgeMigration } from "./migrations/0006-knowledge.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -13,6 +14,7 @@ const migrations: Migration[] = [
   keptListsMigration,
   warningListsMigration,
   publishedMigration,
+  knowledgeMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

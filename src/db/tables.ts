@@ -5,6 +5,7 @@ import type { ClaimTables } from "./tables/claims.ts";
 import type { DirectoryTables } from "./tables/directory.ts";
 import type { ItemTables } from "./tables/items.ts";
 import type { JobTables } from "./tables/jobs.ts";
+import type { KnowledgeTables } from "./tables/knowledge.ts";
 import type { MetadataTables } from "./tables/metadata.ts";
 import type { MetricTables } from "./tables/metrics.ts";
 import type { RecordTables } from "./tables/records.ts";
@@ -17,6 +18,7 @@ export * from "./tables/columns.ts";
 export * from "./tables/directory.ts";
 export * from "./tables/items.ts";
 export * from "./tables/jobs.ts";
+export * from "./tables/knowledge.ts";
 export * from "./tables/metadata.ts";
 export * from "./tables/metrics.ts";
 export * from "./tables/records.ts";
@@ -27,6 +29,7 @@ export interface Tables
   extends DirectoryTables,
     ItemTables,
     ClaimTables,
+    KnowledgeTables,
     MetadataTables,
     RecordTables,
     SharingTables,

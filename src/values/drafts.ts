@@ -94,7 +94,9 @@ export interface GroupDraft extends DraftMetadata {
   name: string;
   /** An edit that gives no name. `name` is then the stored one, and does not become the editor's word. */
   keepsName?: boolean;
-  /** The type's own fields, as its schemas read them. */
+  /** A source adds these. A person's list replaces all that the group had. */
+  aliases?: string[];
+  /** Its `externalId`, and the type's own fields, as their schemas read them. */
   fields: Record<string, string | number | boolean | undefined>;
 }
 

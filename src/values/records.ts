@@ -24,6 +24,8 @@ import type { TypeCatalog } from "./indicators/type-catalog.ts";
 import type { Leniency } from "./leniency.ts";
 import { MAX_ATTRIBUTE_LENGTH } from "./types/attribute-types.ts";
 import {
+  aliases,
+  externalId,
   type GroupType,
   groupName,
   groupTypeNamed,
@@ -101,7 +103,11 @@ export function indicatorDraft(
 }
 
 const eventStatusForSdks = oneOf([...INCIDENT_STATUSES, ...SDK_EVENT_STATUSES]);
-const groupSchemas = new Map<string, z.ZodType<Record<string, string | number | boolean | undefined>>>();
+
+/** A group's name, XID, aliases and own fields, as `groupSchema` reads them. */
+export type GroupInput = GroupDraft["fields"] & Pick<GroupDraft, "aliases">;
+
+const groupSchemas = new Map<string, z.ZodType<GroupInput>>();
 
 /** The schema of a group's name, XID and own fields. Those named in `required` must be given. */
 export function groupSchema(type: GroupType, leniency: Leniency, required: readonly string[]) {
@@ -109,14 +115,14 @@ export function groupSchema(type: GroupType, leniency: Leniency, required: reado
   const cacheKey = [type.name, takesExtraEventStatuses, eventDateIsOptional, ...required].join();
   const cached = groupSchemas.get(cacheKey);
   if (cached) return cached;
-  const shape: GroupType["fields"] = { name: groupName, xid, ...type.fields };
+  const shape: Record<string, z.ZodType> = { name: groupName, xid, aliases, externalId, ...type.fields };
   if (takesExtraEventStatuses && type.name === "Event") shape.status = eventStatusForSdks;
   const isRequired = (name: string) => required.includes(name) && !(eventDateIsOptional && name === "eventDate");
   const schema = object(
     Object.fromEntries(
       Object.entries(shape).map(([name, field]) => [name, isRequired(name) ? field : optional(field)]),
     ),
-  );
+  ) as z.ZodType<GroupInput>;
   groupSchemas.set(cacheKey, schema);
   return schema;
 }
@@ -221,9 +227,9 @@ const groupIdentity = object({ type: line(), xid, name: groupName });
 export function readGroupRecord(record: unknown, rules: RecordRules): GroupDraft {
   const identity = parse(groupIdentity, record, "The record");
   const type = groupTypeNamed(identity.type);
-  const { name: _name, xid: _xid, ...fields } = parse(groupSchema(type, rules.leniency, []), record);
+  const { name: _name, xid: _xid, aliases, ...fields } = parse(groupSchema(type, rules.leniency, []), record);
   const metadata = readMetadata(parse(groupMetadata, record), rules);
-  return { kind: "group", ...identity, type, fields: given(fields), ...metadata };
+  return { kind: "group", ...identity, type, aliases, fields: given(fields), ...metadata };
 }
 
 /** Reads which item a record of a Delete job refers to. The record's other fields are ignored. */

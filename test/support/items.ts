@@ -16,6 +16,15 @@ export const GROUP_TYPES = {
     { fileName: "lure.yar", fileType: "YARA", fileText: "rule lure {\r\n\tcondition: true // é\n}" },
   ],
   threats: ["threat", {}],
+  malware: ["malware", {}],
+  tools: ["tool", {}],
+  attackPatterns: ["attackPattern", {}],
+  vulnerabilities: ["vulnerability", {}],
+  tactics: ["tactic", {}],
+  coursesOfAction: ["courseOfAction", {}],
+  infrastructure: ["infrastructure", {}],
+  identities: ["identity", {}],
+  locations: ["location", {}],
 };
 
 export async function addGroup(user, branch, fields = {}, query = "") {

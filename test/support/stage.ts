@@ -196,7 +196,7 @@ class Stage {
     const items = {};
     for (const row of rows) {
       const texts = attributes.get(row.id) ?? [];
-      const linked = await core.visibleItems(scope).where(core.linkedTo(row.id)).selectAll().execute();
+      const linked = await core.visibleItems(scope).where(core.linkedTo(scope, row.id)).selectAll().execute();
       const { verdict, rating, confidence, active } = row;
       const own =
         row.kind === "group"

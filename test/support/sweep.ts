@@ -40,6 +40,7 @@ const NAMES = {
   associatedVictimId: (set) => set.victims[1],
   attributeId: (set, before) => set.attributes[before.slice(0, -1).join("/")] ?? Object.values(set.attributes)[0],
   itemId: (set) => set.itemId,
+  relationshipId: (set) => set.relationshipId,
   fileOccurrenceId: (set) => set.occurrenceId,
   publicationId: (set) => set.publicationId,
   batchId: (set) => set.batchId,

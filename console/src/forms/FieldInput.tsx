@@ -5,6 +5,7 @@ import {
   PasswordInput,
   Select,
   Switch,
+  TagsInput,
   Textarea,
   TextInput,
 } from "@mantine/core";
@@ -88,6 +89,8 @@ export function FieldInput({ field, value, onChange, focused, bare }: Props) {
       return <MultiSelect {...many} data={options} searchable />;
     case "tags":
       return <TagsField {...many} />;
+    case "words":
+      return <TagsInput {...many} splitChars={[]} />;
     case "label":
       return <LabelSelect {...one} />;
     case "people":

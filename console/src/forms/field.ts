@@ -18,6 +18,7 @@ export interface Field {
     | "select"
     | "selectMany"
     | "tags"
+    | "words"
     | "label"
     | "people";
   required?: boolean;

@@ -32,6 +32,14 @@ const victimFields: Field[] = [
 
 const fileName: Field = { name: "fileName", label: "File name", required: true };
 
+/** These types record one piece of work or evidence, which has no other names. */
+const RECORDS = ["Document", "Email", "Event", "Incident", "Report", "Signature"];
+
+const otherNames: Field[] = [
+  { name: "aliases", label: "Aliases", kind: "words", placeholder: "Type a name, then press Enter" },
+  { name: "externalId", label: "External id", placeholder: "Such as T1566 or CVE-2024-3400" },
+];
+
 function groupFields({ incidentStatuses, signatureTypes }: Catalog, type: string): Field[] {
   const incident: Field[] = [
     { name: "status", label: "Status", kind: "select", options: incidentStatuses, half: true },
@@ -56,7 +64,7 @@ function groupFields({ incidentStatuses, signatureTypes }: Catalog, type: string
       { name: "fileType", label: "Language", kind: "select", options: signatureTypes, required: true, half: true },
     ],
   };
-  return byType[type] ?? [];
+  return [...(byType[type] ?? []), ...(RECORDS.includes(type) ? [] : otherNames)];
 }
 
 /** An item's fields, apart from its name or value. */

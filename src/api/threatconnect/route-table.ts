@@ -8,6 +8,7 @@ import { feedRoutes } from "../../features/feeds/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
+import { relationshipRoutes } from "../../features/relationships/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
 import { sourceRoutes } from "../../features/sources/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
@@ -48,6 +49,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Tasks: taskRoutes,
   Victims: [...victimRoutes, ...victimAssetRoutes],
   Associations: associationRoutes,
+  Relationships: relationshipRoutes,
   Metadata: [...mainFamilies.flatMap((family) => metadataRoutes(placeOf(family))), ...itemRoutes],
   Tags: tagRoutes,
   "Security labels": labelRoutes,

@@ -3,6 +3,8 @@
 import type { AttributeRow, ClaimRow, ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
 import { File } from "../../values/indicators/indicator-types.ts";
 import { keyOf } from "../../values/indicators/indicator-value.ts";
+import { fold } from "../../values/text.ts";
+import { otherNamesOf } from "../../values/types/group-types.ts";
 import type { Claim } from "./rules/claim.ts";
 
 export interface AttributeEntry {
@@ -62,6 +64,12 @@ export type Claimed = Entry & { claims: Claim[] };
 /** The `item_key.type` of a group's XID. No indicator type can have this name. */
 export const XID_KEY = "#xid";
 export const xidKey = (xid: string) => keyOf(xid, true);
+
+/** The keys of a group in the table `alias`. */
+export function aliasKeysOf(row: Pick<ItemRow, "fields">): string[] {
+  const { aliases = [], externalId } = otherNamesOf(row);
+  return [...new Set([...aliases, ...(externalId ? [externalId] : [])].map(fold))];
+}
 
 export const survivorOf = (entry: Entry): Entry => (entry.mergedInto ? survivorOf(entry.mergedInto) : entry);
 

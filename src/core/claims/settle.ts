@@ -134,9 +134,10 @@ function updateLiveness({ tx, lifetimes }: WorkingSet, entry: Claimed): boolean 
 }
 
 /** The fields as they are stored. If none has changed, the text stays the same too. */
-function storedFields(row: ItemRow, fields: ItemFields = {}): string | null {
+function storedFields(row: ItemRow, { fields = {}, aliases }: DerivedItem): string | null {
   const { fileText: _keptAsFile, ...claimed } = given(fields);
-  if (claimed.fileType === "") delete claimed.fileType;
+  for (const name of ["fileType", "externalId"]) if (claimed[name] === "") delete claimed[name];
+  if (aliases.length > 0) claimed.aliases = aliases;
   const base = row.kind === "group" ? groupTypeNamed(row.type).defaults : { parts: fieldsOf(row).parts };
   const [before, after]: [ItemFields, ItemFields] = [fieldsOf(row), given({ ...base, ...claimed })];
   const isSame = Object.keys({ ...before, ...after }).every(
@@ -151,7 +152,7 @@ export function derivedColumns(row: ItemRow, derived: DerivedItem) {
   return {
     level: derived.level,
     name: isIndicator ? row.name : (derived.name ?? row.name),
-    fields: derived.fields || row.fields || !isIndicator ? storedFields(row, derived.fields) : null,
+    fields: derived.fields || row.fields || !isIndicator ? storedFields(row, derived) : null,
     rating: derived.rating ?? null,
     confidence: derived.confidence ?? null,
     verdict: isIndicator && derived.verdict !== "malicious" ? derived.verdict : null,

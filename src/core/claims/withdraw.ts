@@ -8,6 +8,7 @@ import type { Millis } from "../../values/time.ts";
 import type { Scope } from "../access/scope.ts";
 import { scanning } from "../access/scope.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
+import { LINK_KEY } from "../items/links.ts";
 import { engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import { rejoinUncorrected } from "./corrections.ts";
@@ -47,8 +48,6 @@ async function undoVersions(tx: CoreTx, sourceId: number): Promise<boolean> {
 // The literal lets both planners see that the partial index on the source fits.
 const linksOf = ({ db }: Writer, sourceId: number) =>
   db.selectFrom("link").where(sql<boolean>`source_id <> 0`).where("source_id", "=", sourceId);
-
-const LINK_KEY = ["from_id", "to_id", "association", "source_id", "from_hashes", "to_hashes"] as const;
 
 async function dropLinks(tx: CoreTx, links: ReturnType<typeof linksOf>): Promise<boolean> {
   const rows = await links.select(LINK_KEY).limit(CHUNK_SIZE).execute();

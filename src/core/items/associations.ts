@@ -1,8 +1,8 @@
 // Linking and unlinking. Both ends are found in one scope, so no link crosses owners.
 
-import { deleteRows, insertRows, updateRows } from "../../db/rows.ts";
-import type { ItemRow } from "../../db/tables.ts";
-import { type LinkRow, NOBODY, toFlag } from "../../db/tables.ts";
+import { sql } from "kysely";
+import { insertRows } from "../../db/rows.ts";
+import type { ItemRow, LinkRow } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import type { ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
@@ -11,7 +11,7 @@ import { findItem, visibleItems } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { hashesInRef, markWorkedOn } from "../claims/edit.ts";
-import { type End, linkRow } from "./links.ts";
+import { type End, linkRow, removeLinks } from "./links.ts";
 
 function checkPair({ name, fileAction, one, others }: AssociationType, from: ItemRow, to: ItemRow): void {
   const fits = (first: ItemRow, second: ItemRow) => first.type === one && others.includes(second.type);
@@ -29,28 +29,15 @@ async function companions(tx: CoreTx, end: ItemRow, isOn: boolean): Promise<numb
   return assets.map(({ id }) => id);
 }
 
-/** Deletes a person's link. A source's link is only marked as removed, so that its next run does not bring it back. */
+/** With no `association`, it also removes the relationships between the ends, as far as the writer can see them. */
 async function unlink(tx: CoreTx, rows: readonly LinkRow[], association?: AssociationType): Promise<void> {
-  const pairs = rows.flatMap(({ from_id, to_id }) =>
-    association
-      ? [{ from_id, to_id, association: association.branch }]
-      : [
-          { from_id, to_id },
-          { from_id: to_id, to_id: from_id },
-        ],
-  );
-  await deleteRows(
-    tx,
-    "link",
-    pairs.map((pair) => ({ ...pair, source_id: NOBODY })),
-  );
-  const keys = association ? (["from_id", "to_id", "association"] as const) : (["from_id", "to_id"] as const);
-  await updateRows(
-    tx,
-    "link",
-    keys,
-    pairs.map((pair) => ({ ...pair, removed: toFlag(true) })),
-  );
+  for (const { from_id, to_id } of rows) {
+    const between = sql<boolean>`from_id = ${from_id} and to_id = ${to_id}`;
+    if (association) await removeLinks(tx, sql`${between} and association = ${association.branch}`);
+    else
+      for (const ends of [between, sql<boolean>`from_id = ${to_id} and to_id = ${from_id}`])
+        await removeLinks(tx, ends);
+  }
 }
 
 /**

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { GroupDraft } from "../../values/drafts.ts";
 import { given } from "../../values/fields.ts";
 import type { ItemRef } from "../../values/items.ts";
+import type { GroupInput } from "../../values/records.ts";
 import type { GroupType } from "../../values/types/group-types.ts";
 import { findItem, type VisibleItem, visibleItems } from "../access/read-gate.ts";
 import type { CallerScope, Scope } from "../access/scope.ts";
@@ -28,13 +29,14 @@ export const groupFilters = (type?: string): FilterTable => ({
   ...(type && ownFilters[type]),
 });
 
-/** A body as `groupSchema` reads it. */
-type GroupInput = GroupDraft["fields"];
-
 /** With the XID of a stored group, it updates that group. */
-export function createGroup(scope: CallerScope, type: GroupType, { name, xid = randomUUID(), ...fields }: GroupInput) {
+export function createGroup(
+  scope: CallerScope,
+  type: GroupType,
+  { name, xid = randomUUID(), aliases, ...fields }: GroupInput,
+) {
   return coreWrite(scope, async (tx) => {
-    const draft: GroupDraft = { kind: "group", type, name: String(name), xid: String(xid), fields };
+    const draft: GroupDraft = { kind: "group", type, name: String(name), xid: String(xid), aliases, fields };
     const { id, created } = await applyOne(tx, draft, userSource(scope));
     return { created, item: await findItem(tx, { kind: "group", id }) };
   });
@@ -44,7 +46,7 @@ export function updateGroup(
   scope: Scope,
   type: GroupType,
   ref: ItemRef,
-  { name, xid: _fixed, ...fields }: GroupInput,
+  { name, xid: _fixed, aliases, ...fields }: GroupInput,
 ): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
@@ -55,9 +57,10 @@ export function updateGroup(
       name: String(name ?? item.name),
       keepsName: name === undefined,
       xid: item.xid ?? "",
+      aliases,
       fields,
     });
-    note(tx, Object.keys(given({ name, ...fields })).join(", "));
+    note(tx, Object.keys(given({ name, aliases, ...fields })).join(", "));
     return findItem(tx, ref);
   });
 }

@@ -4,7 +4,7 @@ import { time } from "../../values/fields.ts";
 import { fieldsOf } from "../../values/items.ts";
 import { shorten } from "../../values/text.ts";
 import { formatTime } from "../../values/time.ts";
-import { groupTypeNamed } from "../../values/types/group-types.ts";
+import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
 import type { CoreTx } from "../access/write-gate.ts";
 
 type Value = string | number | boolean;
@@ -139,7 +139,8 @@ function columnChanges(before: ItemRow, after: ItemRow): FieldChange[] {
   if (RECORDED.every((column) => before[column] === after[column])) return [];
   const [was, is] = [valuesOf(before), valuesOf(after)];
   const changed = Object.keys({ ...was, ...is }).filter((field) => was[field] !== is[field]);
-  return changed.map((field) => ({ field, from: was[field], to: is[field] }));
+  const [had = [], has = []] = [before, after].map((row) => otherNamesOf(row).aliases);
+  return [...changed.map((field) => ({ field, from: was[field], to: is[field] })), ...listChanges("alias", had, has)];
 }
 
 export function changesBetween(before: ItemState, after: ItemState): FieldChange[] {

@@ -1,4 +1,3 @@
-import { insertRows } from "../../db/rows.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
@@ -12,7 +11,7 @@ import { coreWrite, note } from "../access/write-gate.ts";
 import { applyDrafts } from "../claims/drafts/apply.ts";
 import { defaultWriteOptions } from "../claims/drafts/options.ts";
 import { organizationSource } from "../claims/sources.ts";
-import { linkRow } from "../items/links.ts";
+import { insertLinks, linkRow } from "../items/links.ts";
 import { copyContent, findBlob, type StoredBlob } from "../storage/blobs.ts";
 import { unseal } from "../storage/database.ts";
 import {
@@ -71,7 +70,7 @@ function copyInto(target: CallerScope, source: Scope, publicationId: number): Pr
           const [from, to] = [copies.get(from_id), copies.get(to_id)];
           return from && to && from !== to ? linkRow([from, 0], [to, 0], association, speaker.id) : [];
         });
-      await insertRows(tx, "link", links, "nothing");
+      await insertLinks(tx, links);
     }
     await tx.db.updateTable("publication").set({ complete: 1 }).where("id", "=", publicationId).execute();
     note(tx, `from ${source.owner.name}`);

@@ -10,7 +10,7 @@ import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { tryGroupFile } from "../items/group-files.ts";
 import { storedValue } from "../items/indicators.ts";
-import { linkedTo, linkHolds } from "../items/links.ts";
+import { linkedWhere, linkHolds } from "../items/links.ts";
 import { attributesOf, attributeXid } from "../metadata/attributes.ts";
 import { attributeLabelsOf, labelsOf } from "../metadata/labels.ts";
 import { tagsOf } from "../metadata/tags.ts";
@@ -59,6 +59,10 @@ async function ownFields(scope: Scope, item: VisibleItem) {
   return { xid: item.xid ?? undefined, name: item.name, ...fields, fileText };
 }
 
+/** A publication has no level for a link, so it leaves out a relationship that is more restricted than both its ends. */
+const isNoSecret = sql<boolean>`(link.level = 0
+  or link.level <= (select max(one.level) from item as one where one.id in (link.from_id, link.to_id)))`;
+
 /**
  * Returns a function that lists an item's links to the members in `taken`, which came before it. So each link is stored
  * once, with the later of its two ends.
@@ -70,7 +74,8 @@ async function linksAmong(scope: Scope, ids: number[]) {
     .select(["from_id", "to_id", "association"])
     .distinct()
     .where(sql<boolean>`(${engine.among("from_id", ids)} or ${engine.among("to_id", ids)})`)
-    .where(linkHolds)
+    .where(linkHolds(scope))
+    .where(isNoSecret)
     .execute();
   const [from, to] = [groupBy(links, ({ from_id }) => from_id), groupBy(links, ({ to_id }) => to_id)];
   return (id: number, taken: ReadonlySet<number>) => [
@@ -81,8 +86,9 @@ async function linksAmong(scope: Scope, ids: number[]) {
 
 async function* neighbourhood(scope: Scope, group: VisibleItem): AsyncGenerator<VisibleItem[]> {
   yield [group];
-  yield* itemChunks(scope, { kind: "group", conditions: [linkedTo(group.id)] }, 20);
-  yield* itemChunks(scope, { kind: "indicator", active: true, conditions: [linkedTo(group.id)] });
+  const conditions = [linkedWhere(scope, group.id, isNoSecret)];
+  yield* itemChunks(scope, { kind: "group", conditions }, 20);
+  yield* itemChunks(scope, { kind: "indicator", active: true, conditions });
 }
 
 /** The group itself first, then its groups, then its indicators, a chunk at a time. */

@@ -88,7 +88,7 @@ const attributes: Tallier = async (scope, dayOf) => {
 const groupedIndicators: Tallier = async (scope, dayOf) => {
   const ends = (near: string, far: string) => sql`select ${sql.ref(far)} as item_id, holder.date_added
     from item as holder cross join link
-    where ${visible(scope, "holder")} and holder.kind = 'group' and ${sql.ref(near)} = holder.id and ${linkHolds}`;
+    where ${visible(scope, "holder")} and holder.kind = 'group' and ${sql.ref(near)} = holder.id and ${linkHolds(scope)}`;
   const linked = sql`select item_id, min(date_added) as since
     from (${ends("from_id", "to_id")} union all ${ends("to_id", "from_id")}) as ends group by item_id`;
   const since = sql`case when record.since > item.date_added then record.since else item.date_added end`;

@@ -63,7 +63,7 @@ const LAST_SEEN = sql`(select max(last_seen) from claim where claim.item_id = it
 
 /** A group that the reader cannot see has no members for them, as if it did not exist. */
 async function isInGroup(scope: Scope, id: number): Promise<Condition> {
-  return (await tryItem(scope, { kind: "group", id })) ? linkedTo(id) : sql`false`;
+  return (await tryItem(scope, { kind: "group", id })) ? linkedTo(scope, id) : sql`false`;
 }
 
 export const sourceFilters: FilterTable = {

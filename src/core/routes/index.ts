@@ -1,6 +1,8 @@
 export { bodyBytes, discardBody, parseJson, readJson } from "./body.ts";
 export { download } from "./download.ts";
 export {
+  GROUP_PATH,
+  groupIn,
   INDICATOR_PATH,
   indicatorAt,
   indicatorIn,

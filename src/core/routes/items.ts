@@ -5,6 +5,7 @@ import { Url } from "../../values/indicators/indicator-types.ts";
 import { readSummary, valueFrom } from "../../values/indicators/indicator-value.ts";
 import { otherSpellingOf } from "../../values/indicators/normalise.ts";
 import type { ItemRef } from "../../values/items.ts";
+import { groupTypeAtBranch } from "../../values/types/group-types.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { scopeHolding } from "../items/items.ts";
@@ -30,6 +31,15 @@ export function indicatorAt({ directory }: Scope, branch: string, written: strin
 
 export const indicatorIn = ({ scope, params }: Call) =>
   indicatorAt(scope, param(params, "indicatorType"), param(params, "indicator"));
+
+/** The path of one group. A route below it reads the group with `groupIn`. */
+export const GROUP_PATH = "/groups/:groupType/:groupId";
+
+export const groupIn = ({ params }: Call): ItemRef & { id: number } => ({
+  kind: "group",
+  type: groupTypeAtBranch(param(params, "groupType")).name,
+  id: idParam(params, "groupId"),
+});
 
 /** For a path with `:itemId`, which may be the id of any kind of item. */
 export const locateItem: Locate = (caller, params) => scopeHolding(caller, { id: idParam(params, "itemId") });

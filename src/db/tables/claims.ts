@@ -37,13 +37,21 @@ export interface ClaimRow {
 export interface LinkRow {
   from_id: number;
   to_id: number;
-  /** The branch of its type, or "". Only a file action has a direction. Any other link starts at the lower id. */
+  /**
+   * The branch of its type, ">" and the type of a relationship, or "". Only a file action and a relationship have a
+   * direction. Any other link starts at the lower id.
+   */
   association: string;
   /** The import, feed or organization that gave it, or `NOBODY` for a person. Each has a row of its own. */
   source_id: number;
-  /** The hashes by which each end was named, if it is a File. */
+  /** The hashes by which each end was named, if it is a File. For a group, the `slot` of the piece that was named. */
   from_hashes: number;
   to_hashes: number;
+  /** The STIX object that it follows from, or 0. */
+  original_id: number;
+  /** Only a relationship has an id, and a TLP level of its own. */
+  id: number | null;
+  level: number;
   /** For a source's link: the end whose claim gave it, and the run that last did. */
   given_by: number | null;
   run_id: number | null;

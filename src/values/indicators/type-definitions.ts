@@ -4,7 +4,7 @@ import { invalid } from "../errors.ts";
 import { flag, integer, line, listOf, object, oneOf, scalar, text } from "../fields.ts";
 import { fold, quote } from "../text.ts";
 import { MAX_ATTRIBUTE_LENGTH } from "../types/attribute-types.ts";
-import { groupTypes } from "../types/group-types.ts";
+import { specifiedGroupTypes } from "../types/group-types.ts";
 import { builtInTypes, type IndicatorType } from "./indicator-types.ts";
 import { type CustomTypeDefinition, customType } from "./type-catalog.ts";
 
@@ -39,7 +39,7 @@ export const attributeTypeFields = {
 /** Words that paths and answers already use in the places where a type's branch or entity key would go. */
 const FIXED_WORDS = [
   ...["bulk", "deleted", "observed", "indicator", "indicators", "group", "groups", "resultCount"],
-  ...groupTypes.map(({ name }) => name),
+  ...specifiedGroupTypes.map(({ name }) => name),
 ];
 
 /** The fields that indicators already have in requests, answers and batch records. */

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, notFound } from "../errors.ts";
-import { flag, integer, line, oneOf, text, time } from "../fields.ts";
+import { flag, integer, line, listOf, oneOf, scalar, text, time } from "../fields.ts";
 import { fieldsOf } from "../items.ts";
 import { quote, sameName } from "../text.ts";
 import { formatTime } from "../time.ts";
@@ -17,6 +17,8 @@ export interface GroupType {
   defaults?: Record<string, string | boolean>;
   /** The media type of its download, if it holds a file. */
   contentType?: "application/octet-stream" | "text/plain";
+  /** It is a thing in the world that many sources describe, so imported groups of one name are one group. */
+  joinsByName?: boolean;
 }
 
 export const INCIDENT_STATUSES = [
@@ -51,6 +53,14 @@ export const SIGNATURE_FILE_TYPES = [
 export const groupName = line(500);
 export const xid = line(255);
 
+export const MAX_ALIASES = 1000;
+export const aliases = listOf(groupName, MAX_ALIASES);
+
+/** An empty text takes the id away. */
+export const externalId = scalar("one line of at most 100 characters", { type: "string", maxLength: 100 }, (input) =>
+  input === "" ? input : line(100).safeParse(input).data,
+);
+
 /** The longest mail or signature that a request or a record may hold. */
 export const LONG_TEXT = 10_000_000;
 const incidentFields = { eventDate: time, status: oneOf(INCIDENT_STATUSES) };
@@ -67,9 +77,18 @@ const holdsFile = {
   contentType: "application/octet-stream",
 } as const;
 
-export const groupTypes: readonly GroupType[] = [
-  { name: "Adversary", branch: "adversaries", entity: "adversary", fields: {} },
-  { name: "Campaign", branch: "campaigns", entity: "campaign", fields: { firstSeen: time } },
+const joining = (name: string, branch: string, entity: string, fields: GroupType["fields"] = {}): GroupType => ({
+  name,
+  branch,
+  entity,
+  fields,
+  joinsByName: true,
+});
+
+/** The types that the API's specification names. */
+export const specifiedGroupTypes: readonly GroupType[] = [
+  joining("Adversary", "adversaries", "adversary"),
+  joining("Campaign", "campaigns", "campaign", { firstSeen: time }),
   { name: "Document", branch: "documents", entity: "document", fields: fileFields, ...holdsFile },
   {
     name: "Email",
@@ -94,7 +113,7 @@ export const groupTypes: readonly GroupType[] = [
     requiredOnCreate: ["eventDate"],
     defaults: { status: "New" },
   },
-  { name: "Intrusion Set", branch: "intrusionSets", entity: "intrusionSet", fields: {} },
+  joining("Intrusion Set", "intrusionSets", "intrusionSet"),
   { name: "Report", branch: "reports", entity: "report", fields: { ...fileFields, publishDate: time }, ...holdsFile },
   {
     name: "Signature",
@@ -106,6 +125,19 @@ export const groupTypes: readonly GroupType[] = [
     contentType: "text/plain",
   },
   { name: "Threat", branch: "threats", entity: "threat", fields: {} },
+];
+
+export const groupTypes: readonly GroupType[] = [
+  ...specifiedGroupTypes,
+  joining("Malware", "malware", "malware"),
+  joining("Tool", "tools", "tool"),
+  joining("Attack Pattern", "attackPatterns", "attackPattern"),
+  joining("Vulnerability", "vulnerabilities", "vulnerability"),
+  joining("Tactic", "tactics", "tactic"),
+  joining("Course of Action", "coursesOfAction", "courseOfAction"),
+  joining("Infrastructure", "infrastructure", "infrastructure"),
+  joining("Identity", "identities", "identity"),
+  joining("Location", "locations", "location"),
 ];
 
 /** By name or entity key, in any letter case. */
@@ -125,12 +157,18 @@ export function groupTypeAtBranch(branch: string): GroupType {
   throw notFound(`no group type has the path ${quote(branch)}. The paths are: ${branches}.`);
 }
 
-/** The fields of a group's type as they are shown: never its password, and not its file. */
+/** What a group of any type is also known as, such as "Voodoo Bear" and "G0034". */
+export function otherNamesOf(item: { fields: string | null }): { aliases?: string[]; externalId?: string } {
+  const { aliases, externalId } = fieldsOf(item) as { aliases?: string[]; externalId?: string };
+  return { ...(aliases && { aliases }), ...(externalId && { externalId }) };
+}
+
+/** A group's other names, and the fields of its type, as they are shown: never its password, and not its file. */
 export function shownFields(item: { type: string; fields: string | null }): Record<string, unknown> {
   const { password: _secret, ...stored } = fieldsOf(item);
   const entries = Object.entries(groupTypeNamed(item.type).fields).flatMap(([name, schema]) => {
     const value = stored[name];
     return value === undefined ? [] : [[name, schema === time ? formatTime(Number(value)) : value]];
   });
-  return Object.fromEntries(entries);
+  return { ...otherNamesOf(item), ...Object.fromEntries(entries) };
 }

@@ -127,6 +127,7 @@ test("real answers match their schemas, at every path that can be read", async (
   const asset = await post(`/victims/${victim.id}/victimAssets/phoneNumbers`, { phoneType: "1" });
   await post(`${group}/adversaryAssets/phoneNumbers`, { phoneNumber: "2" });
   for (const other of [host, `/tasks/${task.id}`, `/victims/${victim.id}`]) await post(group + other);
+  await post(`${group}/relationships`, { type: "uses", target: { id: ids.tools }, securityLabel: "TLP:GREEN" });
   await post("/tags", { name: "kit", description: "d" });
   await post("/securityLabels", { name: "Hold", color: "112233" });
   const attribute = await post(`${host}/attributes`, { type: "Team", value: "a", source: "s" });

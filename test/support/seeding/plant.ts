@@ -73,10 +73,13 @@ async function plantNamedItems(user, owner, set, label) {
   }
   const texts = Object.fromEntries(["subject", "header", "body", "fileText", "password"].map((name) => [name, word]));
   const fields = { ...texts, fileName: `${word}.bin`, fileType: "YARA", eventDate: WHEN, firstSeen: WHEN };
+  const otherNames = { aliases: [`${word} alias`], externalId: `${word}-1` };
   Object.assign(set, { groups: {}, assets: {}, tasks: [], victims: [] });
   for (const { branch } of groupTypes) {
-    set.groups[branch] = await add(`/v2/groups/${branch}`, { ...fields, xid: `${word}-${branch}` });
+    set.groups[branch] = await add(`/v2/groups/${branch}`, { ...fields, ...otherNames, xid: `${word}-${branch}` });
   }
+  const uses = { type: "uses", target: { id: set.groups.malware } };
+  set.relationshipId = entityIn(await api.post(`/v2/groups/documents/${set.groups.documents}/relationships`, uses)).id;
   for (const branch of ["documents", "reports"]) {
     await api.post(`/v2/groups/${branch}/${set.groups[branch]}/upload`, Buffer.from(`${word}\0\xff`, "latin1"));
   }

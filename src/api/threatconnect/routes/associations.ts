@@ -54,7 +54,7 @@ function routesBetween(
 const associated = (family: Family) => placeOf(family, "associated");
 
 function directRoutes(base: Place, other: Place): Route[] {
-  const within = async (call: Call) => linkedTo((await findItem(call.scope, base.ref(call))).id);
+  const within = async (call: Call) => linkedTo(call.scope, (await findItem(call.scope, base.ref(call))).id);
   const narrowing = {
     path: base.paths.one,
     words: `associated with the ${base.family.noun}`,
@@ -93,7 +93,7 @@ function typedRoutes(word: "associations" | "actions"): Route[] {
   }
   async function within(call: Call) {
     const [{ branch }, { id }] = [typeIn(call), await findItem(call.scope, base.ref(call))];
-    return word === "actions" ? actedOnBy(id, branch) : linkedTo(id, branch);
+    return word === "actions" ? actedOnBy(call.scope, id, branch) : linkedTo(call.scope, id, branch);
   }
   const words = word === "actions" ? "that the File acts on" : "with one type of association to the indicator";
   return routesBetween(other, { path: `${base.paths.one}/${word}/:${name}`, words, within }, (call, isOn) =>

@@ -41,8 +41,12 @@ const TABLES: [heading: string, kind: ItemKind, columns: Column[]][] = [
   ["Adversary assets", "adversaryAsset", [type, name]],
 ];
 
-function neighbours(group: ItemRow, kind: ItemKind): Selection {
-  return { kind, active: true, conditions: [kind === "adversaryAsset" ? assetsOf(group.id) : linkedTo(group.id)] };
+function neighbours(scope: Scope, group: ItemRow, kind: ItemKind): Selection {
+  return {
+    kind,
+    active: true,
+    conditions: [kind === "adversaryAsset" ? assetsOf(group.id) : linkedTo(scope, group.id)],
+  };
 }
 
 function tableOf(scope: Scope, selection: Selection, columns: Column[]): PdfBlock {
@@ -83,7 +87,7 @@ async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument
         {
           kind: "fields",
           rows: Object.entries(details).flatMap(([field, value]) =>
-            value === "" ? [] : [[inWords(field), String(value)]],
+            value === "" ? [] : [[inWords(field), [value].flat().join(", ")]],
           ),
         },
       ],
@@ -106,8 +110,8 @@ async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument
   ];
   let level = attributes.reduce((highest, attribute) => Math.max(highest, attribute.level), group.level);
   for (const [heading, kind, columns] of TABLES) {
-    sections.push({ heading, blocks: [tableOf(scope, neighbours(group, kind), columns)] });
-    level = Math.max(level, await highestLevel(scope, neighbours(group, kind)));
+    sections.push({ heading, blocks: [tableOf(scope, neighbours(scope, group, kind), columns)] });
+    level = Math.max(level, await highestLevel(scope, neighbours(scope, group, kind)));
   }
   const footer = `${scope.owner.name}, ${formatDay(Date.now())}`;
   return { title: group.name, subtitle: group.type, marking: markingFor(level, labels), footer, sections };

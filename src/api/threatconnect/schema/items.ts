@@ -80,6 +80,9 @@ export const Group = itemEntity(
       ...all(dateTime, "eventDate", "firstSeen", "publishDate"),
       ...all(int, "fileSize", "score"),
       malware: boolean,
+      aliases: z.array(string),
+      /** Its id in a public catalogue, such as T1566 or CVE-2024-3400. */
+      externalId: string,
     },
   ),
 );

@@ -5,8 +5,8 @@ import type { Draft, IndicatorDraft } from "../../../values/drafts.ts";
 import type { ItemFields } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import { type Claimed, hasSources } from "../entry.ts";
-import { type Claim, isPerson, labelKey, occurrenceKey, tagKey } from "../rules/claim.ts";
-import { deriveOccurrences, distinctNames } from "../rules/derive.ts";
+import { aliasKey, type Claim, isPerson, labelKey, occurrenceKey, tagKey } from "../rules/claim.ts";
+import { deriveItem, deriveOccurrences, distinctNames } from "../rules/derive.ts";
 import { blankClaim } from "../rules/words.ts";
 import { SOMEBODY } from "../storage/stored.ts";
 import type { WorkingSet } from "../working-set.ts";
@@ -51,6 +51,15 @@ export function setFields(editor: Editor, fields: ItemFields): void {
   for (const name in fields) markAsLatest(editor, `fields.${name}`);
 }
 
+/** The aliases that stay remain the word of whoever gave them, so that an undo still takes them back. */
+function replaceAliases({ entry, claim }: Editor, names: readonly string[]): void {
+  const [shown, wanted] = [new Set(deriveItem(entry.claims).aliases.map(fold)), new Set(names.map(fold))];
+  removeWhere(entry, "aliases", aliasKey, (name) => shown.has(fold(name)) && !wanted.has(fold(name)));
+  // What a create or a batch record lists is its own word, also where a source says the same.
+  const own = claim.role ? names.filter((name) => !shown.has(fold(name))) : names;
+  claim.said.aliases = distinctNames([...(claim.said.aliases ?? []), ...own]);
+}
+
 function stateScores(editor: Editor, draft: IndicatorDraft): void {
   const { entry, claim } = editor;
   for (const word of ["verdict", "rating", "confidence"] as const) {
@@ -77,6 +86,7 @@ export function stateAsPerson(set: WorkingSet, entry: Claimed, draft: Draft, has
     editor.claim.said.name = draft.name;
     markAsLatest(editor, "name");
   }
+  if (draft.kind === "group" && draft.aliases) replaceAliases(editor, draft.aliases);
   if (typeof fields?.fileText === "string") {
     // A person's signature is kept only as the item's file. Their claim just says that they gave one.
     entry.content = fields.fileText;

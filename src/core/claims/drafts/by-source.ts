@@ -108,6 +108,13 @@ export function stateAsSource(
   if (draft.labels?.length) addLabels(entry, claim, set.labelsFrom(draft.labels));
   if (draft.kind === "group") {
     said.name = draft.name;
+    // Its name for the group is an alias for as long as another name wins.
+    const aliases = [
+      ...(said.aliases ?? []),
+      ...(draft.aliases ?? []),
+      ...(draft.type.joinsByName ? [draft.name] : []),
+    ];
+    if (aliases.length > 0) said.aliases = distinctNames(aliases);
     return;
   }
   addScores(set, claim, draft, source, !known);

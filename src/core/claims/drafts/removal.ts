@@ -25,7 +25,7 @@ export function markRemoved({ said }: Claim, keys: readonly string[]): void {
   if (keys.length > 0) said.removed = [...new Set([...(said.removed ?? []), ...keys])];
 }
 
-type List = "tags" | "labels" | "attributes" | "occurrences";
+type List = "tags" | "aliases" | "labels" | "attributes" | "occurrences";
 type Member<L extends List> = NonNullable<Statement[L]>[number];
 
 /** A removal covers only the claims that give the thing now, so a source that newly gives it brings it back. */

@@ -41,6 +41,7 @@ export interface Statement {
   confidence?: number;
   /** A group's name. */
   name?: string;
+  aliases?: string[];
   fields?: ItemFields;
   /** The displayed Description and Source. Unlike other attributes, they show only while they win. */
   description?: Text;
@@ -103,6 +104,7 @@ export type DisplayedField = (typeof DISPLAYED)[number][0];
 
 // A thing that can be removed has a key, by which `removed` names it.
 export const tagKey = (name: string) => `tag ${fold(name)}`;
+export const aliasKey = (name: string) => `alias ${fold(name)}`;
 export const labelKey = ({ id, name_key }: LabelRow) => `label ${id || name_key}`;
 export const textKey = ({ type, value, apart = 0 }: Text) => `text ${apart} ${type}\n${value}`;
 export const textLabelKey = (text: Text, label: LabelRow) => `${labelKey(label)} on ${textKey(text)}`;
@@ -123,6 +125,7 @@ export function textsOf({ description, source, attributes }: Statement): Text[] 
 export function keysGivenBy(said: Statement): string[] {
   return [
     ...(said.tags ?? []).map(tagKey),
+    ...(said.aliases ?? []).map(aliasKey),
     ...(said.labels ?? []).map(labelKey),
     ...(said.occurrences ?? []).map(occurrenceKey),
     ...textsOf(said).flatMap((text) => [textKey(text), ...(text.labels ?? []).map((one) => textLabelKey(text, one))]),

@@ -3,7 +3,16 @@ import type { LabelRow } from "../../../db/tables.ts";
 import type { ItemFields } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import type { Millis } from "../../../values/time.ts";
-import { type Claim, isRemoved, labelKey, levelOfLabels, type Occurrence, occurrenceKey, tagKey } from "./claim.ts";
+import {
+  aliasKey,
+  type Claim,
+  isRemoved,
+  labelKey,
+  levelOfLabels,
+  type Occurrence,
+  occurrenceKey,
+  tagKey,
+} from "./claim.ts";
 import { speakingClaims } from "./liveness.ts";
 import { deriveTexts, type ShownText } from "./texts.ts";
 import { CONFIDENCE, type Decision, decideVerdict, NAME, ownField, RATING, rankBy, type Voices } from "./words.ts";
@@ -16,6 +25,7 @@ export interface DerivedItem extends Decision {
   rating?: number;
   confidence?: number;
   name?: string;
+  aliases: string[];
   fields?: ItemFields;
   tags: string[];
   labels: LabelRow[];
@@ -65,6 +75,12 @@ function deriveFields(voices: Voices, { verdict }: Decision): ItemFields | undef
   return fields;
 }
 
+/** In a fixed order and spelling, whichever claim came first. The group's own name is not its alias. */
+function deriveAliases(claims: readonly Claim[], name: string): string[] {
+  const given = claims.flatMap((claim) => claim.said.aliases?.filter((one) => !isRemoved(claim, aliasKey(one))) ?? []);
+  return distinctNames([name, ...given.sort()]).slice(1);
+}
+
 /** Each claim's `live` and `dueAt` must be up to date. The result does not depend on the order of the claims. */
 export function deriveItem(claims: readonly Claim[]): DerivedItem {
   const voices = voicesOf(claims);
@@ -73,6 +89,7 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
   const labels = deriveLabels(claims);
   const live = voices.speaking.some((claim) => claim.live);
   const lastEnd = voices.speaking.reduce((end, { dueAt = Number.POSITIVE_INFINITY }) => Math.max(end, dueAt), 0);
+  const name = rankBy(voices, verdict, NAME)[0]?.said.name;
   return {
     verdict,
     deciders,
@@ -80,7 +97,8 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
     validUntil: live && Number.isFinite(lastEnd) ? lastEnd : null,
     rating: rankBy(voices, verdict, RATING)[0]?.said.rating,
     confidence: rankBy(voices, verdict, CONFIDENCE)[0]?.said.confidence,
-    name: rankBy(voices, verdict, NAME)[0]?.said.name,
+    name,
+    aliases: name === undefined ? NONE : deriveAliases(claims, name),
     fields: deriveFields(voices, decision),
     tags: union(claims, ({ said }) => said.tags, tagKey),
     labels,

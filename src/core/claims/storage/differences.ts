@@ -2,7 +2,7 @@
 import type { Engine } from "../../../db/engine.ts";
 import { deletion, insertion, type Statement, update } from "../../../db/rows.ts";
 import type { Tables } from "../../../db/tables.ts";
-import type { Claimed, Entry, Stored } from "../entry.ts";
+import { aliasKeysOf, type Claimed, type Entry, type Stored } from "../entry.ts";
 import { claimRows } from "./stored.ts";
 
 export function differs<T extends object>(one: T, other: T): boolean {
@@ -11,7 +11,7 @@ export function differs<T extends object>(one: T, other: T): boolean {
 }
 
 /** An item as it was loaded, or as it is now. */
-type State = Pick<Stored, "keys" | "shown" | "pieces">;
+type State = Pick<Stored, "row" | "keys" | "shown" | "pieces">;
 
 /** Any table whose rows belong to an item. They differ in their columns, which the code below need not know. */
 type Row = { item_id: number } & Record<string, unknown>;
@@ -39,6 +39,10 @@ function ownedBy<R extends { item_id: number }>({ row: { id } }: Entry, row: R):
 const DEPENDANTS = [
   dependant("item_key", ["key"], ({ keys }, { row, keyType }, into) => {
     for (const key of keys) into.push({ owner_id: row.owner_id, key, type: keyType, item_id: row.id });
+  }),
+  dependant("alias", ["key"], ({ row }, _entry, into) => {
+    if (row.kind !== "group") return;
+    for (const key of aliasKeysOf(row)) into.push({ item_id: row.id, key, owner_id: row.owner_id });
   }),
   dependant("item_tag", ["tag_id"], ({ shown }, { row }, into) => {
     for (const { id } of shown.tags) into.push({ item_id: row.id, tag_id: id });

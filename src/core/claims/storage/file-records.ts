@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import { deleteRows, insertRows } from "../../../db/rows.ts";
 import type { ItemRow, Tables } from "../../../db/tables.ts";
 import { groupBy } from "../../../values/items.ts";
-import { type End, linkRow } from "../../items/links.ts";
+import { type End, movedLink } from "../../items/links.ts";
 import { survivorOf } from "../entry.ts";
 import type { LinkEnd, WorkingSet } from "../working-set.ts";
 import { hashesOfItem } from "./load.ts";
@@ -78,12 +78,7 @@ export async function planRecords(set: WorkingSet): Promise<MovedRecords | undef
   const isAtOne = sql<boolean>`${engine.among("from_id", ids)} or ${engine.among("to_id", ids)}`;
   const link = (await db.selectFrom("link").selectAll().where(isAtOne).execute()).flatMap((row) =>
     move(row.from_id, row.from_hashes).flatMap((from) =>
-      move(row.to_id, row.to_hashes).map((to) => ({
-        ...linkRow(from, to, row.association, row.source_id),
-        given_by: row.given_by && (row.given_by === row.from_id ? from[0] : to[0]),
-        run_id: row.run_id,
-        removed: row.removed,
-      })),
+      move(row.to_id, row.to_hashes).map((to) => movedLink(row, from, to)),
     ),
   );
   return { ids, observation, false_positive, link };

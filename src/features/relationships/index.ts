@@ -1,0 +1,1 @@
+export { relationshipRoutes, relationshipView } from "./routes.ts";
