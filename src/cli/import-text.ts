@@ -89,7 +89,8 @@ export function importText(job: Import): string {
   const next = undo ? `It was undone: ${undoText(job)}` : dryRun ? "" : `To take it back: threatkeep undo ${id}`;
   return [
     job.format && summaryOf(job),
-    failure && `It failed: ${printable(failure)}`,
+    failure && (job.status === "failed" ? `It failed: ${printable(failure)}` : printable(failure)),
+    job.undoFailure && `Its undo stopped: ${printable(job.undoFailure)}`,
     ...[filesOf(job), samplesOf(job), joinsOf(job), ...remarksOf(job), next],
   ]
     .filter(Boolean)

@@ -109,6 +109,14 @@ export class Intake {
     );
   }
 
+  /** Stops an import that is queued or running, and takes back what it wrote. */
+  async cancel(id: number | string, watching: Watching<Import> = {}): Promise<Import> {
+    return this.#follow(
+      await this.#import("POST", path`/v2/imports/${id}/cancel`, { query: { owner: watching.owner } }),
+      watching,
+    );
+  }
+
   /** With `undo`, all that the feed brought is taken back too. Resolves with what the block lists lost, if anything. */
   async removeFeed(name: string, query: { owner?: string; undo?: boolean } = {}): Promise<ListRemoval[] | undefined> {
     type Answer = { data?: { removedFromLists?: ListRemoval[] } };

@@ -6,6 +6,7 @@ import { keptListsMigration } from "./migrations/0003-kept-lists.ts";
 import { warningListsMigration } from "./migrations/0004-warning-lists.ts";
 import { publishedMigration } from "./migrations/0005-published.ts";
 import { knowledgeMigration } from "./migrations/0006-knowledge.ts";
+import { fairJobsMigration } from "./migrations/0007-fair-jobs.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -15,6 +16,7 @@ const migrations: Migration[] = [
   warningListsMigration,
   publishedMigration,
   knowledgeMigration,
+  fairJobsMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

@@ -47,7 +47,7 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** 203 is what a proxy or a cache may make of a 200. */
 const SUCCESSES = new Set([200, 203, 204]);
-const LONGEST_RETRY_DELAY = 7 * DAY;
+export const LONGEST_RETRY_DELAY = 7 * DAY;
 
 const headerOf = ({ headers }: Response, name: string) => [headers[name]].flat()[0];
 

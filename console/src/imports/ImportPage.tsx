@@ -1,5 +1,5 @@
 import { Alert } from "@mantine/core";
-import { IconArrowBackUp, IconFolders, IconRadar2 } from "@tabler/icons-react";
+import { IconArrowBackUp, IconFolders, IconPlayerStop, IconRadar2 } from "@tabler/icons-react";
 import { useParams } from "react-router";
 import type { Import } from "../../../src/client/intake.ts";
 import { useList, useOne } from "../api/hooks.ts";
@@ -13,7 +13,7 @@ import { useOwner } from "../session/owner.tsx";
 import { StatusBadge } from "../ui/badges.tsx";
 import { LinkButton, MainButton } from "../ui/buttons.tsx";
 import { Hint } from "../ui/Empty.tsx";
-import { Loaded } from "../ui/Loaded.tsx";
+import { Failure, Loaded } from "../ui/Loaded.tsx";
 import { Crumbs, Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { isUnderWay, JobReport } from "./JobReport.tsx";
@@ -48,6 +48,13 @@ function Report({ job }: { job: Import }) {
       "Undo the import",
       () => api.post(`/imports/${id}/undo`),
     );
+  const askToCancel = () =>
+    dialogs.confirm(
+      "Stop this import?",
+      "It stops at once, and all that it has written so far is taken back.",
+      "Stop and take back",
+      () => api.post(`/imports/${id}/cancel`),
+    );
   const actions = (
     <>
       {reportId && (
@@ -60,7 +67,11 @@ function Report({ job }: { job: Import }) {
           Open its group
         </LinkButton>
       )}
-
+      {["queued", "running"].includes(status) && (
+        <MainButton variant="default" icon={IconPlayerStop} onClick={askToCancel}>
+          Cancel the import
+        </MainButton>
+      )}
       {!dryRun && ["completed", "failed"].includes(status) && (
         <MainButton variant="default" icon={IconArrowBackUp} onClick={askToUndo}>
           Undo
@@ -79,11 +90,12 @@ function Report({ job }: { job: Import }) {
       lead={[job.source && fileName, userName && `by ${userName}`, utc(dateAdded)].filter(Boolean).join(" · ")}
       actions={actions}
     >
-      {status === "undone" && undo && (
+      {["undone", "cancelled"].includes(status) && undo && (
         <Alert color="gray" p="sm" role="status">
-          This import was undone: {counted(undo.deleted, "indicator")} deleted, {undo.kept} kept.
+          This import was {status}: {counted(undo.deleted, "indicator")} deleted, {undo.kept} kept.
         </Alert>
       )}
+      {job.undoFailure && <Failure title="Its undo stopped" error={job.undoFailure} />}
       <JobReport job={job} figures={{ Created: created, Updated: updated, Unchanged: unchanged }} />
       {status === "completed" && <Brought id={id} />}
     </Page>

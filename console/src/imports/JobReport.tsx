@@ -54,7 +54,7 @@ export function JobReport({ job, figures }: { job: IntakeJob; figures: Record<st
   const hasFigures = !failure || totalOf(job) > 0;
   return (
     <>
-      {failure && <Failure title="It failed" error={failure} />}
+      {failure && job.status !== "cancelled" && <Failure title="It failed" error={failure} />}
       {hasFigures && (
         <SimpleGrid cols={{ base: 2, sm: Object.keys(figures).length + 1 }}>
           {Object.entries({ ...figures, Rejected: rejectedCount }).map(([label, value]) => (

@@ -37,6 +37,11 @@ function send({ intake }: Client, paths: string[], request: ImportRequest): Prom
   return intake.importFiles(opened(), { ...request, fileName: `${printable(name)}.zip` });
 }
 
+function requireTakenBack({ id, status, undoFailure }: Import): void {
+  if (status === "undone" || status === "cancelled") return;
+  throw new Error(`The undo stopped. ${undoFailure ?? ""} Any editor can finish it with "threatkeep undo ${id}".`);
+}
+
 export function importCommand(program: Command): void {
   withImportOptions(program.command("import <path...>"))
     .description('import files, folders and archives of any common format as one import, or standard input with "-"')
@@ -59,7 +64,8 @@ export function importCommand(program: Command): void {
             onProgress,
           }),
         );
-        const written = job.created + job.updated > 0 ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
+        const hasLeftSome = job.status === "failed" && job.created + job.updated > 0;
+        const written = hasLeftSome ? ` To take back what it wrote: threatkeep undo ${job.id}` : "";
         if (job.failure) throw new Error(job.failure + written);
         return { json: job, text: importText(job) };
       }),
@@ -95,9 +101,18 @@ export function importCommand(program: Command): void {
     .action(
       remote<{ owner?: string }>(async ({ client, args: [id = ""], options: { owner, json } }) => {
         const job = await withProgress<Import>(json, (onProgress) => client.intake.undo(id, { owner, onProgress }));
-        if (job.status !== "undone")
-          throw new Error("The undo stopped, since your rights changed. Another editor can finish it.");
+        requireTakenBack(job);
         return { json: job.undo, text: `Undid import ${job.id}. ${undoText(job)}` };
+      }),
+    );
+
+  withOwner(program.command("cancel <id>"))
+    .description("stop an import that is queued or running, and take back what it wrote")
+    .action(
+      remote<{ owner?: string }>(async ({ client, args: [id = ""], options: { owner, json } }) => {
+        const job = await withProgress<Import>(json, (onProgress) => client.intake.cancel(id, { owner, onProgress }));
+        requireTakenBack(job);
+        return { json: job, text: `Cancelled import ${job.id}. ${job.undo ? undoText(job) : "It was a dry run."}` };
       }),
     );
 }

@@ -9,6 +9,7 @@ import type { Role } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { shorten } from "../../values/text.ts";
 import { type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
+import { CLOCK_TOLERANCE } from "../storage/clock.ts";
 import { engineOf, seal, type Transaction, unseal } from "../storage/database.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
 import { type Actor, onConnection, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
@@ -68,11 +69,13 @@ export function note(tx: Tx | AdminTx, detail: string, level = 0): void {
  */
 async function advanceClock({ engine, db }: Writer, table: "owner" | "installation", id: number, step: 0 | 1) {
   const now = engine.clock();
-  const { rows } = await sql<{ last_write: Stamp }>`
+  const { rows } = await sql<{ stamp: Stamp; clock: Stamp }>`
     update ${sql.id(table)} set last_write = (case when last_write > ${now} then last_write else ${now} end) + ${sql.lit(step)}
-    where id = ${id} returning last_write`.execute(db);
+    where id = ${id} returning last_write as stamp, ${now} as clock`.execute(db);
   if (!rows[0]) throw new Refusal("ownerOutOfReach", "The owner no longer exists.");
-  return rows[0].last_write;
+  const { stamp, clock } = rows[0];
+  // Stamps never go back, so they stay ahead of a clock that has stepped back. Dates must follow the clock.
+  return { stamp, now: stampToMillis(stamp - clock > CLOCK_TOLERANCE * 1000 ? clock : stamp) };
 }
 
 async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger) {
@@ -109,8 +112,9 @@ export async function coreWrite<S extends Scope, T>(
   requireRole(scope, role);
   const { engine, owner } = unseal(scope);
   const { result, ledger } = await engine.transaction(async (db) => {
-    const ledger = new Ledger(await advanceClock({ engine, db }, "owner", owner.id, 1));
-    const tx = Object.assign(onConnection(scope, db), { ledger, now: stampToMillis(ledger.firstStamp) }) as S & CoreTx;
+    const { stamp, now } = await advanceClock({ engine, db }, "owner", owner.id, 1);
+    const ledger = new Ledger(stamp);
+    const tx = Object.assign(onConnection(scope, db), { ledger, now }) as S & CoreTx;
     const result = await work(tx);
     const changedCounters = [...ledger.counters.values()].filter(({ total }) => total !== 0);
     await insertRows(tx, "counter", changedCounters, ADD_TO_TOTAL);
@@ -135,8 +139,8 @@ export const write: <S extends Scope, T>(scope: S, work: (tx: S & Tx) => Promise
  * A stamp that divides the owner's writes: all that were acknowledged are at or before it, and all others come after.
  */
 export const safeMoment = (scope: Scope): Promise<Stamp> =>
-  unseal(scope).engine.transaction((db) =>
-    advanceClock({ engine: unseal(scope).engine, db }, "owner", scope.owner.id, 0),
+  unseal(scope).engine.transaction(
+    async (db) => (await advanceClock({ engine: unseal(scope).engine, db }, "owner", scope.owner.id, 0)).stamp,
   );
 
 export type AdminTx = Actor & Transaction & { readonly now: Millis };
@@ -145,8 +149,9 @@ export type AdminTx = Actor & Transaction & { readonly now: Millis };
 export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>): Promise<T> {
   const engine = engineOf(actor.store);
   return engine.transaction(async (db) => {
-    const ledger = new Ledger(await advanceClock({ engine, db }, "installation", 1, 1));
-    const result = await work(seal({ ...actor, engine, db, ledger, now: stampToMillis(ledger.firstStamp) }));
+    const { stamp, now } = await advanceClock({ engine, db }, "installation", 1, 1);
+    const ledger = new Ledger(stamp);
+    const result = await work(seal({ ...actor, engine, db, ledger, now }));
     await audit(db, actor, INSTANCE, ledger);
     return result;
   });

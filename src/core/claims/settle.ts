@@ -110,12 +110,13 @@ function occurrenceRows({ shown }: Claimed, { occurrences }: DerivedItem, fresh:
 }
 
 /** True if a claim has come to life or ended. */
-function updateLiveness({ tx, lifetimes }: WorkingSet, entry: Claimed): boolean {
+function updateLiveness({ tx, lifetimes, awaitedRuns }: WorkingSet, entry: Claimed): boolean {
   const { kind, type, last_observed } = entry.row;
   const moment = {
     now: tx.now,
     lifetime: kind === "indicator" ? lifetimes.get(type) : undefined,
     lastObserved: last_observed,
+    awaitedRuns,
   };
   let hasChanged = false;
   for (const claim of entry.claims) {

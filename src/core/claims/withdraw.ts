@@ -4,11 +4,12 @@
 import { sql } from "kysely";
 import { deleteRows, type Writer } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
-import type { Millis } from "../../values/time.ts";
+import { MINUTE, type Millis } from "../../values/time.ts";
 import type { Scope } from "../access/scope.ts";
 import { scanning } from "../access/scope.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
 import { LINK_KEY } from "../items/links.ts";
+import { clockMillis } from "../storage/clock.ts";
 import { engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import { rejoinUncorrected } from "./corrections.ts";
@@ -149,7 +150,8 @@ async function renewInPlace(
   { sourceId, runId, since, expires }: Renewal,
   ids: number[],
 ): Promise<number[]> {
-  const halfway = sql`(select (item.changed_at / 1000 + item.valid_until) / 2 from item where item.id = claim.item_id)`;
+  const halfway = sql`(select case when item.valid_until is not null and item.changed_at / 1000 > ${tx.now + MINUTE} then 0
+    else (item.changed_at / 1000 + item.valid_until) / 2 end from item where item.id = claim.item_id)`;
   const isOwn = sql`source_id = ${sourceId} and run_id = ${runId}`;
   const { rows } = await sql<{ item_id: number }>`select distinct item_id from claim
     where ${tx.engine.among("item_id", ids)} and ${isOwn} and (live = 0 or due_at <= ${tx.now} or ${halfway} <= ${tx.now})`.execute(
@@ -190,18 +192,27 @@ export async function renewClaims(writing: Tx, renewal: Renewal, afterId: number
   return ids.at(-1);
 }
 
-/** A chunk of the items, in any owner, on which a claim is due to end or to begin. */
-export const dueItems = (store: Store): Promise<{ item_id: number; owner_id: number }[]> =>
-  engineOf(store)
-    .scans.selectFrom("claim")
-    .select((eb) => [
-      "item_id",
-      eb.selectFrom("item").select("owner_id").whereRef("item.id", "=", "claim.item_id").as("owner_id"),
-    ])
-    .where("due_at", "<=", Date.now())
+/** The same rule as `waitsForRun`, so that the claims that it holds are not derived again at every look. */
+const WAITS_FOR_RUN = sql<boolean>`claim.live = 1 and exists (select 1 from feed
+  where feed.id = claim.source_id and feed.paused = 0 and feed.next_run_at <= claim.due_at)`;
+
+/**
+ * A chunk of the items, in any other owner than those given, on which a claim is due to end or to begin. The last to
+ * come due are first, so that a few claims do not wait until a million have ended.
+ */
+export function dueItems(store: Store, exceptIn: number[]): Promise<{ item_id: number; owner_id: number }[]> {
+  const engine = engineOf(store);
+  const ownerId = sql<number>`(select owner_id from item where item.id = claim.item_id)`;
+  return engine.scans
+    .selectFrom("claim")
+    .select(["item_id", ownerId.as("owner_id")])
+    .where("due_at", "<=", clockMillis(engine))
+    .where(sql<boolean>`not (${WAITS_FOR_RUN})`)
+    .$if(exceptIn.length > 0, (claims) => claims.where(ownerId, "not in", exceptIn))
+    .orderBy("due_at", "desc")
     .limit(CHUNK_SIZE)
-    .$castTo<{ item_id: number; owner_id: number }>()
     .execute();
+}
 
 /** Derives the items again as of now, which ends or begins the claims whose time has come. */
 export async function refreshItems(tx: Tx, ids: readonly number[]): Promise<void> {

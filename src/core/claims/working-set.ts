@@ -37,6 +37,8 @@ export class WorkingSet {
   readonly splits = new Map<Entry, LinkEnd[]>();
   /** By indicator type: how long a claim lasts after the value was last seen. */
   lifetimes: ReadonlyMap<string, number> = new Map();
+  /** By feed: when its run came due, if that run has not ended yet. */
+  awaitedRuns?: ReadonlyMap<number, number>;
   readonly #byKey = new Map<string, Map<string, Entry>>();
 
   constructor(

@@ -8,10 +8,13 @@ export {
   jobKind,
   jobType,
   readAhead,
+  writeChunk,
 } from "./job.ts";
+export { saveProgress, showProgress } from "./leases.ts";
 export {
   addJobErrors,
   awaitJob,
+  busyLanes,
   findJob,
   type JobError,
   jobErrors,
@@ -26,7 +29,8 @@ export {
   enqueue,
   type JobRow,
   queueJob,
-  saveProgress,
+  stopJob,
 } from "./queue.ts";
 export { JobRunner } from "./runner.ts";
 export { serverScope, serverScopes } from "./server-scope.ts";
+export { type Track, trackOfSize } from "./tracks.ts";

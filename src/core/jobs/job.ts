@@ -2,8 +2,10 @@
 import type { Logger } from "pino";
 import type { JobRow } from "../../db/tables.ts";
 import { Refusal } from "../../values/errors.ts";
-import { type CallerScope, scopeIn } from "../access/scope.ts";
+import { type CallerScope, type Scope, scopeIn } from "../access/scope.ts";
+import { type Tx, write } from "../access/write-gate.ts";
 import type { Store } from "../storage/store.ts";
+import type { Track } from "./tracks.ts";
 
 /** A job whose input and progress have been read. */
 export interface Job<Input = unknown, Progress = unknown> extends Omit<JobRow, "input" | "progress"> {
@@ -29,6 +31,15 @@ export interface JobContext<Input = unknown, Progress = unknown> {
   log: Logger;
   /** Aborted when the server stops or the lease is lost. Check it between steps. */
   signal: AbortSignal;
+  /** Does one step of the work when it is this job's turn. A recurring job names the owner that the step is for. */
+  inTurn<T>(work: () => Promise<T>, ownerId?: number): Promise<T>;
+  /**
+   * Call it once the job knows that it is heavier than it was queued as. If that track is full, the job is cut off and
+   * goes back into the queue.
+   */
+  moveTo(track: Track): Promise<void>;
+  /** Names a place in work that saves no progress, so that crashes at different places are told apart. */
+  reached(place: string): Promise<void>;
 }
 
 export interface JobKind<Input = unknown, Progress = unknown> {
@@ -39,9 +50,11 @@ export interface JobKind<Input = unknown, Progress = unknown> {
   keepFile?: boolean;
   /**
    * May be cut off at any moment and started again, on any node: go on from `job.progress`, and save
-   * it with `saveProgress`. A `Refusal` fails the job; after any other error it is tried again.
+   * it with `saveProgress`. A `Refusal` fails the job; after any other error it is tried again a few times.
    */
   run(context: JobContext<Input, Progress>): Promise<void>;
+  /** Is called before the job ends as failed, whether it was refused or given up. */
+  onFailure?(context: JobContext<Input, Progress>, reason: Refusal): Promise<void>;
 }
 
 /** Ties the types of `run` to those of the job's type. */
@@ -55,6 +68,13 @@ export async function creatorScope({ store, job }: JobContext, action: string): 
     throw new Refusal("roleTooLow", "The user who started this job has been disabled or removed.");
   return scopeIn({ store, directory, account, action }, job.owner_id ?? 0);
 }
+
+/** Writes one chunk in the job's turn. The scope is asked for only then, since rights may change while the job waits. */
+export const writeChunk = <S extends Scope, T>(
+  context: JobContext,
+  scope: () => Promise<S>,
+  work: (tx: S & Tx) => Promise<T>,
+): Promise<T> => context.inTurn(async () => write(await scope(), work));
 
 /** Works on the next value while the caller is busy with this one. */
 export async function* readAhead<T>(values: AsyncGenerator<T>): AsyncGenerator<T> {

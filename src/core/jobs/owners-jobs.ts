@@ -11,7 +11,9 @@ import type { Scope } from "../access/scope.ts";
 import { type Caller, type CallerScope, tryScope } from "../access/scope.ts";
 import { listRows } from "../query/listing.ts";
 import { engineOf, type Transaction, tables, unseal } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
 import type { Job, JobType } from "./job.ts";
+import { PENDING } from "./queue.ts";
 
 /** The caller's scope in a job's owner. Check that the caller may see the job before any answer names that owner. */
 export async function scopeOfJob(caller: Caller, id: number): Promise<CallerScope | undefined> {
@@ -66,6 +68,14 @@ export async function reviseJob<I, P>(
   const { input, progress } = revise(type.read(row));
   const changes = { input: JSON.stringify(input), progress: JSON.stringify(progress) };
   await tables(tx).updateTable("job").set(changes).where("id", "=", id).execute();
+}
+
+/** Those of the lanes that have a job queued or running. */
+export async function busyLanes(store: Store, lanes: readonly string[]): Promise<Set<string>> {
+  if (lanes.length === 0) return new Set();
+  const engine = engineOf(store);
+  const pending = engine.reads.selectFrom("job").select("lane").where(PENDING).where(engine.among("lane", lanes));
+  return new Set((await pending.execute()).map(({ lane }) => lane));
 }
 
 /** Waits a few seconds at most for a job to end, so that a small one is done by the time its request is answered. */

@@ -1,34 +1,30 @@
 import type { Logger } from "pino";
-import { outageOf } from "../../db/outage.ts";
-import { Refusal } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
 import { engineOf } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
+import { Attempt, type Node } from "./attempt.ts";
 import type { JobKind } from "./job.ts";
-import {
-  finishJob,
-  type JobRow,
-  LEASE,
-  LeaseLost,
-  leaseJob,
-  postponeJob,
-  readyJobs,
-  renewLease,
-  scheduleRecurring,
-} from "./queue.ts";
+import { type Candidate, firstInLanes, isReady, leaseJob } from "./leases.ts";
+import { scheduleRecurring } from "./queue.ts";
+import { crashesOf, MAX_SETBACKS, mostAtOnePlace, uptimeNeeded } from "./setbacks.ts";
+import { hasPlace } from "./tracks.ts";
+import { Turns } from "./turns.ts";
 
-/** This is low because each running job holds a chunk or two in memory. */
-const AT_ONCE_PER_KIND = 2;
-const MAX_ATTEMPTS = 50;
-const OUTAGE_DELAY = 3 * SECOND;
-
-const retryDelay = (attempts: number) => Math.min(2 ** attempts, 15) * SECOND;
+/** The job may be what has been killing the process. */
+const isSuspect = (job: Parameters<typeof crashesOf>[0]) => mostAtOnePlace(crashesOf(job)) >= MAX_SETBACKS - 2;
 
 /** Leases the jobs that are due and runs them. Every node has one. */
 export class JobRunner {
-  readonly #running = new Map<number, { kind: JobKind; controller: AbortController; done: Promise<void> }>();
+  readonly #running = new Map<number, { attempt: Attempt; done: Promise<void> }>();
+  /** By job: a lease that this node could not give back. It is no sign of a crash. */
+  readonly #unreturned = new Map<number, string | null>();
+  /** By owner: when a job of theirs was last started here. */
+  readonly #lastStart = new Map<number | null, number>();
+  readonly #node: Node;
+  #startedAt = 0;
   #timer?: NodeJS.Timeout;
   #looking: Promise<void> = Promise.resolve();
+  #lookingSince?: number;
   #hasLookQueued = false;
   #isScheduled = false;
   #lastLookFailed = false;
@@ -37,9 +33,13 @@ export class JobRunner {
     private readonly store: Store,
     private readonly kinds: readonly JobKind[],
     private readonly log: Logger,
-  ) {}
+  ) {
+    const underWay = () => [...this.#running.values()].map(({ attempt }) => attempt.job);
+    this.#node = { store, turns: new Turns(), hasPlace: (job) => hasPlace(job, underWay()) };
+  }
 
   async start(): Promise<void> {
+    this.#startedAt = performance.now();
     this.#timer = setInterval(this.#wake, SECOND);
     this.store.events.on("job", this.#wake);
     this.#wake();
@@ -52,8 +52,13 @@ export class JobRunner {
     this.#timer = undefined;
     await this.#looking;
     const running = [...this.#running.values()];
-    for (const { controller } of running) controller.abort();
+    for (const { attempt } of running) attempt.abort();
     await Promise.all(running.map(({ done }) => done));
+  }
+
+  /** For how many milliseconds the database has left the runner's question unanswered, with not even an error. */
+  get stuckFor(): number {
+    return this.#lookingSince === undefined ? 0 : performance.now() - this.#lookingSince;
   }
 
   readonly #wake = () => {
@@ -62,16 +67,20 @@ export class JobRunner {
     this.#looking = this.#looking
       .then(async () => {
         this.#hasLookQueued = false;
-        if (this.#timer) await this.#startReadyJobs();
+        this.#lookingSince = performance.now();
+        if (this.#timer) await this.#look();
         this.#lastLookFailed = false;
       })
       .catch((err) => {
         if (!this.#lastLookFailed) this.log.error({ err }, "cannot look for jobs");
         this.#lastLookFailed = true;
+      })
+      .finally(() => {
+        this.#lookingSince = undefined;
       });
   };
 
-  async #startReadyJobs(): Promise<void> {
+  async #look(): Promise<void> {
     // This write is made here and not at the start, so that a server on a full disk still starts and serves reads.
     if (!this.#isScheduled) {
       await scheduleRecurring(
@@ -80,50 +89,45 @@ export class JobRunner {
       );
       this.#isScheduled = true;
     }
-    for (const { id, kind: name } of await readyJobs(engineOf(this.store))) {
-      const kind = this.kinds.find((known) => known.type.name === name);
-      const alike = [...this.#running.values()].filter((running) => running.kind === kind);
-      if (!kind || this.#running.has(id) || alike.length >= AT_ONCE_PER_KIND) continue;
-      const job = await leaseJob(engineOf(this.store), id);
-      if (!job) continue;
-      const controller = new AbortController();
-      const log = this.log.child({ job: id, kind: name });
-      const done = this.#runLeased(kind, job, controller, log)
-        // The lease runs out by itself, and the job is then taken up again.
-        .catch((err) => log.warn({ err }, "cannot record how the job ended"))
-        .finally(() => {
-          this.#running.delete(id);
-          this.#wake();
-        });
-      this.#running.set(id, { kind, controller, done });
+    const candidates = await firstInLanes(engineOf(this.store));
+    const byId = new Map(candidates.map((job) => [job.id, job]));
+    for (const [id, { attempt }] of this.#running) if (byId.get(id)?.lease !== attempt.job.lease) attempt.abort();
+    for (const [id, lease] of this.#unreturned) if (byId.get(id)?.lease !== lease) this.#unreturned.delete(id);
+    let hasSuspect = candidates.some((job) => this.#running.has(job.id) && isSuspect({ ...job, lease: null }));
+    const lastStart = ({ owner_id }: Candidate) => this.#lastStart.get(owner_id) ?? 0;
+    const waiting = candidates.filter(({ id }) => !this.#running.has(id));
+    for (const seen of waiting.sort((one, other) => lastStart(one) - lastStart(other))) {
+      const job = this.#unreturned.has(seen.id) ? { ...seen, lease: null } : seen;
+      // Suspects run one at a time, so that a job is not given up for what another one does.
+      if (hasSuspect && isSuspect(job)) continue;
+      if ((await this.#tryToStart(job)) && isSuspect(job)) hasSuspect = true;
     }
   }
 
-  async #runLeased(kind: JobKind, job: JobRow, controller: AbortController, log: Logger): Promise<void> {
-    const { store } = this;
-    const engine = engineOf(store);
-    const heartbeat = setInterval(() => {
-      renewLease(engine, job).catch((error) => error instanceof LeaseLost && controller.abort());
-    }, LEASE / 4);
-    try {
-      if (!kind.every && job.attempts > MAX_ATTEMPTS) {
-        throw new Refusal(
-          "unavailable",
-          `The job was given up after ${MAX_ATTEMPTS} tries. The server log has the cause.`,
-        );
-      }
-      await kind.run({ store, job: kind.type.read(job), log, signal: controller.signal });
-      await (kind.every ? postponeJob(engine, job, kind.every) : finishJob(engine, job, kind));
-    } catch (error) {
-      if (error instanceof LeaseLost) return;
-      if (controller.signal.aborted) return await postponeJob(engine, job, 0);
-      if (error instanceof Refusal && !kind.every) return await finishJob(engine, job, { failure: error.message });
-      log.error({ err: error }, "the job failed and will be tried again");
-      // An outage does not use up the job's attempts, however long it lasts.
-      if (outageOf(error)) return await postponeJob(engine, job, OUTAGE_DELAY);
-      await postponeJob(engine, job, retryDelay(job.attempts), true);
-    } finally {
-      clearInterval(heartbeat);
-    }
+  async #tryToStart(seen: Candidate): Promise<boolean> {
+    const kind = this.kinds.find((known) => known.type.name === seen.kind);
+    if (!this.#timer || !kind || !isReady(seen, kind.every) || !this.#node.hasPlace(seen)) return false;
+    const crashes = crashesOf(seen);
+    const isGivenUp = !kind.every && mostAtOnePlace(crashes) >= MAX_SETBACKS;
+    if (!isGivenUp && performance.now() - this.#startedAt < uptimeNeeded(mostAtOnePlace(crashes))) return false;
+    const job = await leaseJob(engineOf(this.store), seen, crashes);
+    this.#lookingSince = performance.now();
+    if (!job) return false;
+    this.#lastStart.set(job.owner_id, performance.now());
+    const log = this.log.child({ job: job.id, kind: job.kind });
+    const attempt = new Attempt(this.#node, kind, job, log);
+    const done = attempt
+      .run()
+      .catch((err) => {
+        // The lease runs out by itself, and the job is then taken up again.
+        this.#unreturned.set(job.id, job.lease);
+        log.warn({ err }, "cannot record how the job ended");
+      })
+      .finally(() => {
+        this.#running.delete(job.id);
+        this.#wake();
+      });
+    this.#running.set(job.id, { attempt, done });
+    return true;
   }
 }

@@ -8,6 +8,7 @@ export {
   type StoredBlob,
   withStagedBlob,
 } from "./blobs.ts";
+export { CLOCK_TOLERANCE, databaseTime, isDue } from "./clock.ts";
 export {
   bookkeep,
   newId,

@@ -6,6 +6,8 @@ const defaults = {
   chunkSize: 2500,
   /** How long a job stays with a node that has gone silent. */
   lease: 20 * SECOND,
+  /** The unit of the waits before a job that has failed or crashed is tried again. */
+  retryUnit: SECOND,
   /** The N of scrypt, for new passwords. */
   passwordCost: 2 ** 14,
 };

@@ -15,6 +15,7 @@ import {
   jobType,
   queueJob,
   scopeOfJob,
+  trackOfSize,
   tryJob,
   writeJobFile,
 } from "../../core/jobs/index.ts";
@@ -46,8 +47,12 @@ export interface BatchFile {
   survey: BatchSurvey;
 }
 
+/** The file may be compressed, so its size is also estimated from its records. */
+const BYTES_PER_RECORD = 100;
+
 async function attachFile(tx: Tx, id: number, input: BatchInput, { content, survey }: BatchFile): Promise<void> {
-  if (!(await queueJob(tx, BATCH, id, { ...input, survey })))
+  const track = trackOfSize(Math.max(content.length, BYTES_PER_RECORD * (survey.group + survey.indicator)));
+  if (!(await queueJob(tx, BATCH, id, { ...input, survey }, track)))
     throw invalid(`Batch ${id} has its file already. Create another job.`);
   await writeJobFile(tx, { id }, content);
 }
@@ -61,7 +66,8 @@ export async function createBatch(
   requireBatchAllowed(scope);
   const input: BatchInput = { settings, leniency };
   return write(scope, async (tx) => {
-    const id = await createJob(tx, BATCH, input);
+    // An owner's batch jobs share a lane, so that they apply in the order in which their files were sent.
+    const id = await createJob(tx, BATCH, input, `owner ${tx.owner.id}`);
     if (file) await attachFile(tx, id, input, file);
     note(tx, `batch ${id}`, tx.clearance);
     return findJob(tx, BATCH, id);

@@ -2,7 +2,7 @@
 // off goes on where it was and applies every record once.
 
 import type { CallerScope } from "../../core/access/index.ts";
-import { note, type Tx, write } from "../../core/access/index.ts";
+import { note, type Tx } from "../../core/access/index.ts";
 import {
   applyDrafts,
   CHUNK_SIZE,
@@ -20,6 +20,7 @@ import {
   jobKind,
   readAhead,
   saveProgress,
+  writeChunk,
 } from "../../core/jobs/index.ts";
 import { blobSource, refreshStatistics } from "../../core/storage/index.ts";
 import { type BatchRecord, type BatchSurvey, batchRecords } from "../../formats/batch/batch-file.ts";
@@ -148,9 +149,9 @@ async function runChunks<T>(
   const progress = job.progress ?? noProgress();
   const isHalted = () => input.settings.haltOnError && errorCount(progress) > 0;
   if (isHalted()) return;
+  const scope = () => creatorScope(context, "Apply a batch file");
   for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
-    context.signal.throwIfAborted();
-    await write(await creatorScope(context, "Apply a batch file"), async (tx) => {
+    await writeChunk(context, scope, async (tx) => {
       const outcomes = await action.apply(tx, chunk.inputs);
       const errors: JobError[] = [];
       for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {

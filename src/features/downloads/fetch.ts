@@ -1,5 +1,5 @@
 import type { Actor } from "../../core/access/index.ts";
-import { type Download, type DownloadRequest, download, RetryLater } from "../../io/download.ts";
+import { type Download, type DownloadRequest, download, LONGEST_RETRY_DELAY, RetryLater } from "../../io/download.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { DAY, SECOND } from "../../values/time.ts";
 import { openRequest } from "./request.ts";
@@ -33,3 +33,7 @@ export function delayAfter(interval: number, failures: number, failure?: Error):
   const backOff = Math.min(DAY, interval * 2 ** Math.min(Math.max(failures - 1, 0), 20));
   return Math.max(interval, backOff, failure instanceof RetryLater ? failure.delay : 0);
 }
+
+/** The most that `delayAfter` can give. */
+export const longestDelay = (interval: number, failures: number) =>
+  failures === 0 ? interval : Math.max(interval, DAY, LONGEST_RETRY_DELAY);

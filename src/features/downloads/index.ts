@@ -1,2 +1,2 @@
-export { delayAfter, type Fetchable, fetchFrom } from "./fetch.ts";
+export { delayAfter, type Fetchable, fetchFrom, longestDelay } from "./fetch.ts";
 export { changedRequest, newRequest, openRequest, requestFields, shownUrl, urlField } from "./request.ts";

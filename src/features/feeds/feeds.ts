@@ -5,6 +5,7 @@ import { note, requireRole, type Scope, type Tx, write } from "../../core/access
 import { addSource, renameSource } from "../../core/claims/index.ts";
 import {
   awaitJob,
+  busyLanes,
   dropJobFile,
   enqueue,
   type Job,
@@ -14,7 +15,7 @@ import {
   ownersJobs,
 } from "../../core/jobs/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { newId, tables } from "../../core/storage/index.ts";
+import { databaseTime, isDue, newId, tables } from "../../core/storage/index.ts";
 import { type FeedRow, toFlag } from "../../db/tables.ts";
 import type { Validators } from "../../io/download.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
@@ -24,7 +25,7 @@ import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { renameSourceInLists } from "../block-lists/index.ts";
-import { changedRequest, delayAfter, newRequest } from "../downloads/index.ts";
+import { changedRequest, delayAfter, longestDelay, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
 import { checkImportOptions } from "../imports/index.ts";
 import { DEFAULT_INTERVAL, type FeedChanges, type NewFeed } from "./settings.ts";
@@ -51,6 +52,8 @@ export interface RunReport extends ImportReport {
   shape?: AnswerShape;
   /** The last item whose claims were renewed. */
   renewedUpTo?: number;
+  /** The last item that was checked for claims that the feed no longer makes. */
+  withdrawnUpTo?: number;
 }
 
 const RUNS_KEPT = 100;
@@ -172,7 +175,11 @@ export async function changeFeed(
       every: every ?? stored.every,
       paused: toFlag(paused ?? stored.paused),
       // The change may have repaired a failing feed, so it need not wait out its delay after failures.
-      next_run_at: every ? tx.now + every : Math.min(stored.next_run_at, tx.now + stored.every),
+      // Claims that expire were timed for the old interval, so a longer one begins only after the next run.
+      next_run_at:
+        every && !optionsOf(stored).expires
+          ? tx.now + every
+          : Math.min(stored.next_run_at, tx.now + (every ?? stored.every)),
       // The same content may now read differently, so the next run must fetch it.
       last_good: good ? JSON.stringify({ ...good, validators: {} }) : null,
     };
@@ -185,7 +192,7 @@ export async function changeFeed(
 }
 
 const queueInLane = (tx: Tx, type: JobType<FeedJobInput>, input: FeedJobInput) =>
-  enqueue(tx, type, input, laneOf(input.feedId));
+  enqueue(tx, type, input, { lane: laneOf(input.feedId), track: type === FEED_RUN ? "download" : "light" });
 
 /** Removes the feed. A job then withdraws its claims, after any run that has begun. */
 export async function removeFeed(scope: Scope, name: string, undo?: boolean): Promise<void> {
@@ -208,25 +215,30 @@ export async function startRun(scope: Scope, name: string, force?: boolean): Pro
   return findRun(scope, name, id);
 }
 
-export const dueFeeds = (store: Store) =>
-  tables(store)
-    .selectFrom("feed")
-    .select(["id", "owner_id"])
-    .where("paused", "=", 0)
-    .where("next_run_at", "<=", Date.now())
-    .execute();
+const isRunDue = (feed: Pick<FeedRow, "next_run_at" | "every" | "failures">, now: Millis) =>
+  isDue(feed.next_run_at, now, longestDelay(feed.every, feed.failures));
+
+/** The feeds whose time has come and that have no run under way. A feed stays due until its run has ended. */
+export async function dueFeeds(store: Store) {
+  const feeds = tables(store).selectFrom("feed").select(["id", "owner_id", "next_run_at", "every", "failures"]);
+  const [active, now] = [await feeds.where("paused", "=", 0).execute(), await databaseTime(store)];
+  const due = active.filter((feed) => isRunDue(feed, now));
+  const busy = await busyLanes(
+    store,
+    due.map(({ id }) => laneOf(id)),
+  );
+  return due.filter(({ id }) => !busy.has(laneOf(id)));
+}
 
 export async function scheduleRun(tx: Tx, feedId: number): Promise<void> {
   const feed = await feedsIn(tx).where("id", "=", feedId).executeTakeFirst();
   if (!feed) return;
-  await tables(tx)
-    .updateTable("feed")
-    .set({ next_run_at: tx.now + feed.every })
-    .where("id", "=", feedId)
-    .execute();
-  const isBusy = await runsOf(tx, feedId).select("id").where("finished_at", "is", null).executeTakeFirst();
-  if (!isBusy) await queueInLane(tx, FEED_RUN, { feedId, scheduled: true });
   note(tx, `feed ${feed.name}`);
+  const isBusy = await runsOf(tx, feedId).select("id").where("finished_at", "is", null).executeTakeFirst();
+  if (isBusy || !isRunDue(feed, tx.now)) return;
+  if (feed.next_run_at > tx.now)
+    await tables(tx).updateTable("feed").set({ next_run_at: tx.now }).where("id", "=", feedId).execute();
+  await queueInLane(tx, FEED_RUN, { feedId, scheduled: true });
 }
 
 /** Deletes a feed's finished runs, except for the newest `kept` and its last good one. */

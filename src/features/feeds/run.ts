@@ -1,6 +1,6 @@
 // One run of a feed: download, check, write, and only then withdraw what is no longer listed.
 
-import { note, outbound, type Scope, write } from "../../core/access/index.ts";
+import { note, outbound, type Scope, type Tx, write } from "../../core/access/index.ts";
 import {
   hasStaleLinks,
   lifetimesOf,
@@ -12,9 +12,16 @@ import {
   withdrawStaleLinks,
 } from "../../core/claims/index.ts";
 import type { JobContext } from "../../core/jobs/index.ts";
-import { attachJobFile, jobFile, jobKind, saveProgress, serverScope } from "../../core/jobs/index.ts";
+import {
+  attachJobFile,
+  jobFile,
+  jobKind,
+  saveProgress,
+  serverScope,
+  trackOfSize,
+  writeChunk,
+} from "../../core/jobs/index.ts";
 import { type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
-import { Refusal } from "../../values/errors.ts";
 import { option } from "../../values/options.ts";
 import { fetchFrom } from "../downloads/index.ts";
 import { beginWriting, emptyReport, recordProgress, totalOf, withUpload, writeEntries } from "../imports/index.ts";
@@ -38,6 +45,9 @@ type RunContext = JobContext<FeedJobInput, RunReport>;
 
 const scopeOf = ({ store, job }: RunContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
 
+const writeInOwner = <T>(context: RunContext, work: (tx: Tx) => Promise<T>) =>
+  writeChunk(context, () => scopeOf(context), work);
+
 const claimsCanEnd = async (scope: Scope, feed: FeedRow) =>
   optionsOf(feed).expires !== undefined || (await lifetimesOf(scope)).size > 0;
 
@@ -52,6 +62,8 @@ async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, 
   const cannotRenew = (!good?.claims || feed.failures > 0) && (await claimsCanEnd(scope, feed));
   const known = force || cannotRenew || good?.shape?.mayBePart ? {} : (good?.validators ?? {});
   await recordProgress(store, job, report);
+  // A download only streams to the database, so no two crashes during one are taken to have the same cause.
+  await context.reached(`downloading ${job.lease}`);
   await fetchFrom(scope, { subject: "The feed", request: feed.request, validators: known, signal }, (answer) => {
     const { validators, body, mayBeCutOff } = answer;
     const save = (blob?: StoredBlob) =>
@@ -74,13 +86,12 @@ async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, 
  * to know.
  */
 async function renew(context: RunContext, feed: FeedRow, report: RunReport): Promise<GoodRun["claims"]> {
-  const { job, signal } = context;
+  const { job } = context;
   const claims = lastGoodRun(feed)?.claims;
   if (!claims || !(await claimsCanEnd(await scopeOf(context), feed))) return claims;
   const renewal = { sourceId: feed.id, ...claims, expires: lifetimeOf(feed) };
   for (let isComplete = false; !isComplete; ) {
-    signal.throwIfAborted();
-    await write(await scopeOf(context), async (tx) => {
+    await writeInOwner(context, async (tx) => {
       const last = await renewClaims(tx, renewal, report.renewedUpTo ?? 0);
       [isComplete, report.renewedUpTo] = [last === undefined, last ?? report.renewedUpTo];
       await saveProgress(tx, job, report);
@@ -93,21 +104,23 @@ async function renew(context: RunContext, feed: FeedRow, report: RunReport): Pro
 async function withdrawUnlisted(context: RunContext, feedId: number, report: RunReport): Promise<void> {
   const { job, signal } = context;
   report.progress.phase = "withdrawing";
-  for (let after = 0; ; ) {
+  for (let after = report.withdrawnUpTo ?? 0; ; ) {
     signal.throwIfAborted();
-    const scope = await scopeOf(context);
-    const ids = await staleItems(scope, feedId, job.id, after);
+    const ids = await staleItems(await scopeOf(context), feedId, job.id, after);
     if (ids.length === 0) break;
     after = ids.at(-1) ?? after;
-    await write(scope, async (tx) => {
+    await writeInOwner(context, async (tx) => {
+      report.withdrawnUpTo = after;
       report.withdrawn = (report.withdrawn ?? 0) + (await withdrawStale(tx, feedId, job.id, ids));
       await saveProgress(tx, job, report);
       note(tx, `${job.kind} ${job.id}`);
     });
   }
   while (await hasStaleLinks(await scopeOf(context), feedId, job.id)) {
-    signal.throwIfAborted();
-    await write(await scopeOf(context), (tx) => withdrawStaleLinks(tx, feedId, job.id));
+    await writeInOwner(context, async (tx) => {
+      if (await withdrawStaleLinks(tx, feedId, job.id)) report.progress.done++;
+      await saveProgress(tx, job, report);
+    });
   }
 }
 
@@ -145,9 +158,10 @@ async function runFeed(context: RunContext, feed: FeedRow): Promise<Omit<GoodRun
   const { force = false } = job.input;
   const report: RunReport = job.progress ?? { ...emptyReport("downloading"), withdrawn: 0 };
   if (report.progress.phase === "downloading") await fetchFeed(context, feed, report, force);
-  const hasAnswer = (await jobFile(store, job)) !== undefined;
-  if (hasAnswer) await applyAnswer(context, feed, report, force);
-  const claims = hasAnswer ? { runId: job.id, since: job.created_at } : await renew(context, feed, report);
+  const answer = await jobFile(store, job);
+  await context.moveTo(answer ? trackOfSize(answer.size) : "light");
+  if (answer) await applyAnswer(context, feed, report, force);
+  const claims = answer ? { runId: job.id, since: job.created_at } : await renew(context, feed, report);
   const { format, counts, validators = {}, shape } = report;
   return { id: job.id, format, counts, validators, shape, claims };
 }
@@ -157,23 +171,26 @@ export const feedRunJob = jobKind({
   async run(context) {
     const { job } = context;
     const feed = await feedWithId(await scopeOf(context), job.input.feedId);
-    try {
-      const good = await runFeed(context, feed);
-      await write(await scopeOf(context), (tx) => recordRun(tx, job, feed, { ...good, at: tx.now }));
-    } catch (error) {
-      if (error instanceof Refusal) await write(await scopeOf(context), (tx) => recordRun(tx, job, feed, error));
-      throw error;
-    }
+    const good = await runFeed(context, feed);
+    await write(await scopeOf(context), (tx) => recordRun(tx, job, feed, { ...good, at: tx.now }));
+  },
+  async onFailure(context, reason) {
+    const { job } = context;
+    await write(await scopeOf(context), async (tx) =>
+      recordRun(tx, job, await feedWithId(tx, job.input.feedId), reason),
+    );
   },
 });
 
 async function undoFeed(context: RunContext, feedId: number): Promise<void> {
+  const scope = () => serverScope(context.store, context.job.owner_id ?? 0, "Undo a feed");
+  const report = context.job.progress ?? emptyReport("withdrawing");
   for (let isComplete = false; !isComplete; ) {
-    context.signal.throwIfAborted();
-    await write(await serverScope(context.store, context.job.owner_id ?? 0, "Undo a feed"), async (tx) => {
+    await writeChunk(context, scope, async (tx) => {
       ({ isComplete } = await undoChunk(tx, feedId));
       if (isComplete) await removeSource(tx, feedId);
-      await saveProgress(tx, context.job, emptyReport("withdrawing"));
+      else report.progress.done++;
+      await saveProgress(tx, context.job, report);
       note(tx, `feed ${feedId}`);
     });
   }

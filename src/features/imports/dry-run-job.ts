@@ -40,7 +40,7 @@ function countIn(counts: Record<string, number>, name: string): number {
 export const dryRunJob = jobKind({
   type: DRY_RUN,
   async run(context) {
-    const { store, job, signal } = context;
+    const { store, job, signal, reached } = context;
     if (reportOf(job).progress.phase !== "reading") return;
     const report = emptyReport("reading");
     await withImport(context, report, async ({ survey, total, entries }) => {
@@ -49,6 +49,7 @@ export const dryRunJob = jobKind({
       const [sample, verdicts, markings] = [[] as SampleIndicator[], {}, {}];
       for await (const part of entries(0)) {
         signal.throwIfAborted();
+        await reached(`previewing ${part[0]?.line}`);
         const [accepted, fresh]: [IndicatorDraft[], IndicatorDraft[]] = [[], []];
         for (const { line, file, draft } of part) {
           if (draft.kind === "retraction") continue;

@@ -7,29 +7,26 @@ import {
   note,
   requireRole,
   type Scope,
-  type Tx,
   write,
 } from "../../core/access/index.ts";
-import { addSource, removeSource, seriesNamed } from "../../core/claims/index.ts";
+import { addSource, seriesNamed } from "../../core/claims/index.ts";
 import { requireDocumentStorage } from "../../core/items/index.ts";
 import {
   addJobErrors,
   attachJobFile,
-  awaitJob,
   enqueue,
   type Job,
   jobErrors,
   jobType,
   listJobs,
   ownersJobs,
-  reviseJob,
-  saveProgress,
   scopeOfJob,
+  showProgress,
 } from "../../core/jobs/index.ts";
 import { tryLabel } from "../../core/metadata/index.ts";
 import { itemsWithKeys } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { bookkeep, type Transaction, withStagedBlob } from "../../core/storage/index.ts";
+import { bookkeep, withStagedBlob } from "../../core/storage/index.ts";
 import { formatNamed } from "../../formats/readers.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
 import { decoderFor } from "../../io/text.ts";
@@ -40,10 +37,11 @@ import type { Page } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { MAX_REJECTED } from "./limits.ts";
 import { emptyReport, type ImportOptions, type ImportReport } from "./options.ts";
+import { trackOfUpload } from "./track.ts";
 
 export const IMPORT = jobType<ImportInput, ImportReport>("import");
 export const DRY_RUN = jobType<ImportInput, ImportReport>("dry run");
-export const UNDO = jobType<{ importId: number }>("undo");
+export const UNDO = jobType<{ importId: number }, { chunks: number }>("undo");
 
 export type ImportJob = Job<ImportInput, ImportReport>;
 /** An import or a feed's run. */
@@ -58,6 +56,9 @@ export interface ImportInput {
   keepsReport?: boolean;
   reportName?: string;
   undoId?: number;
+  /** Why the last undo stopped before its end. */
+  undoFailure?: string;
+  isCancelled?: boolean;
 }
 
 export const reportOf = (job: ReadingJob): ImportReport => job.progress ?? emptyReport("reading");
@@ -87,10 +88,12 @@ export async function startImport(
   requireRole(scope, "editor");
   await checkImportOptions(scope, input.options);
   if (input.keepsReport) requireDocumentStorage(scope);
-  const id = await withStagedBlob(scope.store, bytes, (blob) =>
-    write(scope, async (tx) => {
-      // A dry run changes nothing, so it need not wait for the owner's other jobs.
-      const id = await (isDryRun ? enqueue(tx, DRY_RUN, input, `dry run ${blob.id}`) : enqueue(tx, IMPORT, input));
+  // Sources give the same items in any order. But a person's latest word counts, so imports that overrule keep theirs.
+  const lane = input.options.overrule && !isDryRun ? `overruling ${scope.owner.id}` : undefined;
+  const id = await withStagedBlob(scope.store, bytes, async (blob) => {
+    const track = await trackOfUpload(scope.store, blob, input.fileName);
+    return write(scope, async (tx) => {
+      const id = await enqueue(tx, isDryRun ? DRY_RUN : IMPORT, input, { lane, track });
       if (!isDryRun)
         await addSource(
           tx,
@@ -103,8 +106,8 @@ export async function startImport(
 
       note(tx, `${(isDryRun ? DRY_RUN : IMPORT).name} ${id}`, tx.clearance);
       return id;
-    }),
-  );
+    });
+  });
   return findImport(scope, id);
 }
 
@@ -155,7 +158,7 @@ export async function rejectionsOf(scope: Scope, job: ReadingJob): Promise<Rejec
 /** Saves a job's report, in a step that changes no items. */
 export const recordProgress = (store: Store, job: ReadingJob, report: ImportReport, rejections: Rejection[] = []) =>
   bookkeep(store, async (tx) => {
-    await saveProgress(tx, job, report);
+    await showProgress(tx, job, report);
     await addJobErrors(
       tx,
       job,
@@ -172,34 +175,3 @@ export async function storedAmong(scope: Scope, drafts: IndicatorDraft[]): Promi
   const stored = new Set(items.map(({ type, key }) => `${type} ${key}`));
   return ({ type, value }) => value.keys.some((key) => stored.has(`${type.name} ${key}`));
 }
-
-const setUndoId = (tx: Transaction, importId: number, undoId?: number) =>
-  reviseJob(tx, IMPORT, importId, ({ input }) => ({ input: { ...input, undoId } }));
-
-/** Queues the undo. It waits behind the import, and behind any other job that was sent to the owner before it. */
-export async function startUndo(scope: CallerScope, importId: number): Promise<ImportJob> {
-  const undoId = await write(scope, async (tx) => {
-    const job = await findImport(tx, importId);
-    if (job.kind === DRY_RUN.name) throw invalid(`Import ${importId} was a dry run, so there is nothing to undo.`);
-    if (reportOf(job).undo?.isComplete) throw invalid(`Import ${importId} has been undone already.`);
-    const undoId = await enqueue(tx, UNDO, { importId });
-    await setUndoId(tx, importId, undoId);
-    note(tx, `import ${importId}`, tx.clearance);
-    return undoId;
-  });
-  await awaitJob(scope, undoId);
-  return findImport(scope, importId);
-}
-
-/** Adds one chunk of an undo to the import's report. */
-export async function recordUndone(tx: Tx, importId: number, step: NonNullable<ImportReport["undo"]>): Promise<void> {
-  await reviseJob(tx, IMPORT, importId, (job) => {
-    const report = reportOf(job);
-    for (const count of ["deleted", "kept", "deletedGroups"] as const) step[count] += report.undo?.[count] ?? 0;
-    return { progress: { ...report, undo: step } };
-  });
-  if (step.isComplete) await removeSource(tx, importId);
-}
-
-/** Forgets an undo that was refused midway, so that a new one can go on from where it stopped. */
-export const abandonUndo = (store: Store, importId: number) => bookkeep(store, (tx) => setUndoId(tx, importId));

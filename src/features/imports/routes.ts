@@ -22,10 +22,10 @@ import {
   reportOf,
   scopeOfImport,
   startImport,
-  startUndo,
 } from "./imports.ts";
 import { importFields, overrule } from "./options.ts";
 import * as schema from "./schema.ts";
+import { cancelImport, startUndo } from "./undo.ts";
 import { importView } from "./views.ts";
 
 const locate: Locate = (caller, params) => scopeOfImport(caller, idParam(params, "importId"));
@@ -80,6 +80,17 @@ export const importRoutes = [
     async handle({ scope, params }) {
       const job = await startUndo(scope, idParam(params, "importId"));
       return new Answer(reportOf(job).undo?.isComplete ? 200 : 202, await importData(scope, job));
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/imports/:importId/cancel",
+    action: "Cancel an import",
+    returns: schema.Import,
+    locate,
+    async handle({ scope, params }) {
+      const data = await importData(scope, await cancelImport(scope, idParam(params, "importId")));
+      return new Answer(data.import.status === "undoing" ? 202 : 200, data);
     },
   }),
   narrowedList({

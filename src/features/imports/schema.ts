@@ -39,7 +39,7 @@ const fileResult = shape(
 export const intakeJob = shape(
   {
     ...all(int, "id", "created", "updated", "unchanged", "groups", "rejectedCount"),
-    status: z.enum(["queued", "running", "completed", "failed", "undoing", "undone"]),
+    status: z.enum(["queued", "running", "completed", "failed", "undoing", "undone", "cancelled"]),
     ownerName: string,
     dateAdded: dateTime,
     /** The number of distinct indicators of each type. */
@@ -88,6 +88,8 @@ export const Import = entity(
       /** The stored Files that would become one, and the File that they would become. The first 100 are listed. */
       joins: z.array(shape({ summary: string, stored: strings })),
       joinCount: int,
+      /** Why the last undo stopped before its end. */
+      undoFailure: string,
       undo: shape(all(int, "deleted", "kept", "deletedGroups")),
     },
   ),

@@ -1,5 +1,5 @@
 // Reads the upload of a job once, into a spool. No item is written meanwhile, so a broken file leaves nothing behind.
-import { type JobContext, jobFile } from "../../core/jobs/index.ts";
+import { type JobContext, jobFile, trackOfSize } from "../../core/jobs/index.ts";
 import { blobSource } from "../../core/storage/index.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import { SECOND } from "../../values/time.ts";
@@ -9,10 +9,16 @@ import type { ReadingRequest } from "./reading/messages.ts";
 import { Spool, type SpooledEntry } from "./reading/spool.ts";
 import { readWithinLimits } from "./reading/supervisor.ts";
 import { Survey } from "./survey.ts";
+import { trackOfUpload } from "./track.ts";
 
 /** A file may give one long text for very many values, so its entries can be far larger than the file itself. */
 const SPOOL_BYTES_PER_UPLOAD_BYTE = 16;
 const LEAST_SPOOL_BYTES = 256 * 1024 * 1024;
+
+/** About what a plain list of values grows to. The spool shows the true size of a file that was compressed. */
+const SPOOL_BYTES_PER_LIST_BYTE = 3;
+/** Crashes that are fewer entries apart than this may have the same cause. */
+const ENTRIES_PER_PLACE = 5000;
 
 type Context = JobContext<unknown, ImportReport>;
 
@@ -32,7 +38,7 @@ export interface HowToRead extends Pick<ReadingRequest, "leaveOut" | "countsDist
 
 /** Reads the job's file, and lets `use` work with what it held. */
 export async function withUpload<T>(
-  { store, job, signal, log }: Context,
+  { store, job, signal, log, moveTo, reached }: Context,
   report: ImportReport,
   { options: { type, column, format, encoding, dateOrder }, fileName, ...wishes }: HowToRead,
   use: (upload: ReadUpload) => Promise<T>,
@@ -47,25 +53,32 @@ export async function withUpload<T>(
     type: type && directory.types.named(type).name,
     columns: column?.length ? column : undefined,
   };
-  const limits = { seconds: directory.setting("maxReadingSeconds"), memoryBytes: directory.setting("maxReadingBytes") };
+  const limits = {
+    seconds: directory.setting("maxReadingSeconds"),
+    memoryBytes: directory.setting("maxReadingBytes"),
+    isLarge: (await trackOfUpload(store, blob, fileName)) === "large",
+  };
   const survey = new Survey();
   const spool = new Spool(directory.types, Math.max(LEAST_SPOOL_BYTES, SPOOL_BYTES_PER_UPLOAD_BYTE * maxBytes));
   try {
-    let [shownAt, countBeforeFile] = [Date.now(), 0];
+    let [shownAt, countBeforeFile] = [performance.now(), 0];
     for await (const event of readWithinLimits(source, { options, ...wishes }, limits, signal)) {
       if (event.kind === "part") await spool.add(survey.file, event.bytes, event.count);
       else survey.addEvent(event);
       if (event.kind === "begun") countBeforeFile = spool.count;
       if (event.kind === "failed") spool.dropAfter(countBeforeFile);
       if (event.kind === "failed" && event.fault) log.error({ fault: event.fault }, "a reader failed");
-      if (report.progress.phase !== "reading" || Date.now() - shownAt < SECOND) continue;
-      shownAt = Date.now();
+      await reached(`reading ${Math.floor(spool.count / ENTRIES_PER_PLACE)}`);
+      if (report.progress.phase !== "reading" || performance.now() - shownAt < SECOND) continue;
+      shownAt = performance.now();
       await recordProgress(store, job, {
         ...report,
         format: survey.format,
         progress: { phase: "reading", done: spool.count },
       });
     }
+    await moveTo(trackOfSize(spool.size / SPOOL_BYTES_PER_LIST_BYTE));
+    await reached("writing");
     const entries = (skipped: number) => spool.read(skipped, survey.hasSeveralFiles);
     return await use({ source, survey, total: spool.count, entries });
   } finally {

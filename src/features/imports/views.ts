@@ -50,12 +50,20 @@ export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]): 
   };
 }
 
+function importStatus(job: ImportJob): schema.Import["status"] {
+  const { isCancelled, undoId } = job.input;
+  const isTakenBack = reportOf(job).undo?.isComplete;
+  if (isCancelled && (isTakenBack || job.kind === DRY_RUN.name)) return "cancelled";
+  return isTakenBack ? "undone" : undoId ? "undoing" : statusOf(job);
+}
+
 export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]): schema.Import {
-  const { fileName, options, leaveOut, undoId } = job.input;
+  const { fileName, options, leaveOut, undoFailure } = job.input;
   const { sample, verdicts, markings, joins, joinCount, reportId, undo } = reportOf(job);
   return {
     ...jobView(scope, job, rejected),
-    status: undo?.isComplete ? "undone" : undoId ? "undoing" : statusOf(job),
+    status: importStatus(job),
+    undoFailure,
     dryRun: job.kind === DRY_RUN.name,
     fileName,
     ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),

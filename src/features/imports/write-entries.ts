@@ -2,7 +2,7 @@
 // the job's progress, so a job that is cut off goes on where it was.
 
 import type { Scope } from "../../core/access/index.ts";
-import { note, write } from "../../core/access/index.ts";
+import { note } from "../../core/access/index.ts";
 import {
   applyDrafts,
   CHUNK_SIZE,
@@ -11,7 +11,14 @@ import {
   type Outcome,
   seriesNamed,
 } from "../../core/claims/index.ts";
-import { addJobErrors, type JobContext, type JobError, readAhead, saveProgress } from "../../core/jobs/index.ts";
+import {
+  addJobErrors,
+  type JobContext,
+  type JobError,
+  readAhead,
+  saveProgress,
+  writeChunk,
+} from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
 import type { Draft, Retraction } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
@@ -101,15 +108,15 @@ export interface Destination {
 }
 
 export async function writeEntries(
-  { store, job, signal }: JobContext<unknown, ImportReport>,
+  context: JobContext<unknown, ImportReport>,
   upload: ReadUpload,
   report: Tallied,
   { scope, source, options }: Destination,
 ) {
+  const { store, job } = context;
   for await (const chunk of readAhead(chunksOf(upload.entries(report.progress.done)))) {
-    signal.throwIfAborted();
     const drafts = chunk.map(({ draft }) => (draft.kind === "retraction" ? draft : withOptions(draft, options)));
-    await write(await scope(), async (tx) => {
+    await writeChunk(context, scope, async (tx) => {
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
       const outcomes = await applyDrafts(tx, drafts, {
         ...defaultWriteOptions,

@@ -3,7 +3,7 @@
 import type { Scope } from "../../core/access/index.ts";
 import { note, requireRole, write } from "../../core/access/index.ts";
 import { ageChunk, setLifetime } from "../../core/claims/index.ts";
-import { awaitJob, enqueue, jobKind, jobType, saveProgress, serverScope } from "../../core/jobs/index.ts";
+import { awaitJob, enqueue, jobKind, jobType, saveProgress, serverScope, writeChunk } from "../../core/jobs/index.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { Address, Cidr, File, Host, Url } from "../../values/indicators/indicator-types.ts";
@@ -30,7 +30,7 @@ export async function setLifetimes(scope: Scope, lifetimes: ReadonlyMap<string, 
     let jobId = 0;
     for (const [type, lifetime] of lifetimes) {
       await setLifetime(tx, type, lifetime);
-      jobId = await enqueue(tx, AGEING, { type });
+      jobId = await enqueue(tx, AGEING, { type }, { lane: `ageing ${tx.owner.id}` });
     }
     note(
       tx,
@@ -43,11 +43,12 @@ export async function setLifetimes(scope: Scope, lifetimes: ReadonlyMap<string, 
 
 export const ageingJob = jobKind({
   type: AGEING,
-  async run({ store, job, signal }) {
+  async run(context) {
+    const { store, job } = context;
+    const scope = () => serverScope(store, job.owner_id ?? 0, "Age claims");
     for (let afterId: number | undefined = job.progress?.afterId ?? 0; afterId !== undefined; ) {
-      signal.throwIfAborted();
       const from: number = afterId;
-      afterId = await write(await serverScope(store, job.owner_id ?? 0, "Age claims"), async (tx) => {
+      afterId = await writeChunk(context, scope, async (tx) => {
         const next = await ageChunk(tx, job.input.type, from);
         await saveProgress(tx, job, { afterId: next ?? from });
         return next;

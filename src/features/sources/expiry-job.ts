@@ -2,29 +2,31 @@
 
 import { write } from "../../core/access/index.ts";
 import { dueItems, refreshItems } from "../../core/claims/index.ts";
-import { jobKind, jobType, serverScope } from "../../core/jobs/index.ts";
+import { jobKind, jobType, saveProgress, serverScope } from "../../core/jobs/index.ts";
 import { groupBy } from "../../values/items.ts";
-import { SECOND } from "../../values/time.ts";
+import { type Millis, SECOND } from "../../values/time.ts";
 
 export const expiryJob = jobKind({
-  type: jobType("expiry"),
+  type: jobType<null, Millis>("expiry"),
   every: 3 * SECOND,
-  async run({ store, signal }) {
-    // The database's clock may be behind this node's, and what was not yet due for it waits for the next look.
+  async run({ store, job, inTurn }) {
+    const failures = new Map<number, unknown>();
     for (let last = ""; ; ) {
-      signal.throwIfAborted();
-      const due = await dueItems(store);
+      const due = await dueItems(store, [...failures.keys()]);
       const ids = due.map(({ item_id }) => item_id).join();
-      if (due.length === 0 || ids === last) return;
+      if (due.length === 0 || ids === last) break;
       last = ids;
       for (const [ownerId, own] of groupBy(due, ({ owner_id }) => owner_id)) {
-        await write(await serverScope(store, ownerId, "Expire claims"), (tx) =>
-          refreshItems(
-            tx,
-            own.map(({ item_id }) => item_id),
-          ),
-        );
+        const itemIds = own.map(({ item_id }) => item_id);
+        const expire = async () =>
+          write(await serverScope(store, ownerId, "Expire claims"), async (tx) => {
+            await refreshItems(tx, itemIds);
+            await saveProgress(tx, job, tx.now);
+          });
+        // A fault in one owner's items must not keep the claims of the others from ending.
+        await inTurn(() => expire().catch((error) => failures.set(ownerId, error)), ownerId);
       }
     }
+    if (failures.size > 0) throw failures.values().next().value;
   },
 });

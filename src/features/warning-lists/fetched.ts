@@ -4,7 +4,7 @@
 import { createHash } from "node:crypto";
 import { type Actor, administer, type Caller, requireInstanceAdmin } from "../../core/access/index.ts";
 import { jobKind, jobType } from "../../core/jobs/index.ts";
-import { blobSource, bookkeep, type Transaction, tables, withStagedBlob } from "../../core/storage/index.ts";
+import { blobSource, bookkeep, isDue, type Transaction, tables, withStagedBlob } from "../../core/storage/index.ts";
 import type { WarningSourceRow } from "../../db/tables.ts";
 import { errorAtEnd, type Glimpse, glimpseOf, showsItsEnd } from "../../formats/broken-answers.ts";
 import type { Validators } from "../../io/download.ts";
@@ -14,7 +14,7 @@ import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import { DAY, SECOND } from "../../values/time.ts";
 import { sizeOf } from "../../values/warnings/chunks.ts";
-import { delayAfter, type Fetchable, fetchFrom, newRequest } from "../downloads/index.ts";
+import { delayAfter, type Fetchable, fetchFrom, longestDelay, newRequest } from "../downloads/index.ts";
 import { type Draft, type Saving, saveDraft, storeDraft } from "./save.ts";
 import { type FileOptions, readDraft } from "./upload.ts";
 import { allWarningLists, findWarningList, type WarningList } from "./warning-lists.ts";
@@ -160,7 +160,8 @@ export const warningListRefreshJob = jobKind({
   async run({ store, signal, log }) {
     const actor = { store, directory: await store.directory(), action: "Refresh a warning list" };
     for (const list of await allWarningLists(actor)) {
-      if (!list.source || list.source.next_run_at > Date.now()) continue;
+      const { source } = list;
+      if (!source || !isDue(source.next_run_at, Date.now(), longestDelay(source.every, source.failures))) continue;
       await refresh(actor, list, { signal }).catch((error) => {
         if (!(error instanceof Refusal)) throw error;
         log.warn({ warningList: list.name, failure: error.message }, "a warning list could not be refreshed");

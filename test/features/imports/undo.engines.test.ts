@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pluck, range } from "../../support/helpers.ts";
+import { pluck, range, until } from "../../support/helpers.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
@@ -81,7 +81,10 @@ test("an undo sent while the import runs takes back all of it", async () => {
         .join("\n"),
     ),
   );
-  expect([await undo(analyst, started.id), await analyst.count()]).toMatchObject([{ deleted: 8000 }, 0]);
+  await until("the first chunk", () => analyst.count());
+  const { deleted } = await undo(analyst, started.id);
+  const { created, status } = (await analyst.get(`/v2/imports/${started.id}`)).import;
+  expect([status, deleted, await analyst.count()]).toEqual(["undone", created, 0]);
 });
 
 test("after any imports are undone in any order, the owner is as if only the others had happened", async () => {

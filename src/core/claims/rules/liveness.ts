@@ -8,6 +8,8 @@ export interface Moment {
   lifetime?: number;
   /** When we last observed the value ourselves. */
   lastObserved?: Millis | null;
+  /** By feed: when its run came due, if that run has not ended yet. */
+  awaitedRuns?: ReadonlyMap<number, Millis>;
 }
 
 /** When the claim expires or ages out, whichever comes first. */
@@ -17,11 +19,16 @@ export function endOf({ speaker, expiresAt, lastSeen }: Claim, { lifetime, lastO
   return Math.min(agesOutAt, expiresAt ?? agesOutAt);
 }
 
+/** A feed's claim does not end before a run that was due in time has had its chance to renew it. */
+const waitsForRun = ({ live, speaker }: Claim, end: Millis, { awaitedRuns }: Moment) =>
+  live && (awaitedRuns?.get(speaker.id) ?? Infinity) <= end;
+
 /** `dueAt` is when the passing of time will next change the answer. */
 export function livenessOf(claim: Claim, moment: Moment): Pick<Claim, "live" | "dueAt"> {
   if (!isListed(claim) || claim.withdrawn || claim.outdated) return { live: false, dueAt: undefined };
   const end = endOf(claim, moment);
-  if (end !== undefined && end <= moment.now) return { live: false, dueAt: undefined };
+  if (end !== undefined && end <= moment.now && !waitsForRun(claim, end, moment))
+    return { live: false, dueAt: undefined };
   const isEarly = claim.validFrom !== undefined && claim.validFrom > moment.now;
   return isEarly ? { live: false, dueAt: claim.validFrom } : { live: true, dueAt: end };
 }

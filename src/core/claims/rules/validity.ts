@@ -1,6 +1,6 @@
 // Which end of an indicator its readers are told. A feed that renews a million values every hour must not make them
 // all be sent again every hour, and yet no reader may drop a value that is still live.
-import type { Millis } from "../../../values/time.ts";
+import { MINUTE, type Millis } from "../../../values/time.ts";
 
 /** Null stands for no known end. */
 type End = Millis | null;
@@ -15,5 +15,8 @@ export interface Announcement {
 export function announcedEnd(end: End, sent: { at: Millis; validUntil: End }, now: Millis): Announcement {
   if (end === null || sent.validUntil === null || end <= sent.validUntil) return { validUntil: end };
   const halfway = Math.ceil((sent.at + sent.validUntil) / 2);
-  return now >= halfway ? { validUntil: end } : { validUntil: sent.validUntil, dueAt: halfway };
+  // What was sent before the clock stepped back has no halfway that the clock would reach in time.
+  return now >= halfway || sent.at > now + MINUTE
+    ? { validUntil: end }
+    : { validUntil: sent.validUntil, dueAt: halfway };
 }

@@ -153,6 +153,7 @@ export async function openEntries(set: WorkingSet, entries: readonly Entry[], ne
     "file_piece",
     rows.filter(isFile).map(({ id }) => id),
   );
+  let isFed = false;
   let mayAge = options.source !== undefined && options.source.kind !== "user";
   for (const entry of closed) {
     const [one, { stored }] = [loaded.get(entry.row.id), entry];
@@ -164,8 +165,17 @@ export async function openEntries(set: WorkingSet, entries: readonly Entry[], ne
     for (const tag of set.isVisible(entry) ? one.shown.tags : [])
       if (!set.tags.has(tag.name_key)) set.tags.set(tag.name_key, tag);
     mayAge ||= one.claims.some(({ speaker }) => speaker.kind !== "user");
+    isFed ||= one.claims.some(({ speaker }) => speaker.kind === "feed");
   }
   if (mayAge) set.lifetimes = await lifetimesOfOwner(tx, tx.owner.id);
+  if (isFed) set.awaitedRuns ??= await awaitedRuns(set);
+}
+
+/** A feed's `next_run_at` moves on only when a run has ended. */
+async function awaitedRuns({ tx }: WorkingSet): Promise<Map<number, number>> {
+  const feeds = tx.db.selectFrom("feed").select(["id", "next_run_at"]).where("owner_id", "=", tx.owner.id);
+  const due = await feeds.where("paused", "=", 0).where("next_run_at", "<=", tx.now).execute();
+  return new Map(due.map(({ id, next_run_at }) => [id, next_run_at]));
 }
 
 /** A tag that only hidden items carry takes the writer's spelling, since its own would give those items away. */

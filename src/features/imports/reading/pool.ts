@@ -2,22 +2,33 @@
 import { SECOND } from "../../../values/time.ts";
 import { ReadingProcess } from "./process.ts";
 
-const AT_ONCE = 2;
+/** Large files may take all but one, so that they never keep a small upload or a document waiting. */
+const AT_ONCE = 3;
 const KEPT_FOR = 30 * SECOND;
 
-let busy = 0;
-let idle: { process: ReadingProcess; timer: NodeJS.Timeout } | undefined;
-const waiting = new Set<() => void>();
+export interface Borrower {
+  /** Of those that wait, the smallest upload goes first. */
+  size: number;
+  isLarge: boolean;
+  signal: AbortSignal;
+}
 
-function untilOneIsReturned(signal: AbortSignal): Promise<void> {
+const busy = new Map<ReadingProcess, Borrower>();
+const waiting = new Map<Borrower, () => void>();
+let idle: { process: ReadingProcess; timer: NodeJS.Timeout } | undefined;
+
+const hasRoomFor = ({ isLarge }: Borrower) =>
+  busy.size < AT_ONCE && !(isLarge && [...busy.values()].filter((one) => one.isLarge).length >= AT_ONCE - 1);
+
+function untilOneIsReturned(borrower: Borrower): Promise<void> {
   return new Promise((resolve) => {
     const wake = () => {
-      waiting.delete(wake);
-      signal.removeEventListener("abort", wake);
+      waiting.delete(borrower);
+      borrower.signal.removeEventListener("abort", wake);
       resolve();
     };
-    waiting.add(wake);
-    signal.addEventListener("abort", wake);
+    waiting.set(borrower, wake);
+    borrower.signal.addEventListener("abort", wake);
   });
 }
 
@@ -28,20 +39,20 @@ function takeIdle(): ReadingProcess | undefined {
   return taken?.process;
 }
 
-export async function borrowProcess(maxMemory: number, signal: AbortSignal): Promise<ReadingProcess> {
-  while (busy >= AT_ONCE && !signal.aborted) await untilOneIsReturned(signal);
-  signal.throwIfAborted();
+export async function borrowProcess(maxMemory: number, borrower: Borrower): Promise<ReadingProcess> {
+  while (!hasRoomFor(borrower) && !borrower.signal.aborted) await untilOneIsReturned(borrower);
+  borrower.signal.throwIfAborted();
   const kept = takeIdle();
   const fits = kept?.isReusable && kept.maxMemory === maxMemory;
   if (!fits) kept?.stop();
   const process = fits ? kept : new ReadingProcess(maxMemory);
-  busy++;
+  busy.set(process, borrower);
   return process;
 }
 
 export function returnProcess(process: ReadingProcess): void {
-  busy--;
+  busy.delete(process);
   if (idle || !process.isReusable) process.stop();
   else idle = { process, timer: setTimeout(() => takeIdle()?.stop(), KEPT_FOR).unref() };
-  for (const wake of [...waiting]) wake();
+  for (const [, wake] of [...waiting].sort(([one], [other]) => one.size - other.size)) wake();
 }

@@ -46,6 +46,11 @@ export class Spool {
     private readonly maxBytes: number,
   ) {}
 
+  /** In bytes. */
+  get size(): number {
+    return this.#size;
+  }
+
   async add(file: string, bytes: Buffer, count: number): Promise<void> {
     if (count === 0) return;
     const start = this.#size;

@@ -13,6 +13,8 @@ export interface ReadingLimits {
   /** For a document as a whole. Any other file is read in steps, and it is for each of them. */
   seconds: number;
   memoryBytes: number;
+  /** A large upload leaves one of the processes to the others. */
+  isLarge: boolean;
 }
 
 /** Starting a process takes longer than reading this much plain text. */
@@ -27,14 +29,14 @@ async function* readInProcess(
   limits: ReadingLimits,
   signal: AbortSignal,
 ): AsyncGenerator<ReadingEvent, Place | undefined> {
-  const child = await borrowProcess(limits.memoryBytes, signal);
+  const child = await borrowProcess(limits.memoryBytes, { size: source.size, isLarge: limits.isLarge, signal });
   const abort = () => child.stop(signal.reason);
   const tooLong = `Reading the file took longer than the limit of ${limits.seconds} seconds (the setting maxReadingSeconds).`;
-  const fromNow = () => Date.now() + limits.seconds * SECOND;
+  const fromNow = () => performance.now() + limits.seconds * SECOND;
   let place: Place | undefined;
   let deadline: number | undefined;
   function next() {
-    const timer = setTimeout(() => child.stop(new OverLimit(tooLong)), (deadline ?? fromNow()) - Date.now());
+    const timer = setTimeout(() => child.stop(new OverLimit(tooLong)), (deadline ?? fromNow()) - performance.now());
     return child.next().finally(() => clearTimeout(timer));
   }
   try {
