@@ -8,6 +8,7 @@ import { notFound, Refusal } from "../values/errors.ts";
 import { serveConsole } from "./console/index.ts";
 import { sendFailure } from "./http/failures.ts";
 import { mountMonitoring } from "./http/monitoring.ts";
+import type { NodeHealth } from "./http/node-health.ts";
 import { tidyTarget } from "./http/paths.ts";
 import type { Metrics } from "./http/prometheus.ts";
 import { dropSlowClients, listenerOptions, MAX_HEADER_BYTES, refuseUnreadable } from "./http/slow-clients.ts";
@@ -28,6 +29,7 @@ export interface AppOptions {
   trustProxy?: string[];
   /** How long a client may keep the server waiting, in milliseconds. */
   clientTimeout: number;
+  health: NodeHealth;
   metrics?: Metrics;
 }
 
@@ -38,7 +40,7 @@ function originOf({ host }: FastifyRequest): string {
 }
 
 export function createApp(options: AppOptions): FastifyInstance {
-  const { store, log, tls, publicUrl, trustProxy, clientTimeout, metrics } = options;
+  const { store, log, tls, publicUrl, trustProxy, clientTimeout, health, metrics } = options;
   const node = randomBytes(4).toString("hex");
   let requests = 0;
   const app: FastifyInstance = Fastify({
@@ -55,7 +57,7 @@ export function createApp(options: AppOptions): FastifyInstance {
     return503OnClosing: false,
   });
   dropSlowClients(app.server, clientTimeout);
-  mountMonitoring(app, store, metrics);
+  mountMonitoring(app, health, metrics);
   // These methods are declared to have no body, so that Fastify leaves every body for the routes to read.
   for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
     app.addHttpMethod(method, { hasBody: false, overrideExisting: true });

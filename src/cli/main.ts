@@ -10,6 +10,7 @@ import { auditCommand } from "./commands/audit.ts";
 import { catalogCommand } from "./commands/catalog.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
+import { healthCommand } from "./commands/health.ts";
 import { importCommand } from "./commands/import.ts";
 import { explainCommand, listCommand } from "./commands/list.ts";
 import { lookupCommand } from "./commands/lookup.ts";
@@ -44,6 +45,7 @@ const commands = [
   attributeTypeCommand,
   settingCommand,
   auditCommand,
+  healthCommand,
   maintenanceCommands,
 ];
 

@@ -8,6 +8,7 @@ import { pipeline } from "node:stream/promises";
 import { connectStore, isUpToDate, type Store } from "../core/storage/index.ts";
 import { type BackupSummary, backUp, CHECKS, examine, openBackup, recount, restore } from "../core/upkeep/index.ts";
 import { administratorKey, auditRestore, recoverKey } from "../features/accounts/index.ts";
+import { findWarnings, forOperator } from "../features/health/index.ts";
 import { startsLikeBackup } from "../formats/backup/backup-file.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
 import { messageOf } from "../values/errors.ts";
@@ -131,7 +132,10 @@ export const checkUp = (folder: DataFolder, repair: boolean) =>
       await recount(store);
       findings = await examine(store);
     }
-    return { ok: findings.length === 0, checks: CHECKS, findings, recounted };
+    const warnings = findings.some(({ check }) => check === "database")
+      ? []
+      : forOperator(await findWarnings(store), await store.directory());
+    return { ok: findings.length === 0, checks: CHECKS, findings, recounted, warnings };
   });
 
 /** Gives an instance administrator a new key, and puts it in admin.json. */

@@ -7,6 +7,7 @@ import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createApp, plainListener } from "../api/app.ts";
+import { NodeHealth } from "../api/http/node-health.ts";
 import { JobRunner } from "../core/jobs/index.ts";
 import { openStore } from "../core/storage/index.ts";
 import { administratorKey, install } from "../features/accounts/index.ts";
@@ -114,11 +115,12 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     if (isNewFolder && !folder.admin())
       folder.writeAdmin({ ...administratorKey(await store.directory()), ...firstAccess });
 
+    const health = new NodeHealth(store, runner);
     const metrics = token
-      ? (await import("../api/http/prometheus.ts")).createMetrics(store, token, () => expiryOf(certificate))
+      ? (await import("../api/http/prometheus.ts")).createMetrics(store, health, token, () => expiryOf(certificate))
       : undefined;
     const tls = { cert: certificate.cert, key: certificate.key };
-    const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, metrics });
+    const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, health, metrics });
     await app.ready();
     await runner.start();
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import type { Health } from "../features/health/schema.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
@@ -84,6 +85,11 @@ export class Client extends Transport {
       if (!page.more) return;
       cursor = page.cursor;
     }
+  }
+
+  /** What is overdue, stale or wrong, in the owner or in the server as a whole. */
+  async health(owner?: string): Promise<Health> {
+    return (await this.data<{ health: Health }>("GET", "/v2/health", { query: { owner } })).health;
   }
 
   /** Why a value is on a block list, or is not. */

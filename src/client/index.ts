@@ -1,3 +1,4 @@
+export type { Health, HealthWarning } from "../features/health/schema.ts";
 export { signature } from "../values/signature.ts";
 export type * from "./block-lists.ts";
 export type * from "./catalog.ts";

@@ -3,6 +3,7 @@ import { batchJob } from "./batch/index.ts";
 import { listUpdateJob } from "./block-lists/index.ts";
 import { dnsJob } from "./dns/index.ts";
 import { feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
+import { clockJob, clockRepairJob } from "./health/index.ts";
 import { dryRunJob, importJob, undoJob } from "./imports/index.ts";
 import { ownerMetricsJob } from "./metrics/index.ts";
 import { reportJob } from "./reports/index.ts";
@@ -28,4 +29,6 @@ export const jobKinds: readonly JobKind[] = [
   dnsJob,
   upkeepJob,
   taskDeadlinesJob,
+  clockJob,
+  clockRepairJob,
 ];

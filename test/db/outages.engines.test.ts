@@ -35,7 +35,7 @@ const server = await (relay
   ? new Server({ env: { ...direct.env, THREATKEEP_DATABASE_URL: relay.url } })
   : direct
 ).start();
-const health = async () => (await server.fetch("/healthz")).status;
+const health = async () => (await server.fetch("/healthz?strict")).status;
 
 /** SQLite's files may grow no further. PostgreSQL's tables answer as they do when they cannot. */
 async function fillDisk() {
@@ -74,7 +74,7 @@ test.skipIf(engine === "sqlite" && !hasTool("prlimit"))(
       "disk is full",
     );
     expect(await server.fetch("/healthz")).toMatchObject({
-      status: 503,
+      status: 200,
       text: expect.stringContaining("disk is full"),
     });
     expect(await team.count()).toBeLessThan(JOB_SIZE);

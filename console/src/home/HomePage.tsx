@@ -22,6 +22,7 @@ import { Panel } from "../ui/Panel.tsx";
 import { Stat } from "../ui/Stat.tsx";
 import { Time } from "../ui/Time.tsx";
 import { FirstSteps } from "./FirstSteps.tsx";
+import { HealthWarnings } from "./HealthWarnings.tsx";
 
 const OwnerCharts = lazy(async () => ({ default: (await import("../metrics/OwnerCharts.tsx")).OwnerCharts }));
 const CustomMetrics = lazy(async () => ({ default: (await import("../metrics/CustomMetrics.tsx")).CustomMetrics }));
@@ -81,7 +82,7 @@ function MyTasks() {
 
 function FailingFeeds() {
   const feeds = useList<Feed>("/feeds");
-  const failing = feeds.data?.rows.filter(({ health }) => health === "failing") ?? [];
+  const failing = feeds.data?.rows.filter(({ health }) => health === "failing" || health === "stale") ?? [];
   return (
     <Panel title="Failing feeds" count={failing.length} actions={<SeeAll what="feeds" to="/feeds" />}>
       <Loaded query={feeds}>
@@ -144,6 +145,7 @@ export function HomePage() {
         </IfEditor>
       }
     >
+      <HealthWarnings />
       {isEmpty && <FirstSteps />}
       <SimpleGrid cols={{ base: 2, sm: 4 }}>
         <Stat label="Active indicators" value={newest.data?.total} to="/indicators" />

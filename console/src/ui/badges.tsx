@@ -71,7 +71,7 @@ const STATUSES_BY_COLOR = {
     "Added",
   ],
   indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing", "Started"],
-  yellow: ["Waiting on Someone", "Stalled", "Awaiting Upload", "Containment Achieved", "Private", "Disputed"],
+  yellow: ["Waiting on Someone", "Stalled", "Stale", "Awaiting Upload", "Containment Achieved", "Private", "Disputed"],
   red: ["Failed", "Failing", "Overdue", "Escalated", "Malware", "Malicious"],
 };
 

@@ -1,10 +1,10 @@
 // What an operator watches: the request log, /healthz and /metrics.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import type { Store } from "../../core/storage/index.ts";
 import { sameSecret } from "../../core/storage/index.ts";
-import { OUTAGE_WORDS } from "../../db/outage.ts";
+import { forStrangers } from "../../features/health/index.ts";
 import { notFound, Refusal } from "../../values/errors.ts";
 import { sendJson } from "./failures.ts";
+import type { NodeHealth } from "./node-health.ts";
 import type { Metrics } from "./prometheus.ts";
 
 declare module "fastify" {
@@ -16,6 +16,7 @@ declare module "fastify" {
 
 /** The status that nginx logs when a client leaves before its answer is complete. */
 const CLIENT_LEFT = 499;
+const NOT_CHECKED = { check: "database", message: "The database was too slow to say what else is wrong.", count: 1 };
 const POLLED = new Set(["/healthz", "/metrics"]);
 
 /** Only the route's pattern is recorded: paths and queries hold indicators and tokens. */
@@ -28,7 +29,7 @@ function record(request: FastifyRequest, reply: FastifyReply, ip: string, metric
   if (status !== 200 || !POLLED.has(route)) request.log.info({ method, route, status, ms, user, ip }, "request");
 }
 
-export function mountMonitoring(app: FastifyInstance, store: Store, metrics?: Metrics): void {
+export function mountMonitoring(app: FastifyInstance, health: NodeHealth, metrics?: Metrics): void {
   app.decorateRequest("userName", undefined);
   app.addHook("onRequest", (request, reply, next) => {
     const { ip } = request;
@@ -37,10 +38,19 @@ export function mountMonitoring(app: FastifyInstance, store: Store, metrics?: Me
     next();
   });
 
-  app.get("/healthz", async (_request, reply) => {
-    const outage = await store.health.outage();
-    if (outage) throw new Refusal("unavailable", OUTAGE_WORDS[outage]);
-    return sendJson(reply.header("cache-control", "no-store"), 200, { status: "Success" });
+  app.get("/healthz", async ({ query }, reply) => {
+    const { failure, warnings: found } = await health.report();
+    if (failure) throw new Refusal("unavailable", failure);
+    const warnings = found ? forStrangers(found) : [NOT_CHECKED];
+    reply.header("cache-control", "no-store");
+    if (warnings.length === 0) return sendJson(reply, 200, { status: "Success" });
+    // A monitor that sees only the status asks for `strict`. A load balancer must not.
+    if (!("strict" in Object(query))) return sendJson(reply, 200, { status: "Success", warnings });
+    return sendJson(reply, 503, {
+      status: "Failure",
+      message: warnings.map(({ message }) => message).join(" "),
+      warnings,
+    });
   });
 
   app.get("/metrics", async ({ headers }, reply) => {

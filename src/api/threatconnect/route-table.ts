@@ -5,6 +5,7 @@ import * as blockLists from "../../features/block-lists/index.ts";
 import { sourceCatalogRoutes } from "../../features/catalog/index.ts";
 import { exclusionAdminRoutes } from "../../features/exclusions/index.ts";
 import { feedRoutes } from "../../features/feeds/index.ts";
+import { healthRoutes } from "../../features/health/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
@@ -65,6 +66,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   "Block lists": blockLists.blockListRoutes,
   "Warning lists": warningListRoutes(blockLists),
   Catalog: sourceCatalogRoutes,
+  Health: healthRoutes,
   Administration: [
     ...ownerAdminRoutes,
     ...userAdminRoutes,

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { BackupSummary } from "../../core/upkeep/index.ts";
 import { local } from "../command.ts";
 import { table } from "../output.ts";
+import { warningsText } from "./health.ts";
 
 // Loaded only when it is needed, so that the other commands start quickly.
 const maintenance = () => import("../maintenance.ts");
@@ -56,12 +57,12 @@ function restoreCommand(program: Command): void {
 function doctorCommand(program: Command): void {
   program
     .command("doctor")
-    .description("check the counters, keys, claims and files against each other")
+    .description("check the counters, keys, claims and files against each other, and warn of what is overdue")
     .option("--repair", "count the items again where the counters are wrong")
     .action(
       local<{ repair?: boolean }>(async ({ folder, options }) => {
         const report = await (await maintenance()).checkUp(folder, options.repair ?? false);
-        const { ok, checks, findings, recounted } = report;
+        const { ok, checks, findings, recounted, warnings } = report;
         if (!ok) {
           const isMendable = findings.every(({ check }) => check === "counters");
           const remedy = isMendable ? 'Run "threatkeep doctor --repair".' : "Keep this database, and restore a backup.";
@@ -76,9 +77,10 @@ function doctorCommand(program: Command): void {
             problem: (one) => one.problem,
             "such as": (one) => one.examples,
           },
-          `All is well: ${checks.join(", ")}.`,
+          `${warnings.length > 0 ? "The data is sound" : "All is well"}: ${checks.join(", ")}.`,
         );
-        return { json: report, text: recounted ? `Counted the items again.\n${found}` : found };
+        const parts = [recounted && "Counted the items again.", found, warningsText(warnings)];
+        return { json: report, text: parts.filter(Boolean).join("\n") };
       }),
     );
 }

@@ -78,7 +78,7 @@ async function advanceClock({ engine, db }: Writer, table: "owner" | "installati
   return { stamp, now: stampToMillis(stamp - clock > CLOCK_TOLERANCE * 1000 ? clock : stamp) };
 }
 
-async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger) {
+async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger, now: Millis) {
   const { firstStamp, subject, detail, itemIds, attributeId = null } = ledger;
   const [item_id = null, other_id = attributeId] = itemIds.size <= 2 ? itemIds : [];
   await db
@@ -94,6 +94,7 @@ async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledg
       other_id,
       item_count: itemIds.size,
       request_id: actor.requestId ?? null,
+      dated_at: now === stampToMillis(firstStamp) ? null : now,
     })
     .execute();
 }
@@ -124,7 +125,7 @@ export async function coreWrite<S extends Scope, T>(
     // A write that does not say what it was about may have been about anything that its writer can see, so its audit
     // row needs the writer's clearance.
     if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
-    await audit(db, scope, owner.id, ledger);
+    await audit(db, scope, owner.id, ledger, now);
     return { result, ledger };
   });
   if (ledger.hasQueuedJob) scope.store.events.emit("job");
@@ -152,7 +153,7 @@ export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>
     const { stamp, now } = await advanceClock({ engine, db }, "installation", 1, 1);
     const ledger = new Ledger(stamp);
     const result = await work(seal({ ...actor, engine, db, ledger, now }));
-    await audit(db, actor, INSTANCE, ledger);
+    await audit(db, actor, INSTANCE, ledger, now);
     return result;
   });
 }

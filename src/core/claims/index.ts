@@ -21,6 +21,7 @@ export {
 export {
   dueItems,
   hasStaleLinks,
+  refreshChanged,
   refreshItems,
   renewClaims,
   staleItems,

@@ -4,7 +4,7 @@
 import { sql } from "kysely";
 import { deleteRows, type Writer } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
-import { MINUTE, type Millis } from "../../values/time.ts";
+import { MINUTE, type Millis, type Stamp } from "../../values/time.ts";
 import type { Scope } from "../access/scope.ts";
 import { scanning } from "../access/scope.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
@@ -217,4 +217,23 @@ export function dueItems(store: Store, exceptIn: number[]): Promise<{ item_id: n
 /** Derives the items again as of now, which ends or begins the claims whose time has come. */
 export async function refreshItems(tx: Tx, ids: readonly number[]): Promise<void> {
   await reviseItems(inCore(tx), ids, () => {});
+}
+
+/** Derives again a chunk of the items that last changed between two stamps. Gives the stamp to go on after, if any. */
+export async function refreshChanged(tx: Tx, after: Stamp, until: Stamp): Promise<Stamp | undefined> {
+  const changed = inCore(tx)
+    .db.selectFrom("item")
+    .select(["id", "changed_at", "kind"])
+    .where("owner_id", "=", tx.owner.id);
+  const items = await changed
+    .where("changed_at", ">", after)
+    .where("changed_at", "<=", until)
+    .orderBy("changed_at")
+    .limit(CHUNK_SIZE)
+    .execute();
+  await refreshItems(
+    tx,
+    items.flatMap(({ id, kind }) => (kind === "indicator" ? id : [])),
+  );
+  return items.at(-1)?.changed_at;
 }

@@ -34,3 +34,4 @@ export {
 export { JobRunner } from "./runner.ts";
 export { serverScope, serverScopes } from "./server-scope.ts";
 export { type Track, trackOfSize } from "./tracks.ts";
+export { pendingJobs, recurringProgress, troubledJobs } from "./watching.ts";

@@ -19,7 +19,8 @@ export interface AuditedItem extends Pick<ItemRow, "id" | "kind" | "type" | "nam
   deleted: boolean;
 }
 
-export interface AuditEntry extends Pick<Tables["audit"], "stamp" | "action" | "detail" | "item_count" | "request_id"> {
+export interface AuditEntry
+  extends Pick<Tables["audit"], "stamp" | "dated_at" | "action" | "detail" | "item_count" | "request_id"> {
   /** In the history of one item: what the write changed in it. */
   changes?: FieldChange[];
   /** Undefined when the server acted by itself. */
@@ -54,8 +55,9 @@ const about = (id: number): Condition => sql`audit.item_id = ${id} or audit.othe
 function narrowing({ user, since, until, itemId, requestId }: AuditFilter): Condition[] {
   const conditions = [
     user !== undefined && sql<SqlBool>`audit.user_name = ${user}`,
-    since !== undefined && sql<SqlBool>`audit.stamp >= ${since * 1000}`,
-    until !== undefined && sql<SqlBool>`audit.stamp < ${until * 1000}`,
+    since !== undefined &&
+      sql<SqlBool>`audit.stamp >= ${since * 1000} and coalesce(audit.dated_at, ${since}) >= ${since}`,
+    until !== undefined && sql<SqlBool>`audit.stamp < ${until * 1000} or audit.dated_at < ${until}`,
     itemId !== undefined && about(itemId),
     requestId !== undefined && sql<SqlBool>`audit.request_id = ${requestId}`,
   ];

@@ -9,7 +9,8 @@ import { lastWrite, tryItem, visible, visibleItems } from "../access/read-gate.t
 import { type Scope, scanning } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
-import { unseal } from "../storage/database.ts";
+import { engineOf, unseal } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
 import { insertResolution, resolutionsOf } from "./resolutions.ts";
 
 const isWatched = (scope: Scope) => sql<SqlBool>`item.type = ${Host.name} and item.active = 1
@@ -31,6 +32,23 @@ export async function watchChangedHosts(scope: Scope, since: Stamp): Promise<Sta
     });
   }
   return until;
+}
+
+/** Makes the Hosts due that are timed later than any can be, since the clock has stepped back. */
+export async function bringForward(store: Store, latest: Millis): Promise<void> {
+  const engine = engineOf(store);
+  if (
+    !(await engine.reads
+      .selectFrom("dns_watch")
+      .select("item_id")
+      .where("due_at", ">", latest)
+      .limit(1)
+      .executeTakeFirst())
+  )
+    return;
+  await engine.transaction((db) =>
+    db.updateTable("dns_watch").set({ due_at: 0 }).where("due_at", ">", latest).execute(),
+  );
 }
 
 /** The Hosts whose turn has come. Those that are no longer to be resolved leave the timetable. */

@@ -1,4 +1,4 @@
-export { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "./dns-watch.ts";
+export { bringForward, dueHosts, recordAnswer, reschedule, watchChangedHosts } from "./dns-watch.ts";
 export {
   addOccurrence,
   changeOccurrence,

@@ -2,7 +2,7 @@
 // the clock stepped back, and so counts as due.
 import { sql } from "kysely";
 import type { Engine } from "../../db/engine.ts";
-import { type Millis, SECOND } from "../../values/time.ts";
+import { type Millis, SECOND, type Stamp } from "../../values/time.ts";
 import { type Database, engineOf } from "./database.ts";
 
 /** Two readings of a clock that differ by less than this are taken to agree. */
@@ -19,3 +19,12 @@ export async function databaseTime(store: Database): Promise<Millis> {
 /** `longestWait` is the furthest ahead that the time can have been when it was stored. */
 export const isDue = (at: Millis, now: Millis, longestWait: number) =>
   at <= now || at > now + longestWait + CLOCK_TOLERANCE;
+
+/** The stamp of the last write to any owner, or to the installation. */
+export async function newestStamp(store: Database): Promise<Stamp> {
+  const { rows } = await sql<{ stamp: Stamp | null }>`select max(last_write) as stamp
+    from (select last_write from owner union all select last_write from installation) as writers`.execute(
+    engineOf(store).reads,
+  );
+  return rows[0]?.stamp ?? 0;
+}

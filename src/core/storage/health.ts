@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Engine } from "../../db/engine.ts";
 import { type Outage, outageOf } from "../../db/outage.ts";
-import { type Millis, SECOND } from "../../values/time.ts";
+import { SECOND } from "../../values/time.ts";
 import { tryWriting } from "./blobs.ts";
 import { type Database, engineOf } from "./database.ts";
 
@@ -63,14 +63,4 @@ export const itemTotals = (store: Database) =>
     .reads.selectFrom("counter")
     .select(["kind", sql<number>`sum(total)`.as("total")])
     .groupBy("kind")
-    .execute();
-
-/** The jobs that users started and that have not ended. */
-export const pendingJobs = (store: Database) =>
-  engineOf(store)
-    .reads.selectFrom("job")
-    .select(["kind", "state", sql<number>`count(*)`.as("total"), sql<Millis>`min(created_at)`.as("oldest")])
-    .where(sql<boolean>`state in ('queued', 'running')`)
-    .where("owner_id", "is not", null)
-    .groupBy(["kind", "state"])
     .execute();

@@ -8,7 +8,7 @@ export {
   type StoredBlob,
   withStagedBlob,
 } from "./blobs.ts";
-export { CLOCK_TOLERANCE, databaseTime, isDue } from "./clock.ts";
+export { CLOCK_TOLERANCE, databaseTime, isDue, newestStamp } from "./clock.ts";
 export {
   bookkeep,
   newId,
@@ -19,7 +19,7 @@ export {
   type Transaction,
   tables,
 } from "./database.ts";
-export { itemTotals, pendingJobs } from "./health.ts";
+export { itemTotals } from "./health.ts";
 export { Memory } from "./memory.ts";
 export { digestOf, hashPassword, randomToken, Secrets, sameSecret, verifyPassword } from "./secrets.ts";
 export { connectStore, isUpToDate, openStore, requireKey, Store } from "./store.ts";

@@ -73,5 +73,7 @@ export interface DirectoryTables {
     other_id: number | null;
     item_count: number;
     request_id: string | null;
+    /** The time of the write, if its stamp was ahead of the clock. */
+    dated_at: Millis | null;
   };
 }

@@ -11,6 +11,7 @@ const query = object({
 
 const entryView = ({
   stamp,
+  dated_at,
   user,
   action,
   detail,
@@ -19,7 +20,7 @@ const entryView = ({
   request_id,
   changes,
 }: AuditEntry): schema.AuditEntry => ({
-  time: formatTime(stampToMillis(stamp)),
+  time: formatTime(dated_at ?? stampToMillis(stamp)),
   user,
   action,
   detail: detail || undefined,

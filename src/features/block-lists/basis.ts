@@ -49,5 +49,5 @@ export function causeOfRework(rules: Rules, state: ListStateRow | undefined): Ca
   // Two nodes may have different geography files, and must not undo each other's half-done work for ever.
   if (changed) return changed === "geography" && !state.settled ? undefined : changed;
   const isTimed = rules.filters.some(({ changesWithTime }) => changesWithTime);
-  return isTimed && state.settled && Date.now() - state.reworked_at > TIMED_FILTER_LIFE ? "time" : undefined;
+  return isTimed && state.settled && Math.abs(Date.now() - state.reworked_at) > TIMED_FILTER_LIFE ? "time" : undefined;
 }

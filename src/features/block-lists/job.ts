@@ -17,7 +17,7 @@ export const listUpdateJob = jobKind({
     const owners = await tables(context.store).selectFrom("block_list").select("owner_id").distinct().execute();
     const ownerIds = owners.map(({ owner_id }) => owner_id);
     for await (const scope of serverScopes(context, ownerIds, this.type.name)) {
-      const isBusy = Date.now() - stampToMillis(await lastWrite(scope)) < QUIET;
+      const isBusy = Math.abs(Date.now() - stampToMillis(await lastWrite(scope))) < QUIET;
       for (const list of await allLists(scope)) {
         const upTo = stampToMillis((await listState(scope, list.id))?.items_until ?? 0);
         if (!isBusy || Date.now() - upTo > LONGEST_WAIT) await tryUpdate(scope, list, context.signal);

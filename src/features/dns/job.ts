@@ -3,14 +3,17 @@
 import { Resolver } from "node:dns/promises";
 import { type Scope, systemScope } from "../../core/access/index.ts";
 import type { JobContext } from "../../core/jobs/index.ts";
-import { jobKind, jobType, saveProgress } from "../../core/jobs/index.ts";
-import { dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/index.ts";
+import { jobKind, jobType, saveProgress, showProgress } from "../../core/jobs/index.ts";
+import { bringForward, dueHosts, recordAnswer, reschedule, watchChangedHosts } from "../../core/records/index.ts";
 import { bookkeep } from "../../core/storage/index.ts";
 import { canonicalAddress } from "../../values/indicators/network.ts";
 import { DAY, MINUTE, SECOND, type Stamp } from "../../values/time.ts";
 
 const AT_ONCE = 20;
 const [AFTER_ANSWER, AFTER_FAILURE] = [DAY, 15 * MINUTE];
+
+/** By owner: the stamp up to which its Hosts are in the timetable. */
+type Seen = Record<number, Stamp>;
 
 /** The name does not exist, or has no address of that family. */
 const isEmptyAnswer = ({ code }: NodeJS.ErrnoException) => code === "ENOTFOUND" || code === "ENODATA";
@@ -26,7 +29,7 @@ async function addressesOf(resolver: Resolver, name: string): Promise<string[] |
   return [...new Set(found.flatMap((address) => canonicalAddress(address) ?? []))];
 }
 
-async function resolveDueHosts({ store, signal, log }: JobContext, scope: Scope): Promise<void> {
+async function resolveDueHosts({ store, job, signal, log }: JobContext<null, Seen>, scope: Scope): Promise<void> {
   for (;;) {
     const hosts = await dueHosts(scope, Date.now(), AT_ONCE);
     // The setting is read again each time, so that unsetting it stops a long round.
@@ -48,19 +51,22 @@ async function resolveDueHosts({ store, signal, log }: JobContext, scope: Scope)
         due_at: Date.now() + (addresses ? AFTER_ANSWER : AFTER_FAILURE),
       })),
     );
+    // A long round must not look like a job that is stuck.
+    await bookkeep(store, (tx) => showProgress(tx, job, job.progress ?? {}));
   }
 }
 
 export const dnsJob = jobKind({
-  type: jobType<null, Record<number, Stamp>>("dns"),
+  type: jobType<null, Seen>("dns"),
   every: 5 * SECOND,
   async run(context) {
     const { store, job } = context;
 
     const directory = await store.directory();
     if (!directory.setting("dnsResolver")) return;
-    // By owner: the stamp up to which its Hosts are in the timetable.
-    const seen = job.progress ?? {};
+    await bringForward(store, Date.now() + 2 * AFTER_ANSWER);
+    job.progress ??= {};
+    const seen = job.progress;
     for (const owner of directory.owners.values()) {
       const scope = systemScope(store, directory, owner, "Resolve a host");
       const stamp = await watchChangedHosts(scope, seen[owner.id] ?? 0);

@@ -16,3 +16,4 @@ export { feedRoutes } from "./routes.ts";
 export { feedRemovalJob, feedRunJob } from "./run.ts";
 export { feedScheduleJob } from "./schedule.ts";
 export { newFeed } from "./settings.ts";
+export { isStale, staleFeeds } from "./staleness.ts";

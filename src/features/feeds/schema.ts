@@ -19,7 +19,7 @@ export const Feed = entity(
       /** The address, without the parts that may hold a key. */
       url: string,
       paused: boolean,
-      health: z.enum(["new", "healthy", "failing", "paused"]),
+      health: z.enum(["new", "healthy", "failing", "stale", "paused"]),
       /** How many runs in a row have failed. */
       failures: int,
     },

@@ -6,11 +6,19 @@ import { openRequest, shownUrl } from "../downloads/index.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
 import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
 import type * as schema from "./schema.ts";
+import { isFeedStale } from "./staleness.ts";
 
 export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): schema.FeedRun {
   const { force = false, scheduled = false } = job.input;
   const { withdrawn = 0, notModified = false } = reportOf(job);
   return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
+}
+
+function healthOf(feed: FeedRow): schema.Feed["health"] {
+  if (feed.paused) return "paused";
+  if (feed.failures > 0) return "failing";
+  if (isFeedStale(feed, Date.now())) return "stale";
+  return feed.last_good ? "healthy" : "new";
 }
 
 export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed> {
@@ -29,7 +37,7 @@ export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed
     url: shownUrl(url, managesFeeds(scope)),
     every: formatDuration(feed.every),
     paused: feed.paused === 1,
-    health: feed.paused ? "paused" : feed.failures > 0 ? "failing" : good ? "healthy" : "new",
+    health: healthOf(feed),
     failures: feed.failures,
     lastSuccess: secondsIfSet(good?.at),
     nextRun: feed.paused ? undefined : formatSeconds(feed.next_run_at),

@@ -5,9 +5,9 @@ import { actingTo, outbound, type Scope, write } from "../../core/access/index.t
 import { describedChunks } from "../../core/items/index.ts";
 import { hasIdBelow, type Selection, walkColumns } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
-import { newId, tables } from "../../core/storage/index.ts";
+import { isDue, newId, tables } from "../../core/storage/index.ts";
 import type { Tables } from "../../db/tables.ts";
-import { DAY, type Millis } from "../../values/time.ts";
+import { DAY, HOUR, type Millis } from "../../values/time.ts";
 
 export type ReportRun = Tables["bulk_report"];
 
@@ -38,10 +38,10 @@ export const runReport = (scope: Scope): Promise<ReportRun> =>
  * The owners whose last run is a day old. An owner that has never had a run gets its first one with its first download.
  */
 export async function ownersDueForReport(store: Store, now: Millis): Promise<number[]> {
-  const due = tables(store)
-    .selectFrom("bulk_report")
-    .where("run_at", "<=", now - REPORT_INTERVAL);
-  return (await due.select("owner_id").execute()).map(({ owner_id }) => owner_id);
+  const runs = await tables(store).selectFrom("bulk_report").select(["owner_id", "run_at"]).execute();
+  return runs
+    .filter(({ run_at }) => isDue(run_at + REPORT_INTERVAL, now, REPORT_INTERVAL + HOUR))
+    .map(({ owner_id }) => owner_id);
 }
 
 const reported = ({ next_id }: ReportRun): Selection => ({
