@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import type { Client, Credentials } from "../client/index.ts";
 import type { ListRemoval } from "../features/block-lists/schema.ts";
 import { messageOf } from "../values/errors.ts";
+import { parseDuration } from "../values/time.ts";
 import { DataFolder } from "./data-folder.ts";
 import { printable } from "./output.ts";
 import { CommandClient, wordError } from "./wording.ts";
@@ -38,6 +39,12 @@ export const withOwner = (command: Command) => command.option("--owner <name>", 
 
 /** For an option that may be given several times. */
 export const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
+
+/** A duration counts back from now. The server reads anything else as a time. */
+export function moment(text?: string): string | undefined {
+  const ago = parseDuration(text ?? "");
+  return ago === undefined ? text : new Date(Date.now() - ago).toISOString();
+}
 
 /** The action of a command that does not call the server. */
 export function local<Options>(run: (run: Run<Options>) => Promise<Result | undefined>) {

@@ -17,6 +17,7 @@ import { lookupCommand } from "./commands/lookup.ts";
 import { maintenanceCommands } from "./commands/maintenance.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
+import { searchCommands } from "./commands/search.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
 import { sourcesCommands } from "./commands/sources.ts";
@@ -34,6 +35,7 @@ const commands = [
   sourcesCommands,
   ageingCommand,
   lookupCommand,
+  searchCommands,
   listCommand,
   explainCommand,
   warningListCommand,

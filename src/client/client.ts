@@ -9,6 +9,7 @@ import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import { Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
+import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
 import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
@@ -75,6 +76,16 @@ export class Client extends Transport {
     query: { owner?: string; includeInactive?: boolean } = {},
   ): Promise<Lookup[]> {
     return (await this.data<{ lookup: Lookup[] }>("POST", "/v2/lookup", { query, body: { values } })).lookup;
+  }
+
+  /** One page of the groups, tasks and victims that hold all the words, with the best first. */
+  search(words: string, { type, ...options }: SearchOptions = {}): Promise<SearchPage> {
+    return this.data("GET", "/v2/search", { query: { q: words, type: type?.join(","), ...options } });
+  }
+
+  /** Starts to index everything anew. It needs an instance administrator. */
+  async rebuildSearchIndex(): Promise<SearchIndex> {
+    return (await this.data<{ searchIndex: SearchIndex }>("POST", "/v2/admin/searchIndex/rebuild")).searchIndex;
   }
 
   /** The pages from `cursor` up to the present. Keep a page's cursor once its changes are applied. */

@@ -7,6 +7,7 @@ export type * from "./intake.ts";
 export type { Collection, ItemHandle } from "./items.ts";
 export type * from "./knowledge.ts";
 export type * from "./lists.ts";
+export type * from "./search.ts";
 export type * from "./sources.ts";
 export { ApiError, type ClientOptions, type Credentials, path, type Query, type RequestOptions } from "./transport.ts";
 export type * from "./types.ts";

@@ -1,5 +1,6 @@
 import type { Expression, Kysely, RawBuilder, SqlBool } from "kysely";
 import type { Stamp } from "../values/time.ts";
+import type { FullText } from "./full-text.ts";
 import type { Tables } from "./tables.ts";
 
 export type Connection = Kysely<Tables>;
@@ -25,6 +26,7 @@ export interface Engine {
   /** Reads one unchanging state of the database while writes go on. */
   snapshot<T>(work: (db: Connection) => Promise<T>): Promise<T>;
 
+  readonly fullText: FullText;
   /** New ids that were never used, in rising order. Call it inside a transaction. */
   newIds(db: Connection, count: number): Promise<number[]>;
   /** The database's clock. */

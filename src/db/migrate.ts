@@ -7,6 +7,7 @@ import { warningListsMigration } from "./migrations/0004-warning-lists.ts";
 import { publishedMigration } from "./migrations/0005-published.ts";
 import { knowledgeMigration } from "./migrations/0006-knowledge.ts";
 import { fairJobsMigration } from "./migrations/0007-fair-jobs.ts";
+import { searchMigration } from "./migrations/0008-search.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -17,6 +18,7 @@ const migrations: Migration[] = [
   publishedMigration,
   knowledgeMigration,
   fairJobsMigration,
+  searchMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

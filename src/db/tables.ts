@@ -9,6 +9,7 @@ import type { KnowledgeTables } from "./tables/knowledge.ts";
 import type { MetadataTables } from "./tables/metadata.ts";
 import type { MetricTables } from "./tables/metrics.ts";
 import type { RecordTables } from "./tables/records.ts";
+import type { SearchTables } from "./tables/search.ts";
 import type { SharingTables } from "./tables/sharing.ts";
 import type { WarningListTables } from "./tables/warning-lists.ts";
 
@@ -22,6 +23,7 @@ export * from "./tables/knowledge.ts";
 export * from "./tables/metadata.ts";
 export * from "./tables/metrics.ts";
 export * from "./tables/records.ts";
+export * from "./tables/search.ts";
 export * from "./tables/sharing.ts";
 export * from "./tables/warning-lists.ts";
 
@@ -32,6 +34,7 @@ export interface Tables
     KnowledgeTables,
     MetadataTables,
     RecordTables,
+    SearchTables,
     SharingTables,
     BlockListTables,
     WarningListTables,

@@ -7,6 +7,7 @@ import { clockJob, clockRepairJob } from "./health/index.ts";
 import { dryRunJob, importJob, undoJob } from "./imports/index.ts";
 import { ownerMetricsJob } from "./metrics/index.ts";
 import { reportJob } from "./reports/index.ts";
+import { indexingJob } from "./search/index.ts";
 import { ageingJob, expiryJob } from "./sources/index.ts";
 import { taskDeadlinesJob } from "./tasks/index.ts";
 import { upkeepJob } from "./upkeep/index.ts";
@@ -26,6 +27,7 @@ export const jobKinds: readonly JobKind[] = [
   reportJob,
   ownerMetricsJob,
   listUpdateJob,
+  indexingJob,
   dnsJob,
   upkeepJob,
   taskDeadlinesJob,

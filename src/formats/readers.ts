@@ -85,6 +85,16 @@ async function openFile(source: ByteSource, options: ReadOptions, unreadable: Un
   return { ...file, head, headLines: lines.slice(0, 5000).map((line, index) => ({ number: index + 1, text: line })) };
 }
 
+/** Stands in for every format of text when only the text is wanted. */
+const wholeText: ImportFormat = {
+  name: "text",
+  matches: () => true,
+  async *read(file, found) {
+    found.text = await readHead(file.text(), file.options.textLength ?? 0);
+    yield;
+  },
+};
+
 const binaryFormatOf = (file: ImportFile) => BINARY_FORMATS.find((each) => each.matches(file));
 
 function formatOf(file: ImportFile): ImportFormat {
@@ -93,6 +103,7 @@ function formatOf(file: ImportFile): ImportFormat {
   if (binary) return binary;
   if (name) return formatNamed(name);
   const format = FORMATS.find((each) => each.matches(file)) ?? list;
+  if (file.options.textLength && !format.isDocument) return wholeText;
   if (format.name === list.name && /^\s*<\?xml|^\s*<\w+( [^>]*)?>\s*</.test(file.head)) {
     throw invalid(
       `The XML is not STIX, OpenIOC or MISP. To look for indicators in its text, use ${option("format", "prose")}.`,
@@ -143,7 +154,8 @@ export async function openImport(packed: ByteSource, options: ReadOptions): Prom
       const found = new Findings(options);
       for await (const _ of format.read(file, found)) yield found.take();
       const notes = [...found.notes, ...unreadable.notes(found.unreadableRejected)];
-      yield { ...found.take(), notes, cover: found.cover, attachments: found.attachments, labels: found.labelsMet };
+      const { cover, attachments, labelsMet: labels } = found;
+      yield { ...found.take(), notes, cover, attachments, labels, text: found.text?.slice(0, options.textLength) };
     },
     // A document has its cover, and a STIX bundle defines markings that it may never use.
     markings: async () => (file.encoding && !isDocument && format !== stix2 ? markingsAnywhere(file) : []),

@@ -58,6 +58,7 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
     async function expectWhole(server) {
       await server.start();
       expect(Object.keys(answers).length).toBeGreaterThan(300);
+      expect(await server.admin.count("/v2/search?q=described")).toBeGreaterThan(10);
       expect(withSettings(await readAll(server, Object.keys(answers)))).toMatchObject(withSettings(answers));
       expect(await server.cli("doctor")).toMatchObject({ ok: true });
       await server.admin.host("written-after-the-upgrade.example");

@@ -6,7 +6,11 @@ async function tableNames(server) {
       ? "select tablename as name from pg_tables where schemaname = 'public'"
       : "select name from sqlite_schema where type = 'table' and name not in ('id_sequence', 'sqlite_stat1', 'sqlite_stat4')",
   );
-  return rows.map(({ name }) => name).sort();
+  // The search index is worked out from the other tables, in the background.
+  return rows
+    .map(({ name }) => name)
+    .filter((name) => !name.startsWith("search_"))
+    .sort();
 }
 
 const asLine = (row) =>

@@ -2,7 +2,9 @@ import { Group, Text, Textarea } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import type { Lookup } from "../../../src/client/lists.ts";
 import { counted } from "../lib/format.ts";
+import { useWordSearch, WordResults } from "../search/WordResults.tsx";
 import { useSession } from "../session/session.tsx";
 import { MainButton } from "../ui/buttons.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
@@ -19,7 +21,7 @@ function SearchForm({ text, search }: { text: string; search(text: string): void
       <Textarea
         flex={1}
         aria-label="Text to search for"
-        placeholder={"198.51.100.7\nhxxps://login[.]bad[.]example/reset\n…or a whole page of a report"}
+        placeholder={"Voodoo Bear\n198.51.100.7\nhxxps://login[.]bad[.]example/reset\n…or a whole page of a report"}
         autosize
         minRows={text ? 1 : 6}
         maxRows={6}
@@ -38,6 +40,20 @@ function SearchForm({ text, search }: { text: string; search(text: string): void
 
 const LONGEST_NAME = 500;
 
+/** What one line finds besides its values. If those are all that it finds, nothing is shown. */
+function ByName({ text, values }: { text: string; values: Lookup[] }) {
+  const search = useWordSearch(text);
+  const { data, isError } = search.query;
+  const shown = [...values.flatMap(({ matches }) => matches), ...(data?.result ?? [])].map(({ id }) => id);
+  const showsWords = values.length === 0 || search.isFiltered || isError || Boolean(data?.resultCount);
+  return (
+    <>
+      {showsWords && <WordResults search={search} />}
+      {values.length < 2 && (data || isError) && <StartingWith text={text} known={shown} />}
+    </>
+  );
+}
+
 function Results({ text }: { text: string }) {
   const { maxLookupValues } = useSession().catalog;
   const findings = useQuery({ queryKey: ["lookup", text], queryFn: () => lookUp(text, maxLookupValues) });
@@ -47,9 +63,7 @@ function Results({ text }: { text: string }) {
       {({ values, unread }) => (
         <>
           <Verdicts values={values} />
-          {isOneLine && values.length < 2 && (
-            <StartingWith text={text} known={values.flatMap(({ matches }) => matches.map(({ id }) => id))} />
-          )}
+          {isOneLine && <ByName text={text} values={values} />}
           {!isOneLine && unread.length > 0 && (
             <details>
               <Text component="summary" c="dimmed">

@@ -38,7 +38,7 @@ export function SearchBox() {
           ref={input}
           type="search"
           aria-label="Search"
-          placeholder="Search, or paste a page of indicators"
+          placeholder="Search by any word, or paste indicators"
           variant="filled"
           autoComplete="off"
           spellCheck={false}

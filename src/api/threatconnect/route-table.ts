@@ -10,6 +10,7 @@ import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
 import { relationshipRoutes } from "../../features/relationships/index.ts";
+import { searchRoutes } from "../../features/search/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
 import { sourceRoutes } from "../../features/sources/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
@@ -63,6 +64,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Sources: sourceRoutes,
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
+  Search: searchRoutes,
   "Block lists": blockLists.blockListRoutes,
   "Warning lists": warningListRoutes(blockLists),
   Catalog: sourceCatalogRoutes,

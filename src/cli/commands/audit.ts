@@ -2,19 +2,12 @@ import { type Command, Option } from "commander";
 import { path } from "../../client/index.ts";
 import type { AuditEntry } from "../../features/audit/schema.ts";
 import { describeChange } from "../../values/changes.ts";
-import { parseDuration } from "../../values/time.ts";
-import { remote, withOwner } from "../command.ts";
+import { moment, remote, withOwner } from "../command.ts";
 import { table } from "../output.ts";
 
 interface Options extends Partial<Record<"owner" | "user" | "since" | "until" | "item" | "request", string>> {
   instance?: boolean;
   limit: string;
-}
-
-/** A duration counts back from now. The server reads anything else as a time. */
-function moment(text?: string): string | undefined {
-  const ago = parseDuration(text ?? "");
-  return ago === undefined ? text : new Date(Date.now() - ago).toISOString();
 }
 
 const changedItems = ({ items, itemCount }: AuditEntry) =>

@@ -22,6 +22,7 @@ export {
   memberScopes,
   outbound,
   raiseRights,
+  readableScopes,
   requireInstanceAdmin,
   requireRole,
   type Scope,

@@ -96,6 +96,12 @@ export function memberScopes(caller: Caller): CallerScope[] {
   });
 }
 
+/** One scope for each owner that the caller can read. An instance administrator can read them all. */
+export function readableScopes(caller: Caller): CallerScope[] {
+  if (!caller.account.instanceAdmin) return memberScopes(caller);
+  return [...caller.directory.owners.keys()].map((id) => scopeIn(caller, id));
+}
+
 /** For work that the server does by itself, and in which it sees everything. `action` says what that work is. */
 export const systemScope = (store: Store, directory: Directory, owner: Owner, action: string): Scope =>
   newScope({ store, directory, action }, owner, FULL_ACCESS, "all");

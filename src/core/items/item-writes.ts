@@ -9,6 +9,7 @@ import { fold, quote } from "../../values/text.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import type { CoreTx } from "../access/write-gate.ts";
+import { markDue } from "../search/due.ts";
 import { changesBetween, historyRow } from "./history.ts";
 
 /** A row to fill in and give to `insertItems`. */
@@ -85,6 +86,7 @@ function tombstone(tx: CoreTx, item: ItemRow, reason: TombstoneRow["reason"], ke
 export async function insertItems(tx: CoreTx, items: ItemRow[]): Promise<void> {
   for (const item of items) settle(tx, item);
   await insertRows(tx, "item", items);
+  await markDue(tx, items);
 }
 
 /**
@@ -150,6 +152,10 @@ export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promi
   const rows = edits.map(({ after }) => Object.fromEntries([...changed].map((column) => [column, after[column]])));
   await updateRows(tx, "item", ["id"], rows);
   await insertRows(tx, "tombstone", markers);
+  await markDue(
+    tx,
+    edits.map(({ after }) => after),
+  );
 
   const relabelled = edits.filter(({ before, after }) => before.level !== after.level).map(({ after }) => after);
   const levels = new Map(relabelled.map(({ id, level }) => [id, level]));

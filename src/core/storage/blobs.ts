@@ -7,6 +7,7 @@ import type { Tables } from "../../db/tables.ts";
 import type { ByteSource } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { HOUR } from "../../values/time.ts";
+import { markIdsDue } from "../search/due.ts";
 import { type Database, engineOf } from "./database.ts";
 
 export const CHUNK_BYTES = 1024 * 1024;
@@ -92,8 +93,10 @@ export async function dropAbandonedBlobs(store: Database): Promise<void> {
 
 const heldBy = (holder: Holder) => (eb: ExpressionBuilder<Tables, "blob">) => eb.and(holder);
 
-export async function dropBlob({ db }: Writer, holder: Holder): Promise<void> {
-  await db.deleteFrom("blob").where(heldBy(holder)).execute();
+export async function dropBlob(writer: Writer, holder: Holder): Promise<void> {
+  await writer.db.deleteFrom("blob").where(heldBy(holder)).execute();
+  // Every change of an item's file starts here.
+  if ("item_id" in holder) await markIdsDue(writer, [holder.item_id]);
 }
 
 /** Makes a staged blob the file of an item or job, in place of any that it had. */

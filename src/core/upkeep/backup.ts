@@ -9,6 +9,7 @@ import type { ByteSource } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { type Directory, loadDirectory } from "../access/directory.ts";
+import { markAllDue } from "../search/due.ts";
 import { engineOf } from "../storage/database.ts";
 import { Secrets } from "../storage/secrets.ts";
 import { requireKey, type Store } from "../storage/store.ts";
@@ -117,6 +118,7 @@ export function restore(
     await loadTables(engine, db, counted(pages(), summary.rows));
     await engine.setLastId(db, header.lastId);
     await engine.migrate(db, SCHEMA_VERSION);
+    await markAllDue({ engine, db });
     // The leases were held by nodes of the old installation.
     await db.updateTable("job").set({ lease: null, lease_until: null }).where("lease", "is not", null).execute();
     await keep(await loadDirectory(db, new Secrets(header.secret)));

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { messageOf } from "../../values/errors.ts";
 import type { Column, Connection, Engine } from "../engine.ts";
 import { applyMigrations } from "../migrate.ts";
+import { postgresFullText } from "./full-text.ts";
 import { openPools } from "./pools.ts";
 
 const MIGRATION_LOCK = 0x746b6d67;
@@ -77,6 +78,7 @@ export async function openPostgres(url: string): Promise<Engine> {
     scans,
     transaction: (work) => writes.transaction().execute(work),
     snapshot: (work) => scans.transaction().setIsolationLevel("repeatable read").execute(work),
+    fullText: postgresFullText,
     async newIds(db, count) {
       if (count === 0) return [];
       const { rows } = await sql<{ ids: number[] }>`

@@ -6,6 +6,7 @@ import { messageOf } from "../../values/errors.ts";
 import type { Column, Connection, Engine } from "../engine.ts";
 import { applyMigrations, schemaVersion } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";
+import { sqliteFullText } from "./full-text.ts";
 import { describeLargeStore } from "./statistics.ts";
 
 /** A lock that the operating system drops when the process ends, however it ends. */
@@ -68,6 +69,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     scans,
     transaction: (work) => writes.transaction().execute(work),
     snapshot: (work) => scans.transaction().execute(work),
+    fullText: sqliteFullText,
     async newIds(db, count) {
       if (count === 0) return [];
       const { rows } = await sql<{

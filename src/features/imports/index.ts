@@ -1,4 +1,5 @@
 export { dryRunJob } from "./dry-run-job.ts";
+export { textOfFile } from "./file-text.ts";
 export { importJob } from "./import-job.ts";
 export {
   checkImportOptions,

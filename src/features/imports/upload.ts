@@ -7,7 +7,7 @@ import { recordProgress } from "./imports.ts";
 import type { ImportOptions, ImportReport } from "./options.ts";
 import type { ReadingRequest } from "./reading/messages.ts";
 import { Spool, type SpooledEntry } from "./reading/spool.ts";
-import { readWithinLimits } from "./reading/supervisor.ts";
+import { limitsOf, readWithinLimits } from "./reading/supervisor.ts";
 import { Survey } from "./survey.ts";
 import { trackOfUpload } from "./track.ts";
 
@@ -53,11 +53,7 @@ export async function withUpload<T>(
     type: type && directory.types.named(type).name,
     columns: column?.length ? column : undefined,
   };
-  const limits = {
-    seconds: directory.setting("maxReadingSeconds"),
-    memoryBytes: directory.setting("maxReadingBytes"),
-    isLarge: (await trackOfUpload(store, blob, fileName)) === "large",
-  };
+  const limits = limitsOf(directory, (await trackOfUpload(store, blob, fileName)) === "large");
   const survey = new Survey();
   const spool = new Spool(directory.types, Math.max(LEAST_SPOOL_BYTES, SPOOL_BYTES_PER_UPLOAD_BYTE * maxBytes));
   try {

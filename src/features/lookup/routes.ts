@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type CallerScope, memberScopes, scopeIn } from "../../core/access/index.ts";
+import { readableScopes, scopeIn } from "../../core/access/index.ts";
 import { route } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
@@ -7,12 +7,6 @@ import { type LookupResult, lookUp, type Match } from "./lookup.ts";
 import * as schema from "./schema.ts";
 
 const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
-
-/** An instance administrator can read every owner. */
-function readableScopes(scope: CallerScope): CallerScope[] {
-  if (!scope.account.instanceAdmin) return memberScopes(scope);
-  return [...scope.directory.owners.keys()].map((id) => scopeIn(scope, id));
-}
 
 /** How much longer than the longest stored value a defanged value may be. */
 const DEFANGING_ROOM = 1000;

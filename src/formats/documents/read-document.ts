@@ -60,6 +60,10 @@ const OBJECTIONS = {
 
 /** `defanging` is for a kind of document in which only defanged values count, whatever its author did. */
 export async function* readDocument(document: Document, found: Findings, defanging?: Defanging): AsyncGenerator<void> {
+  if (found.options.textLength) {
+    found.text = [document.title ?? [], document.blocks.map(textOf)].flat().join("\n");
+    return;
+  }
   const cover = coverOf(document, found);
   found.cover = cover;
   found.lastSeen = cover.date;

@@ -37,11 +37,12 @@ export interface ImportEntry {
 export interface Batch {
   entries: ImportEntry[];
   rejected: Rejection[];
-  /** These four are only in the last batch. */
+  /** These are only in the last batch. */
   notes?: Note[];
   cover?: Cover;
   attachments?: NamedFile[];
   labels?: LabelDraft[];
+  text?: string;
 }
 
 export interface FoundGroup extends Details {
@@ -72,6 +73,8 @@ export class Findings {
   /** How many unreadable characters the rejected values account for. */
   unreadableRejected = 0;
   cover?: Cover;
+  /** The plain text, if the options ask for it. */
+  text?: string;
   /** Files inside this one, to be read after it. */
   readonly attachments: NamedFile[] = [];
   #batch: Batch = { entries: [], rejected: [] };

@@ -18,4 +18,6 @@ export interface ReadOptions {
   /** For a text that is mostly about something else, such as a README: in its prose, only defanged values count. */
   onlyDefanged?: boolean;
   dateOrder?: DateOrder;
+  /** Gives the plain text of each file, up to this many characters, in place of its indicators. */
+  textLength?: number;
 }

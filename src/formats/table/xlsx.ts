@@ -66,6 +66,19 @@ function cellsOf(row: XmlNode, shared: string[]): string[] {
   return Array.from(cells, (cell) => cell ?? "");
 }
 
+async function textOf(sheets: [string, ByteSource][], shared: string[], length: number): Promise<string> {
+  let text = "";
+  for (const [, sheet] of sheets) {
+    for await (const rows of elements(sheet, "row")) {
+      for (const cell of rows.flatMap((row) => cellsOf(row, shared))) {
+        if (text.length >= length) return text;
+        if (cell) text += `${cell}\n`;
+      }
+    }
+  }
+  return text;
+}
+
 export const xlsx: ImportFormat = {
   name: "xlsx",
   matches: ({ archive }) => archive?.has("xl/workbook.xml") ?? false,
@@ -76,6 +89,10 @@ export const xlsx: ImportFormat = {
     const sheets = [...archive]
       .filter(([path]) => /^xl\/worksheets\/[^/]+\.xml$/.test(path))
       .sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));
+    if (found.options.textLength) {
+      found.text = await textOf(sheets, shared, found.options.textLength);
+      return;
+    }
     const tables: TableReader[] = [];
     for (const [, sheet] of sheets) {
       const table = new TableReader(found);

@@ -138,6 +138,17 @@ test.for(Object.keys(outsiders))("no body, count or header tells the %s that the
   expect(await differences(outsiders[role], [...calls.map((target) => ["GET", target]), ...lookups])).toEqual([]);
 });
 
+test("nor does a search, by its results, their order, their number or their snippets", async () => {
+  const words = ["hushed", "hushed*", "hushedred", "open", "name", "described", '"open name"', "open hushed", "bin"];
+  const calls = words.flatMap((q) =>
+    ["", `&owner=${enc(circle)}`].map((more) => ["GET", `/v2/search?q=${enc(q)}${more}`]),
+  );
+  expect(await differences(insider, calls)).toHaveLength(calls.length - 2);
+  for (const user of Object.values(outsiders)) expect(await differences(user, calls, "200")).toEqual([]);
+  // The twin was restored from a backup, which holds no index.
+  expect(await outsiders.reader.at(twin).count("/v2/search?q=open")).toBeGreaterThan(10);
+});
+
 test("a PDF is compared by its text, which tells the servers apart for one who may see the secrets", async () => {
   const pdf = `/v2/groups/threats/${open.groups.threats}/pdf?owner=${enc(circle)}`;
   expect(await said(await insider.call("GET", pdf))).toContain("hushedred");

@@ -31,6 +31,8 @@ export interface FileSummary {
   leftOut: string[];
   /** The indicators that neither this file nor an earlier one had before, if they were counted. */
   distinct: number;
+  /** Its plain text, if the options asked for that. */
+  text?: string;
 }
 
 export type ReadingEvent =

@@ -48,7 +48,7 @@ class FileTally {
     private readonly distinct?: DistinctValues,
   ) {}
 
-  *add({ entries, rejected, notes, cover, labels }: Batch): Generator<ReadingEvent> {
+  *add({ entries, rejected, notes, cover, labels, text }: Batch): Generator<ReadingEvent> {
     const { summary } = this;
     for (const entry of entries) {
       if (entry.draft.kind === "group") summary.groups++;
@@ -61,7 +61,7 @@ class FileTally {
     summary.rejectedCount += rejected.length;
     summary.rejected.push(...rejected.slice(0, MAX_REJECTED - summary.rejected.length));
     if (notes) summary.notes = [...notes, ...[this.#expired, this.#leftOut].filter((note) => note.count > 0)];
-    Object.assign(summary, { cover, labels: labels ?? [] });
+    Object.assign(summary, { cover, text, labels: labels ?? [] });
     if (Date.now() - this.#sentAt > SECOND || (notes && this.#length > 0)) yield this.#part(notes !== undefined);
   }
 

@@ -1,4 +1,5 @@
 // Reads an upload within limits of time and memory, so that no file can stall or end the server.
+import type { Directory } from "../../../core/access/index.ts";
 import type { Place } from "../../../formats/files.ts";
 import { type ByteSource, bufferSource, collect } from "../../../io/bytes.ts";
 import { isPacked } from "../../../io/unpack.ts";
@@ -16,6 +17,12 @@ export interface ReadingLimits {
   /** A large upload leaves one of the processes to the others. */
   isLarge: boolean;
 }
+
+export const limitsOf = (directory: Directory, isLarge: boolean): ReadingLimits => ({
+  seconds: directory.setting("maxReadingSeconds"),
+  memoryBytes: directory.setting("maxReadingBytes"),
+  isLarge,
+});
 
 /** Starting a process takes longer than reading this much plain text. */
 const SMALL_BYTES = 256 * 1024;
