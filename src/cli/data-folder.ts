@@ -43,7 +43,8 @@ export class DataFolder {
 
   /** What `openStore` needs to find the database. */
   get database() {
-    return { folder: this.path, url: process.env.THREATKEEP_DATABASE_URL || undefined };
+    const warn = (warning: string) => void process.stderr.write(`threatkeep: ${warning}\n`);
+    return { folder: this.path, url: process.env.THREATKEEP_DATABASE_URL || undefined, warn };
   }
 
   get isEmpty(): boolean {

@@ -103,7 +103,12 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
   const loadCertificate = async () => (tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : ownCertificate(folder));
   let certificate = await loadCertificate();
   const store = await openStore(
-    { ...folder.database, exclusive: true, reportUpgrade: (progress) => log.info(progress) },
+    {
+      ...folder.database,
+      exclusive: true,
+      reportUpgrade: (progress) => log.info(progress),
+      warn: (warning) => log.warn(warning),
+    },
     folder.secret(),
   );
   const runner = new JobRunner(store, jobKinds, log);

@@ -68,4 +68,8 @@ export interface EngineOptions {
   exclusive?: boolean;
   /** Told how far an upgrade of the stored format has come. */
   reportUpgrade?(progress: string): void;
+  /** Told what the operator should know about the connection, such as that it is not encrypted. */
+  warn?(warning: string): void;
+  /** How long a connection to PostgreSQL may be silent, or a read wait for a lock. */
+  patience?: number;
 }

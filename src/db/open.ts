@@ -2,12 +2,10 @@ import type { Engine, EngineOptions } from "./engine.ts";
 import { SCHEMA_VERSION } from "./migrate.ts";
 
 /** Opens the database, and leaves its schema as it is. Only the chosen engine's driver is loaded. */
-export async function connectEngine({ url, folder, exclusive = false }: EngineOptions): Promise<Engine> {
+export async function connectEngine(options: EngineOptions): Promise<Engine> {
+  const { url, folder, exclusive = false } = options;
   if (!url) return (await import("./sqlite/engine.ts")).openSqlite(folder, exclusive);
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new Error("THREATKEEP_DATABASE_URL must start with postgres://. Unset it to use SQLite.");
-  }
-  return (await import("./postgres/engine.ts")).openPostgres(url);
+  return (await import("./postgres/engine.ts")).openPostgres(url, options);
 }
 
 /** Opens the database and brings its schema up to date. */

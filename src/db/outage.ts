@@ -1,12 +1,13 @@
 // Tells an outage of the database apart from a fault in the code.
 
-export type Outage = "full" | "unreachable" | "failing";
+export type Outage = "full" | "unreachable" | "locked" | "failing";
 
 const BY_CODE: [RegExp, Outage][] = [
   // SQLite reports a write past a quota or a limit on file size as an I/O error.
   [/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|53100)$/, "full"],
   // PostgreSQL's classes for connections, lack of resources, and shutdowns.
   [/^(08|53|57P0)|^25P03$/, "unreachable"],
+  [/^55P03$/, "locked"],
   [/^(SQLITE_(IOERR|BUSY|READONLY|CANTOPEN|CORRUPT|NOTADB)|58|XX00[12]|25006)/, "failing"],
 ];
 
@@ -30,5 +31,6 @@ export function outageOf(error: unknown): Outage | undefined {
 export const OUTAGE_WORDS: Record<Outage, string> = {
   full: "The database's disk is full, so nothing can be written. Try again when the operator has made room.",
   unreachable: "The database cannot be reached. Try again shortly.",
+  locked: "Something else has held a lock in the database for too long. Try again shortly.",
   failing: "The database cannot be read or written just now. The server log has the cause.",
 };

@@ -1,33 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { statSync } from "node:fs";
-import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { until } from "../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
+import { startRelay } from "../support/peers/relay.ts";
 import { hasTool } from "../support/run/tools.ts";
 import { engine, newServer, Server } from "../support/server.ts";
-
-/** A way to PostgreSQL that the test can cut. */
-async function startRelay(databaseUrl) {
-  const [url, sockets] = [new URL(databaseUrl), new Set()];
-  const target = Number(url.port);
-  const relay = createServer((near) => {
-    const far = connect(target, "127.0.0.1");
-    for (const socket of [near, far]) sockets.add(socket.setNoDelay().on("error", () => {}));
-    near.pipe(far).pipe(near);
-  });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  url.port = relay.address().port;
-  const cut = () => {
-    relay.close();
-    for (const socket of sockets) socket.destroy();
-  };
-  afterAll(cut);
-  return { url: url.href, cut, mend: () => relay.listen(Number(url.port), "127.0.0.1") };
-}
 
 const direct = await newServer(SMALL_CHUNKS);
 const relay = engine === "postgres" && (await startRelay(direct.env.THREATKEEP_DATABASE_URL));

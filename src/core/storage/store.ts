@@ -7,6 +7,7 @@ import { type Directory, loadDirectory } from "../access/directory.ts";
 import { Database, engineOf } from "./database.ts";
 import { Health } from "./health.ts";
 import { Secrets } from "./secrets.ts";
+import { tuning } from "./tuning.ts";
 
 /** An open installation: its database, its key and its cached directory. */
 export class Store extends Database {
@@ -57,7 +58,7 @@ export async function requireKey(db: Connection, secrets: Secrets): Promise<void
 }
 
 export async function openStore(options: EngineOptions, secret: string): Promise<Store> {
-  const store = new Store(await openEngine(options), new Secrets(secret));
+  const store = new Store(await openEngine({ ...options, patience: tuning.patience }), new Secrets(secret));
   try {
     await requireKey(engineOf(store).reads, store.secrets);
     return store;

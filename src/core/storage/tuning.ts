@@ -8,6 +8,8 @@ const defaults = {
   lease: 20 * SECOND,
   /** The unit of the waits before a job that has failed or crashed is tried again. */
   retryUnit: SECOND,
+  /** How long a connection to PostgreSQL may be silent, or a read wait for a lock. */
+  patience: 20 * SECOND,
   /** The N of scrypt, for new passwords. */
   passwordCost: 2 ** 14,
 };

@@ -1,9 +1,9 @@
 import { sql } from "kysely";
 import { messageOf } from "../../values/errors.ts";
-import type { Column, Connection, Engine } from "../engine.ts";
+import type { Column, Connection, Engine, EngineOptions } from "../engine.ts";
 import { applyMigrations } from "../migrate.ts";
 import { postgresFullText } from "./full-text.ts";
-import { openPools } from "./pools.ts";
+import { openPools, type Pools } from "./pools.ts";
 
 const MIGRATION_LOCK = 0x746b6d67;
 const OLDEST_SERVER = 150000;
@@ -58,18 +58,23 @@ async function analyzeGrownTables(db: Connection): Promise<void> {
   });
 }
 
-export async function openPostgres(url: string): Promise<Engine> {
-  const { reads, scans, writes } = openPools(url);
-  const close = async () => {
-    await Promise.all([reads, scans, writes].map((db) => db.destroy()));
-  };
-  let columnTypes = await checkServer(reads)
-    .then(() => readColumnTypes(reads))
-    .catch(async (error) => {
-      await close();
-      const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-      throw new Error(`Cannot use the PostgreSQL database: ${cause}. Check THREATKEEP_DATABASE_URL and the server.`);
-    });
+async function connect(url: string, options: EngineOptions) {
+  let pools: Pools | undefined;
+  try {
+    pools = openPools(url, options);
+    await checkServer(pools.reads);
+    return { ...pools, firstTypes: await readColumnTypes(pools.reads) };
+  } catch (error) {
+    await pools?.close();
+    throw new Error(
+      `Cannot use the PostgreSQL database: ${messageOf(error)}. Check THREATKEEP_DATABASE_URL and the server, or unset it to use SQLite.`,
+    );
+  }
+}
+
+export async function openPostgres(url: string, options: EngineOptions): Promise<Engine> {
+  const { reads, scans, writes, close, firstTypes } = await connect(url, options);
+  let columnTypes = firstTypes;
 
   const engine: Engine = {
     name: "postgres",
@@ -100,6 +105,8 @@ export async function openPostgres(url: string): Promise<Engine> {
       await sql`set local enable_sort = off`.execute(db);
     },
     async migrate(db, version, report) {
+      // Another node's migration may take any time.
+      await sql`set local lock_timeout = 0`.execute(db);
       await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(db);
       await sql`create sequence if not exists id_sequence`.execute(db);
       const afterStatements = async () => {

@@ -1,70 +1,83 @@
-// Pools of connections to PostgreSQL, which recover after the database has been unreachable.
-import { CompiledQuery, type DatabaseConnection, Kysely, PostgresDialect } from "kysely";
-import pg from "pg";
+// Pools of connections to PostgreSQL, which recover from an outage and follow a failover.
+import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
+import { Pool } from "tarn";
 import { SECOND } from "../../values/time.ts";
-import type { Connection } from "../engine.ts";
+import type { Connection, EngineOptions } from "../engine.ts";
 import { markUnreachable } from "../outage.ts";
 import type { Tables } from "../tables.ts";
+import { readAddress } from "./address.ts";
+import { Connector } from "./connector.ts";
+import type { Session } from "./session.ts";
+import { Watchdog } from "./watchdog.ts";
 
-// Read big integers as numbers, as SQLite does. Ids, stamps, counts and sums all fit into a double.
-const types = new pg.TypeOverrides();
-types.setTypeParser(pg.types.builtins.INT8, Number);
-types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+// A node that vanishes inside a transaction would otherwise hold its owner's lock until TCP gives up. And a query that
+// waits for a lock would outlive its connection, unless the server looks. A server on Windows cannot.
+const SET_UP = `set jit = off; set random_page_cost = 1.1; set synchronous_commit = on;
+  set tcp_keepalives_idle = 15; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3;
+  select set_config('client_connection_check_interval', '1s', false) where version() !~* 'windows|visual|msvc|mingw'`;
 
-// A node that vanishes inside a transaction would otherwise hold its owner's lock until TCP gives up.
-const SESSION = `set jit = off; set random_page_cost = 1.1; set synchronous_commit = on;
-  set tcp_keepalives_idle = 15; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 3`;
+const READ_ONLY = "25006";
 
-/** An indexed read never takes this long. If one does, the database or the network is gone. */
-const LONGEST_SILENCE = 20 * SECOND;
-
-class Pool extends pg.Pool {
-  readonly #clients = new Set<pg.PoolClient>();
-
-  constructor(connectionString: string, max: number) {
-    super({ connectionString, max, types, keepAlive: true, connectionTimeoutMillis: 30 * SECOND });
-    // A lost connection fails the query that uses it. Without listeners it would also end the process.
-    this.on("error", () => {});
-    this.on("connect", (client) => this.#clients.add(client.on("error", () => {})));
-    this.on("remove", (client) => this.#clients.delete(client));
-  }
-
-  cutConnections(): void {
-    for (const client of this.#clients) client.connection.stream.destroy();
-  }
-
-  /** Calls `onSilence` when a connection has been checked out of the pool for too long. */
-  watch(onSilence: () => void): void {
-    const timers = new WeakMap<pg.PoolClient, NodeJS.Timeout>();
-    this.on("acquire", (client) => timers.set(client, setTimeout(onSilence, LONGEST_SILENCE)));
-    this.on("release", (_error, client) => clearTimeout(timers.get(client)));
-  }
-
-  queries(session = SESSION): Connection {
-    const connect = () => this.connect().catch((error) => Promise.reject(markUnreachable(error)));
-    const onCreateConnection = async (connection: DatabaseConnection) => {
-      await connection.executeQuery(CompiledQuery.raw(session));
-    };
-    return new Kysely<Tables>({
-      dialect: new PostgresDialect({ pool: { connect, end: () => this.end() }, onCreateConnection }),
-      log(event) {
-        if (event.level !== "error" || event.error instanceof pg.DatabaseError) return;
-        if (!(event.error instanceof TypeError)) markUnreachable(event.error);
-      },
-    });
-  }
-}
+export type Pools = Record<"reads" | "scans" | "writes", Connection> & { close(): Promise<void> };
 
 /** Three pools, so that writers waiting for a lock, or slow scans, leave connections for the rest. */
-export function openPools(url: string): Record<"reads" | "scans" | "writes", Connection> {
-  const [reads, scans, writes] = [new Pool(url, 6), new Pool(url, 4), new Pool(url, 6)];
-  // A network that drops packets closes nothing, and TCP would keep every caller waiting for a quarter of an hour.
-  reads.watch(() => {
-    for (const pool of [reads, scans, writes]) pool.cutConnections();
-  });
-  return {
-    reads: reads.queries(),
-    scans: scans.queries(),
-    writes: writes.queries(`${SESSION}; set idle_in_transaction_session_timeout = '30s'`),
+export function openPools(url: string, { patience = 20 * SECOND, warn = () => {} }: Partial<EngineOptions>): Pools {
+  const connector = new Connector(readAddress(url), warn);
+  const sessions = new Set<Session>();
+  const watchdog = new Watchdog(sessions, connector, patience / 4);
+
+  function retire(isOutdated: (session: Session) => boolean): void {
+    for (const session of sessions) session.isRetired ||= isOutdated(session);
+  }
+
+  function openPool(max: number, setUp: string): Connection {
+    const own = new WeakSet<Session>();
+    const pool = new Pool<Session>({
+      ...{ min: 0, max, idleTimeoutMillis: 10 * SECOND, acquireTimeoutMillis: 30 * SECOND },
+      // The connector has its own limit for each host. A failure goes to the caller at once, and is not tried again.
+      ...{ createTimeoutMillis: 3600 * SECOND, propagateCreateError: true, createRetryIntervalMillis: 1 },
+      async create() {
+        const session = await connector.connect(`${SET_UP}; ${setUp}`);
+        // All pools move together, or reads from the old server would miss what is written to the new one.
+        retire(({ backend }) => backend.server !== session.backend.server);
+        sessions.add(session);
+        own.add(session);
+        return session;
+      },
+      validate: (session) => !session.isRetired,
+      destroy(session) {
+        sessions.delete(session);
+        session.close();
+      },
+    });
+
+    async function connect(): Promise<PostgresPoolClient> {
+      const session = await pool.acquire().promise.catch((error) => Promise.reject(markUnreachable(error)));
+      const query = (text: string, values: unknown[]) =>
+        session.query(text, values).catch((error) => {
+          // The server is no longer the primary. New connections will look for the one that is.
+          if (error.code === READ_ONLY) retire((other) => own.has(other));
+          throw error;
+        });
+      function release(isBroken = false) {
+        session.isRetired ||= isBroken;
+        pool.release(session);
+      }
+      return { query, release } as unknown as PostgresPoolClient;
+    }
+    const end = async () => void (await pool.destroy());
+    return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end } }) });
+  }
+
+  // The server ends a long wait itself. A connection that we closed instead would be replaced, and wait again.
+  const pools = {
+    reads: openPool(6, `set lock_timeout = ${patience}`),
+    scans: openPool(4, `set lock_timeout = ${3 * patience}`),
+    writes: openPool(6, `set lock_timeout = ${3 * patience}; set idle_in_transaction_session_timeout = '30s'`),
   };
+  async function close() {
+    await Promise.all(Object.values(pools).map((db) => db.destroy()));
+    watchdog.stop();
+  }
+  return { ...pools, close };
 }

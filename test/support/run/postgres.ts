@@ -1,6 +1,6 @@
 // A throwaway PostgreSQL cluster for one test run.
 import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { freePort } from "../peers/network.ts";
@@ -24,24 +24,32 @@ function unprivileged() {
   return { uid: idOf("-u"), gid: idOf("-g") };
 }
 
-export async function startCluster() {
+/** `files` are written into the data folder, by name. With `standbyOf`, it is a replica that follows that cluster. */
+export async function startCluster({ files = {}, standbyOf = undefined } = {}) {
   const [binaries, user, port] = [findPostgres(), unprivileged(), await freePort()];
   const folder = mkdtempSync(join(tmpdir(), "threatkeep-postgres-"));
+  const data = join(folder, "data");
   if (user) chownSync(folder, user.uid, user.gid);
   const run = (name, ...args) =>
-    execFileSync(join(binaries, name), ["-D", join(folder, "data"), ...args], { ...user, cwd: folder, stdio: "pipe" });
+    execFileSync(join(binaries, name), ["-D", data, ...args], { ...user, cwd: folder, stdio: "pipe" });
   // Tests kill processes but never the machine, so what the operating system has cached is safe enough.
   const settings = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c max_connections=200 -c fsync=off`;
   const start = () => run("pg_ctl", "-w", "-l", join(folder, "log"), "-o", settings, "start");
-  const stop = () => run("pg_ctl", "-w", "-m", "immediate", "stop");
-  run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
+  const stop = (mode = "immediate") => run("pg_ctl", "-w", "-m", mode, "stop");
+  function write(name, content) {
+    writeFileSync(join(data, name), content, { mode: 0o600 });
+    if (user) chownSync(join(data, name), user.uid, user.gid);
+  }
+  if (standbyOf) run("pg_basebackup", "-d", standbyOf.url, "--write-recovery-conf", "--checkpoint=fast", "--no-sync");
+  else run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
+  for (const [name, content] of Object.entries(files)) write(name, content);
   start();
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
-    start,
-    stop,
+    ...{ port, socketFolder: folder, start, stop, write },
+    promote: () => run("pg_ctl", "-w", "promote"),
     remove() {
-      if (existsSync(join(folder, "data", "postmaster.pid"))) stop();
+      if (existsSync(join(data, "postmaster.pid"))) stop();
       rmSync(folder, { recursive: true, force: true });
     },
   };
