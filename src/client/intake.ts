@@ -53,6 +53,8 @@ export interface ImportRequest extends ImportSettings, Watching<Import> {
   reportName?: string;
   /** Values that are not to be imported. */
   leaveOut?: string[];
+  /** An import that is sent again with the same key is made only once. */
+  idempotencyKey?: string;
 }
 
 export interface ImportedFile {
@@ -88,9 +90,12 @@ export class Intake {
   }
 
   /** `content` is a buffer or a stream. */
-  async import(content: RequestOptions["body"], { onProgress, ...query }: ImportRequest = {}): Promise<Import> {
+  async import(
+    content: RequestOptions["body"],
+    { onProgress, idempotencyKey, ...query }: ImportRequest = {},
+  ): Promise<Import> {
     const body = typeof content === "string" ? Buffer.from(content) : content;
-    return this.#follow(await this.#import("POST", "/v2/imports", { body, query }), { onProgress });
+    return this.#follow(await this.#import("POST", "/v2/imports", { body, query, idempotencyKey }), { onProgress });
   }
 
   /** Sends several files as one import, in a zip that is made on the way. */

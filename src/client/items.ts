@@ -1,4 +1,4 @@
-import { path, type Transport } from "./transport.ts";
+import { path, type RequestOptions, type Transport } from "./transport.ts";
 import type { Attribute, AttributeInput, Item, ListOptions, ReadOptions, SecurityLabel, Tag } from "./types.ts";
 
 const entityOf = <T>(data: object) => Object.values(data)[0] as T;
@@ -94,8 +94,8 @@ export class Collection<T extends Item, Input> {
     return (await this.api.data<{ resultCount: number }>("GET", `/v2${this.path}`, options)).resultCount;
   }
 
-  async create(body: Input): Promise<T> {
-    return entityOf(await this.api.data("POST", `/v2${this.path}`, { body }));
+  async create(body: Input, options?: Pick<RequestOptions, "idempotencyKey">): Promise<T> {
+    return entityOf(await this.api.data("POST", `/v2${this.path}`, { ...options, body }));
   }
 
   /** One item by its id, or one indicator by its value. */

@@ -34,6 +34,8 @@ export interface RequestOptions {
   /** A buffer or stream is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string | number>;
+  /** A request that is sent again with the same key is carried out only once. A random UUID makes a good key. */
+  idempotencyKey?: string;
   signal?: AbortSignal;
 }
 
@@ -90,7 +92,7 @@ export class Transport {
   send(
     method: string,
     path: string,
-    { query = {}, body, headers, signal }: RequestOptions = {},
+    { query = {}, body, headers, idempotencyKey, signal }: RequestOptions = {},
   ): Promise<IncomingMessage> {
     const { accessId, secretKey } = this.credentials;
     const [target, timestamp] = [this.#target(path, query), String(Math.floor(Date.now() / 1000))];
@@ -101,6 +103,7 @@ export class Transport {
       authorization: `${this.options.scheme ?? "SVC"} ${accessId}:${signature(secretKey, target, method, timestamp)}`,
       ...(payload !== undefined && { "content-type": isRaw ? "application/octet-stream" : "application/json" }),
       ...(payload !== undefined && !(payload instanceof Readable) && { "content-length": Buffer.byteLength(payload) }),
+      ...(idempotencyKey !== undefined && { "idempotency-key": idempotencyKey }),
       ...headers,
     };
     return new Promise((resolve, reject) => {

@@ -8,6 +8,7 @@ import { publishedMigration } from "./migrations/0005-published.ts";
 import { knowledgeMigration } from "./migrations/0006-knowledge.ts";
 import { fairJobsMigration } from "./migrations/0007-fair-jobs.ts";
 import { searchMigration } from "./migrations/0008-search.ts";
+import { receiptsMigration } from "./migrations/0009-receipts.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -19,6 +20,7 @@ const migrations: Migration[] = [
   knowledgeMigration,
   fairJobsMigration,
   searchMigration,
+  receiptsMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

@@ -26,3 +26,9 @@ export const TLP_LABELS = [
 const tlpByName = new Map(TLP_LABELS.map((label) => [fold(label.name), label]));
 
 export const findTlpLabel = (name: string) => tlpByName.get(fold(name));
+
+const lettersOf = (name: string) => fold(name.normalize("NFKC")).replace(/[^\p{L}\p{N}]/gu, "");
+const tlpByLetters = new Map(TLP_LABELS.map((label) => [lettersOf(label.name), label]));
+
+/** The TLP label that a reader would take this name for, as with "TLP: RED" or "tlp-red". */
+export const tlpLabelLike = (name: string) => tlpByLetters.get(lettersOf(name));

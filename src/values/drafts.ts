@@ -61,6 +61,8 @@ interface DraftMetadata {
   labels?: LabelDraft[];
   attributes?: AttributeDraft[];
   links?: LinkDraft[];
+  /** The fields that a person's edit empties: `rating`, `confidence`, or those of the item's type. */
+  cleared?: string[];
 }
 
 export interface IndicatorDraft extends DraftMetadata {

@@ -7,6 +7,8 @@ export type RefusalKind =
   | "switchedOff"
   | "excluded"
   | "notFound"
+  | "conflict"
+  | "keyReused"
   | "tooOld"
   | "unavailable";
 

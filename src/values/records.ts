@@ -1,5 +1,7 @@
 // Turns what a client sent, as a request body or a batch record, into a draft.
+
 import { z } from "zod";
+import { tlpLabelLike } from "./access.ts";
 import type { AttributeDraft, GroupDraft, IndicatorDraft, LinkDraft } from "./drafts.ts";
 import { invalid } from "./errors.ts";
 import {
@@ -129,17 +131,23 @@ export function groupSchema(type: GroupType, leniency: Leniency, required: reado
 
 const groupTarget = object(allOptional({ groupXid: xid, groupId: integer(1) }));
 
+/** A record that misspells a TLP label means that label. A new one of that name would hide nothing. */
+const recordLabels = listOf(
+  object({ ...labelFields, name: labelName.transform((name) => tlpLabelLike(name)?.name ?? name) }),
+  100,
+);
+
 const metadataFields = allOptional({
   description: attributeText,
   source: attributeText,
   dateAdded: time,
   tag: listOf(object({ name: tagName }), 1000),
-  securityLabel: listOf(object(labelFields), 100),
+  securityLabel: recordLabels,
   attribute: listOf(
     object({
       type: line(),
       ...attributeFields,
-      ...allOptional({ xid, securityLabel: listOf(object(labelFields), 100) }),
+      ...allOptional({ xid, securityLabel: recordLabels }),
     }),
   ),
   associatedGroup: listOf(integer(1)),

@@ -27,7 +27,7 @@ test("an indicator is created, edited in place, annotated and deleted", async ()
   await tab.heading("lure[.]example");
 
   await edit(tab, "Confidence", 500);
-  await tab.sees("confidence must be");
+  await tab.sees("Enter a number from 0 to 100.");
   await tab.fill({ Confidence: 70 });
   await tab.submit("Save");
   await edit(tab, "Description", "Seen in a lure");

@@ -47,7 +47,7 @@ export class Tab {
 
   /** The open dialog if there is one, and otherwise the page. */
   get #front() {
-    return this.page.locator("[role=dialog], body:not(:has([role=dialog]))").last();
+    return this.page.locator("[role=dialog], body:not(:has([role=dialog]:visible))").filter({ visible: true }).last();
   }
 
   button = (name) => this.#front.getByRole("button", { name, exact: true });
@@ -156,7 +156,7 @@ export async function openTab(server, options = {}) {
 export async function signIn(tab, { userName, password }) {
   await tab.fill({ "User name": userName, Password: password });
   await tab.press("Sign in");
-  await tab.button(`Account: ${userName}`).waitFor();
+  await tab.page.getByRole("button", { name: `Account: ${userName}`, exact: true }).waitFor();
 }
 
 /** An empty tab in which a new console user of the organization is signed in. `fields` are those of a new user. */

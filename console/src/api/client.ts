@@ -31,6 +31,8 @@ export class Api {
 
   post = <T>(path: string, body?: object, query?: Query) => this.one<T>("POST", path, body, query);
   put = <T>(path: string, body?: object, query?: Query) => this.one<T>("PUT", path, body, query);
+  /** Sends the fields that the user changed, and none of those that the specification would have it repeat. */
+  change = <T>(path: string, changes: object) => this.put<T>(path, changes, { partial: true });
   delete = (path: string, query?: Query) => this.one<unknown>("DELETE", path, undefined, query);
   text = async (path: string) => (await send("GET", this.url(path))).text();
 }

@@ -1,10 +1,10 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useOwner } from "../session/owner.tsx";
 import { notifyDone, notifyFailure } from "../ui/notify.ts";
 import { type Listed, LONGEST_PAGE } from "./client.ts";
 import type { Query } from "./http.ts";
-import { refreshAll } from "./query-client.ts";
+import { useSubmit } from "./submit.ts";
 
 interface Options<T> {
   enabled?: boolean;
@@ -58,10 +58,5 @@ export function usePagedList<T>(path: string, query?: Query, size = 25, options?
 
 /** A change that a click makes. Its failure is shown as a notification. */
 export function useAction<Input = void>(work: (input: Input) => Promise<unknown>, done?: string) {
-  return useMutation({
-    mutationFn: work,
-    onSuccess: () => done && notifyDone(done),
-    onError: notifyFailure,
-    onSettled: () => void refreshAll(),
-  });
+  return useSubmit(work, { onSuccess: () => done && notifyDone(done), onError: notifyFailure });
 }

@@ -1,16 +1,17 @@
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
-import { ApiError } from "./http.ts";
+import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { ApiError, isPassing } from "./http.ts";
 
 export const SESSION_KEY = ["session"];
 
-/** A 403 may mean that the session has ended, so fetch the session again to find out. */
-function checkSession(error: Error): void {
-  if (error instanceof ApiError && error.status === 403) queryClient.invalidateQueries({ queryKey: SESSION_KEY });
-}
+/** The session holds the user's owners and the types. Fetching it also shows whether the server answers. */
+export const refreshSession = () => queryClient.invalidateQueries({ queryKey: SESSION_KEY }, { cancelRefetch: false });
 
 export const queryClient: QueryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== "session" && checkSession(error) }),
-  mutationCache: new MutationCache({ onError: checkSession }),
+  queryCache: new QueryCache({
+    onError(error, { queryKey }) {
+      if (queryKey[0] !== SESSION_KEY[0] && isPassing(error)) void refreshSession();
+    },
+  }),
   defaultOptions: {
     // The server may be on this machine, so it does not matter whether the browser thinks that it is online.
     queries: {

@@ -1,5 +1,5 @@
 // The server's messages name an option by its name in the API. The console shows the label of its field instead.
-import type { Wording } from "../../../src/values/options.ts";
+import { type Wording, wordMessage } from "../../../src/values/options.ts";
 
 export const OPTION_LABELS = {
   type: "Type of the values",
@@ -24,3 +24,11 @@ export const asField: Wording = (name, value) => {
   const choice = name === "dateOrder" ? DATE_ORDER_CHOICES.find((one) => one.value === value)?.label : value;
   return choice === undefined ? `“${label}”` : `“${label}: ${choice}”`;
 };
+
+/** A refusal without the words that are there for programs. */
+export function inPlainWords(message: string): string {
+  const bare = message
+    .replace(/^Bad Request: (.)/, (_, first: string) => first.toUpperCase())
+    .replace(/^The requested resource was not found: /, "Not found: ");
+  return wordMessage(bare, asField);
+}

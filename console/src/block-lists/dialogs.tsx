@@ -91,7 +91,8 @@ export function useBlockListDialogs() {
     { name: "carve", label: "Cut warning-listed parts out of a block, and keep the rest", kind: "switch" },
     { name: "taxii", label: "Also offer it as a TAXII 2.1 collection", kind: "switch" },
   ];
-  const changesIn = (values: Values) => ({ ...values, max: values.max || 0 });
+  // The API takes a maximum of 0 for none.
+  const changesIn = (values: Values) => ({ ...values, max: values.max === "" ? 0 : values.max });
   return {
     add: () =>
       dialogs.form("New block list", {
@@ -103,7 +104,7 @@ export function useBlockListDialogs() {
     edit: (list: BlockList, onSaved?: (name: string) => unknown) =>
       dialogs.form("Edit the block list", {
         fields,
-        initial: { ...list },
+        stored: { ...list },
         action: "Save",
         review: (values) => api.post<ListPreview>(`${pathOf(list)}/preview`, changesIn(values)).then(previewNotice),
         submit: (values) => api.put<BlockList>(pathOf(list), changesIn(values)).then(({ name }) => onSaved?.(name)),

@@ -8,15 +8,19 @@ import { type Field, filled, isEmpty, textOf, type Values } from "../forms/field
 import { markingFields, readingFields } from "../imports/options.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
+import { notifyFailure } from "../ui/notify.ts";
 
 export const feedPath = ({ name }: { name: string }) => path`/feeds/${name}`;
 
-export const withHeaderLines = ({ header, ...values }: Values): Values => ({
-  ...values,
-  header: textOf(header)
+/** Headers that are left empty stay as they are, since the stored ones are never shown. */
+export function withHeaderLines({ header, dropsHeaders, ...values }: Values): Values {
+  const lines = textOf(header)
     .split("\n")
-    .filter((line) => line.trim()),
-});
+    .filter((line) => line.trim());
+  return lines.length > 0 || dropsHeaders ? { ...values, header: lines } : values;
+}
+
+export const dropsHeadersField: Field = { name: "dropsHeaders", label: "Remove the stored headers", kind: "switch" };
 
 export function useFeedDialogs() {
   const { api } = useOwner();
@@ -34,6 +38,7 @@ export function useFeedDialogs() {
         name: "url",
         label: "Address",
         required: !feed,
+        secret: true,
         placeholder: feed ? `Unchanged: ${feed.url}` : "https://feeds.example/addresses.txt",
       },
       ...markingFields,
@@ -44,8 +49,10 @@ export function useFeedDialogs() {
               name: "header",
               label: "Headers, one per line",
               kind: "code",
+              secret: true,
               placeholder: feed?.headerNames?.length ? `Unchanged: ${feed.headerNames.join(", ")}` : "Auth-Key: 123",
             } as const,
+            ...(feed?.headerNames?.length ? [dropsHeadersField] : []),
             ...readingFields(catalog),
           ]
         : []),
@@ -58,22 +65,23 @@ export function useFeedDialogs() {
         action: "Add the feed and run it",
         async submit(values) {
           const feed = await api.post<Feed>("/feeds", filled(withHeaderLines(values)));
-          await api.post(`${feedPath(feed)}/runs`);
+          // The feed is saved either way, and its page has a button to run it.
+          await api.post(`${feedPath(feed)}/runs`).catch(notifyFailure);
           await navigate(feedPath(feed));
         },
       }),
     edit(feed: Feed) {
-      const { lastRun: _run, url: _masked, ...initial } = feed;
+      const { lastRun: _run, url: _masked, ...stored } = feed;
       dialogs.form("Edit the feed", {
         fields: fieldsFor(feed),
-        initial,
+        stored,
         action: "Save",
-        async submit(values) {
+        async submit(changes) {
           const removed = optionFields
-            .filter(({ name }) => name in values && isEmpty(values[name]))
+            .filter(({ name }) => name in changes && isEmpty(changes[name]))
             .map(({ name }) => [name, null]);
           const saved = await api.put<Feed>(feedPath(feed), {
-            ...filled(withHeaderLines(values)),
+            ...withHeaderLines(filled(changes)),
             ...Object.fromEntries(removed),
           });
           await navigate(feedPath(saved), { replace: true });

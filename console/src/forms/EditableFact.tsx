@@ -1,20 +1,25 @@
-import { Button, Group, Stack, Switch, Text } from "@mantine/core";
+import { Button, Group, Stack, Switch } from "@mantine/core";
 import { IconPencil } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useAction } from "../api/hooks.ts";
 import { refreshAll } from "../api/query-client.ts";
 import { utc } from "../lib/format.ts";
+import { useOwner } from "../session/owner.tsx";
 import { IconButton } from "../ui/buttons.tsx";
 import { Fact, Unset } from "../ui/Facts.tsx";
+import { hasDraft } from "./drafts.ts";
 import { FieldInput } from "./FieldInput.tsx";
+import { ignoreSecondClick } from "./Form.tsx";
 import { type Field, isEmpty, textOf, type Value } from "./field.ts";
+import { type FormRules, useForm } from "./use-form.ts";
 
 interface Props {
   field: Field;
   value: Value;
   /** Without it the value is only shown. */
   save?(value: Value): Promise<unknown>;
+  /** Says what saving would cause. The user must then press Save again. */
+  review?(value: Value): Promise<ReactNode>;
   /** How the value looks when it is not being edited. */
   children?: ReactNode;
 }
@@ -28,33 +33,37 @@ function Shown({ field: { kind }, value }: Props) {
   );
 }
 
-function Editor({ field, value, save, close }: Props & { close(): void }) {
-  const [draft, setDraft] = useState(value);
-  const saving = useMutation({ mutationFn: async () => save?.(draft).then(refreshAll), onSuccess: close });
-  function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
-    if (key === "Escape") close();
-    if (key === "Enter" && (ctrlKey || metaKey)) saving.mutate();
+function Editor({ field, value, save, review, draftId, close }: Props & { draftId: string; close(): void }) {
+  const { name } = field;
+  const rules: FormRules = {
+    fields: [field],
+    stored: { [name]: value },
+    review: review && ((changes) => review(changes[name])),
+    submit: async (changes) => save?.(changes[name]).then(refreshAll),
+  };
+  const form = useForm(rules, { id: draftId }, close);
+  function onKeyDown({ key, ctrlKey, metaKey, target, currentTarget }: KeyboardEvent<HTMLFormElement>) {
+    // While a list of choices is open, Escape closes only that.
+    if (key === "Escape" && !(target as HTMLElement).hasAttribute("data-expanded")) form.cancel();
+    if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
   }
   return (
-    <form
-      onKeyDown={onKeyDown}
-      onSubmit={(event) => {
-        event.preventDefault();
-        saving.mutate();
-      }}
-    >
+    <form {...form.element} onKeyDown={onKeyDown}>
       <Stack gap={6} pb={6}>
-        <FieldInput field={field} value={draft} onChange={setDraft} focused bare />
-        {saving.error && (
-          <Text role="alert" size="xs" c="var(--mantine-color-error)">
-            {saving.error.message}
-          </Text>
-        )}
+        <FieldInput
+          field={field}
+          value={form.values[name]}
+          error={form.problems[name] ?? (form.failure || undefined)}
+          onChange={(typed) => form.change({ [name]: typed })}
+          focused
+          bare
+        />
+        {form.notice}
         <Group gap={6}>
-          <Button type="submit" size="xs" loading={saving.isPending}>
+          <Button type="submit" size="xs" loading={form.isBusy} onClick={ignoreSecondClick}>
             Save
           </Button>
-          <Button size="xs" variant="default" onClick={close}>
+          <Button size="xs" variant="default" onClick={form.cancel}>
             Cancel
           </Button>
         </Group>
@@ -80,9 +89,10 @@ function focusUnlessMovedOn(button: HTMLButtonElement | null) {
 /** A value that is edited where it stands. */
 export function Editable(props: Props) {
   const { field, save, children } = props;
-  const [state, setState] = useState<"shown" | "editing" | "edited">("shown");
+  const draftId = `${useOwner().id} ${field.name}`;
+  const [state, setState] = useState<"shown" | "editing" | "edited">(save && hasDraft(draftId) ? "editing" : "shown");
   if (save && field.kind === "switch") return <Toggle {...props} />;
-  if (state === "editing") return <Editor {...props} close={() => setState("edited")} />;
+  if (state === "editing") return <Editor {...props} draftId={draftId} close={() => setState("edited")} />;
   return (
     <Group gap={4} wrap="nowrap" justify="space-between" align="start">
       <div style={{ minWidth: 0, alignSelf: "center" }}>{children ?? <Shown {...props} />}</div>

@@ -1,29 +1,21 @@
-import {
-  ColorInput,
-  MultiSelect,
-  NumberInput,
-  PasswordInput,
-  Select,
-  Switch,
-  TagsInput,
-  Textarea,
-  TextInput,
-} from "@mantine/core";
+import { ColorInput, MultiSelect, PasswordInput, Select, Switch, TagsInput, Textarea, TextInput } from "@mantine/core";
 import type { ChangeEvent } from "react";
 import { type Field, listOf, textOf, type Value } from "./field.ts";
+import { NumberField } from "./NumberField.tsx";
 import { LabelSelect, PeopleSelect, TagsField } from "./pickers.tsx";
 
 interface Props {
   field: Field;
   value: Value;
   onChange(value: Value): void;
+  error?: string;
   focused?: boolean;
   /** Set when the label is shown elsewhere. */
   bare?: boolean;
 }
 
-export function FieldInput({ field, value, onChange, focused, bare }: Props) {
-  const { name, label, hint, required, placeholder, autoComplete = "off", options = [], min, max } = field;
+export function FieldInput({ field, value, onChange, error, focused, bare }: Props) {
+  const { name, label, hint, required, placeholder, autoComplete = "off", options = [] } = field;
   const naming = bare
     ? { "aria-label": label }
     : { label: field.kind === "time" ? `${label} (UTC)` : label, description: hint };
@@ -32,6 +24,8 @@ export function FieldInput({ field, value, onChange, focused, bare }: Props) {
     name,
     required,
     withAsterisk: false,
+    error,
+    errorProps: { role: "alert", className: "prose" },
     placeholder,
     autoFocus: focused,
     "data-autofocus": focused || undefined,
@@ -59,17 +53,8 @@ export function FieldInput({ field, value, onChange, focused, bare }: Props) {
         <Textarea {...typed} autosize minRows={3} maxRows={16} spellCheck={false} classNames={{ input: "value" }} />
       );
     case "number":
-      return (
-        <NumberInput
-          {...common}
-          value={textOf(value)}
-          onChange={onChange}
-          min={min}
-          max={max}
-          clampBehavior="none"
-          hideControls
-        />
-      );
+    case "bytes":
+      return <NumberField {...common} isSize={field.kind === "bytes"} value={value} onChange={onChange} />;
     case "time":
       return (
         <TextInput
@@ -80,7 +65,14 @@ export function FieldInput({ field, value, onChange, focused, bare }: Props) {
         />
       );
     case "switch":
-      return <Switch {...naming} checked={value === true} onChange={({ target }) => onChange(target.checked)} />;
+      return (
+        <Switch
+          {...naming}
+          error={error}
+          checked={value === true}
+          onChange={({ target }) => onChange(target.checked)}
+        />
+      );
     case "color":
       return <ColorInput {...common} value={textOf(value)} onChange={onChange} withEyeDropper={false} />;
     case "select":

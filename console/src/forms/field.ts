@@ -12,6 +12,7 @@ export interface Field {
     | "prose"
     | "code"
     | "number"
+    | "bytes"
     | "time"
     | "switch"
     | "color"
@@ -22,6 +23,8 @@ export interface Field {
     | "label"
     | "people";
   required?: boolean;
+  /** What is typed may hold a key, so it is left out of drafts, as a password is. */
+  secret?: boolean;
   hint?: string;
   placeholder?: string;
   autoComplete?: string;
@@ -41,3 +44,15 @@ export const filled = (values: Values): Values =>
 export const textOf = (value: Value) => String(value ?? "");
 
 export const listOf = (value: Value) => (Array.isArray(value) ? value : []);
+
+function isSame(one: Value, other: Value): boolean {
+  if (Array.isArray(one) || Array.isArray(other)) return JSON.stringify(listOf(one)) === JSON.stringify(listOf(other));
+  return typeof one === "boolean" || typeof other === "boolean" ? !one === !other : textOf(one) === textOf(other);
+}
+
+/** The values that differ from those `before`. One that was emptied is "" or []. */
+export const changesIn = (values: Values, before: Values): Values =>
+  Object.fromEntries(Object.entries(values).filter(([name, value]) => !isSame(value, before[name])));
+
+export const valuesOf = (fields: readonly Field[], values: Values): Values =>
+  Object.fromEntries(fields.map(({ name }) => [name, values[name]]));

@@ -3,16 +3,14 @@ import { IconFileImport } from "@tabler/icons-react";
 import { lazy, Suspense } from "react";
 import type { Feed } from "../../../src/client/intake.ts";
 import { useCount, useList } from "../api/hooks.ts";
-import { withQuery } from "../api/http.ts";
 import type { ItemFields } from "../api/types.ts";
 import { FeedHealth, FeedName } from "../feeds/FeedsPage.tsx";
-import { Flags, ItemLink } from "../items/ItemLink.tsx";
+import { ItemLink } from "../items/ItemLink.tsx";
 import { ItemTable } from "../items/ItemTable.tsx";
 import { useToItem, WITH_METADATA } from "../items/item.ts";
 import { daysAgo } from "../items/list/selection-query.ts";
-import { counted, filter } from "../lib/format.ts";
+import { counted } from "../lib/format.ts";
 import { IfEditor, useOwner } from "../session/owner.tsx";
-import { useSession } from "../session/session.tsx";
 import { LinkButton } from "../ui/buttons.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Loaded, Loading, Rows } from "../ui/Loaded.tsx";
@@ -23,6 +21,7 @@ import { Stat } from "../ui/Stat.tsx";
 import { Time } from "../ui/Time.tsx";
 import { FirstSteps } from "./FirstSteps.tsx";
 import { HealthWarnings } from "./HealthWarnings.tsx";
+import { MyTasks, OPEN_TASKS } from "./MyTasks.tsx";
 
 const OwnerCharts = lazy(async () => ({ default: (await import("../metrics/OwnerCharts.tsx")).OwnerCharts }));
 const CustomMetrics = lazy(async () => ({ default: (await import("../metrics/CustomMetrics.tsx")).CustomMetrics }));
@@ -32,53 +31,6 @@ const SeeAll = ({ to, what }: { to: string; what: string }) => (
     See all
   </Anchor>
 );
-
-const OPEN = "status!Completed";
-const MOST_TASKS = 6;
-
-function MyTasks() {
-  const { userName } = useSession().user;
-  const toItem = useToItem();
-  const tasks = useList<ItemFields>("/tasks", { filters: [OPEN, ...filter("assignee=", userName)], resultLimit: 500 });
-  const dueOf = ({ dueDate }: ItemFields) => dueDate ?? "9999";
-  const soonest =
-    tasks.data?.rows.toSorted((one, other) => dueOf(one).localeCompare(dueOf(other))).slice(0, MOST_TASKS) ?? [];
-  return (
-    <Panel
-      title="My tasks"
-      count={tasks.data?.total}
-      actions={<SeeAll what="my tasks" to={withQuery("/tasks", { assignee: userName, status: "Open" })} />}
-    >
-      <Loaded query={tasks}>
-        {() =>
-          soonest.length === 0 ? (
-            <Hint>No open task is assigned to you.</Hint>
-          ) : (
-            <div className="rows">
-              {soonest.map((fields) => (
-                <div key={fields.id}>
-                  <Group gap={6} wrap="nowrap" justify="space-between">
-                    <ItemLink item={toItem("task", fields)} />
-                    <Flags fields={fields} />
-                  </Group>
-                  <Text size="xs" c="dimmed">
-                    {fields.status}
-                    {fields.dueDate && (
-                      <>
-                        {" "}
-                        · due <Time at={fields.dueDate} />
-                      </>
-                    )}
-                  </Text>
-                </div>
-              ))}
-            </div>
-          )
-        }
-      </Loaded>
-    </Panel>
-  );
-}
 
 function FailingFeeds() {
   const feeds = useList<Feed>("/feeds");
@@ -155,7 +107,7 @@ export function HomePage() {
           to="/indicators?days=1"
         />
         <Stat label="Groups" value={useCount("/groups")} to="/groups" />
-        <Stat label="Open tasks" value={useCount("/tasks", { filters: OPEN })} to="/tasks?status=Open" />
+        <Stat label="Open tasks" value={useCount("/tasks", { filters: OPEN_TASKS })} to="/tasks?status=Open" />
       </SimpleGrid>
       <div className="columns">
         <Stack>

@@ -1,10 +1,9 @@
 import { NavLink, SegmentedControl, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useList } from "../api/hooks.ts";
-import { refreshAll } from "../api/query-client.ts";
+import { useSubmit } from "../api/submit.ts";
 import type { ItemFields } from "../api/types.ts";
 import { capital, filter } from "../lib/format.ts";
 import { Muted } from "../ui/Facts.tsx";
@@ -63,7 +62,7 @@ export function ItemPicker({ kinds, except, pick }: Props) {
   const [kind, setKind] = useState(kinds[0] ?? "group");
   const [typed, setTyped] = useState("");
   const [start] = useDebouncedValue(typed.trim(), 200);
-  const picking = useMutation({ mutationFn: pick, onSettled: () => void refreshAll() });
+  const picking = useSubmit(pick);
   return (
     <Stack gap="sm">
       {kinds.length > 1 && (

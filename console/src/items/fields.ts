@@ -42,7 +42,14 @@ const otherNames: Field[] = [
 
 function groupFields({ incidentStatuses, signatureTypes }: Catalog, type: string): Field[] {
   const incident: Field[] = [
-    { name: "status", label: "Status", kind: "select", options: incidentStatuses, half: true },
+    {
+      name: "status",
+      label: "Status",
+      kind: "select",
+      options: incidentStatuses,
+      required: type === "Incident",
+      half: true,
+    },
     { name: "eventDate", label: "Happened", kind: "time", required: true, half: true },
   ];
   const byType: Record<string, Field[]> = {

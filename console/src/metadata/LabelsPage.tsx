@@ -37,9 +37,9 @@ export function LabelsPage() {
   const edit = (label: Label) =>
     dialogs.form("Edit the label", {
       fields,
-      initial: { ...label, color: label.color && `#${label.color}` },
+      stored: { ...label, color: label.color && `#${label.color}` },
       action: "Save",
-      submit: (values) => api.put(pathOf(label), { ...values, color: values.color || undefined }),
+      submit: (changes) => api.change(pathOf(label), changes),
     });
   const remove = (label: Label) =>
     dialogs.confirm(`Delete the label ${label.name}?`, "It is removed from every item.", "Delete the label", () =>

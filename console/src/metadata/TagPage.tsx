@@ -43,9 +43,9 @@ export function TagPage() {
   const edit = (tag: Tag) =>
     dialogs.form("Edit the tag", {
       fields: [nameField, descriptionField],
-      initial: { ...tag },
+      stored: { ...tag },
       action: "Save",
-      submit: async (values) => navigate(tagHref((await api.put<Tag>(at, values)).name, owner), { replace: true }),
+      submit: async (changes) => navigate(tagHref((await api.change<Tag>(at, changes)).name, owner), { replace: true }),
     });
   const remove = ({ name }: Tag) =>
     dialogs.confirm(

@@ -4,6 +4,8 @@ import { useCount, usePagedList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import type { Tag } from "../api/types.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
+import { filled, textOf } from "../forms/field.ts";
+import { FieldError } from "../forms/problems.ts";
 import { descriptionField, nameField } from "../items/fields.ts";
 import { useAddress } from "../lib/address.ts";
 import { filter, number } from "../lib/format.ts";
@@ -45,7 +47,13 @@ export function TagsPage() {
     dialogs.form("New tag", {
       fields: [nameField, descriptionField],
       action: "Create the tag",
-      submit: (values) => api.post("/tags", values),
+      // Creating a tag that exists would overwrite its description.
+      async review({ name }) {
+        const { rows } = await api.list<Tag>("/tags", { filters: filter("name=", textOf(name).trim()) });
+        if (rows[0])
+          throw new FieldError("name", `The tag “${rows[0].name}” exists already. Open it to change its description.`);
+      },
+      submit: (values) => api.post("/tags", filled(values)),
     });
   const empty = (
     <Empty icon={IconTags} title={q ? "No tag starts with that" : "No tags yet"}>

@@ -1,6 +1,9 @@
 import { Center, Stack, Text, Title } from "@mantine/core";
-import type { ReactNode } from "react";
+import { createContext, type ReactNode, use } from "react";
 import { Brand } from "../shell/Brand.tsx";
+
+/** Why the user is here, if they did not come by themselves. */
+export const DoorwayNotice = createContext<ReactNode>(null);
 
 /** The frame of the pages that come before a session. */
 export function Doorway({ title, lead, children }: { title: string; lead?: ReactNode; children: ReactNode }) {
@@ -18,6 +21,7 @@ export function Doorway({ title, lead, children }: { title: string; lead?: React
               {lead}
             </Text>
           </div>
+          {use(DoorwayNotice)}
           {children}
         </Stack>
       </Stack>

@@ -1,4 +1,5 @@
 import type { Field, Values } from "../forms/field.ts";
+import { FieldError } from "../forms/problems.ts";
 
 const secret = { kind: "password", required: true, autoComplete: "new-password" } as const;
 
@@ -8,6 +9,6 @@ export const newPasswordFields: Field[] = [
 ];
 
 export function withoutRepeat({ repeated, ...values }: Values): Values {
-  if (repeated !== values.password) throw new Error("The two passwords differ. Type them again.");
+  if (repeated !== values.password) throw new FieldError("repeated", "The two passwords differ. Type them again.");
   return values;
 }

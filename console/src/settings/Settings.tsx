@@ -4,7 +4,8 @@ import type * as schema from "../../../src/features/settings/schema.ts";
 import { useAction, useList } from "../api/hooks.ts";
 import { Editable } from "../forms/EditableFact.tsx";
 import { type Field, isEmpty, textOf, type Value } from "../forms/field.ts";
-import { bytes, number } from "../lib/format.ts";
+import { writeSize } from "../forms/numbers.ts";
+import { number } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { IconButton } from "../ui/buttons.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
@@ -17,10 +18,11 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
   const [at, query] = [`/admin/settings/${key}`, { owner: scope === "owner" ? name : undefined }];
   const reset = useAction(() => api.delete(at, query));
   const save = (next: Value) => (isEmpty(next) ? api.delete(at, query) : api.put(at, { value: next }, query));
+  const numberKind = key.endsWith("Bytes") ? "bytes" : "number";
   const field: Field = {
     name: key,
     label: key,
-    kind: typeof value === "boolean" ? "switch" : typeof value === "number" ? "number" : "text",
+    kind: typeof value === "boolean" ? "switch" : typeof value === "number" ? numberKind : "text",
   };
   return (
     <Group gap="xs" wrap="nowrap">
@@ -32,7 +34,7 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
       </Box>
       <Box w="min(14rem, 35%)">
         <Editable field={field} value={value} save={save}>
-          {typeof value === "number" ? (key.endsWith("Bytes") ? bytes : number)(value) : undefined}
+          {typeof value === "number" ? (numberKind === "bytes" ? writeSize : number)(value) : undefined}
         </Editable>
       </Box>
       <Box w={26}>

@@ -1,13 +1,13 @@
 import { AppShell, Burger, Button, Group, ScrollArea } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { modals } from "@mantine/modals";
-import { useEffect } from "react";
-import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
+import { Link, Outlet, ScrollRestoration } from "react-router";
 import { InOwner } from "../session/owner.tsx";
 import { Brand } from "./Brand.tsx";
 import { useChosenOwner } from "./chosen-owner.ts";
+import { useFreshPages } from "./fresh-pages.ts";
 import { Navigation } from "./Navigation.tsx";
 import { NotFound } from "./NotFound.tsx";
+import { Outage } from "./Outage.tsx";
 import { OwnerSwitch } from "./OwnerSwitch.tsx";
 import { SearchBox } from "./SearchBox.tsx";
 import { UserMenu } from "./UserMenu.tsx";
@@ -17,9 +17,7 @@ const NAVIGATION_WIDTH = 224;
 export function Shell() {
   const [isOpen, { toggle, close }] = useDisclosure();
   const { owner, outOfReach } = useChosenOwner();
-  const { pathname } = useLocation();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a dialog belongs to the page that opened it.
-  useEffect(() => () => modals.closeAll(), [pathname]);
+  useFreshPages();
   return (
     <InOwner owner={owner}>
       <AppShell
@@ -65,6 +63,7 @@ export function Shell() {
           </ScrollArea>
         </AppShell.Navbar>
         <AppShell.Main tabIndex={-1}>
+          <Outage />
           {outOfReach ? (
             <NotFound>The owner “{outOfReach}” does not exist, or you are not a member of it.</NotFound>
           ) : (

@@ -1,10 +1,11 @@
 import { Badge } from "@mantine/core";
 import type * as schema from "../../../src/features/types/schema.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "../../../src/values/types/attribute-length.ts";
 import { useList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import type { AttributeType } from "../api/types.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { type Field, textOf, type Values } from "../forms/field.ts";
+import { type Field, filled, textOf, type Values } from "../forms/field.ts";
 import { descriptionField, nameField } from "../items/fields.ts";
 import { useOwner } from "../session/owner.tsx";
 import { EditAndRemove, SmallButton } from "../ui/buttons.tsx";
@@ -23,7 +24,8 @@ interface TypeCatalog<T> {
   defaults: Values;
   isBuiltIn(type: T): boolean;
   toValues(type: T): Values;
-  toBody(values: Values): object;
+  /** `values` are those to send, and `all` are those of the whole form. */
+  toBody(values: Values, all: Values): object;
 }
 
 /** The administrators' routes always give these fields. */
@@ -82,7 +84,14 @@ const attributeTypes: TypeCatalog<AttributeType> = {
   columns: [{ title: "Description", fills: true, cell: ({ description }) => <Muted>{description}</Muted> }],
   fields: [
     { ...nameField, half: true },
-    { name: "maxLength", label: "Most characters", kind: "number", min: 1, half: true },
+    {
+      name: "maxLength",
+      label: "Most characters",
+      kind: "number",
+      min: 1,
+      placeholder: "No limit of its own",
+      half: true,
+    },
     descriptionField,
     {
       name: "rule",
@@ -102,14 +111,14 @@ const attributeTypes: TypeCatalog<AttributeType> = {
   toValues: ({ name, description, maxLength, validationRule }) => ({
     name,
     description,
-    maxLength,
+    maxLength: maxLength === MAX_ATTRIBUTE_LENGTH ? undefined : maxLength,
     rule: validationRule?.type ?? "SelectOne",
     text: validationRule?.text,
   }),
-  toBody: ({ rule, text, maxLength, ...values }) => ({
+  toBody: ({ rule, text, ...values }, all) => ({
     ...values,
-    maxLength: maxLength || undefined,
-    validationRule: { name: values.name, type: rule, text: textOf(text) },
+    validationRule:
+      (rule ?? text) === undefined ? undefined : { name: all.name, type: all.rule, text: textOf(all.text) },
   }),
 };
 
@@ -133,18 +142,21 @@ function CatalogPanel<T extends { name: string }>({
       fields,
       initial: defaults,
       action: "Add the type",
-      submit: (values) => api.post(`/admin/${resource}`, toBody(values)),
+      submit: (values) => api.post(`/admin/${resource}`, toBody(filled(values), values)),
     });
   const edit = (type: T) =>
     dialogs.form(`Edit ${type.name}`, {
       fields,
-      initial: toValues(type),
+      stored: toValues(type),
       action: "Save",
-      submit: (values) => api.put(at(type), toBody(values)),
+      submit: (changes, all) => api.change(at(type), toBody(changes, all)),
     });
   const remove = (type: T) =>
-    dialogs.confirm(`Remove ${type.name}?`, "Only a type that nothing uses can be removed.", "Remove the type", () =>
-      api.delete(at(type)),
+    dialogs.confirm(
+      `Remove ${type.name}?`,
+      "Only a type that no item, exclusion or block list uses can be removed.",
+      "Remove the type",
+      () => api.delete(at(type)),
     );
   const all: Column<T>[] = [
     { title: "Name", cell: ({ name }) => name },

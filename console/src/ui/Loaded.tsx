@@ -3,7 +3,7 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Listed } from "../api/client.ts";
-import { messageOf } from "../api/http.ts";
+import { isPassing, messageOf } from "../api/http.ts";
 
 export function Failure({ error, title, retry }: { error: unknown; title?: string; retry?(): void }) {
   return (
@@ -26,7 +26,9 @@ export const Loading = () => (
   </Stack>
 );
 
+/** What has been loaded stays through an outage, and with it whatever the user is typing there. */
 export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children(data: T): ReactNode }) {
+  if (query.isRefetchError && isPassing(query.error)) return children(query.data);
   if (query.isError) {
     return (
       <Box p="sm">

@@ -6,7 +6,7 @@ import { WARNING_LIST_TYPES } from "../../../src/values/warnings/list-types.ts";
 import { path, type Query, request } from "../api/http.ts";
 import { OPTION_LABELS } from "../api/wording.ts";
 import { lossesNotice } from "../block-lists/Losses.tsx";
-import { withHeaderLines } from "../feeds/dialogs.ts";
+import { dropsHeadersField, withHeaderLines } from "../feeds/dialogs.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import type { FormSpec } from "../forms/Form.tsx";
 import { type Field, filled, textOf, type Values } from "../forms/field.ts";
@@ -41,6 +41,7 @@ const headerField: Field = {
   name: "header",
   label: "Headers, one per line",
   kind: "code",
+  secret: true,
   placeholder: "Auth-Key: 123",
 };
 
@@ -110,10 +111,12 @@ export function useWarningListDialogs() {
         body: file,
         query: { fileName: file.name },
       }));
-      const lead = await review?.({});
+      const lead = await review?.({}, {});
       if (lead)
-        dialogs.confirm(`Add ${file.name}?`, <Stack gap="xs">{lead}</Stack>, "Add the warning list", () => submit({}));
-      else await submit({});
+        dialogs.confirm(`Add ${file.name}?`, <Stack gap="xs">{lead}</Stack>, "Add the warning list", () =>
+          submit({}, {}),
+        );
+      else await submit({}, {});
     },
     typeIn: () =>
       dialogs.form("Type in a warning list", {
@@ -130,7 +133,13 @@ export function useWarningListDialogs() {
     addFromUrl: () =>
       dialogs.form("Fetch a warning list", {
         fields: [
-          { name: "url", label: "Address", required: true, placeholder: "https://lists.example/known-good.json" },
+          {
+            name: "url",
+            label: "Address",
+            required: true,
+            secret: true,
+            placeholder: "https://lists.example/known-good.json",
+          },
           { name: "name", label: "Name", placeholder: "The name in the file" },
           everyField,
           typeField,
@@ -164,16 +173,17 @@ export function useWarningListDialogs() {
           // The stored address and headers may hold keys, so they are never shown again.
           ...(list.url
             ? [
-                { name: "url", label: "Address", placeholder: `Unchanged: ${list.url}` },
+                { name: "url", label: "Address", secret: true, placeholder: `Unchanged: ${list.url}` },
                 everyField,
                 { ...headerField, placeholder: "Unchanged" },
+                dropsHeadersField,
               ]
             : []),
         ],
-        initial: { name: list.name, description: list.description, every: list.every },
+        stored: { name: list.name, description: list.description, every: list.every },
         action: "Save",
-        submit: (values) =>
-          api.put(warningListPath(list), { ...filled(withHeaderLines(values)), description: values.description }),
+        submit: (changes) =>
+          api.put(warningListPath(list), { ...withHeaderLines(filled(changes)), description: changes.description }),
       }),
     remove: (list: WarningList) =>
       dialogs.confirm(

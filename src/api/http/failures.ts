@@ -13,6 +13,8 @@ const statusOf: Record<RefusalKind, number> = {
   switchedOff: 403,
   excluded: 403,
   notFound: 404,
+  conflict: 409,
+  keyReused: 422,
   tooOld: 410,
   unavailable: 503,
 };

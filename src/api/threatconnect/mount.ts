@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Account, Directory } from "../../core/access/index.ts";
 import { type Caller, type CallerScope, requireInstanceAdmin, scopeIn } from "../../core/access/index.ts";
-import { Answer, discardBody, type Params, type Route, readJson } from "../../core/routes/index.ts";
+import { Answer, atMostOnce, discardBody, type Params, type Route, readJson } from "../../core/routes/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { parse } from "../../values/fields.ts";
@@ -105,7 +105,8 @@ export function mount(app: FastifyInstance, site: Site, { prefix, routes, identi
         request.dialect = dialect;
         const caller = { store, directory, account, action: route.action, requestId: request.id };
         try {
-          return await send(await answer(site, route, caller, request), request, reply);
+          const answered = await atMostOnce(caller, request, (caller) => answer(site, route, caller, request));
+          return await send(answered, request, reply);
         } catch (error) {
           return sendFailure(error, request, reply, route.batchFailures);
         }

@@ -10,6 +10,7 @@ import { openInput } from "../input.ts";
 interface Options {
   body?: string;
   file?: string;
+  idempotencyKey?: string;
 }
 
 function payload({ body, file }: Options): RequestOptions {
@@ -28,11 +29,15 @@ export function apiCommand(program: Command): void {
     .description("make one signed call and print its answer")
     .option("--body <json>", "the request's body")
     .option("--file <file>", "send this file as the body, for uploads")
+    .option("--idempotency-key <key>", "a call that is made again with this key is carried out only once")
     .action(
       remote<Options>(async ({ client, args: [method = "", path = ""], options }) => {
         if (!/^(GET|POST|PUT|DELETE)$/i.test(method)) throw new Error("The method must be GET, POST, PUT or DELETE.");
         if (!path.startsWith("/")) throw new Error("The path must start with a slash, as in /v2/whoami.");
-        const response = await client.send(method.toUpperCase(), path, payload(options));
+        const response = await client.send(method.toUpperCase(), path, {
+          ...payload(options),
+          idempotencyKey: options.idempotencyKey,
+        });
         const status = response.statusCode ?? 0;
         const { "content-type": type, "content-encoding": encoding, "content-length": length } = response.headers;
         const body = encoding === "gzip" ? response.compose(createGunzip()) : response;

@@ -15,6 +15,8 @@ export interface Actor {
   /** What the audit trail calls this request or job. */
   readonly action: string;
   readonly requestId?: string;
+  /** Runs first in the transaction of each of this actor's writes, and may refuse it. */
+  readonly onWrite?: (db: Connection) => Promise<void>;
 }
 
 export interface Caller extends Actor {
@@ -42,7 +44,7 @@ function newScope<A extends Actor>(
   { role, clearance }: Membership,
   privateTo: Rights["privateTo"],
 ) {
-  const { store, directory, account, action, requestId } = actor;
+  const { store, directory, account, action, requestId, onWrite } = actor;
   const engine = engineOf(store);
   const db = engine.reads;
   const scope = {
@@ -51,6 +53,7 @@ function newScope<A extends Actor>(
     account,
     action,
     requestId,
+    onWrite,
     role,
     clearance,
     owner,

@@ -104,6 +104,7 @@ const ADD_TO_TOTAL = sql`(owner_id, kind, type, level, private_to, active) do up
 /**
  * Runs `work` under the owner's lock, and resolves once its changes are durable. The lock puts the
  * stamps of an owner in commit order, which is what lets a reader resume from one and miss nothing.
+ * Given the transaction of another write, it becomes part of that one, so that both are done or neither.
  */
 export async function coreWrite<S extends Scope, T>(
   scope: S,
@@ -111,10 +112,12 @@ export async function coreWrite<S extends Scope, T>(
   role: Role = "editor",
 ): Promise<T> {
   requireRole(scope, role);
+  if ("ledger" in scope) return work(scope as S & CoreTx);
   const { engine, owner } = unseal(scope);
   const { result, ledger } = await engine.transaction(async (db) => {
     const { stamp, now } = await advanceClock({ engine, db }, "owner", owner.id, 1);
     const ledger = new Ledger(stamp);
+    await scope.onWrite?.(db);
     const tx = Object.assign(onConnection(scope, db), { ledger, now }) as S & CoreTx;
     const result = await work(tx);
     const changedCounters = [...ledger.counters.values()].filter(({ total }) => total !== 0);
@@ -152,6 +155,7 @@ export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>
   return engine.transaction(async (db) => {
     const { stamp, now } = await advanceClock({ engine, db }, "installation", 1, 1);
     const ledger = new Ledger(stamp);
+    await actor.onWrite?.(db);
     const result = await work(seal({ ...actor, engine, db, ledger, now }));
     await audit(db, actor, INSTANCE, ledger, now);
     return result;

@@ -13,6 +13,7 @@ import { setFields } from "../claims/drafts/by-person.ts";
 import { editClaims } from "../claims/edit.ts";
 import { attachBlob, blobSource, findBlob, withStagedBlob } from "../storage/blobs.ts";
 import { unseal } from "../storage/database.ts";
+import { updateGroup } from "./groups.ts";
 
 export async function tryGroupFile(scope: Scope, group: VisibleItem): Promise<ByteSource | undefined> {
   const blob = await findBlob(unseal(scope).db, { item_id: group.id });
@@ -65,6 +66,7 @@ export async function uploadGroupFile(
   found: VisibleItem,
   bytes: AsyncIterable<Buffer>,
   mayReplace: boolean,
+  fileName?: string,
 ): Promise<void> {
   requireRole(scope, "editor");
   requireDocumentStorage(scope);
@@ -86,6 +88,7 @@ export async function uploadGroupFile(
               content: fault ? "plain" : "encryptedZip",
             }
           : { fileText: true };
+      if (fileName) await updateGroup(tx, groupTypeNamed(group.type), { kind: "group", id: group.id }, { fileName });
       note(tx, `${blob.size} bytes`);
       await editClaims(tx, { id: group.id }, (editor) => {
         setFields(editor, facts);

@@ -47,6 +47,7 @@ export function updateGroup(
   type: GroupType,
   ref: ItemRef,
   { name, xid: _fixed, aliases, ...fields }: GroupInput,
+  cleared: string[] = [],
 ): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
@@ -59,8 +60,9 @@ export function updateGroup(
       xid: item.xid ?? "",
       aliases,
       fields,
+      cleared,
     });
-    note(tx, Object.keys(given({ name, aliases, ...fields })).join(", "));
+    note(tx, [...Object.keys(given({ name, aliases, ...fields })), ...cleared].join(", "));
     return findItem(tx, ref);
   });
 }

@@ -64,9 +64,16 @@ export function createPlainItem(
   });
 }
 
-export function updatePlainItem(scope: Scope, ref: ItemRef, { name, fields }: PlainInput): Promise<VisibleItem> {
+export function updatePlainItem(
+  scope: Scope,
+  ref: ItemRef,
+  { name, fields }: Partial<PlainInput>,
+): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    return editItem(tx, item, { name, fields: packFields({ ...fieldsOf(item), ...given(fields) }) });
+    return editItem(tx, item, {
+      name: name ?? item.name,
+      fields: packFields({ ...fieldsOf(item), ...given(fields ?? {}) }),
+    });
   });
 }

@@ -1,7 +1,8 @@
 import type { AttributeRow } from "../../db/tables.ts";
 import type { AttributeDraft } from "../../values/drafts.ts";
-import { notFound } from "../../values/errors.ts";
+import { invalid, notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef } from "../../values/items.ts";
+import { fold, quote } from "../../values/text.ts";
 import { idsOf, type Visible, type VisibleItem, visibleAttributes } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
@@ -10,6 +11,7 @@ import {
   type Attribute,
   addText,
   changeAttribute,
+  labelAttribute,
   removeAttribute,
   visibleAttributesOf,
 } from "../claims/drafts/person-texts.ts";
@@ -55,10 +57,30 @@ function rowWithId({ attributes }: Shown, id?: number): AttributeRow {
   return attribute.row;
 }
 
-export function addAttribute(scope: Scope, ref: ItemRef, draft: AttributeDraft): Promise<AttributeRow> {
+/** The names of labels that are saved along with a text, so that it is never there under a weaker label than was meant. */
+interface LabelChanges {
+  addLabels?: string[];
+  removeLabels?: string[];
+}
+
+const labelsNamed = ({ set }: Editor, names: readonly string[] = []) =>
+  names.map((name) => {
+    const label = set.labels.get(fold(name));
+    if (!label) throw invalid(`There is no security label ${quote(name)}.`);
+    return label;
+  });
+
+export function addAttribute(
+  scope: Scope,
+  ref: ItemRef,
+  { addLabels, ...sent }: AttributeDraft & LabelChanges,
+): Promise<AttributeRow> {
   return coreWrite(scope, async (tx) => {
     let text: Text | undefined;
     const { shown } = await editClaims(tx, ref, (editor) => {
+      const draft = addLabels
+        ? { ...sent, labels: labelsNamed(editor, addLabels).map(({ name }) => ({ name })) }
+        : sent;
       tx.directory.attributeTypes.check(draft.type, draft.value);
       text = addText(editor, textMaker(editor.set, editor.entry)(draft), Boolean(draft.displayed));
     });
@@ -88,13 +110,18 @@ export function updateAttribute(
   scope: Scope,
   ref: ItemRef,
   id: number,
-  { value, displayed, source }: Omit<AttributeDraft, "type">,
+  { value, displayed, source, addLabels, removeLabels }: Partial<Omit<AttributeDraft, "type">> & LabelChanges,
 ) {
   return coreWrite(scope, async (tx) => {
-    const { shown } = await editAttribute(tx, ref, id, (editor, attribute, { type }) => {
-      tx.directory.attributeTypes.check(type, value);
-      const text = textMaker(editor.set, editor.entry)({ type, value, source });
-      changeAttribute(editor, attribute, text, displayed ?? attribute.displayed > 0);
+    const { shown } = await editAttribute(tx, ref, id, (editor, attribute, { type, value: stored }) => {
+      const [added, removed] = [labelsNamed(editor, addLabels), labelsNamed(editor, removeLabels)];
+      for (const label of added) labelAttribute(editor, attribute, label, true);
+      for (const label of removed) labelAttribute(editor, attribute, label, false);
+      if ((value ?? displayed ?? source) === undefined) return;
+      const labels = [...new Set([...attribute.labels, ...added])].filter((label) => !removed.includes(label));
+      if (value !== undefined) tx.directory.attributeTypes.check(type, value);
+      const text = textMaker(editor.set, editor.entry)({ type, value: value ?? stored, source });
+      changeAttribute(editor, Object.assign(attribute, { labels }), text, displayed ?? attribute.displayed > 0);
     });
     return rowWithId(shown, id);
   });

@@ -2,7 +2,7 @@
 
 import { newId } from "../../db/rows.ts";
 import type { LabelRow } from "../../db/tables.ts";
-import { findTlpLabel, HIGHEST_LEVEL } from "../../values/access.ts";
+import { findTlpLabel, HIGHEST_LEVEL, tlpLabelLike } from "../../values/access.ts";
 import type { LabelDraft } from "../../values/drafts.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
@@ -30,6 +30,8 @@ export async function listLabels(scope: Scope, query: FilterQuery, page: Page): 
 async function checkNameIsFree(tx: CoreTx, name: string, self?: LabelRow): Promise<void> {
   const holder = await tryLabel(tx, name);
   if (holder && holder.id !== self?.id) throw invalid(`The security label ${quote(holder.name)} exists already.`);
+  const real = tlpLabelLike(name);
+  if (real) throw invalid(`${quote(name)} would look like ${real.name}, but hide nothing. Use ${real.name} itself.`);
 }
 
 export function createLabel(scope: Scope, { name, description = "", color }: LabelDraft): Promise<LabelRow> {
@@ -66,7 +68,10 @@ async function changeEverywhere(tx: CoreTx, label: LabelRow, verb: string): Prom
     await touchItems(tx, items);
 }
 
-export function updateLabel(scope: Scope, oldName: string, changes: Partial<LabelDraft>): Promise<LabelRow> {
+/** A null takes the colour away. */
+type LabelChanges = Partial<Omit<LabelDraft, "color">> & { color?: string | null };
+
+export function updateLabel(scope: Scope, oldName: string, changes: LabelChanges): Promise<LabelRow> {
   return coreWrite(scope, async (tx) => {
     const stored = await findLabel(tx, oldName);
     const label = { ...stored, ...given(changes), name_key: fold(changes.name ?? stored.name) };

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { flag, parse, scalar } from "../../values/fields.ts";
 import { Address, Host, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { keyPrefix, SEPARATOR, trySummary } from "../../values/indicators/indicator-value.ts";
 import { refang } from "../../values/indicators/normalise.ts";
@@ -21,6 +22,7 @@ import {
 import { geoFilters } from "./geography.ts";
 import type { Selection } from "./listing.ts";
 import { sourceFilters } from "./source-filters.ts";
+import { unicodeHostStartsWith } from "./unicode-hosts.ts";
 import { withinFilter } from "./within.ts";
 
 const withKey = (scope: Scope, key: Condition): Condition =>
@@ -52,10 +54,22 @@ function summaryStartsWith(scope: Scope, text: string): Condition {
   return sql`${inIndex} and lower(substr(item.name, 1, ${[...text].length})) = ${text.replace(/[A-Z]/g, fold)}`;
 }
 
-function summaryMatches(scope: Scope, operator: string, text: string): Condition {
+async function summaryMatches(scope: Scope, operator: string, text: string): Promise<Condition> {
   if (operator === "=") return summaryIs(scope, text);
-  const [asTyped, plain] = [summaryStartsWith(scope, text), refang(text)];
-  return plain === text ? asTyped : sql`(${asTyped}) or (${summaryStartsWith(scope, plain)})`;
+  const plain = refang(text);
+  const spellings = [...new Set([text, plain])].map((start) => summaryStartsWith(scope, start));
+  const inUnicode = await unicodeHostStartsWith(scope, plain);
+  const conditions = inUnicode ? [...spellings, inUnicode] : spellings;
+  return sql`(${sql.join(conditions, sql`) or (`)})`;
+}
+
+const activeState = scalar("true, false or any", {}, (input) =>
+  fold(String(input)) === "any" ? "any" : flag.safeParse(input).data,
+);
+
+function activeIs(value: string): Condition {
+  const state = parse(activeState, value, "The filter active");
+  return state === "any" ? sql`true` : sql`item.active = ${state ? 1 : 0}`;
 }
 
 /** The test on `changed_at` is only there to use its index. It drops nothing, as it is never before `last_modified`. */
@@ -64,7 +78,7 @@ const modifiedSince = (scope: Scope, since: Millis): Condition =>
     select id from item as recent where recent.owner_id = ${scope.owner.id} and recent.changed_at >= ${since * 1000})`;
 
 const commonFilters: FilterTable = {
-  active: filter("flag", "=", (_scope, _operator, value) => sql`item.active = ${value ? 1 : 0}`),
+  active: filter("text", "=", (_scope, _operator, value) => activeIs(value)),
   summary: filter("text", "=^", summaryMatches),
   modifiedSince: filter("time", "=^", (scope, _operator, value) => modifiedSince(scope, value)),
   dateAdded: numberColumn("time", "<>", "item.date_added"),

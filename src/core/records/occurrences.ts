@@ -1,6 +1,7 @@
 // Where and when a File was seen.
 
 import type { ItemRow, Tables } from "../../db/tables.ts";
+import type { OccurrenceDraft } from "../../values/drafts.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { ItemRef, Page } from "../../values/items.ts";
 import type { Millis } from "../../values/time.ts";
@@ -19,7 +20,8 @@ export type Occurrence = Tables["occurrence"];
 interface Fields {
   fileName?: string;
   path?: string;
-  date?: Millis;
+  /** Null clears it. */
+  date?: Millis | null;
 }
 
 const occurrencesOf = (scope: Scope, file: ItemRow) =>
@@ -36,13 +38,16 @@ export async function findOccurrence(scope: Scope, ref: ItemRef, id: number) {
 }
 
 /** An empty text clears its field. */
-function withFields(before: Fields, { fileName, path, date }: Fields): Fields {
+function withFields(before: OccurrenceDraft, { fileName, path, date }: Fields): OccurrenceDraft {
   const after = {
     fileName: (fileName ?? before.fileName) || undefined,
     path: (path ?? before.path) || undefined,
-    date: date ?? before.date,
+    date: date === null ? undefined : (date ?? before.date),
   };
-  if ((fileName ?? path ?? date) !== undefined && (after.fileName ?? after.path ?? after.date) !== undefined)
+  if (
+    [fileName, path, date].some((sent) => sent !== undefined) &&
+    (after.fileName ?? after.path ?? after.date) !== undefined
+  )
     return after;
   throw invalid("An occurrence needs at least one of fileName, path and date.");
 }

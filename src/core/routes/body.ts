@@ -1,6 +1,7 @@
 // Bodies are read here, once the caller is known. Fastify cannot read them, because clients send a JSON
 // content type with no body, and files with no content type.
 
+import { createHash, type Hash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { parse as parseForm } from "node:querystring";
 import type { FastifyRequest } from "fastify";
@@ -10,13 +11,47 @@ import { invalid } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
 import type { Directory } from "../access/directory.ts";
 
+/** What has been read so far of the bodies that are watched. */
+const watched = new WeakMap<IncomingMessage, { hash: Hash; size: number }>();
+
 async function* received(raw: IncomingMessage): AsyncGenerator<Buffer> {
+  const seen = watched.get(raw);
   try {
     // The connection stays open if reading stops early, so that a refusal can still be sent on it.
-    yield* raw.iterator({ destroyOnReturn: false });
+    for await (const chunk of raw.iterator({ destroyOnReturn: false })) {
+      if (seen) {
+        seen.hash.update(chunk);
+        seen.size += chunk.length;
+      }
+      yield chunk;
+    }
   } catch {
     throw invalid("The request ended before its body was complete.");
   }
+}
+
+/** Tells one body from another. It is absent for a body that the route does not read. */
+export type BodyPrint = { digest: string; size: number } | undefined;
+
+/** Follows the body as it is read, by whoever reads it. Gives a function for the print of what has been read. */
+export function watchBody({ raw }: FastifyRequest): () => BodyPrint {
+  watched.set(raw, watched.get(raw) ?? { hash: createHash("sha256"), size: 0 });
+  return () => {
+    const seen = watched.get(raw);
+    return seen && raw.readableEnded ? { digest: seen.hash.copy().digest("hex"), size: seen.size } : undefined;
+  };
+}
+
+/** Reads what is left of a watched body, but no more of it than it takes to tell. */
+export async function isSameBody(request: FastifyRequest, other: BodyPrint): Promise<boolean> {
+  if (!other) return true;
+  const printOfBody = watchBody(request);
+  let size = 0;
+  for await (const { length } of received(request.raw)) {
+    size += length;
+    if (size > other.size) return false;
+  }
+  return printOfBody()?.digest === other.digest;
 }
 
 /** The body as it arrives. If it is longer than `limit`, the refusal calls it `what`. */

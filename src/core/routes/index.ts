@@ -1,4 +1,5 @@
 export { bodyBytes, discardBody, parseJson, readJson } from "./body.ts";
+export { clearedIn, clearing, createLinked, createQuery, requireUnlessPartial, updateQuery } from "./changes.ts";
 export { download } from "./download.ts";
 export {
   GROUP_PATH,
@@ -13,6 +14,7 @@ export {
 } from "./items.ts";
 export { listed, listedFrom, type PageQuery, pageFields, pageFrom, pageQuery } from "./paging.ts";
 export { filterFields, type Includes, type ItemQuery, includeFields, includesFrom, itemQuery } from "./queries.ts";
+export { atMostOnce, dropOldReceipts } from "./receipts.ts";
 export {
   Answer,
   accepted,

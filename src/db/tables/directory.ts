@@ -11,6 +11,8 @@ export type CredentialKind = "api" | "taxii" | "console";
 export const INSTANCE = 0;
 
 export interface DirectoryTables {
+  /** A request with an Idempotency-Key that changed something. `sealed` is null until it has been answered. */
+  receipt: { key_digest: string; request_id: string; created_at: Millis; sealed: string | null };
   installation: {
     id: 1;
     /** Rises with every change to what `core/access/directory.ts` caches. */

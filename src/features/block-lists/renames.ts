@@ -1,10 +1,12 @@
 // A list refers to things by name, so a rename rewrites the lists that use the name. Call these in the rename's write.
+
 import type { AdminTx, Tx } from "../../core/access/index.ts";
 import { forgetBasis } from "../../core/kept-lists/index.ts";
 import { tagIdsNamed } from "../../core/query/index.ts";
 import { tables } from "../../core/storage/index.ts";
+import { invalid } from "../../values/errors.ts";
 import { rewriteFilters, writeFilter } from "../../values/filters.ts";
-import { fold, sameName } from "../../values/text.ts";
+import { fold, quote, sameName } from "../../values/text.ts";
 import { allLists, type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
 
 type Rewrite = (list: BlockList) => Partial<ListDefinition>;
@@ -58,6 +60,17 @@ export async function renameSourceInLists(tx: Tx, old: string, name: string): Pr
 
 export const renameTypeInLists = (tx: AdminTx, old: string, name: string) =>
   rewriteLists(tx, undefined, ({ types }) => ({ types: replacing(types, old, name) }));
+
+/** A list whose type was removed would be empty, and say nothing of it. */
+export async function requireTypeInNoList(tx: AdminTx, name: string): Promise<void> {
+  const rows = await tables(tx).selectFrom("block_list").selectAll().execute();
+  const row = rows.find((one) => fromRow(one).types.some((type) => sameName(type, name)));
+  if (!row) return;
+  const owner = tx.directory.owners.get(row.owner_id)?.name ?? "";
+  throw invalid(
+    `Cannot remove the type: the block list ${quote(row.name)} of ${quote(owner)} uses it. Change or remove that list first.`,
+  );
+}
 
 export const renameWarningListInLists = (tx: AdminTx, old: string, name: string) =>
   rewriteLists(tx, undefined, ({ ignoreWarnings }) => ({ ignoreWarnings: replacing(ignoreWarnings, old, name) }));

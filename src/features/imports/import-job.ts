@@ -28,7 +28,7 @@ export function withImport(
         examples: [text],
       });
     }
-    await use(keepsReport ? withReport(job, upload) : upload);
+    await use(keepsReport ? withReport(await creatorScope(context, "Import a file"), job, upload) : upload);
   });
 }
 

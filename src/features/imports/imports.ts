@@ -30,9 +30,9 @@ import { bookkeep, withStagedBlob } from "../../core/storage/index.ts";
 import { formatNamed } from "../../formats/readers.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
 import { decoderFor } from "../../io/text.ts";
-import { HIGHEST_LEVEL, roleCovers } from "../../values/access.ts";
+import { findTlpLabel, HIGHEST_LEVEL, roleCovers } from "../../values/access.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
-import { invalid, notFound } from "../../values/errors.ts";
+import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { MAX_REJECTED } from "./limits.ts";
@@ -79,6 +79,16 @@ export async function checkImportOptions(
   }
 }
 
+/** A report above its sender's clearance could not be given its file, and they would never see it. */
+export function requireMayKeepReport({ clearance }: Scope, label = ""): void {
+  const tlp = findTlpLabel(label);
+  if (!tlp || tlp.level <= clearance) return;
+  throw new Refusal(
+    "roleTooLow",
+    `The report would be labelled ${quote(tlp.name)}, which is above your clearance. Import without keeping a report, or ask a colleague who is cleared for it.`,
+  );
+}
+
 export async function startImport(
   scope: CallerScope,
   input: ImportInput,
@@ -87,7 +97,10 @@ export async function startImport(
 ) {
   requireRole(scope, "editor");
   await checkImportOptions(scope, input.options);
-  if (input.keepsReport) requireDocumentStorage(scope);
+  if (input.keepsReport) {
+    requireDocumentStorage(scope);
+    requireMayKeepReport(scope, input.options.label);
+  }
   // Sources give the same items in any order. But a person's latest word counts, so imports that overrule keep theirs.
   const lane = input.options.overrule && !isDryRun ? `overruling ${scope.owner.id}` : undefined;
   const id = await withStagedBlob(scope.store, bytes, async (blob) => {

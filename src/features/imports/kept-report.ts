@@ -7,7 +7,7 @@ import { oneLine } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
 import type { GroupDraft, LabelDraft } from "../../values/drafts.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
-import type { ImportJob } from "./imports.ts";
+import { type ImportJob, requireMayKeepReport } from "./imports.ts";
 import type { Survey } from "./survey.ts";
 import type { ReadUpload } from "./upload.ts";
 
@@ -35,8 +35,9 @@ function reportDraft(job: ImportJob, { survey, source }: ReadUpload): GroupDraft
 }
 
 /** The upload with the Report ahead of its entries, and each of them linked to it. */
-export function withReport(job: ImportJob, upload: ReadUpload): ReadUpload {
+export function withReport(scope: Scope, job: ImportJob, upload: ReadUpload): ReadUpload {
   const draft = reportDraft(job, upload);
+  for (const { name } of draft.labels ?? []) requireMayKeepReport(scope, name);
   const link = { xid: draft.xid, optional: true };
   return {
     ...upload,

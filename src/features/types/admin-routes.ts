@@ -1,10 +1,19 @@
 // The types that administrators add. The catalogs under /types show them beside the built-in ones.
 
-import { type Call, created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
+import {
+  type Call,
+  clearedIn,
+  clearing,
+  created,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+} from "../../core/routes/index.ts";
 import { allOptional, object } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";
-import type { AttributeType } from "../../values/types/attribute-types.ts";
+import { type AttributeType, MAX_ATTRIBUTE_LENGTH } from "../../values/types/attribute-types.ts";
 import { addAttributeType, changeAttributeType, removeAttributeType } from "./attribute-types.ts";
 import { addIndicatorType, changeIndicatorType, removeIndicatorType } from "./indicator-types.ts";
 import * as schema from "./schema.ts";
@@ -76,11 +85,14 @@ export const typeAdminRoutes = [
     method: "PUT",
     path: "/admin/attributeTypes/:typeName",
     action: "Change an attribute type",
-    body: object(allOptional(attributeTypeFields)),
+    body: clearing(["maxLength"], object(allOptional(attributeTypeFields))),
     returns: schema.AttributeType,
-    handle: async (call) => ({
-      attributeType: attributeView(await changeAttributeType(call.scope, nameIn(call), call.body)),
-    }),
+    async handle(call) {
+      const maxLength = clearedIn(call.sent, ["maxLength"]).length > 0 ? MAX_ATTRIBUTE_LENGTH : call.body.maxLength;
+      return {
+        attributeType: attributeView(await changeAttributeType(call.scope, nameIn(call), { ...call.body, maxLength })),
+      };
+    },
   }),
   route({
     method: "DELETE",

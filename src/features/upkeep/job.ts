@@ -1,5 +1,6 @@
 import { jobKind, jobType } from "../../core/jobs/index.ts";
 import { dropUnusedMembers, pruneListHistory } from "../../core/kept-lists/index.ts";
+import { dropOldReceipts } from "../../core/routes/index.ts";
 import { dropAbandonedBlobs } from "../../core/storage/index.ts";
 import {
   pruneAudit,
@@ -28,6 +29,7 @@ export const upkeepJob = jobKind({
   every: HOUR,
   async run({ store, signal }) {
     await dropAbandonedBlobs(store);
+    await dropOldReceipts(store);
     while (await dropUnusedMembers(store)) signal.throwIfAborted();
     const directory = await store.directory();
     for (const [setting, prune] of PRUNINGS) {

@@ -1,6 +1,7 @@
 import { invalid } from "../errors.ts";
 import { wholeMatcher } from "../indicators/type-catalog.ts";
 import { fold, quote, sameName } from "../text.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "./attribute-length.ts";
 
 export interface ValidationRule {
   name: string;
@@ -22,7 +23,7 @@ export interface AttributeType {
 
 export const DESCRIPTION = "Description";
 export const SOURCE = "Source";
-export const MAX_ATTRIBUTE_LENGTH = 65_536;
+export { MAX_ATTRIBUTE_LENGTH };
 
 /** Only these two types can be `displayed`. A displayed attribute is shown as the item's field of the same name. */
 export const isDisplayable = (type: string) => type === DESCRIPTION || type === SOURCE;

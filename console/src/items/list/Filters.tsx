@@ -61,7 +61,14 @@ export function Filters({ kind, params, change }: Props) {
       ["days", "Added", AGES],
       ["seen", "Last seen", AGES],
       ["sources", "Sources", floors("Sources", 2, 3, 5)],
-      ["state", "Active", [{ value: "inactive", label: "Inactive" }]],
+      [
+        "state",
+        "Active",
+        [
+          { value: "inactive", label: "Inactive" },
+          { value: "any", label: "Active or not" },
+        ],
+      ],
     ],
     group: [
       ["type", "Type", types],

@@ -7,7 +7,7 @@ import { useSession } from "../../session/session.tsx";
 import { LinkButton, MainButton } from "../../ui/buttons.tsx";
 import { Empty } from "../../ui/Empty.tsx";
 import { Page } from "../../ui/Page.tsx";
-import { useCreate } from "../create.ts";
+import { useCreate } from "../create.tsx";
 import { type Kind, kindIcons } from "../item.ts";
 import { Filters } from "./Filters.tsx";
 import { Results } from "./Results.tsx";

@@ -37,7 +37,7 @@ function filtersOf(kind: Kind, params: Params): string[] {
       filter("group=", group),
       atLeast("rating", rating, 0.001),
       atLeast("confidence", confidence, 1),
-      state === "inactive" ? ["active=false"] : [],
+      filter("active=", state && (state === "inactive" ? "false" : "any")),
     ],
     group: [added],
     task: [

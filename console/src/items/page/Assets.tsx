@@ -60,9 +60,9 @@ export function Assets({ item }: { item: Item }) {
   const edit = (asset: Asset) =>
     dialogs.form("Edit the asset", {
       fields: fieldsOf(asset),
-      initial: asset,
+      stored: asset,
       action: "Save",
-      submit: (values) => api.put(`${pathOf(asset)}/${asset.id}`, values),
+      submit: (changes) => api.change(`${pathOf(asset)}/${asset.id}`, changes),
     });
   const remove = (asset: Asset) =>
     dialogs.confirm("Delete this asset?", asset.name, "Delete", () => api.delete(`${pathOf(asset)}/${asset.id}`));

@@ -12,6 +12,7 @@ import { Hint } from "../../ui/Empty.tsx";
 import { Loading } from "../../ui/Loaded.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { itemColumns } from "../columns.tsx";
+import { useCreate } from "../create.tsx";
 import { ItemTable } from "../ItemTable.tsx";
 import { type Item, type Kind, linkable, shownName, WITH_METADATA } from "../item.ts";
 import { LinkDialog, useLinkTypes } from "./typed-links.tsx";
@@ -83,12 +84,16 @@ function Lists({ item }: { item: Item }) {
 
 export function Associations({ item }: { item: Item }) {
   const dialogs = useDialogs();
+  const create = useCreate();
   const [view, setView] = useState("List");
   const link = () => dialogs.show(`Link this ${item.kind} to`, (close) => <LinkDialog item={item} close={close} />);
   const actions = (
     <>
       <SegmentedControl size="xs" aria-label="View" data={["List", "Graph"]} value={view} onChange={setView} />
       <IfEditor>
+        {item.kind !== "victim" && (
+          <SmallButton onClick={() => create("indicator", {}, item)}>New indicator</SmallButton>
+        )}
         <SmallButton icon={IconLink} onClick={link}>
           Link
         </SmallButton>

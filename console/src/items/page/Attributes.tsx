@@ -1,5 +1,4 @@
 import { useList } from "../../api/hooks.ts";
-import { path } from "../../api/http.ts";
 import type { Attribute, AttributeType, Label } from "../../api/types.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { type Field, listOf, type Values } from "../../forms/field.ts";
@@ -9,6 +8,7 @@ import { EditAndRemove, SmallButton } from "../../ui/buttons.tsx";
 import { Hint } from "../../ui/Empty.tsx";
 import { Panel, RowHead } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
+import { hiddenFromMe, warningOf } from "../access-warnings.tsx";
 import type { Item } from "../item.ts";
 
 function valueField(type?: AttributeType): Field {
@@ -20,7 +20,8 @@ function valueField(type?: AttributeType): Field {
 }
 
 function useAttributeDialogs(item: Item) {
-  const { api, canEdit } = useOwner();
+  const owner = useOwner();
+  const { api, canEdit } = owner;
   const dialogs = useDialogs();
   const types =
     useList<AttributeType>("/types/attributeTypes", { includes: "validationRule" }, { enabled: canEdit }).data?.rows ??
@@ -38,12 +39,7 @@ function useAttributeDialogs(item: Item) {
       half: true,
     },
   ];
-  async function setLabels(id: number, before: string[], values: Values) {
-    const wanted = listOf(values.labels);
-    const at = (name: string) => all + path`/${id}/securityLabels/${name}`;
-    for (const name of wanted) if (!before.includes(name)) await api.post(at(name));
-    for (const name of before) if (!wanted.includes(name)) await api.delete(at(name));
-  }
+  const review = async ({ labels }: Values) => warningOf(hiddenFromMe(owner, listOf(labels), "this attribute"));
   return {
     add: () =>
       dialogs.form("Add an attribute", {
@@ -53,23 +49,21 @@ function useAttributeDialogs(item: Item) {
         ],
         initial: { type: "Additional Analysis and Context" },
         action: "Add the attribute",
-        async submit(values) {
-          const { id } = await api.post<Attribute>(all, values);
-          await setLabels(id, [], values).catch(async (error) => {
-            // If the label cannot be added, the attribute must not be left visible without it.
-            await api.delete(`${all}/${id}`);
-            throw error;
-          });
-        },
+        review,
+        submit: ({ labels, ...values }) => api.post(all, { ...values, addLabels: labels }),
       }),
     edit({ id, type, value, source, securityLabel = [] }: Attribute) {
       const before = securityLabel.map(({ name }) => name);
       dialogs.form(`Edit ${type}`, {
         fields: fieldsFor(type),
-        initial: { value, source, labels: before },
+        stored: { value, source, labels: before },
         action: "Save",
-        // Labels are saved first, so that the new text is never stored under a weaker label than the user chose.
-        submit: (values) => setLabels(id, before, values).then(() => api.put(`${all}/${id}`, values)),
+        review,
+        submit({ labels = before, ...changes }) {
+          const addLabels = listOf(labels).filter((name) => !before.includes(name));
+          const removeLabels = before.filter((name) => !listOf(labels).includes(name));
+          return api.change(`${all}/${id}`, { ...changes, addLabels, removeLabels });
+        },
       });
     },
     remove: ({ id, type }: Attribute) =>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useOne } from "../../api/hooks.ts";
 import type { ItemFields, Person } from "../../api/types.ts";
 import { EditableFact } from "../../forms/EditableFact.tsx";
-import type { Field, Value } from "../../forms/field.ts";
+import { type Field, listOf, type Value } from "../../forms/field.ts";
 import { defang } from "../../lib/defang.ts";
 import { fullName } from "../../lib/format.ts";
 import { useOwner } from "../../session/owner.tsx";
@@ -13,6 +13,7 @@ import { CopyButton } from "../../ui/buttons.tsx";
 import { Fact, Facts, Muted } from "../../ui/Facts.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
+import { assignmentWarning, labelsOn } from "../access-warnings.tsx";
 import { canBePrivate, descriptionField, nameField, ownFields, privateField, toBody } from "../fields.ts";
 import { type Item, slotsOf } from "../item.ts";
 import { OtherOwners } from "./OtherOwners.tsx";
@@ -73,7 +74,8 @@ function Location({ item }: { item: Item }) {
 
 export function Details({ item }: { item: Item }) {
   const { catalog } = useSession();
-  const { api, canEdit, name: ownerName } = useOwner();
+  const owner = useOwner();
+  const { api, canEdit, name: ownerName } = owner;
   const { kind, type, fields } = item;
   const indicatorState = [
     toggle("active", "Active"),
@@ -83,17 +85,15 @@ export function Details({ item }: { item: Item }) {
   ];
   const own = ownFields(catalog, kind, type);
   const editable = kind === "indicator" ? [...own, ...indicatorState] : [nameField, ...own];
-  // The API requires these fields in every update.
-  const repeated =
-    kind === "victim"
-      ? { name: item.name }
-      : type === "Signature"
-        ? { name: item.name, fileName: fields.fileName, fileType: fields.fileType }
-        : {};
   const saver =
     ({ name }: Field) =>
     (value: Value) =>
-      api.put(item.path, toBody({ ...repeated, [name]: value }));
+      api.change(item.path, toBody({ [name]: value }));
+  /** Only those who are being added. */
+  const reviewer = (field: Field) => (value: Value) => {
+    const added = listOf(value).filter((name) => !listOf(storedValue(fields, field)).includes(name));
+    return assignmentWarning(owner, added, labelsOn(item));
+  };
   return (
     <Panel title="Details" padded>
       <Facts>
@@ -104,6 +104,7 @@ export function Details({ item }: { item: Item }) {
             field={field}
             value={storedValue(fields, field)}
             save={canEdit ? saver(field) : undefined}
+            review={field.kind === "people" ? reviewer(field) : undefined}
           >
             {lookOf(fields, field)}
           </EditableFact>

@@ -13,6 +13,8 @@ import type { Item } from "../item.ts";
 
 const LONGEST_PREVIEW = 20_000;
 
+const extensionOf = (name = "") => name.split(".").at(-1)?.toLowerCase();
+
 function RuleText({ item }: { item: Item }) {
   const { api } = useOwner();
   const text = useQuery({ queryKey: ["rule", item.id], queryFn: () => api.text(`${item.path}/download`) });
@@ -35,11 +37,16 @@ export function GroupFile({ item }: { item: Item }) {
   const { fileName, fileSize, status, malware } = item.fields;
   const isRule = item.type === "Signature";
   const isStored = isRule || status === "Success";
-  const store = (file: File) => api.put(`${item.path}/upload`, file);
+  // The name that was given to the group beforehand stays, unless it would pass the file off as another kind.
+  const nameFor = ({ name }: File) => (!isStored && extensionOf(name) === extensionOf(fileName) ? undefined : name);
+  const store = (file: File) => api.put(`${item.path}/upload`, file, { fileName: nameFor(file) });
   const upload = useAction(store, "The file is stored.");
   const replace = (file: File) =>
-    dialogs.confirm("Replace the stored file?", `${file.name} takes its place. This cannot be undone.`, "Replace", () =>
-      store(file),
+    dialogs.confirm(
+      "Replace the stored file?",
+      `${file.name} takes the place of ${fileName}, and is downloaded under its own name. This cannot be undone.`,
+      "Replace",
+      () => store(file),
     );
   return (
     <Panel

@@ -10,7 +10,7 @@ import { DownloadButton, LinkButton, MainButton } from "../../ui/buttons.tsx";
 import { Muted } from "../../ui/Facts.tsx";
 import { notifyDone, notifyFailure } from "../../ui/notify.ts";
 import { Crumbs, Page } from "../../ui/Page.tsx";
-import { useCreate } from "../create.ts";
+import { useCreate } from "../create.tsx";
 import { Flags } from "../ItemLink.tsx";
 import { type Item, shownName } from "../item.ts";
 import { usePublish } from "./publish.ts";

@@ -1,12 +1,16 @@
 import { Autocomplete, Group, Stack } from "@mantine/core";
 import { useState } from "react";
+import { useNavigate } from "react-router";
 import { useAction } from "../../api/hooks.ts";
 import { path } from "../../api/http.ts";
+import { useDialogs } from "../../forms/dialogs.tsx";
 import { LabelSelect, useTagNames } from "../../forms/pickers.tsx";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { LabelBadge, TagBadge } from "../../ui/badges.tsx";
 import { Muted } from "../../ui/Facts.tsx";
+import { notifyDone } from "../../ui/notify.ts";
 import { Panel } from "../../ui/Panel.tsx";
+import { hiddenFromMe, labelWarning } from "../access-warnings.tsx";
 import type { Item } from "../item.ts";
 
 function NewTag({ add }: { add(name: string): void }) {
@@ -39,11 +43,25 @@ function NewTag({ add }: { add(name: string): void }) {
 }
 
 export function Markings({ item }: { item: Item }) {
-  const { api, canEdit } = useOwner();
+  const owner = useOwner();
+  const { api, canEdit } = owner;
+  const dialogs = useDialogs();
+  const navigate = useNavigate();
   const { tag: tags = [], securityLabel: labels = [] } = item.fields;
   const change = useAction(([method, resource, name]: ["POST" | "DELETE", string, string]) =>
     api.one(method, item.path + path`/${resource}/${name}`),
   );
+  const addLabel = useAction(async (name: string) => {
+    const add = () => api.post(item.path + path`/securityLabels/${name}`);
+    const warning = await labelWarning(owner, item, name);
+    if (!warning) return add();
+    dialogs.confirm(`Label it ${name}?`, warning, "Add the label", async () => {
+      await add();
+      if (hiddenFromMe(owner, [name], "it").length === 0) return;
+      await navigate(`/${item.kind}s`, { replace: true, flushSync: true });
+      notifyDone(`The ${item.kind} is labelled ${name}, and is now hidden from you.`);
+    });
+  });
   const remover = (resource: string, name: string) =>
     canEdit ? () => change.mutate(["DELETE", resource, name]) : undefined;
   return (
@@ -66,7 +84,7 @@ export function Markings({ item }: { item: Item }) {
               aria-label="Add a label"
               placeholder="Add a label"
               value={null}
-              onChange={(name) => name && change.mutate(["POST", "securityLabels", name])}
+              onChange={(name) => name && addLabel.mutate(name)}
             />
           </Group>
         </IfEditor>

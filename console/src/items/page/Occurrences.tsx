@@ -24,12 +24,12 @@ export function Occurrences({ item }: { item: Item }) {
   const { list, paging } = usePagedList<FileOccurrence>(all, {}, 10);
   const add = () =>
     dialogs.form("Add an occurrence", { fields, action: "Add", submit: (values) => api.post(all, filled(values)) });
-  const edit = (initial: FileOccurrence) =>
+  const edit = (stored: FileOccurrence) =>
     dialogs.form("Edit the occurrence", {
       fields,
-      initial,
+      stored,
       action: "Save",
-      submit: (values) => api.put(`${all}/${initial.id}`, { ...values, date: values.date || undefined }),
+      submit: (changes) => api.change(`${all}/${stored.id}`, changes),
     });
   const remove = ({ id }: FileOccurrence) =>
     dialogs.confirm("Delete this occurrence?", "This cannot be undone.", "Delete", () => api.delete(`${all}/${id}`));

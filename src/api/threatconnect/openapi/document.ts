@@ -46,6 +46,13 @@ function contentOf(route: Route, schemas: Schemas): object {
   return { ...json(answerName), ...(xmlEntityOf(route) && { "application/xml": {} }) };
 }
 
+const IDEMPOTENCY_KEY = {
+  name: "Idempotency-Key",
+  in: "header",
+  description: "A request that is sent again with the same key is carried out only once, and gets the first answer.",
+  schema: { type: "string", minLength: 1, maxLength: 255 },
+};
+
 const capitalised = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
 function operationOf(route: Route, topic: string, schemas: Schemas) {
@@ -56,7 +63,7 @@ function operationOf(route: Route, topic: string, schemas: Schemas) {
     tags: [topic],
     summary,
     description: isAdministration(route) ? "Needs an instance administrator." : undefined,
-    parameters: [...pathParameters(route), ...queryParameters(route)],
+    parameters: [...pathParameters(route), ...queryParameters(route), ...(method === "GET" ? [] : [IDEMPOTENCY_KEY])],
     requestBody: requestBody(route),
     responses: {
       [method === "POST" ? "2XX" : "200"]: { description: "Success.", content: contentOf(route, schemas) },

@@ -2,8 +2,18 @@
 
 import { findItem } from "../../../core/access/index.ts";
 import { assetsOf, createPlainItem, deleteItem, updatePlainItem } from "../../../core/items/index.ts";
-import { type Call, created, idParam, itemQuery, type Locate, type Route, route } from "../../../core/routes/index.ts";
-import { line, object, optional, text } from "../../../values/fields.ts";
+import {
+  type Call,
+  created,
+  idParam,
+  itemQuery,
+  type Locate,
+  type Route,
+  requireUnlessPartial,
+  route,
+  updateQuery,
+} from "../../../core/routes/index.ts";
+import { allOptional, line, object, text } from "../../../values/fields.ts";
 import type { ItemRef } from "../../../values/items.ts";
 import { type AssetType, assetTypesOf } from "../../../values/types/asset-types.ts";
 import { adversaryAssets, victimAssets } from "../families/assets.ts";
@@ -23,18 +33,9 @@ interface Parent {
 function writeRoutes(parent: Parent, family: NamedFamily<schema.VictimAsset>, type: AssetType): Route[] {
   const [main, ...others] = type.fields;
   const all = `${parent.path}/${family.segment}/${type.branch}`;
-  const shared = {
-    query: itemQuery,
-    body: object({
-      [main]: line(2000),
-      ...Object.fromEntries(others.map((name) => [name, optional(text(500))])),
-    }).transform((fields) => ({
-      name: String(fields[main]),
-      fields,
-    })),
-    returns: family.entity,
-    locate: parent.locate,
-  };
+  const required = { [main]: line(2000) };
+  const details = Object.fromEntries(others.map((name) => [name, text(500)]));
+  const shared = { returns: family.entity, locate: parent.locate };
   const ref = (call: Call): ItemRef => ({
     kind: type.kind,
     type: type.name,
@@ -46,6 +47,11 @@ function writeRoutes(parent: Parent, family: NamedFamily<schema.VictimAsset>, ty
       method: "POST",
       path: all,
       action: `Add an asset to the ${parent.noun}`,
+      query: itemQuery,
+      body: object({ ...required, ...allOptional(details) }).transform((fields) => ({
+        name: String(fields[main]),
+        fields,
+      })),
       ...shared,
       handle: async (call) =>
         created(
@@ -59,8 +65,13 @@ function writeRoutes(parent: Parent, family: NamedFamily<schema.VictimAsset>, ty
       method: "PUT",
       path: `${all}/:assetId`,
       action: `Change the ${family.noun}`,
+      query: updateQuery,
+      body: object(allOptional({ ...required, ...details })).transform((fields) => ({ name: fields[main], fields })),
       ...shared,
-      handle: async (call) => await family.written(call, await updatePlainItem(call.scope, ref(call), call.body)),
+      async handle(call) {
+        requireUnlessPartial(call, required);
+        return family.written(call, await updatePlainItem(call.scope, ref(call), call.body));
+      },
     }),
     route({
       method: "DELETE",

@@ -11,7 +11,7 @@ import {
   route,
 } from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
-import { flag, object, optional } from "../../../values/fields.ts";
+import { flag, line, object, optional } from "../../../values/fields.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { quote } from "../../../values/text.ts";
 import { type GroupType, groupTypes } from "../../../values/types/group-types.ts";
@@ -29,7 +29,7 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
       method,
       path: `${one}/upload`,
       action: `${method === "POST" ? "Upload" : "Upload or replace"} the ${noun}'s file`,
-      query: object({ updateIfExists: optional(flag) }),
+      query: object({ updateIfExists: optional(flag), fileName: optional(line(500)) }),
       upload: "application/octet-stream",
       returns: plainSuccess,
       locate,
@@ -38,7 +38,7 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
         // tcex uploads the files of a batch by the XIDs of their groups.
         const group = (await tryGroupWithXid(scope, type, param(params, "groupId"))) ?? (await groupIn(call));
         const bytes = bodyBytes(request, scope.directory.setting("maxUploadBytes"), "The file");
-        await uploadGroupFile(scope, group, bytes, method === "PUT" || Boolean(query.updateIfExists));
+        await uploadGroupFile(scope, group, bytes, method === "PUT" || Boolean(query.updateIfExists), query.fileName);
       },
     });
   return [

@@ -1,5 +1,15 @@
 import { createGroup, updateGroup } from "../../../core/items/index.ts";
-import { type Call, itemQuery, param, route, saved } from "../../../core/routes/index.ts";
+import {
+  type Call,
+  clearedIn,
+  clearing,
+  createLinked,
+  createQuery,
+  param,
+  route,
+  saved,
+  updateQuery,
+} from "../../../core/routes/index.ts";
 import { parse } from "../../../values/fields.ts";
 import { LENIENT } from "../../../values/leniency.ts";
 import { groupSchema } from "../../../values/records.ts";
@@ -11,22 +21,35 @@ import * as schema from "../schema/index.ts";
 const place = placeOf(groups);
 
 /** The route's own schema takes all that any caller may send. This reads the body again, as strictly as this caller needs. */
-const readFields = ({ leniency, sent }: Call, type: GroupType, required: readonly string[]) =>
-  parse(groupSchema(type, leniency, required), sent);
+const readFields = ({ leniency, sent }: Call, type: GroupType, required: readonly string[], clearable: string[] = []) =>
+  parse(clearing(clearable, groupSchema(type, leniency, required)), sent);
+
+/** The optional fields that have no empty value of their own, as text has. What is known of a file is not among them. */
+const clearableFields = ({ fields, requiredOnCreate, defaults = {} }: GroupType) =>
+  Object.entries(fields)
+    .filter(
+      ([name]) => !requiredOnCreate?.includes(name) && !(name in defaults) && !["fileSize", "malware"].includes(name),
+    )
+    .flatMap(([name, field]) => (field.safeParse("").success ? [] : name));
 
 function writeRoutes(type: GroupType) {
   const [onCreate, onUpdate] = [["name", ...(type.requiredOnCreate ?? [])], type.requiredOnUpdate ?? []];
+  const clearable = clearableFields(type);
   const noun = type.name.toLowerCase();
   return [
     route({
       method: "POST",
       path: `/groups/${type.branch}`,
       action: `Create the ${noun}`,
-      query: itemQuery,
+      query: createQuery,
       body: groupSchema(type, LENIENT, onCreate),
       returns: schema.Group,
       async handle(call) {
-        const { created, item } = await createGroup(call.scope, type, readFields(call, type, onCreate));
+        const { created, item } = await createLinked(
+          call,
+          (scope) => createGroup(scope, type, readFields(call, type, onCreate)),
+          ({ item: { id } }) => ({ kind: "group", id }),
+        );
         return saved(created, await groups.written(call, item));
       },
     }),
@@ -34,13 +57,14 @@ function writeRoutes(type: GroupType) {
       method: "PUT",
       path: `/groups/${type.branch}/:groupId`,
       action: `Change the ${noun}`,
-      query: itemQuery,
-      body: groupSchema(type, LENIENT, onUpdate),
+      query: updateQuery,
+      body: clearing(clearable, groupSchema(type, LENIENT, [])),
       returns: schema.Group,
       locate: place.locate,
       async handle(call) {
         const ref = groups.ref(call, type.branch, param(call.params, "groupId"));
-        return groups.written(call, await updateGroup(call.scope, type, ref, readFields(call, type, onUpdate)));
+        const fields = readFields(call, type, call.query.partial ? [] : onUpdate, clearable);
+        return groups.written(call, await updateGroup(call.scope, type, ref, fields, clearedIn(call.sent, clearable)));
       },
     }),
   ];

@@ -1,5 +1,17 @@
 import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/index.ts";
-import { type Call, itemQuery, listedFrom, pageQuery, param, route, saved } from "../../../core/routes/index.ts";
+import {
+  type Call,
+  clearedIn,
+  clearing,
+  createLinked,
+  createQuery,
+  itemQuery,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+  saved,
+} from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import type { IndicatorType } from "../../../values/indicators/indicator-types.ts";
 import { hasValueField, readValueFields, valueFrom } from "../../../values/indicators/indicator-value.ts";
@@ -14,6 +26,8 @@ const body = object(indicatorFields).meta({
   description:
     "With the value fields of the type, such as ip, hostName, text or md5. /v2/types/indicatorTypes lists the types.",
 });
+
+const CLEARABLE = ["rating", "confidence", "size"];
 
 const typeIn = ({ scope, params }: Call) => scope.directory.types.atBranch(param(params, "indicatorType"));
 
@@ -32,14 +46,19 @@ export const indicatorRoutes = [
     method: "POST",
     path: "/indicators/:indicatorType",
     action: "Create an indicator",
-    query: itemQuery,
+    query: createQuery,
     body,
     returns: schema.Indicator,
     async handle(call) {
       const { scope } = call;
       const type = typeIn(call);
       const value = readValueFields(type, call.sent, scope.directory.setting("maxValueLength"));
-      const { created, item } = await createIndicator(scope, indicatorDraft(type, value, call.body, call.leniency));
+      const draft = indicatorDraft(type, value, call.body, call.leniency);
+      const { created, item } = await createLinked(
+        call,
+        (scope) => createIndicator(scope, draft),
+        () => ({ kind: "indicator", indicatorType: type, value }),
+      );
       return saved(created, await indicatorData(call, item));
     },
   }),
@@ -48,12 +67,14 @@ export const indicatorRoutes = [
     path: place.paths.one,
     action: "Change the indicator",
     query: itemQuery,
-    body,
+    body: clearing(CLEARABLE, body),
     returns: schema.Indicator,
     async handle(call) {
       const type = typeIn(call);
-      const draftFor = (stored: string[]) =>
-        indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.leniency);
+      const draftFor = (stored: string[]) => ({
+        ...indicatorDraft(type, editedValue(type, stored, call.sent), call.body, call.leniency),
+        cleared: clearedIn(call.sent, CLEARABLE),
+      });
       return await indicatorData(call, await updateIndicator(call.scope, place.ref(call), draftFor));
     },
   }),

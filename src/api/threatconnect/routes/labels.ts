@@ -8,6 +8,8 @@ import {
 } from "../../../core/metadata/index.ts";
 import {
   type Call,
+  clearedIn,
+  clearing,
   created,
   filterFields,
   listed,
@@ -56,9 +58,12 @@ export const labelRoutes = [
     method: "PUT",
     path: one,
     action: "Change the security label",
-    body: object({ ...labelFields, name: optional(labelName) }),
+    body: clearing(["color"], object({ ...labelFields, name: optional(labelName) })),
     returns: schema.SecurityLabel,
-    handle: async (call) => ({ securityLabel: labelView(await updateLabel(call.scope, nameIn(call), call.body)) }),
+    async handle(call) {
+      const color = clearedIn(call.sent, ["color"]).length > 0 ? null : call.body.color;
+      return { securityLabel: labelView(await updateLabel(call.scope, nameIn(call), { ...call.body, color })) };
+    },
   }),
   route({
     method: "DELETE",

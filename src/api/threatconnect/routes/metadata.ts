@@ -30,12 +30,14 @@ import {
   pageQuery,
   param,
   type Route,
+  requireUnlessPartial,
   route,
+  updateQuery,
 } from "../../../core/routes/index.ts";
 import { notFound } from "../../../values/errors.ts";
-import { line, object, optional, parse } from "../../../values/fields.ts";
+import { line, listOf, object, optional, parse } from "../../../values/fields.ts";
 import { pageOf } from "../../../values/items.ts";
-import { attributeFields, tagName } from "../../../values/records.ts";
+import { attributeFields, labelName, tagName } from "../../../values/records.ts";
 import { quote, sameName, trim } from "../../../values/text.ts";
 import { xid } from "../../../values/types/group-types.ts";
 import type { Place } from "../families/family.ts";
@@ -50,6 +52,8 @@ function pick<T extends { name: string }>(all: readonly T[], name: string, noun:
   if (!found) throw notFound(`the ${noun} ${quote(name)} is not on this item or attribute.`);
   return found;
 }
+
+const labelNames = optional(listOf(labelName, 100));
 
 function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route[] {
   const all = `${paths.one}/attributes`;
@@ -92,7 +96,7 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       path: all,
       action: "Add an attribute",
       query: itemQuery,
-      body: object({ type: line(), ...attributeFields, xid: optional(xid) }),
+      body: object({ type: line(), ...attributeFields, xid: optional(xid), addLabels: labelNames }),
       returns: schema.Attribute,
       locate,
       async handle(call) {
@@ -104,11 +108,17 @@ function attributeRoutes({ paths, ref, locate, family: { noun } }: Place): Route
       method: "PUT",
       path: one,
       action: "Change an attribute",
-      query: itemQuery,
-      body: object(attributeFields),
+      query: updateQuery,
+      body: object({
+        ...attributeFields,
+        value: optional(attributeFields.value),
+        addLabels: labelNames,
+        removeLabels: labelNames,
+      }),
       returns: schema.Attribute,
       locate,
       async handle(call) {
+        requireUnlessPartial(call, { value: attributeFields.value });
         const attribute = await updateAttribute(call.scope, ref(call), idIn(call), call.body);
         return { attribute: attributeView(call, attribute, includesFrom(call.query)) };
       },

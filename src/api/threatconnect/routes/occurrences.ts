@@ -6,7 +6,18 @@ import {
   listOccurrences,
   type Occurrence,
 } from "../../../core/records/index.ts";
-import { type Call, created, idParam, listed, pageFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
+import {
+  type Call,
+  clearedIn,
+  clearing,
+  created,
+  idParam,
+  listed,
+  pageFrom,
+  pageQuery,
+  param,
+  route,
+} from "../../../core/routes/index.ts";
 import { object } from "../../../values/fields.ts";
 import { occurrenceFields } from "../../../values/records.ts";
 import { timeIfSet } from "../../../values/time.ts";
@@ -58,11 +69,14 @@ export const occurrenceRoutes = [
     method: "PUT",
     path: one,
     action: "Change a file occurrence",
-    body,
+    body: clearing(["date"], body),
     returns: schema.FileOccurrence,
-    handle: async (call) => ({
-      fileOccurrence: view(await changeOccurrence(call.scope, fileIn(call), idIn(call), call.body)),
-    }),
+    async handle(call) {
+      const date = clearedIn(call.sent, ["date"]).length > 0 ? null : call.body.date;
+      return {
+        fileOccurrence: view(await changeOccurrence(call.scope, fileIn(call), idIn(call), { ...call.body, date })),
+      };
+    },
   }),
   route({
     method: "DELETE",

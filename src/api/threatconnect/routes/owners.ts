@@ -1,7 +1,18 @@
-import { type Account, hidesName, isAnonymous, memberScopes, scopeIn } from "../../../core/access/index.ts";
-import { idParam, listed, listedFrom, pageFrom, pageQuery, route } from "../../../core/routes/index.ts";
+import { type Account, hidesName, isAnonymous, memberScopes, scopeIn, tryScope } from "../../../core/access/index.ts";
+import {
+  idParam,
+  includeFields,
+  includesFrom,
+  listed,
+  listedFrom,
+  pageFields,
+  pageFrom,
+  pageQuery,
+  route,
+} from "../../../core/routes/index.ts";
 import { personView } from "../../../features/accounts/index.ts";
-import { clearanceAt } from "../../../values/access.ts";
+import { clearanceAt, roleCovers } from "../../../values/access.ts";
+import { object } from "../../../values/fields.ts";
 import { pageOf } from "../../../values/items.ts";
 import * as schema from "../schema/index.ts";
 
@@ -37,7 +48,7 @@ export const ownerRoutes = [
     method: "GET",
     path: "/owners/mine/members",
     summary: "List the members of the caller's organization, or of `owner`",
-    query: pageQuery,
+    query: object({ ...pageFields, includes: includeFields.includes }),
     returns: schema.Members,
     handle({ scope, query }) {
       const { directory, owner } = scope;
@@ -45,8 +56,16 @@ export const ownerRoutes = [
         directory.membersOf(owner).filter(({ disabled }) => !disabled),
         pageFrom(query),
       );
+      // Whoever gives out tasks needs to know who could see and finish them.
+      const showsAccess = includesFrom(query).additional && roleCovers(scope.role, "editor");
+      function accessOf(account: Account) {
+        const rights = showsAccess ? tryScope({ ...scope, account }, owner) : undefined;
+        return rights && { role: rights.role, clearance: clearanceAt(rights.clearance) };
+      }
       const memberView = (account: Account) =>
-        hidesName(scope, account) ? { userName: account.pseudonym, firstName: "", lastName: "" } : personView(account);
+        hidesName(scope, account)
+          ? { userName: account.pseudonym, firstName: "", lastName: "" }
+          : { ...personView(account), ...accessOf(account) };
       const status = "Success" as const;
       if (!isAnonymous(scope, owner)) return { status, data: listed("user", members, memberView) };
       const pseudonyms = members.rows.map(({ pseudonym }) => ({ pseudonym }));

@@ -1,6 +1,16 @@
 import { findItem } from "../../../core/access/index.ts";
 import { peopleOf } from "../../../core/records/index.ts";
-import { type Call, created, itemQuery, listedFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
+import {
+  type Call,
+  created,
+  createLinked,
+  createQuery,
+  itemQuery,
+  listedFrom,
+  pageQuery,
+  param,
+  route,
+} from "../../../core/routes/index.ts";
 import type { Duty } from "../../../db/tables.ts";
 import { personView } from "../../../features/accounts/index.ts";
 import { createTask, DUTIES, setPerson, updateTask } from "../../../features/tasks/index.ts";
@@ -100,10 +110,17 @@ export const taskRoutes = [
     method: "POST",
     path: paths.all,
     action: "Create the task",
-    query: itemQuery,
+    query: createQuery,
     body: object({ name: line(), ...fields }),
     returns: schema.Task,
-    handle: async (call) => created(await tasks.written(call, await createTask(call.scope, call.body))),
+    async handle(call) {
+      const task = await createLinked(
+        call,
+        (scope) => createTask(scope, call.body),
+        ({ id }) => ({ kind: "task", id }),
+      );
+      return created(await tasks.written(call, task));
+    },
   }),
   route({
     method: "PUT",

@@ -14,7 +14,7 @@ import {
 } from "../../../values/entities.ts";
 import { Indicator } from "./items.ts";
 
-const person = User.schema.pick({ userName: true, firstName: true, lastName: true });
+const person = User.schema.pick({ userName: true, firstName: true, lastName: true, role: true, clearance: true });
 
 export const Members = wholeBody(
   "Members",

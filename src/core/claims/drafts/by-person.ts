@@ -12,7 +12,7 @@ import { SOMEBODY } from "../storage/stored.ts";
 import type { WorkingSet } from "../working-set.ts";
 import { addLabels, fieldsOfDraft } from "./draft-words.ts";
 import { applyTexts } from "./person-texts.ts";
-import { type Editor, markAsLatest, removeWhere } from "./removal.ts";
+import { clearField, type Editor, markAsLatest, removeWhere } from "./removal.ts";
 
 /** Finds or starts the writer's own claim on the item: a listed one for a create, and an unlisted one for an edit. */
 export function editorOf(set: WorkingSet, entry: Claimed, hashes: number): Editor {
@@ -95,6 +95,7 @@ export function stateAsPerson(set: WorkingSet, entry: Claimed, draft: Draft, has
   // The size of a stored file is measured, and cannot be told.
   if (fields && entry.claims.some(({ said }) => said.fields?.content) && !("content" in fields)) delete fields.fileSize;
   if (fields) setFields(editor, fields);
+  if (draft.cleared) for (const name of draft.cleared) clearField(entry, name);
   if (draft.tags) {
     const kept = options.tags === "Replace" && !isNew ? new Set(draft.tags.map(fold)) : undefined;
     if (kept) removeTags(entry, (name) => !kept.has(fold(name)));

@@ -1,4 +1,5 @@
 // What a draft of an import, a feed or a publication does: it adds to that source's own claim, and to nothing else.
+
 import type { Draft, IndicatorDraft } from "../../../values/drafts.ts";
 import type { Millis } from "../../../values/time.ts";
 import { DEFAULT_RELIABILITY } from "../../../values/verdicts.ts";
@@ -16,7 +17,7 @@ import {
 } from "../rules/claim.ts";
 import { distinctNames } from "../rules/derive.ts";
 import { shareAHash } from "../rules/hashes.ts";
-import { blankClaim, verdictOf } from "../rules/words.ts";
+import { blankClaim, verdictOf, wordKeysOf } from "../rules/words.ts";
 import type { WorkingSet } from "../working-set.ts";
 import { addLabels, fieldsOfDraft, textsOfDraft } from "./draft-words.ts";
 import type { ClaimSource } from "./options.ts";
@@ -173,7 +174,8 @@ export function renewRepeated(entry: Claimed, source: ClaimSource): boolean {
       if (one.withdrawn || source.kind !== "feed") dropped.add(one);
     }
     // What a person removed stays removed for as long as the source goes on giving it.
-    const stillRemoved = removed.size > 0 ? keysGivenBy(claim.said).filter((key) => removed.has(key)) : [];
+    const keys = removed.size > 0 ? [...keysGivenBy(claim.said), ...wordKeysOf(claim.said)] : [];
+    const stillRemoved = keys.filter((key) => removed.has(key));
     if (stillRemoved.length > 0) claim.said.removed = [...new Set([...(claim.said.removed ?? []), ...stillRemoved])];
     if (repeated) {
       claim.live = repeated.live;

@@ -1,7 +1,9 @@
 // Two things that only a person can do to claims: have the latest word on a field, and remove what any source gave.
+import { given } from "../../../values/fields.ts";
 import type { Stamp } from "../../../values/time.ts";
 import type { Claimed } from "../entry.ts";
 import { type Claim, isPerson, type Statement } from "../rules/claim.ts";
+import { CONFIDENCE, ownField, RATING, wordKey } from "../rules/words.ts";
 import type { WorkingSet } from "../working-set.ts";
 
 /** A person at work on one item. */
@@ -40,6 +42,20 @@ export function removeWhere<L extends List>(
     if (!things) continue;
     if (isPerson(claim)) (claim.said[list] as Member<L>[]) = things.filter((thing) => !isDoomed(thing));
     else markRemoved(claim, things.filter(isDoomed).map(keyOf));
+  }
+  entry.revised = true;
+}
+
+/** Empties a score or a field of the item's type. As with any removal, a source that gives another value fills it again. */
+export function clearField(entry: Claimed, name: string): void {
+  const score = name === "rating" || name === "confidence" ? name : undefined;
+  const word = score ? { rating: RATING, confidence: CONFIDENCE }[score] : ownField(name);
+  for (const claim of entry.claims) {
+    const { said } = claim;
+    if (word.read(said) === undefined) continue;
+    if (!isPerson(claim)) markRemoved(claim, [wordKey(word, said)]);
+    else if (score) said[score] = undefined;
+    else said.fields = given({ ...said.fields, [name]: undefined });
   }
   entry.revised = true;
 }

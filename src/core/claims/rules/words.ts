@@ -1,7 +1,7 @@
 // Whose word decides the verdict, and each field that has only one value.
 import type { Stamp } from "../../../values/time.ts";
 import { DEFAULT_RELIABILITY, RELIABILITIES, type Verdict } from "../../../values/verdicts.ts";
-import { type Claim, isPerson, type Statement } from "./claim.ts";
+import { type Claim, isPerson, isRemoved, type Statement } from "./claim.ts";
 
 /** The claims of one item, and those among them that speak. */
 export interface Voices {
@@ -71,14 +71,25 @@ export const CONFIDENCE: Word = { name: "confidence", read: ({ confidence }) => 
 export const NAME: Word = { name: "name", read: ({ name }) => name };
 export const ownField = (name: string): Word => ({ name: `fields.${name}`, read: ({ fields }) => fields?.[name] });
 
+/** How `removed` names a word. It holds the value, so a source that changes its mind is heard again. */
+export const wordKey = ({ name, read }: Word, said: Statement) => `word ${name} ${read(said)}`;
+
+/** The keys of the words in a statement that a person could clear. */
+export const wordKeysOf = (said: Statement) =>
+  [RATING, CONFIDENCE, ...Object.keys(said.fields ?? {}).map(ownField)].map((word) => wordKey(word, said));
+
+const givesWord = (claim: Claim, word: Word) =>
+  word.read(claim.said) !== undefined && !(claim.said.removed && isRemoved(claim, wordKey(word, claim.said)));
+
 const compare = (one: Value = "", other: Value = "") => (one < other ? -1 : Number(one > other));
 
 const NOBODY_GIVES_IT: readonly Claim[] = [];
 
 /** Every claim that may decide the word, best first. The order never depends on which claim arrived first. */
-export function rankBy({ all, speaking }: Voices, verdict: Verdict, { name, read, isScore }: Word): readonly Claim[] {
-  if (all.length === 1 && all[0]) return read(all[0].said) === undefined ? NOBODY_GIVES_IT : all;
-  const gives = ({ said }: Claim) => read(said) !== undefined;
+export function rankBy({ all, speaking }: Voices, verdict: Verdict, word: Word): readonly Claim[] {
+  if (all.length === 1 && all[0]) return givesWord(all[0], word) ? all : NOBODY_GIVES_IT;
+  const { name, read, isScore } = word;
+  const gives = (claim: Claim) => givesWord(claim, word);
   const people = byPeople(all, name, gives);
   const sources = speaking.filter(
     (claim) => gives(claim) && !people.includes(claim) && verdictOf(claim) !== OPPOSITE[verdict],

@@ -1,0 +1,1 @@
+export const MAX_ATTRIBUTE_LENGTH = 65_536;
