@@ -41,6 +41,9 @@ export function parseStamp(text: string): Stamp | undefined {
 
 export const stampToMillis = (stamp: Stamp): Millis => Math.floor(stamp / 1000);
 
+/** The date to show for a stamp. Stamps stay ahead of a clock that has stepped back, but nothing happens in the future. */
+export const dateOfStamp = (stamp: Stamp, now: Millis): Millis => Math.min(stampToMillis(stamp), now);
+
 let lastFormatted = { second: Number.NaN, text: "" };
 
 /** Formats a time that the server set. It uses whole seconds, because not every client can parse fractions. */

@@ -1,7 +1,7 @@
 // For tests that cut a job off half-way.
 import { expect } from "vitest";
 import { range, record, until } from "./helpers.ts";
-import { tuned } from "./server.ts";
+import { engine, tuned } from "./server.ts";
 
 /** The environment of a server on which a job of `JOB_SIZE` takes a hundred transactions. */
 export const SMALL_CHUNKS = tuned({ chunkSize: 5 });
@@ -25,4 +25,30 @@ export async function expectAppliedOnce(user) {
 export async function killMidJob(server) {
   await server.stop("SIGKILL");
   expect(await server.sql("select id from job where state = 'running' and owner_id is not null")).toHaveLength(1);
+}
+
+/** Queues an import of these lines, and gives its id without waiting for it. */
+export const beginImport = async (user, lines, query = "") =>
+  (await user.post(`/v2/imports${query}`, Buffer.from(lines.join("\n")))).import.id;
+
+export const readImport = async (user, id) => (await user.get(`/v2/imports/${id}`)).import;
+
+export const endOfImport = (user, id) =>
+  until("the import to end", async () => {
+    const job = await readImport(user, id);
+    return job.dateFinished && job;
+  });
+
+/** Makes the database refuse each `change` (insert or update) of the item with that name. Gives the cure. */
+export async function breakItem(server, change, name) {
+  const trigger = `create trigger broken before ${change} on item for each row when (new.name = '${name}')`;
+  if (engine === "sqlite") {
+    await server.sql(`${trigger} begin select raise(abort, 'a broken item'); end`);
+    return () => server.sql("drop trigger broken");
+  }
+  await server.sql(
+    "create function broken() returns trigger language plpgsql as $$ begin raise 'a broken item'; end $$",
+  );
+  await server.sql(`${trigger} execute function broken()`);
+  return () => server.sql("drop function broken cascade");
 }

@@ -40,7 +40,7 @@ export function createMetrics(store: Store, health: NodeHealth, token: string, c
     for (const { kind, total } of totals) items.set({ kind }, total);
     for (const { kind, state, total, oldest } of pending) {
       jobs.set({ kind, state }, total);
-      waits.set({ kind, state }, (Date.now() - oldest) / SECOND);
+      waits.set({ kind, state }, Math.max(0, Date.now() - oldest) / SECOND);
     }
   }
 

@@ -78,7 +78,7 @@ class SignIns {
   ): Promise<PasswordCheck> {
     const { address, password } = attempt;
     const name = fold(attempt.userName.slice(0, LONGEST_NAME));
-    const wait = this.#throttle.admit(name, address, Date.now());
+    const wait = this.#throttle.admit(name, address, performance.now());
     if (wait === undefined) return "unchecked";
     const failures = this.#throttle.failuresFrom(address);
     await sleep(wait);

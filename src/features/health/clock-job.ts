@@ -5,13 +5,14 @@ import {
   enqueue,
   jobKind,
   jobType,
+  recurringProgress,
   saveProgress,
   serverScope,
   serverScopes,
   writeChunk,
 } from "../../core/jobs/index.ts";
 import { bookkeep, databaseTime, type Store } from "../../core/storage/index.ts";
-import { MINUTE, type Millis, SECOND, type Stamp, stampToMillis } from "../../values/time.ts";
+import { DAY, MINUTE, type Millis, SECOND, type Stamp, stampToMillis } from "../../values/time.ts";
 
 /** A smaller step or difference does no harm. */
 export const WRONG_BY = MINUTE;
@@ -32,6 +33,20 @@ const offsets = new WeakMap<Store, number>();
 function stepSinceLastLook(store: Store, now: Millis, seenAt = now): number {
   const [before, offset] = [offsets.get(store), now - performance.now()];
   return now < seenAt - WRONG_BY || before === undefined ? Math.min(0, now - seenAt) : offset - before;
+}
+
+/**
+ * The present, less a step ahead that the clock took within the last day. What cannot be taken back, such as deleting
+ * old records, goes by this, so that a wrong clock can still be put right.
+ */
+export async function cautiousNow(store: Store): Promise<Millis> {
+  // The step may be so recent that the clock's job has not recorded it yet.
+  const before = offsets.get(store);
+  const { step } = (await recurringProgress(store, CLOCK)) ?? {};
+  const now = await databaseTime(store);
+  const unrecorded = before === undefined ? 0 : now - performance.now() - before;
+  const lead = Math.max(unrecorded, step && now - step.at < DAY ? step.by : 0);
+  return Date.now() - (lead > WRONG_BY ? Math.round(lead) : 0);
 }
 
 export const clockJob = jobKind({

@@ -1,4 +1,4 @@
-export { clockJob, clockRepairJob } from "./clock-job.ts";
+export { cautiousNow, clockJob, clockRepairJob } from "./clock-job.ts";
 export { healthRoutes } from "./routes.ts";
 export { HEALTH_CHECKS } from "./schema.ts";
 export { forOperator, forStrangers } from "./views.ts";

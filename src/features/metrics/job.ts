@@ -1,5 +1,6 @@
 import { jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { MINUTE, startOfDay } from "../../values/time.ts";
+import { cautiousNow } from "../health/index.ts";
 import { ownersMissingYesterday, saveYesterday } from "./owner-metrics.ts";
 
 /**
@@ -9,7 +10,7 @@ export const ownerMetricsJob = jobKind({
   type: jobType("owner metrics"),
   every: MINUTE,
   async run(context) {
-    const today = startOfDay(Date.now());
+    const today = startOfDay(await cautiousNow(context.store));
     for await (const scope of serverScopes(
       context,
       await ownersMissingYesterday(context.store, today),

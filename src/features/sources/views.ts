@@ -1,5 +1,5 @@
 import type { Override, SourceWord } from "../../core/claims/index.ts";
-import { formatSeconds, formatTime, secondsIfSet, stampToMillis } from "../../values/time.ts";
+import { dateOfStamp, formatSeconds, formatTime, secondsIfSet } from "../../values/time.ts";
 import type * as schema from "./schema.ts";
 
 export const claimView = ({ firstSeen, lastSeen, validFrom, expiresAt, ...source }: SourceWord): schema.Source => ({
@@ -14,5 +14,5 @@ export const overrideView = ({ field, value, by, at }: Override): schema.Overrid
   field,
   value,
   by,
-  time: formatTime(stampToMillis(at)),
+  time: formatTime(dateOfStamp(at, Date.now())),
 });

@@ -11,6 +11,7 @@ import {
 } from "../../core/upkeep/index.ts";
 import { HOUR, parseDuration } from "../../values/time.ts";
 import { FEED_RUN } from "../feeds/index.ts";
+import { cautiousNow } from "../health/index.ts";
 import { IMPORT } from "../imports/index.ts";
 
 // The audit trail is pruned first, since a tombstone is kept as long as the trail mentions its item.
@@ -35,7 +36,7 @@ export const upkeepJob = jobKind({
     for (const [setting, prune] of PRUNINGS) {
       const retention = parseDuration(directory.setting(setting));
       if (retention === undefined) continue;
-      const before = Date.now() - retention;
+      const before = (await cautiousNow(store)) - retention;
       while (await prune(store, before)) signal.throwIfAborted();
     }
   },

@@ -132,8 +132,11 @@ test("a claim outlasts the wait for the next run, though the expiry equals the i
   const first = await expiry();
   expect(first - Date.parse((await state()).nextRun)).toBeGreaterThan(600_000);
   await sleep(1100);
+  const { cursor } = await analyst.get("/v2/changes");
   expect(await run()).toMatchObject({ notModified: true });
   expect(await expiry()).toBeGreaterThan(first);
+  // The renewal moved only the claim, and wrote no indicator again.
+  expect((await analyst.get(`/v2/changes?cursor=${enc(cursor)}`)).change).toEqual([]);
 });
 
 test("an unchanged feed is not sent again, until its options change", async () => {

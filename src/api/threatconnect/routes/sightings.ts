@@ -23,7 +23,7 @@ import {
 } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { allOptional, integer, object, optional, time } from "../../../values/fields.ts";
-import { DAY, formatSeconds, formatTime, secondsIfSet, stampToMillis, timeIfSet } from "../../../values/time.ts";
+import { DAY, dateOfStamp, formatSeconds, formatTime, secondsIfSet, timeIfSet } from "../../../values/time.ts";
 import { placeOf } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
 import * as schema from "../schema/index.ts";
@@ -52,7 +52,7 @@ const deletedRoute = (path: string, summary: string, isTyped: boolean) =>
         ownerName: scope.owner.name,
         type: row.type,
         summary: row.name,
-        dateAdded: formatSeconds(stampToMillis(row.changed_at)),
+        dateAdded: formatSeconds(dateOfStamp(row.changed_at, Date.now())),
       }));
     },
   });
