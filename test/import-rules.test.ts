@@ -8,7 +8,7 @@ import config from "../.dependency-cruiser.cjs";
 /** The importing file, the imported one, and the rule that this breaks. */
 const IMPORTS = [
   ["src/features/one/sql.ts", "node_modules/kysely/index.js", "only-the-core-writes-sql"],
-  ["src/features/one/tables.ts", "src/db/tables.ts", "only-the-core-writes-sql"],
+  ["src/features/one/engine.ts", "src/db/engine.ts", "only-the-core-writes-sql"],
   ["src/core/items/driver.ts", "node_modules/pg/index.js", "only-db-knows-the-engine"],
   ["src/features/one/past-index.ts", "src/core/access/scope.ts", "the-core-is-used-through-its-indexes"],
   ["src/features/one/neighbour.ts", "src/features/two/inner.ts", "a-feature-uses-another-through-its-index"],

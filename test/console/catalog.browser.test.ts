@@ -3,16 +3,13 @@ import { signedIn } from "../support/browser.ts";
 import { until } from "../support/helpers.ts";
 import { addList } from "../support/lists.ts";
 import { serveMirror } from "../support/peers/mirror.ts";
-import { sharedServer } from "../support/server.ts";
+import { startServer } from "../support/server.ts";
 
-const server = await sharedServer();
+// Warning lists touch every owner, so the lists of other tests would change what the dialogs say.
+const server = await startServer();
 await server.set("feedsAllowPrivate", true);
 
-test("the empty console offers the starter set, and a typed warning list says first what it takes", async (context) => {
-  const { warningLists } = server.admin.client;
-  context.onTestFinished(async () => {
-    for (const { name, builtIn } of await warningLists.list()) if (!builtIn) await warningLists.remove(name);
-  });
+test("the empty console offers the starter set, and a typed warning list says first what it takes", async () => {
   const [user, mirror] = [await server.org(), await serveMirror()];
   const tab = await signedIn(server, user.owner, "admin", { instanceAdmin: true });
   await tab.open("/");

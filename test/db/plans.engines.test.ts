@@ -127,7 +127,7 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
     }, [
       "SCAN job USING INDEX job_pending",
       "job_pending (lane=? AND position<?)",
-      "claim_by_expiry (expires_at<?)",
+      "claim_by_due (due_at<?)",
       "item_by_wake (wake_at<?)",
       `dns_watch_by_time (due_at<?)\n${BY_ID}`,
     ]);

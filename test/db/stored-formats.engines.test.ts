@@ -8,6 +8,7 @@ import { SCHEMA_VERSION } from "../../src/db/migrate.ts";
 import { startFeedHost } from "../support/peers/feed-host.ts";
 import { fillStore, readAll } from "../support/seeding/fill.ts";
 import { engine, newServer, preload, Server, tempPath } from "../support/server.ts";
+import { moveClock } from "../support/tomorrow.ts";
 
 const RELEASED = fileURLToPath(new URL("../fixtures/stores/", import.meta.url));
 
@@ -54,8 +55,13 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
     const withSettings = (all) =>
       Object.fromEntries(Object.entries(all).map(([target, answer]) => [target, valuesIn(answer) ?? answer]));
 
+    const audits = Object.values(answers).flatMap(({ data }) => data?.audit ?? []);
+    const lastWrite = Math.max(...audits.map(({ time }) => Date.parse(time)));
+
     /** A later release may add fields to an answer, and nothing else. */
     async function expectWhole(server) {
+      // On any later day the server would rightly run its nightly report, which adds to the audit trail.
+      if (folder !== present) moveClock(server, lastWrite + 60_000 - Date.now());
       await server.start();
       expect(Object.keys(answers).length).toBeGreaterThan(300);
       expect(await server.admin.count("/v2/search?q=described")).toBeGreaterThan(10);

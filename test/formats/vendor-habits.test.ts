@@ -152,8 +152,8 @@ test.for(["```json\nLIST\n```", "// Our ranges\nLIST"])("a warning list saved as
   const text = saved.replace("LIST", '{"type": "CIDR", "list": ["192.0.2.0/24"]}');
   const list = await readWarningList(bufferSource(Buffer.from(text)), 1000);
   const entries = [];
-  for await (const group of list.entries()) entries.push(...group);
-  expect([list.type, entries]).toEqual(["cidr", [{ line: 2, text: "192.0.2.0/24" }]]);
+  for await (const group of list.rows()) entries.push(...group);
+  expect([list.type, entries]).toMatchObject(["cidr", [{ line: 2, text: "192.0.2.0/24" }]]);
 });
 
 test("a padded TLP tag still marks, and a name keeps its joiners", async () => {

@@ -15,10 +15,15 @@ export async function restartTomorrow(server) {
   } else {
     new Database(join(server.data, "threatkeep.db")).exec(makeDue).close();
   }
-  const [now, ahead] = [Date.now, 24 * 3600_000];
+  moveClock(server, 24 * 3600_000);
+  await server.start();
+}
+
+/** Moves the test's clock, and that of the server from its next start, by so many milliseconds. */
+export function moveClock(server, ahead) {
+  const { now } = Date;
   const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + ahead);
   onTestFinished(() => clock.mockRestore());
   const preload = `const { now } = Date; Date.now = () => now() + ${ahead};`;
   server.env.NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(preload)}`;
-  await server.start();
 }

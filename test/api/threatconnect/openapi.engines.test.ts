@@ -88,7 +88,9 @@ test("real answers match their schemas, at every path that can be read", async (
     const { schema } = answer.status < 300 ? (successOf(operation)["application/json"] ?? {}) : FAILURE;
     if (!schema) return undefined;
     problems.push(...problemsWith(schema, answer.body).map((problem) => `${method} ${target}: ${problem}`));
-    if (!Object.values(answer.body.data ?? {}).some((value) => value.length === 0)) seen.add(schema.$ref);
+    // An empty list matches any schema. A report of what left the block lists only stands beside the real answer.
+    const { removedFromLists: _report, ...data } = answer.body.data ?? {};
+    if (!Object.values(data).some((value) => value.length === 0)) seen.add(schema.$ref);
     return Object.values(answer.body.data ?? {})[0];
   }
   const FAILURE = document.components.responses.Failure.content["application/json"];
@@ -158,6 +160,8 @@ test("real answers match their schemas, at every path that can be read", async (
   await call("GET", "/v2/tags/brief/removalForecast");
   await call("DELETE", "/v2/tags/brief");
   await post("/admin/exclusions", { type: "Host", value: "new.bad-host.com" });
+  await post("/ageing/defaults");
+  await call("PUT", "/v2/ageing/Mutex", { lifetime: "30d" });
   await post("/lookup", { values: ["a.bad-host.com", "?"] });
 
   const values = {

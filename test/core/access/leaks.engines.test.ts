@@ -169,14 +169,21 @@ const geoDatabase = tempFile("geo.mmdb", writeMmdb({ [`${red.indicators.addresse
 /** For each filter, an operator and a value that select some of the secrets. */
 const SELECTING = {
   ...each("name summary", "^hushed"),
-  ...each("dateAdded dueDate eventDate firstSeen", ">2000-01-01"),
-  ...each("rating confidence threatAssessRating threatAssessConfidence threatAssessScore falsePositive", ">0"),
+  ...each("dateAdded dueDate eventDate firstSeen lastSeen", ">2000-01-01"),
+  ...each(
+    "rating confidence threatAssessRating threatAssessConfidence threatAssessScore falsePositive sourceCount",
+    ">0",
+  ),
   ...each("active dnsActive", "=true"),
   ...each("whoisActive overdue escalated reminded", "=false"),
   ...each("assignee escalatee", `=${insider.userName}`),
   modifiedSince: "=2000-01-01",
   status: "=In Progress",
   fileType: "=bin",
+  verdict: "=malicious",
+  ...each("tag source", "=hushedred"),
+  group: `=${red.groups.threats}`,
+  within: `=${red.indicators.hosts}`,
   // Only the secrets lift the tag "everywhere" above this.
   weight: `>${open.paths.length}`,
   ...each("state city organization timezone", "=hushed"),
@@ -313,10 +320,17 @@ test("an administrator who changes and deletes all that they can see leaves the 
     { name: "renamed" },
   ]);
   const texts = [];
-  for (const call of [...sharedTag, ...writeCalls(sorted, (route) => pathsOf(route, open))]) {
-    const { status, text } = await outsiders.admin.call(...call);
-    if (status >= 500 || isSecret(text)) texts.push([...call.slice(0, 2), text]);
+  async function attempt(calls) {
+    for (const call of calls) {
+      const { status, text } = await outsiders.admin.call(...call);
+      if (status >= 500 || isSecret(text)) texts.push([...call.slice(0, 2), text]);
+    }
   }
+  const calls = writeCalls(sorted, (route) => pathsOf(route, open));
+  await attempt([...sharedTag, ...calls]);
+  // An item cannot be deleted while it has an attribute above one's clearance, so those go before a second try.
+  for (const path of open.paths) await api.delete(`${path}/attributes/${red.attributes[path.slice(3)]}`);
+  await attempt(calls.filter(([method]) => method === "DELETE"));
   expect(texts).toEqual([]);
   await outsiders.admin.refused(404, "GET", `/v2/indicators/hosts/open.example?owner=${enc(circle)}`);
   expect(await secrets()).toEqual(before);

@@ -110,7 +110,7 @@ test("a preview shows markings and verdicts, and values can be left out of it an
   const { notes } = await server.cli("import", tempFile("event.json", content), ...flags);
   expect(await analyst.summaries("/v2/indicators")).toEqual(["bad.example", "victim.example"]);
   expect(notes).toContainEqual({
-    text: expect.stringMatching(/does not have them/),
+    text: expect.stringMatching(/are not in the upload/),
     count: 1,
     examples: ["typo.example"],
   });

@@ -18,7 +18,9 @@ test("an IPv6 address is found in its long form, though it is stored short", asy
       value: long,
       type,
       summary,
-      matches: [{ id: address.id, type, summary, ownerName, rating: 4, confidence: 80, via: "exact" }],
+      matches: [
+        { id: address.id, type, summary, ownerName, rating: 4, confidence: 80, verdict: "malicious", via: "exact" },
+      ],
       warnings: [],
     },
   ]);

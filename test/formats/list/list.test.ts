@@ -132,9 +132,9 @@ test.for([
 
 test("a warning list gives its name, type and entries", async () => {
   const open = async (content) => {
-    const { entries, ...about } = await readWarningList(bufferSource(Buffer.from(content)), 1000);
+    const { rows, ...about } = await readWarningList(bufferSource(Buffer.from(content)), 1000);
     const texts = [];
-    for await (const group of entries()) texts.push(...group.map(({ text }) => text));
+    for await (const group of rows()) texts.push(...group.flatMap(({ values }) => values));
     return { ...about, texts };
   };
   const list = {
@@ -148,9 +148,13 @@ test("a warning list gives its name, type and entries", async () => {
     name: "Good",
     description: "Ours",
     type: "hostname",
+    matchingAttributes: ["domain"],
     texts: [".good.example"],
   });
-  expect(await open("# ours\r\n192.0.2.0/24 # office\r\n")).toEqual({ texts: ["192.0.2.0/24"] });
+  expect(await open("# ours\r\n192.0.2.0/24 # office\r\n")).toEqual({
+    matchingAttributes: [],
+    texts: ["192.0.2.0/24"],
+  });
   expect(await read(list)).toMatchObject({ format: "misp-warning-list", values: ["Host good.example"] });
 });
 

@@ -8,6 +8,7 @@ import { plant, plantIndicators, plantInstance, RED } from "./plant.ts";
 export async function fillStore(server, feedHost) {
   await plantInstance(server);
   for (const key of ["auditRetention", "tombstoneRetention", "jobRetention"]) await server.set(key, "forever");
+  await server.admin.post("/v2/warningListSources", { name: "Fetched", url: feedHost.serve("good", "fine.example\n") });
   const analyst = await server.org();
   for (const kind of ["taxii", "console"]) await server.user(analyst.owner, "reader", { kind, clearance: "green" });
   const circle = await server.community([analyst, "admin"], [server.admin, "reader", "amber"]);
