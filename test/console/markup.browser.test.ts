@@ -23,7 +23,7 @@ test("markup in every field stays text on every page, and no link leaves the con
     (name) => `/admin/${name}`,
   );
   for (const address of [...pages, "/audit", "/warning-lists", ...administration]) {
-    console.log(address); await tab.visit(address);
+    await tab.visit(address);
     const main = tab.page.locator("main");
     expect(await main.textContent(), address).toContain(MARKUP);
     expect(await main.getByRole("alert").filter({ hasNotText: "503" }).allInnerTexts(), address).toEqual([]);

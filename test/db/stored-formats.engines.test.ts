@@ -49,9 +49,11 @@ describe.for([["the present format", present], ...released.map((name) => [name, 
       observer.userName = users.find(({ pseudonym }) => pseudonym === observer.userName)?.userName ?? observer.userName;
     }
 
-    // Settings are added and reworded, so only the values of the stored ones are compared.
-    const valuesIn = ({ data }) =>
-      data?.setting?.map ? Object.fromEntries(data.setting.map(({ key, value }) => [key, value])) : undefined;
+    // Settings and built-in types are added, and settings are reworded, so those that were stored are compared by name.
+    function valuesIn({ data }) {
+      if (data?.setting?.map) return Object.fromEntries(data.setting.map(({ key, value }) => [key, value]));
+      if (data?.associationType?.map) return Object.fromEntries(data.associationType.map((type) => [type.name, type]));
+    }
     const withSettings = (all) =>
       Object.fromEntries(Object.entries(all).map(([target, answer]) => [target, valuesIn(answer) ?? answer]));
 

@@ -97,6 +97,10 @@ export class Tab {
       history.pushState({}, "", to);
       dispatchEvent(new PopStateEvent("popstate"));
     }, address);
+    // The old page stays until the new one is drawn, which takes a while on a slow machine.
+    await this.page.waitForFunction(
+      () => document.querySelector("main")?.dataset.address === location.pathname + location.search,
+    );
     await this.settled();
   }
 

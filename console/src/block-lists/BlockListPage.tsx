@@ -3,12 +3,12 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { IconTrash } from "@tabler/icons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useParams } from "react-router";
 import type { BlockList, ListEvent, ListMember } from "../../../src/client/lists.ts";
 import { useOne } from "../api/hooks.ts";
 import { path, type Query, request } from "../api/http.ts";
 import { FieldInput } from "../forms/FieldInput.tsx";
 import { textOf } from "../forms/field.ts";
+import { useNameInAddress } from "../lib/address.ts";
 import { defang } from "../lib/defang.ts";
 import { capital, counted } from "../lib/format.ts";
 import { IfOwnerAdmin, useOwner } from "../session/owner.tsx";
@@ -178,7 +178,7 @@ function Allowed({ list }: { list: BlockList }) {
 }
 
 export function BlockListPage() {
-  const { name = "" } = useParams();
+  const name = useNameInAddress();
   return (
     <Loaded query={useOne<BlockList>(path`/lists/${name}`)}>
       {(list) => (

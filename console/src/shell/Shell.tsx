@@ -1,6 +1,6 @@
 import { AppShell, Burger, Button, Group, ScrollArea } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { Link, Outlet, ScrollRestoration } from "react-router";
+import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
 import { InOwner } from "../session/owner.tsx";
 import { Brand } from "./Brand.tsx";
 import { useChosenOwner } from "./chosen-owner.ts";
@@ -17,6 +17,7 @@ const NAVIGATION_WIDTH = 224;
 export function Shell() {
   const [isOpen, { toggle, close }] = useDisclosure();
   const { owner, outOfReach } = useChosenOwner();
+  const { pathname, search } = useLocation();
   useFreshPages();
   return (
     <InOwner owner={owner}>
@@ -62,7 +63,7 @@ export function Shell() {
             <Navigation onFollow={close} />
           </ScrollArea>
         </AppShell.Navbar>
-        <AppShell.Main tabIndex={-1}>
+        <AppShell.Main tabIndex={-1} data-address={pathname + search}>
           <Outage />
           {outOfReach ? (
             <NotFound>The owner “{outOfReach}” does not exist, or you are not a member of it.</NotFound>
