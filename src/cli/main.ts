@@ -18,6 +18,7 @@ import { maintenanceCommands } from "./commands/maintenance.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
 import { searchCommands } from "./commands/search.ts";
+import { publicationCommand } from "./commands/publication.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
 import { sourcesCommands } from "./commands/sources.ts";
@@ -34,6 +35,7 @@ const commands = [
   catalogCommand,
   sourcesCommands,
   ageingCommand,
+  publicationCommand,
   lookupCommand,
   searchCommands,
   listCommand,

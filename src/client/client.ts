@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Health } from "../features/health/schema.ts";
+import { Audit } from "./audit.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
@@ -10,6 +11,7 @@ import { Collection } from "./items.ts";
 import { Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
+import { Publications } from "./publications.ts";
 import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
@@ -33,6 +35,8 @@ export class Client extends Transport {
   readonly intake = new Intake(this);
   readonly sources = new Sources(this);
   readonly relationships = new Relationships(this);
+  readonly publications = new Publications(this);
+  readonly audit = new Audit(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
   readonly exclusions = new Exclusions(this);

@@ -1,5 +1,6 @@
 export type { Health, HealthWarning } from "../features/health/schema.ts";
 export { signature } from "../values/signature.ts";
+export type * from "./audit.ts";
 export type * from "./block-lists.ts";
 export type * from "./catalog.ts";
 export { Client } from "./client.ts";
@@ -8,6 +9,7 @@ export type { Collection, ItemHandle } from "./items.ts";
 export type * from "./knowledge.ts";
 export type * from "./lists.ts";
 export type * from "./search.ts";
+export type * from "./publications.ts";
 export type * from "./sources.ts";
 export { ApiError, type ClientOptions, type Credentials, path, type Query, type RequestOptions } from "./transport.ts";
 export type * from "./types.ts";

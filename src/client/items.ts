@@ -63,6 +63,20 @@ export class ItemHandle<T extends Item, Input> {
     await this.api.request("DELETE", this.#at(path`/attributes/${id}`));
   }
 
+  /** Withdraws one observation of an indicator or, without an id, all of your own. */
+  async withdrawObservations(id?: number): Promise<void> {
+    await this.api.request("DELETE", this.#at(id === undefined ? "/observations" : path`/observations/${id}`));
+  }
+
+  async withdrawFalsePositives(): Promise<void> {
+    await this.api.request("DELETE", this.#at("/falsePositive"));
+  }
+
+  /** Takes a wrong hash off a File, and gives the File as it is then. */
+  async removeHash(name: "md5" | "sha1" | "sha256"): Promise<T> {
+    return entityOf(await this.api.data("DELETE", this.#at(path`/hashes/${name}`)));
+  }
+
   /** The items of a collection that are associated with this one. */
   associated<Other extends Item>(collection: Collection<Other, never>, query?: ListOptions): AsyncGenerator<Other> {
     return this.api.list(this.#at(collection.path), query);

@@ -9,6 +9,7 @@ import { knowledgeMigration } from "./migrations/0006-knowledge.ts";
 import { fairJobsMigration } from "./migrations/0007-fair-jobs.ts";
 import { searchMigration } from "./migrations/0008-search.ts";
 import { receiptsMigration } from "./migrations/0009-receipts.ts";
+import { takingBackMigration } from "./migrations/0010-taking-back.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -21,6 +22,7 @@ const migrations: Migration[] = [
   fairJobsMigration,
   searchMigration,
   receiptsMigration,
+  takingBackMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

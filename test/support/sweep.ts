@@ -18,6 +18,7 @@ const WORDS = {
   typeName: (before) => [
     { ageing: "Host", indicatorTypes: "Host", attributeTypes: "Source", associationTypes: "File Drop" }[before.at(-1)],
   ],
+  hashName: () => ["sha1"],
   key: () => ["maxLookupValues"],
   type: () => ["Host"],
   value: () => ["excluded.example"],
@@ -42,6 +43,7 @@ const NAMES = {
   itemId: (set) => set.itemId,
   relationshipId: (set) => set.relationshipId,
   fileOccurrenceId: (set) => set.occurrenceId,
+  observationId: (set) => set.observationId,
   publicationId: (set) => set.publicationId,
   batchId: (set) => set.batchId,
   importId: (set) => set.importId,

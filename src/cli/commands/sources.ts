@@ -1,11 +1,13 @@
 import type { Command } from "commander";
 import type { Client, Decision, IndicatorAddress, Override, Source } from "../../client/index.ts";
+import { path } from "../../client/index.ts";
 import { sameName } from "../../values/text.ts";
 import { CLAIM_STATE_WORDS } from "../../values/verdicts.ts";
 import { type Result, remote, withOwner } from "../command.ts";
 import { table } from "../output.ts";
 
 type Options = { owner?: string };
+type TakenBack = { observations?: boolean; observation?: string; votes?: boolean; hash?: string };
 
 async function addressOf(client: Client, [type = "", value = ""]: string[], owner?: string): Promise<IndicatorAddress> {
   const types = await client.all<{ name: string; apiBranch: string }>("/v2/types/indicatorTypes");
@@ -68,6 +70,29 @@ export function sourcesCommands(program: Command): void {
         await client.sources.decide(indicator, decision);
         return whoSays(client, indicator);
       }),
+    );
+
+  withOwner(program.command("take-back <type> <value>"))
+    .description("withdraw your observations or false-positive votes, or take a wrong hash off a File")
+    .option("--observations", "withdraw all of your observations")
+    .option("--observation <id>", "withdraw one observation")
+    .option("--votes", "withdraw your false-positive votes")
+    .option("--hash <name>", "take off the File's md5, sha1 or sha256")
+    .action(
+      remote<Options & TakenBack>(
+        async ({ client, args, options: { owner, observations, observation, votes, hash } }) => {
+          const targets = [
+            observations && "/observations",
+            observation && path`/observations/${observation}`,
+            votes && "/falsePositive",
+            hash && path`/hashes/${hash}`,
+          ].filter(Boolean);
+          if (targets.length !== 1) throw new Error("Give one of --observations, --observation, --votes and --hash.");
+          const { branch, value } = await addressOf(client, args, owner);
+          await client.request("DELETE", path`/v2/indicators/${branch}/${value}` + targets[0], { query: { owner } });
+          return { json: { removed: true }, text: "It is taken back." };
+        },
+      ),
     );
 
   withOwner(program.command("hand-back <type> <value>"))

@@ -2,6 +2,8 @@
 import type { Account, Owner } from "./directory.ts";
 import type { Scope } from "./scope.ts";
 
+export const FORMER_MEMBER = "a former member";
+
 export const isAnonymous = ({ directory }: Scope, owner: Owner) => directory.setting("anonymousMembers", owner);
 
 /**
@@ -16,7 +18,7 @@ export function hidesName(scope: Scope, account: Pick<Account, "organization"> |
 /** What the reader may call the user who had this name. */
 export function shownName(scope: Scope, userName: string): string {
   const account = scope.directory.accountNamed(userName);
-  return hidesName(scope, account) ? (account?.pseudonym ?? "a former member") : userName;
+  return hidesName(scope, account) ? (account?.pseudonym ?? FORMER_MEMBER) : userName;
 }
 
 /**

@@ -36,6 +36,8 @@ export {
   type AdminTx,
   administer,
   note,
+  noteChanges,
+  noteSecretChange,
   safeMoment,
   type Tx,
   write,

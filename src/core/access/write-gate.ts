@@ -6,12 +6,14 @@ import type { Connection } from "../../db/engine.ts";
 import { insertRows, type Writer } from "../../db/rows.ts";
 import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
 import type { Role } from "../../values/access.ts";
+import { type Change, differences } from "../../values/changes.ts";
 import { Refusal } from "../../values/errors.ts";
 import { shorten } from "../../values/text.ts";
 import { type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
 import { CLOCK_TOLERANCE } from "../storage/clock.ts";
 import { engineOf, seal, type Transaction, unseal } from "../storage/database.ts";
 import { type Directory, loadDirectory } from "./directory.ts";
+import { directoryChanges, directoryFacts } from "./directory-changes.ts";
 import { type Actor, onConnection, requireInstanceAdmin, requireRole, type Scope } from "./scope.ts";
 
 /** What one write has done so far. Only `item-writes.ts` stamps and counts items. */
@@ -22,6 +24,8 @@ export class Ledger {
   readonly itemIds = new Set<number>();
   attributeId?: number;
   detail: string | null = null;
+  /** What it changed outside the items. */
+  readonly changes: Change[] = [];
   hasQueuedJob = false;
   lastStamp: Stamp;
 
@@ -63,6 +67,25 @@ export function note(tx: Tx | AdminTx, detail: string, level = 0): void {
   ledger.subject.level = Math.max(ledger.subject.level, level);
 }
 
+/** Records the old and new values of something that is not an item. Leave its secrets out of both states. */
+export function noteChanges(tx: Tx | AdminTx, of: string, before: object, after: object, level = 0): void {
+  const { ledger } = inCore(tx);
+  ledger.changes.push(...differences(of, before, after));
+  ledger.subject.level = Math.max(ledger.subject.level, level);
+}
+
+/** Records that a secret was replaced, without either value. */
+export function noteSecretChange(tx: Tx | AdminTx, of: string, field: string): void {
+  inCore(tx).ledger.changes.push({ of, field });
+}
+
+const MAX_CHANGES = 100;
+
+function changesText(changes: readonly Change[]): string | null {
+  const cut = (_key: string, value: unknown) => (typeof value === "string" ? shorten(value, 1000) : value);
+  return changes.length === 0 ? null : JSON.stringify(changes.slice(0, MAX_CHANGES), cut);
+}
+
 /**
  * Locks the row until the transaction ends. Its `last_write` becomes the later of its old value and the present, plus
  * `step`.
@@ -90,6 +113,7 @@ async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledg
       user_name: actor.account?.userName ?? "",
       action: actor.action,
       detail,
+      changes: changesText(ledger.changes),
       item_id,
       other_id,
       item_count: itemIds.size,
@@ -172,7 +196,11 @@ export function writeDirectory<T>(actor: Actor, work: (tx: AdminTx) => Promise<T
       .executeTakeFirstOrThrow();
     const isCurrent = actor.directory.installation.revision === revision - 1;
     const directory: Directory = isCurrent ? actor.directory : await loadDirectory(unseal(tx).db, actor.store.secrets);
-    return work(seal({ ...unseal(tx), directory }));
+    const { db, ledger } = inCore(tx);
+    const before = await directoryFacts(db);
+    const result = await work(seal({ ...unseal(tx), directory }));
+    ledger.changes.push(...directoryChanges(before, await directoryFacts(db)).slice(0, MAX_CHANGES));
+    return result;
   });
 }
 

@@ -11,7 +11,7 @@ import { findItem, visibleItems } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { hashesInRef, markWorkedOn } from "../claims/edit.ts";
-import { type End, linkRow, removeLinks } from "./links.ts";
+import { type End, linkHolds, linkRow, removeLinks } from "./links.ts";
 
 function checkPair({ name, fileAction, one, others }: AssociationType, from: ItemRow, to: ItemRow): void {
   const fits = (first: ItemRow, second: ItemRow) => first.type === one && others.includes(second.type);
@@ -27,6 +27,21 @@ async function companions(tx: CoreTx, end: ItemRow, isOn: boolean): Promise<numb
   if (isOn && assets.length === 0)
     throw invalid(`The victim ${quote(end.name)} needs at least one victim asset before it can be associated.`);
   return assets.map(({ id }) => id);
+}
+
+/**
+ * Links a victim's new asset to each item that the victim is linked to with all of its other assets. Where only some
+ * of them are linked, somebody has chosen those, and the new one is not added.
+ */
+export async function linkLikeSiblings(tx: CoreTx, victimId: number, assetId: number): Promise<void> {
+  const others = sql`select id from item where id = ${victimId}
+    union select id from item where parent_id = ${victimId} and id <> ${assetId}`;
+  const { rows: linked } = await sql<{ id: number }>`select id from (
+      select to_id as id, from_id as own from link where from_id in (${others}) and ${linkHolds(tx)}
+      union select from_id, to_id from link where to_id in (${others}) and ${linkHolds(tx)}
+    ) as ends group by id having count(*) = (select count(*) from (${others}) as others)`.execute(tx.db);
+  const rows = linked.map(({ id }) => linkRow([id, 0], [assetId, 0], ""));
+  await insertRows(tx, "link", rows, "nothing");
 }
 
 /** With no `association`, it also removes the relationships between the ends, as far as the writer can see them. */

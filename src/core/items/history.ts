@@ -1,5 +1,8 @@
 // What each write changed in an item, with the old value beside the new.
+
+import { insertRows } from "../../db/rows.ts";
 import type { AttributeRow, ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
+import type { Change } from "../../values/changes.ts";
 import { time } from "../../values/fields.ts";
 import { fieldsOf } from "../../values/items.ts";
 import { shorten } from "../../values/text.ts";
@@ -9,11 +12,9 @@ import type { CoreTx } from "../access/write-gate.ts";
 
 type Value = string | number | boolean;
 
-/** Something that was added has no `from`, and something that was removed has no `to`. */
-export interface FieldChange {
-  field: string;
-  from?: Value;
-  to?: Value;
+export interface FieldChange extends Change {
+  /** Set for a link: the item at its other end, whose name is shown only to those who may see it. */
+  itemId?: number;
   /** Set for an attribute: the clearance that its text needs. */
   level?: number;
   /** The `apart` of the old text and of the new, if either was kept apart from an equal one that is hidden. */
@@ -60,7 +61,7 @@ function valuesOf(row: ItemRow): Record<string, Value | undefined> {
   };
 }
 
-function listChanges(field: string, before: readonly string[], after: readonly string[]): FieldChange[] {
+export function listChanges(field: string, before: readonly string[], after: readonly string[]): FieldChange[] {
   if (before.length === after.length && before.every((one, index) => one === after[index])) return [];
   const [had, has] = [new Set(before), new Set(after)];
   return [
@@ -159,7 +160,11 @@ const recorded = (value?: Value) => (typeof value === "string" ? asRecorded(valu
 /**
  * Makes the history row for these changes. It refers to the write's entry in the audit trail, which says who made them.
  */
-export function historyRow({ ledger }: CoreTx, item: ItemRow, changes: readonly FieldChange[]): Tables["history"] {
+export function historyRow(
+  { ledger }: CoreTx,
+  item: Pick<ItemRow, "id">,
+  changes: readonly FieldChange[],
+): Tables["history"] {
   // A change to a labelled text is recorded even past the limit, because it also hides the same words in earlier rows.
   const kept = changes
     .filter(({ level }, index) => index < MAX_CHANGES || level)
@@ -172,4 +177,13 @@ export function historyRow({ ledger }: CoreTx, item: ItemRow, changes: readonly 
     level,
     changes: JSON.stringify(kept),
   };
+}
+
+/** Adds changes that the item's own rows do not show, such as those to a task's people, to its history. */
+export async function recordChanges(
+  tx: CoreTx,
+  item: Pick<ItemRow, "id">,
+  changes: readonly FieldChange[],
+): Promise<void> {
+  if (changes.length > 0) await insertRows(tx, "history", [historyRow(tx, item, changes)]);
 }

@@ -1,4 +1,5 @@
 export { setLink } from "./associations.ts";
+export { removeHash } from "./file-hashes.ts";
 export { requireDocumentStorage, storeOriginal, tryGroupFile, uploadGroupFile } from "./group-files.ts";
 export { createGroup, groupFilters, tryGroupWithXid, updateGroup } from "./groups.ts";
 export {

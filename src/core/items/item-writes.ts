@@ -10,7 +10,7 @@ import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import type { CoreTx } from "../access/write-gate.ts";
 import { markDue } from "../search/due.ts";
-import { changesBetween, historyRow } from "./history.ts";
+import { changesBetween, recordChanges } from "./history.ts";
 
 /** A row to fill in and give to `insertItems`. */
 export function blankItem(tx: CoreTx, id: number, kind: ItemKind, type: string, name: string): ItemRow {
@@ -172,8 +172,7 @@ export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promi
 export async function editItem(tx: CoreTx, before: VisibleItem, changes: Partial<ItemRow> = {}): Promise<VisibleItem> {
   const after: VisibleItem = { ...before, ...changes, worked_on: 1 };
   await updateItems(tx, [{ before, after }]);
-  const fieldChanges = changesBetween({ row: before }, { row: after });
-  if (fieldChanges.length > 0) await insertRows(tx, "history", [historyRow(tx, after, fieldChanges)]);
+  await recordChanges(tx, after, changesBetween({ row: before }, { row: after }));
   return after;
 }
 

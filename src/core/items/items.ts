@@ -13,6 +13,7 @@ export const deleteItem = (scope: Scope, ref: ItemRef) =>
     const item = await findItem(tx, ref);
     (await checkMayDelete(tx, [item]))(item);
     await deleteItems(tx, [item]);
+    if (item.parent_id) tx.ledger.mention(await findItem(tx, { id: item.parent_id }));
   });
 
 /** The caller's scope in the owner that holds the item, if the item is visible there. */

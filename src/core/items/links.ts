@@ -21,6 +21,9 @@ export const LINK_KEY = [
   "original_id",
 ] as const;
 
+/** Makes a stored link that is given again belong to the run that gave it last. */
+export const RENEW_LINK = sql`(${sql.raw(LINK_KEY.join())}) do update set run_id = excluded.run_id`;
+
 /** The `association` of a relationship of this type. */
 export const asAssociation = (type: string) => `>${type}`;
 
@@ -93,11 +96,15 @@ export function sharingGroupWith(scope: Scope, id: number): Condition {
 }
 
 /** Stores the links that are not stored yet, and gives each relationship among them an id. */
-export async function insertLinks(tx: CoreTx, rows: readonly LinkRow[]): Promise<void> {
+export async function insertLinks(
+  tx: CoreTx,
+  rows: readonly LinkRow[],
+  ifStored: "nothing" | typeof RENEW_LINK = "nothing",
+): Promise<void> {
   const unnumbered = rows.filter((row) => row.id === null && relationshipIn(row));
   const ids = await tx.engine.newIds(tx.db, unnumbered.length);
   for (const [index, row] of unnumbered.entries()) row.id = ids[index] ?? null;
-  await insertRows(tx, "link", rows, "nothing");
+  await insertRows(tx, "link", rows, ifStored);
 }
 
 /**

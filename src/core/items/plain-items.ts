@@ -1,5 +1,6 @@
 // Tasks, victims and assets. Each is a name and a few fields that only people write, so they have no claims.
 
+import { insertRows } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, type ItemFields, type ItemKind, type ItemRef, packFields } from "../../values/items.ts";
@@ -8,6 +9,8 @@ import type { Scope } from "../access/scope.ts";
 import { coreWrite, inCore, type Tx } from "../access/write-gate.ts";
 import { engineOf, newId } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
+import { linkLikeSiblings } from "./associations.ts";
+import { changesBetween, historyRow } from "./history.ts";
 import { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
 
 export interface PlainInput {
@@ -44,10 +47,12 @@ export async function ownersWithDueItems(store: Store, kind: PlainKind): Promise
 /** Changes each item of this kind whose `wake_at` has come. */
 export async function wakeItems(tx: Tx, kind: PlainKind, change: (item: ItemRow) => Omit<PlainColumns, "name">) {
   const due = await visibleItems(tx).where("kind", "=", kind).where("wake_at", "<=", tx.now).selectAll().execute();
-  await updateItems(
-    inCore(tx),
-    due.map((before) => ({ before, after: { ...before, ...change(before) } })),
+  const edits = due.map((before) => ({ before, after: { ...before, ...change(before) } }));
+  await updateItems(inCore(tx), edits);
+  const history = edits.map(({ before, after }) =>
+    historyRow(inCore(tx), after, changesBetween({ row: before }, { row: after })),
   );
+  await insertRows(inCore(tx), "history", history);
 }
 
 /** An asset has a `parent`, and is hidden from the same readers as its parent. */
@@ -60,7 +65,9 @@ export function createPlainItem(
 ): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const holder = parent && (await editItem(tx, await findItem(tx, parent)));
-    return addPlainItem(tx, kind, type, { name, fields: packFields(fields), wake_at: null }, holder);
+    const item = await addPlainItem(tx, kind, type, { name, fields: packFields(fields), wake_at: null }, holder);
+    if (holder?.kind === "victim") await linkLikeSiblings(tx, holder.id, item.id);
+    return item;
   });
 }
 
@@ -71,9 +78,12 @@ export function updatePlainItem(
 ): Promise<VisibleItem> {
   return coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    return editItem(tx, item, {
+    const changed = await editItem(tx, item, {
       name: name ?? item.name,
       fields: packFields({ ...fieldsOf(item), ...given(fields ?? {}) }),
     });
+    // An asset has no page of its own, so its changes belong in the history of its victim or adversary too.
+    if (item.parent_id) tx.ledger.mention(await findItem(tx, { id: item.parent_id }));
+    return changed;
   });
 }

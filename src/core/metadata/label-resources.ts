@@ -10,7 +10,7 @@ import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Scope } from "../access/scope.ts";
 import { raiseRights } from "../access/scope.ts";
-import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note, noteChanges } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
 import { type FilterQuery, filterConditions, nameColumn } from "../query/filtering.ts";
 import { carriersOf, listRows } from "../query/listing.ts";
@@ -81,6 +81,7 @@ export function updateLabel(scope: Scope, oldName: string, changes: LabelChanges
     }
     await tx.db.updateTable("label").set(label).where("id", "=", label.id).execute();
     note(tx, label.name);
+    noteChanges(tx, `the label ${label.name}`, stored, { ...label, name_key: stored.name_key });
     return label;
   });
 }

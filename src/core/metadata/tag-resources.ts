@@ -7,7 +7,7 @@ import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import { idsOf, isVisibleItem, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
-import { type CoreTx, coreWrite, note, type Tx } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note, noteChanges, type Tx } from "../access/write-gate.ts";
 import { removeTags } from "../claims/drafts/by-person.ts";
 import { reviseItems } from "../claims/edit.ts";
 import { tagKey } from "../claims/rules/claim.ts";
@@ -71,6 +71,8 @@ export function createTag(scope: Scope, name: string, description?: string) {
     // exist.
     const tag = shown ?? { ...(await ensureTag(tx, name)), name };
     note(tx, name);
+    if (shown && description !== undefined)
+      noteChanges(tx, `the tag ${name}`, { description: shown.description }, { description });
     return { created: !shown, tag: await declare(tx, tag, { description: description ?? shown?.description ?? null }) };
   });
 }
@@ -115,6 +117,13 @@ export function updateTag(
     const tag = await findTag(tx, oldName);
     const changes = { name: name ?? tag.name, description: description ?? tag.description };
     note(tx, changes.name);
+    noteChanges(
+      tx,
+      `the tag ${changes.name}`,
+      { name: tag.name, description: tag.description },
+      changes,
+      tag.declared ? 0 : tx.clearance,
+    );
     if (fold(changes.name) === tag.name_key) {
       for await (const items of changes.name === tag.name ? [] : carriersOf(tx, "tag", tag.id))
         await touchItems(tx, items);

@@ -1,26 +1,22 @@
 // A publication keeps a snapshot of each item, and is read through the gate like the items themselves. So an item that
 // has since been labelled above the reader's clearance, or made private, is left out.
 
+import { createHash } from "node:crypto";
 import { type SqlBool, sql } from "kysely";
 import { insertRows, newId } from "../../db/rows.ts";
 import { type ItemRow, type Tables, toFlag } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { ItemRef, Page } from "../../values/items.ts";
-import { quote } from "../../values/text.ts";
+import type { PublishRules } from "../../values/publishing.ts";
+import type { Owner } from "../access/directory.ts";
 import { findItem, isVisibleItem, visible } from "../access/read-gate.ts";
 import { outbound, type Scope, scanning } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
-import { tryLabel } from "../metadata/labels.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 import { type Snapshot, takeSnapshots } from "./snapshots.ts";
 
 export type Publication = Tables["publication"] & { groups: number; indicators: number };
-
-export interface PublishRules {
-  securityLabelList?: string[];
-  excludeUnlabeled?: boolean;
-}
 
 function isVisibleMember(reader: Scope) {
   const scope = outbound(reader);
@@ -55,45 +51,48 @@ export function recordPublication(
   scope: Scope,
   ref: ItemRef,
   rules: PublishRules,
-  target_owner: string | null,
+  target?: Owner,
+  fingerprint?: string,
 ): Promise<number> {
   return coreWrite(outbound(scope), async (tx) => {
     const group = await findItem(tx, ref);
-    const labelIds = new Set<number>();
-    for (const name of rules.securityLabelList ?? []) {
-      const label = await tryLabel(tx, name);
-      // Ignoring a mistyped name would publish the items that it was meant to hold back.
-      if (!label) throw invalid(`securityLabelList names ${quote(name)}, which is not a security label of this owner.`);
-      labelIds.add(label.id);
-    }
     const publication_id = await newId(tx);
+    const where = { target_owner: target?.name ?? null, target_id: target?.id ?? null, source_id: null };
+    const state = { state: "published", complete: toFlag(!target), created_at: tx.now } as const;
     await insertRows(tx, "publication", [
-      { id: publication_id, item_id: group.id, target_owner, complete: toFlag(!target_owner), created_at: tx.now },
+      { id: publication_id, item_id: group.id, rules: JSON.stringify(rules), ...where, ...state },
     ]);
+    const hash = createHash("sha256");
     let position = 0;
-    for await (const chunk of takeSnapshots(tx, group, { labelIds, unlabelled: rules.excludeUnlabeled ?? false })) {
-      if (position + chunk.length === 0)
-        throw invalid(
-          "securityLabelList or excludeUnlabeled holds back the group itself, so nothing would be published.",
-        );
-      const rows = chunk.map(({ item: { id, kind, level }, snapshot }) => ({
-        publication_id,
-        position: position++,
-        member_id: id,
-        kind,
-        level,
-        snapshot: JSON.stringify(snapshot),
-      }));
+    for await (const chunk of takeSnapshots(tx, group, rules)) {
+      const rows = chunk
+        .filter(({ leftOut }) => !leftOut)
+        .map(({ item: { id, kind, level }, snapshot }) => ({
+          publication_id,
+          position: position++,
+          member_id: id,
+          kind,
+          level,
+          snapshot: JSON.stringify(snapshot),
+          copy_id: null,
+        }));
+      for (const { snapshot } of rows) hash.update(snapshot);
       await insertRows(tx, "publication_member", rows);
     }
+    if (fingerprint !== undefined && fingerprint !== hash.digest("hex"))
+      throw invalid(
+        "The group or something linked to it has changed since the preview. Look at the new preview first.",
+      );
     tx.ledger.mention(group);
-    note(tx, target_owner ?? "as a package");
+    note(tx, target?.name ?? "as a package");
     return publication_id;
   });
 }
 
 export interface Member {
   id: number;
+  position: number;
+  hasFile: boolean;
   kind: ItemRow["kind"];
   record: Snapshot["record"] & { attribute: object[] };
   links: Snapshot["links"];
@@ -120,12 +119,12 @@ export async function* readMembers(scope: Scope, publicationId: number): AsyncGe
       .where("level", ">", scope.clearance)
       .execute();
     const hidden = new Set(raised.map(({ id }) => id));
-    yield rows.map(({ member_id: id, kind, snapshot }) => {
-      const { record, attributes, links }: Snapshot = JSON.parse(snapshot);
+    yield rows.map(({ member_id: id, position, kind, snapshot }) => {
+      const { record, attributes, links, fileSize }: Snapshot = JSON.parse(snapshot);
       const attribute = attributes
         .filter((one) => one.level <= scope.clearance && !hidden.has(one.id))
         .map((one) => one.record);
-      return { id, kind, record: { ...record, attribute }, links };
+      return { id, position, hasFile: fileSize !== undefined, kind, record: { ...record, attribute }, links };
     });
     after = rows.at(-1)?.position;
   }

@@ -2,9 +2,11 @@
 // in every entry that holds it.
 
 import { HIGHEST_LEVEL } from "../../values/access.ts";
+import type { Change } from "../../values/changes.ts";
 import { groupBy } from "../../values/items.ts";
 import type { Stamp } from "../../values/time.ts";
-import type { VisibleItem } from "../access/read-gate.ts";
+import { shownName } from "../access/anonymity.ts";
+import { idsOf, itemsWithIds, type VisibleItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { levelsOfTexts } from "../claims/drafts/draft-words.ts";
 import { textsOf } from "../claims/rules/claim.ts";
@@ -45,26 +47,41 @@ async function hiddenTexts(scope: Scope, item: VisibleItem): Promise<Map<string,
   return hidden;
 }
 
-/** The changes that each of these writes made to the item, by the write's stamp. */
-export async function changesIn(
-  scope: Scope,
-  item: VisibleItem,
-  stamps: readonly Stamp[],
-): Promise<Map<Stamp, FieldChange[]>> {
+/** The fields whose values are user names. */
+const PEOPLE = ["assignee", "escalatee"];
+
+/** Returns a function that gives the changes that one of these writes made to one of these items. */
+export async function changesIn(scope: Scope, items: readonly VisibleItem[], stamps: readonly Stamp[]) {
   const { db, engine } = unseal(scanning(scope));
-  const rows = await db
+  const stored = await db
     .selectFrom("history")
     .selectAll()
-    .where("item_id", "=", item.id)
-    .where(engine.among("write_stamp", stamps))
+    .where(engine.among("item_id", idsOf(items)))
     .orderBy("changed_at")
+    .where(engine.among("write_stamp", stamps))
     .execute();
-  const hidden = await hiddenTexts(scope, item);
-  const shownIn = ({ changes, changed_at }: (typeof rows)[number]) =>
-    (JSON.parse(changes) as FieldChange[])
-      .filter((one) => one.level === undefined || textsIn(one).every((text) => (hidden.get(text) ?? 0) < changed_at))
-      .map(({ level: _level, apart: _apart, ...change }) => change);
-  return new Map(
-    [...groupBy(rows, ({ write_stamp }) => write_stamp)].map(([stamp, own]) => [stamp, own.flatMap(shownIn)]),
+  const rows = stored.map((row) => ({ ...row, changes: JSON.parse(row.changes) as FieldChange[] }));
+  const withTexts = new Set(
+    rows.flatMap((row) => (row.changes.some((one) => one.level !== undefined) ? row.item_id : [])),
   );
+  const hidden = new Map<number, Map<string, Stamp>>();
+  for (const item of items) if (withTexts.has(item.id)) hidden.set(item.id, await hiddenTexts(scope, item));
+  const linkedIds = rows.flatMap(({ changes }) => changes.flatMap(({ itemId }) => itemId ?? []));
+  const linked = new Map((await itemsWithIds(scanning(scope), linkedIds)).map(({ id, name }) => [id, name]));
+
+  function shown({ level: _level, apart: _apart, itemId, ...change }: FieldChange): Change[] {
+    if (itemId !== undefined) return linked.has(itemId) ? [{ ...change, to: linked.get(itemId) }] : [];
+    if (!PEOPLE.includes(change.field)) return [change];
+    const [from, to] = [change.from, change.to].map((name) => name && shownName(scope, String(name)));
+    return [{ ...change, from, to }];
+  }
+  const shownIn = ({ item_id, changes, changed_at }: (typeof rows)[number]) =>
+    changes
+      .filter(
+        (one) =>
+          one.level === undefined || textsIn(one).every((text) => (hidden.get(item_id)?.get(text) ?? 0) < changed_at),
+      )
+      .flatMap(shown);
+  const byWrite = groupBy(rows, ({ item_id, write_stamp }) => `${item_id} ${write_stamp}`);
+  return (itemId: number, stamp: Stamp): Change[] | undefined => byWrite.get(`${itemId} ${stamp}`)?.flatMap(shownIn);
 }

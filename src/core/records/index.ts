@@ -18,6 +18,7 @@ export {
 export {
   addObservation,
   countObservations,
+  countOwnVotes,
   listObservations,
   mostObserved,
   reportFalsePositive,

@@ -3,12 +3,15 @@
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
+import { differences } from "../../values/changes.ts";
+import { notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef, type Page } from "../../values/items.ts";
 import { DAY, type Millis, startOfDay, wholeSeconds } from "../../values/time.ts";
 import { findItem, itemsWithIds, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type CallerScope, requireRole, type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note } from "../access/write-gate.ts";
 import { editClaims, hashesInRef } from "../claims/edit.ts";
+import { recordChanges } from "../items/history.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
 
@@ -20,9 +23,11 @@ const totals = [TOTAL.as("observations"), sql<Millis | null>`max(observed_at)`.a
 
 /** The item is derived again, since an observation keeps its claims from ageing. */
 async function setTotals(tx: CoreTx, ref: ItemRef, totals: Partial<ItemRow>): Promise<VisibleItem> {
-  const { item } = await editClaims(tx, ref, ({ entry }) => {
+  const { item } = await editClaims(tx, ref, async ({ entry }, before) => {
     Object.assign(entry.row, totals);
     entry.changed = true;
+    const counts = (row: ItemRow) => ({ observations: row.observations, falsePositiveVotes: row.false_positives });
+    await recordChanges(tx, before, differences(undefined, counts(before), counts(entry.row)));
   });
   return item;
 }
@@ -51,18 +56,25 @@ export const addObservation = (scope: CallerScope, ref: ItemRef, count: number, 
     });
   });
 
-export const withdrawObservations = (scope: CallerScope, ref: ItemRef) =>
+/** Withdraws all of the caller's observations, or only the one with that id. An admin may withdraw anybody's by its id. */
+export const withdrawObservations = (scope: CallerScope, ref: ItemRef, id?: number) =>
   coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
-    const own = tx.db.deleteFrom("observation").where("item_id", "=", item.id).where("account_id", "=", tx.account.id);
-    if (!(await own.executeTakeFirst()).numDeletedRows) return;
-    await setTotals(tx, ref, await observationsOf(tx, item).select(totals).executeTakeFirstOrThrow());
+    let doomed = tx.db.deleteFrom("observation").where("item_id", "=", item.id);
+    if (id !== undefined) doomed = doomed.where("id", "=", id);
+    if (id === undefined || tx.role !== "admin") doomed = doomed.where("account_id", "=", tx.account.id);
+    if ((await doomed.executeTakeFirst()).numDeletedRows)
+      await setTotals(tx, ref, await observationsOf(tx, item).select(totals).executeTakeFirstOrThrow());
+    else if (id !== undefined) throw notFound(`no observation of yours with the id ${id} on this ${item.type}.`);
   });
 
 /** Newest first. */
 export async function listObservations(scope: Scope, ref: ItemRef, page: Page) {
   const all = observationsOf(scanning(scope), await findItem(scope, ref));
-  return listRows(all.select(["count", "observed_at"]).orderBy("observed_at", "desc").orderBy("id", "desc"), page);
+  return listRows(
+    all.select(["id", "account_id", "count", "observed_at"]).orderBy("observed_at", "desc").orderBy("id", "desc"),
+    page,
+  );
 }
 
 /** Everyone's observations, and those of the caller's organization. */
@@ -115,6 +127,11 @@ async function recountVotes(tx: CoreTx, ref: ItemRef, item: VisibleItem): Promis
     .select([sql<number>`count(*)`.as("false_positives"), sql<Millis>`max(reported_at)`.as("last_false_positive")])
     .executeTakeFirstOrThrow();
   return setTotals(tx, ref, votes);
+}
+
+export async function countOwnVotes(scope: CallerScope, item: VisibleItem): Promise<number> {
+  const votes = unseal(scope).db.selectFrom("false_positive").where("item_id", "=", item.id);
+  return (await votes.where("account_id", "=", scope.account.id).select("day").execute()).length;
 }
 
 /** One vote for each user, indicator and day. */

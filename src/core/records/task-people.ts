@@ -6,7 +6,8 @@ import { groupBy } from "../../values/items.ts";
 import type { Account } from "../access/directory.ts";
 import { type Condition, idsOf, type Visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
-import type { Tx } from "../access/write-gate.ts";
+import { inCore, type Tx } from "../access/write-gate.ts";
+import { listChanges, recordChanges } from "../items/history.ts";
 import { unseal } from "../storage/database.ts";
 
 export const hasPerson = (duty: Duty, accountId: number): Condition =>
@@ -25,8 +26,11 @@ export async function peopleOf(scope: Scope, tasks: readonly Visible[]) {
 }
 
 /** Replaces all of the task's people with that duty. */
-export async function setPeople(tx: Tx, { id: item_id }: Visible, duty: Duty, people: readonly Account[]) {
-  await unseal(tx).db.deleteFrom("task_person").where("item_id", "=", item_id).where("duty", "=", duty).execute();
-  const rows = people.map(({ id }) => ({ item_id, duty, account_id: id }));
+export async function setPeople(tx: Tx, task: Visible, duty: Duty, people: readonly Account[]) {
+  const before = (await peopleOf(tx, [task]))(task.id, duty);
+  await unseal(tx).db.deleteFrom("task_person").where("item_id", "=", task.id).where("duty", "=", duty).execute();
+  const rows = people.map(({ id }) => ({ item_id: task.id, duty, account_id: id }));
   await insertRows(unseal(tx), "task_person", rows, "nothing");
+  const names = (accounts: readonly Account[]) => [...new Set(accounts.map(({ userName }) => userName))];
+  await recordChanges(inCore(tx), task, listChanges(duty, names(before), names(people)));
 }

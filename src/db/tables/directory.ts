@@ -69,6 +69,8 @@ export interface DirectoryTables {
     user_name: string;
     action: string;
     detail: string | null;
+    /** What the write changed outside the items, as the JSON of `FieldChange`s. Items have their `history`. */
+    changes: string | null;
     /** Set when the write was about one item or two. */
     item_id: number | null;
     /** The second item, or the attribute that was written. */

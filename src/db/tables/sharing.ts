@@ -34,7 +34,20 @@ export interface SharingTables {
   review: ReviewRow;
   review_note: ReviewNoteRow;
   /** One with a target is `complete` once its copies are there. */
-  publication: { id: number; item_id: number; target_owner: string | null; complete: Flag; created_at: Millis };
+  publication: {
+    id: number;
+    item_id: number;
+    /** The community's name at the time, and its id. */
+    target_owner: string | null;
+    target_id: number | null;
+    /** The organization whose claims the copies are. It is null for a file, and for the copies of stored format 1. */
+    source_id: number | null;
+    /** Its `PublishRules`, as JSON. */
+    rules: string;
+    state: "published" | "replaced" | "withdrawn";
+    complete: Flag;
+    created_at: Millis;
+  };
   /** An item as it was published. `snapshot` is the `Snapshot` of `core/publishing/snapshots.ts` as JSON. */
   publication_member: {
     publication_id: number;
@@ -43,6 +56,8 @@ export interface SharingTables {
     kind: ItemKind;
     level: number;
     snapshot: string;
+    /** The item that it became in the community. */
+    copy_id: number | null;
   };
   /** The report holds the indicators with an id below `next_id`. */
   bulk_report: { owner_id: number; run_at: Millis; next_id: number };

@@ -1,13 +1,11 @@
 import { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "../../core/query/index.ts";
-import { idParam, listed, locateItem, pageFields, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
-import { allOptional, integer, line, object, time } from "../../values/fields.ts";
+import { idParam, listed, locateItem, pageFields, pageFrom, route } from "../../core/routes/index.ts";
+import { allOptional, integer, line, object, optional, time } from "../../values/fields.ts";
 import { formatTime, stampToMillis } from "../../values/time.ts";
 import * as schema from "./schema.ts";
 
-const query = object({
-  ...pageFields,
-  ...allOptional({ user: line(), since: time, until: time, itemId: integer(1), requestId: line(100) }),
-});
+const search = allOptional({ words: line(200), user: line(), since: time, until: time, requestId: line(100) });
+const query = object({ ...pageFields, ...search, itemId: optional(integer(1)) });
 
 const entryView = ({
   stamp,
@@ -51,10 +49,10 @@ export const auditRoutes = [
     method: "GET",
     path: "/items/:itemId/history",
     summary: "List the changes to an item of any kind, newest first",
-    query: pageQuery,
+    query: object({ ...pageFields, ...search }),
     returns: schema.AuditEntry.list,
     locate: locateItem,
     handle: async ({ scope, params, query }) =>
-      listed("audit", await itemHistory(scope, idParam(params, "itemId"), pageFrom(query)), entryView),
+      listed("audit", await itemHistory(scope, idParam(params, "itemId"), query, pageFrom(query)), entryView),
   }),
 ];

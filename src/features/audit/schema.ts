@@ -15,8 +15,8 @@ export const AuditEntry = entity(
     },
     {
       ...all(string, "user", "detail", "requestId"),
-      /** Given in an item's history. Something that was added has no `from`, and something that was removed has no `to`. */
-      changes: z.array(shape({ field: string }, { from: value, to: value })),
+      /** Something that was added has no `from`, something that was removed has no `to`, and a secret has neither. */
+      changes: z.array(shape({ field: string }, { from: value, to: value, of: string })),
     },
   ),
 );

@@ -1,4 +1,4 @@
-import { note, type Scope, systemScope, type Tx, write } from "../../core/access/index.ts";
+import { note, noteChanges, type Scope, systemScope, type Tx, write } from "../../core/access/index.ts";
 import { filterConditions, indicatorFilters } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { digestOf, newId, randomToken, tables } from "../../core/storage/index.ts";
@@ -174,7 +174,15 @@ async function save(tx: Tx, list: BlockList): Promise<BlockList> {
 export const changeList = (scope: Scope, name: string, changes: ListChanges) =>
   withList(scope, name, async (tx, list) => {
     note(tx, changes.name ?? list.name);
-    return save(tx, { ...(await revised(tx, list, changes)), changed_at: tx.now });
+    const changed = await revised(tx, list, changes);
+    const settingsOf = (one: BlockList) => ({
+      ...one,
+      name_key: undefined,
+      level: undefined,
+      clearance: clearanceAt(one.level),
+    });
+    noteChanges(tx, changed.name, settingsOf(list), settingsOf(changed), Math.max(list.level, changed.level));
+    return save(tx, { ...changed, changed_at: tx.now });
   });
 
 const MOST_ALLOWED = 10_000;

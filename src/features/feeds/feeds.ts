@@ -1,7 +1,15 @@
 // Adding, changing and removing feeds, and keeping the record of their runs. A feed is a source, and its runs are jobs
 // in a lane of their own.
 
-import { note, requireRole, type Scope, type Tx, write } from "../../core/access/index.ts";
+import {
+  note,
+  noteChanges,
+  noteSecretChange,
+  requireRole,
+  type Scope,
+  type Tx,
+  write,
+} from "../../core/access/index.ts";
 import { addSource, renameSource } from "../../core/claims/index.ts";
 import {
   awaitJob,
@@ -23,11 +31,11 @@ import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
-import type { Millis } from "../../values/time.ts";
+import { formatDuration, type Millis } from "../../values/time.ts";
 import { renameSourceInLists } from "../block-lists/index.ts";
 import { changedRequest, delayAfter, longestDelay, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
-import { checkImportOptions } from "../imports/index.ts";
+import { checkImportOptions, optionsView } from "../imports/index.ts";
 import { DEFAULT_INTERVAL, type FeedChanges, type NewFeed } from "./settings.ts";
 
 export type { FeedRow };
@@ -149,6 +157,14 @@ export async function addFeed(
 /** What claims and filters call the feed. */
 export const sourceNameOf = (feed: FeedRow) => optionsOf(feed).source ?? feed.name;
 
+/** The group is left out, since it may be hidden from whoever reads the audit trail. */
+const auditedSettings = (feed: FeedRow) => ({
+  ...optionsView({ ...optionsOf(feed), group: undefined }),
+  name: feed.name,
+  every: formatDuration(feed.every),
+  paused: feed.paused === 1,
+});
+
 /** `unset` names the import options to take away. */
 export async function changeFeed(
   scope: Scope,
@@ -186,6 +202,8 @@ export async function changeFeed(
     await tables(tx).updateTable("feed").set(feed).where("id", "=", feed.id).execute();
     await renameSource(tx, feed.id, options.source ?? name);
     await renameSourceInLists(tx, sourceNameOf(stored), sourceNameOf(feed));
+    noteChanges(tx, name, auditedSettings(stored), auditedSettings(feed));
+    if (url || header) noteSecretChange(tx, name, "address or headers");
     note(tx, `feed ${name}`);
     return feed;
   });

@@ -1,4 +1,4 @@
-import { note, type Scope, scanning, type Tx, write } from "../../core/access/index.ts";
+import { note, noteChanges, type Scope, scanning, type Tx, write } from "../../core/access/index.ts";
 import { listRows } from "../../core/query/index.ts";
 import { newId, tables } from "../../core/storage/index.ts";
 import { type Tables, toFlag } from "../../db/tables.ts";
@@ -73,6 +73,13 @@ export const changeMetric = (scope: Scope, ref: MetricRef, changes: Partial<Conf
       keyedValues: changes.keyedValues ?? Boolean(before.keyed),
       description: changes.description ?? before.description,
     });
+    const [was, is] = [before, metric].map(({ name, data_type, span, description }) => ({
+      name,
+      dataType: data_type,
+      interval: span,
+      description,
+    }));
+    noteChanges(tx, metric.name, { ...was }, { ...is });
     if (!holdSameData(metric, before) && (await valuesOf(tx, before).limit(1).executeTakeFirst())) {
       throw invalid("dataType, interval and keyedValues cannot change once a metric has data. Make a new metric.");
     }

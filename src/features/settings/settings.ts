@@ -3,6 +3,7 @@ import {
   type Actor,
   administer,
   note,
+  noteChanges,
   requireInstanceAdmin,
   type SettingKey,
   settings,
@@ -28,6 +29,12 @@ export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner 
     const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));
     await tables(tx).deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
     if (json !== undefined) await tables(tx).insertInto("setting").values({ owner_id, key, value: json }).execute();
+    const holder = tx.directory.owners.get(owner_id);
+    const [from, to] = [
+      tx.directory.setting(key, holder),
+      json === undefined ? settings[key].fallback : JSON.parse(json),
+    ];
+    noteChanges(tx, holder ? `${key} in ${holder.name}` : key, { value: from }, { value: to });
     note(tx, `${key} ${json ?? "default"}${owner ? ` in ${owner.name}` : ""}`);
   });
 }

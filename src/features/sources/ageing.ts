@@ -1,8 +1,8 @@
 // An owner's ageing rules: how long a file's or a feed's claim lasts after the value was last seen.
 
 import type { Scope } from "../../core/access/index.ts";
-import { note, requireRole, write } from "../../core/access/index.ts";
-import { ageChunk, setLifetime } from "../../core/claims/index.ts";
+import { note, noteChanges, requireRole, write } from "../../core/access/index.ts";
+import { ageChunk, lifetimesOf, setLifetime } from "../../core/claims/index.ts";
 import { awaitJob, enqueue, jobKind, jobType, saveProgress, serverScope, writeChunk } from "../../core/jobs/index.ts";
 import { HIGHEST_LEVEL } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
@@ -28,7 +28,10 @@ export async function setLifetimes(scope: Scope, lifetimes: ReadonlyMap<string, 
     throw new Refusal("roleTooLow", `Changing ageing needs red clearance in ${quote(scope.owner.name)}.`);
   const lastJobId = await write(scope, async (tx) => {
     let jobId = 0;
+    const before = await lifetimesOf(tx);
+    const inWords = (lifetime?: number) => ({ lifetime: lifetime ? formatDuration(lifetime) : "never" });
     for (const [type, lifetime] of lifetimes) {
+      noteChanges(tx, type, inWords(before.get(type)), inWords(lifetime));
       await setLifetime(tx, type, lifetime);
       jobId = await enqueue(tx, AGEING, { type }, { lane: `ageing ${tx.owner.id}` });
     }

@@ -1,5 +1,5 @@
 import type { Actor, Directory } from "../../core/access/index.ts";
-import { type AdminTx, administer, note } from "../../core/access/index.ts";
+import { type AdminTx, administer, note, noteChanges } from "../../core/access/index.ts";
 import { someAttribute } from "../../core/items/index.ts";
 import { newId, tables } from "../../core/storage/index.ts";
 import { attempt, invalid, notFound, Refusal } from "../../values/errors.ts";
@@ -72,6 +72,7 @@ export function changeAttributeType(actor: Actor, name: string, changes: Changes
     const type = withChanges(tx, before, changes);
     if (type.name !== before.name) await requireUnused(tx, before, "rename");
     else if (changes.validationRule || type.maxLength < before.maxLength) await requireStoredValuesFit(tx, type);
+    noteChanges(tx, type.name, before, type);
     const { id, definition } = toRow(type);
     await tables(tx).updateTable("attribute_type").set({ definition }).where("id", "=", id).execute();
     return type;

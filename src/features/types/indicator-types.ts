@@ -1,5 +1,5 @@
 import type { Directory } from "../../core/access/index.ts";
-import { type Actor, type AdminTx, administer, note } from "../../core/access/index.ts";
+import { type Actor, type AdminTx, administer, note, noteChanges } from "../../core/access/index.ts";
 import { ownerHoldingType, ownerWithUnfitValue } from "../../core/items/index.ts";
 import { newId, tables } from "../../core/storage/index.ts";
 import { invalid, notFound } from "../../values/errors.ts";
@@ -71,6 +71,7 @@ export function changeIndicatorType(actor: Actor, name: string, changes: Partial
     else if (definition.regex !== stored.regex) await requireStoredValuesFit(tx, changed);
     const row = { definition: JSON.stringify(definition) };
     await tables(tx).updateTable("indicator_type").set(row).where("id", "=", id).execute();
+    noteChanges(tx, definition.name, stored, definition);
     await renameTypeInLists(tx, type.name, changed.name);
     return changed;
   });

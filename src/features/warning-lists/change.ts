@@ -1,10 +1,11 @@
 // Changes to a warning list's settings, which leave its entries as they are.
 
-import { type Actor, type AdminTx, administer, note } from "../../core/access/index.ts";
+import { type Actor, type AdminTx, administer, note, noteChanges, noteSecretChange } from "../../core/access/index.ts";
 import { tables } from "../../core/storage/index.ts";
 import type { WarningListRow } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { fold, quote } from "../../values/text.ts";
+import { formatDuration } from "../../values/time.ts";
 import { changedRequest } from "../downloads/index.ts";
 import type { BlockLists } from "./save.ts";
 import { findWarningList, noSuchList, storedList } from "./warning-lists.ts";
@@ -25,6 +26,8 @@ async function changeSource(tx: AdminTx, list: WarningListRow, changes: SourceCh
     throw invalid(`${quote(list.name)} is not fetched from a URL. To have it fetched, add it again with its URL.`);
   }
   const { url, header, every = source.every } = changes;
+  noteChanges(tx, list.name, { every: formatDuration(source.every) }, { every: formatDuration(every) });
+  if (url || header) noteSecretChange(tx, list.name, "address or headers");
   const moved = (url || header) && { request: changedRequest(tx, source.request, changes), validators: "{}" };
   await tables(tx)
     .updateTable("warning_source")
@@ -54,6 +57,7 @@ export async function changeWarningList(
       .execute();
     if (list.name !== old.name) await blockLists.renameWarningListInLists(tx, old.name, list.name);
     if (Object.values(sourceChanges).some(Boolean)) await changeSource(tx, old, sourceChanges);
+    noteChanges(tx, list.name, { name: old.name, description: old.description }, { ...list, changed_at: undefined });
     note(tx, list.name);
   });
   return findWarningList(actor, name ?? oldName);

@@ -49,6 +49,9 @@ export async function plantIndicators(user, owner, word, { label, privateFlag } 
     await api.post(`${path}/falsePositive`);
   }
   const { hosts, files, addresses } = set.indicators;
+  set.observationId = (
+    await api.get(`/v2/indicators/hosts/${hosts}/observations?includeAdditional=true`)
+  ).observation[0].id;
   const occurrence = { fileName: `${word}.exe`, path: `C:\\${word}`, date: WHEN };
   set.occurrenceId = entityIn(await api.post(`/v2/indicators/files/${files}/fileOccurrences`, occurrence)).id;
   const resolution = { resolutionDate: WHEN, addresses: [{ ip: addresses }] };

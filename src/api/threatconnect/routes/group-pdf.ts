@@ -1,4 +1,5 @@
-// A group as a document for people. It leaves the server, so it holds nothing private.
+// A group as a document for people. It leaves the server, so it holds nothing private, and nothing
+// that a viewer would turn into a link.
 
 import { findItem, outbound, type Scope, type VisibleItem } from "../../../core/access/index.ts";
 import { assetsOf, linkedTo } from "../../../core/items/index.ts";
@@ -10,6 +11,7 @@ import { taskFieldsOf } from "../../../features/tasks/index.ts";
 import type { PdfBlock, PdfDocument, PdfSection } from "../../../formats/pdf/document.ts";
 import { writePdf } from "../../../formats/pdf/write-pdf.ts";
 import { findTlpLabel, TLP_LABELS } from "../../../values/access.ts";
+import { defang, defangUrls } from "../../../values/indicators/defang.ts";
 import type { ItemKind } from "../../../values/items.ts";
 import { formatDay, formatSeconds } from "../../../values/time.ts";
 import { shownFields } from "../../../values/types/group-types.ts";
@@ -19,7 +21,7 @@ import { groups } from "../families/groups.ts";
 type Column = [heading: string, width: number, cell: (item: ItemRow) => unknown];
 
 const type: Column = ["Type", 1.3, (item) => item.type];
-const name: Column = ["Name", 5, (item) => item.name];
+const name: Column = ["Name", 5, (item) => defangUrls(item.name)];
 const added: Column = ["Added", 1.2, (item) => formatDay(item.date_added)];
 
 const TABLES: [heading: string, kind: ItemKind, columns: Column[]][] = [
@@ -28,7 +30,7 @@ const TABLES: [heading: string, kind: ItemKind, columns: Column[]][] = [
     "indicator",
     [
       type,
-      ["Value", 5, (item) => item.name],
+      ["Value", 5, (item) => defang(item.type, item.name)],
       ["Verdict", 1.2, (item) => item.verdict ?? "malicious"],
       ["Rating", 0.8, (item) => item.rating],
       ["Confidence", 1.2, (item) => item.confidence],
@@ -93,7 +95,10 @@ async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument
       ],
     },
     ...Object.entries({ Header: header, Body: body }).map(
-      ([heading, text]): PdfSection => ({ heading, blocks: text ? [{ kind: "paragraph", text: String(text) }] : [] }),
+      ([heading, text]): PdfSection => ({
+        heading,
+        blocks: text ? [{ kind: "paragraph", text: defangUrls(String(text)) }] : [],
+      }),
     ),
     {
       heading: "Attributes",
@@ -102,7 +107,7 @@ async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument
           kind: "fields",
           rows: attributes.map(({ id, type, value }) => [
             [type, names(attributeLabels.get(id))].filter(Boolean).join("\n"),
-            value,
+            defangUrls(value),
           ]),
         },
       ],
@@ -114,7 +119,7 @@ async function documentOf(scope: Scope, group: VisibleItem): Promise<PdfDocument
     level = Math.max(level, await highestLevel(scope, neighbours(scope, group, kind)));
   }
   const footer = `${scope.owner.name}, ${formatDay(Date.now())}`;
-  return { title: group.name, subtitle: group.type, marking: markingFor(level, labels), footer, sections };
+  return { title: defangUrls(group.name), subtitle: group.type, marking: markingFor(level, labels), footer, sections };
 }
 
 const { paths, ref, locate } = placeOf(groups);

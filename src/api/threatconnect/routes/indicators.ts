@@ -1,4 +1,4 @@
-import { createIndicator, ownersHolding, updateIndicator } from "../../../core/items/index.ts";
+import { createIndicator, ownersHolding, removeHash, updateIndicator } from "../../../core/items/index.ts";
 import {
   type Call,
   clearedIn,
@@ -79,6 +79,15 @@ export const indicatorRoutes = [
     },
   }),
   deleteRoute(place),
+  route({
+    method: "DELETE",
+    path: `${place.paths.one}/hashes/:hashName`,
+    action: "Take a wrong hash off the File",
+    query: itemQuery,
+    returns: schema.Indicator,
+    handle: async (call) =>
+      indicatorData(call, await removeHash(call.scope, place.ref(call), param(call.params, "hashName"))),
+  }),
   route({
     method: "GET",
     path: `${place.paths.one}/owners`,

@@ -6,6 +6,7 @@ import { listDeleted } from "../../../core/query/index.ts";
 import {
   addObservation,
   countObservations,
+  countOwnVotes,
   listObservations,
   mostObserved,
   reportFalsePositive,
@@ -13,17 +14,29 @@ import {
   withdrawObservations,
 } from "../../../core/records/index.ts";
 import {
+  type Call,
+  idParam,
   listed,
   listedFrom,
   pageFields,
   pageFrom,
-  pageQuery,
   plainSuccess,
   route,
 } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
-import { allOptional, integer, object, optional, time } from "../../../values/fields.ts";
-import { DAY, dateOfStamp, formatSeconds, formatTime, secondsIfSet, timeIfSet } from "../../../values/time.ts";
+import { invalid } from "../../../values/errors.ts";
+import { allOptional, flag, integer, object, optional, time } from "../../../values/fields.ts";
+import {
+  DAY,
+  dateOfStamp,
+  formatSeconds,
+  formatTime,
+  MINUTE,
+  type Millis,
+  secondsIfSet,
+  timeIfSet,
+} from "../../../values/time.ts";
+import { isFromSdk } from "../dialect.ts";
 import { placeOf } from "../families/family.ts";
 import { indicators } from "../families/indicators.ts";
 import * as schema from "../schema/index.ts";
@@ -33,6 +46,18 @@ const { paths, ref, type: branchIn } = placeOf(indicators);
 const votesOn = (item: ItemRow) => ({
   falsePositive: { count: item.false_positives, lastReported: secondsIfSet(item.last_false_positive) },
 });
+
+const additional = allOptional({ includeAdditional: flag });
+
+/**
+ * A clock may be a little fast. A time without a zone is read as UTC, so from a client east of it that time is hours
+ * ahead. The SDKs send the local time even with a zone.
+ */
+function checkNotInFuture({ sent, request }: Call, time: Millis = 0): void {
+  const hasZone = /T.*(Z|[+-]\d\d:?(\d\d)?)$/i.test(String(sent.dateObserved)) && !isFromSdk(request);
+  if (time > Date.now() + (hasZone ? 15 * MINUTE : DAY))
+    throw invalid(`dateObserved must not be in the future; got ${formatSeconds(time)}.`);
+}
 
 function observerName(scope: Scope, accountId: number): string {
   const account = scope.directory.accounts.get(accountId);
@@ -86,13 +111,14 @@ export const sightingRoutes = [
     method: "GET",
     path: `${paths.one}/observations`,
     summary: "List the indicator's observations",
-    query: pageQuery,
+    query: object({ ...pageFields, ...additional }),
     returns: schema.Observation.list,
     async handle(call) {
       const page = await listObservations(call.scope, ref(call), pageFrom(call.query));
-      return listed("observation", page, ({ count, observed_at }) => ({
+      return listed("observation", page, ({ id, account_id, count, observed_at }) => ({
         count,
         dateObserved: formatTime(observed_at),
+        ...(call.query.includeAdditional && { id, isYours: account_id === call.scope.account.id }),
       }));
     },
   }),
@@ -105,6 +131,7 @@ export const sightingRoutes = [
     takesForm: true,
     returns: plainSuccess,
     async handle(call) {
+      checkNotInFuture(call, call.body.dateObserved);
       await addObservation(call.scope, ref(call), call.body.count, call.body.dateObserved);
     },
   }),
@@ -113,6 +140,12 @@ export const sightingRoutes = [
     path: `${paths.one}/observations`,
     action: "Withdraw one's own observations",
     handle: (call) => withdrawObservations(call.scope, ref(call)),
+  }),
+  route({
+    method: "DELETE",
+    path: `${paths.one}/observations/:observationId`,
+    action: "Withdraw one observation",
+    handle: (call) => withdrawObservations(call.scope, ref(call), idParam(call.params, "observationId")),
   }),
   route({
     method: "GET",
@@ -134,8 +167,13 @@ export const sightingRoutes = [
     method: "GET",
     path: `${paths.one}/falsePositive`,
     summary: "Count the indicator's false-positive votes",
+    query: object(additional),
     returns: schema.FalsePositive,
-    handle: (call) => findItem(call.scope, ref(call)).then(votesOn),
+    async handle(call) {
+      const item = await findItem(call.scope, ref(call));
+      const yourCount = call.query.includeAdditional ? await countOwnVotes(call.scope, item) : undefined;
+      return { falsePositive: { ...votesOn(item).falsePositive, yourCount } };
+    },
   }),
   route({
     method: "POST",

@@ -2,5 +2,6 @@
 export { Owner, User } from "../../../features/accounts/schema.ts";
 export * from "./items.ts";
 export * from "./metadata.ts";
+export * from "./publications.ts";
 export * from "./records.ts";
 export * from "./whole-bodies.ts";

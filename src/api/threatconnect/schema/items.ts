@@ -119,13 +119,6 @@ export const ItemAddress = entity(
 );
 export type ItemAddress = TypeOf<typeof ItemAddress>;
 
-export const Publication = entity(
-  "Publication",
-  "publication",
-  shape({ ...all(int, "id", "groupCount", "indicatorCount"), dateAdded: dateTime }, { targetOwner: string }),
-);
-export type Publication = TypeOf<typeof Publication>;
-
 export const Change = entity(
   "Change",
   "change",

@@ -1,6 +1,6 @@
 // What is recorded about an indicator.
 import { z } from "zod";
-import { all, dateTime, entity, int, shape, string, type TypeOf } from "../../../values/entities.ts";
+import { all, boolean, dateTime, entity, int, shape, string, type TypeOf } from "../../../values/entities.ts";
 import { indicator } from "./items.ts";
 
 export const DeletedIndicator = entity(
@@ -21,7 +21,11 @@ export const ObservedIndicator = entity(
 );
 export type ObservedIndicator = TypeOf<typeof ObservedIndicator>;
 
-export const Observation = entity("Observation", "observation", shape({ count: int, dateObserved: dateTime }));
+export const Observation = entity(
+  "Observation",
+  "observation",
+  shape({ count: int, dateObserved: dateTime }, { id: int, isYours: boolean }),
+);
 export type Observation = TypeOf<typeof Observation>;
 
 export const ObservationCount = entity(
@@ -34,7 +38,7 @@ export type ObservationCount = TypeOf<typeof ObservationCount>;
 export const FalsePositive = entity(
   "FalsePositive",
   "falsePositive",
-  shape({ count: int }, { lastReported: dateTime }),
+  shape({ count: int }, { lastReported: dateTime, yourCount: int }),
 );
 export type FalsePositive = TypeOf<typeof FalsePositive>;
 

@@ -5,7 +5,7 @@ import { insertion, insertRows, runAfter, type Statement } from "../../../db/row
 import { NOBODY, type Tables } from "../../../db/tables.ts";
 import { changesBetween, historyRow } from "../../items/history.ts";
 import { deleteItems, insertItems, restoreItems, updateItems } from "../../items/item-writes.ts";
-import { LINK_KEY, linkRow } from "../../items/links.ts";
+import { linkRow, RENEW_LINK } from "../../items/links.ts";
 import { replaceContent } from "../../storage/blobs.ts";
 import type { Claimed, Entry, Stored } from "../entry.ts";
 import { settle, type Unnumbered } from "../settle.ts";
@@ -13,8 +13,6 @@ import type { WorkingSet } from "../working-set.ts";
 import { differences, differs } from "./differences.ts";
 import { moveRecords, placesOf, planRecords } from "./file-records.ts";
 import { loadTags } from "./load.ts";
-
-const RENEW_LINK = sql`(${sql.raw(LINK_KEY.join())}) do update set run_id = excluded.run_id`;
 
 function linkStatement(set: WorkingSet): Statement {
   const {
