@@ -78,10 +78,11 @@ function joinsOf({ joins = [], joinCount = 0 }: Import): string {
   return ["It would join these stored Files, since it gives their hashes as one file's:", ...lines, ...rest].join("\n");
 }
 
-export function undoText({ undo }: Import): string {
+export function undoText({ undo, reportId }: Import): string {
   const { deleted = 0, kept = 0, deletedGroups = 0 } = undo ?? {};
   const groups = deletedGroups > 0 ? ` Groups deleted: ${number(deletedGroups)}.` : "";
-  return `Indicators deleted: ${number(deleted)}. Kept, since others claim them or have worked on them: ${number(kept)}.${groups}`;
+  const report = reportId ? ` Its report, the group ${reportId}, stays, since somebody has worked on it.` : "";
+  return `Indicators deleted: ${number(deleted)}. Kept, since others claim them or have worked on them: ${number(kept)}.${groups}${report}`;
 }
 
 export function importText(job: Import): string {

@@ -41,16 +41,16 @@ function progressText({ status, progress }: IntakeJob): string {
 }
 
 /** Shows progress on standard error: in place on a terminal, and a line every few seconds elsewhere. */
-export async function withProgress<T extends IntakeJob, Outcome = T>(
+export async function withProgressText<Outcome>(
   quiet: boolean | undefined,
-  run: (show: (job: T) => void) => Promise<Outcome>,
+  run: (show: (text: string) => void) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { stderr } = process;
   let shownAt = Date.now();
-  const show = (job: T) => {
+  const show = (text: string) => {
     if (quiet || Date.now() - shownAt < (stderr.isTTY ? 200 : 3000)) return;
     shownAt = Date.now();
-    stderr.write(stderr.isTTY ? `\r\x1b[K${progressText(job)}` : `${progressText(job)}\n`);
+    stderr.write(stderr.isTTY ? `\r\x1b[K${text}` : `${text}\n`);
   };
   try {
     return await run(show);
@@ -58,6 +58,11 @@ export async function withProgress<T extends IntakeJob, Outcome = T>(
     if (!quiet && stderr.isTTY) stderr.write("\r\x1b[K");
   }
 }
+
+export const withProgress = <T extends IntakeJob, Outcome = T>(
+  quiet: boolean | undefined,
+  run: (show: (job: T) => void) => Promise<Outcome>,
+) => withProgressText(quiet, (show) => run((job) => show(progressText(job))));
 
 export const countsText = ({ counts }: Pick<IntakeJob, "counts">) =>
   Object.entries(counts)

@@ -7,6 +7,7 @@ import { ageingCommand } from "./commands/ageing.ts";
 import { apiCommand } from "./commands/api.ts";
 import { attributeTypeCommand } from "./commands/attribute-type.ts";
 import { auditCommand } from "./commands/audit.ts";
+import { bulkCommand } from "./commands/bulk.ts";
 import { catalogCommand } from "./commands/catalog.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
@@ -17,8 +18,8 @@ import { lookupCommand } from "./commands/lookup.ts";
 import { maintenanceCommands } from "./commands/maintenance.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
-import { searchCommands } from "./commands/search.ts";
 import { publicationCommand } from "./commands/publication.ts";
+import { searchCommands } from "./commands/search.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
 import { sourcesCommands } from "./commands/sources.ts";
@@ -35,6 +36,7 @@ const commands = [
   catalogCommand,
   sourcesCommands,
   ageingCommand,
+  bulkCommand,
   publicationCommand,
   lookupCommand,
   searchCommands,

@@ -5,13 +5,14 @@ import { gzip } from "node:zlib";
 import type { Health } from "../features/health/schema.ts";
 import { Audit } from "./audit.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
+import { BulkActions } from "./bulk-actions.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import { Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
-import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
 import { Publications } from "./publications.ts";
+import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
 import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
@@ -36,6 +37,7 @@ export class Client extends Transport {
   readonly sources = new Sources(this);
   readonly relationships = new Relationships(this);
   readonly publications = new Publications(this);
+  readonly bulkActions = new BulkActions(this);
   readonly audit = new Audit(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);

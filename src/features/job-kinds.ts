@@ -1,6 +1,7 @@
 import type { JobKind } from "../core/jobs/index.ts";
 import { batchJob } from "./batch/index.ts";
 import { listUpdateJob } from "./block-lists/index.ts";
+import { bulkActionJob } from "./bulk-actions/index.ts";
 import { dnsJob } from "./dns/index.ts";
 import { feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
 import { clockJob, clockRepairJob } from "./health/index.ts";
@@ -18,6 +19,7 @@ export const jobKinds: readonly JobKind[] = [
   importJob,
   dryRunJob,
   undoJob,
+  bulkActionJob,
   feedRunJob,
   feedRemovalJob,
   feedScheduleJob,

@@ -2,6 +2,7 @@ import type { NarrowedList, Route } from "../../core/routes/index.ts";
 import { ownerAdminRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
 import { auditRoutes } from "../../features/audit/index.ts";
 import * as blockLists from "../../features/block-lists/index.ts";
+import { bulkActionRoutes } from "../../features/bulk-actions/index.ts";
 import { sourceCatalogRoutes } from "../../features/catalog/index.ts";
 import { exclusionAdminRoutes } from "../../features/exclusions/index.ts";
 import { feedRoutes } from "../../features/feeds/index.ts";
@@ -59,6 +60,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Metrics: [...ownerMetricRoutes, ...customMetricRoutes],
   "Bulk reports": reportRoutes,
   Batch: batchRoutes,
+  "Actions on selections": bulkActionRoutes,
   Audit: auditRoutes,
   Imports: importRoutes,
   Sources: sourceRoutes,

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { AuditEntry } from "../../features/audit/schema.ts";
-import { moment, remote, withOwner } from "../command.ts";
 import { describeChanges, detailBeside } from "../../values/changes.ts";
+import { moment, remote, withOwner } from "../command.ts";
 import { table } from "../output.ts";
 
 interface Options extends Partial<Record<"owner" | "words" | "user" | "since" | "until" | "item" | "request", string>> {

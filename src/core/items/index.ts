@@ -18,6 +18,14 @@ export { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts"
 export { deleteItem, requireWithin, scopeHolding } from "./items.ts";
 export { actedOnBy, assetsOf, linkedTo, sharingGroupWith } from "./links.ts";
 export {
+  deleteMany,
+  type Skipped,
+  setActiveOfMany,
+  setLabelOfMany,
+  setLinkOfMany,
+  setTagsOfMany,
+} from "./many-items.ts";
+export {
   addPlainItem,
   changePlainItem,
   createPlainItem,

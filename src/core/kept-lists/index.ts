@@ -9,6 +9,7 @@ export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberN
 export {
   bestFirst,
   changedPlaces,
+  countListedAmong,
   currentMembers,
   type Place,
   type ServedMember,

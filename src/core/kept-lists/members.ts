@@ -21,6 +21,21 @@ export async function currentMembers(scope: Scope, listId: number, itemIds: read
   return new Map(rows.map((row) => [row.item_id, row]));
 }
 
+/** How many of these items the list serves now. */
+export async function countListedAmong(scope: Scope, listId: number, itemIds: readonly number[]): Promise<number> {
+  let count = 0;
+  for (let at = 0; at < itemIds.length; at += 20_000) {
+    const { total } = await unseal(scanning(scope))
+      .db.selectFrom("list_member")
+      .where(isCurrentRowOf(scope, listId, itemIds.slice(at, at + 20_000)))
+      .where("standing", "=", "listed")
+      .select(sql<number>`count(*)`.as("total"))
+      .executeTakeFirstOrThrow();
+    count += total;
+  }
+  return count;
+}
+
 /** A member's place in the order of its list: the highest rank first, and among equals the newest indicator. */
 export type Place = Pick<ListMemberRow, "rank" | "item_id">;
 

@@ -89,6 +89,20 @@ export function recordPublication(
   });
 }
 
+/** How many of these groups have copies in a community. */
+export async function countPublished(scope: Scope, groupIds: readonly number[]): Promise<number> {
+  const { db, engine } = unseal(scanning(scope));
+  const { total } = await db
+    .selectFrom("publication")
+    .where(engine.among("item_id", groupIds))
+    .where(isVisibleItem(scope, "publication.item_id"))
+    .where("state", "=", "published")
+    .where("source_id", "is not", null)
+    .select(sql<number>`count(distinct item_id)`.as("total"))
+    .executeTakeFirstOrThrow();
+  return total;
+}
+
 export interface Member {
   id: number;
   position: number;

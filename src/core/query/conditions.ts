@@ -16,6 +16,9 @@ export const hasLevelUpTo = (level: number): Condition => sql`item.level <= ${le
 
 export const hasIdBelow = (id: number): Condition => sql`item.id < ${id}`;
 
+export const hasIdAmong = (scope: Scope, ids: readonly number[]): Condition =>
+  unseal(scope).engine.among("item.id", ids);
+
 export const allOf = (conditions: readonly Condition[]) => sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
 
 /**

@@ -4,6 +4,7 @@ export { type Change, readChanges } from "./changes.ts";
 export {
   allOf,
   hasAnyTag,
+  hasIdAmong,
   hasIdBelow,
   hasLevelUpTo,
   isActive,

@@ -70,7 +70,8 @@ export async function changesIn(scope: Scope, items: readonly VisibleItem[], sta
   const linked = new Map((await itemsWithIds(scanning(scope), linkedIds)).map(({ id, name }) => [id, name]));
 
   function shown({ level: _level, apart: _apart, itemId, ...change }: FieldChange): Change[] {
-    if (itemId !== undefined) return linked.has(itemId) ? [{ ...change, to: linked.get(itemId) }] : [];
+    if (itemId !== undefined)
+      return linked.has(itemId) ? [{ field: change.field, [change.from ? "from" : "to"]: linked.get(itemId) }] : [];
     if (!PEOPLE.includes(change.field)) return [change];
     const [from, to] = [change.from, change.to].map((name) => name && shownName(scope, String(name)));
     return [{ ...change, from, to }];

@@ -1,7 +1,7 @@
 export { type BlockList, listWithToken, PULL_PATH } from "./definitions.ts";
 export { followList, taxiiLists } from "./follow.ts";
 export { listUpdateJob } from "./job.ts";
-export { deletionReport, forecastRemovals, type Plan, reportingRemovals } from "./removals.ts";
+export { countListed, deletionReport, forecastRemovals, type Plan, reportingRemovals } from "./removals.ts";
 export {
   renameSourceInLists,
   renameTagInLists,

@@ -1,6 +1,6 @@
 // Tells what a change elsewhere takes off the block lists: beforehand as a forecast, and afterwards as a report.
-import { type Caller, type Owner, type Scope, tryScope } from "../../core/access/index.ts";
-import { countDepartures, staysActiveWithout } from "../../core/kept-lists/index.ts";
+import { type Caller, type CallerScope, type Owner, type Scope, tryScope } from "../../core/access/index.ts";
+import { countDepartures, countListedAmong, staysActiveWithout } from "../../core/kept-lists/index.ts";
 import { hasAnyTag, tagIdsNamed } from "../../core/query/index.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { sameName } from "../../values/text.ts";
@@ -94,6 +94,35 @@ export async function forecastRemovals(caller: Caller, owner: Owner | undefined,
     if (count > 0) removals.push({ list: list.name, ownerName: scope.owner.name, count, remaining: size });
   }
   return removals;
+}
+
+/** What is to be done to each of some indicators. */
+interface ChangeToEach {
+  removesAll: boolean;
+  /** That of a label which they would get. */
+  level: number;
+  addedTags?: string[];
+  removedTags?: string[];
+}
+
+/** How many of these indicators the change would take off each of the owner's lists, or might because of their tags. */
+export async function countListed(asker: CallerScope, ids: readonly number[], change: ChangeToEach) {
+  const { removesAll, level, addedTags = [], removedTags = [] } = change;
+  const counts: { list: string; count: number; isCertain: boolean }[] = [];
+  for (const { scope, list } of await listsOf(asker, asker.owner)) {
+    const isCertain = removesAll || level > list.level;
+    const current = isCertain || addedTags.length + removedTags.length > 0 ? await tryUpdate(scope, list) : undefined;
+    if (!current) continue;
+    const filtered = (wanted: string) =>
+      current.rules.filters.flatMap(({ name, operator, value }) =>
+        name === "tag" && operator === wanted ? `${value}` : [],
+      );
+    const meet = (some: string[], others: string[]) => some.some((one) => others.some((other) => sameName(one, other)));
+    if (!isCertain && !meet(addedTags, filtered("!")) && !meet(removedTags, [...list.tags, ...filtered("=")])) continue;
+    const count = await countListedAmong(scope, list.id, ids);
+    if (count > 0) counts.push({ list: list.name, count, isCertain });
+  }
+  return counts;
 }
 
 /** The answer to a DELETE that may shrink lists. It has no `data` unless one did, as any other delete has none. */

@@ -4,6 +4,7 @@ export {
   FEED_RUN,
   type FeedJobInput,
   type FeedRow,
+  findFeed,
   lastGoodRun,
   latestRun,
   listFeeds,

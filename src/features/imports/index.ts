@@ -4,6 +4,7 @@ export { importJob } from "./import-job.ts";
 export {
   checkImportOptions,
   DRY_RUN,
+  findImport,
   IMPORT,
   type ImportInput,
   recordProgress,

@@ -1,6 +1,6 @@
 // Keeps the original of an import as a Report. The Report is the import's first record, so it is written and
 // undone like any other.
-import type { Scope } from "../../core/access/index.ts";
+import { itemsWithIds, type Scope } from "../../core/access/index.ts";
 import { storeOriginal, tryGroupWithXid } from "../../core/items/index.ts";
 import { strictestOf } from "../../formats/reading/marking.ts";
 import { oneLine } from "../../io/text.ts";
@@ -64,4 +64,11 @@ export async function attachOriginal(
   const report = await tryGroupWithXid(scope, REPORT, xidOf(job));
   if (report) await storeOriginal(scope, report, source.read());
   return report?.id;
+}
+
+/** The Report as it is now. An undo deletes it unless a person has worked on it. */
+export async function keptReportOf(scope: Scope, job: ImportJob) {
+  const id = job.progress?.reportId;
+  const [report] = await itemsWithIds(scope, id === undefined ? [] : [id]);
+  return { reportId: report?.id, reportOutlivesUndo: report && report.worked_on !== 0 };
 }

@@ -23,6 +23,7 @@ import {
   scopeOfImport,
   startImport,
 } from "./imports.ts";
+import { keptReportOf } from "./kept-report.ts";
 import { importFields, overrule } from "./options.ts";
 import * as schema from "./schema.ts";
 import { cancelImport, startUndo } from "./undo.ts";
@@ -30,7 +31,7 @@ import { importView } from "./views.ts";
 
 const locate: Locate = (caller, params) => scopeOfImport(caller, idParam(params, "importId"));
 const importData = async (scope: Scope, job: ImportJob) => ({
-  import: importView(scope, job, await rejectionsOf(scope, job)),
+  import: { ...importView(scope, job, await rejectionsOf(scope, job)), ...(await keptReportOf(scope, job)) },
 });
 
 export const importRoutes = [

@@ -88,6 +88,8 @@ export const Import = entity(
       /** The stored Files that would become one, and the File that they would become. The first 100 are listed. */
       joins: z.array(shape({ summary: string, stored: strings })),
       joinCount: int,
+      /** Set while the kept Report exists. It is true once a person has worked on that Report. */
+      reportOutlivesUndo: boolean,
       /** Why the last undo stopped before its end. */
       undoFailure: string,
       undo: shape(all(int, "deleted", "kept", "deletedGroups")),

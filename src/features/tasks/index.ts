@@ -1,2 +1,2 @@
 export { taskDeadlinesJob } from "./job.ts";
-export { createTask, DUTIES, setPerson, taskFieldsOf, taskFilters, updateTask } from "./tasks.ts";
+export { completeTasks, createTask, DUTIES, setPerson, taskFieldsOf, taskFilters, updateTask } from "./tasks.ts";

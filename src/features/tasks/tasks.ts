@@ -82,6 +82,14 @@ export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promis
   });
 }
 
+export async function completeTasks(tx: Tx, tasks: readonly VisibleItem[]): Promise<void> {
+  for (const task of tasks)
+    await changePlainItem(tx, task, {
+      name: task.name,
+      ...columnsAfter(tx, taskFieldsOf(task), { status: "Completed" }),
+    });
+}
+
 /** Adds a person to a task, or takes them off it. Someone who has left the owner can still be taken off. */
 export function setPerson(scope: Scope, ref: ItemRef, duty: Duty, name: string, isOn: boolean): Promise<void> {
   return write(scope, async (tx) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { enc, pluck } from "../../support/helpers.ts";
+import { enc } from "../../support/helpers.ts";
 import { addGroup, link } from "../../support/items.ts";
 import { textOfPdf } from "../../support/pdf.ts";
 import { sharedServer } from "../../support/server.ts";
@@ -17,8 +17,8 @@ test("one observation is taken back by its author or an admin, and one in the fu
   await editor.post(all, { count: 1, dateObserved: inHours(9).replace("Z", "") });
   await editor.post(all, { count: 20 });
   await admin.post(all, { count: 300, dateObserved: inHours(-1) });
-  const seen = await editor.all(`${all}?includeAdditional=true`);
-  expect(pluck(seen, "isYours")).toEqual([true, true, false]);
+  const seen = (await editor.all(`${all}?includeAdditional=true`)).sort((one, other) => one.count - other.count);
+  expect(seen.map(({ isYours }) => isYours)).toEqual([true, true, false]);
 
   await editor.refused(404, "DELETE", `${all}/${seen[2].id}`);
   await editor.client.indicators("hosts").item("seen.example").withdrawObservations(seen[0].id);
@@ -26,7 +26,7 @@ test("one observation is taken back by its author or an admin, and one in the fu
   expect((await editor.get(`${host}/observationCount`)).observationCount.count).toBe(300);
 });
 
-const [md5, sha1, sha256] = [32, 40, 64].map((length) => "a".repeat(length));
+const [md5, sha1, sha256] = [32, 40, 64].map((length) => "A".repeat(length));
 const hashesOf = async (user) => (await user.summaries()).sort();
 
 test("a wrong hash is taken off a File, which keeps its id and all else", async () => {
@@ -40,8 +40,8 @@ test("a wrong hash is taken off a File, which keeps its id and all else", async 
   expect(await user.client.indicators("files").item(md5).removeHash("sha1")).toMatchObject({ id: file.id, sha256 });
   await user.refused(404, "GET", path(sha1));
   await user.refused(404, "DELETE", `${path(md5)}/hashes/sha1`);
-  await user.put(path(md5), { sha1: "b".repeat(40) });
-  expect(await hashesOf(user)).toEqual([`${md5} : ${"b".repeat(40)} : ${sha256}`]);
+  await user.put(path(md5), { sha1: "B".repeat(40) });
+  expect(await hashesOf(user)).toEqual([`${md5} : ${"B".repeat(40)} : ${sha256}`]);
   expect(await user.names(`${path(sha256)}/tags`)).toEqual(["loader"]);
   expect(await server.cli("doctor")).toMatchObject({ ok: true });
 });
@@ -76,4 +76,22 @@ test("an asset that is added to a linked victim is in the incident's PDF, where 
     expect(text).toContain(url);
   expect(text).not.toMatch(/https?:/);
   expect(await user.names(`${other}/victimAssets`)).toEqual(["first.example"]);
+});
+
+test("undoing an import deletes its kept report, unless a person has worked on it, and says which beforehand", async () => {
+  const user = await server.org();
+  const { intake } = user.client;
+  const [plain, used] = [
+    await intake.import("a.example\n", { reportName: "Plain" }),
+    await intake.import("b.example\n", { reportName: "Used" }),
+  ];
+  await user.post(`/v2/groups/reports/${used.reportId}/tags/read`);
+  const read = async ({ id }) => (await user.get(`/v2/imports/${id}`)).import;
+  expect([await read(plain), await read(used)]).toMatchObject([
+    { reportOutlivesUndo: false },
+    { reportOutlivesUndo: true },
+  ]);
+  expect(await intake.undo(plain.id)).not.toHaveProperty("reportId");
+  expect(await intake.undo(used.id)).toMatchObject({ reportId: used.reportId });
+  expect([await user.names("/v2/groups"), await user.summaries()]).toEqual([["Used"], []]);
 });

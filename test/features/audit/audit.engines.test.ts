@@ -132,7 +132,7 @@ test("administration tells old and new values, and a removed user is still found
   const { userName } = await server.user(admin.owner, "reader");
   const leaver = await server.user(admin.owner, "editor", { userName: `Leaver-${userName}` });
   await leaver.host("left.example");
-  await server.cli("member", "add", admin.owner, userName, "--role", "editor", "--clearance", "amber");
+  await server.cli("member", "add", userName, "--owner", admin.owner, "--role", "editor", "--clearance", "amber");
   await server.admin.put(`/v2/admin/users/${enc(userName)}`, { disabled: true });
   await server.admin.delete(`/v2/admin/users/${enc(leaver.userName)}`);
   await server.set("maxLookupValues", 700);

@@ -156,6 +156,8 @@ export async function plant(user, owner, word, { label, feedHost, feed }) {
     await api.post(`/v2/customMetrics/${word}/data`, { value: 0.1 + 0.2, weight: 1e-5, date: WHEN });
     set.listUrl = (await api.post("/v2/lists", { name: word, types: ["Host", "Address"] })).list.url;
   }
+  const selection = { kind: "group", ids: [set.groups.documents] };
+  set.actionId = entityIn(await api.post("/v2/bulkActions", { action: "tag", tags: [set.name], selection })).id;
   set.publicationId = entityIn(await api.post(`/v2/groups/documents/${set.groups.documents}/publish`, {})).id;
   await api.get("/v2/indicators/bulk/json?runNow=true");
   return set;

@@ -1,0 +1,2 @@
+export { bulkActionJob } from "./job.ts";
+export { bulkActionRoutes } from "./routes.ts";
