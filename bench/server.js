@@ -8,6 +8,15 @@ import { Client } from "../dist/client/index.js";
 
 const command = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 
+/** A process that has just ended counts as nothing. */
+function kibibytes(pid, field) {
+  try {
+    return Number(new RegExp(`^${field}:\\s*(\\d+)`, "m").exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
+  } catch {
+    return 0;
+  }
+}
+
 export async function startServer(scratch) {
   const [data, log] = [join(scratch, "data"), join(scratch, "server.log")];
   const args = [command, "serve", "--data", data, "--port", "0", "--json"];
@@ -22,6 +31,12 @@ export async function startServer(scratch) {
     /** Undefined where there is no /proc. */
     peakMebibytes: () =>
       existsSync(status) ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))[1] / 1024 : undefined,
+    /** Now. The program's code is counted once, since the processes share it. */
+    mebibytesWithReaders() {
+      const readers = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").split(" ").filter(Boolean);
+      const own = kibibytes(child.pid, "VmRSS");
+      return readers.reduce((sum, pid) => sum + kibibytes(pid, "RssAnon"), own) / 1024;
+    },
     async stop() {
       if (child.kill()) await once(child, "exit");
     },

@@ -106,6 +106,8 @@ export async function taxiiReader(client) {
   }
   const objects = `/taxii2/main/collections/${(await get("/taxii2/main/collections/")).collections[0].id}/objects/`;
   return {
+    auth,
+    objects,
     firstPage: () => get(objects),
     async pullAll(expected) {
       let count = 0;

@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { createServer, type Server } from "node:http";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest, LogController } from "fastify";
+import { Admission } from "../core/admission/index.ts";
 import type { Store } from "../core/storage/index.ts";
 import { notFound, Refusal } from "../values/errors.ts";
 import { serveConsole } from "./console/index.ts";
@@ -57,6 +58,8 @@ export function createApp(options: AppOptions): FastifyInstance {
     return503OnClosing: false,
   });
   dropSlowClients(app.server, clientTimeout);
+  const admission = new Admission();
+  metrics?.watchBudget(admission.budget);
   mountMonitoring(app, health, metrics);
   // These methods are declared to have no body, so that Fastify leaves every body for the routes to read.
   for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
@@ -69,8 +72,8 @@ export function createApp(options: AppOptions): FastifyInstance {
     next(isHttps(request) ? undefined : new Refusal("unsigned", "Requests must be made over HTTPS."));
   });
 
-  const site: Site = { store, originOf: (request) => publicUrl ?? originOf(request) };
-  mount(app, site, { prefix: "/v2", routes: apiRoutes, identify: checkSignature });
+  const site: Site = { store, admission, originOf: (request) => publicUrl ?? originOf(request) };
+  mount(app, site, { prefix: "/v2", routes: apiRoutes, identify: checkSignature, countsRequests: true });
   mountOpenApi(app);
   mountPull(app, site);
   mountTaxii1(app, site);

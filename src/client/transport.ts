@@ -4,7 +4,9 @@ import type { IncomingMessage } from "node:http";
 import { Agent, request } from "node:https";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
+import { RETRY_SECONDS, secondsToWait, spreadOut } from "../values/retry-after.ts";
 import { signature } from "../values/signature.ts";
 
 /** The fields of admin.json, or of the JSON that is given when a user is added. */
@@ -25,6 +27,8 @@ export interface ClientOptions {
   owner?: string;
   /** The word before the signature. The default is SVC. TC asks for the answers that ThreatConnect's SDKs expect. */
   scheme?: "SVC" | "TC";
+  /** For how many seconds in all a call waits and tries again when the server asks it to. The default is 120. */
+  retrySeconds?: number;
 }
 
 export type Query = Record<string, string | number | boolean | readonly string[] | undefined>;
@@ -45,6 +49,8 @@ export class ApiError extends Error {
     readonly status: number,
     message: string,
     readonly body?: unknown,
+    /** The seconds after which the server asked for the request to be sent again. */
+    readonly retryAfter?: number,
   ) {
     super(message);
   }
@@ -54,12 +60,12 @@ export class ApiError extends Error {
 export const path = (parts: TemplateStringsArray, ...values: (string | number)[]) =>
   parts.reduce((joined, part, index) => joined + encodeURIComponent(values[index - 1] ?? "") + part);
 
-function failureFrom(status: number, text: string): ApiError {
+function failureFrom(status: number, text: string, retryAfter?: number): ApiError {
   try {
     const body = JSON.parse(text);
-    return new ApiError(status, body.message ?? body.description ?? `The server answered ${status}.`, body);
+    return new ApiError(status, body.message ?? body.description ?? `The server answered ${status}.`, body, retryAfter);
   } catch {
-    return new ApiError(status, `The server answered ${status}.`, text);
+    return new ApiError(status, `The server answered ${status}.`, text, retryAfter);
   }
 }
 
@@ -117,12 +123,19 @@ export class Transport {
     });
   }
 
-  /** The body of a successful answer, inflated if it came gzipped. Any other answer is an `ApiError`. */
+  /** The body of a successful answer, inflated if it came gzipped. A busy server is asked again, and any other answer is an `ApiError`. */
   async stream(method: string, path: string, options?: RequestOptions): Promise<Readable> {
-    const response = await this.send(method, path, options);
-    const status = response.statusCode ?? 0;
-    if (status >= 400) throw failureFrom(status, (await buffer(response)).toString());
-    return response.headers["content-encoding"] === "gzip" ? response.compose(createGunzip()) : response;
+    for (let left = this.options.retrySeconds ?? RETRY_SECONDS; ; ) {
+      const response = await this.send(method, path, options);
+      const { statusCode: status = 0, headers } = response;
+      if (status < 400) return headers["content-encoding"] === "gzip" ? response.compose(createGunzip()) : response;
+      const seconds = secondsToWait(status, headers["retry-after"]);
+      const failure = failureFrom(status, (await buffer(response)).toString(), seconds);
+      // A body that was a stream has been used up.
+      if (seconds === undefined || seconds > left || options?.body instanceof Readable) throw failure;
+      left -= seconds;
+      await sleep(spreadOut(seconds), undefined, { signal: options?.signal });
+    }
   }
 
   /** The whole JSON of a successful answer. */

@@ -20,6 +20,8 @@ export interface JsonSplitOptions {
   maxDepth?: number;
   /** In characters. */
   maxPieceLength?: number;
+  /** The most values in one piece, at any depth. A tiny value takes twenty times its length once it is parsed. */
+  maxPieceNodes?: number;
   /** Allows several documents in a row, as in JSON Lines. */
   manyRoots?: boolean;
   /** What refusals call the text. */
@@ -41,10 +43,25 @@ export class JsonSplitter {
   readonly #path: (string | number)[] = [];
   #expecting: Expecting = "value";
   #line = 1;
-  #piece?: { text: string; line: number; depth: number; inString: boolean; escaped: boolean; bare: boolean };
+  #piece?: {
+    text: string;
+    line: number;
+    depth: number;
+    nodes: number;
+    inString: boolean;
+    escaped: boolean;
+    bare: boolean;
+  };
 
   constructor(options: JsonSplitOptions) {
-    this.#options = { maxDepth: 32, maxPieceLength: 16_000_000, manyRoots: false, subject: "The file", ...options };
+    this.#options = {
+      maxDepth: 32,
+      maxPieceLength: 16_000_000,
+      maxPieceNodes: 2_000_000,
+      manyRoots: false,
+      subject: "The file",
+      ...options,
+    };
   }
 
   /** Takes the next part of the text, and gives the pieces that it completes. */
@@ -101,7 +118,7 @@ export class JsonSplitter {
       this.#expecting = container === "array" ? "valueOrEnd" : "keyOrEnd";
     } else if (wantsValue ? /[-\d"[{tfn]/.test(text.charAt(at)) : expecting.startsWith("key") && code === QUOTE) {
       const bare = !container && code !== QUOTE;
-      this.#piece = { text: "", line: this.#line, depth: 0, inString: false, escaped: false, bare };
+      this.#piece = { text: "", line: this.#line, depth: 0, nodes: 1, inString: false, escaped: false, bare };
       return at;
     } else {
       throw this.#broken(`${JSON.stringify(text.charAt(at))} was not expected`);
@@ -113,13 +130,14 @@ export class JsonSplitter {
   #continuePiece(text: string, start: number, pieces: JsonPiece[]): number {
     const piece = this.#piece;
     if (!piece) return start;
-    let { depth, inString, escaped } = piece;
+    let { depth, nodes, inString, escaped } = piece;
     let [at, complete] = [start, false];
     if (piece.bare) {
       while (at < text.length && !endsBareValue(text.charCodeAt(at))) at++;
       complete = at < text.length;
     }
-    while (at < text.length && !complete) {
+    const { maxPieceLength, maxPieceNodes, subject } = this.#options;
+    while (at < text.length && !complete && nodes <= maxPieceNodes) {
       let code = text.charCodeAt(at++);
       if (inString) {
         while (!escaped && code !== QUOTE && code !== BACKSLASH && at < text.length) code = text.charCodeAt(at++);
@@ -129,14 +147,21 @@ export class JsonSplitter {
         }
         inString = false;
       } else if (code === QUOTE) inString = true;
-      else if (code === OPEN_ARRAY || code === OPEN_OBJECT) this.#checkDepth(++depth);
-      else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
+      else if (code === COMMA) nodes++;
+      else if (code === OPEN_ARRAY || code === OPEN_OBJECT) {
+        this.#checkDepth(++depth);
+        // Only the first value of a list has no comma before it. An empty list so counts twice.
+        nodes++;
+      } else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) depth--;
       else if (code === NEWLINE) this.#line++;
       complete = !inString && depth === 0;
     }
     piece.text += text.slice(start, at);
-    if (!complete) Object.assign(piece, { depth, inString, escaped });
-    const { maxPieceLength } = this.#options;
+    if (!complete) Object.assign(piece, { depth, nodes, inString, escaped });
+    if (nodes > maxPieceNodes) {
+      const what = this.#path.length > 0 || this.#options.manyRoots ? `The record at line ${piece.line}` : subject;
+      throw new Refusal("tooLarge", `${what} holds more than the limit of ${maxPieceNodes} JSON values.`);
+    }
     if (piece.text.length > maxPieceLength) {
       const message = `The record at line ${piece.line} is longer than the limit of ${maxPieceLength} characters.`;
       throw new Refusal("tooLarge", message);

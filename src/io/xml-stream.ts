@@ -1,6 +1,6 @@
 // Cuts an XML document into the elements that a reader wants, so that the memory needed depends only on the largest
 // one.
-import { SaxesParser } from "saxes";
+import { SaxesParser, type SaxesTagNS } from "saxes";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 
 export interface XmlNode {
@@ -8,7 +8,7 @@ export interface XmlNode {
   name: string;
   namespace: string;
   /** Keyed by their names without prefixes, except for `xsi:type`. */
-  attributes: Map<string, string>;
+  attributes: ReadonlyMap<string, string>;
   text: string;
   children: XmlNode[];
   /** An element outside those that were taken keeps no children. */
@@ -20,10 +20,24 @@ export interface XmlNode {
 
 const MAX_DEPTH = 100;
 const MAX_ELEMENT_LENGTH = 32_000_000;
+/** The elements and attributes within one element that is taken. */
+const MAX_NODES = 1_000_000;
+const MAX_ATTRIBUTES = 1000;
+const NO_ATTRIBUTES: XmlNode["attributes"] = new Map();
 const XSI = "http://www.w3.org/2001/XMLSchema-instance";
 
 export const isXml = ({ head }: { head: string }) =>
   /^\s*<[?!]?[\w-]/.test(head) && /^\s*<(\?xml|!|[\w:.-]+[\s>])/.test(head);
+
+const tooMany = (line: number, what: string) =>
+  new Refusal("tooLarge", `The XML element at line ${line} holds more than the limit of ${what}.`);
+
+function attributesOf(tag: SaxesTagNS): Map<string, string> {
+  const attributes = new Map<string, string>();
+  for (const { uri, local, value } of Object.values(tag.attributes))
+    attributes.set(uri === XSI ? `xsi:${local}` : local, value);
+  return attributes;
+}
 
 /** The outermost elements that `take` wants, in the groups that each part of the text completes. */
 export async function* splitXml(
@@ -37,6 +51,7 @@ export async function* splitXml(
   });
   let [open, taking]: (XmlNode | undefined)[] = [];
   let [depth, ordinal, settled, skippedLines] = [0, 0, 0, 0];
+  let [nodes, attributeCount] = [0, 0];
   const done: XmlNode[] = [];
   const addText = (text: string) => {
     if (taking && open) open.text += text;
@@ -48,11 +63,15 @@ export async function* splitXml(
   parser.on("doctype", () => {
     throw invalid("The XML has a DOCTYPE, which is not allowed. Remove it.");
   });
+  parser.on("attribute", () => {
+    if (++attributeCount > MAX_ATTRIBUTES) throw tooMany(parser.line + skippedLines, `${MAX_ATTRIBUTES} attributes`);
+  });
   parser.on("opentag", (tag) => {
     if (++depth > MAX_DEPTH) throw new Refusal("tooLarge", `The XML is nested deeper than the limit of ${MAX_DEPTH}.`);
-    const attributes = new Map<string, string>();
-    for (const { uri, local, value } of Object.values(tag.attributes))
-      attributes.set(uri === XSI ? `xsi:${local}` : local, value);
+    nodes = taking ? nodes + 1 + attributeCount : 0;
+    if (taking && nodes > MAX_NODES) throw tooMany(taking.line, `${MAX_NODES} elements and attributes`);
+    const attributes = attributeCount > 0 ? attributesOf(tag) : NO_ATTRIBUTES;
+    attributeCount = 0;
     const line = parser.line + skippedLines;
     open = {
       name: tag.local,

@@ -10,6 +10,7 @@ export type RefusalKind =
   | "conflict"
   | "keyReused"
   | "tooOld"
+  | "tooOften"
   | "unavailable";
 
 /** A request that cannot be met, with a message written for the person who made it. */
@@ -23,6 +24,17 @@ export class Refusal extends Error {
     Error.stackTraceLimit = 0;
     super(message);
     Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** A refusal of a request of which nothing was done, so that the same request may be sent again after a wait. */
+export class TryLater extends Refusal {
+  constructor(
+    kind: "tooOften" | "unavailable",
+    message: string,
+    readonly seconds: number,
+  ) {
+    super(kind, message);
   }
 }
 

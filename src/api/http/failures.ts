@@ -2,7 +2,7 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { discardBody } from "../../core/routes/index.ts";
 import { OUTAGE_WORDS, outageOf } from "../../db/outage.ts";
-import { Refusal, type RefusalKind } from "../../values/errors.ts";
+import { Refusal, type RefusalKind, TryLater } from "../../values/errors.ts";
 
 const statusOf: Record<RefusalKind, number> = {
   invalid: 400,
@@ -16,6 +16,7 @@ const statusOf: Record<RefusalKind, number> = {
   conflict: 409,
   keyReused: 422,
   tooOld: 410,
+  tooOften: 429,
   unavailable: 503,
 };
 
@@ -38,6 +39,10 @@ export function describeFailure(error: unknown, request: FastifyRequest): { stat
   return { status: 500, message: `Internal error. The server log has it under ${request.id}.` };
 }
 
+export function addRetryAfter(error: unknown, reply: FastifyReply): void {
+  if (error instanceof TryLater) reply.header("retry-after", error.seconds);
+}
+
 /** Sends a buffer, because Fastify would add a charset to anything else, and clients compare the whole header. */
 export const sendJson = (reply: FastifyReply, status: number, body: object) =>
   reply
@@ -53,6 +58,7 @@ const BATCH_STATUS: Record<number, [number, string]> = {
 
 export async function sendFailure(error: unknown, request: FastifyRequest, reply: FastifyReply, inBatchShape = false) {
   const { status, message } = describeFailure(error, request);
+  addRetryAfter(error, reply);
   if (!(await discardBody(request))) reply.header("connection", "close");
   // A stream that failed before its first byte may have set headers that do not fit this answer.
   for (const name of ["content-length", "content-encoding", "content-disposition", "etag"]) reply.removeHeader(name);

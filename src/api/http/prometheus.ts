@@ -1,5 +1,6 @@
 // The metrics for Prometheus. No label holds text that a user wrote.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Admission } from "../../core/admission/index.ts";
 import { pendingJobs } from "../../core/jobs/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { itemTotals } from "../../core/storage/index.ts";
@@ -47,6 +48,17 @@ export function createMetrics(store: Store, health: NodeHealth, token: string, c
   return {
     token,
     contentType: registry.contentType,
+    watchBudget(budget: Admission["budget"]): void {
+      const gauge = (name: string, help: string, read: () => number) =>
+        new Gauge({
+          ...named(name, help),
+          collect() {
+            this.set(read());
+          },
+        });
+      gauge("heavy_request_bytes", "The memory that large requests have reserved on this node.", () => budget.used);
+      gauge("waiting_requests", "Large requests that wait for their turn on this node.", () => budget.waiting());
+    },
     countRequest(method: string, route: string, status: number, milliseconds: number): void {
       requests.inc({ method, route, status });
       durations.observe({ method, route }, milliseconds / SECOND);

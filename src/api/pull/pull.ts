@@ -2,6 +2,7 @@
 
 import { Readable } from "node:stream";
 import type { FastifyInstance } from "fastify";
+import { COSTS } from "../../core/admission/index.ts";
 import { bringUpToDate, entityTagOf, listText, listWithToken, PULL_PATH } from "../../features/block-lists/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { object, oneOf, optional, parse } from "../../values/fields.ts";
@@ -18,7 +19,7 @@ const GZIP_LEVEL = 3;
 export const mountPull = (app: FastifyInstance, site: Site) =>
   withGzip(app, GZIP_LEVEL, (context) => addPullRoute(context, site));
 
-function addPullRoute(app: FastifyInstance, { store }: Site): void {
+function addPullRoute(app: FastifyInstance, { store, admission }: Site): void {
   app.route<{ Params: { token: string }; Querystring: Record<string, string | string[]> }>({
     method: ["GET", "HEAD"],
     url: `${PULL_PATH}/:token`,
@@ -33,9 +34,14 @@ function addPullRoute(app: FastifyInstance, { store }: Site): void {
       if (holdsTag(request.headers["if-none-match"], tag)) return reply.code(304).send();
 
       reply.type(listFormats[format].mediaType);
-      return reply.send(
-        Readable.from(request.method === "HEAD" ? [] : listText(current, format), { objectMode: false }),
-      );
+      if (request.method === "HEAD") return reply.send(Readable.from([], { objectMode: false }));
+      // A device that is refused may drop its list, so a pull waits for as long as it takes.
+      const ticket = admission.ticket(scope.directory, reply.raw, `list\n${list.id}`, "urgent");
+      await ticket.during(async () => {
+        await ticket.reserve(COSTS.storedStream);
+        reply.send(Readable.from(listText(current, format), { objectMode: false }));
+      });
+      return reply;
     },
   });
 }

@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../../core/access/index.ts";
+import type { Ticket } from "../../core/admission/index.ts";
 import { discardBody } from "../../core/routes/index.ts";
 import { signIn } from "../../features/accounts/index.ts";
 import { Refusal } from "../../values/errors.ts";
@@ -19,7 +20,11 @@ function basicCredentials({ headers }: FastifyRequest) {
   return colon < 0 ? undefined : { userName: text.slice(0, colon), password: text.slice(colon + 1) };
 }
 
-export async function authenticate({ store }: Site, request: FastifyRequest, reply: FastifyReply): Promise<Caller> {
+export async function authenticate(
+  { store, admission }: Site,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<Caller> {
   const credentials = basicCredentials(request);
   const result = credentials
     ? await signIn(store, { kind: "taxii", ...credentials, address: request.ip, requestId: request.id })
@@ -34,11 +39,23 @@ export async function authenticate({ store }: Site, request: FastifyRequest, rep
   if (!directory.setting("apiEnabled")) {
     throw new Refusal("unavailable", "TAXII is switched off: the instance setting apiEnabled is false.");
   }
+  admission.countRequest(directory, result.account);
   return { store, directory, account: result.account, action: "TAXII", requestId: request.id };
 }
 
+export const ticketOf = ({ admission }: Site, { directory, account }: Caller, reply: FastifyReply) =>
+  admission.ticket(directory, reply.raw, account.userName);
+
 /** Sends a buffer, because Fastify would add a charset to a string, and clients compare the whole media type. */
-export async function send(reply: FastifyReply, status: number, mediaType: string, body: string) {
+export async function send(
+  reply: FastifyReply,
+  status: number,
+  mediaType: string,
+  body: string,
+  ticket?: Ticket,
+): Promise<void> {
+  const bytes = Buffer.from(body);
+  ticket?.holdAnswer(bytes.length);
   if (!(await discardBody(reply.request))) reply.header("connection", "close");
-  return reply.code(status).headers({ "content-type": mediaType, "cache-control": "no-store" }).send(Buffer.from(body));
+  reply.code(status).headers({ "content-type": mediaType, "cache-control": "no-store" }).send(bytes);
 }

@@ -1,5 +1,6 @@
 // The filters and the paging of TAXII 2.1.
 
+import { COSTS, type Ticket } from "../../core/admission/index.ts";
 import type { ChangeFilter } from "../../core/query/index.ts";
 import { idIn } from "../../formats/stix/indicator.ts";
 import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/write-stix2.ts";
@@ -110,9 +111,15 @@ function emptyPage({ member, spellsOutEmpty }: PageKind, after: Stamp, headers: 
   return { json: `{"more":false,"${member}":[]}`, headers: { ...headers, ...position } };
 }
 
-export async function readPage(collection: Collection, query: Query, kind: PageKind): Promise<Resource> {
+export async function readPage(
+  collection: Collection,
+  query: Query,
+  kind: PageKind,
+  ticket: Ticket,
+): Promise<Resource> {
   const [limit, filter] = [readLimit(single(query, "limit")), readFilter(collection, query)];
   if (!filter) return emptyPage(kind, 0, {});
+  await ticket.reserve(Math.min(limit, filter.ids?.length ?? limit) * COSTS.stixObject);
   const opened = await collection.open();
   const { entries, more } = await readEntries(opened, filter, limit, kind);
   const [first, last] = [entries[0]?.changedAt, entries.at(-1)?.changedAt];

@@ -1,7 +1,9 @@
 // TAXII 1.1: every request is a POST of one XML message, and every answer, errors included, is another.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { type Caller, memberScopes } from "../../core/access/index.ts";
-import { bodyBytes } from "../../core/routes/index.ts";
+import { COSTS, type Ticket } from "../../core/admission/index.ts";
+import { PART_SIZE } from "../../core/query/index.ts";
+import { bodyBytes, readWholeBody } from "../../core/routes/index.ts";
 import {
   badMessage,
   MESSAGE_BINDING,
@@ -20,10 +22,11 @@ import {
   writeResponse,
 } from "../../formats/taxii/responses.ts";
 import { collect } from "../../io/bytes.ts";
+import { TryLater } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
-import { describeFailure } from "../http/failures.ts";
+import { addRetryAfter, describeFailure } from "../http/failures.ts";
 import type { Site } from "../threatconnect/mount.ts";
-import { authenticate, httpError, send } from "./access.ts";
+import { authenticate, httpError, send, ticketOf } from "./access.ts";
 import { fulfil, poll } from "./poll.ts";
 
 type Handler = (caller: Caller, message: MessageElement, origin: string) => ResponseMessage | Promise<ResponseMessage>;
@@ -62,17 +65,20 @@ function checkBindings({ headers }: FastifyRequest): void {
 function statusFor(error: unknown, request: FastifyRequest): [code: number, status: TaxiiStatus] {
   if (error instanceof TaxiiStatus) return [200, error];
   const { status, message } = describeFailure(error, request);
+  if (error instanceof TryLater) return [status, new TaxiiStatus("RETRY", message, { ESTIMATED_WAIT: error.seconds })];
   if (status === 401 || status === 403) return [status, new TaxiiStatus("UNAUTHORIZED", message)];
   if (status < 500) return [status === 405 ? status : 200, badMessage(message)];
   return [status === 503 ? status : 200, new TaxiiStatus("FAILURE", message)];
 }
 
-const respond = (reply: FastifyReply, code: number, message: ResponseMessage, inResponseTo?: string) =>
-  send(reply.headers(HEADERS), code, "application/xml", writeResponse(message, inResponseTo));
+const respond = (reply: FastifyReply, code: number, message: ResponseMessage, inResponseTo?: string, ticket?: Ticket) =>
+  send(reply.headers(HEADERS), code, "application/xml", writeResponse(message, inResponseTo), ticket);
 
-function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply, inResponseTo?: string) {
+async function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply, inResponseTo?: string) {
   const [code, status] = statusFor(error, request);
-  return respond(reply, code, statusMessage(status), inResponseTo);
+  addRetryAfter(error, reply);
+  await respond(reply, code, statusMessage(status), inResponseTo);
+  return reply;
 }
 
 function handlerFor(service: Service | undefined, { name }: MessageElement): Handler {
@@ -88,8 +94,8 @@ function handlerFor(service: Service | undefined, { name }: MessageElement): Han
 
 async function serve(site: Site, service: Service | undefined, request: FastifyRequest, reply: FastifyReply) {
   let messageId: string | undefined;
-  const read = async ({ maxBytes, maxDepth }: typeof REFUSED_MESSAGE_LIMITS) =>
-    readMessage(await collect(bodyBytes(request, maxBytes, "The message")), maxDepth, ({ attributes }) => {
+  const read = (body: Buffer, maxDepth: number) =>
+    readMessage(body, maxDepth, ({ attributes }) => {
       messageId = attributes.get("message_id") || undefined;
     });
   let caller: Caller;
@@ -97,7 +103,9 @@ async function serve(site: Site, service: Service | undefined, request: FastifyR
     caller = await authenticate(site, request, reply);
     checkBindings(request);
   } catch (error) {
-    await Promise.allSettled([read(REFUSED_MESSAGE_LIMITS)]);
+    const { maxBytes, maxDepth } = REFUSED_MESSAGE_LIMITS;
+    const readId = async () => read(await collect(bodyBytes(request, maxBytes, "The message")), maxDepth);
+    await Promise.allSettled([readId()]);
     return refuse(error, request, reply, messageId);
   }
   try {
@@ -106,12 +114,15 @@ async function serve(site: Site, service: Service | undefined, request: FastifyR
       throw httpError(405, "Send a TAXII 1.1 message with POST. TAXII 2.1 is at /taxii2/.");
     }
     const { directory } = caller;
-    const message = await read({
-      maxBytes: directory.setting("maxBodyBytes"),
-      maxDepth: directory.setting("maxBodyDepth"),
+    const ticket = ticketOf(site, caller, reply);
+    await ticket.during(async () => {
+      const body = await readWholeBody(request, ticket, directory.setting("maxBodyBytes"), "The message");
+      const message = await read(body, directory.setting("maxBodyDepth"));
+      const handle = handlerFor(service, message);
+      if (service === "POLL") await ticket.reserve(PART_SIZE * COSTS.stixObject);
+      await respond(reply, 200, await handle(caller, message, site.originOf(request)), messageId, ticket);
     });
-    const answer = await handlerFor(service, message)(caller, message, site.originOf(request));
-    return await respond(reply, 200, answer, messageId);
+    return reply;
   } catch (error) {
     return refuse(error, request, reply, messageId);
   }

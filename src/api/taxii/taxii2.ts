@@ -4,12 +4,13 @@ import { STATUS_CODES } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import Negotiator from "negotiator";
 import type { Caller } from "../../core/access/index.ts";
+import type { Ticket } from "../../core/admission/index.ts";
 import { INDICATOR_ID_PREFIX, STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
 import { quote } from "../../values/text.ts";
 import { formatStamp } from "../../values/time.ts";
-import { describeFailure } from "../http/failures.ts";
+import { addRetryAfter, describeFailure } from "../http/failures.ts";
 import type { Site } from "../threatconnect/mount.ts";
-import { authenticate, httpError, send } from "./access.ts";
+import { authenticate, httpError, send, ticketOf } from "./access.ts";
 import { type Collection, collectionsOf, collectionWithId } from "./collections.ts";
 import { itemIdsOf, type PageKind, type Query, type Resource, readPage } from "./objects.ts";
 
@@ -22,6 +23,7 @@ interface Context {
   params: { collection?: string; object?: string };
   query: Query;
   origin: string;
+  ticket: Ticket;
 }
 
 const resource = (body: object): Resource => ({ json: JSON.stringify(body) });
@@ -54,7 +56,7 @@ const manifest: PageKind = {
 };
 
 const ofCollection = (kind: PageKind) => async (context: Context) =>
-  readPage(await collectionOf(context), context.query, kind);
+  readPage(await collectionOf(context), context.query, kind, context.ticket);
 
 /** An unknown object gives 404. One that the filters leave out gives an empty page. */
 const ofObject = (kind: PageKind) => async (context: Context) => {
@@ -62,7 +64,7 @@ const ofObject = (kind: PageKind) => async (context: Context) => {
   const ids = itemIdsOf(collection, [id]);
   const [found] = ids.length > 0 ? await (await collection.open()).read({ after: 0, ids }, 1) : [];
   if (!found) throw httpError(404, `This collection has no object ${quote(id)}.`);
-  return readPage(collection, { ...context.query, "match[id]": id }, kind);
+  return readPage(collection, { ...context.query, "match[id]": id }, kind, context.ticket);
 };
 
 function nothingHere(): never {
@@ -102,10 +104,12 @@ function checkRequest({ method, headers }: FastifyRequest): void {
   throw httpError(406, `This server answers only ${MEDIA_TYPE}, but Accept is ${quote(headers.accept)}.`);
 }
 
-function errorHandler(error: unknown, request: FastifyRequest, reply: FastifyReply) {
+async function errorHandler(error: unknown, request: FastifyRequest, reply: FastifyReply) {
   const { status, message } = describeFailure(error, request);
+  addRetryAfter(error, reply);
   const body = { title: STATUS_CODES[status], description: message, http_status: String(status) };
-  return send(reply, status, MEDIA_TYPE, JSON.stringify(body));
+  await send(reply, status, MEDIA_TYPE, JSON.stringify(body));
+  return reply;
 }
 
 export function mountTaxii2(app: FastifyInstance, site: Site): void {
@@ -114,8 +118,12 @@ export function mountTaxii2(app: FastifyInstance, site: Site): void {
       const caller = await authenticate(site, request, reply);
       checkRequest(request);
       const { params, query } = request;
-      const { json, headers = {} } = await handle({ caller, params, query, origin: site.originOf(request) });
-      return send(reply.headers(headers), 200, MEDIA_TYPE, json);
+      const ticket = ticketOf(site, caller, reply);
+      await ticket.during(async () => {
+        const { json, headers = {} } = await handle({ caller, params, query, origin: site.originOf(request), ticket });
+        await send(reply.headers(headers), 200, MEDIA_TYPE, json, ticket);
+      });
+      return reply;
     });
   }
 }

@@ -1,7 +1,24 @@
 // The envelope of a successful answer. Handlers return what goes inside it.
-import type { Returns } from "../../core/routes/index.ts";
+import { Readable } from "node:stream";
+import type { Returns, SlicedList } from "../../core/routes/index.ts";
 
 export const success = <Data extends object>(data?: Data) => ({ status: "Success", data });
+
+/** The same text as for the whole list. Its first slice is read before anything is sent, so an early refusal has its status. */
+export function envelopedSlices({ key, slices, resultCount }: SlicedList): Readable {
+  async function* text(): AsyncGenerator<string> {
+    const empty = JSON.stringify(success({ resultCount, [key]: [] }));
+    const end = "]}}";
+    let before = empty.slice(0, -end.length);
+    for await (const slice of slices) {
+      if (slice.length === 0) continue;
+      yield before + JSON.stringify(slice).slice(1, -1);
+      before = ",";
+    }
+    yield before === "," ? end : empty;
+  }
+  return Readable.from(text(), { objectMode: false });
+}
 
 export function enveloped(returns: Returns, result: unknown): object {
   switch (returns.kind) {

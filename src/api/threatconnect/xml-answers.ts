@@ -18,6 +18,8 @@ const OFFERED = ["application/json", XML].map((type) => `${type};charset=utf-8`)
 const prefersXml = ({ headers }: FastifyRequest) =>
   headers.accept && new Negotiator({ headers }).mediaType(OFFERED)?.startsWith(XML);
 
+export const wantsXml = (route: Route, request: FastifyRequest) => xmlEntityOf(route) && prefersXml(request);
+
 const KEEPS_ITS_CASE = /^(casePreference$|value\d)/;
 const elementName = (key: string) =>
   xmlName(KEEPS_ITS_CASE.test(key) ? key : key.replace(/^./, (c) => c.toUpperCase()));

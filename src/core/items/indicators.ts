@@ -3,7 +3,7 @@ import type { ItemRow } from "../../db/tables.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
 import { invalid } from "../../values/errors.ts";
 import { partsOf, valueFrom } from "../../values/indicators/indicator-value.ts";
-import { fieldsOf, type ItemRef, type Paged } from "../../values/items.ts";
+import { fieldsOf, type ItemRef } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { DESCRIPTION, SOURCE } from "../../values/types/attribute-types.ts";
 import type { Owner } from "../access/directory.ts";
@@ -47,8 +47,8 @@ export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[numb
 }
 
 /** The best displayed attribute of that type that the reader is cleared for. */
-const displayed = ({ clearance }: Scope, type: string) =>
-  sql<string | null>`(select value from attribute
+const displayed = ({ clearance }: Scope, type: string, value = sql`value`) =>
+  sql<string | null>`(select ${value} from attribute
     where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed > 0 and attribute.level <= ${clearance}
     order by attribute.displayed desc, attribute.id desc limit 1)`;
 
@@ -86,8 +86,45 @@ export async function findDescribed(scope: Scope, ref: ItemRef): Promise<Describ
   return item;
 }
 
-export const listDescribed = (scope: Scope, selection: Selection, listing: Listing): Promise<Paged<DescribedItem>> =>
-  listColumns(scope, selection, listing, (query) => query.select(described(scope)));
+/** A large page is read with only this much of each text, since ten thousand whole ones could fill the memory. */
+const TEXT_START = 256;
+const SLICE = 500;
+
+const mayBeCut = (text: string | null) => text !== null && text.length >= TEXT_START;
+
+async function* withWholeTexts(scope: Scope, rows: DescribedItem[]): AsyncGenerator<DescribedItem[]> {
+  while (rows.length > 0) {
+    const slice = rows.splice(0, SLICE);
+    const cut = slice.filter(({ description, source }) => mayBeCut(description) || mayBeCut(source));
+    if (cut.length > 0) {
+      const among = unseal(scope).engine.among(
+        "item.id",
+        cut.map(({ id }) => id),
+      );
+      const texts = await visibleItems(scanning(scope))
+        .where(among)
+        .select(["item.id", ...displayedTexts(scope)])
+        .execute();
+      const byId = new Map(texts.map((row) => [row.id, row]));
+      // An item that has just gone stays in its page, since a short page would be taken for the last.
+      for (const row of cut) Object.assign(row, byId.get(row.id) ?? { description: null, source: null });
+    }
+    yield slice;
+  }
+}
+
+/** A page of indicators, whose rows come a slice at a time. */
+export async function listDescribed(scope: Scope, selection: Selection, listing: Listing) {
+  const start = sql`substr(value, 1, ${sql.lit(TEXT_START)})`;
+  const texts = [
+    displayed(scope, DESCRIPTION, start).as("description"),
+    displayed(scope, SOURCE, start).as("source"),
+  ] as const;
+  const { total, rows } = await listColumns(scope, selection, listing, (query) =>
+    query.select([...SHOWN_COLUMNS, ...texts]),
+  );
+  return { total, isOneSlice: rows.length <= SLICE, slices: withWholeTexts(scope, rows) };
+}
 
 /** The type of a stored or deleted indicator, and the text of each of its slots. */
 export function storedValue({ directory }: Pick<Scope, "directory">, item: Pick<ItemRow, "type" | "name" | "fields">) {

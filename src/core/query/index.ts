@@ -44,5 +44,5 @@ export {
   walkColumns,
 } from "./listing.ts";
 export { talliesSince } from "./metric-tallies.ts";
-export { type ChangeFilter, changesAfter, divideWindow, publishedWithIds, readPart } from "./published.ts";
+export { type ChangeFilter, changesAfter, divideWindow, PART_SIZE, publishedWithIds, readPart } from "./published.ts";
 export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";

@@ -13,7 +13,7 @@ import { tagsOf } from "../metadata/tags.ts";
 import { unseal } from "../storage/database.ts";
 
 /** The most indicators in one part of a TAXII 1.1 poll. */
-const PART_SIZE = 1000;
+export const PART_SIZE = 1000;
 
 const VALUE_COLUMNS = ["type", "name", "fields", "level", "date_added", "changed_at"] as const;
 type ValueRow = Pick<ItemRow, "id" | (typeof VALUE_COLUMNS)[number]>;

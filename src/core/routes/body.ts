@@ -5,11 +5,12 @@ import { createHash, type Hash } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { parse as parseForm } from "node:querystring";
 import type { FastifyRequest } from "fastify";
-import { collect, limited, overLimit } from "../../io/bytes.ts";
+import { limited, overLimit } from "../../io/bytes.ts";
 import { JsonSplitter } from "../../io/json-stream.ts";
 import { invalid } from "../../values/errors.ts";
 import { SECOND } from "../../values/time.ts";
 import type { Directory } from "../access/directory.ts";
+import { COSTS, type Ticket } from "../admission/index.ts";
 
 /** What has been read so far of the bodies that are watched. */
 const watched = new WeakMap<IncomingMessage, { hash: Hash; size: number }>();
@@ -60,6 +61,28 @@ export function bodyBytes({ raw }: FastifyRequest, limit: number, what: string):
   return limited(received(raw), limit, what);
 }
 
+/** A body of unknown length is taken to be a large one once this much of it has arrived. */
+const SMALL_BODY = 64 * 1024;
+
+/** A body that is to be parsed in memory. The rest of a large one stays with the client until there is room for it. */
+export async function readWholeBody(
+  request: FastifyRequest,
+  ticket: Ticket,
+  limit: number,
+  what: string,
+): Promise<Buffer> {
+  const [bytes, declared] = [bodyBytes(request, limit, what), Number(request.headers["content-length"])];
+  if (declared > 0) await ticket.reserve(declared * COSTS.bodyByte);
+  const parts: Buffer[] = [];
+  let length = 0;
+  for await (const part of bytes) {
+    parts.push(part);
+    length += part.length;
+    if (!declared && length > SMALL_BODY) await ticket.reserve(limit * COSTS.bodyByte);
+  }
+  return Buffer.concat(parts);
+}
+
 export function parseJson(bytes: Buffer, directory: Directory, subject = "The body"): unknown {
   let text: string;
   try {
@@ -68,13 +91,22 @@ export function parseJson(bytes: Buffer, directory: Directory, subject = "The bo
     throw invalid(`${subject} must be JSON in UTF-8.`);
   }
   if (!text.trim()) return {};
-  const limits = { maxDepth: directory.setting("maxBodyDepth"), maxPieceLength: Number.POSITIVE_INFINITY };
+  const limits = {
+    maxDepth: directory.setting("maxBodyDepth"),
+    maxPieceLength: Number.POSITIVE_INFINITY,
+    maxPieceNodes: directory.setting("maxBodyNodes"),
+  };
   const splitter = new JsonSplitter({ enter: () => false, subject, ...limits });
   return [...splitter.push(text), ...splitter.end()][0]?.value;
 }
 
-export async function readJson(request: FastifyRequest, directory: Directory, takesForm = false): Promise<unknown> {
-  const bytes = await collect(bodyBytes(request, directory.setting("maxBodyBytes"), "The body"));
+export async function readJson(
+  request: FastifyRequest,
+  ticket: Ticket,
+  directory: Directory,
+  takesForm = false,
+): Promise<unknown> {
+  const bytes = await readWholeBody(request, ticket, directory.setting("maxBodyBytes"), "The body");
   // A form is recognised by how it starts, because curl gives JSON the content type of a form too.
   const isForm = takesForm && /^\w+=/.test(bytes.toString("latin1", 0, 100));
   return isForm ? parseForm(bytes.toString()) : parseJson(bytes, directory);

@@ -1,5 +1,6 @@
-export { bodyBytes, discardBody, parseJson, readJson } from "./body.ts";
+export { bodyBytes, discardBody, parseJson, readJson, readWholeBody } from "./body.ts";
 export { clearedIn, clearing, createLinked, createQuery, requireUnlessPartial, updateQuery } from "./changes.ts";
+export { costOf } from "./cost.ts";
 export { download } from "./download.ts";
 export {
   GROUP_PATH,
@@ -23,6 +24,7 @@ export {
   fileOfType,
   plainSuccess,
   type Returns,
+  SlicedList,
   saved,
   streamed,
 } from "./returns.ts";

@@ -7,7 +7,8 @@ import { notFound } from "../../values/errors.ts";
 import type { Leniency } from "../../values/leniency.ts";
 import { quote } from "../../values/text.ts";
 import type { Caller, CallerScope } from "../access/scope.ts";
-import { type Answer, acknowledgement, type Returns } from "./returns.ts";
+import type { Ticket } from "../admission/index.ts";
+import { type Answer, acknowledgement, type Returns, type SlicedList } from "./returns.ts";
 
 export type Params = Readonly<Record<string, string>>;
 
@@ -25,6 +26,8 @@ export interface Call<Query = unknown, Body = unknown> {
   /** Which departures from the specification this request may make. */
   leniency: Leniency;
   request: FastifyRequest;
+  /** For a handler that learns only as it goes how much memory it will need. */
+  ticket: Ticket;
 }
 
 /** Finds the owner of an id in the path. It is asked only when the request names no owner. */
@@ -44,7 +47,9 @@ interface Handling<Query, Body, Result> {
   locate?: Locate;
   /** Failures are answered in the shape that the batch endpoints have. */
   batchFailures?: boolean;
-  handle(call: Call<Query, Body>): Awaitable<NoInfer<Result> | Answer<NoInfer<Result>>>;
+  /** The bytes of memory that a call needs, where `costOf` would misjudge that. A costly call may wait for its turn. */
+  cost?(query: Query): number;
+  handle(call: Call<Query, Body>): Awaitable<NoInfer<Result> | Answer<NoInfer<Result>> | SlicedList<NoInfer<Result>>>;
 }
 
 type Awaitable<T> = T | Promise<T>;

@@ -32,6 +32,7 @@ export type BatchJob = Job<BatchInput, BatchProgress>;
 export const batchFileLimits = (directory: Directory): BatchFileLimits => ({
   maxInflatedBytes: directory.setting("maxInflatedBatchBytes"),
   maxDepth: directory.setting("maxBodyDepth"),
+  maxNodes: directory.setting("maxBodyNodes"),
 });
 
 export function requireBatchAllowed(scope: Scope): void {

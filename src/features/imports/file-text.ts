@@ -26,6 +26,7 @@ export async function textOfFile(
       limitsOf(directory, source.size > LARGE_BYTES),
       signal,
     )) {
+      if (event.kind === "restart") text = "";
       if (event.kind === "read" && event.summary.text) text += `${text && "\n\n"}${event.summary.text}`;
       if (text.length > length) break;
     }

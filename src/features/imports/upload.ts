@@ -54,12 +54,15 @@ export async function withUpload<T>(
     columns: column?.length ? column : undefined,
   };
   const limits = limitsOf(directory, (await trackOfUpload(store, blob, fileName)) === "large");
-  const survey = new Survey();
+  let survey = new Survey();
   const spool = new Spool(directory.types, Math.max(LEAST_SPOOL_BYTES, SPOOL_BYTES_PER_UPLOAD_BYTE * maxBytes));
   try {
     let [shownAt, countBeforeFile] = [performance.now(), 0];
     for await (const event of readWithinLimits(source, { options, ...wishes }, limits, signal)) {
-      if (event.kind === "part") await spool.add(survey.file, event.bytes, event.count);
+      if (event.kind === "restart") {
+        survey = new Survey();
+        spool.clear();
+      } else if (event.kind === "part") await spool.add(survey.file, event.bytes, event.count);
       else survey.addEvent(event);
       if (event.kind === "begun") countBeforeFile = spool.count;
       if (event.kind === "failed") spool.dropAfter(countBeforeFile);

@@ -26,6 +26,14 @@ export interface LookupResult {
 
 /** Other requests run between slices, and one slice is read while the database answers another. */
 const [SLICE, SLICES_AT_ONCE] = [500, 3];
+/** In characters. A name of many labels is looked up under each of its parents. */
+const SLICE_LENGTH = 30_000;
+/** Of a value and an owner. */
+export const PAIRS_IN_SLICE = 20_000;
+/** A query for few keys is answered on this thread, so other requests run only if the lookup pauses. */
+const OWNERS_IN_TURN = 16;
+
+const isTimeToPause = (owner: number) => owner > 0 && owner % OWNERS_IN_TURN === 0;
 
 const SHAPE_LENGTH = 5;
 /** How a block starts, and its prefix: "192.0/24". */
@@ -83,17 +91,44 @@ function warningsAbout({ text, recognised }: Question, warnings: Warnings): Warn
 
 const MAY_HOLD_ADDRESS = /\d\W{1,3}\d+\W{1,3}\d|:.*:/;
 
-/** One finding for each text, in order. */
+/** Cuts the texts where a slice would be too much work at once, or could give too many matches. */
+function slicesOf(texts: readonly string[], owners: number): string[][] {
+  const most = Math.max(1, Math.min(SLICE, Math.floor(PAIRS_IN_SLICE / owners)));
+  const slices: string[][] = [];
+  let length = 0;
+  for (const text of texts) {
+    const last = slices.at(-1);
+    length += text.length;
+    if (last && last.length < most && length <= SLICE_LENGTH) last.push(text);
+    else {
+      slices.push([text]);
+      length = text.length;
+    }
+  }
+  return slices;
+}
+
+export interface Lookup {
+  /** The whole answer is small. */
+  isOneSlice: boolean;
+  /** One finding for each text, in order. */
+  slices: AsyncIterable<LookupResult[]>;
+}
+
 export async function lookUp(
   actor: Actor,
   scopes: readonly Scope[],
   texts: readonly string[],
   includeInactive = false,
-): Promise<LookupResult[]> {
+): Promise<Lookup> {
   const warnings = await currentWarnings(actor);
   const addresses = texts.filter((text) => MAY_HOLD_ADDRESS.test(text.slice(0, 80))).length;
   const owners: { scope: Scope; holdings: Holdings }[] = [];
-  for (const scope of scopes) owners.push({ scope, holdings: await holdingsOf(scope, addresses) });
+  for (const [index, scope] of scopes.entries()) {
+    if (isTimeToPause(index)) await nextTurn();
+    const holdings = await holdingsOf(scope, addresses);
+    if (holdings.types.size > 0) owners.push({ scope, holdings });
+  }
 
   async function answer(slice: readonly string[]): Promise<LookupResult[]> {
     const questions = slice.map(toQuestion);
@@ -104,22 +139,27 @@ export async function lookUp(
         warnings: warningsAbout(question, warnings).map(({ list }) => list),
       }),
     );
-    for (const { scope, holdings } of owners) {
-      if (holdings.types.size === 0) continue;
+    for (const [place, { scope, holdings }] of owners.entries()) {
+      if (isTimeToPause(place)) await nextTurn();
       const matches = await findMatches(scope, holdings, questions, includeInactive);
       for (const [index, found] of matches.entries()) findings[index]?.matches.push(...found);
     }
     return findings;
   }
 
-  const answers: LookupResult[][] = [];
-  let next = 0;
-  async function work() {
-    for (let index = next++; index * SLICE < texts.length; index = next++) {
+  const waiting = slicesOf(texts, owners.length);
+  async function* slices(): AsyncGenerator<LookupResult[]> {
+    const atOnce = owners.length > OWNERS_IN_TURN ? 1 : SLICES_AT_ONCE;
+    const begun: Promise<LookupResult[]>[] = [];
+    for (const [index, slice] of waiting.entries()) {
       if (index > 0) await nextTurn();
-      answers[index] = await answer(texts.slice(index * SLICE, (index + 1) * SLICE));
+      const findings = answer(slice);
+      // A failure is thrown when its slice's turn comes, and not at all if the client has left by then.
+      findings.catch(() => {});
+      begun.push(findings);
+      if (begun.length >= atOnce) yield* begun.splice(0, 1);
     }
+    yield* begun;
   }
-  await Promise.all(Array.from({ length: SLICES_AT_ONCE }, work));
-  return answers.flat();
+  return { isOneSlice: waiting.length <= 1, slices: slices() };
 }

@@ -1,15 +1,19 @@
 import { z } from "zod";
 import { readableScopes, scopeIn } from "../../core/access/index.ts";
-import { route } from "../../core/routes/index.ts";
+import { route, SlicedList } from "../../core/routes/index.ts";
+import type { ResultOf } from "../../values/entities.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
-import { type LookupResult, lookUp, type Match } from "./lookup.ts";
+import { type LookupResult, lookUp, type Match, PAIRS_IN_SLICE } from "./lookup.ts";
 import * as schema from "./schema.ts";
 
 const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
 
 /** How much longer than the longest stored value a defanged value may be. */
 const DEFANGING_ROOM = 1000;
+
+/** A match as a row, as a view and as text. */
+const MATCH_BYTES = 1024;
 
 function textOf(value: unknown, maxLength: number): string {
   const written = typeof value === "string" || typeof value === "number" ? String(value) : "";
@@ -48,7 +52,7 @@ export const lookupRoutes = [
     query: object(lookupOptions),
     body: object({ values: z.array(z.unknown().meta({ type: "string" }), "a list of values"), ...lookupOptions }),
     returns: schema.Lookup.list,
-    async handle({ scope, query, body }) {
+    async handle({ scope, query, body, ticket }) {
       const { directory } = scope;
       const { values, includeInactive = query.includeInactive } = body;
       const limit = directory.setting("maxLookupValues");
@@ -57,10 +61,15 @@ export const lookupRoutes = [
       const scopes = body.owner ? [scopeIn(scope, body.owner)] : query.owner ? [scope] : readableScopes(scope);
       const maxLength = directory.setting("maxValueLength");
       const texts = values.map((value) => textOf(value, maxLength));
-      const findings = await lookUp(scope, scopes, texts, includeInactive);
-      return {
-        lookup: findings.map((finding, index) => findingView(values[index], finding, includeInactive)),
-      };
+      // Even a short list of values gives a long answer if many owners hold them.
+      await ticket.reserve(Math.min(texts.length * scopes.length, PAIRS_IN_SLICE) * MATCH_BYTES);
+      const { slices, isOneSlice } = await lookUp(scope, scopes, texts, includeInactive);
+      async function* views() {
+        let index = 0;
+        for await (const slice of slices) yield slice.map((one) => findingView(values[index++], one, includeInactive));
+      }
+      const list = new SlicedList<ResultOf<typeof schema.Lookup.list>>("lookup", views());
+      return isOneSlice ? list.whole() : list;
     },
   }),
 ];

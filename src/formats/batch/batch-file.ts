@@ -7,6 +7,7 @@ import { invalid, Refusal } from "../../values/errors.ts";
 /** Fixed by the specification. */
 export const MAX_BATCH_BYTES = 2_000_000;
 export const MAX_BATCH_RECORDS = 25_000;
+const MAX_RECORD_LENGTH = 12_000_000;
 
 /** What a first read of the file found. */
 export interface BatchSurvey {
@@ -33,6 +34,8 @@ export interface BatchRecord {
 export interface BatchFileLimits {
   maxInflatedBytes: number;
   maxDepth: number;
+  /** The most JSON values in one record. */
+  maxNodes: number;
 }
 
 async function head(file: ByteSource): Promise<Buffer> {
@@ -57,6 +60,13 @@ async function* decode(bytes: () => AsyncIterable<Buffer>): AsyncGenerator<strin
   yield read();
 }
 
+/** Gzip can make a text about this many times smaller. */
+const BEST_COMPRESSION = 1000;
+
+/** How long a record of this file may turn out to be, in characters. */
+export const longestRecordIn = (file: Buffer) =>
+  Math.min(file.length * (isGzip(file) ? BEST_COMPRESSION : 1), MAX_RECORD_LENGTH);
+
 const isList = (step: unknown): step is RecordList => step === "group" || step === "indicator";
 
 /** The file's records in order, a few at a time. Gzip is told from the content. */
@@ -74,7 +84,12 @@ export async function* batchRecords(file: ByteSource, limits: BatchFileLimits): 
   const wrongShape = () =>
     invalid('A batch file is a JSON array of records, or an object with the lists "group" and "indicator".');
 
-  for await (const pieces of splitJson(texts, { enter, maxDepth: limits.maxDepth, maxPieceLength: 12_000_000 })) {
+  for await (const pieces of splitJson(texts, {
+    enter,
+    maxDepth: limits.maxDepth,
+    maxPieceLength: MAX_RECORD_LENGTH,
+    maxPieceNodes: limits.maxNodes,
+  })) {
     const records: BatchRecord[] = [];
     for (const { path, value, line, length } of pieces) {
       const [first, index] = path;

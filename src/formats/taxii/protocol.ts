@@ -22,6 +22,7 @@ export type StatusType =
   | "UNSUPPORTED_CONTENT"
   | "UNSUPPORTED_QUERY"
   | "INVALID_RESPONSE_PART"
+  | "RETRY"
   | "FAILURE";
 
 /** A request that is answered with a Status_Message. */

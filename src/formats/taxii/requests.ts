@@ -7,7 +7,8 @@ import { quote } from "../../values/text.ts";
 import { parseStamp, type Stamp } from "../../values/time.ts";
 import { badMessage, CONTENT_BINDING, TAXII_NAMESPACE, TaxiiStatus } from "./protocol.ts";
 
-const MAX_ELEMENTS = 10_000;
+/** Elements and attributes together. */
+const MAX_NODES = 10_000;
 
 export interface MessageElement {
   namespace: string;
@@ -41,9 +42,14 @@ export async function readMessage(
   parser.on("doctype", () => {
     throw badMessage("A message may not have a DOCTYPE.");
   });
+  const countNode = () => {
+    if (++count > MAX_NODES)
+      throw badMessage(`The message has more than the limit of ${MAX_NODES} elements and attributes.`);
+  };
+  parser.on("attribute", countNode);
   parser.on("opentag", ({ uri, local, attributes }) => {
     if (open.length === maxDepth) throw badMessage(`The message is nested deeper than the limit of ${maxDepth}.`);
-    if (++count > MAX_ELEMENTS) throw badMessage(`The message has more than the limit of ${MAX_ELEMENTS} elements.`);
+    countNode();
     const values = new Map(Object.values(attributes).map(({ name, value }) => [name, value]));
     const element = { namespace: uri, name: local, attributes: values, text: "", children: [] };
     if (uri === TAXII_NAMESPACE) open.at(-1)?.children.push(element);

@@ -20,6 +20,7 @@ import {
   type Route,
   readId,
   route,
+  type SlicedList,
 } from "../../../core/routes/index.ts";
 import type { DataAnswer, ItemData, ItemListData } from "../../../values/entities.ts";
 import { allOptional, object, oneOf, time } from "../../../values/fields.ts";
@@ -52,7 +53,11 @@ export interface Family<View extends schema.Item = schema.Item> {
   keyParam: string;
   ref(call: Call, type: string | undefined, key: string): ItemRef;
   /** `within` narrows the list, for example to the items that are associated with another. */
-  list(call: Call<ListQuery>, type: string | undefined, within?: Condition): Promise<ItemListData<View>>;
+  list(
+    call: Call<ListQuery>,
+    type: string | undefined,
+    within?: Condition,
+  ): Promise<ItemListData<View> | SlicedList<ItemListData<View>>>;
   read(call: Call<ItemQuery>, ref: ItemRef): Promise<ItemData<View>>;
 }
 

@@ -1,7 +1,8 @@
 import { type DescribedItem, findDescribed, listDescribed } from "../../../core/items/index.ts";
 import { selectIndicators } from "../../../core/query/index.ts";
 import type { Call } from "../../../core/routes/index.ts";
-import { type ItemQuery, includesFrom, indicatorAt } from "../../../core/routes/index.ts";
+import { type ItemQuery, includesFrom, indicatorAt, SlicedList } from "../../../core/routes/index.ts";
+import type { ItemListData } from "../../../values/entities.ts";
 import * as schema from "../schema/index.ts";
 import { indicatorView } from "../views/indicator.ts";
 import { viewsWithIncluded } from "../views/metadata.ts";
@@ -30,17 +31,22 @@ export const indicators: Family<schema.Indicator> = {
     const { scope, query } = call;
     const type = branch === undefined ? undefined : scope.directory.types.atBranch(branch);
     const { conditions = [], ...selection } = await selectIndicators(scope, type, query);
-    const { total, rows } = await listDescribed(
+    const { total, slices, isOneSlice } = await listDescribed(
       scope,
       { ...selection, conditions: within ? [within, ...conditions] : conditions },
       listingFrom(query),
     );
     const includes = includesFrom(query);
     const viewKind = !type ? "mixed" : within ? "narrowed" : "typed";
-    const views = await viewsWithIncluded(call, rows, includes, (item) =>
-      indicatorView(call, item, viewKind, includes.additional),
-    );
-    return { resultCount: total, [type?.entity ?? "indicator"]: views };
+    async function* views() {
+      for await (const rows of slices) {
+        yield viewsWithIncluded(call, rows, includes, (item) =>
+          indicatorView(call, item, viewKind, includes.additional),
+        );
+      }
+    }
+    const list = new SlicedList<ItemListData<schema.Indicator>>(type?.entity ?? "indicator", views(), total);
+    return isOneSlice ? list.whole() : list;
   },
 
   read: async (call, ref) => await indicatorData(call, await findDescribed(call.scope, ref)),

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { type CallerScope, type Scope, scopeIn } from "../../../core/access/index.ts";
+import { type CallerScope, scopeIn } from "../../../core/access/index.ts";
 import { jobErrors } from "../../../core/jobs/index.ts";
 import {
   Answer,
@@ -29,7 +29,7 @@ import {
   successCount,
   uploadBatch,
 } from "../../../features/batch/index.ts";
-import { MAX_BATCH_BYTES, MAX_BATCH_RECORDS, surveyBatch } from "../../../formats/batch/batch-file.ts";
+import { longestRecordIn, MAX_BATCH_BYTES, MAX_BATCH_RECORDS, surveyBatch } from "../../../formats/batch/batch-file.ts";
 import { bufferSource, collect, overLimit } from "../../../io/bytes.ts";
 import { invalid } from "../../../values/errors.ts";
 import { parse } from "../../../values/fields.ts";
@@ -72,8 +72,10 @@ function scopeFor(scope: CallerScope, { owner }: BatchSettings): CallerScope {
   return named;
 }
 
-async function surveyed({ directory }: Scope, content: Buffer): Promise<BatchFile> {
+async function surveyed({ scope: { directory }, ticket }: Call, content: Buffer): Promise<BatchFile> {
   if (content.length > MAX_BATCH_BYTES) throw overLimit("The batch file", MAX_BATCH_BYTES);
+  // A record is held as text, and again as parsed values.
+  await ticket.reserve(2 * longestRecordIn(content));
   return { content, survey: await surveyBatch(bufferSource(content), batchFileLimits(directory)) };
 }
 
@@ -114,7 +116,7 @@ export const batchRoutes = [
         throw invalid('The body needs two parts: "config" with the settings, and "content" with the file.');
       const settings = parse(batchSettings, parseJson(config, scope.directory, "config"), "config");
       const target = scopeFor(scope, settings);
-      return created(batchView(call, await createBatch(target, settings, leniency, await surveyed(target, content))));
+      return created(batchView(call, await createBatch(target, settings, leniency, await surveyed(call, content))));
     },
   }),
   route({
@@ -128,7 +130,7 @@ export const batchRoutes = [
       const { scope, request } = call;
       const job = await batchIn(call);
       requireBatchAllowed(scope);
-      const file = await surveyed(scope, await collect(bodyBytes(request, MAX_BATCH_BYTES, "The batch file")));
+      const file = await surveyed(call, await collect(bodyBytes(request, MAX_BATCH_BYTES, "The batch file")));
       return accepted(batchView(call, await uploadBatch(scope, job, file)));
     },
   }),

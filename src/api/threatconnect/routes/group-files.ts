@@ -1,4 +1,5 @@
 import { findItem } from "../../../core/access/index.ts";
+import { COSTS } from "../../../core/admission/index.ts";
 import { tryGroupFile, tryGroupWithXid, uploadGroupFile } from "../../../core/items/index.ts";
 import {
   bodyBytes,
@@ -49,11 +50,13 @@ function fileRoutes(type: GroupType, contentType: string): Route[] {
       path: `${one}/download`,
       summary: `Download the ${noun}'s file`,
       returns: fileOfType(contentType),
+      cost: () => 0,
       locate,
       async handle(call) {
         const group = await groupIn(call);
         const file = await tryGroupFile(call.scope, group);
         if (!file) throw notFound(`nothing has been uploaded to ${quote(group.name)}.`);
+        await call.ticket.reserve(Math.min(file.size, COSTS.storedStream));
         return download(file.read(), contentType, String(fieldsOf(group).fileName ?? group.name), file.size);
       },
     }),

@@ -44,6 +44,9 @@ export type ReadingEvent =
   | { kind: "skipped"; reason: string }
   | { kind: "failed"; reason: string; fault?: string };
 
+/** The upload is being read again from its start, so all that was heard of it so far is void. */
+export type Restart = { kind: "restart" };
+
 /** `upload` tells the uploads of one process apart, since a block may arrive after its reading has ended. */
 export type ToWorker =
   | { kind: "start"; upload: number; size: number; request: ReadingRequest }

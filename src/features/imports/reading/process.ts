@@ -2,6 +2,7 @@
 // ends the whole server, and its limit leaves out buffers, which is what a compressed PDF grows into.
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
+import { createInterface } from "node:readline";
 import { type ByteSource, collect } from "../../../io/bytes.ts";
 import { invalid } from "../../../values/errors.ts";
 import { BLOCK_BYTES, type FromWorker, type ReadingEvent, type ReadingRequest, type ToWorker } from "./messages.ts";
@@ -9,12 +10,17 @@ import { BLOCK_BYTES, type FromWorker, type ReadingEvent, type ReadingRequest, t
 const MIB = 1024 * 1024;
 const OUT_OF_MEMORY = /out of memory|allocation failed|invalid (array|table) (length|size)/i;
 
+/** About what a process has before it has read anything. */
+export const STARTING_MEMORY = 80 * MIB;
+
 /** The process was stopped for what the file did to it. */
 export class OverLimit extends Error {}
 
 export class ReadingProcess {
   /** It read its last upload to the end, and has enough memory left for another. */
   isReusable = false;
+  /** In bytes, as it last reported. */
+  memory = STARTING_MEMORY;
   readonly #child: ChildProcess;
   #upload?: { id: number; source: ByteSource };
   #uploads = 0;
@@ -23,22 +29,37 @@ export class ReadingProcess {
   #failure?: unknown;
   #errorOutput = "";
 
-  constructor(readonly maxMemory: number) {
+  constructor(
+    readonly maxMemory: number,
+    onMemoryChange: () => void,
+  ) {
     this.#child = fork(new URL("./worker.js", import.meta.url), [String(maxMemory)], {
       // Told of a limit, V8 collects garbage before the watchdog has to step in.
       execArgv: [`--max-old-space-size=${Math.floor((0.7 * maxMemory) / MIB)}`, "--max-semi-space-size=8"],
       // It needs none of the server's secrets.
       env: {},
       serialization: "advanced",
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      stdio: ["ignore", "ignore", "pipe", "ipc", "pipe"],
     });
+    const reports = this.#child.stdio?.[4] as Socket | undefined;
+    if (reports) {
+      createInterface(reports).on("line", (line) => {
+        this.memory = Number(line);
+        onMemoryChange();
+      });
+    }
     this.#child.stderr?.on("data", (bytes) => {
       this.#errorOutput = (this.#errorOutput + bytes).slice(0, 4000);
     });
     this.#child.on("message", (message: FromWorker) => this.#hear(message));
     this.#child.on("error", (error) => this.stop(error)).on("close", (_, signal) => this.stop(this.#whyEnded(signal)));
     // It never keeps the server from stopping, and ends by itself when the server has.
-    for (const handle of [this.#child, this.#child.channel, this.#child.stderr as Socket | null]) handle?.unref();
+    for (const handle of [this.#child, this.#child.channel, this.#child.stderr as Socket | null, reports])
+      handle?.unref();
+  }
+
+  get isStopped(): boolean {
+    return this.#failure !== undefined;
   }
 
   begin(source: ByteSource, request: ReadingRequest): void {

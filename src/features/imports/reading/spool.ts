@@ -81,6 +81,11 @@ export class Spool {
     while (this.count > count) this.count -= this.#parts.pop()?.count ?? 0;
   }
 
+  clear(): void {
+    this.dropAfter(0);
+    this.#size = 0;
+  }
+
   /** The entries after the first `skipped`, a part at a time. */
   async *read(skipped: number, namesFiles: boolean): AsyncGenerator<SpooledEntry[]> {
     let seen = 0;

@@ -5,8 +5,8 @@ import { type ByteSource, bufferSource, collect } from "../../../io/bytes.ts";
 import { isPacked } from "../../../io/unpack.ts";
 import { invalid } from "../../../values/errors.ts";
 import { SECOND } from "../../../values/time.ts";
-import type { ReadingEvent, ReadingRequest } from "./messages.ts";
-import { borrowProcess, returnProcess } from "./pool.ts";
+import type { ReadingEvent, ReadingRequest, Restart } from "./messages.ts";
+import { type Borrower, borrowProcess, CrowdedOut, returnProcess } from "./pool.ts";
 import { OverLimit } from "./process.ts";
 import { readUpload } from "./read-upload.ts";
 
@@ -34,9 +34,10 @@ async function* readInProcess(
   source: ByteSource,
   request: ReadingRequest,
   limits: ReadingLimits,
-  signal: AbortSignal,
+  borrower: Borrower,
 ): AsyncGenerator<ReadingEvent, Place | undefined> {
-  const child = await borrowProcess(limits.memoryBytes, { size: source.size, isLarge: limits.isLarge, signal });
+  const { signal } = borrower;
+  const child = await borrowProcess(limits.memoryBytes, borrower);
   const abort = () => child.stop(signal.reason);
   const tooLong = `Reading the file took longer than the limit of ${limits.seconds} seconds (the setting maxReadingSeconds).`;
   const fromNow = () => performance.now() + limits.seconds * SECOND;
@@ -93,11 +94,18 @@ export async function* readWithinLimits(
   request: ReadingRequest,
   limits: ReadingLimits,
   signal: AbortSignal,
-): AsyncGenerator<ReadingEvent> {
+): AsyncGenerator<ReadingEvent | Restart> {
   const events = await readIfSmall(source, request);
   if (events) return yield* events;
-  let after: Place | undefined;
-  do {
-    after = yield* readInProcess(source, { ...request, after }, limits, signal);
-  } while (after);
+  const borrower = { size: source.size, isLarge: limits.isLarge, signal, since: performance.now() };
+  for (let after: Place | undefined; ; ) {
+    try {
+      after = yield* readInProcess(source, { ...request, after }, limits, borrower);
+      if (!after) return;
+    } catch (error) {
+      if (!(error instanceof CrowdedOut)) throw error;
+      after = undefined;
+      yield { kind: "restart" };
+    }
+  }
 }

@@ -1,0 +1,3 @@
+export { Admission } from "./admission.ts";
+export { COSTS } from "./costs.ts";
+export type { Ticket } from "./ticket.ts";
