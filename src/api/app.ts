@@ -6,7 +6,7 @@ import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequ
 import { Admission } from "../core/admission/index.ts";
 import type { Store } from "../core/storage/index.ts";
 import { notFound, Refusal } from "../values/errors.ts";
-import { serveConsole } from "./console/index.ts";
+import { type DescribeNode, serveConsole } from "./console/index.ts";
 import { sendFailure } from "./http/failures.ts";
 import { mountMonitoring } from "./http/monitoring.ts";
 import type { NodeHealth } from "./http/node-health.ts";
@@ -32,6 +32,7 @@ export interface AppOptions {
   clientTimeout: number;
   health: NodeHealth;
   metrics?: Metrics;
+  describeNode: DescribeNode;
 }
 
 const isHttps = (request: FastifyRequest) => "encrypted" in request.socket || request.protocol === "https";
@@ -78,7 +79,7 @@ export function createApp(options: AppOptions): FastifyInstance {
   mountPull(app, site);
   mountTaxii1(app, site);
   mountTaxii2(app, site);
-  serveConsole(app, site);
+  serveConsole(app, site, options.describeNode);
   return app;
 }
 

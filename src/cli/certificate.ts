@@ -68,6 +68,14 @@ export function nameToVerify({ cert }: Certificate, host: string): string | unde
   return /DNS:([^,\s]+)/.exec(parsed.subjectAltName ?? "")?.[1]?.replace("*", "threatkeep");
 }
 
+export function isSelfSigned({ cert }: Certificate): boolean {
+  const parsed = new X509Certificate(cert);
+  return parsed.verify(parsed.publicKey);
+}
+
+/** The certificate alone, since its file may also hold the private key. */
+export const publicPart = ({ cert }: Certificate) => new X509Certificate(cert).toString();
+
 export const expiryOf = ({ cert }: Certificate): Millis => Date.parse(new X509Certificate(cert).validTo);
 
 /**

@@ -23,6 +23,7 @@ import { searchCommands } from "./commands/search.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { settingCommand } from "./commands/setting.ts";
 import { sourcesCommands } from "./commands/sources.ts";
+import { ssoCommand } from "./commands/sso.ts";
 import { typeCommand } from "./commands/type.ts";
 import { userCommand } from "./commands/user.ts";
 import { warningListCommand } from "./commands/warning-list.ts";
@@ -46,6 +47,7 @@ const commands = [
   ownerCommand,
   userCommand,
   memberCommand,
+  ssoCommand,
   exclusionCommand,
   typeCommand,
   attributeTypeCommand,

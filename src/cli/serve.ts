@@ -10,14 +10,16 @@ import { createApp, plainListener } from "../api/app.ts";
 import { NodeHealth } from "../api/http/node-health.ts";
 import { JobRunner } from "../core/jobs/index.ts";
 import { openStore } from "../core/storage/index.ts";
-import { administratorKey, install } from "../features/accounts/index.ts";
+import { administratorKey, auditCountedFailures, install } from "../features/accounts/index.ts";
 import { jobKinds } from "../features/job-kinds.ts";
 import { SECOND } from "../values/time.ts";
 import {
   type Certificate,
   expiryOf,
+  isSelfSigned,
   nameToVerify,
   ownCertificate,
+  publicPart,
   readCertificate,
   watchCertificate,
 } from "./certificate.ts";
@@ -125,7 +127,13 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
       ? (await import("../api/http/prometheus.ts")).createMetrics(store, health, token, () => expiryOf(certificate))
       : undefined;
     const tls = { cert: certificate.cert, key: certificate.key };
-    const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, health, metrics });
+    const describeNode = (name: string) => ({
+      // Behind a proxy, clients meet the proxy's certificate.
+      ...(!trustProxy &&
+        isSelfSigned(certificate) && { ca: publicPart(certificate), serverName: nameToVerify(certificate, name) }),
+      adminFileUser: folder.admin()?.userName,
+    });
+    const app = createApp({ store, log, tls, publicUrl, trustProxy, clientTimeout, health, metrics, describeNode });
     await app.ready();
     await runner.start();
 
@@ -154,6 +162,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     await stopped;
   } finally {
     await Promise.all([runner.stop(), ...servers.map(close)]);
+    await auditCountedFailures(store);
     await store.close();
   }
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Health } from "../features/health/schema.ts";
+import { IdentityProviders, Users } from "./accounts.ts";
 import { Audit } from "./audit.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
 import { BulkActions } from "./bulk-actions.ts";
@@ -34,6 +35,8 @@ import { WarningLists } from "./warning-lists.ts";
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
   readonly intake = new Intake(this);
+  readonly users = new Users(this);
+  readonly identityProviders = new IdentityProviders(this);
   readonly sources = new Sources(this);
   readonly relationships = new Relationships(this);
   readonly publications = new Publications(this);

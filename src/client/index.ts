@@ -1,5 +1,6 @@
 export type { Health, HealthWarning } from "../features/health/schema.ts";
 export { signature } from "../values/signature.ts";
+export type * from "./accounts.ts";
 export type * from "./audit.ts";
 export type * from "./block-lists.ts";
 export type * from "./bulk-actions.ts";

@@ -16,6 +16,8 @@ export interface Credentials {
   secretKey: string;
   /** A PEM file to trust in place of the system's authorities. */
   caFile?: string;
+  /** The text of such a file, for credentials that must work on another machine. */
+  ca?: string;
   /** The name to check the certificate for, if it is not the host of `url`. */
   serverName?: string;
   owner?: string;
@@ -79,7 +81,8 @@ export class Transport {
   ) {
     const { url, caFile, serverName } = credentials;
     this.#base = new URL(url);
-    const trust = caFile && { ca: readFileSync(caFile), allowPartialTrustChain: true };
+    const ca = caFile ? readFileSync(caFile) : credentials.ca;
+    const trust = ca && { ca, allowPartialTrustChain: true };
     this.#agent = new Agent({ keepAlive: true, ...trust, ...(serverName && { servername: serverName }) });
   }
 

@@ -10,6 +10,7 @@ import { fairJobsMigration } from "./migrations/0007-fair-jobs.ts";
 import { searchMigration } from "./migrations/0008-search.ts";
 import { receiptsMigration } from "./migrations/0009-receipts.ts";
 import { takingBackMigration } from "./migrations/0010-taking-back.ts";
+import { signInMigration } from "./migrations/0011-sign-in.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -23,6 +24,7 @@ const migrations: Migration[] = [
   searchMigration,
   receiptsMigration,
   takingBackMigration,
+  signInMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

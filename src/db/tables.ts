@@ -11,6 +11,7 @@ import type { MetricTables } from "./tables/metrics.ts";
 import type { RecordTables } from "./tables/records.ts";
 import type { SearchTables } from "./tables/search.ts";
 import type { SharingTables } from "./tables/sharing.ts";
+import type { SignInTables } from "./tables/sign-in.ts";
 import type { WarningListTables } from "./tables/warning-lists.ts";
 
 export * from "./tables/block-lists.ts";
@@ -25,10 +26,12 @@ export * from "./tables/metrics.ts";
 export * from "./tables/records.ts";
 export * from "./tables/search.ts";
 export * from "./tables/sharing.ts";
+export * from "./tables/sign-in.ts";
 export * from "./tables/warning-lists.ts";
 
 export interface Tables
   extends DirectoryTables,
+    SignInTables,
     ItemTables,
     ClaimTables,
     KnowledgeTables,
@@ -49,7 +52,9 @@ export type FeatureTables = Pick<
   | "account"
   | "membership"
   | "credential"
-  | "session"
+  | "former_user"
+  | "former_admin"
+  | keyof SignInTables
   | "setting"
   | "exclusion"
   | "indicator_type"

@@ -89,3 +89,26 @@ export async function get(
   response.body.on("error", () => {});
   return response;
 }
+
+/**
+ * A `fetch` to a server that an instance administrator has named, which may well be on a private network. It has no
+ * address guard, so no address from a feed or a file may reach it. The answer is read whole.
+ */
+export async function fetchTrusted(url: URL, options: object, maxBytes: number): Promise<globalThis.Response> {
+  const { Agent, ProxyAgent, fetch } = await import("undici");
+  const proxy = proxyFor(url);
+  const dispatcher = proxy ? new ProxyAgent(proxy) : new Agent();
+  try {
+    const { status, headers, body } = await fetch(url, { ...options, dispatcher });
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of body ?? []) {
+      size += chunk.length;
+      if (size > maxBytes) throw new Error(`the answer is longer than ${maxBytes} bytes`);
+      chunks.push(chunk);
+    }
+    return new globalThis.Response(body && Buffer.concat(chunks), { status, headers: [...headers] });
+  } finally {
+    await dispatcher.destroy();
+  }
+}

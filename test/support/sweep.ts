@@ -19,6 +19,7 @@ const WORDS = {
     { ageing: "Host", indicatorTypes: "Host", attributeTypes: "Source", associationTypes: "File Drop" }[before.at(-1)],
   ],
   hashName: () => ["sha1"],
+  providerName: () => ["Company"],
   key: () => ["maxLookupValues"],
   type: () => ["Host"],
   value: () => ["excluded.example"],
@@ -80,7 +81,7 @@ export function pathsOf(route, first, second = first) {
 const BODY = {
   ...Object.fromEntries(
     `name description value fileName fileText subject header body handle phoneNumber address account phoneType
-    webSite userName organization branch entity`
+    webSite userName organization branch entity clientId group provider`
       .split(/\s+/)
       .map((field) => [field, "swept"]),
   ),
@@ -113,7 +114,7 @@ export function bodyFor(route, feedHost, fields = {}) {
   if (route.upload) return Buffer.from("swept.example\n");
   if (!route.body) return undefined;
   const url = feedHost.serve("swept", "swept.example");
-  const bodies = VARIANTS.map((variant) => ({ ...BODY, url, ...fields, ...variant }));
+  const bodies = VARIANTS.map((variant) => ({ ...BODY, url, issuer: url, ...fields, ...variant }));
   const body = bodies.find((one) => route.body.safeParse(one).success);
   if (!body) throw new Error(`${route.method} ${route.path}: add the fields of its body to sweep.ts.`);
   return body;

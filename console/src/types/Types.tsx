@@ -135,7 +135,7 @@ function CatalogPanel<T extends { name: string }>({
 }: TypeCatalog<T>) {
   const { api } = useOwner();
   const dialogs = useDialogs();
-  const list = useList<T>(`/types/${resource}`, { includes: "additional,validationRule" });
+  const list = useList<T>(`/admin/${resource}`, { includeBuiltIn: true });
   const at = ({ name }: T) => path`/admin/${resource}/${name}`;
   const add = () =>
     dialogs.form(`New ${noun}`, {

@@ -17,7 +17,7 @@ const NONCE_PLACEHOLDER = "NONCE_PLACEHOLDER";
 
 /** The first segment of each page's address. */
 const SECTIONS = (
-  "welcome search indicators groups tasks victims tags labels imports feeds block-lists warning-lists " +
+  "welcome account search indicators groups tasks victims tags labels imports feeds block-lists warning-lists " +
   "catalog disputed ageing audit admin reference"
 ).split(" ");
 

@@ -23,7 +23,12 @@ export function sessionView(caller: Caller, token: string): Session {
   const { account, directory } = caller;
   const scopes = [...directory.owners.values()].flatMap((owner) => tryScope(caller, owner) ?? []);
   return {
-    user: { ...personView(account), organization: account.organization.name, instanceAdmin: account.instanceAdmin },
+    user: {
+      ...personView(account),
+      organization: account.organization.name,
+      instanceAdmin: account.instanceAdmin,
+      usesSingleSignOn: account.identity !== undefined,
+    },
     owners: scopes.map(({ owner, role, clearance }) => ({
       ...owner,
       role,

@@ -1,5 +1,5 @@
 import type { NarrowedList, Route } from "../../core/routes/index.ts";
-import { ownerAdminRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
+import { ownerAdminRoutes, singleSignOnRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
 import { auditRoutes } from "../../features/audit/index.ts";
 import * as blockLists from "../../features/block-lists/index.ts";
 import { bulkActionRoutes } from "../../features/bulk-actions/index.ts";
@@ -74,6 +74,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Administration: [
     ...ownerAdminRoutes,
     ...userAdminRoutes,
+    ...singleSignOnRoutes,
     ...settingAdminRoutes,
     ...exclusionAdminRoutes,
     ...typeAdminRoutes,

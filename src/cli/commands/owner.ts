@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { path } from "../../client/index.ts";
+import { type OwnerContents, path } from "../../client/index.ts";
 import type { Owner } from "../../client/types.ts";
-import { remote, remove } from "../command.ts";
-import { table } from "../output.ts";
+import { remote } from "../command.ts";
+import { fields, printable, table } from "../output.ts";
 
 const show = (owners: Owner[]) =>
   table(owners, { id: ({ id }) => id, name: ({ name }) => name, type: ({ type }) => type });
@@ -41,5 +41,21 @@ export function ownerCommand(program: Command): void {
   command
     .command("remove <name>")
     .description("remove an owner that has no users and no data")
-    .action(remote(({ client, args: [name = ""] }) => remove(client, path`/v2/admin/owners/${name}`, name)));
+    .option("--force", "also remove its block lists and feeds")
+    .option("--dry-run", "only say what it has")
+    .action(
+      remote<{ force?: boolean; dryRun?: boolean }>(
+        async ({ client, args: [name = ""], options: { force, dryRun } }) => {
+          const target = path`/v2/admin/owners/${name}`;
+          const { contents } = await client.data<{ contents: OwnerContents }>("GET", `${target}/contents`);
+          if (!dryRun) await client.request("DELETE", target, { query: { force } });
+          const held = Object.entries(contents).filter(
+            ([, value]) => (Array.isArray(value) ? value.length : value) > 0,
+          );
+          const lead = dryRun ? "Nothing was changed." : `Removed ${printable(name)}.`;
+          const rest = held.length > 0 ? ` It ${dryRun ? "has" : "had"}:\n\n${fields(Object.fromEntries(held))}` : "";
+          return { json: { removed: !dryRun, ...contents }, text: lead + rest };
+        },
+      ),
+    );
 }

@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
-import { type Client, path } from "../../client/index.ts";
+import { type Client, path, type UserChanges } from "../../client/index.ts";
 import type { Account } from "../../features/accounts/schema.ts";
-import { type Result, remote, remove } from "../command.ts";
-import { fields, table } from "../output.ts";
+import { type Result, remote } from "../command.ts";
+import type { DataFolder } from "../data-folder.ts";
+import { fields, printable, table } from "../output.ts";
 import { clearanceOption, roleOption } from "./member.ts";
+import { lockOutWarnings, removeUserCommand } from "./user-removal.ts";
 
 interface Options extends Partial<Record<"api" | "taxii" | "console" | "observations" | "instanceAdmin", boolean>> {
   org?: string;
@@ -44,7 +46,10 @@ const show = (users: Account[]) =>
   table(users, {
     user: (user) => user.userName,
     organization: (user) => user.organization,
-    "signs in to": (user) => user.kinds,
+    "signs in to": (user) => [
+      ...(user.identity ? ["console (single sign-on)"] : []),
+      ...user.kinds.map((kind) => (kind === "console" && user.hasSecondFactor ? "console (with a code)" : kind)),
+    ],
     roles: (user) => user.memberships.map(({ role, owner, clearance }) => `${role} of ${owner} (${clearance})`),
     state: (user) => [
       user.disabled ? "disabled" : "enabled",
@@ -58,9 +63,51 @@ function issued({ credentials: { url, caFile, serverName } }: Client, user: Acco
   return { json, text: `${fields(json)}\n\nSave the ${password ? "password" : "key"} now. It is not shown again.` };
 }
 
-async function change(client: Client, name: string, body: object): Promise<Result> {
-  const { user } = await client.data<{ user: Account }>("PUT", path`/v2/admin/users/${name}`, { body });
-  return { json: user, text: show([user]) };
+async function change(client: Client, folder: DataFolder, name: string, changes: UserChanges): Promise<Result> {
+  const losesRights = changes.disabled || changes.instanceAdmin === false;
+  const warnings = losesRights ? lockOutWarnings(await client.users.get(name), folder) : [];
+  const user = await client.users.change(name, changes);
+  return { json: user, text: [show([user]), ...warnings.map(printable)].join("\n\n") };
+}
+
+function signInCommands(command: Command): void {
+  command
+    .command("sessions <name>")
+    .description("list a user's console sessions")
+    .action(
+      remote(async ({ client, args: [name = ""] }) => {
+        const sessions = await client.users.sessions(name);
+        const text = table(sessions, {
+          id: ({ id }) => id,
+          started: ({ started }) => started,
+          "last used": ({ lastUsed }) => lastUsed,
+          from: ({ address }) => address,
+          browser: ({ userAgent }) => userAgent,
+        });
+        return { json: sessions, text };
+      }),
+    );
+  command
+    .command("sign-out <name> [session]")
+    .description("end all of a user's console sessions, or the one with that id")
+    .action(
+      remote(async ({ client, args: [name = "", id] }) => {
+        await client.users.endSessions(name, id);
+        return { json: { ended: true }, text: id ? "The session has ended." : `${printable(name)} is signed out.` };
+      }),
+    );
+  command
+    .command("reset-second-factor <name>")
+    .description("remove a user's second factor and recovery codes, and end their sessions")
+    .action(
+      remote(async ({ client, args: [name = ""] }) => {
+        await client.users.resetSecondFactor(name);
+        return {
+          json: { reset: true },
+          text: `${printable(name)} has no second factor now, and can set up a new one.`,
+        };
+      }),
+    );
 }
 
 export function userCommand(program: Command): void {
@@ -79,12 +126,14 @@ export function userCommand(program: Command): void {
     .description("list the users")
     .action(
       remote(async ({ client }) => {
-        const users = await client.all<Account>("/v2/admin/users");
+        const users = await client.users.list();
         return { json: users, text: show(users) };
       }),
     );
   withProfileOptions(command.command("set <name>").description("change a user")).action(
-    remote<Options>(({ client, args: [name = ""], options }) => change(client, name, profileFrom(options))),
+    remote<Options>(({ client, args: [name = ""], options, folder }) =>
+      change(client, folder, name, profileFrom(options)),
+    ),
   );
   for (const [verb, disabled] of [
     ["disable", true],
@@ -93,7 +142,7 @@ export function userCommand(program: Command): void {
     command
       .command(`${verb} <name>`)
       .description(disabled ? "refuse a user's requests from now on" : "let a disabled user in again")
-      .action(remote(({ client, args: [name = ""] }) => change(client, name, { disabled })));
+      .action(remote(({ client, args: [name = ""], folder }) => change(client, folder, name, { disabled })));
   }
   withKindOptions(
     command.command("rotate <name>").description("replace a user's key or password, or give them one"),
@@ -108,8 +157,6 @@ export function userCommand(program: Command): void {
       return issued(client, user);
     }),
   );
-  command
-    .command("remove <name>")
-    .description("remove a user; the data that they wrote is kept")
-    .action(remote(({ client, args: [name = ""] }) => remove(client, path`/v2/admin/users/${name}`, name)));
+  signInCommands(command);
+  removeUserCommand(command);
 }

@@ -7,7 +7,7 @@ import { Exclusions } from "../../values/indicators/exclusions.ts";
 import { TypeCatalog } from "../../values/indicators/type-catalog.ts";
 import { fold } from "../../values/text.ts";
 import { AttributeCatalog, CUSTOM_ATTRIBUTE_TYPE_IDS } from "../../values/types/attribute-types.ts";
-import type { Secrets } from "../storage/secrets.ts";
+import { digestOf, type Secrets } from "../storage/secrets.ts";
 import { type SettingKey, type SettingValue, settings } from "./settings.ts";
 
 export interface Owner {
@@ -36,7 +36,14 @@ export interface Account {
   accessId?: string;
   /** The signing key for `api`, and a password's hash otherwise. */
   secrets: Partial<Record<CredentialKind, string>>;
+  /** Set if the user has a second factor. A new factor has another mark. */
+  secondFactorMark?: string;
+  /** Set if the user signs in through an identity provider. */
+  identity?: { issuer: string; subject: string };
 }
+
+/** What is remembered of a removed user. */
+export type FormerUser = Pick<Account, "userName"> & Partial<Pick<Account, "organization">>;
 
 export async function loadDirectory(db: Connection, secrets: Secrets): Promise<Directory> {
   // The revision is read first. If a change slips in after that, the next request sees a newer revision and reloads.
@@ -46,6 +53,9 @@ export async function loadDirectory(db: Connection, secrets: Secrets): Promise<D
     credential: await db.selectFrom("credential").selectAll().execute(),
     membership: await db.selectFrom("membership").selectAll().orderBy("owner_id").execute(),
     account: await db.selectFrom("account").selectAll().orderBy("id").execute(),
+    second_factor: await db.selectFrom("second_factor").selectAll().execute(),
+    account_identity: await db.selectFrom("account_identity").selectAll().execute(),
+    former_user: await db.selectFrom("former_user").selectAll().orderBy("id").execute(),
     owner: await db.selectFrom("owner").selectAll().orderBy("id").execute(),
     setting: await db.selectFrom("setting").selectAll().execute(),
     exclusion: await db.selectFrom("exclusion").selectAll().orderBy("id").execute(),
@@ -56,7 +66,17 @@ export async function loadDirectory(db: Connection, secrets: Secrets): Promise<D
 }
 
 type Listed =
-  "credential" | "membership" | "account" | "owner" | "setting" | "exclusion" | "indicator_type" | "attribute_type";
+  | "credential"
+  | "membership"
+  | "account"
+  | "second_factor"
+  | "account_identity"
+  | "former_user"
+  | "owner"
+  | "setting"
+  | "exclusion"
+  | "indicator_type"
+  | "attribute_type";
 type Rows = { installation: Tables["installation"] } & { [T in Listed]: Tables[T][] };
 
 export class Directory {
@@ -70,6 +90,8 @@ export class Directory {
   readonly #ownersByName = new Map<string, Owner>();
   readonly #accountsByName = new Map<string, Account>();
   readonly #accountsByAccessId = new Map<string, Account>();
+  readonly #formerUsers = new Map<number, FormerUser>();
+  readonly #formerUsersByName = new Map<string, FormerUser>();
   readonly #settings = new Map<string, unknown>();
 
   constructor(rows: Rows, secrets: Secrets) {
@@ -90,6 +112,17 @@ export class Directory {
       if (access_id === null) continue;
       account.accessId = access_id;
       this.#accountsByAccessId.set(access_id, account);
+    }
+    for (const { account_id, secret } of rows.second_factor) {
+      Object.assign(this.accounts.get(account_id) ?? {}, { secondFactorMark: digestOf(secret) });
+    }
+    for (const { account_id, issuer, subject } of rows.account_identity) {
+      Object.assign(this.accounts.get(account_id) ?? {}, { identity: { issuer, subject } });
+    }
+    for (const { id, user_name, organization_id } of rows.former_user) {
+      const user = { userName: user_name, organization: this.owners.get(organization_id ?? 0) };
+      this.#formerUsers.set(id, user);
+      this.#formerUsersByName.set(fold(user_name), user);
     }
     for (const { owner_id, key, value } of rows.setting) this.#settings.set(`${owner_id} ${key}`, JSON.parse(value));
     this.types = new TypeCatalog(rows.indicator_type.map(({ definition }) => JSON.parse(definition)));
@@ -129,6 +162,15 @@ export class Directory {
 
   accountNamed(userName: string): Account | undefined {
     return this.#accountsByName.get(fold(userName));
+  }
+
+  formerUserNamed(userName: string): FormerUser | undefined {
+    return this.#formerUsersByName.get(fold(userName));
+  }
+
+  /** The user who has this id, or who had it until they were removed. */
+  userEver(id: number | null): FormerUser | undefined {
+    return this.accounts.get(id ?? 0) ?? this.#formerUsers.get(id ?? 0);
   }
 
   accountWithAccessId(accessId: string): Account | undefined {

@@ -39,6 +39,11 @@ const retention = scalar("a duration such as 90d, or forever", { type: "string" 
 export const settings = {
   apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
   privateIndicatorsEnabled: instance(flag, false, "Allows privateFlag on indicators."),
+  secondFactorRequired: instance(
+    flag,
+    false,
+    "Requires a one-time code with every console password. Users who have none are signed out, and set one up.",
+  ),
   feedsAllowPrivate: instance(flag, false, "Lets feeds reach loopback and private addresses."),
   feedsTrustProxy: instance(flag, false, "Leaves it to the proxy to check the host names that feeds reach."),
   dnsResolver: instance(resolver, null, "Resolves hosts with dnsActive. A look-up can warn the adversary."),

@@ -13,7 +13,14 @@ export {
   storedValue,
   updateIndicator,
 } from "./indicators.ts";
-export { addTlpLabels, forgetOwner, ownerHoldingType, ownerWithUnfitValue, someAttribute } from "./instance-wide.ts";
+export {
+  addTlpLabels,
+  countsOfOwner,
+  forgetOwner,
+  ownerHoldingType,
+  ownerWithUnfitValue,
+  someAttribute,
+} from "./instance-wide.ts";
 export { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
 export { deleteItem, requireWithin, scopeHolding } from "./items.ts";
 export { actedOnBy, assetsOf, linkedTo, sharingGroupWith } from "./links.ts";

@@ -9,7 +9,8 @@ import type { Owner } from "../access/directory.ts";
 import { onConnection, systemScope } from "../access/scope.ts";
 import type { AdminTx } from "../access/write-gate.ts";
 import { itemChunks } from "../query/listing.ts";
-import { type Transaction, unseal } from "../storage/database.ts";
+import { engineOf, type Transaction, unseal } from "../storage/database.ts";
+import type { Store } from "../storage/store.ts";
 import { storedValue } from "./indicators.ts";
 
 /** Gives a new owner the labels that every owner has. */
@@ -24,6 +25,19 @@ export async function addTlpLabels(tx: Transaction, owner_id: number): Promise<v
     name_key: fold(label.name),
   }));
   await insertRows({ engine, db }, "label", labels);
+}
+
+/** How much an owner holds, whoever may see it. The TLP labels, which every owner has, are not counted. */
+export async function countsOfOwner(store: Store, { id }: Owner) {
+  async function count(table: "counter" | "tag" | "label", total = sql`count(*)`) {
+    const query = sql<{ count: number | null }>`select ${total} as count from ${sql.id(table)} where owner_id = ${id}`;
+    return Number((await query.execute(engineOf(store).scans)).rows[0]?.count ?? 0);
+  }
+  return {
+    itemCount: await count("counter", sql`sum(total)`),
+    tagCount: await count("tag"),
+    labelCount: (await count("label")) - TLP_LABELS.length,
+  };
 }
 
 /**

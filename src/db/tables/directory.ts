@@ -49,17 +49,10 @@ export interface DirectoryTables {
   membership: { account_id: number; owner_id: number; role: Role; clearance: number };
   /** `secret` is an encrypted key for `api`, and a password's hash otherwise. */
   credential: { account_id: number; kind: CredentialKind; access_id: string | null; secret: string };
-  /**
-   * A console session, or a link that sets a first password. It is valid while `password_mark` matches the password.
-   */
-  session: {
-    token_hash: string;
-    purpose: "session" | "link";
-    account_id: number;
-    password_mark: string;
-    created_at: Millis;
-    expires_at: Millis;
-  };
+  /** A removed user, whose name stays on what they did. */
+  former_user: { id: number; user_name: string; organization_id: number | null };
+  /** Until when a user was an admin of an owner with this clearance, or of `INSTANCE`, and so saw lists' addresses. */
+  former_admin: { account_id: number; owner_id: number; clearance: number; ended_at: Millis };
   setting: { owner_id: number; key: string; value: string };
   exclusion: { id: number; type: string; summary: string; subdomains: Flag; created_at: Millis };
   indicator_type: { id: number; definition: string };

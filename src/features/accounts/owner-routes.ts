@@ -1,21 +1,13 @@
-import type { Account, Owner } from "../../core/access/index.ts";
 import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
-import { CLEARANCES, clearanceAt, ROLES } from "../../values/access.ts";
-import { notFound } from "../../values/errors.ts";
-import { line, object, oneOf, optional } from "../../values/fields.ts";
-import { quote } from "../../values/text.ts";
-import { addOwner, ownerNamed, removeOwner, renameOwner } from "./owners.ts";
+import { CLEARANCES, ROLES } from "../../values/access.ts";
+import { flag, line, object, oneOf, optional } from "../../values/fields.ts";
+import { addOwner, ownerContents, ownerNamed, removeOwner, renameOwner } from "./owners.ts";
 import * as schema from "./schema.ts";
 import { accountNamed, removeMember, setMember } from "./users.ts";
+import { memberView } from "./views.ts";
 
 const name = line(200);
 const one = "/admin/owners/:ownerName";
-
-export function memberView({ userName, memberships }: Account, owner: Owner): schema.Member {
-  const membership = memberships.get(owner.id);
-  if (!membership) throw notFound(`${quote(userName)} is not a member of ${quote(owner.name)}.`);
-  return { userName, owner: owner.name, role: membership.role, clearance: clearanceAt(membership.clearance) };
-}
 
 export const ownerAdminRoutes = [
   route({
@@ -49,7 +41,15 @@ export const ownerAdminRoutes = [
     method: "DELETE",
     path: one,
     action: "Remove an empty owner",
-    handle: ({ scope, params }) => removeOwner(scope, param(params, "ownerName")),
+    query: object({ force: optional(flag) }),
+    handle: ({ scope, params, query }) => removeOwner(scope, param(params, "ownerName"), query.force),
+  }),
+  route({
+    method: "GET",
+    path: `${one}/contents`,
+    summary: "List what removing an owner would take with it, and what stands in the way",
+    returns: schema.OwnerContents,
+    handle: async ({ scope, params }) => ({ contents: await ownerContents(scope, param(params, "ownerName")) }),
   }),
   route({
     method: "GET",
@@ -66,7 +66,7 @@ export const ownerAdminRoutes = [
     method: "PUT",
     path: `${one}/members/:userName`,
     action: "Add or change a member",
-    body: object({ role: oneOf(ROLES), clearance: optional(oneOf(CLEARANCES)) }),
+    body: object({ role: optional(oneOf(ROLES)), clearance: optional(oneOf(CLEARANCES)) }),
     returns: schema.Member,
     async handle({ scope, params, body }) {
       const [ownerName, userName] = [param(params, "ownerName"), param(params, "userName")];

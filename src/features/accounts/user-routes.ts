@@ -1,11 +1,13 @@
-import type { Account, Directory, Scope } from "../../core/access/index.ts";
-import { created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
+import type { Account } from "../../core/access/index.ts";
+import { type Call, created, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { CLEARANCES, ROLES } from "../../values/access.ts";
-import { allOptional, flag, given, line, object, oneOf, optional, text } from "../../values/fields.ts";
-import { memberView } from "./owner-routes.ts";
+import { allOptional, flag, given, line, object, oneOf, optional, several, text } from "../../values/fields.ts";
+import { holdingsOf, removeUser } from "./removal.ts";
 import * as schema from "./schema.ts";
-import { accountNamed, addUser, changeUser, type NewCredential, removeUser, rotateCredential } from "./users.ts";
-import { personView } from "./views.ts";
+import { resetSecondFactor } from "./sign-in/second-factor.ts";
+import { endSessions, listSessions } from "./sign-in/sessions.ts";
+import { accountNamed, addUser, changeUser, rotateCredential } from "./users.ts";
+import { currentUser, userView } from "./views.ts";
 
 const one = "/admin/users/:userName";
 const kind = optional(oneOf(schema.accountKind.options));
@@ -17,29 +19,9 @@ const profile = allOptional({
   instanceAdmin: flag,
 });
 
-function userView(directory: Directory, account: Account): schema.Account {
-  const { pseudonym, organization, instanceAdmin, countsObservations, disabled, accessId, secrets, memberships } =
-    account;
-  const owners = [...memberships.keys()].flatMap((id) => directory.owners.get(id) ?? []);
-  return {
-    ...personView(account),
-    pseudonym,
-    organization: organization.name,
-    kinds: schema.accountKind.options.filter((one) => one in secrets).sort(),
-    accessId,
-    instanceAdmin,
-    countsObservations,
-    disabled,
-    memberships: owners.map((owner) => memberView(account, owner)),
-  };
-}
+const handOverTo = optional(several(line(200), 100));
 
-/** The user as they are now, with the key or password if one was just made. */
-async function currentUser({ store }: Scope, userName: string, issued?: NewCredential) {
-  const directory = await store.directory();
-  const secret = issued && { [issued.kind === "api" ? "secretKey" : "password"]: issued.secret };
-  return { user: { ...userView(directory, accountNamed(directory, userName)), ...secret } };
-}
+const accountIn = ({ scope, params }: Call): Account => accountNamed(scope.directory, param(params, "userName"));
 
 export const userAdminRoutes = [
   route({
@@ -81,7 +63,7 @@ export const userAdminRoutes = [
     method: "PUT",
     path: one,
     action: "Change, disable or enable a user",
-    body: object({ ...profile, disabled: optional(flag) }),
+    body: object({ ...profile, ...allOptional({ disabled: flag, role: oneOf(ROLES), clearance: oneOf(CLEARANCES) }) }),
     returns: schema.Account,
     async handle({ scope, params, body }) {
       await changeUser(scope, param(params, "userName"), given(body));
@@ -100,9 +82,43 @@ export const userAdminRoutes = [
     },
   }),
   route({
+    method: "GET",
+    path: `${one}/holdings`,
+    summary: "List what removing a user would touch",
+    query: object({ handOverTo }),
+    returns: schema.UserHoldings,
+    handle: async ({ scope, params, query }) => ({
+      holdings: await holdingsOf(scope, param(params, "userName"), query.handOverTo),
+    }),
+  }),
+  route({
     method: "DELETE",
     path: one,
     action: "Remove a user",
-    handle: ({ scope, params }) => removeUser(scope, param(params, "userName")),
+    query: object({ handOverTo, ...allOptional({ rotateLists: flag, force: flag }) }),
+    handle: ({ scope, params, query }) => removeUser(scope, param(params, "userName"), query),
+  }),
+  route({
+    method: "DELETE",
+    path: `${one}/secondFactor`,
+    action: "Reset a user's second factor",
+    handle: ({ scope, params }) => resetSecondFactor(scope, param(params, "userName")),
+  }),
+  route({
+    method: "GET",
+    path: `${one}/sessions`,
+    summary: "List a user's console sessions",
+    query: pageQuery,
+    returns: schema.UserSession.list,
+    handle: async (call) =>
+      listedFrom("session", await listSessions(call.scope, accountIn(call)), call.query, (session) => session),
+  }),
+  route({
+    method: "DELETE",
+    path: `${one}/sessions`,
+    action: "End a user's sessions",
+    summary: "End a user's console sessions, or only the one with `id`",
+    query: object({ id: optional(line(100)) }),
+    handle: (call) => endSessions(call.scope, accountIn(call), call.query.id),
   }),
 ];

@@ -1,13 +1,16 @@
 import { randomInt } from "node:crypto";
 import type { Account, Directory, Owner } from "../../core/access/index.ts";
-import { type Actor, type AdminTx, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
+import { type Actor, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
 import { addUserSource } from "../../core/claims/index.ts";
 import { hashPassword, newId, randomToken, type Secrets, type Transaction, tables } from "../../core/storage/index.ts";
 import { type CredentialKind, toFlag } from "../../db/tables.ts";
 import { type Clearance, levelOf, type Role } from "../../values/access.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import { fold, quote } from "../../values/text.ts";
+import { changeAccess } from "./access.ts";
+import { checkAnAdminRemains } from "./administrators.ts";
 import { ownerNamed } from "./owners.ts";
+import { dropSessions } from "./sign-in/sessions.ts";
 
 export interface Profile {
   firstName?: string;
@@ -62,21 +65,14 @@ export async function saveCredential(
     .execute();
 }
 
-export async function insertAccount(
+/** A user who is not yet a member of anything, and has no way to sign in. */
+export async function insertAccountRow(
   writer: Transaction,
   organization: Owner,
-  user: NewUser,
-  credential: NewCredential,
+  user: Profile & { userName: string },
 ): Promise<number> {
   const [id, created_at] = [await newId(writer), Date.now()];
-  const {
-    userName,
-    firstName = "",
-    lastName = "",
-    pseudonym = `member-${randomToken(4)}`,
-    role,
-    clearance = "red",
-  } = user;
+  const { userName, firstName = "", lastName = "", pseudonym = `member-${randomToken(4)}` } = user;
   await tables(writer)
     .insertInto("account")
     .values({
@@ -94,6 +90,17 @@ export async function insertAccount(
     })
     .execute();
   await addUserSource(writer, id, userName);
+  return id;
+}
+
+export async function insertAccount(
+  writer: Transaction,
+  organization: Owner,
+  user: NewUser,
+  credential: NewCredential,
+): Promise<number> {
+  const { role, clearance = "red" } = user;
+  const id = await insertAccountRow(writer, organization, user);
   await tables(writer)
     .insertInto("membership")
     .values({ account_id: id, owner_id: organization.id, role, clearance: levelOf(clearance) })
@@ -130,35 +137,39 @@ export async function addUser(
   return credential;
 }
 
-function checkAnAdminRemains({ directory }: AdminTx, leaving: Account): void {
-  const canAdminister = (account: Account) =>
-    account.instanceAdmin && !account.disabled && account.accessId !== undefined;
-  if (
-    !canAdminister(leaving) ||
-    [...directory.accounts.values()].some((other) => other.id !== leaving.id && canAdminister(other))
-  )
-    return;
-  throw invalid(`${quote(leaving.userName)} is the last instance administrator with a key. Add another first.`);
+/** A member keeps what is not given. A new one needs a role, and gets red clearance unless another is given. */
+function withMembership(account: Account, owner: Owner, role?: Role, clearance?: Clearance): Account["memberships"] {
+  const old = account.memberships.get(owner.id);
+  const wanted = role ?? old?.role;
+  if (!wanted) throw invalid(`role is required, because ${quote(account.userName)} is not yet a member.`);
+  const level = clearance ? levelOf(clearance) : (old?.clearance ?? levelOf("red"));
+  return new Map(account.memberships).set(owner.id, { role: wanted, clearance: level });
 }
 
-export function changeUser(actor: Actor, userName: string, changes: Profile & { disabled?: boolean }): Promise<void> {
+/** `role` and `clearance` are those in the user's own organization. */
+export type UserChanges = Profile & { disabled?: boolean; role?: Role; clearance?: Clearance };
+
+/** Saves all of the changes, or none. */
+export function changeUser(actor: Actor, userName: string, changes: UserChanges): Promise<void> {
   return administer(actor, async (tx) => {
     const account = accountNamed(tx.directory, userName);
-    const next = { ...account, ...changes };
-    if (next.disabled || !next.instanceAdmin) checkAnAdminRemains(tx, account);
+    const { role, clearance, ...next } = { ...account, ...changes };
+    if (next.disabled || !next.instanceAdmin) checkAnAdminRemains(tx.directory, account);
+    const memberships =
+      role || clearance ? withMembership(account, account.organization, role, clearance) : account.memberships;
+    await changeAccess(tx, account, { instanceAdmin: next.instanceAdmin, memberships });
     await tables(tx)
       .updateTable("account")
       .set({
         first_name: next.firstName,
         last_name: next.lastName,
         pseudonym: next.pseudonym,
-        instance_admin: toFlag(next.instanceAdmin),
         counts_observations: toFlag(next.countsObservations),
         disabled: toFlag(next.disabled),
       })
       .where("id", "=", account.id)
       .execute();
-    if (next.disabled) await tables(tx).deleteFrom("session").where("account_id", "=", account.id).execute();
+    if (next.disabled) await dropSessions(tx, account);
     note(
       tx,
       `${account.userName}: ${Object.entries(changes)
@@ -175,9 +186,12 @@ export async function rotateCredential(
   wanted?: CredentialKind,
 ): Promise<NewCredential> {
   requireInstanceAdmin(actor);
-  const { accessId, secrets } = accountNamed(actor.directory, userName);
+  const { accessId, secrets, identity } = accountNamed(actor.directory, userName);
   const kind = wanted ?? (["api", "taxii", "console"] as const).find((held) => secrets[held]) ?? "api";
   checkNameSuits(kind, userName);
+  if (kind === "console" && identity) {
+    throw invalid(`${quote(userName)} signs in through an identity provider, and a password would go round it.`);
+  }
   const credential = await issueCredential(actor.store.secrets, kind, accessId);
   await administer(actor, async (tx) => {
     const account = accountNamed(tx.directory, userName);
@@ -187,33 +201,20 @@ export async function rotateCredential(
   return credential;
 }
 
-/** What the user wrote stays, and so does their name as its source. */
-export function removeUser(actor: Actor, userName: string): Promise<void> {
-  return administer(actor, async (tx) => {
-    const account = accountNamed(tx.directory, userName);
-    checkAnAdminRemains(tx, account);
-    await tables(tx).deleteFrom("account").where("id", "=", account.id).execute();
-    note(tx, account.userName);
-  });
-}
-
-/** Adds the membership or changes it. If no clearance is given, a member keeps theirs and a new one gets red. */
+/** Adds the membership or changes it. */
 export function setMember(
   actor: Actor,
   ownerName: string,
   userName: string,
-  role: Role,
+  role?: Role,
   clearance?: Clearance,
 ): Promise<void> {
   return administer(actor, async (tx) => {
     const [owner, account] = [ownerNamed(tx.directory, ownerName), accountNamed(tx.directory, userName)];
-    const level = clearance ? levelOf(clearance) : (account.memberships.get(owner.id)?.clearance ?? levelOf("red"));
-    await tables(tx)
-      .insertInto("membership")
-      .values({ account_id: account.id, owner_id: owner.id, role, clearance: level })
-      .onConflict((conflict) => conflict.columns(["account_id", "owner_id"]).doUpdateSet({ role, clearance: level }))
-      .execute();
-    note(tx, `${account.userName}, ${role} of ${owner.name}${clearance ? `, ${clearance}` : ""}`);
+    const memberships = withMembership(account, owner, role, clearance);
+    await changeAccess(tx, account, { memberships });
+    const held = memberships.get(owner.id)?.role;
+    note(tx, `${account.userName}, ${held} of ${owner.name}${clearance ? `, ${clearance}` : ""}`);
   });
 }
 
@@ -225,11 +226,9 @@ export function removeMember(actor: Actor, ownerName: string, userName: string):
     if (account.organization.id === owner.id) {
       throw invalid(`${quote(owner.name)} is the user's own organization. Disable or remove the user instead.`);
     }
-    await tables(tx)
-      .deleteFrom("membership")
-      .where("account_id", "=", account.id)
-      .where("owner_id", "=", owner.id)
-      .execute();
+    await changeAccess(tx, account, {
+      memberships: new Map([...account.memberships].filter(([id]) => id !== owner.id)),
+    });
     note(tx, `${account.userName} from ${owner.name}`);
   });
 }

@@ -1,4 +1,4 @@
-export { type BlockList, listWithToken, PULL_PATH } from "./definitions.ts";
+export { type BlockList, listWithToken, PULL_PATH, rotateList } from "./definitions.ts";
 export { followList, taxiiLists } from "./follow.ts";
 export { listUpdateJob } from "./job.ts";
 export { countListed, deletionReport, forecastRemovals, type Plan, reportingRemovals } from "./removals.ts";

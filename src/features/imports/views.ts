@@ -18,7 +18,7 @@ const withDate = <T extends Cover>({ date, ...rest }: T) => ({ ...rest, date: se
 
 /** A list of jobs leaves out `rejected` and `files`. */
 export function jobView(scope: Scope, job: ReadingJob, rejected?: Rejection[]): schema.IntakeJob {
-  const sender = scope.directory.accounts.get(job.account_id ?? 0);
+  const sender = scope.directory.userEver(job.account_id);
   const { format, encoding, progress, counts, created, updated, unchanged, groups, rejectedCount, notes } =
     reportOf(job);
   const { document, files, fileCount, failedFileCount } = reportOf(job);

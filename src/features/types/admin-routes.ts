@@ -6,11 +6,11 @@ import {
   clearing,
   created,
   listedFrom,
-  pageQuery,
+  pageFields,
   param,
   route,
 } from "../../core/routes/index.ts";
-import { allOptional, object } from "../../values/fields.ts";
+import { allOptional, flag, object, optional } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";
 import { type AttributeType, MAX_ATTRIBUTE_LENGTH } from "../../values/types/attribute-types.ts";
@@ -25,15 +25,23 @@ const attributeView = (type: AttributeType) => attributeTypeView(type, true);
 
 const { casePreference, regex, ...required } = indicatorTypeFields;
 
+/** The catalogs under /types have the built-in types too, but do not answer while the API is switched off. */
+const listQuery = object({ ...pageFields, includeBuiltIn: optional(flag) });
+
 export const typeAdminRoutes = [
   route({
     method: "GET",
     path: "/admin/indicatorTypes",
     summary: "List the added indicator types",
-    query: pageQuery,
+    query: listQuery,
     returns: schema.IndicatorType.list,
     handle: ({ scope, query }) =>
-      listedFrom("indicatorType", scope.directory.types.all.slice(builtInTypes.length), query, indicatorView),
+      listedFrom(
+        "indicatorType",
+        scope.directory.types.all.slice(query.includeBuiltIn ? 0 : builtInTypes.length),
+        query,
+        indicatorView,
+      ),
   }),
   route({
     method: "POST",
@@ -66,10 +74,10 @@ export const typeAdminRoutes = [
     method: "GET",
     path: "/admin/attributeTypes",
     summary: "List the added attribute types",
-    query: pageQuery,
+    query: listQuery,
     returns: schema.AttributeType.list,
     handle({ scope, query }) {
-      const added = scope.directory.attributeTypes.all.filter(({ system }) => !system);
+      const added = scope.directory.attributeTypes.all.filter(({ system }) => query.includeBuiltIn || !system);
       return listedFrom("attributeType", added, query, attributeView);
     },
   }),

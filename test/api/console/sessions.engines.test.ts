@@ -3,30 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { startServer } from "../../support/server.ts";
 import { restartTomorrow } from "../../support/tomorrow.ts";
+import { Visitor } from "../../support/visitor.ts";
 
 const server = await startServer();
-
-/** What a browser does with the cookie, and the console's pages with the CSRF token. */
-class Visitor {
-  headers = { "content-type": "application/json" };
-
-  constructor(at = server) {
-    this.server = at;
-  }
-
-  async call(method, path, body, headers) {
-    const options = { method, headers: { ...this.headers, ...headers }, body: JSON.stringify(body) };
-    const answer = await this.server.fetch(path, options);
-    const [cookie] = answer.headers["set-cookie"] ?? [];
-    if (!cookie) return answer;
-    this.headers.cookie = cookie.split(";")[0];
-    this.headers["x-csrf-token"] = (await this.call("GET", "/console/session")).body.data.session?.csrfToken ?? "";
-    return answer;
-  }
-
-  signIn = ({ userName, password }) => this.call("POST", "/console/session", { userName, password });
-  isIn = async () => (await this.call("GET", "/console/api/whoami")).status === 200;
-}
 
 async function visitor(user, at = server) {
   const one = new Visitor(at);
@@ -60,7 +39,7 @@ test("the first link is in a private file and no log, and sets the password once
 });
 
 test("the cookie is out of reach of scripts and other sites, and opens only the console's copy of the API", async () => {
-  const [user, guest] = [await newUser("reader"), new Visitor()];
+  const [user, guest] = [await newUser("reader"), new Visitor(server)];
   expect((await guest.signIn({ ...user, password: "wrong" })).status).toBe(401);
   expect(await guest.isIn()).toBe(false);
 
@@ -77,7 +56,7 @@ test("the cookie is out of reach of scripts and other sites, and opens only the 
 
 test("a TAXII password does not open the console", async () => {
   const user = await server.user(server.admin.owner, "reader", { kind: "taxii" });
-  expect((await new Visitor().signIn(user)).status).toBe(401);
+  expect((await new Visitor(server).signIn(user)).status).toBe(401);
 });
 
 test("a change needs the session's own CSRF token, and no request may come from another site", async () => {
@@ -90,11 +69,11 @@ test("a change needs the session's own CSRF token, and no request may come from 
     const headers = { "sec-fetch-site": site };
     expect((await create(headers)).status).toBe(403);
     expect((await own.call("GET", "/console/session", undefined, headers)).status).toBe(403);
-    expect((await new Visitor().call("POST", "/console/session", user, headers)).status).toBe(403);
+    expect((await new Visitor(server).call("POST", "/console/session", user, headers)).status).toBe(403);
   }
-  expect((await new Visitor().call("POST", "/console/session", user, { "content-type": "text/plain" })).status).toBe(
-    400,
-  );
+  expect(
+    (await new Visitor(server).call("POST", "/console/session", user, { "content-type": "text/plain" })).status,
+  ).toBe(400);
   expect(await server.admin.count("/v2/victims")).toBe(0);
   expect((await create({ "sec-fetch-site": "same-origin" })).status).toBe(201);
 });
@@ -102,7 +81,7 @@ test("a change needs the session's own CSRF token, and no request may come from 
 test("signing out ends that session on the server, and no other", async () => {
   const user = await newUser();
   const [leaving, staying] = [await visitor(user), await visitor(user)];
-  const copy = Object.assign(new Visitor(), { headers: { ...leaving.headers } });
+  const copy = Object.assign(new Visitor(server), { headers: { ...leaving.headers } });
   await leaving.call("DELETE", "/console/session");
   expect([await copy.isIn(), await staying.isIn()]).toEqual([false, true]);
 });
@@ -115,7 +94,7 @@ test("changing one's password needs the current one, and ends the other sessions
   expect((await change("wrong")).body.message).toBe("The current password is wrong.");
   expect((await change(user.password)).status).toBe(200);
   expect([await own.isIn(), await other.isIn()]).toEqual([true, false]);
-  expect((await new Visitor().signIn(user)).status).toBe(401);
+  expect((await new Visitor(server).signIn(user)).status).toBe(401);
   await visitor({ ...user, password: "a newer password" });
 });
 

@@ -3,7 +3,9 @@ import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { enc } from "../../support/helpers.ts";
+import { startProvider } from "../../support/peers/identity-provider.ts";
 import { sharedServer } from "../../support/server.ts";
+import { Visitor } from "../../support/visitor.ts";
 
 const server = await sharedServer();
 const { body: document, text: documentText } = await server.fetch("/openapi.json");
@@ -100,7 +102,10 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/admin/indicatorTypes", { name: "Wallet", branch: "wallets", entity: "wallet", labels: ["Coin"] });
   await post("/admin/attributeTypes", { name: "Team", validationRule: { name: "r", type: "SelectOne", text: "a" } });
   await post("/admin/exclusions", { type: "Host", value: "own-site.com" });
-  await post("/admin/users", { userName: "ana", organization: admin.owner, role: "reader" });
+  await post("/admin/users", { userName: "ana", organization: admin.owner, role: "admin" });
+  await post("/admin/identityProviders", { name: "kit", ...(await startProvider(server)).settings });
+  await call("PUT", "/v2/admin/identityProviders/kit/mappings", { group: "soc", ownerName: admin.owner });
+  await new Visitor(server).signIn(await post("/admin/users/ana/rotate", { kind: "console" }));
   await post("/admin/owners", { name: "Circle", type: "Community" });
   await call("PUT", "/v2/admin/owners/Circle/members/ana", { role: "reader" });
   await call("PUT", "/v2/admin/settings/feedsAllowPrivate", { value: true });

@@ -44,8 +44,8 @@ test("every row of every table survives the move to SQLite and back", async () =
   await back.cli("restore", await backupOf(there));
 
   const [before, after] = [await readTables(server), await readTables(back)];
-  // These fill only with the passing of a day, a DNS resolver, or a browser.
-  const unfilled = ["dns_watch", "owner_metric", "session"];
+  // These fill only with the passing of a day, or a DNS resolver.
+  const unfilled = ["dns_watch", "owner_metric"];
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);
   const restores = after.audit.filter((row) => row.includes("Restore a backup"));
   expect(restores).toHaveLength(2);

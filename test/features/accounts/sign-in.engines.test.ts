@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SignInThrottle } from "../../../src/features/accounts/sign-in-throttle.ts";
+import { SignInThrottle } from "../../../src/features/accounts/sign-in/throttle.ts";
 import { range } from "../../support/helpers.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { startServer } from "../../support/server.ts";

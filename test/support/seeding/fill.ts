@@ -2,17 +2,31 @@
 import { enc } from "../helpers.ts";
 import { TaxiiClient } from "../peers/taxii.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
+import { Visitor } from "../visitor.ts";
 import { plant, plantIndicators, plantInstance, RED } from "./plant.ts";
+
+/** A user of single sign-on, one with a second factor who was once an admin, and one who has been removed. */
+async function fillSignIns(server, provider, ownerName) {
+  const { users, identityProviders } = server.admin.client;
+  await identityProviders.map("Company", { group: "soc", ownerName });
+  provider.people.kept = { groups: ["soc"] };
+  await provider.signIn("Company", "kept");
+  const careful = await server.user(ownerName, "admin", { kind: "console" });
+  await new Visitor(server).addSecondFactor(careful);
+  await users.change(careful.userName, { role: "reader" });
+  await users.remove((await server.user(ownerName, "reader")).userName);
+}
 
 /** Gives the reads that show what it planted. Nothing in it changes as time passes. */
 export async function fillStore(server, feedHost) {
-  await plantInstance(server);
+  const { provider } = await plantInstance(server);
   for (const key of ["auditRetention", "tombstoneRetention", "jobRetention"]) await server.set(key, "forever");
   await server.admin.post("/v2/warningListSources", { name: "Fetched", url: feedHost.serve("good", "fine.example\n") });
   const analyst = await server.org();
   for (const kind of ["taxii", "console"]) await server.user(analyst.owner, "reader", { kind, clearance: "green" });
   const circle = await server.community([analyst, "admin"], [server.admin, "reader", "amber"]);
   await server.set("anonymousMembers", true, circle);
+  await fillSignIns(server, provider, analyst.owner);
   const sets = [
     await plant(analyst, analyst.owner, "kept", { feedHost }),
     await plant(analyst, circle, "marked", { feedHost, label: RED }),

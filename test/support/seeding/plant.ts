@@ -1,8 +1,10 @@
 // Plants one of every kind of record, through the API, each marked with one word.
+
 import { createHash } from "node:crypto";
 import { assetTypesOf } from "../../../src/values/types/asset-types.ts";
 import { groupTypes } from "../../../src/values/types/group-types.ts";
 import { enc, record, unique } from "../helpers.ts";
+import { startProvider } from "../peers/identity-provider.ts";
 import { apiRoutes, pathsOf } from "../sweep.ts";
 
 export const RED = `securityLabels/${enc("TLP:RED")}`;
@@ -165,11 +167,13 @@ export async function plant(user, owner, word, { label, feedHost, feed }) {
 
 /** What belongs to the whole installation. */
 export async function plantInstance(server) {
-  const { admin } = server;
+  const [{ admin }, provider] = [server, await startProvider(server)];
+  await admin.client.identityProviders.add({ name: "Company", ...provider.settings });
   const settings = { feedsAllowPrivate: true, privateIndicatorsEnabled: true };
   for (const [key, value] of Object.entries(settings)) await server.set(key, value);
   await admin.post("/v2/admin/exclusions", { type: "Host", value: "excluded.example" });
   await admin.post("/v2/admin/indicatorTypes", { name: "Pipe", branch: "pipes", entity: "pipe", labels: ["Name"] });
   await admin.post("/v2/admin/attributeTypes", { name: "Ticket", maxLength: 20 });
   await admin.post(`/v2/warningLists?name=${enc("Known good")}`, Buffer.from("good.example\n198.51.100.0/24\n"));
+  return { provider };
 }

@@ -60,7 +60,7 @@ function checkNotInFuture({ sent, request }: Call, time: Millis = 0): void {
 }
 
 function observerName(scope: Scope, accountId: number): string {
-  const account = scope.directory.accounts.get(accountId);
+  const account = scope.directory.userEver(accountId);
   return account ? shownName(scope, account.userName) : "(removed user)";
 }
 

@@ -1,7 +1,7 @@
 // Slows the guessing of passwords without locking anyone out for more than a few seconds.
 
 import { LRUCache } from "lru-cache";
-import { MINUTE, type Millis, SECOND } from "../../values/time.ts";
+import { MINUTE, type Millis, SECOND } from "../../../values/time.ts";
 
 const FREE_FAILURES = { account: 5, address: 20 };
 const [FIRST_GAP, LONGEST_GAP, LONGEST_WAIT] = [100, 2 * SECOND, 4 * SECOND];
@@ -43,9 +43,5 @@ export class SignInThrottle {
     this.#accounts.delete(name);
     const history = this.#addresses.get(address);
     if (history) history.failures--;
-  }
-
-  failuresFrom(address: string): number {
-    return this.#addresses.get(address)?.failures ?? 0;
   }
 }

@@ -3,22 +3,23 @@
 import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import type { Account, Actor } from "../../core/access/index.ts";
-import { note, writeInstance } from "../../core/access/index.ts";
-import type { Store } from "../../core/storage/index.ts";
-import { randomToken, verifyPassword } from "../../core/storage/index.ts";
-import type { CredentialKind } from "../../db/tables.ts";
-import { fold } from "../../values/text.ts";
-import { HOUR, type Millis } from "../../values/time.ts";
-import { MAX_REMEMBERED, SignInThrottle } from "./sign-in-throttle.ts";
+import type { Account, Actor } from "../../../core/access/index.ts";
+import { note, writeInstance } from "../../../core/access/index.ts";
+import type { Store } from "../../../core/storage/index.ts";
+import { randomToken, verifyPassword } from "../../../core/storage/index.ts";
+import type { CredentialKind } from "../../../db/tables.ts";
+import { fold } from "../../../values/text.ts";
+import { HOUR, type Millis } from "../../../values/time.ts";
+import { FAILED_SIGN_IN } from "../schema.ts";
+import { auditFailure, countFailure, type Visit } from "./failures.ts";
+import { MAX_REMEMBERED, SignInThrottle } from "./throttle.ts";
 
-export interface Attempt {
+export interface Attempt extends Visit {
   kind: Exclude<CredentialKind, "api">;
   userName: string;
   password: string;
-  /** The IP address that the attempt comes from. */
-  address: string;
-  requestId?: string;
+  /** What the audit trail calls a wrong password, if this is not a sign-in. */
+  failing?: string;
 }
 
 /** A refusal never says whether the user exists. With `retryAfter`, in seconds, the password was not looked at. */
@@ -31,9 +32,7 @@ const LONGEST_NAME = 256;
 
 type PasswordCheck = "right" | "wrong" | "unchecked";
 
-/** An unknown user name is not recorded, because it is often a password typed into the wrong field. */
-const audit = (actor: Actor, { kind, address }: Attempt) =>
-  writeInstance(actor, async (tx) => note(tx, `${kind} from ${address}`));
+const whence = ({ kind, address }: Attempt) => `${kind} from ${address}`;
 
 class SignIns {
   readonly #throttle = new SignInThrottle();
@@ -66,8 +65,9 @@ class SignIns {
     const check = this.#underWay.get(digest) ?? this.#checkPassword(actor, attempt, hash, digest);
     this.#underWay.set(digest, check);
     const outcome = await check.finally(() => this.#underWay.delete(digest));
-    if (outcome === "unchecked") return TOO_MANY;
-    return outcome === "right" && account ? { account } : WRONG;
+    if (outcome !== "unchecked") return outcome === "right" && account ? { account } : WRONG;
+    countFailure(this.store, address);
+    return TOO_MANY;
   }
 
   async #checkPassword(
@@ -80,7 +80,6 @@ class SignIns {
     const name = fold(attempt.userName.slice(0, LONGEST_NAME));
     const wait = this.#throttle.admit(name, address, performance.now());
     if (wait === undefined) return "unchecked";
-    const failures = this.#throttle.failuresFrom(address);
     await sleep(wait);
     if (this.#waitingHashes >= MAX_WAITING_HASHES) return "unchecked";
     // For an unknown user, wait as long as a hash takes but compute none, so that made-up names delay nobody else.
@@ -88,9 +87,10 @@ class SignIns {
     if (isRight) {
       this.#throttle.forgive(name, address);
       await this.#accept(actor, attempt, digest);
-    } else if (actor.account || Number.isInteger(Math.log2(failures))) {
-      // Made-up names are unlimited, so only the 1st, 2nd, 4th, 8th… failure from their address is recorded.
-      await audit({ ...actor, action: "Fail to sign in" }, attempt);
+    } else {
+      // An unknown user name is not recorded, because it is often a password typed into the wrong field.
+      const detail = whence(attempt) + (actor.account ? "" : ", under an unknown name");
+      await auditFailure({ ...actor, action: attempt.failing ?? FAILED_SIGN_IN }, address, detail);
     }
     return isRight ? "right" : "wrong";
   }
@@ -111,10 +111,11 @@ class SignIns {
     return verified;
   }
 
-  /** TAXII sends its password with every page. The console has sessions, so each of its sign-ins is checked. */
+  /** TAXII sends its password with every page. A console's password is only a step, and its session is what is audited. */
   async #accept(actor: Actor, attempt: Attempt, digest: string): Promise<void> {
-    if (attempt.kind === "taxii") this.#accepted.set(digest, Date.now());
-    await audit(actor, attempt);
+    if (attempt.kind === "console") return;
+    this.#accepted.set(digest, Date.now());
+    await writeInstance(actor, async (tx) => note(tx, whence(attempt)));
   }
 }
 
