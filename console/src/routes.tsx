@@ -1,6 +1,9 @@
 // A new first segment must also be listed in src/api/console/pages.ts.
+
 import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
 import { Owners } from "./accounts/Owners.tsx";
+import { AccountPage } from "./accounts/sign-in/AccountPage.tsx";
+import { SignInSettings } from "./accounts/sign-in/SignInSettings.tsx";
 import { Users } from "./accounts/Users.tsx";
 import { AuditPage, AuditTrail } from "./audit/AuditPage.tsx";
 import { BlockListPage } from "./block-lists/BlockListPage.tsx";
@@ -22,6 +25,7 @@ import { TagPage } from "./metadata/TagPage.tsx";
 import { TagsPage } from "./metadata/TagsPage.tsx";
 import { ReferencePage } from "./reference/ReferencePage.tsx";
 import { Gate } from "./session/Gate.tsx";
+import { WithRecoveryCodes } from "./session/RecoveryCodes.tsx";
 import { Welcome } from "./session/Welcome.tsx";
 import { Settings } from "./settings/Settings.tsx";
 import { AdminPage } from "./shell/AdminPage.tsx";
@@ -39,6 +43,7 @@ const administration: RouteObject = {
     { index: true, element: <Navigate to="users" replace /> },
     { path: "users", Component: Users },
     { path: "owners", Component: Owners },
+    { path: "sign-in", Component: SignInSettings },
     { path: "settings", Component: Settings },
     { path: "exclusions", Component: Exclusions },
     { path: "types", Component: Types },
@@ -74,11 +79,17 @@ const pages: RouteObject[] = [
   { path: "warning-lists", Component: WarningListsPage },
   { element: <NeedsRole needed="admin" />, children: [{ path: "audit", Component: AuditPage }] },
   { Component: NeedsInstanceAdmin, children: [administration] },
+  { path: "account", Component: AccountPage },
   { path: "reference", Component: ReferencePage },
   { path: "*", element: <NotFound /> },
 ];
 
 export const router = createBrowserRouter([
-  { path: "/welcome", Component: Welcome },
-  { path: "/", Component: Gate, ErrorBoundary: Crashed, children: [{ ErrorBoundary: Crashed, children: pages }] },
+  {
+    Component: WithRecoveryCodes,
+    children: [
+      { path: "/welcome", Component: Welcome },
+      { path: "/", Component: Gate, ErrorBoundary: Crashed, children: [{ ErrorBoundary: Crashed, children: pages }] },
+    ],
+  },
 ]);

@@ -32,3 +32,6 @@ const tlpByLetters = new Map(TLP_LABELS.map((label) => [lettersOf(label.name), l
 
 /** The TLP label that a reader would take this name for, as with "TLP: RED" or "tlp-red". */
 export const tlpLabelLike = (name: string) => tlpByLetters.get(lettersOf(name));
+
+/** The audit trail's action for a failed sign-in. An entry of this kind that has no user is a stranger's. */
+export const FAILED_SIGN_IN = "Fail to sign in";

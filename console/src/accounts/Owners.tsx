@@ -1,4 +1,4 @@
-import { Group, Text } from "@mantine/core";
+import { Group } from "@mantine/core";
 import { useList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import type { Owner } from "../api/types.ts";
@@ -9,19 +9,23 @@ import { tlpName } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { EditAndRemove, SmallButton } from "../ui/buttons.tsx";
-import { actionsColumn, type Column, DataTable } from "../ui/DataTable.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Muted } from "../ui/Facts.tsx";
 import { Loaded } from "../ui/Loaded.tsx";
+import { notifyFailure } from "../ui/notify.ts";
 import { Panel } from "../ui/Panel.tsx";
 import { type Account, accessFields, type Member } from "./access.ts";
+import { Row } from "./Row.tsx";
+import { useRemoveOwner } from "./remove-owner.tsx";
 
 function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Account[] }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
   const at = path`/admin/owners/${name}`;
   const members = users.flatMap(({ memberships }) => memberships.filter(({ owner }) => owner === name));
-  const outsiders = users
+  // The groups of a user of single sign-on decide where they are a member.
+  const localUsers = users.filter(({ identity }) => !identity);
+  const outsiders = localUsers
     .map(({ userName }) => userName)
     .filter((userName) => !members.some((member) => member.userName === userName));
   const memberAt = (userName: string) => at + path`/members/${userName}`;
@@ -35,8 +39,7 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
       action: "Rename",
       submit: (values) => api.put(at, values),
     });
-  const remove = () =>
-    dialogs.confirm(`Remove ${name}?`, "Only an empty owner can be removed.", "Remove the owner", () => api.delete(at));
+  const removeOwner = useRemoveOwner();
   const addMember = () =>
     dialogs.form(`Add a member to ${name}`, {
       fields: [
@@ -50,7 +53,7 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
   const editMember = (member: Member) =>
     dialogs.form(`${member.userName} in ${name}`, {
       fields: accessFields,
-      initial: member,
+      stored: member,
       action: "Save",
       submit: (values) => save(member.userName, values),
     });
@@ -62,32 +65,37 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
       () => api.delete(memberAt(userName)),
     );
 
-  const columns: Column<Member>[] = [
-    { title: "Member", fills: true, cell: ({ userName }) => userName },
-    { title: "Role", cell: ({ role }) => role },
-    { title: "Sees up to", cell: ({ clearance }) => <Text w="9.5rem">{tlpName(clearance)}</Text> },
-    actionsColumn((member) => (
-      <EditAndRemove
-        name={`the member ${member.userName}`}
-        edit={() => editMember(member)}
-        remove={() => removeMember(member)}
-      />
-    )),
-  ];
+  const memberRow = (member: Member) => {
+    const { userName, role, clearance } = member;
+    const isLocal = localUsers.some((user) => user.userName === userName);
+    const access = (
+      <Muted>
+        {role}, up to {tlpName(clearance)}
+        {!isLocal && ", from their groups"}
+      </Muted>
+    );
+    return (
+      <Row key={userName} name={userName} details={{ access }}>
+        {isLocal && (
+          <EditAndRemove
+            name={`the member ${userName}`}
+            edit={() => editMember(member)}
+            remove={() => removeMember(member)}
+          />
+        )}
+      </Row>
+    );
+  };
   const actions = (
     <>
       <Muted>{type}</Muted>
       {outsiders.length > 0 && <SmallButton onClick={addMember}>Add a member</SmallButton>}
-      <EditAndRemove name={name} edit={rename} remove={remove} />
+      <EditAndRemove name={name} edit={rename} remove={() => removeOwner(name).catch(notifyFailure)} />
     </>
   );
   return (
     <Panel title={name} actions={actions}>
-      {members.length > 0 ? (
-        <DataTable label={`Members of ${name}`} rows={members} columns={columns} rowKey={({ userName }) => userName} />
-      ) : (
-        <Hint>It has no members yet.</Hint>
-      )}
+      {members.length > 0 ? <div className="rows">{members.map(memberRow)}</div> : <Hint>It has no members yet.</Hint>}
     </Panel>
   );
 }

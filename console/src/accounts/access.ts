@@ -1,7 +1,8 @@
 import type { Account, Member } from "../../../src/features/accounts/schema.ts";
 import { CLEARANCES, type Role } from "../../../src/values/access.ts";
+import { path } from "../api/http.ts";
 import type { Field } from "../forms/field.ts";
-import { tlpName } from "../lib/format.ts";
+import { number, tlpName } from "../lib/format.ts";
 
 export type { Member };
 
@@ -29,3 +30,20 @@ export const accessFields: Field[] = [
     half: true,
   },
 ];
+
+export const adminField: Field = {
+  name: "instanceAdmin",
+  label: "Instance administrator",
+  kind: "switch",
+  hint: "Manages users and settings, and sees everything in every owner.",
+};
+
+export const pathOf = ({ userName }: Account) => path`/admin/users/${userName}`;
+
+const MOST_NAMED = 10;
+
+/** The first few names, and how many of the `total` are left out. */
+export function someOf(names: readonly string[], total = names.length): string {
+  const shown = names.slice(0, MOST_NAMED);
+  return shown.join(", ") + (total > shown.length ? ` and ${number(total - shown.length)} more` : "");
+}

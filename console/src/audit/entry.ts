@@ -1,4 +1,5 @@
 import type * as schema from "../../../src/features/audit/schema.ts";
+import { FAILED_SIGN_IN } from "../../../src/values/access.ts";
 import type { Kind } from "../items/item.ts";
 
 export interface AuditEntry extends schema.AuditEntry {
@@ -6,6 +7,7 @@ export interface AuditEntry extends schema.AuditEntry {
   items: (schema.AuditEntry["items"][number] & { kind: Kind })[];
 }
 
-export const authorOf = ({ user }: AuditEntry) => user ?? "The server";
+export const authorOf = ({ user, action }: AuditEntry) =>
+  user ?? (action === FAILED_SIGN_IN ? "Somebody unknown" : "The server");
 
 export const keyOf = ({ time, requestId, action }: AuditEntry) => `${time} ${requestId} ${action}`;

@@ -1,4 +1,5 @@
 // Inputs whose choices come from the owner.
+
 import {
   MultiSelect,
   type MultiSelectProps,
@@ -12,6 +13,8 @@ import { useState } from "react";
 import { useList } from "../api/hooks.ts";
 import type { Label, Person, Tag } from "../api/types.ts";
 import { filter, fullName } from "../lib/format.ts";
+import { useOwner } from "../session/owner.tsx";
+import { useSession } from "../session/session.tsx";
 
 export function useTagNames(start: string): string[] {
   const [typed] = useDebouncedValue(start.trim(), 150);
@@ -30,12 +33,29 @@ export function LabelSelect(props: SelectProps) {
   return <Select {...props} data={data?.rows.map(({ name }) => name)} />;
 }
 
-/** An owner with anonymous members does not list their names. */
-export function useMembers() {
-  const { data } = useList<Partial<Person> & Omit<Person, "userName">>("/owners/mine/members");
-  return (data?.rows ?? []).flatMap(({ userName, ...names }) =>
-    userName ? { value: userName, label: fullName({ userName, ...names }) } : [],
-  );
+/** The members whose names the user may know, which always includes the user. */
+function useKnownMembers() {
+  const [{ canEdit, isMember }, { user }] = [useOwner(), useSession()];
+  const rows = useList<Person>("/owners/mine/members", { includes: "additional" }).data?.rows ?? [];
+  // An editor is told the role of everybody but the anonymous, whose pseudonyms cannot be given a task.
+  const named = rows.filter(({ userName, role }) => (canEdit ? role : userName));
+  const known = isMember && !named.some(({ userName }) => userName === user.userName) ? [user, ...named] : named;
+  const options = known.map((person) => ({ value: person.userName, label: fullName(person) }));
+  return { options, hasOthers: known.length < rows.length };
 }
 
-export const PeopleSelect = (props: MultiSelectProps) => <MultiSelect {...props} data={useMembers()} searchable />;
+export const useMembers = () => useKnownMembers().options;
+
+/** A task names its people by user name, so offering a pseudonym would reveal who is behind it. */
+export function PeopleSelect(props: MultiSelectProps & TagsInputProps) {
+  const { options, hasOthers } = useKnownMembers();
+  if (!hasOthers) return <MultiSelect {...props} data={options} searchable />;
+  return (
+    <TagsInput
+      {...props}
+      description="Members are anonymous here. Type the user name of a colleague who is not listed."
+      data={options.map(({ value }) => value)}
+      splitChars={[]}
+    />
+  );
+}

@@ -1,4 +1,4 @@
-import { Accordion, Badge, Code, Group, Select, Text } from "@mantine/core";
+import { Accordion, Badge, Group, Select, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { request } from "../api/http.ts";
@@ -11,12 +11,9 @@ import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { EndpointDetails } from "./EndpointDetails.tsx";
 import { type Endpoint, endpointsOf, type OpenApi } from "./openapi.ts";
+import { Signing } from "./Signing.tsx";
 
 const METHOD_COLORS: Record<string, string> = { GET: "indigo", POST: "teal", PUT: "yellow", DELETE: "red" };
-
-const SIGNING = `timestamp=$(date +%s)
-signature=$(printf '%s' "/v2/whoami:GET:$timestamp" | openssl dgst -sha256 -hmac "$SECRET_KEY" -binary | base64)
-curl -H "Timestamp: $timestamp" -H "Authorization: SVC $ACCESS_ID:$signature" ${location.origin}/v2/whoami`;
 
 function Endpoints({ document, endpoints }: { document: OpenApi; endpoints: Endpoint[] }) {
   const [open, setOpen] = useState<string | null>(null);
@@ -104,15 +101,7 @@ export function ReferencePage() {
       lead="Whatever the console does, a script can do with an API key."
       actions={<DownloadButton href="/openapi.json">OpenAPI document</DownloadButton>}
     >
-      <Panel title="Signing a request" padded>
-        <Text mb="xs">
-          Sign the path with its query, the method and the time, joined by colons, with HMAC-SHA256. An administrator
-          makes keys under Users and keys.
-        </Text>
-        <Code block tabIndex={0}>
-          {SIGNING}
-        </Code>
-      </Panel>
+      <Signing />
       <Loaded query={document}>{(loaded) => <Reference document={loaded} />}</Loaded>
     </Page>
   );

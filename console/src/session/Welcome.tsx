@@ -1,11 +1,13 @@
 import { Button } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link, useLocation, useNavigate } from "react-router";
 import { request } from "../api/http.ts";
 import { Form } from "../forms/Form.tsx";
 import type { Values } from "../forms/field.ts";
 import { Doorway } from "./Doorway.tsx";
 import { newPasswordFields, withoutRepeat } from "./new-password.ts";
+import { type Progress, SecondDoorway, type SecondStep } from "./SecondStep.tsx";
 import { reloadSession } from "./session.tsx";
 
 /** Where the one-time link of the first start leads. */
@@ -17,11 +19,17 @@ export function Welcome() {
     queryFn: () => request<{ userName: string }>("POST", "/console/link", { token }),
     staleTime: "static",
   });
-  async function setPassword(values: Values) {
-    await request("POST", "/console/link", { token, ...withoutRepeat(values) });
+  const [step, setStep] = useState<SecondStep>();
+  async function enter() {
     await reloadSession();
     await navigate("/", { replace: true });
   }
+  async function setPassword(values: Values) {
+    const { secondStep } = await request<Progress>("POST", "/console/link", { token, ...withoutRepeat(values) });
+    if (secondStep) setStep(secondStep);
+    else await enter();
+  }
+  if (step) return <SecondDoorway step={step} done={enter} back={enter} />;
   if (link.isPending) return null;
   if (link.isError) {
     return (

@@ -1,6 +1,7 @@
 import { Box, Group, Text } from "@mantine/core";
 import { IconRestore } from "@tabler/icons-react";
 import type * as schema from "../../../src/features/settings/schema.ts";
+import { RequireSecondFactor, SECOND_FACTOR_SETTING } from "../accounts/sign-in/RequireSecondFactor.tsx";
 import { useAction, useList } from "../api/hooks.ts";
 import { Editable } from "../forms/EditableFact.tsx";
 import { type Field, isEmpty, textOf, type Value } from "../forms/field.ts";
@@ -33,9 +34,13 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
         <Text c="dimmed">{description}</Text>
       </Box>
       <Box w="min(14rem, 35%)">
-        <Editable field={field} value={value} save={save}>
-          {typeof value === "number" ? (numberKind === "bytes" ? writeSize : number)(value) : undefined}
-        </Editable>
+        {key === SECOND_FACTOR_SETTING ? (
+          <RequireSecondFactor isOn={value === true} />
+        ) : (
+          <Editable field={field} value={value} save={save}>
+            {typeof value === "number" ? (numberKind === "bytes" ? writeSize : number)(value) : undefined}
+          </Editable>
+        )}
       </Box>
       <Box w={26}>
         {textOf(value) !== textOf(fallback) && (

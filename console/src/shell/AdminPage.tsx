@@ -5,6 +5,7 @@ import { Page } from "../ui/Page.tsx";
 const SECTIONS = {
   users: "Users and keys",
   owners: "Owners",
+  "sign-in": "Signing in",
   settings: "Settings",
   exclusions: "Exclusions",
   types: "Types",

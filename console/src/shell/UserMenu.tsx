@@ -1,35 +1,16 @@
 import { ActionIcon, Avatar, Menu, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { IconKey, IconLogout, IconMoon, IconSun, IconUser } from "@tabler/icons-react";
-import { request } from "../api/http.ts";
-import { useDialogs } from "../forms/dialogs.tsx";
-import { newPasswordFields, withoutRepeat } from "../session/new-password.ts";
+import { IconKey, IconLogout, IconMoon, IconShieldLock, IconSun, IconUser } from "@tabler/icons-react";
+import { Link } from "react-router";
+import { useChangePassword } from "../accounts/sign-in/AccountPage.tsx";
 import { signOut, useSession } from "../session/session.tsx";
-import { notifyDone, notifyFailure } from "../ui/notify.ts";
+import { notifyFailure } from "../ui/notify.ts";
 
 export function UserMenu() {
   const { user } = useSession();
-  const dialogs = useDialogs();
+  const changePassword = useChangePassword();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
   const SchemeIcon = other === "dark" ? IconMoon : IconSun;
-  const changePassword = () =>
-    dialogs.form("Change your password", {
-      fields: [
-        {
-          name: "currentPassword",
-          label: "Current password",
-          kind: "password",
-          required: true,
-          autoComplete: "current-password",
-        },
-        ...newPasswordFields,
-      ],
-      action: "Change the password",
-      async submit(values) {
-        await request("PUT", "/console/password", withoutRepeat(values));
-        notifyDone("Your password is changed, and your other sessions have ended.");
-      },
-    });
   return (
     <Menu width={230}>
       <Menu.Target>
@@ -44,9 +25,14 @@ export function UserMenu() {
         <Menu.Item leftSection={<SchemeIcon size={16} aria-hidden />} onClick={() => setColorScheme(other)}>
           Use the {other} theme
         </Menu.Item>
-        <Menu.Item leftSection={<IconKey size={16} aria-hidden />} onClick={changePassword}>
-          Change password
+        <Menu.Item leftSection={<IconShieldLock size={16} aria-hidden />} component={Link} to="/account">
+          Sign-in and sessions
         </Menu.Item>
+        {!user.usesSingleSignOn && (
+          <Menu.Item leftSection={<IconKey size={16} aria-hidden />} onClick={changePassword}>
+            Change password
+          </Menu.Item>
+        )}
         <Menu.Item leftSection={<IconLogout size={16} aria-hidden />} onClick={() => signOut().catch(notifyFailure)}>
           Sign out
         </Menu.Item>

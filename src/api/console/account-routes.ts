@@ -55,7 +55,7 @@ export function accountRoutes(app: FastifyInstance, site: Site): void {
     return sendProgress(reply, { secondStep: setupStep(caller, visitOf(request), true) });
   });
 
-  app.delete("/console/second-factor", async (request, reply) => {
+  app.post("/console/second-factor/removal", async (request, reply) => {
     const caller = await confirmed(request, "Remove own second factor");
     return sendProgress(reply, { token: await removeOwnSecondFactor(caller, visitOf(request)) });
   });

@@ -107,6 +107,3 @@ export interface SecondStep {
 }
 
 export type SignOnFailure = "unreachable" | "denied" | "invalid" | "stale" | "closed" | "unmapped" | "disabled";
-
-/** The audit trail's action for a failed sign-in. An entry of this kind that has no user is a stranger's. */
-export const FAILED_SIGN_IN = "Fail to sign in";

@@ -18,6 +18,7 @@ test("a removed user's tasks go to the first who can take each, and their name s
   const [open, secret] = [await taskOf(leaver, "Open"), await taskOf(leaver, "Secret")];
   const done = await taskOf(leaver, "Done", { status: "Completed" });
   await leaver.post(`${secret.path}/securityLabels/TLP:RED`);
+  const host = await leaver.host("typed.example.com");
   await leaver.client.intake.import("left.example.com");
   const remove = ["user", "remove", leaver.userName, "--hand-over-to", junior.userName];
 
@@ -30,7 +31,7 @@ test("a removed user's tasks go to the first who can take each, and their name s
   expect(assignees).toEqual([[junior.userName], [lead.userName], []]);
   expect(JSON.stringify(await lead.get(`/v2/audit?itemId=${done.id}`))).toContain(`from ${leaver.userName}`);
   expect((await lead.get("/v2/imports")).import[0].userName).toBe(leaver.userName);
-  expect((await lead.get("/v2/indicators/hosts/left.example.com/sources")).source[0].name).toBe(leaver.userName);
+  expect((await lead.get(`${host}/sources`)).source[0].name).toBe(leaver.userName);
   expect((await lead.get(`/v2/audit?user=${leaver.userName}`)).audit).not.toEqual([]);
 });
 

@@ -48,14 +48,13 @@ test("wrong codes bring a pause, and a recovery code gets past it once", async (
 
 test("a session and the password are not enough to change the second factor", async () => {
   const { first, password: currentPassword, recoveryCodes } = await userWithFactor();
-  for (const call of ["POST second-factor", "DELETE second-factor", "POST recovery-codes"]) {
-    const [method, path] = call.split(" ");
-    const statusOf = async (body) => (await first.call(method, `/console/${path}`, body)).status;
+  for (const call of ["second-factor", "second-factor/removal", "recovery-codes"]) {
+    const statusOf = async (body) => (await first.call("POST", `/console/${call}`, body)).status;
     expect(await statusOf({ currentPassword }), call).toBe(400);
     expect(await statusOf({ currentPassword: "wrong", code: recoveryCodes[0] }), call).toBe(401);
   }
   const renewed = await first.ok("POST", "/console/recovery-codes", { currentPassword, code: recoveryCodes[0] });
-  const remove = (code) => first.call("DELETE", "/console/second-factor", { currentPassword, code });
+  const remove = (code) => first.call("POST", "/console/second-factor/removal", { currentPassword, code });
   expect((await remove(recoveryCodes[1])).status).toBe(401);
   expect([(await remove(renewed.recoveryCodes[0])).status, await first.isIn()]).toEqual([200, true]);
 });
@@ -116,5 +115,7 @@ test("once it is required, a user without one is put out, and must set one up to
   expect(await visitor.isIn()).toBe(true);
   expect((await late.sendCode(lateStep, codeFor(lateStep.setup.secret))).status).toBe(401);
   const body = { currentPassword: user.password, code: recoveryCodes[0] };
-  expect((await visitor.call("DELETE", "/console/second-factor", body)).body.message).toMatch(/requires a second/);
+  expect((await visitor.call("POST", "/console/second-factor/removal", body)).body.message).toMatch(
+    /requires a second/,
+  );
 });

@@ -136,10 +136,11 @@ test("a required second factor is left to the provider, and the first link does 
 });
 
 test("every failed sign-in under an unknown name has a row, or is counted in one", async () => {
-  const { audit: earlier } = await admin.get("/v2/admin/audit");
   await Promise.all(range(22).map((index) => new Visitor(server).signIn({ userName: `who${index}`, password: "x" })));
   await server.stop();
-  const rows = await server.sql(`select detail from audit where action = 'Fail to sign in' and id > ${earlier[0].id}`);
+  const rows = await server.sql(
+    "select detail from audit where detail like '%unknown name' or detail like '% more in %'",
+  );
   expect(rows.reduce((sum, { detail }) => sum + Number(/^(\d+) more/.exec(detail)?.[1] ?? 1), 0)).toBe(22);
   expect(JSON.stringify(rows)).not.toContain("who");
 });

@@ -1,8 +1,8 @@
 // The audit rows of failed sign-ins. Anyone can cause these without limit, so a flood is recorded as a count.
 import { type Actor, note, writeInstance } from "../../../core/access/index.ts";
 import type { Store } from "../../../core/storage/index.ts";
+import { FAILED_SIGN_IN } from "../../../values/access.ts";
 import { MINUTE } from "../../../values/time.ts";
-import { FAILED_SIGN_IN } from "../schema.ts";
 
 /** Where a request comes from. */
 export interface Visit {

@@ -8,9 +8,9 @@ import { note, writeInstance } from "../../../core/access/index.ts";
 import type { Store } from "../../../core/storage/index.ts";
 import { randomToken, verifyPassword } from "../../../core/storage/index.ts";
 import type { CredentialKind } from "../../../db/tables.ts";
+import { FAILED_SIGN_IN } from "../../../values/access.ts";
 import { fold } from "../../../values/text.ts";
 import { HOUR, type Millis } from "../../../values/time.ts";
-import { FAILED_SIGN_IN } from "../schema.ts";
 import { auditFailure, countFailure, type Visit } from "./failures.ts";
 import { MAX_REMEMBERED, SignInThrottle } from "./throttle.ts";
 

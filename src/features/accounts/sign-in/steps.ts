@@ -1,9 +1,10 @@
 // The steps from a password to a console session. Every way in that starts with a password ends in `afterPassword`.
 import { type Account, type Caller, writeDirectory } from "../../../core/access/index.ts";
 import { hashPassword, type Store } from "../../../core/storage/index.ts";
+import { FAILED_SIGN_IN } from "../../../values/access.ts";
 import { invalid } from "../../../values/errors.ts";
 import { FIRST_ADMINISTRATOR } from "../install.ts";
-import { FAILED_SIGN_IN, type SecondStep } from "../schema.ts";
+import type { SecondStep } from "../schema.ts";
 import { saveCredential } from "../users.ts";
 import { newSecret, setupUri } from "./codes.ts";
 import type { Visit } from "./failures.ts";

@@ -1,8 +1,9 @@
 // A sign-in through a provider, from the button to the session.
 import type { Actor } from "../../../core/access/index.ts";
 import { bookkeep, digestOf, type Store, sameSecret, tables } from "../../../core/storage/index.ts";
+import { FAILED_SIGN_IN } from "../../../values/access.ts";
 import { hasControlCharacter, quote } from "../../../values/text.ts";
-import { FAILED_SIGN_IN, type SignOnFailure } from "../schema.ts";
+import type { SignOnFailure } from "../schema.ts";
 import { auditFailure, type Visit } from "../sign-in/failures.ts";
 import { startSession } from "../sign-in/sessions.ts";
 import { TICKET_LIFE, ticketsFor } from "../sign-in/tickets.ts";
