@@ -11,6 +11,7 @@ import { bulkCommand } from "./commands/bulk.ts";
 import { catalogCommand } from "./commands/catalog.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
 import { feedCommand } from "./commands/feed.ts";
+import { mergeCommands, relationshipCommand } from "./commands/groups.ts";
 import { healthCommand } from "./commands/health.ts";
 import { importCommand } from "./commands/import.ts";
 import { explainCommand, listCommand } from "./commands/list.ts";
@@ -39,6 +40,8 @@ const commands = [
   ageingCommand,
   bulkCommand,
   publicationCommand,
+  mergeCommands,
+  relationshipCommand,
   lookupCommand,
   searchCommands,
   listCommand,

@@ -10,7 +10,7 @@ import { BulkActions } from "./bulk-actions.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
-import { Relationships } from "./knowledge.ts";
+import { Merges, Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { Publications } from "./publications.ts";
 import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
@@ -42,6 +42,7 @@ export class Client extends Transport {
   readonly publications = new Publications(this);
   readonly bulkActions = new BulkActions(this);
   readonly audit = new Audit(this);
+  readonly merges = new Merges(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
   readonly exclusions = new Exclusions(this);

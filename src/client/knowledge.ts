@@ -1,7 +1,9 @@
+import type { GroupPart, MergeSuggestion } from "../api/threatconnect/schema/index.ts";
 import type { Relationship } from "../features/relationships/schema.ts";
 import { path, type Transport } from "./transport.ts";
+import type { Group } from "./types.ts";
 
-export type { Relationship };
+export type { GroupPart, MergeSuggestion, Relationship };
 
 /** One group. `branch` is its type's part of the path, such as "intrusionSets". */
 export interface GroupAddress {
@@ -58,5 +60,33 @@ export class Relationships {
   async #save(method: string, group: GroupAddress, rest: string, body: object): Promise<Relationship> {
     const [target, query] = [`${pathOf(group)}/relationships${rest}`, { owner: group.owner }];
     return (await this.transport.data<{ relationship: Relationship }>(method, target, { body, query })).relationship;
+  }
+}
+
+/** Makes one group of two, and two of one. */
+export class Merges {
+  constructor(private readonly transport: Transport) {}
+
+  /** The groups that one is made of. The list is empty for a group that is not made of several. */
+  parts(group: GroupAddress): Promise<GroupPart[]> {
+    return this.transport.all(`${pathOf(group)}/merge`, { owner: group.owner });
+  }
+
+  /** The groups that share a name, an alias or an external id with this one. */
+  suggestions(group: GroupAddress): Promise<MergeSuggestion[]> {
+    return this.transport.all(`${pathOf(group)}/merge/suggestions`, { owner: group.owner });
+  }
+
+  /** `group` keeps its id and its name, and the other's name becomes an alias. */
+  async merge(group: GroupAddress, otherId: number): Promise<Group> {
+    const request = { body: { id: otherId }, query: { owner: group.owner } };
+    const data = await this.transport.data<Record<string, Group>>("POST", `${pathOf(group)}/merge`, request);
+    return Object.values(data)[0] as Group;
+  }
+
+  /** Takes back the group's last merge, or the one that took this group in. Resolves with the groups that result. */
+  async unmerge(group: GroupAddress): Promise<Group[]> {
+    const query = { owner: group.owner };
+    return (await this.transport.data<{ group: Group[] }>("DELETE", `${pathOf(group)}/merge`, { query })).group;
   }
 }

@@ -29,7 +29,9 @@ export interface OccurrenceDraft {
   date?: Millis;
 }
 
-export type LinkTarget = { groupId: number } | { xid: string } | { type: IndicatorType; value: IndicatorValue };
+export type KeyedTarget = { xid: string } | { type: IndicatorType; value: IndicatorValue };
+
+export type LinkTarget = { groupId: number } | KeyedTarget;
 
 export type LinkDraft = LinkTarget & {
   /** If the link's target is not stored, the link is dropped and the rest of the record is still applied. */
@@ -47,6 +49,25 @@ export interface Origin {
 export interface Retraction {
   kind: "retraction";
   origin: Origin;
+}
+
+/** A STIX object as it was sent, so that it can be exported whole. It comes after the drafts that it gave. */
+export interface Original {
+  kind: "original";
+  origin: Origin;
+  json: string;
+  revoked?: boolean;
+  /** The level of its own markings. `labels` also has what it inherits, and what its import adds. */
+  ownLevel?: number;
+  labels?: LabelDraft[];
+  /** The items that it gave. */
+  gives?: KeyedTarget[];
+  /** The next three name other objects by their STIX ids. Those may arrive later, from any source. */
+  relationship?: { type: string; from: string; to: string };
+  /** What a report or a grouping holds, where no draft makes that link. */
+  members?: string[];
+  /** What it makes no sense without, such as the subject of a note. */
+  about?: string[];
 }
 
 interface DraftMetadata {
@@ -103,3 +124,8 @@ export interface GroupDraft extends DraftMetadata {
 }
 
 export type Draft = IndicatorDraft | GroupDraft;
+
+/** Anything that a file can ask to be written. */
+export type FileRecord = Draft | Retraction | Original;
+
+export const isDraft = (record: FileRecord): record is Draft => record.kind === "indicator" || record.kind === "group";

@@ -85,6 +85,7 @@ const BODY = {
       .split(/\s+/)
       .map((field) => [field, "swept"]),
   ),
+  id: 1,
   paused: true,
   action: "tag",
   tags: ["swept"],

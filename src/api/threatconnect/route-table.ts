@@ -28,6 +28,7 @@ import { groupRoutes } from "./routes/groups.ts";
 import { indicatorRoutes } from "./routes/indicators.ts";
 import { itemRoutes } from "./routes/items.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { mergeRoutes } from "./routes/merges.ts";
 import { metadataRoutes } from "./routes/metadata.ts";
 import { networkRoutes } from "./routes/network.ts";
 import { occurrenceRoutes } from "./routes/occurrences.ts";
@@ -48,7 +49,14 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Owners: ownerRoutes,
   Indicators: [...indicatorRoutes, ...deletedRoutes],
   Sightings: [...sightingRoutes, ...occurrenceRoutes, ...networkRoutes],
-  Groups: [...groupRoutes, ...groupFileRoutes, groupPdfRoute, ...publicationRoutes, ...adversaryAssetRoutes],
+  Groups: [
+    ...groupRoutes,
+    ...mergeRoutes,
+    ...groupFileRoutes,
+    groupPdfRoute,
+    ...publicationRoutes,
+    ...adversaryAssetRoutes,
+  ],
   Tasks: taskRoutes,
   Victims: [...victimRoutes, ...victimAssetRoutes],
   Associations: associationRoutes,

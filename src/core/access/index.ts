@@ -6,6 +6,7 @@ export {
   findItem,
   itemsWithIds,
   lastWrite,
+  tryItem,
   type Visible,
   type VisibleItem,
   visible,

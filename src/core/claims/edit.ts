@@ -13,9 +13,9 @@ import { levelsOfTexts } from "./drafts/draft-words.ts";
 import { defaultWriteOptions } from "./drafts/options.ts";
 import type { Editor } from "./drafts/removal.ts";
 import { type Claimed, isFile, type Shown } from "./entry.ts";
+import { finish } from "./groups/finish.ts";
 import { textsOf } from "./rules/claim.ts";
 import { hashesIn } from "./rules/hashes.ts";
-import { flush } from "./storage/flush.ts";
 import { hashesOfItem, labelsOfOwner, loadClaims, loadItems, openEntries } from "./storage/load.ts";
 import { WorkingSet } from "./working-set.ts";
 
@@ -32,7 +32,7 @@ export async function reviseItems(
     entry.revised = true;
     await change(entry, set);
   }
-  await flush(set);
+  await finish(set);
   return set;
 }
 

@@ -43,6 +43,8 @@ export interface Entry {
   shown: Shown;
   /** What a File was made of, so that it can be split into the same Files again. */
   pieces: Tables["file_piece"][];
+  /** For a group that is made of several: those groups, as they are stored. */
+  groupPieces?: Tables["group_piece"][];
   /** As it was loaded. Absent for a new item, whose id stays 0 until it is written. */
   stored?: Stored;
   /** Its claims have changed, so it must be derived again. */
@@ -70,6 +72,13 @@ export function aliasKeysOf(row: Pick<ItemRow, "fields">): string[] {
   const { aliases = [], externalId } = otherNamesOf(row);
   return [...new Set([...aliases, ...(externalId ? [externalId] : [])].map(fold))];
 }
+
+/** The `xid` of a claim that is made under this XID. */
+export const pieceNamed = ({ row }: Entry, xid: string) => (xid === row.xid ? undefined : xid);
+
+/** The `slot` of a link that is made under this XID. */
+export const slotOf = ({ groupPieces }: Entry, xid: string) =>
+  groupPieces?.find((piece) => piece.xid === xid)?.slot ?? 0;
 
 export const survivorOf = (entry: Entry): Entry => (entry.mergedInto ? survivorOf(entry.mergedInto) : entry);
 

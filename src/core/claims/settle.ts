@@ -188,7 +188,11 @@ const isIdle = (claim: Claim) =>
   isPerson(claim) &&
   Object.entries(claim.said).every(
     ([word, value]) =>
-      word === "saidAt" || word === "at" || value === undefined || (Array.isArray(value) && value.length === 0),
+      word === "saidAt" ||
+      word === "at" ||
+      word === "xid" ||
+      value === undefined ||
+      (Array.isArray(value) && value.length === 0),
   );
 
 export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered): void {

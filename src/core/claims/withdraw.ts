@@ -16,6 +16,7 @@ import { rejoinUncorrected } from "./corrections.ts";
 import { isFromEarlierRun, isFromThisRun } from "./drafts/by-source.ts";
 import { CHUNK_SIZE, defaultWriteOptions } from "./drafts/options.ts";
 import { reviseItems } from "./edit.ts";
+import { dropStaleOriginals, staleOriginals, undoOriginals } from "./originals/keep.ts";
 import { isListed } from "./rules/claim.ts";
 import { shareAHash } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
@@ -60,7 +61,8 @@ async function dropLinks(tx: CoreTx, links: ReturnType<typeof linksOf>): Promise
 export async function undoChunk(writing: Tx, sourceId: number): Promise<UndoStep> {
   const tx = inCore(writing);
   // An older version comes back to life before the newer one goes, so that a value in both never leaves a list.
-  if (await undoVersions(tx, sourceId)) return { deleted: [], kept: [], isComplete: false };
+  if ((await undoVersions(tx, sourceId)) || (await undoOriginals(tx, sourceId)))
+    return { deleted: [], kept: [], isComplete: false };
   const own = tx.db.selectFrom("claim").select("item_id").where("source_id", "=", sourceId).orderBy("item_id");
   const ids = idsIn(await own.limit(CHUNK_SIZE).execute());
   if (ids.length === 0) return { deleted: [], kept: [], isComplete: !(await dropLinks(tx, linksOf(tx, sourceId))) };
@@ -125,10 +127,17 @@ function staleLinks(scope: Scope, sourceId: number, runId: number) {
 }
 
 export const hasStaleLinks = async (scope: Scope, sourceId: number, runId: number) =>
-  (await staleLinks(scope, sourceId, runId).select("from_id").limit(1).execute()).length > 0;
+  (await staleLinks(scope, sourceId, runId).select("from_id").limit(1).execute()).length > 0 ||
+  (
+    await staleOriginals(unseal(scanning(scope)), sourceId, runId)
+      .limit(1)
+      .execute()
+  ).length > 0;
 
-export const withdrawStaleLinks = (tx: Tx, sourceId: number, runId: number) =>
-  dropLinks(inCore(tx), staleLinks(tx, sourceId, runId));
+export async function withdrawStaleLinks(tx: Tx, sourceId: number, runId: number): Promise<boolean> {
+  const hadLinks = await dropLinks(inCore(tx), staleLinks(tx, sourceId, runId));
+  return (await dropStaleOriginals(inCore(tx), sourceId, runId)) || hadLinks;
+}
 
 export interface Renewal {
   sourceId: number;

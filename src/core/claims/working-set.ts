@@ -1,6 +1,6 @@
 // All that one write can touch, held in memory.
 import type { ItemRow, LabelRow, TagRow } from "../../db/tables.ts";
-import type { LabelDraft, LinkTarget } from "../../values/drafts.ts";
+import type { KeyedTarget, LabelDraft } from "../../values/drafts.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
 import type { CoreTx } from "../access/write-gate.ts";
@@ -12,14 +12,14 @@ export interface Keys {
   keys: string[];
 }
 
-export type Target = Exclude<LinkTarget, { groupId: number }>;
+export type Target = KeyedTarget;
 
 export const keysOf = (target: Target): Keys =>
   "xid" in target
     ? { keyType: XID_KEY, keys: [xidKey(target.xid)] }
     : { keyType: target.type.name, keys: target.value.keys };
 
-/** One end of a link, with the hashes by which it was named if it is a File. */
+/** One end of a link, with the hashes by which it was named if it is a File, or the slot of a group's piece. */
 export type LinkEnd = [entry: Entry, hashes: number];
 
 const NO_PIECES: Entry["pieces"] = [];

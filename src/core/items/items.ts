@@ -5,6 +5,7 @@ import { type Condition, findItem, matching, missing, tryItem, visibleItems } fr
 import { type Caller, type CallerScope, type Scope, scanning, tryScope } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
 import { checkMayDelete } from "../claims/edit.ts";
+import { forgetOriginals } from "../claims/originals/keep.ts";
 import { engineOf } from "../storage/database.ts";
 import { deleteItems } from "./item-writes.ts";
 
@@ -12,6 +13,7 @@ export const deleteItem = (scope: Scope, ref: ItemRef) =>
   coreWrite(scope, async (tx) => {
     const item = await findItem(tx, ref);
     (await checkMayDelete(tx, [item]))(item);
+    await forgetOriginals(tx, [item]);
     await deleteItems(tx, [item]);
     if (item.parent_id) tx.ledger.mention(await findItem(tx, { id: item.parent_id }));
   });

@@ -24,6 +24,9 @@ export const LINK_KEY = [
 /** Makes a stored link that is given again belong to the run that gave it last. */
 export const RENEW_LINK = sql`(${sql.raw(LINK_KEY.join())}) do update set run_id = excluded.run_id`;
 
+export const linkKeyOf = (row: LinkRow): Partial<LinkRow> =>
+  Object.fromEntries(LINK_KEY.map((column) => [column, row[column]]));
+
 /** The `association` of a relationship of this type. */
 export const asAssociation = (type: string) => `>${type}`;
 

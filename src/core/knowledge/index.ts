@@ -1,4 +1,5 @@
-export { groupsKnownAs, knownAs } from "./names.ts";
+export { type GroupPart, mergeGroups, partsOfGroup, suggestMerges, unmergeGroup } from "./merges.ts";
+export { groupsKnownAs, holderOf, knownAs } from "./names.ts";
 export {
   addRelationship,
   changeRelationship,

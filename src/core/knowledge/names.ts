@@ -17,3 +17,9 @@ export function knownAs(scope: Scope, names: readonly string[]): Condition {
 /** Oldest first. */
 export const groupsKnownAs = (scope: Scope, names: readonly string[]): Promise<VisibleItem[]> =>
   visibleItems(scope).where(knownAs(scope, names)).selectAll().orderBy("item.id").execute();
+
+/** The id of the item that a group is part of now, or else its own. The caller must take it through the read gate. */
+export async function holderOf(scope: Scope, id: number): Promise<number> {
+  const pieces = unseal(scope).db.selectFrom("group_piece").select("item_id");
+  return (await pieces.where("piece_id", "=", id).executeTakeFirst())?.item_id ?? id;
+}

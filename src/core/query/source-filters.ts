@@ -8,6 +8,7 @@ import { hidesName, userNameBehind } from "../access/anonymity.ts";
 import { type Condition, tryItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { linkedTo } from "../items/links.ts";
+import { holderOf } from "../knowledge/names.ts";
 import { unseal } from "../storage/database.ts";
 import { hasAnyTag, isMalicious, tagIdsNamed } from "./conditions.ts";
 import { compareNumber, type FilterTable, filter } from "./filtering.ts";
@@ -62,7 +63,9 @@ const SOURCE_COUNT = sql`(select count(distinct source.name_key) from claim join
 const LAST_SEEN = sql`(select max(last_seen) from claim where claim.item_id = item.id and claim.role is null)`;
 
 /** A group that the reader cannot see has no members for them, as if it did not exist. */
-async function isInGroup(scope: Scope, id: number): Promise<Condition> {
+async function isInGroup(scope: Scope, groupId: number): Promise<Condition> {
+  // A block list must not turn empty because its group was merged into another.
+  const id = await holderOf(scope, groupId);
   return (await tryItem(scope, { kind: "group", id })) ? linkedTo(scope, id) : sql`false`;
 }
 

@@ -119,9 +119,16 @@ async function wrongKeys(db: Connection, directory: Directory): Promise<Pick<Fai
     if (last === undefined) return found;
     const inPage = db.selectFrom("item_key").where("item_id", ">", after).where("item_id", "<=", last);
     const keys = groupBy(await inPage.select(["item_id", "key"]).execute(), ({ item_id }) => item_id);
+    const joined = db.selectFrom("group_piece").where("item_id", ">", after).where("item_id", "<=", last);
+    const pieces = groupBy(await joined.select(["item_id", "xid"]).execute(), ({ item_id }) => item_id);
     for (const item of items) {
+      const expected =
+        pieces
+          .get(item.id)
+          ?.map(({ xid }) => xidKey(xid))
+          .sort() ?? expectedKeys(directory, item);
       const stored = (keys.get(item.id) ?? []).map(({ key }) => key).sort();
-      if (stored.join("\n") === expectedKeys(directory, item).join("\n")) continue;
+      if (stored.join("\n") === expected.join("\n")) continue;
       if (found.count++ < EXAMPLES) found.examples.push(item.id);
     }
     after = last;

@@ -1,5 +1,6 @@
 // Aliases, groups that are made of several, relationships, and the STIX objects that sources sent. A relationship is a
-// link, and the key of a link gains a column, so that table is made anew.
+// link, and the key of a link gains a column, so that table is made anew. The groups that are stored already keep their
+// ids, so a claim on each holds them apart from one another.
 
 export const knowledgeMigration = `
 drop index link_by_target;
@@ -71,4 +72,8 @@ create table original_tie (
   primary key (original_id, role, key, type)
 ) without rowid;
 create index original_tie_by_key on original_tie (owner_id, key);
+insert into claim (item_id, source_id, part, role, hashes, live, withdrawn, outdated, first_seen, last_seen, said)
+  select id, 0, (select count(*) from claim where item_id = item.id), 'kept', 0, 0, 0, 0, date_added, date_added,
+    '{"keptApart":0}'
+  from item where kind = 'group' and type in ('Adversary', 'Campaign', 'Intrusion Set');
 `;

@@ -2,7 +2,7 @@
 import { checkNotExcluded } from "../../core/claims/index.ts";
 import { creatorScope, jobKind } from "../../core/jobs/index.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
-import type { IndicatorDraft } from "../../values/drafts.ts";
+import { type IndicatorDraft, isDraft } from "../../values/drafts.ts";
 import { attempt, Refusal } from "../../values/errors.ts";
 import { shorten } from "../../values/text.ts";
 import { withImport } from "./import-job.ts";
@@ -52,7 +52,7 @@ export const dryRunJob = jobKind({
         await reached(`previewing ${part[0]?.line}`);
         const [accepted, fresh]: [IndicatorDraft[], IndicatorDraft[]] = [[], []];
         for (const { line, file, draft } of part) {
-          if (draft.kind === "retraction") continue;
+          if (!isDraft(draft)) continue;
           withOptions(draft, job.input.options);
           for (const name of new Set(draft.labels?.map((label) => label.name))) countIn(markings, name);
           if (draft.kind === "group") report.groups++;

@@ -5,7 +5,7 @@ import { storeOriginal, tryGroupWithXid } from "../../core/items/index.ts";
 import { strictestOf } from "../../formats/reading/marking.ts";
 import { oneLine } from "../../io/text.ts";
 import { findTlpLabel } from "../../values/access.ts";
-import type { GroupDraft, LabelDraft } from "../../values/drafts.ts";
+import { type GroupDraft, isDraft, type LabelDraft } from "../../values/drafts.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { type ImportJob, requireMayKeepReport } from "./imports.ts";
 import type { Survey } from "./survey.ts";
@@ -45,7 +45,7 @@ export function withReport(scope: Scope, job: ImportJob, upload: ReadUpload): Re
     async *entries(skipped) {
       if (skipped === 0) yield [{ line: 0, draft }];
       for await (const entries of upload.entries(Math.max(0, skipped - 1))) {
-        for (const { draft } of entries) if (draft.kind !== "retraction") draft.links = [...(draft.links ?? []), link];
+        for (const { draft } of entries) if (isDraft(draft)) draft.links = [...(draft.links ?? []), link];
         yield entries;
       }
     },

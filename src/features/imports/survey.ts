@@ -62,7 +62,7 @@ export class Survey {
     for (const note of summary.notes) this.note(note);
     for (const label of summary.labels) this.labels.set(label.name, label);
     for (const text of summary.leftOut) this.leftOut.add(text);
-    const isImported = indicators + groups > 0;
+    const isImported = indicators + groups > 0 || summary.keepsObjects;
     if (isImported && this.#opened) this.#formats.add(this.#opened.format);
     if (!isImported) this.#lacking = whatIsLacking(summary, this.#opened);
     const reason = isImported ? undefined : `It ${this.#lacking}`;

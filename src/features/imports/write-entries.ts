@@ -20,7 +20,7 @@ import {
   writeChunk,
 } from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
-import type { Draft, Retraction } from "../../values/drafts.ts";
+import { type Draft, type FileRecord, isDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
 import { MAX_REJECTED } from "./limits.ts";
 import type { ImportOptions, ImportReport } from "./options.ts";
@@ -46,12 +46,19 @@ export function withOptions<D extends Draft>(
   return draft;
 }
 
+function withLabel(record: Exclude<FileRecord, Draft>, { label }: ImportOptions): FileRecord {
+  return label && record.kind === "original"
+    ? { ...record, labels: [...(record.labels ?? []), { name: label }] }
+    : record;
+}
+
 /** A chunk also ends at this weight, so that large records make shorter chunks. */
 const CHUNK_WEIGHT = 2_000_000;
 
 /** Roughly the size of the draft, in characters. */
-function weightOf(draft: Draft | Retraction): number {
+function weightOf(draft: FileRecord): number {
   if (draft.kind === "retraction") return draft.origin.id.length;
+  if (draft.kind === "original") return draft.json.length;
   const { description = "", source = "", tags = [], links = [], attributes = [] } = draft;
   const own = draft.kind === "group" ? JSON.stringify(draft.fields) : draft.value.summary;
   const inAttributes = attributes.reduce((sum, { value }) => sum + value.length, 0);
@@ -75,7 +82,7 @@ async function* chunksOf(parts: AsyncIterable<SpooledEntry[]>): AsyncGenerator<S
  * Counts one record in the report. If the record was refused, it returns the error, up to the limit on listed errors.
  */
 function tally(report: Tallied, { line, file, draft }: SpooledEntry, outcome?: Outcome): JobError | undefined {
-  if (draft.kind === "retraction") return undefined;
+  if (!isDraft(draft)) return undefined;
   if (outcome instanceof Refusal) {
     report.rejectedCount++;
     report.refused = (report.refused ?? 0) + 1;
@@ -115,7 +122,7 @@ export async function writeEntries(
 ) {
   const { store, job } = context;
   for await (const chunk of readAhead(chunksOf(upload.entries(report.progress.done)))) {
-    const drafts = chunk.map(({ draft }) => (draft.kind === "retraction" ? draft : withOptions(draft, options)));
+    const drafts = chunk.map(({ draft }) => (isDraft(draft) ? withOptions(draft, options) : withLabel(draft, options)));
     await writeChunk(context, scope, async (tx) => {
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
       const outcomes = await applyDrafts(tx, drafts, {

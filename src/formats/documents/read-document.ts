@@ -1,7 +1,9 @@
 // Hands a document to the prose reader as Markdown, and adds what only the document as a whole can tell.
+
 import { getDomain } from "tldts";
 import type { Line } from "../../io/text.ts";
 import type { IndicatorDraft } from "../../values/drafts.ts";
+import { isDraft } from "../../values/drafts.ts";
 import { Address, Cidr, EmailAddress, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { isDefanged } from "../../values/indicators/recognise.ts";
 import { type Defanging, readProse } from "../prose/prose.ts";
@@ -83,7 +85,7 @@ export async function* readDocument(document: Document, found: Findings, defangi
     const { entries, rejected } = found.take();
     for (const { line, text, reason } of rejected) found.reject(blockAt(line).line, text, reason);
     for (const { line, draft } of entries) {
-      if (draft.kind === "retraction") continue;
+      if (!isDraft(draft)) continue;
       if (draft.kind === "indicator") {
         const objection = objectionTo(draft);
         if (objection) found.note(OBJECTIONS[objection], draft.value.summary);

@@ -16,6 +16,7 @@ import {
   isHashOfSomethingElse,
   readAttributeValue,
 } from "./attribute-types.ts";
+import type { Galaxies } from "./galaxies.ts";
 import { deletionOf, type Inherited, inheritedFrom, isSet, originOfRecord } from "./records.ts";
 
 const typeOf = (attribute: JsonObject) => textOf(attribute.type).trim().toLowerCase();
@@ -49,7 +50,10 @@ interface AttributeSet {
 export class AttributeReader {
   readonly #versions = new Versions();
 
-  constructor(private readonly found: Findings) {}
+  constructor(
+    private readonly found: Findings,
+    private readonly galaxies: Galaxies,
+  ) {}
 
   surveyAttribute(attribute: JsonObject): void {
     this.#versions.survey(originOfRecord(attribute), isSet(attribute.deleted));
@@ -186,6 +190,7 @@ export class AttributeReader {
     details.firstSeen ??= details.lastSeen && Math.min(details.lastSeen, dated ?? details.lastSeen);
     const category: Fact = ["Category", textOf(attributes[0]?.category)];
     details.attributes = contextOf(found, [category, ...read.flatMap((one) => one.facts), ...shared.slice(0, 100)]);
+    details.links = this.galaxies.linksOf(line, details);
     found.add(line, values, details);
   }
 }

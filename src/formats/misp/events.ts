@@ -7,6 +7,7 @@ import { contextOf } from "../reading/typed/context.ts";
 import { markingIn } from "../reading/typed/markings.ts";
 import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
 import { AttributeReader } from "./attributes.ts";
+import { Galaxies } from "./galaxies.ts";
 import {
   distributionOf,
   type Inherited,
@@ -58,9 +59,11 @@ class EventReader {
   readonly #inherited = new Map<string, Inherited | null>();
   readonly #versions = new Versions();
   readonly #attributes: AttributeReader;
+  readonly #galaxies: Galaxies;
 
   constructor(private readonly found: Findings) {
-    this.#attributes = new AttributeReader(found);
+    this.#galaxies = new Galaxies(found);
+    this.#attributes = new AttributeReader(found, this.#galaxies);
   }
 
   survey(part: EventPart): void {
@@ -123,7 +126,8 @@ class EventReader {
       ["Sharing group", textOf(fields.sharinggroup)],
     ]);
     const own = date === undefined ? undefined : { eventDate: date };
-    found.addGroup(line, { ...inherited.details, type: "Event", id, name, fields: own, attributes, origin });
+    const links = this.#galaxies.linksOf(line, inherited.details);
+    found.addGroup(line, { ...inherited.details, type: "Event", id, name, fields: own, attributes, links, origin });
     return { ...inherited, details: { ...inherited.details, links: [groupLink(id)] } };
   }
 }

@@ -4,12 +4,14 @@ import type { NamedFile } from "../../io/bytes.ts";
 import { oneLine } from "../../io/text.ts";
 import type {
   Draft,
+  FileRecord,
   GroupDraft,
   IndicatorDraft,
+  KeyedTarget,
   LabelDraft,
   LinkDraft,
   Origin,
-  Retraction,
+  Original,
 } from "../../values/drafts.ts";
 import { invalid } from "../../values/errors.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
@@ -31,7 +33,7 @@ export type Details = Omit<IndicatorDraft, "kind" | "type" | "value" | "fields">
 /** One thing that a file asks to store or retract, with the line that it came from. */
 export interface ImportEntry {
   line: number;
-  draft: Draft | Retraction;
+  draft: FileRecord;
 }
 
 export interface Batch {
@@ -46,10 +48,12 @@ export interface Batch {
 }
 
 export interface FoundGroup extends Details {
-  type: "Adversary" | "Campaign" | "Event" | "Incident" | "Intrusion Set" | "Report" | "Signature" | "Threat";
+  /** The name of a group type. */
+  type: string;
   /** The same whenever the file is imported, so that a second import updates the group. */
   id: string;
   name: string;
+  aliases?: string[];
   fields?: GroupDraft["fields"];
 }
 
@@ -79,6 +83,7 @@ export class Findings {
   readonly attachments: NamedFile[] = [];
   #batch: Batch = { entries: [], rejected: [] };
   readonly #lines = { taken: 0, lastTaken: 0, rejected: 0, lastRejected: 0 };
+  #skippedForType = 0;
   #firstRejection?: Rejection;
   readonly #labelsMet = new Map<string, LabelDraft>();
   readonly #notes = new Map<string, Note>();
@@ -107,6 +112,7 @@ export class Findings {
     if (draft.kind === "group") {
       this.#batch.entries.push({ line, draft });
     } else if (only && draft.type.name !== only.name) {
+      this.#skippedForType++;
       this.note(`Skipped values of another type than ${only.name}.`, draft.value.summary);
     } else if (countUnreadable(draft.value.summary) > 0) {
       this.reject(line, draft.value.summary, UNREADABLE_VALUE);
@@ -115,6 +121,22 @@ export class Findings {
     } else {
       this.#batch.entries.push({ line, draft });
     }
+  }
+
+  /** Lets `read` add what one STIX object gives, and then keeps the object itself, with the names of those items. */
+  keepWhole(line: number, original: Omit<Original, "kind" | "gives">, read: () => void): void {
+    const { entries, rejected } = this.#batch;
+    const [start, skipped, rejectedBefore] = [entries.length, this.#skippedForType, rejected.length];
+    read();
+    const gives = entries.slice(start).flatMap(({ draft }): KeyedTarget[] => {
+      if (draft.kind === "indicator") return [{ type: draft.type, value: draft.value }];
+      return draft.kind === "group" ? [{ xid: draft.xid }] : [];
+    });
+    // An object that names a value which the sender did not want must not bring that value in after all.
+    if (this.#skippedForType > skipped) return;
+    if (gives.length === 0 && rejected.length > rejectedBefore) return;
+    this.#meet(original.labels);
+    entries.push({ line, draft: { kind: "original", ...original, gives } });
   }
 
   /** The file takes back the record that has this id. */
@@ -131,11 +153,11 @@ export class Findings {
 
   /** Gives the link that joins later indicators to the group. */
   addGroup(line: number, group: FoundGroup): LinkDraft {
-    const { type, id, name, fields, description, tags, labels, links, attributes, origin } = group;
+    const { type, id, name, aliases, fields, description, tags, labels, links, attributes, origin } = group;
     const link = groupLink(id);
     const title = oneLine(name, 500) || `Untitled ${type.toLowerCase()}`;
     const needed: GroupDraft["fields"] = type === "Report" ? { fileName: title } : {};
-    const about = { description, tags, labels: labels ?? this.labels, links, attributes, origin };
+    const about = { aliases, description, tags, labels: labels ?? this.labels, links, attributes, origin };
     this.addDraft(line, {
       kind: "group",
       type: groupTypeNamed(type),

@@ -1,55 +1,38 @@
-// The objects of one STIX 2 file, to groups, indicators and retractions. They refer to each other in
-// any order, so each step here is a reading of the whole file.
-import { oneLine, storable } from "../../io/text.ts";
+// The objects of one STIX 2 file, to groups, indicators and retractions. Each is also kept whole. They refer to each
+// other in any order, so each step here is a reading of the whole file.
+import { oneLine } from "../../io/text.ts";
 import type { LabelDraft } from "../../values/drafts.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import type { Millis } from "../../values/time.ts";
-import { LONG_TEXT } from "../../values/types/group-types.ts";
-import type { StatedVerdict } from "../../values/verdicts.ts";
-import { DetailReader, type Details } from "../reading/details.ts";
+import { DetailReader, type Details, levelOfLabel } from "../reading/details.ts";
 import { DistinctValues } from "../reading/distinct.ts";
 import { Findings } from "../reading/findings.ts";
 import { type JsonObject, objectOf, textOf, textsOf } from "../reading/json-values.ts";
 import { asNarrowed } from "../reading/typed/conditions.ts";
 import { contextOf, type Fact } from "../reading/typed/context.ts";
 import { strictest } from "../reading/typed/markings.ts";
-import { noteOlderVersion, originOf, timeOf, Versions } from "../reading/typed/versions.ts";
+import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
+import { GROUP_TYPES, groupIn, ruleIn } from "./stix2-groups.ts";
 import { Markings } from "./stix2-markings.ts";
-import { GROUP_TYPES, MAX_REMEMBERED, Relations } from "./stix2-relations.ts";
+import {
+  isFromMisp,
+  isMispLabel,
+  isReference,
+  isRevoked,
+  languageOf,
+  originOfObject,
+  recipientsOf,
+  verdictOf,
+} from "./stix2-objects.ts";
+import { MAX_REMEMBERED, Relations } from "./stix2-relations.ts";
+import { tiesOf } from "./stix2-ties.ts";
 import { isObservable, observableRecord, patternRecords, type ValueRecord } from "./stix2-values.ts";
 
-const RULE_TYPES = new Map(Object.entries({ yara: "YARA", snort: "Snort", suricata: "Suricata" }));
-const DATE_FIELDS = new Map(
-  Object.entries({ Report: "publishDate", Event: "eventDate", Incident: "eventDate", Campaign: "firstSeen" }),
-);
 /** Objects that give no item, but whose content reaches others. */
 const ABOUT_OTHERS = new Set(["bundle", "marking-definition", "relationship"]);
 const BYSTANDERS = "Skipped references to outside analysis, and the recipients of mails.";
 
-const isRevoked = ({ revoked }: JsonObject) => revoked === true || /^true$/i.test(textOf(revoked));
-const originOfObject = ({ id, modified, created }: JsonObject) => originOf(id, modified ?? created);
-const languageOf = ({ pattern_type }: JsonObject) => textOf(pattern_type).toLowerCase() || "stix";
 const keysOf = ({ type, value }: Recognised) => value.keys.map((key) => `${type.name} ${key}`);
-
-/** MISP's exports label each object with its bookkeeping. */
-const isMispLabel = (label: string) => /^misp:[\w-]+=/.test(label);
-const isFromMisp = ({ labels }: JsonObject) => textsOf(labels).some((label) => /^misp:(type|name)=/.test(label));
-const isReference = ({ type, labels }: JsonObject) =>
-  type === "observed-data" &&
-  textsOf(labels).some((label) => /^misp:(category="External analysis"|type="link")$/.test(label));
-
-function verdictOf(object: JsonObject): StatedVerdict | undefined {
-  if (isRevoked(object)) return "context";
-  // STIX 2.0 has an indicator's types among its labels.
-  const kinds = [...textsOf(object.indicator_types), ...textsOf(object.labels)].map((kind) => kind.toLowerCase());
-  if (kinds.includes("benign")) return kinds.includes("malicious-activity") ? "context" : "benign";
-  // MISP writes an attribute that is not for detection as an observation.
-  const isObservedOnly = object.type === "observed-data" && isFromMisp(object) && !kinds.includes('misp:to_ids="true"');
-  return isObservedOnly || kinds.includes('misp:to_ids="false"') ? "context" : undefined;
-}
-
-const recipientsOf = (object: JsonObject) =>
-  object.type === "email-message" ? [object.to_refs, object.cc_refs, object.bcc_refs].flatMap(textsOf) : [];
 
 /** What an observable takes from the `observed-data` that refers to it. */
 interface Observation {
@@ -121,26 +104,38 @@ export class Bundle {
 
   /** The third step. Groups come before the values that link to them. */
   addGroup(line: number, object: JsonObject): void {
-    const type = GROUP_TYPES.get(textOf(object.type));
-    if (!type || isRevoked(object) || !this.#isNewest(object)) return;
-    const [dateField, date] = [DATE_FIELDS.get(type), timeOf(object.published ?? object.first_seen ?? object.created)];
-    const fields = dateField && date ? { [dateField]: date } : undefined;
-    this.found.addGroup(line, {
-      type,
-      id: textOf(object.id),
-      name: textOf(object.name),
-      fields,
-      ...this.#detailsOf(object),
-    });
+    if (!GROUP_TYPES.has(textOf(object.type)) || isRevoked(object) || !this.#isNewest(object)) return;
+    this.#keep(line, object, () =>
+      this.found.addGroup(line, { ...groupIn(this.found, object), ...this.#detailsOf(object) }),
+    );
   }
 
   /** The last step, which accounts for every object. */
   addValues(line: number, object: JsonObject): void {
-    const [{ found }, type, origin] = [this, textOf(object.type), originOfObject(object)];
     const example = textOf(object.pattern) || textOf(object.name) || textOf(object.value) || textOf(object.id);
-    if (!this.#isNewest(object)) {
-      noteOlderVersion(found, example);
-    } else if (isRevoked(object)) {
+    if (!this.#isNewest(object)) noteOlderVersion(this.found, example);
+    else if (isRevoked(object) || !GROUP_TYPES.has(textOf(object.type)))
+      this.#keep(line, object, () => this.#read(line, object, example));
+  }
+
+  #keep(line: number, object: JsonObject, read: () => void) {
+    const [{ found }, origin] = [this, originOfObject(object)];
+    if (!origin || !textOf(object.type) || object.type === "bundle") return read();
+    const own = this.#markings.of(this.#ignored, object).label;
+    const label = strictest(own ?? this.#relations.inheritedBy(textOf(object.id)), this.#bundleLabel);
+    const revoked = isRevoked(object);
+    const ties = tiesOf(revoked ? this.#ignored : found, object, (id) => this.#versions.holds(id));
+    const json = JSON.stringify(object);
+    found.keepWhole(
+      line,
+      { origin, json, revoked, ownLevel: levelOfLabel(own), labels: label && [label], ...ties },
+      read,
+    );
+  }
+
+  #read(line: number, object: JsonObject, example: string) {
+    const [{ found }, type, origin] = [this, textOf(object.type), originOfObject(object)];
+    if (isRevoked(object)) {
       if (origin) found.retract(line, origin);
       found.note(
         origin ? "Took back objects that are marked as revoked." : "Skipped revoked objects with no id.",
@@ -148,17 +143,21 @@ export class Bundle {
       );
     } else if (isReference(object) || this.#bystanders.hasText(textOf(object.id))) {
       found.note(BYSTANDERS, example);
+    } else if (type === "indicator" && languageOf(object) === "stix") {
+      this.#addIndicator(line, object);
     } else if (type === "indicator") {
-      if (languageOf(object) === "stix") this.#addIndicator(line, object);
-      else this.#addRule(line, object);
+      const rule = ruleIn(found, object);
+      if (rule) found.addGroup(line, { ...rule, ...this.#detailsOf(object) });
     } else if (type === "observed-data") {
       this.#addEmbedded(line, object);
     } else if (isObservable(type)) {
       this.#addObservable(line, object, this.#detailsOf(object, this.#observations.get(textOf(object.id))));
     } else if (!type) {
       found.reject(line, JSON.stringify(object), "This is not a STIX object, because it has no type.");
-    } else if (!GROUP_TYPES.has(type) && !ABOUT_OTHERS.has(type)) {
-      this.found.skipType(type, example);
+    } else if (!origin && type !== "bundle") {
+      found.note("Skipped objects that give no item and have no id.", type);
+    } else if (!ABOUT_OTHERS.has(type)) {
+      found.note("Kept for export the objects that are neither groups nor indicators.", type);
     }
   }
 
@@ -245,17 +244,6 @@ export class Bundle {
 
   #addRecord(line: number, { values, facts }: ValueRecord, details: Details) {
     if (values.length > 0) this.found.add(line, values, { ...details, attributes: contextOf(this.found, facts) });
-  }
-
-  #addRule(line: number, object: JsonObject) {
-    const language = languageOf(object);
-    const [fileType, name] = [
-      RULE_TYPES.get(language),
-      oneLine(textOf(object.name), 200) || oneLine(`${language} rule`, 200),
-    ];
-    if (!fileType) return this.found.skipType(`${language} pattern`, name);
-    const fields = { fileName: name, fileType, fileText: storable(textOf(object.pattern).slice(0, LONG_TEXT)) };
-    this.found.addGroup(line, { type: "Signature", id: textOf(object.id), name, fields, ...this.#detailsOf(object) });
   }
 
   /** What the object says itself, over what it inherits. */

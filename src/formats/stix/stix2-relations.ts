@@ -1,26 +1,17 @@
 // What the objects of a STIX 2 file say about each other: links, markings and when an observable was seen.
 import type { LabelDraft, LinkDraft } from "../../values/drafts.ts";
 import { type Details, levelOfLabel } from "../reading/details.ts";
-import { type Findings, type FoundGroup, groupLink } from "../reading/findings.ts";
+import { type Findings, groupLink } from "../reading/findings.ts";
 import { type JsonObject, textOf, textsOf } from "../reading/json-values.ts";
 import { strictest } from "../reading/typed/markings.ts";
-
-export const GROUP_TYPES = new Map<string, FoundGroup["type"]>([
-  ["report", "Report"],
-  ["grouping", "Event"],
-  ["incident", "Incident"],
-  ["campaign", "Campaign"],
-  ["intrusion-set", "Intrusion Set"],
-  ["threat-actor", "Adversary"],
-  ["malware", "Threat"],
-]);
+import { isGroupId } from "./stix2-groups.ts";
 
 /** What is known of an object before its turn must be held in memory, for at most this many. */
 export const MAX_REMEMBERED = 250_000;
 const MAX_LINKS_OF_ONE = 100;
 const MAX_MEMBERS = 1_000_000;
 
-const isGroupId = (id: string) => GROUP_TYPES.has(id.split("--", 1)[0] ?? "");
+const isObservation = (id: string) => id.startsWith("observed-data--");
 
 interface Link {
   groupId: string;
@@ -45,11 +36,11 @@ export class Relations {
     const id = textOf(object.id);
     if (object.type === "relationship") {
       const [source, target] = [textOf(object.source_ref), textOf(object.target_ref)];
-      if (isGroupId(target)) this.#link(source, { groupId: target, level: levelOfLabel(label) });
-      if (isGroupId(source)) this.#link(target, { groupId: source, level: levelOfLabel(label) });
-      if (!isGroupId(source) && !isGroupId(target)) {
-        this.found.note("Skipped relationships that have no group at either end.", textOf(object.relationship_type));
-      }
+      // A relationship links the items that its ends gave. An observation gives none itself, so its values link here.
+      if (isObservation(source) && isGroupId(target))
+        this.#link(source, { groupId: target, level: levelOfLabel(label) });
+      if (isObservation(target) && isGroupId(source))
+        this.#link(target, { groupId: source, level: levelOfLabel(label) });
       if (levelOfLabel(label) > 0) this.#hold(id, [source, target], label);
     } else if (isGroupId(id) || object.type === "observed-data") {
       const members = textsOf(object.object_refs);
@@ -78,7 +69,7 @@ export class Relations {
     return strictest(this.#inherited.get(id), this.#inheritedByAll);
   }
 
-  /** A link has no marking of its own here, so one that is more restricted than both of its ends is left out. */
+  /** A plain link has no marking of its own, so one that is more restricted than both of its ends is left out. */
   linksOf(id: string, label: LabelDraft | undefined): Details["links"] {
     return this.#links.get(id)?.flatMap(({ groupId, level }): LinkDraft[] => {
       const groupLabel = this.#ownLabels.get(groupId) ?? this.inheritedBy(groupId);
@@ -98,7 +89,8 @@ export class Relations {
   }
 
   #link(id: string, link: Link) {
-    if (id === link.groupId || /^(relationship|identity|marking-definition)--/.test(id)) return;
+    // A group that is a member may be written before its report, so the kept report makes that link.
+    if (isGroupId(id) || /^(relationship|marking-definition)--/.test(id)) return;
     const links = this.#links.get(id);
     const twin = links?.find(({ groupId }) => groupId === link.groupId);
     if (twin) twin.level = Math.min(twin.level, link.level);

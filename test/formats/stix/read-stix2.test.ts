@@ -28,17 +28,59 @@ test("a bundle gives groups first, and accounts for every object", async () => {
     ),
   );
   expect(values).toEqual(["Host a.example", `File ${MD5} : ${SHA256}`, "CIDR 192.0.2.0/24"]);
-  expect(entries.slice(0, 2).map(({ draft }) => draft.type.name)).toEqual(["Report", "Threat"]);
+  expect(entries.slice(0, 2).map(({ draft }) => draft.type.name)).toEqual(["Report", "Malware"]);
   expect(of("a.example")).toMatchObject({
     description: "C2",
     confidence: 70,
     tags: ["loader"],
     expiresAt: Date.UTC(2030, 0),
-    links: [{ xid: id("report") }, { xid: id("malware") }],
+    links: [{ xid: id("report") }],
   });
   expect(of(MD5).attributes[0].value).toBe("File name: a.zip");
   expect(notes).toMatch(/x509-certificate.*recipients of mails\. victim@/s);
   expect(rejected).toHaveLength(1);
+});
+
+describe("groups", () => {
+  const cites = (...pairs) => ({
+    external_references: pairs.map(([source_name, external_id]) => ({ source_name, external_id })),
+  });
+
+  test.for([
+    ["attack-pattern", cites(["capec", "CAPEC-98"], ["mitre-attack", "T1566"]), "T1566"],
+    ["attack-pattern", cites(["capec", "CAPEC-98"]), "CAPEC-98"],
+    ["vulnerability", cites(["cve", "CVE-2024-3400"]), "CVE-2024-3400"],
+    ["vulnerability", { name: "cve-2024-3400" }, "CVE-2024-3400"],
+    ["tool", cites(["cve", "CVE-2024-3400"]), undefined],
+    ["malware", cites(["mitre-attack", "T1566"]), undefined],
+    ["malware", cites(["mitre-attack", "S0002"]), "S0002"],
+    ["campaign", cites(["Our tracker", "17"]), undefined],
+    ["attack-pattern", cites(["mitre-attack", "T1566"], ["mitre-attack", "T1059"]), undefined],
+  ])("a %s with %j has the external id %s", async ([type, fields, externalId]) =>
+    expect((await read(object(type, fields))).groups[0].fields.externalId).toBe(externalId),
+  );
+
+  test("one with no name is named by its place or its id, and so is no namesake of another", async () => {
+    const { groups } = await read(bundle(object("location", { city: "Bern", country: "CH" }), object("malware")));
+    expect(groups.map(({ name }) => name)).toEqual(["Bern, CH", id("malware")]);
+  });
+});
+
+test("every object with an id is kept as it was sent, unless it was rejected", async () => {
+  const sent = [
+    malware({ x_own: [1] }),
+    object("note", { object_refs: [id("malware")] }),
+    indicates(),
+    host({ revoked: true }),
+  ];
+  const { originals } = await read(bundle(...sent, object("indicator", { pattern: "[" }, 2)));
+  expect(originals.map(({ json }) => JSON.parse(json))).toEqual(sent);
+  expect(originals).toMatchObject([
+    { gives: [{ xid: id("malware") }] },
+    { about: [id("malware")] },
+    { relationship: { type: "related-to", from: id("indicator"), to: id("malware") } },
+    { revoked: true, gives: [] },
+  ]);
 });
 
 describe("what a source says", () => {
@@ -72,8 +114,7 @@ describe("what a source says", () => {
     }
   });
 
-  test("a revoked relationship or group links nothing", async () => {
-    expect((await read(bundle(host(), malware(), indicates({ revoked: true })))).of("a.example").links).toBeUndefined();
+  test("a revoked group is only a retraction", async () => {
     expect(await read(bundle(malware({ revoked: true })))).toMatchObject({
       groups: [],
       retracted: [{ id: id("malware") }],
@@ -166,10 +207,10 @@ describe("markings", () => {
     expect(await labelOf(bundle(host(GREEN), report(RED)))).toBe("TLP:GREEN");
   });
 
-  test("a relationship that is more restricted than both its ends is left out", async () => {
-    const { of, notes } = await read(bundle(host(GREEN), malware(GREEN), indicates(RED)));
-    expect(of("a.example").links).toBeUndefined();
-    expect(notes).toMatch(/Left out relationships/);
+  test("a relationship keeps its own marking, and does not raise that of its ends", async () => {
+    const { of, originals } = await read(bundle(host(GREEN), malware(GREEN), indicates(RED)));
+    expect(of("a.example")).toMatchObject({ labels: [{ name: "TLP:GREEN" }], links: undefined });
+    expect(originals.at(-1).labels).toEqual([{ name: "TLP:RED" }]);
   });
 });
 

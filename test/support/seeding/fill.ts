@@ -46,7 +46,9 @@ export async function fillStore(server, feedHost) {
     pattern,
     pattern_type: "stix",
   };
-  await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects: [joining] }));
+  const tool = (digit) => ({ type: "tool", id: `tool--00000000-0000-4000-8000-00000000000${digit}`, name: "Pick" });
+  for (const objects of [[joining, tool(1)], [tool(2)]])
+    await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects }));
   await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
 
   // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.

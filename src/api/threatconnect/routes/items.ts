@@ -1,7 +1,8 @@
 // A webLink holds only an id. This route tells which item has that id, and gives the item's path in the API.
 
 import type { Scope } from "../../../core/access/index.ts";
-import { findItem } from "../../../core/access/index.ts";
+import { findItem, tryItem } from "../../../core/access/index.ts";
+import { holderOf } from "../../../core/knowledge/index.ts";
 import { idParam, locateItem, route } from "../../../core/routes/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { findAssetType } from "../../../values/types/asset-types.ts";
@@ -24,7 +25,10 @@ export const itemRoutes = [
     returns: schema.ItemAddress,
     locate: locateItem,
     async handle({ scope, params }) {
-      const item = await findItem(scope, { id: idParam(params, "itemId") });
+      // A link to a group that has become part of another leads to that one.
+      const asked = idParam(params, "itemId");
+      const item =
+        (await tryItem(scope, { id: await holderOf(scope, asked) })) ?? (await findItem(scope, { id: asked }));
       const { id, kind, type, name } = item;
       return { item: { id, kind, type, name, ownerName: scope.owner.name, path: pathOf(scope, item) } };
     },

@@ -88,6 +88,22 @@ export const Group = itemEntity(
 );
 export type Group = TypeOf<typeof Group>;
 
+/** One of the groups that a group is made of. `merged` tells a person's merge from a join by name or external id. */
+export const GroupPart = entity(
+  "GroupPart",
+  "part",
+  shape({ id: int, ...all(string, "type", "name", "xid"), merged: boolean }),
+);
+export type GroupPart = TypeOf<typeof GroupPart>;
+
+/** A group that may be the same as another, with the names that both have. */
+export const MergeSuggestion = entity(
+  "MergeSuggestion",
+  "suggestion",
+  shape({ id: int, ...all(string, "type", "name"), shared: string.array() }),
+);
+export type MergeSuggestion = TypeOf<typeof MergeSuggestion>;
+
 export const Task = itemEntity("Task", ["task"], shape({ ...named, dateAdded: dateTime, ...taskFields }));
 export type Task = TypeOf<typeof Task>;
 

@@ -1,7 +1,7 @@
 // The write path of indicators and groups, for one draft or thousands: load, change the claims in memory, derive, write.
 
 import { type ItemRow, toFlag } from "../../../db/tables.ts";
-import type { Draft, IndicatorDraft, Retraction } from "../../../values/drafts.ts";
+import { type Draft, type FileRecord, type IndicatorDraft, isDraft, type Original } from "../../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../../values/errors.ts";
 import { needsStoredParts, partsOf } from "../../../values/indicators/indicator-value.ts";
 import { packFields } from "../../../values/items.ts";
@@ -9,16 +9,18 @@ import { type CoreTx, inCore, type Tx } from "../../access/write-gate.ts";
 import { blankItem, deleteItems } from "../../items/item-writes.ts";
 import { splitCorrected } from "../corrections.ts";
 import { checkMayDelete } from "../edit.ts";
-import { type Claimed, type Entry, isFile, survivorOf } from "../entry.ts";
+import { type Claimed, type Entry, isFile, slotOf, survivorOf } from "../entry.ts";
+import { finish } from "../groups/finish.ts";
+import { forgetOriginals, keepOriginals } from "../originals/keep.ts";
 import { hashesIn } from "../rules/hashes.ts";
 import { afterLoss } from "../split.ts";
 import { flush } from "../storage/flush.ts";
-import { loadItems, openEntries } from "../storage/load.ts";
+import { loadItems, loadMergedAway, openEntries } from "../storage/load.ts";
 import { applyMentions, type Mention } from "../versions.ts";
 import { keysOf, type Target, WorkingSet } from "../working-set.ts";
 import { stateAsPerson } from "./by-person.ts";
 import { isFromEarlierRun, renewRepeated, stateAsSource } from "./by-source.ts";
-import { checkDraft, describeTarget, linkTargets } from "./checks.ts";
+import { checkDraft, describeTarget, fittedTo, linkTargets } from "./checks.ts";
 import { hashesNamed, joinFiles, planFiles } from "./files.ts";
 import { type Applied, type ClaimSource, defaultWriteOptions, type Outcome, type WriteOptions } from "./options.ts";
 
@@ -54,9 +56,10 @@ interface Result {
   firstInRun: boolean;
 }
 
-function applyDraft(set: WorkingSet, draft: Draft): Result {
+function applyDraft(set: WorkingSet, sent: Draft): Result {
   const { source } = set.options;
-  const matches = set.find(keysOf(draft)) as Claimed[];
+  const matches = set.find(keysOf(sent)) as Claimed[];
+  const draft = sent.kind === "group" ? fittedTo(set, sent, matches[0]) : sent;
   checkDraft(set, draft, matches);
   const file = draft.kind === "indicator" && draft.type.anySlotIdentifies ? draft : undefined;
   const plan = file && matches.length > 0 ? planFiles(set, file, matches) : undefined;
@@ -75,7 +78,7 @@ function applyDraft(set: WorkingSet, draft: Draft): Result {
     entry.revised = true;
     if (draft.kind === "indicator") applySwitches(set, entry, draft, isPerson);
     for (const other of linked) {
-      set.links.push([[entry, hashes], other]);
+      set.links.push([[entry, draft.kind === "group" ? slotOf(entry, draft.xid) : hashes], other]);
       // An undo must not take away one end of a link that a person made.
       if (isPerson) other[0].row.worked_on ||= 1;
     }
@@ -113,6 +116,7 @@ async function loadFor(tx: CoreTx, drafts: readonly Draft[], options: WriteOptio
     }
   }
   await loadItems(set, keys, groupIds);
+  await loadMergedAway(set, groupIds);
   // An item that is only linked to needs nothing more.
   const written = set.byId.size === 0 ? [] : drafts.flatMap((draft) => set.find(keysOf(draft)));
   await openEntries(
@@ -160,33 +164,37 @@ function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
 
 export async function applyDrafts(
   writing: Tx,
-  inputs: readonly (Draft | Retraction | Refusal)[],
+  inputs: readonly (FileRecord | Refusal)[],
   options: WriteOptions,
 ): Promise<Outcome[]> {
   const [tx, { source }] = [inCore(writing), options];
-  const drafts = withoutRefusals(inputs).filter((input) => input.kind !== "retraction");
+  const drafts = withoutRefusals(inputs).filter(isDraft);
   let set = await loadFor(tx, drafts, options);
   if (source?.kind === "feed" && releaseCorrectedHashes(set, drafts, source)) {
     await flush(set);
     set = await loadFor(tx, drafts, options);
   }
   const mentions: Mention[] = [];
-  const results = eachUntilHalted(inputs, options.haltOnError, (input: Draft | Retraction) => {
+  const originals: Original[] = [];
+  const results = eachUntilHalted(inputs, options.haltOnError, (input: FileRecord) => {
+    if (input.kind === "original") return void originals.push(input);
     const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
     if (input.origin) mentions.push({ ...input.origin, retracted: !result });
     return result;
   });
   const news = source && finishClaims(set, source);
   if (source && mentions.length > 0) await applyMentions(set, source, mentions);
-  await flush(set);
+  const regrouped = await finish(set);
   if (source?.kind === "import") await splitCorrected(set);
-  return results.map((result) => {
+  if (source && originals.length > 0) await keepOriginals(tx, source, originals);
+  return results.map((result, index) => {
     if (result instanceof Refusal) return result;
     if (!result) return { id: 0, created: false, changed: false, firstInRun: false };
     const { created, firstInRun } = result;
     const entry = survivorOf(result.entry);
+    const draft = inputs[index] as Draft;
     return {
-      id: entry.row.id,
+      id: (draft.kind === "group" && regrouped.get(draft.xid)) || entry.row.id,
       created,
       changed: entry.row.changed_at > tx.ledger.firstStamp || Boolean(news?.has(entry)),
       firstInRun,
@@ -226,6 +234,8 @@ export async function deleteTargets(
     rows.forEach(mayDelete);
     return rows;
   });
-  await deleteItems(set.tx, [...new Set(withoutRefusals(results).flat())]);
+  const doomed = [...new Set(withoutRefusals(results).flat())];
+  await forgetOriginals(set.tx, doomed);
+  await deleteItems(set.tx, doomed);
   return results;
 }

@@ -4,8 +4,8 @@ import type { LabelRow } from "../../../db/tables.ts";
 import type { Draft, IndicatorDraft } from "../../../values/drafts.ts";
 import type { ItemFields } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
-import { type Claimed, hasSources } from "../entry.ts";
-import { aliasKey, type Claim, isPerson, labelKey, occurrenceKey, tagKey } from "../rules/claim.ts";
+import { type Claimed, hasSources, pieceNamed } from "../entry.ts";
+import { aliasKey, type Claim, isAboutJoining, isPerson, labelKey, occurrenceKey, tagKey } from "../rules/claim.ts";
 import { deriveItem, deriveOccurrences, distinctNames } from "../rules/derive.ts";
 import { blankClaim } from "../rules/words.ts";
 import { SOMEBODY } from "../storage/stored.ts";
@@ -15,18 +15,24 @@ import { applyTexts } from "./person-texts.ts";
 import { clearField, type Editor, markAsLatest, removeWhere } from "./removal.ts";
 
 /** Finds or starts the writer's own claim on the item: a listed one for a create, and an unlisted one for an edit. */
-export function editorOf(set: WorkingSet, entry: Claimed, hashes: number): Editor {
+export function editorOf(set: WorkingSet, entry: Claimed, hashes: number, xid?: string): Editor {
   const { tx, options } = set;
   const [speaker, role] = options.source
     ? [options.source, undefined]
     : [{ ...SOMEBODY, id: tx.account?.id ?? SOMEBODY.id }, "edit" as const];
   const isOwn = (one: Claim) =>
-    !hasSources(entry.row) || (one.speaker.id === speaker.id && one.role === role && one.hashes === hashes);
+    !hasSources(entry.row) ||
+    (one.speaker.id === speaker.id &&
+      one.role === role &&
+      one.hashes === hashes &&
+      one.said.xid === xid &&
+      !isAboutJoining(one));
   const stamp = tx.ledger.nextStamp();
   let claim = entry.claims.find(isOwn);
   if (!claim) {
     claim = blankClaim(speaker, role, hashes, tx.now);
     claim.said.saidAt = stamp;
+    if (xid) claim.said.xid = xid;
     entry.claims.push(claim);
   }
   claim.lastSeen = tx.now;
@@ -78,7 +84,7 @@ function stateScores(editor: Editor, draft: IndicatorDraft): void {
 
 export function stateAsPerson(set: WorkingSet, entry: Claimed, draft: Draft, hashes: number): void {
   const isNew = entry.claims.length === 0;
-  const editor = editorOf(set, entry, hashes);
+  const editor = editorOf(set, entry, hashes, draft.kind === "group" ? pieceNamed(entry, draft.xid) : undefined);
   const { options } = set;
   const fields = fieldsOfDraft(set, draft);
   if (draft.kind === "indicator") stateScores(editor, draft);

@@ -1,9 +1,9 @@
 // What a draft of an import, a feed or a publication does: it adds to that source's own claim, and to nothing else.
 
-import type { Draft, IndicatorDraft } from "../../../values/drafts.ts";
+import type { Draft, GroupDraft, IndicatorDraft } from "../../../values/drafts.ts";
 import type { Millis } from "../../../values/time.ts";
 import { DEFAULT_RELIABILITY } from "../../../values/verdicts.ts";
-import type { Claimed } from "../entry.ts";
+import { type Claimed, pieceNamed } from "../entry.ts";
 import {
   type Claim,
   DISPLAYED,
@@ -74,6 +74,14 @@ function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<St
   said.attributes = others.length > 0 ? others : undefined;
 }
 
+/** A source's name and id for a group are aliases for as long as those of another source win. */
+function addNames(said: Statement, { type, name, aliases = [], fields: { externalId } }: GroupDraft): void {
+  const own = type.joinsByName ? [name, ...(externalId ? [String(externalId)] : [])] : [];
+  const all = [...(said.aliases ?? []), ...aliases, ...own];
+  said.name = name;
+  if (all.length > 0) said.aliases = distinctNames(all);
+}
+
 export function stateAsSource(
   set: WorkingSet,
   entry: Claimed,
@@ -82,13 +90,15 @@ export function stateAsSource(
   hashes: number,
 ): void {
   const { id: origin, version } = draft.origin ?? {};
+  const xid = draft.kind === "group" ? pieceNamed(entry, draft.xid) : undefined;
   const isSame = (one: Claim) =>
     one.speaker.id === source.id &&
     !one.role &&
     one.runId === source.runId &&
     one.hashes === hashes &&
     one.origin === origin &&
-    one.version === version;
+    one.version === version &&
+    one.said.xid === xid;
   const known = entry.claims.find(isSame);
   const claim = known ?? blankClaim(source, undefined, hashes, set.tx.now);
   if (!known) {
@@ -108,14 +118,8 @@ export function stateAsSource(
   if (draft.tags?.length) said.tags = distinctNames(said.tags ? [...said.tags, ...draft.tags] : draft.tags);
   if (draft.labels?.length) addLabels(entry, claim, set.labelsFrom(draft.labels));
   if (draft.kind === "group") {
-    said.name = draft.name;
-    // Its name for the group is an alias for as long as another name wins.
-    const aliases = [
-      ...(said.aliases ?? []),
-      ...(draft.aliases ?? []),
-      ...(draft.type.joinsByName ? [draft.name] : []),
-    ];
-    if (aliases.length > 0) said.aliases = distinctNames(aliases);
+    said.xid = xid;
+    addNames(said, draft);
     return;
   }
   addScores(set, claim, draft, source, !known);
@@ -135,6 +139,7 @@ function contentOf({ said, hashes, reliability, withdrawn }: Claim): string {
   const things = [...keysGivenBy(said), ...about, ...Object.entries(fields).map((field) => field.join())].sort();
   return JSON.stringify([
     hashes,
+    said.xid,
     reliability,
     withdrawn,
     verdict,

@@ -3,9 +3,10 @@ import type { Draft, GroupDraft, IndicatorDraft, LinkDraft, LinkTarget } from ".
 import { invalid, Refusal } from "../../../values/errors.ts";
 import { isCustom } from "../../../values/indicators/indicator-types.ts";
 import { fold, quote } from "../../../values/text.ts";
+import { groupTypeNamed } from "../../../values/types/group-types.ts";
 import type { Scope } from "../../access/scope.ts";
 import { checkMayTurnPrivate } from "../../items/item-writes.ts";
-import { type Claimed, type Entry, isFile, survivorOf } from "../entry.ts";
+import { type Claimed, type Entry, isFile, slotOf, survivorOf } from "../entry.ts";
 import { DISPLAYED } from "../rules/claim.ts";
 import { deriveItem } from "../rules/derive.ts";
 import { hashesIn } from "../rules/hashes.ts";
@@ -43,6 +44,21 @@ function checkIndicator(set: WorkingSet, draft: IndicatorDraft, matches: Entry[]
   if (set.options.source || !draft.value.keys.every((key) => matches[0]?.keys.includes(key)))
     checkNotExcluded(set.tx, draft);
   if (draft.privateFlag) checkPrivate(set, draft, matches);
+}
+
+/**
+ * A file's object updates the group that has its XID, whatever that group's type. So does a record for a group that was
+ * merged into one of another type. Only the fields that the stored type has are then taken.
+ */
+export function fittedTo({ options }: WorkingSet, draft: GroupDraft, match?: Claimed): GroupDraft {
+  if (!match || match.row.type === draft.type.name) return draft;
+  const isFromFile = options.source?.kind === "import" || options.source?.kind === "feed";
+  const isOfItsPiece = match.groupPieces?.some(({ xid, type }) => xid === draft.xid && type === draft.type.name);
+  if (!isFromFile && !isOfItsPiece) return draft;
+  const type = groupTypeNamed(match.row.type);
+  const fits = ([name]: [string, unknown]) =>
+    name === "externalId" || (name in type.fields && type.fields[name] === draft.type.fields[name]);
+  return { ...draft, type, fields: Object.fromEntries(Object.entries(draft.fields).filter(fits)) };
 }
 
 function checkGroup({ type, xid, fields }: GroupDraft, [match]: Claimed[]): void {
@@ -97,5 +113,7 @@ export function linkTargets(set: WorkingSet, link: LinkDraft): LinkEnd[] {
   const found = candidates.filter((entry): entry is Entry => entry !== undefined && set.isVisible(entry));
   if (found.length === 0 && !link.optional) throw invalid(`There is no ${describeTarget(link)} to associate with.`);
   const named = "value" in link ? hashesIn(link.value.parts) : 0;
-  return found.map((entry) => [survivorOf(entry), isFile(entry.row) ? named & hashesOfItem(entry.row) : 0]);
+  const partOf = (entry: Entry) =>
+    "xid" in link ? slotOf(entry, link.xid) : isFile(entry.row) ? named & hashesOfItem(entry.row) : 0;
+  return found.map((entry) => [survivorOf(entry), partOf(entry)]);
 }

@@ -4,17 +4,19 @@ import { HIGHEST_LEVEL } from "../../../values/access.ts";
 import type { AttributeDraft, Draft } from "../../../values/drafts.ts";
 import { given } from "../../../values/fields.ts";
 import type { ItemFields } from "../../../values/items.ts";
-import { type Claimed, isFile } from "../entry.ts";
+import { type Claimed, isFile, pieceNamed } from "../entry.ts";
 import {
   type Claim,
   DISPLAYED,
   type DisplayedField,
+  isPerson,
   levelOfLabels,
   type Text,
   textKey,
   textsOf,
 } from "../rules/claim.ts";
 import { labelsOfTexts } from "../rules/texts.ts";
+import { blankClaim } from "../rules/words.ts";
 import { hashesOfItem } from "../storage/load.ts";
 import type { WorkingSet } from "../working-set.ts";
 
@@ -95,8 +97,20 @@ export function fieldsOfDraft({ tx }: WorkingSet, draft: Draft): ItemFields | un
   return fields;
 }
 
-export function addLabels({ row }: Claimed, claim: Claim, labels: readonly LabelRow[]): void {
-  const { said } = claim;
+export function addLabels(entry: Claimed, claim: Claim, labels: readonly LabelRow[]): void {
+  const [{ row, groupPieces }, { said }] = [entry, claim];
+  // A person labels a joined group as a whole, so each of its pieces keeps the label if they are ever parted.
+  for (const piece of groupPieces && isPerson(claim) ? groupPieces : []) {
+    const xid = pieceNamed(entry, piece.xid);
+    const held = entry.claims
+      .filter((one) => isPerson(one) && one.said.xid === xid)
+      .flatMap((one) => one.said.labels ?? []);
+    if (xid !== said.xid && !labels.every((label) => held.includes(label)))
+      entry.claims.push({
+        ...blankClaim(claim.speaker, "edit", 0, claim.lastSeen),
+        said: { xid, labels: [...labels] },
+      });
+  }
   said.labels = [...new Set([...(said.labels ?? []), ...labels])];
   const all = isFile(row) ? hashesOfItem(row) : 0;
   if (all !== claim.hashes) said.labelledHashes = all;

@@ -64,6 +64,12 @@ export interface Statement {
   labelledHashes?: number;
   /** On each copy of a claim that a correction split over several Files: the hashes that it had named together. */
   together?: string[];
+  /** The XID of the piece that the claim is about, in a group that is made of several. Undefined for the group's own. */
+  xid?: string;
+  /** A person merged this piece with all that have the same `at`. `from` is the id of the group that it was in. */
+  merge?: { at: Stamp; from: number };
+  /** Pieces that share this number are never joined by themselves. */
+  keptApart?: number;
 }
 
 export interface Claim {
@@ -134,3 +140,6 @@ export function keysGivenBy(said: Statement): string[] {
 
 export const levelOfLabels = (labels: readonly LabelRow[] = []) =>
   labels.reduce((level, label) => Math.max(level, label.level), 0);
+
+/** Such a claim says nothing else, so that it can be dropped as a whole. */
+export const isAboutJoining = ({ said }: Claim) => said.merge !== undefined || said.keptApart !== undefined;

@@ -75,10 +75,11 @@ function deriveFields(voices: Voices, { verdict }: Decision): ItemFields | undef
   return fields;
 }
 
-/** In a fixed order and spelling, whichever claim came first. The group's own name is not its alias. */
-function deriveAliases(claims: readonly Claim[], name: string): string[] {
+/** In a fixed order and spelling, whichever claim came first. The group's own name and id are no aliases. */
+function deriveAliases(claims: readonly Claim[], name: string, { externalId = "" }: ItemFields = {}): string[] {
   const given = claims.flatMap((claim) => claim.said.aliases?.filter((one) => !isRemoved(claim, aliasKey(one))) ?? []);
-  return distinctNames([name, ...given.sort()]).slice(1);
+  const own = [fold(name), fold(String(externalId))];
+  return distinctNames(given.sort()).filter((one) => !own.includes(fold(one)));
 }
 
 /** Each claim's `live` and `dueAt` must be up to date. The result does not depend on the order of the claims. */
@@ -90,6 +91,7 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
   const live = voices.speaking.some((claim) => claim.live);
   const lastEnd = voices.speaking.reduce((end, { dueAt = Number.POSITIVE_INFINITY }) => Math.max(end, dueAt), 0);
   const name = rankBy(voices, verdict, NAME)[0]?.said.name;
+  const fields = deriveFields(voices, decision);
   return {
     verdict,
     deciders,
@@ -98,8 +100,8 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
     rating: rankBy(voices, verdict, RATING)[0]?.said.rating,
     confidence: rankBy(voices, verdict, CONFIDENCE)[0]?.said.confidence,
     name,
-    aliases: name === undefined ? NONE : deriveAliases(claims, name),
-    fields: deriveFields(voices, decision),
+    aliases: name === undefined ? NONE : deriveAliases(claims, name, fields),
+    fields,
     tags: union(claims, ({ said }) => said.tags, tagKey),
     labels,
     level: levelOfLabels(labels),

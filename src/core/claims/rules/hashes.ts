@@ -9,8 +9,9 @@ export const hashesIn = (parts: readonly string[]) =>
 
 export const singleHashes = (hashes: number) => [1, 2, 4].filter((one) => hashes & one);
 
-/** Whether two claims on one item are about the same value. On any item but a File, they always are. */
-export const shareAHash = (one: Claim, other: Claim) => one.hashes === 0 || (one.hashes & other.hashes) !== 0;
+/** Whether two claims on one item are about the same value. Only a File and a joined group can be several. */
+export const shareAHash = (one: Claim, other: Claim) =>
+  one.hashes === 0 ? one.said.xid === other.said.xid : (one.hashes & other.hashes) !== 0;
 
 /** Only those hashes, with "" in the other slots. */
 export const onlyHashes = (parts: readonly string[], hashes: number) =>

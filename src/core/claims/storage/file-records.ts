@@ -6,7 +6,7 @@ import { deleteRows, insertRows } from "../../../db/rows.ts";
 import type { ItemRow, Tables } from "../../../db/tables.ts";
 import { groupBy } from "../../../values/items.ts";
 import { type End, movedLink } from "../../items/links.ts";
-import { survivorOf } from "../entry.ts";
+import { isFile, survivorOf } from "../entry.ts";
 import type { LinkEnd, WorkingSet } from "../working-set.ts";
 import { hashesOfItem } from "./load.ts";
 
@@ -35,7 +35,7 @@ const latest = (times: number[]) => times.reduce<number | null>((last, time) => 
 /** Reads the records that move, and gives the Files that receive them their new totals. Every item must have its id. */
 export async function planRecords(set: WorkingSet): Promise<MovedRecords | undefined> {
   const { db, engine } = set.tx;
-  const absorbed = set.entries.filter(({ stored, mergedInto }) => stored && mergedInto);
+  const absorbed = set.entries.filter(({ row, stored, mergedInto }) => stored && mergedInto && isFile(row));
   const leaving = [...absorbed, ...set.splits.keys()].map(({ row }) => row.id);
   if (leaving.length === 0) return undefined;
   function move(id: number, hashes: number): End[] {

@@ -20,7 +20,15 @@ export const hashesOfItem = (row: Pick<ItemRow, "kind" | "type" | "name">) =>
   isFile(row) ? hashesIn(partsOf(File, row.name)) : 0;
 
 type OnItem =
-  "claim" | "item_key" | "item_tag" | "item_label" | "attribute" | "attribute_label" | "occurrence" | "file_piece";
+  | "claim"
+  | "item_key"
+  | "item_tag"
+  | "item_label"
+  | "attribute"
+  | "attribute_label"
+  | "occurrence"
+  | "file_piece"
+  | "group_piece";
 
 async function rowsOn<T extends OnItem>({ db, engine }: Writer, table: T, ids: readonly number[]) {
   const query = db
@@ -130,12 +138,39 @@ export async function loadItems(set: WorkingSet, keys: readonly string[], ids: r
   if (wanted.length === 0) return;
   const rows = await db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").execute();
   const keysById = await rowsOn(set.tx, "item_key", wanted);
+  const joined = rows.filter(({ id, kind }) => kind === "group" && (keysById.get(id)?.length ?? 0) > 1);
+  const piecesById = await rowsOn(
+    set.tx,
+    "group_piece",
+    joined.map(({ id }) => id),
+  );
   for (const row of rows.filter(({ owner_id }) => owner_id === owner.id)) {
     const own = keysById.get(row.id) ?? [];
     const entry: Entry = set.add({ ...row }, { keyType: own[0]?.type ?? "", keys: own.map(({ key }) => key) });
     entry.claims = undefined;
+    if (row.kind === "group") entry.groupPieces = piecesById.get(row.id)?.sort((one, other) => one.slot - other.slot);
     entry.stored = { row, keys: entry.keys, claims: [], shown: NOTHING_SHOWN, pieces: [] };
     set.byId.set(row.id, entry);
+  }
+}
+
+/** A feed or a script may go on naming a group by the id that it had before it became part of another. */
+export async function loadMergedAway(set: WorkingSet, groupIds: readonly number[]): Promise<void> {
+  const absent = [...new Set(groupIds)].filter((id) => !set.byId.has(id));
+  if (absent.length === 0) return;
+  const pieces = await set.tx.db
+    .selectFrom("group_piece")
+    .selectAll()
+    .where(set.tx.engine.among("piece_id", absent))
+    .execute();
+  await loadItems(
+    set,
+    [],
+    pieces.map(({ item_id }) => item_id),
+  );
+  for (const { item_id, piece_id } of pieces) {
+    const holder = set.byId.get(item_id);
+    if (holder) set.byId.set(piece_id, holder);
   }
 }
 

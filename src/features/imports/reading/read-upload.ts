@@ -52,6 +52,7 @@ class FileTally {
     const { summary } = this;
     for (const entry of entries) {
       if (entry.draft.kind === "group") summary.groups++;
+      if (entry.draft.kind === "original") summary.keepsObjects = true;
       if (entry.draft.kind === "indicator" && !this.#takes(entry.draft)) continue;
       const packed = packEntry(entry);
       this.#packed.push(packed);

@@ -33,6 +33,11 @@ export class Versions {
     this.#newestRank.set(origin.id, Math.max(rankOf(origin, isRetracted), this.#newestRank.get(origin.id) ?? 0));
   }
 
+  /** Whether the survey met a record with this id. */
+  holds(id: string): boolean {
+    return this.#seen.hasText(id);
+  }
+
   /** Call it in the file's order, in any later reading: the survey did not keep the rank of an id's first record. */
   isNewest(origin: Origin | undefined, isRetracted: boolean): boolean {
     const newest = origin && this.#newestRank.get(origin.id);
