@@ -24,7 +24,7 @@ test("pasted text is previewed with its rejected lines, imported and undone", as
   expect(await user.summaries()).toEqual(["held.example"]);
 });
 
-test("an import that is stuck shows on the home page, and is cancelled on its own", async () => {
+test("an import that is stuck shows on the home page, and can be cancelled", async () => {
   const user = await server.org();
   const { id } = await user.client.intake.import(Buffer.from("half-done.example"));
   // It has written a value, and has since waited for hours in a lane that never empties.
@@ -32,9 +32,9 @@ test("an import that is stuck shows on the home page, and is cancelled on its ow
     lane = 'expiry', position = 1e15 where id = ${id}`);
   const tab = await signedIn(server, user.owner, "admin");
   await tab.open("/");
-  await tab.sees("import: queued, with no progress for 3 hours");
+  await tab.sees(`import ${id}: queued, with no progress for 3 hours`);
   await tab.visit(`/imports/${id}`);
-  await tab.press("Cancel the import");
+  await tab.press("Stop the import");
   await tab.submit("Stop and take back");
   await tab.sees("This import was cancelled: 1 indicator deleted");
   expect(await user.count()).toBe(0);

@@ -69,7 +69,7 @@ function Report({ job }: { job: Import }) {
       )}
       {["queued", "running"].includes(status) && (
         <MainButton variant="default" icon={IconPlayerStop} onClick={askToCancel}>
-          Cancel the import
+          Stop the import
         </MainButton>
       )}
       {!dryRun && ["completed", "failed"].includes(status) && (

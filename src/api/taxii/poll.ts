@@ -44,7 +44,7 @@ export async function poll(caller: Caller, message: MessageElement): Promise<Res
   // The first review may give new feed times, which belong in the window. The second covers what was written since.
   await reviewCollection(scope);
   const now = await safeMoment(scope);
-  const window = windowOf(request, Math.min(now, await reviewCollection(scope)));
+  const window = windowOf(request, Math.min(now, await reviewCollection(scope)), Date.now() * 1000);
   const result = { ...window, ...(await divideWindow(scope, window.begin, window.end)), level: scope.clearance };
   const resultId = writeResultId(result, resultKey(scope));
   return partOf(scope, request.countOnly ? { ...result, partEnds: [] } : result, resultId, 1);

@@ -26,7 +26,7 @@ const QUIET_SINCE = sql<Millis>`case when owner_id is null and run_at > ${LAST_A
 /** The jobs that have shown no progress since `before`, and the recurring jobs that keep failing. */
 export async function troubledJobs(store: Store, before: Millis) {
   const overdue = pending(store)
-    .select(["owner_id", "kind", "state", QUIET_SINCE.as("since")])
+    .select(["id", "owner_id", "kind", "state", QUIET_SINCE.as("since")])
     .where(QUIET_SINCE, "<", before);
   const failing = pending(store).select(["kind", "attempts", "failure"]).where("owner_id", "is", null);
   return {

@@ -40,9 +40,9 @@ async function jobWarnings(store: Store, now: Millis): Promise<Warning[]> {
     {
       check: "overdueJobs",
       message: `Some jobs have waited or made no progress for more than ${roughly(patience)}.`,
-      subjects: overdue.map(({ owner_id, kind, state, since }) => ({
+      subjects: overdue.map(({ id, owner_id, kind, state, since }) => ({
         ownerId: owner_id,
-        text: `${kind}: ${state}, with no progress for ${roughly(now - since)}`,
+        text: `${owner_id === null ? kind : `${kind} ${id}`}: ${state}, with no progress for ${roughly(now - since)}`,
       })),
     },
     {

@@ -2,10 +2,12 @@
 // nothing expires, and any node can serve the next part.
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { DAY, formatStamp, type Stamp } from "../../values/time.ts";
+import { DAY, formatStamp, MINUTE, type Stamp } from "../../values/time.ts";
 import { badMessage } from "./protocol.ts";
 
 const LONGEST_WINDOW = DAY * 1000;
+const HARMLESS_LEAD = MINUTE * 1000;
+const ABOUT_THE_PRESENT = 15 * MINUTE * 1000;
 
 /** The changes after `begin`, up to and including `end`. */
 export interface PollWindow {
@@ -15,17 +17,24 @@ export interface PollWindow {
   message?: string;
 }
 
-/** The window never goes past `now`, because only up to that stamp is it certain that no more writes will appear. */
-export function windowOf({ begin, end }: Partial<PollWindow>, now: Stamp): PollWindow {
+/**
+ * The window never goes past `now`, because only up to that stamp is it certain that no more writes will appear.
+ * Stamps stay ahead of a `clock` that has stepped back. A client that goes by its own clock would get nothing new until
+ * that has caught up, so an end at about the present then stands for `now`.
+ */
+export function windowOf({ begin, end }: Partial<PollWindow>, now: Stamp, clock = now): PollWindow {
+  const meansNow = end === undefined || (now - clock > HARMLESS_LEAD && Math.abs(end - clock) < ABOUT_THE_PRESENT);
   if (begin !== undefined && end !== undefined) {
-    if (begin > end) throw badMessage("Exclusive_Begin_Timestamp is later than Inclusive_End_Timestamp.");
+    if (begin > (meansNow ? Math.max(end, now) : end))
+      throw badMessage("Exclusive_Begin_Timestamp is later than Inclusive_End_Timestamp.");
     if (end - begin > LONGEST_WINDOW) {
       throw badMessage("The two timestamps are more than 24 hours apart. Poll a day at a time.");
     }
   }
-  const last = Math.min(end ?? now, now);
-  if (begin === undefined) return { begin: last - LONGEST_WINDOW, end: last };
-  if (last - begin <= LONGEST_WINDOW) return { begin: Math.min(begin, last), end: last };
+  const last = meansNow ? now : Math.min(end, now);
+  const lastByClock = meansNow && now - clock > HARMLESS_LEAD ? clock : last;
+  if (begin === undefined) return { begin: lastByClock - LONGEST_WINDOW, end: last };
+  if (end !== undefined || lastByClock - begin <= LONGEST_WINDOW) return { begin: Math.min(begin, last), end: last };
   const cut = begin + LONGEST_WINDOW;
   return { begin, end: cut, message: `A poll covers at most 24 hours. Poll again from ${formatStamp(cut)}.` };
 }

@@ -3,6 +3,7 @@ import { DAY, HOUR } from "../../../src/values/time.ts";
 import { pluck, until } from "../../support/helpers.ts";
 import { beginImport, breakItem, endOfImport } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
+import { hoursAgo, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
 import { tuned } from "../../support/server.ts";
 import { serverWithClock } from "../../support/stepping-clock.ts";
 
@@ -43,7 +44,7 @@ test("a stale feed and an overdue job show everywhere, fail no status, and are n
   for (const line of ["healthy 1", 'health_warnings{check="staleFeeds"} 1', 'health_warnings{check="clock"} 0'])
     expect(figures).toContain(`threatkeep_${line}`);
   expect((await team.client.health()).warnings.flatMap(({ examples }) => examples)).toEqual([
-    "stuck: queued, with no progress for 3 hours",
+    `stuck ${id}: queued, with no progress for 3 hours`,
     '"Vendor": last fetched 24 hours ago',
   ]);
   expect((await team.get("/v2/feeds/Vendor")).feed.health).toBe("stale");
@@ -136,5 +137,12 @@ test("a month ahead and back loses no record, and brings back the claims that en
   await expectNormalService(team, feed, "back");
   const { change } = await team.get(`/v2/changes?cursor=${encodeURIComponent(cursor)}`);
   expect(pluck(change, "summary")).toContain("fed-back.example");
+  // A TAXII 1.1 client may take its window from its own clock, or go on from the end of the last answer.
+  const taxii = await TaxiiClient.add(server, team.owner);
+  for (const window of [{ begin: hoursAgo(0.1), end: hoursAgo(0) }, { begin: hoursAgo(0.1) }])
+    expect(titlesIn(await taxii.pollAll(window))).toContain("fed-back.example");
+  const begin = (await taxii.poll()).one("Inclusive_End_Timestamp").text;
+  await team.host("later.example");
+  expect(titlesIn(await taxii.pollAll({ begin, end: hoursAgo(0) }))).toContain("later.example");
   expect(await server.cli("doctor")).toMatchObject({ ok: true, warnings: [{ check: "clock" }] });
 });

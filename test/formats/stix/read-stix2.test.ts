@@ -279,8 +279,7 @@ describe("patterns", () => {
     const nested = `[${"(".repeat(hosts.length)}${A} OR ${hosts.join(") OR ")})]`;
     expect((await read(indicator(nested))).values).toHaveLength(30_001);
     expect((await read(indicator(`[${hosts.join(" AND ")}]`))).values).toHaveLength(30_000);
-    expect((await read(indicator(`[${A} OR file:name = '${"\\'".repeat(2_000_000)}']`))).values).toEqual([
-      "Host a.example",
-    ]);
+    for (const text of ["\\'".repeat(2_000_000), "A".repeat(12_000_000)])
+      expect((await read(indicator(`[${A} OR file:name = '${text}']`))).values).toEqual(["Host a.example"]);
   });
 });
