@@ -23,6 +23,7 @@ import { SearchPage } from "./lookup/SearchPage.tsx";
 import { LabelsPage } from "./metadata/LabelsPage.tsx";
 import { TagPage } from "./metadata/TagPage.tsx";
 import { TagsPage } from "./metadata/TagsPage.tsx";
+import { ProfilePage } from "./profiles/ProfilePage.tsx";
 import { ReferencePage } from "./reference/ReferencePage.tsx";
 import { Gate } from "./session/Gate.tsx";
 import { WithRecoveryCodes } from "./session/RecoveryCodes.tsx";
@@ -58,6 +59,7 @@ const pages: RouteObject[] = [
     { path: `${kind}s`, element: <ListPage key={kind} kind={kind} /> },
     { path: `${kind}s/:id`, Component: ItemPage },
   ]),
+  { path: "groups/:id/profile", Component: ProfilePage },
   { path: "disputed", Component: DisputedPage },
   { path: "ageing", Component: AgeingPage },
   { path: "tags", Component: TagsPage },

@@ -19,6 +19,7 @@ import { lookupCommand } from "./commands/lookup.ts";
 import { maintenanceCommands } from "./commands/maintenance.ts";
 import { memberCommand } from "./commands/member.ts";
 import { ownerCommand } from "./commands/owner.ts";
+import { profileCommand } from "./commands/profile.ts";
 import { publicationCommand } from "./commands/publication.ts";
 import { searchCommands } from "./commands/search.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -44,6 +45,7 @@ const commands = [
   relationshipCommand,
   lookupCommand,
   searchCommands,
+  profileCommand,
   listCommand,
   explainCommand,
   warningListCommand,

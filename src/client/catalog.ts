@@ -38,9 +38,9 @@ export class Catalog {
     );
     for (const one of addition) {
       if (one.runId === undefined) continue;
-      const { failure, counts } = await this.intake.finishRun(one.name, one.runId, { owner, onProgress });
+      const { failure, counts, groups } = await this.intake.finishRun(one.name, one.runId, { owner, onProgress });
       if (failure) Object.assign(one, { status: "failed", failure });
-      else one.count = Object.values(counts).reduce((sum, count) => sum + count, 0);
+      else one.count = Object.values(counts).reduce((sum, count) => sum + count, 0) || groups;
     }
     return addition;
   }

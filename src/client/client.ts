@@ -13,7 +13,7 @@ import { Collection } from "./items.ts";
 import { Merges, Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { Publications } from "./publications.ts";
-import type { SearchIndex, SearchOptions, SearchPage } from "./search.ts";
+import type { Behind, Profile, ProfileOptions, SearchIndex, SearchOptions, SearchPage } from "./search.ts";
 import { AgeingRules, Sources } from "./sources.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
@@ -91,6 +91,17 @@ export class Client extends Transport {
   /** One page of the groups, tasks and victims that hold all the words, with the best first. */
   search(words: string, { type, ...options }: SearchOptions = {}): Promise<SearchPage> {
     return this.data("GET", "/v2/search", { query: { q: words, type: type?.join(","), ...options } });
+  }
+
+  /** All that is known of the group with this name, alias or external id. */
+  async profile(name: string, options: ProfileOptions = {}): Promise<Profile> {
+    return (await this.data<{ profile: Profile }>("GET", "/v2/profile", { query: { name, ...options } })).profile;
+  }
+
+  /** The actors and reports behind an indicator. `branch` is its type's part of the path, such as "hosts". */
+  async behind(branch: string, value: string, owner?: string): Promise<Behind> {
+    const target = path`/v2/indicators/${branch}/${value}/behind`;
+    return (await this.data<{ behind: Behind }>("GET", target, { query: { owner } })).behind;
   }
 
   /** Starts to index everything anew. It needs an instance administrator. */

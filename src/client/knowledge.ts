@@ -31,6 +31,8 @@ export interface RelationshipQuery {
   direction?: "from" | "to";
   /** The kind of the other end. */
   kind?: "group" | "indicator";
+  /** The ids that the other end may have. */
+  with?: readonly number[];
 }
 
 const pathOf = ({ branch, id }: GroupAddress) => path`/v2/groups/${branch}/${id}`;
@@ -40,7 +42,11 @@ export class Relationships {
   constructor(private readonly transport: Transport) {}
 
   list(group: GroupAddress, query: RelationshipQuery = {}): Promise<Relationship[]> {
-    return this.transport.all(`${pathOf(group)}/relationships`, { ...query, owner: group.owner });
+    return this.transport.all(`${pathOf(group)}/relationships`, {
+      ...query,
+      with: query.with?.join(),
+      owner: group.owner,
+    });
   }
 
   add(group: GroupAddress, body: RelationshipInput): Promise<Relationship> {

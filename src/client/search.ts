@@ -1,6 +1,15 @@
+import type { Behind, Profile } from "../features/profiles/schema.ts";
 import type { SearchIndex, SearchResult } from "../features/search/schema.ts";
 
-export type { SearchIndex, SearchResult };
+export type { Behind, Profile, SearchIndex, SearchResult };
+
+export interface ProfileOptions {
+  /** Without it, your organization is tried first, and then every other owner that you can read. */
+  owner?: string;
+  /** The page of the indicators. */
+  resultStart?: number;
+  resultLimit?: number;
+}
 
 export interface SearchOptions {
   /** The names of group types, "Task" or "Victim". */

@@ -143,7 +143,17 @@ test("a typed link is made, and the graph grows at a click on a node", async () 
   const position = await graph.evaluate((canvas) => canvas._cyreg.cy.nodes().not(".expanded").renderedPosition());
   await graph.click({ position });
   await tab.page.getByRole("img", { name: "A graph of 3 items" }).waitFor();
+  const { tool } = await user.post("/v2/groups/tools", { name: "Crowbar" });
+  await user.post(`/v2/groups/threats/${threat.id}/relationships`, { type: "uses", target: { id: tool.id } });
   await tab.choose("Expand a node", "Paper Heron");
+  const larger = tab.page.getByRole("img", { name: "A graph of 4 items" });
+  const labels = () => larger.evaluate((canvas) => canvas._cyreg.cy.elements().map((one) => one.data("label")));
+  await expect.poll(labels).toEqual(expect.arrayContaining(["Crowbar\nTool", "uses", "File DNS Query"]));
+
+  await tab.press("Link");
+  await tab.fill({ "Starts with": "Crowbar" });
+  await tab.submit("Crowbar Tool");
+  await expect.poll(async () => (await labels()).length).toBe(8);
   await tab.follow("Paper Heron");
   await tab.heading("Paper Heron");
 });

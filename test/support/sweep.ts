@@ -123,8 +123,9 @@ export function bodyFor(route, feedHost, fields = {}) {
 
 const EVERYTHING = "includeAdditional=true&includeAttributes=true&includeTags=true&includeLabels=true&includeSize=true";
 
-/** A query that asks for all that a route can show. `value` is for the routes that explain one. */
-export const queryFor = (owner, value) => `?owner=${enc(owner)}&${EVERYTHING}&detailed=true&value=${enc(value)}`;
+/** A query that asks for all that a route can show. `value` is a set's host, for the routes that take a value or a name. */
+export const queryFor = (owner, value) =>
+  `?owner=${enc(owner)}&${EVERYTHING}&detailed=true&value=${enc(value)}&name=${enc(value.replace(".example", " name"))}`;
 
 /** Works through `values` a few at a time, in order of starting. */
 export async function inParallel(values, work, width = 6) {

@@ -93,14 +93,16 @@ export function useBlockListDialogs() {
   ];
   // The API takes a maximum of 0 for none.
   const changesIn = (values: Values) => ({ ...values, max: values.max === "" ? 0 : values.max });
+  const addWith = (initial: Values, onAdded?: (name: string) => unknown) =>
+    dialogs.form("New block list", {
+      fields,
+      initial: { format: "plain", types: ["Address", "CIDR"], clearance: "amber", ...initial },
+      action: "Create the block list",
+      submit: (values) => api.post<BlockList>("/lists", filled(values)).then(({ name }) => onAdded?.(name)),
+    });
   return {
-    add: () =>
-      dialogs.form("New block list", {
-        fields,
-        initial: { format: "plain", types: ["Address", "CIDR"], clearance: "amber" },
-        action: "Create the block list",
-        submit: (values) => api.post("/lists", filled(values)),
-      }),
+    add: () => addWith({}),
+    addWith,
     edit: (list: BlockList, onSaved?: (name: string) => unknown) =>
       dialogs.form("Edit the block list", {
         fields,

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import type { Lookup, LookupMatch } from "../../../src/client/lists.ts";
 import { Flags, ItemLink } from "../items/ItemLink.tsx";
+import { GroupLinks } from "../profiles/links.tsx";
 import { IfEditor } from "../session/owner.tsx";
 import { Rating } from "../ui/badges.tsx";
 import { SmallButton } from "../ui/buttons.tsx";
@@ -37,6 +38,15 @@ const Match = ({ match }: { match: LookupMatch }) => (
   </Group>
 );
 
+function NamesBehind({ match: { actors = [], reports = [] } }: { match: LookupMatch }) {
+  if (actors.length + reports.length === 0) return null;
+  return (
+    <Text size="xs" c="dimmed" className="prose">
+      Behind it: <GroupLinks groups={[...actors, ...reports]} />
+    </Text>
+  );
+}
+
 const Warnings = ({ names }: { names: string[] }) => (
   <Group gap={4} w="max-content" maw="24rem">
     {names.map((name) => (
@@ -64,7 +74,10 @@ const matches: Column<Lookup> = {
   cell: (entry) => (
     <Stack gap={2} w="clamp(24rem, 58cqw, 48rem)">
       {entry.matches.map((match) => (
-        <Match key={`${match.id} ${match.via}`} match={match} />
+        <div key={`${match.id} ${match.via}`}>
+          <Match match={match} />
+          <NamesBehind match={match} />
+        </div>
       ))}
       <Warnings names={entry.warnings} />
     </Stack>

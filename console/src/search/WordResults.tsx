@@ -5,6 +5,7 @@ import type { SearchPage, SearchResult } from "../../../src/client/search.ts";
 import { request, withQuery } from "../api/http.ts";
 import { hrefOf } from "../items/item.ts";
 import { counted } from "../lib/format.ts";
+import { hasProfile, profileHref } from "../profiles/links.tsx";
 import { useSession } from "../session/session.tsx";
 import { Pager } from "../ui/DataTable.tsx";
 import { Hint } from "../ui/Empty.tsx";
@@ -59,7 +60,12 @@ function Result({ result }: { result: SearchResult }) {
   return (
     <div>
       <Group gap="2px 12px" align="baseline">
-        <Anchor component={OwnerLink} to={hrefOf(kind, id)} fw={600} className="prose">
+        <Anchor
+          component={OwnerLink}
+          to={hasProfile(type) ? profileHref(id) : hrefOf(kind, id)}
+          fw={600}
+          className="prose"
+        >
           {foundIn === "Name" ? <Marked result={result} /> : <bdi>{name}</bdi>}
         </Anchor>
         <Text size="xs" c="dimmed" className="prose">

@@ -4,7 +4,7 @@ import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 
 /** An item's id tells its owner. */
-const ITEM_PAGE = /^\/(indicators|groups|tasks|victims)\/\d+$/;
+const ITEM_PAGE = /^\/(indicators|groups|tasks|victims)\/\d+(\/profile)?$/;
 
 /** Names the owner in an address, unless a new tab would open in it anyway. */
 export function useHrefInOwner(): (to: string) => string {

@@ -10,6 +10,7 @@ import { healthRoutes } from "../../features/health/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
+import { profileRoutes } from "../../features/profiles/index.ts";
 import { relationshipRoutes } from "../../features/relationships/index.ts";
 import { searchRoutes } from "../../features/search/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
@@ -75,6 +76,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
   Search: searchRoutes,
+  Profiles: profileRoutes,
   "Block lists": blockLists.blockListRoutes,
   "Warning lists": warningListRoutes(blockLists),
   Catalog: sourceCatalogRoutes,

@@ -23,6 +23,8 @@ function show(lookups: Lookup[]): string {
   const rows = lookups.flatMap((lookup) =>
     (lookup.matches.length > 0 ? lookup.matches : [undefined]).map((match) => ({ lookup, match })),
   );
+  const namesBehind = ({ match }: (typeof rows)[number]) =>
+    [...(match?.actors ?? []), ...(match?.reports ?? [])].map(({ name }) => name);
   return table(rows, {
     value: ({ lookup }) => lookup.value,
     match: ({ match }) => (match ? `${match.summary}${match.active === false ? " (inactive)" : ""}` : "none"),
@@ -33,6 +35,7 @@ function show(lookups: Lookup[]): string {
     rating: ({ match }) => match?.rating,
     confidence: ({ match }) => match?.confidence,
     warnings: ({ lookup }) => lookup.warnings,
+    ...(rows.some((row) => namesBehind(row).length > 0) && { behind: namesBehind }),
   });
 }
 

@@ -30,6 +30,8 @@ export interface RelationshipFilter {
   direction?: "from" | "to";
   /** The kind of the item at the other end. */
   otherKind?: ItemKind;
+  /** The ids that the other end may have. */
+  otherIds?: readonly number[];
 }
 
 /** Both engines compare text byte by byte, and "?" follows ">". */
@@ -39,7 +41,7 @@ export const isRelationship: Condition = sql`(link.association > '>' and link.as
 function relationshipRows(
   scope: Scope,
   items: readonly Visible[],
-  { types, direction, otherKind }: RelationshipFilter,
+  { types, direction, otherKind, otherIds }: RelationshipFilter,
 ) {
   const { engine } = unseal(scope);
   const ids = items.map(({ id }) => id);
@@ -47,6 +49,7 @@ function relationshipRows(
   const isOfKind = otherKind ? sql`far.kind = ${otherKind}` : sql`true`;
   const side = (near: string, far: string) => sql`select link.id, link.association, link.level, link.from_id, link.to_id
     from link where ${engine.among(near, ids)} and ${isOfType} and ${linkHolds(scope)}
+      and ${otherIds ? engine.among(far, otherIds) : sql`true`}
       and (select 1 from item as far where far.id = ${sql.ref(far)} and ${visible(scope, "far")} and ${isOfKind}) is not null`;
   const sides = [
     ...(direction === "to" ? [] : [side("link.from_id", "link.to_id")]),

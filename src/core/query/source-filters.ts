@@ -9,6 +9,7 @@ import { type Condition, tryItem } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { linkedTo } from "../items/links.ts";
 import { holderOf } from "../knowledge/names.ts";
+import { heldBy, isHeldBy, reachOf } from "../profiles/reach.ts";
 import { unseal } from "../storage/database.ts";
 import { hasAnyTag, isMalicious, tagIdsNamed } from "./conditions.ts";
 import { compareNumber, type FilterTable, filter } from "./filtering.ts";
@@ -69,6 +70,11 @@ async function isInGroup(scope: Scope, groupId: number): Promise<Condition> {
   return (await tryItem(scope, { kind: "group", id })) ? linkedTo(scope, id) : sql`false`;
 }
 
+const inProfile = (test: typeof heldBy) => async (scope: Scope, _operator: Operator, id: number) => {
+  const group = await tryItem(scope, { kind: "group", id: await holderOf(scope, id) });
+  return group ? test(scope, (await reachOf(scope, group)).holders) : sql<SqlBool>`false`;
+};
+
 export const sourceFilters: FilterTable = {
   verdict: filter("text", "=!", (_scope, operator, value) => unless(operator, hasVerdict(value))),
   tag: filter("text", "=!", async (scope, operator, name) =>
@@ -79,10 +85,11 @@ export const sourceFilters: FilterTable = {
     itemCondition: async (scope, operator, name: string) => unless(operator, await ownClaimIsOf(scope, name)),
   },
   sourceCount: filter("integer", "=<>", (_scope, operator, value) => compareNumber(SOURCE_COUNT, operator, value)),
-  // These two can change without the indicator getting a new stamp, as when a feed repeats a value or links it.
+  // These three can change without the indicator getting a new stamp, as when a feed repeats a value or links it.
   lastSeen: {
     ...filter("time", "<>", (_scope, operator, value) => compareNumber(LAST_SEEN, operator, value)),
     isUnstamped: true,
   },
   group: { ...filter("integer", "=", (scope, _operator, id) => isInGroup(scope, id)), isUnstamped: true },
+  profile: { ...filter("integer", "=", inProfile(heldBy)), itemCondition: inProfile(isHeldBy), isUnstamped: true },
 };

@@ -21,10 +21,11 @@ export interface CatalogFeed extends Publication {
   kind: "feed";
   options: {
     reliability: Reliability;
-    confidence: number;
-    verdict: StatedVerdict;
+    /** A feed of groups alone has no confidence, verdict or expiry. */
+    confidence?: number;
+    verdict?: StatedVerdict;
     /** So that its values are not blocked for ever if the feed goes away. */
-    expires: string;
+    expires?: string;
     tag: string[];
     column?: string[];
   };

@@ -30,6 +30,17 @@ const abuseCh = {
   terms: "Fair use, with a free account. Commercial use may need a subscription.",
 };
 
+const attack = (name: string, domain: string, subject: string): Omit<CatalogFeed, "kind"> => ({
+  name,
+  description: `ATT&CK's actors, malware, tools and techniques for ${subject}`,
+  publisher: "The MITRE Corporation",
+  url: `https://raw.githubusercontent.com/mitre-attack/attack-stix-data/master/${domain}-attack/${domain}-attack.json`,
+  every: "7d",
+  terms: "Free for any use. A copy must keep MITRE's copyright notice and licence.",
+  termsUrl: "https://github.com/mitre-attack/attack-stix-data/blob/master/LICENSE.txt",
+  options: { reliability: "A", tag: ["ATT&CK"] },
+});
+
 const feeds: Omit<CatalogFeed, "kind">[] = [
   {
     name: "spamhaus-drop",
@@ -226,6 +237,9 @@ const feeds: Omit<CatalogFeed, "kind">[] = [
     termsUrl: "https://github.com/X4BNet/lists_vpn",
     options: context("C", 70, "VPN", "30d"),
   },
+  attack("mitre-attack", "enterprise", "enterprise networks"),
+  attack("mitre-attack-mobile", "mobile", "mobile devices"),
+  attack("mitre-attack-ics", "ics", "industrial control systems"),
 ];
 
 export const catalogFeeds = feeds.map((feed): CatalogFeed => ({ kind: "feed", ...feed }));

@@ -28,7 +28,8 @@ export function withImport(
         examples: [text],
       });
     }
-    await use(keepsReport ? withReport(await creatorScope(context, "Import a file"), job, upload) : upload);
+    if (!keepsReport) return use(upload);
+    await use(await withReport(await creatorScope(context, "Import a file"), job, upload, context.signal));
   });
 }
 

@@ -8,6 +8,7 @@ import { findTlpLabel } from "../../values/access.ts";
 import { type GroupDraft, isDraft, type LabelDraft } from "../../values/drafts.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { type ImportJob, requireMayKeepReport } from "./imports.ts";
+import { knowledgeIn } from "./report-links.ts";
 import type { Survey } from "./survey.ts";
 import type { ReadUpload } from "./upload.ts";
 
@@ -34,20 +35,29 @@ function reportDraft(job: ImportJob, { survey, source }: ReadUpload): GroupDraft
   return { kind: "group", type: REPORT, xid: xidOf(job), name, fields, labels: labelsOf(survey) };
 }
 
-/** The upload with the Report ahead of its entries, and each of them linked to it. */
-export function withReport(scope: Scope, job: ImportJob, upload: ReadUpload): ReadUpload {
+/** The upload with the Report ahead of its entries and its CVEs after them, and each of them linked to it. */
+export async function withReport(
+  scope: Scope,
+  job: ImportJob,
+  upload: ReadUpload,
+  signal: AbortSignal,
+): Promise<ReadUpload> {
   const draft = reportDraft(job, upload);
   for (const { name } of draft.labels ?? []) requireMayKeepReport(scope, name);
   const link = { xid: draft.xid, optional: true };
+  const { links, vulnerabilities } = await knowledgeIn(scope, job, upload, draft, signal);
+  draft.links = links;
   return {
     ...upload,
-    total: upload.total + 1,
+    total: upload.total + 1 + vulnerabilities.length,
     async *entries(skipped) {
       if (skipped === 0) yield [{ line: 0, draft }];
       for await (const entries of upload.entries(Math.max(0, skipped - 1))) {
         for (const { draft } of entries) if (isDraft(draft)) draft.links = [...(draft.links ?? []), link];
         yield entries;
       }
+      const unwritten = vulnerabilities.slice(Math.max(0, skipped - 1 - upload.total));
+      if (unwritten.length > 0) yield unwritten.map((one) => ({ line: 0, draft: { ...one, links: [link] } }));
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor, Owner, Scope } from "../../core/access/index.ts";
+import { type Behind, tracer } from "../../core/profiles/index.ts";
 import { blockShapes, indicatorTotals, itemsWithKeys, type KeyedItem } from "../../core/query/index.ts";
 import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
@@ -15,6 +16,7 @@ export interface Match {
   item: KeyedItem;
   owner: Owner;
   via: Via;
+  behind?: Behind;
 }
 
 export interface LookupResult {
@@ -89,6 +91,16 @@ function warningsAbout({ text, recognised }: Question, warnings: Warnings): Warn
   return warnings.about(checkedValueOf(recognised?.type ?? Mutex, recognised?.value ?? { summary, parts: [summary] }));
 }
 
+/** How many actors, and how many reports, a match names. */
+const MOST_BEHIND = 10;
+
+type Tracer = ReturnType<typeof tracer>;
+
+async function addBehind(matches: readonly Match[], trace: Tracer): Promise<void> {
+  const found = await trace(matches.map(({ item }) => item));
+  for (const match of matches) match.behind = found.get(match.item.id);
+}
+
 const MAY_HOLD_ADDRESS = /\d\W{1,3}\d+\W{1,3}\d|:.*:/;
 
 /** Cuts the texts where a slice would be too much work at once, or could give too many matches. */
@@ -123,11 +135,11 @@ export async function lookUp(
 ): Promise<Lookup> {
   const warnings = await currentWarnings(actor);
   const addresses = texts.filter((text) => MAY_HOLD_ADDRESS.test(text.slice(0, 80))).length;
-  const owners: { scope: Scope; holdings: Holdings }[] = [];
+  const owners: { scope: Scope; holdings: Holdings; trace: Tracer }[] = [];
   for (const [index, scope] of scopes.entries()) {
     if (isTimeToPause(index)) await nextTurn();
     const holdings = await holdingsOf(scope, addresses);
-    if (holdings.types.size > 0) owners.push({ scope, holdings });
+    if (holdings.types.size > 0) owners.push({ scope, holdings, trace: tracer(scope, MOST_BEHIND) });
   }
 
   async function answer(slice: readonly string[]): Promise<LookupResult[]> {
@@ -139,9 +151,10 @@ export async function lookUp(
         warnings: warningsAbout(question, warnings).map(({ list }) => list),
       }),
     );
-    for (const [place, { scope, holdings }] of owners.entries()) {
+    for (const [place, { scope, holdings, trace }] of owners.entries()) {
       if (isTimeToPause(place)) await nextTurn();
       const matches = await findMatches(scope, holdings, questions, includeInactive);
+      await addBehind(matches.flat(), trace);
       for (const [index, found] of matches.entries()) findings[index]?.matches.push(...found);
     }
     return findings;

@@ -4,6 +4,7 @@ import { route, SlicedList } from "../../core/routes/index.ts";
 import type { ResultOf } from "../../values/entities.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
+import { behindView } from "../profiles/index.ts";
 import { type LookupResult, lookUp, type Match, PAIRS_IN_SLICE } from "./lookup.ts";
 import * as schema from "./schema.ts";
 
@@ -20,7 +21,12 @@ function textOf(value: unknown, maxLength: number): string {
   return written.length > maxLength + DEFANGING_ROOM ? "" : written;
 }
 
-const matchView = ({ item, owner, via }: Match, showsActive?: boolean): schema.LookupMatch => ({
+function namesBehind(behind: NonNullable<Match["behind"]>): Pick<schema.LookupMatch, "actors" | "reports"> {
+  const { actors, reports } = behindView(behind);
+  return { actors: actors.length > 0 ? actors : undefined, reports: reports.length > 0 ? reports : undefined };
+}
+
+const matchView = ({ item, owner, via, behind }: Match, showsActive?: boolean): schema.LookupMatch => ({
   id: item.id,
   type: item.type,
   summary: item.name,
@@ -30,6 +36,7 @@ const matchView = ({ item, owner, via }: Match, showsActive?: boolean): schema.L
   confidence: item.confidence ?? undefined,
   active: showsActive ? Boolean(item.active) : undefined,
   via,
+  ...(behind && namesBehind(behind)),
 });
 
 const findingView = (

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { all, boolean, entity, int, number, shape, string, strings, type TypeOf } from "../../values/entities.ts";
 import { VERDICTS } from "../../values/verdicts.ts";
+import { actors, reports } from "../profiles/schema.ts";
 
 const match = shape(
   {
@@ -14,6 +15,9 @@ const match = shape(
     confidence: int,
     /** Given only with `includeInactive`. */
     active: boolean,
+    /** Who and what is behind the indicator: up to ten of each, if there are any. */
+    actors,
+    reports,
   },
 );
 export type LookupMatch = z.output<typeof match>;

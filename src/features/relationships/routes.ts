@@ -6,10 +6,23 @@ import {
   type Relationship,
   removeRelationship,
 } from "../../core/knowledge/index.ts";
-import { GROUP_PATH, groupIn, idParam, listed, pageFields, pageFrom, route, saved } from "../../core/routes/index.ts";
+import {
+  type Call,
+  GROUP_PATH,
+  groupIn,
+  INDICATOR_PATH,
+  idParam,
+  indicatorIn,
+  listed,
+  pageFields,
+  pageFrom,
+  route,
+  saved,
+} from "../../core/routes/index.ts";
 import { findTlpLabel, TLP_LABELS } from "../../values/access.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, integer, object, oneOf, repeated } from "../../values/fields.ts";
+import type { ItemRef } from "../../values/items.ts";
 import { relationshipType } from "../../values/types/relationship-types.ts";
 import * as schema from "./schema.ts";
 
@@ -29,31 +42,32 @@ export const relationshipView = ({ id, type, level, source, target }: Relationsh
   securityLabel: level > 0 ? TLP_LABELS.find((label) => label.level === level)?.name : undefined,
 });
 
-export const relationshipRoutes = [
+const listRoute = (noun: string, path: string, itemIn: (call: Call) => ItemRef) =>
   route({
     method: "GET",
-    path: PATH,
-    summary: "List the group's relationships, in both directions",
+    path: `${path}/relationships`,
+    summary: `List the ${noun}'s relationships, in both directions`,
     query: object({
       ...pageFields,
       ...allOptional({
         type: repeated(relationshipType),
         direction: oneOf(["from", "to"]),
         kind: oneOf(["group", "indicator"]),
+        with: repeated(integer(1)).meta({ description: "The ids that the other end may have." }),
       }),
     }),
     returns: schema.Relationship.list,
     async handle(call) {
-      const { type: types, direction, kind: otherKind } = call.query;
-      const page = await listRelationships(
-        call.scope,
-        groupIn(call),
-        { types, direction, otherKind },
-        pageFrom(call.query),
-      );
+      const { type: types, direction, kind: otherKind, with: otherIds } = call.query;
+      const filter = { types, direction, otherKind, otherIds };
+      const page = await listRelationships(call.scope, itemIn(call), filter, pageFrom(call.query));
       return listed("relationship", page, relationshipView);
     },
-  }),
+  });
+
+export const relationshipRoutes = [
+  listRoute("group", GROUP_PATH, groupIn),
+  listRoute("indicator", INDICATOR_PATH, indicatorIn),
   route({
     method: "POST",
     path: PATH,

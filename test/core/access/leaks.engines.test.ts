@@ -52,6 +52,18 @@ for (const hidden of [red, personal]) {
   await associate(insider, circle, open, hidden);
   await associate(insider, circle, hidden, open);
 }
+// Hidden steps between open groups: a namesake, a relationship with a label of its own, and hidden malware.
+const openActor = `/v2/groups/adversaries/${open.groups.adversaries}`;
+const { adversary: namesake } = await api.post("/v2/groups/adversaries", { name: "open name", aliases: ["hushed"] });
+await api.post(`/v2/groups/adversaries/${namesake.id}/${RED}`);
+for (const [from, id, securityLabel] of [
+  [`/v2/groups/adversaries/${namesake.id}`, open.groups.infrastructure],
+  [openActor, open.groups.tools, "TLP:RED"],
+  [openActor, red.groups.malware],
+  [`/v2/groups/malware/${red.groups.malware}`, open.groups.attackPatterns],
+]) {
+  await api.post(`${from}/relationships`, { type: "uses", target: { id }, securityLabel });
+}
 for (const path of open.paths) {
   const { attribute } = await api.post(`${path}/attributes`, { type: "Source", value: "hushed", displayed: true });
   await api.post(`${path}/attributes/${attribute.id}/${RED}`);
@@ -101,7 +113,8 @@ async function differences(user, calls, status = "") {
   const [there, found] = [user.at(twin), []];
   await inParallel(calls, async ([method, target, body]) => {
     const answers = await Promise.all([user, there].map(async (one) => said(await one.call(method, target, body))));
-    const asksForIt = isSecret(target.split("?")[0] + JSON.stringify(body)) || /explain|filters=/.test(target);
+    const asksForIt =
+      isSecret(target.split("?")[0] + JSON.stringify(body)) || /explain|filters=|v2\/profile.*name=hushed/.test(target);
     const hasFailed = answers[0].startsWith("5") || !answers[0].startsWith(status);
     if (answers[0] !== answers[1] || hasFailed || (!asksForIt && isSecret(answers[0]))) {
       found.push([method, target.replace(/&include.*/, ""), ...firstDifference(...answers)]);
@@ -147,6 +160,17 @@ test("nor does a search, by its results, their order, their number or their snip
   for (const user of Object.values(outsiders)) expect(await differences(user, calls, "200")).toEqual([]);
   // The twin was restored from a backup, which holds no index.
   expect(await outsiders.reader.at(twin).count("/v2/search?q=open")).toBeGreaterThan(10);
+});
+
+test("nor does a profile, by its namesakes, by what it reaches or by what it counts", async () => {
+  const calls = [
+    ...["open name", "open alias", "hushed", "hushedred-1"].map((name) => `/v2/profile?name=${enc(name)}`),
+    `${openActor}/profile?owner=${enc(circle)}`,
+    `/v2/indicators?owner=${enc(circle)}&filters=${enc(`profile=${red.groups.threats}`)}`,
+    `/v2/indicators/hosts/${open.indicators.hosts}/behind?owner=${enc(circle)}`,
+  ].map((target) => ["GET", target]);
+  expect(await differences(insider, calls)).toHaveLength(calls.length);
+  for (const user of Object.values(outsiders)) expect(await differences(user, calls)).toEqual([]);
 });
 
 test("a PDF is compared by its text, which tells the servers apart for one who may see the secrets", async () => {

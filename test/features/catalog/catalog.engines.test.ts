@@ -85,3 +85,10 @@ test("a dry run says what the warning lists would take, and adds nothing", async
   expect(removedFromLists).toContainEqual({ list: list.name, ownerName: analyst.owner, count: 1, remaining: 0 });
   expect([await list.lines(), await analyst.count("/v2/feeds")]).toEqual([["198.51.100.1"], 0]);
 });
+
+test("ATT&CK is a feed of groups", async () => {
+  const [analyst, mirror] = [await server.org(), await serveMirror()];
+  const added = await analyst.client.catalog.add({ names: ["mitre-attack"], baseUrl: mirror.url });
+  expect(added).toMatchObject([{ status: "added", count: 1 }]);
+  expect((await analyst.client.profile("paper heron")).group.type).toBe("Intrusion Set");
+});

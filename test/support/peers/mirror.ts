@@ -13,6 +13,23 @@ const ANSWERS = [
       '{"type":"metadata","timestamp":1,"records":1,"terms":"https://www.publisher.example/terms/"}\n',
   ],
   ["/hole.cert.pl/", "shared-host.com\nlure.shared-host.com\n"],
+  [
+    "/attack-stix-data/",
+    JSON.stringify({
+      type: "bundle",
+      id: "bundle--00000000-0000-4000-8000-000000000001",
+      objects: [
+        {
+          type: "intrusion-set",
+          spec_version: "2.1",
+          id: "intrusion-set--00000000-0000-4000-8000-000000000002",
+          created: "2025-01-01T00:00:00.000Z",
+          modified: "2025-01-01T00:00:00.000Z",
+          name: "Paper Heron",
+        },
+      ],
+    }),
+  ],
   ["/torbulkexitlist", "203.0.113.66\n"],
   ["/", "203.0.113.7\n192.0.2.53\n"],
 ];

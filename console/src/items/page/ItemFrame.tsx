@@ -1,9 +1,10 @@
-import { IconCheck, IconChecklist, IconCopy, IconFileImport, IconShare, IconTrash } from "@tabler/icons-react";
+import { IconCheck, IconChecklist, IconCopy, IconFileImport, IconId, IconShare, IconTrash } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { useAction } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { capital } from "../../lib/format.ts";
+import { hasProfile, profileHref } from "../../profiles/links.tsx";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { LabelBadge } from "../../ui/badges.tsx";
 import { DownloadButton, LinkButton, MainButton } from "../../ui/buttons.tsx";
@@ -53,6 +54,11 @@ function Actions({ item }: { item: Item }) {
             </MainButton>
           )}
         </>
+      )}
+      {kind === "group" && hasProfile(item.type) && (
+        <LinkButton size="xs" icon={IconId} to={profileHref(item.id)}>
+          Profile
+        </LinkButton>
       )}
       {kind === "group" && (
         <DownloadButton size="xs" href={api.url(`${item.path}/pdf`)}>

@@ -1,6 +1,6 @@
 import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useParams } from "react-router";
 import type * as schema from "../../../../src/api/threatconnect/schema/index.ts";
 import { Api } from "../../api/client.ts";
@@ -8,6 +8,7 @@ import { ApiError, path, request } from "../../api/http.ts";
 import type { ItemFields } from "../../api/types.ts";
 import { History } from "../../audit/History.tsx";
 import { BlockListVerdicts } from "../../block-lists/Verdicts.tsx";
+import { Behind } from "../../profiles/Behind.tsx";
 import { InOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";
 import { useLastOwner } from "../../shell/chosen-owner.ts";
@@ -47,6 +48,7 @@ function Panels({ item }: { item: Item }) {
         </Stack>
         <Stack>
           <Markings item={item} />
+          {isIndicator && <Behind item={item} />}
           {isIndicator && <BlockListVerdicts item={item} />}
           {isIndicator && <Sightings item={item} />}
           <History item={item} />
@@ -57,7 +59,7 @@ function Panels({ item }: { item: Item }) {
 }
 
 /** The address holds only an id, so the item's owner and path are found first. */
-export function ItemPage() {
+export function WithItem({ children }: { children(item: Item): ReactNode }) {
   const { id = "" } = useParams();
   const { owners } = useSession();
   const toItem = useToItem();
@@ -80,15 +82,7 @@ export function ItemPage() {
   if (found.error instanceof ApiError && found.error.status === 404) {
     return <NotFound>This item does not exist, was deleted, or is not shared with you.</NotFound>;
   }
-  return (
-    <Loaded query={found}>
-      {({ item }) =>
-        owner && (
-          <InOwner owner={owner}>
-            <Panels key={item.id} item={item} />
-          </InOwner>
-        )
-      }
-    </Loaded>
-  );
+  return <Loaded query={found}>{({ item }) => owner && <InOwner owner={owner}>{children(item)}</InOwner>}</Loaded>;
 }
+
+export const ItemPage = () => <WithItem>{(item) => <Panels key={item.id} item={item} />}</WithItem>;

@@ -3,6 +3,7 @@ import { Select, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { associationTypes } from "../../../../src/values/types/association-types.ts";
+import type { Api } from "../../api/client.ts";
 import { useOwner } from "../../session/owner.tsx";
 import { ItemPicker } from "../ItemPicker.tsx";
 import { type Item, linkable } from "../item.ts";
@@ -11,23 +12,21 @@ const typesFor = ({ kind, type }: Item) =>
   associationTypes.filter(({ one, others }) => kind === "indicator" && [one, ...others].includes(type));
 
 /** The names of the typed links to each other indicator, by its id. */
+export async function linkTypesOf(api: Api, item: Item): Promise<Map<number, string[]>> {
+  const names = new Map<number, string[]>();
+  for (const { name, branch } of typesFor(item)) {
+    const { rows } = await api.list<{ id: number }>(`${item.path}/associations/${branch}/indicators`, {
+      resultLimit: 1000,
+      order: "newest",
+    });
+    for (const { id } of rows) names.set(id, [...(names.get(id) ?? []), name]);
+  }
+  return names;
+}
+
 export function useLinkTypes(item: Item, enabled: boolean): Map<number, string[]> {
   const { api } = useOwner();
-  const { data } = useQuery({
-    queryKey: ["link types", item.id],
-    enabled,
-    async queryFn() {
-      const names = new Map<number, string[]>();
-      for (const { name, branch } of typesFor(item)) {
-        const { rows } = await api.list<{ id: number }>(`${item.path}/associations/${branch}/indicators`, {
-          resultLimit: 1000,
-          order: "newest",
-        });
-        for (const { id } of rows) names.set(id, [...(names.get(id) ?? []), name]);
-      }
-      return names;
-    },
-  });
+  const { data } = useQuery({ queryKey: ["link types", item.id], enabled, queryFn: () => linkTypesOf(api, item) });
   return (enabled && data) || new Map();
 }
 

@@ -1,0 +1,3 @@
+export { type Behind, tracer } from "./behind.ts";
+export type { NamedGroup } from "./neighbours.ts";
+export { groupsCalled, type Profile, profileOf, type Related } from "./profile.ts";
