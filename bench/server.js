@@ -28,6 +28,11 @@ export async function startServer(scratch) {
     data,
     client: Client.fromFile(join(data, "admin.json")),
     diskBytes: () => readdirSync(data).reduce((sum, name) => sum + statSync(join(data, name)).size, 0),
+    /** Linux counts it in hundredths of a second. */
+    cpuSeconds() {
+      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
+      return (Number(user) + Number(system)) / 100;
+    },
     /** Undefined where there is no /proc. */
     peakMebibytes: () =>
       existsSync(status) ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))[1] / 1024 : undefined,
