@@ -5,7 +5,9 @@ import { fillOwner } from "../support/seeding/every-page.ts";
 import { sharedServer, tempFile } from "../support/server.ts";
 
 const server = await sharedServer();
-const ADMINISTRATION = ["users", "owners", "settings", "exclusions", "types"].map((name) => `/admin/${name}`);
+const ADMINISTRATION = ["users", "owners", "sign-in", "settings", "exclusions", "types"].map(
+  (name) => `/admin/${name}`,
+);
 
 const LOOKS = [["light", 1400], ...(isFullRun ? [["dark", 800]] : [])];
 
@@ -35,6 +37,7 @@ test.for(LOOKS)(
       ...pages,
       ...ADMINISTRATION,
       "/audit",
+      "/account",
       "/warning-lists",
       "/catalog",
       "/search?q=lure.bad.example+10.0.0.1+new.example",

@@ -127,8 +127,11 @@ export class Tab {
   }
 }
 
-/** The test fails if the page throws, breaks its policy, opens an alert or asks another server for anything. */
-export async function openTab(server, options = {}) {
+/**
+ * The test fails if the page throws, breaks its policy, opens an alert or asks another server for anything. It may
+ * visit the origin `mayVisit`, and the server may answer with the status `mayAnswer`.
+ */
+export async function openTab(server, { mayVisit, mayAnswer, ...options } = {}) {
   const context = await (await browser()).newContext({
     baseURL: server.url,
     ignoreHTTPSErrors: true,
@@ -143,9 +146,13 @@ export async function openTab(server, options = {}) {
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => dialog.dismiss().then(() => faults.push(`alert ${dialog.message()}`)));
   page.on("console", (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-  page.on("response", (answer) => answer.status() >= 500 && faults.push(`${answer.status()} ${answer.url()}`));
+  page.on(
+    "response",
+    (answer) =>
+      answer.status() >= 500 && answer.status() !== mayAnswer && faults.push(`${answer.status()} ${answer.url()}`),
+  );
   page.on("request", (request) => {
-    if (new URL(request.url()).origin !== server.url) faults.push(`asked for ${request.url()}`);
+    if (![server.url, mayVisit].includes(new URL(request.url()).origin)) faults.push(`asked for ${request.url()}`);
     if (request.isNavigationRequest()) tab.requests.clear();
     else tab.requests.add(request);
   });

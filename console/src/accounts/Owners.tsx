@@ -35,7 +35,7 @@ function OwnerPanel({ owner: { name, type }, users }: { owner: Owner; users: Acc
     dialogs.form("Rename the owner", {
       lead: "Scripts that name this owner will need the new name.",
       fields: [nameField],
-      initial: { name },
+      stored: { name },
       action: "Rename",
       submit: (values) => api.put(at, values),
     });

@@ -1,4 +1,5 @@
 import { Button, List, Stack } from "@mantine/core";
+import { useNavigate } from "react-router";
 import type { OwnerContents } from "../../../src/features/accounts/schema.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
@@ -35,7 +36,7 @@ const Lines = ({ lead, lines }: { lead: string; lines: (string | false)[] }) => 
 );
 
 export function useRemoveOwner() {
-  const [{ api }, dialogs] = [useOwner(), useDialogs()];
+  const [{ api, name: current }, dialogs, navigate] = [useOwner(), useDialogs(), useNavigate()];
   return async function remove(name: string) {
     const at = path`/admin/owners/${name}`;
     const contents = await api.one<OwnerContents>("GET", `${at}/contents`);
@@ -44,7 +45,7 @@ export function useRemoveOwner() {
         <Stack>
           <Lines lead="Remove these first:" lines={obstacles(contents)} />
           <Button ml="auto" onClick={close}>
-            Close
+            Got it
           </Button>
         </Stack>
       );
@@ -56,7 +57,11 @@ export function useRemoveOwner() {
       `Remove ${name}?`,
       <Lines lead="These go with it:" lines={losses(contents)} />,
       "Remove the owner",
-      () => api.delete(at, { force }),
+      async () => {
+        await api.delete(at, { force });
+        // The address may name the owner that is now gone.
+        if (name === current) await navigate({ search: "" }, { replace: true });
+      },
     );
   };
 }
