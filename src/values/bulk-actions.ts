@@ -8,24 +8,24 @@ export type SelectableKind = (typeof SELECTABLE_KINDS)[number];
 interface Definition {
   /** What the audit trail calls each of its writes. */
   audited: string;
-  /** The verb, before and after it is done. */
-  words: [present: string, past: string];
+  /** The verb in the past tense. */
+  done: string;
   /** The field of the request that says what is added or removed. */
   takes?: "tags" | "securityLabel" | "itemId";
   only?: ItemKind;
 }
 
 const definitions = {
-  tag: { audited: "Tag a selection", words: ["tag", "Tagged"], takes: "tags" },
-  untag: { audited: "Take a tag off a selection", words: ["untag", "Untagged"], takes: "tags" },
-  label: { audited: "Label a selection", words: ["label", "Labelled"], takes: "securityLabel" },
-  unlabel: { audited: "Take a label off a selection", words: ["unlabel", "Unlabelled"], takes: "securityLabel" },
-  link: { audited: "Link a selection", words: ["link", "Linked"], takes: "itemId" },
-  unlink: { audited: "Unlink a selection", words: ["unlink", "Unlinked"], takes: "itemId" },
-  activate: { audited: "Activate a selection", words: ["activate", "Activated"], only: "indicator" },
-  deactivate: { audited: "Deactivate a selection", words: ["deactivate", "Deactivated"], only: "indicator" },
-  complete: { audited: "Complete a selection of tasks", words: ["complete", "Completed"], only: "task" },
-  delete: { audited: "Delete a selection", words: ["delete", "Deleted"] },
+  tag: { audited: "Tag a selection", done: "Tagged", takes: "tags" },
+  untag: { audited: "Take a tag off a selection", done: "Untagged", takes: "tags" },
+  label: { audited: "Label a selection", done: "Labelled", takes: "securityLabel" },
+  unlabel: { audited: "Take a label off a selection", done: "Unlabelled", takes: "securityLabel" },
+  link: { audited: "Link a selection", done: "Linked", takes: "itemId" },
+  unlink: { audited: "Unlink a selection", done: "Unlinked", takes: "itemId" },
+  activate: { audited: "Activate a selection", done: "Activated", only: "indicator" },
+  deactivate: { audited: "Deactivate a selection", done: "Deactivated", only: "indicator" },
+  complete: { audited: "Complete a selection of tasks", done: "Completed", only: "task" },
+  delete: { audited: "Delete a selection", done: "Deleted" },
 } satisfies Record<string, Definition>;
 
 export type ActionName = keyof typeof definitions;
@@ -93,7 +93,7 @@ interface Outcome extends Record<"total" | "done" | "changed" | "gone" | "failed
 /** What an action that has ended did. */
 export function outcomeInWords({ action, kind, total, done, changed, gone, failedCount }: Outcome): string {
   return [
-    `${BULK_ACTIONS[action].words[1]} ${counted(changed, kind)}.`,
+    `${BULK_ACTIONS[action].done} ${counted(changed, kind)}.`,
     gone > 0 && `It skipped ${counted(gone, kind)} that had been deleted or hidden meanwhile.`,
     failedCount > 0 && `It could not change ${counted(failedCount, kind)}.`,
     done < total && `It stopped before it reached the other ${counted(total - done, kind)}.`,

@@ -34,6 +34,7 @@ const FIELD_WORDS = new Map([
   ["org", "organization"],
   ["suborg", "department"],
   ["every", "interval"],
+  ["max", "most entries"],
   ["regex", "pattern"],
 ]);
 

@@ -48,9 +48,13 @@ test("a selection is tagged, labelled, linked, exported and deactivated, and the
   await tab.submit("Add the tags");
   await withTwo("Label");
   await tab.choose("Security label", "TLP:AMBER");
+  await tab.press("Add the label");
+  await tab.sees("2 indicators will be hidden from all who are not cleared");
   await tab.submit("Add the label");
   await withTwo("Link");
-  await tab.submit("Paper Heron Threat");
+  await tab.press("Paper Heron Threat");
+  await tab.sees("This will link 2 indicators.");
+  await tab.submit("Link");
   for (const within of [`tags/${enc("wave/2")}`, "securityLabels/TLP:AMBER", `groups/threats/${threat.id}`]) {
     expect(await user.summaries(`/v2/${within}/indicators`)).toEqual(["a.example", "b.example"]);
   }
@@ -65,6 +69,8 @@ test("a selection is tagged, labelled, linked, exported and deactivated, and the
   ]);
 
   await tab.press("Deactivate");
+  await tab.sees("This will deactivate 2 indicators.");
+  await tab.submit("Deactivate");
   await tab.sees("Deactivated 2 indicators.");
   expect(await user.summaries()).toEqual(["c.example"]);
   await tab.choose("Active", "Inactive");

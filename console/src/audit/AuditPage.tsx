@@ -1,5 +1,6 @@
-import { Group, Text } from "@mantine/core";
-import { usePagedList } from "../api/hooks.ts";
+import { Button, Group, Pill, Text, TextInput } from "@mantine/core";
+import { useState } from "react";
+import { detailBeside } from "../../../src/values/changes.ts";
 import { ItemLink } from "../items/ItemLink.tsx";
 import { KINDS, shownName } from "../items/item.ts";
 import { useAddress } from "../lib/address.ts";
@@ -12,9 +13,10 @@ import { TextFilter } from "../ui/filters.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
-import { type AuditEntry, authorOf } from "./entry.ts";
+import { Changes } from "./Changes.tsx";
+import { type AuditEntry, authorOf, keyOf, useEntries } from "./entry.ts";
 
-const ChangedItems = ({ entry: { items, itemCount, detail } }: { entry: AuditEntry }) => (
+const ChangedItems = ({ entry, entry: { items, itemCount } }: { entry: AuditEntry }) => (
   <>
     {items.map((item) =>
       item.deleted || !KINDS.includes(item.kind) ? (
@@ -26,8 +28,11 @@ const ChangedItems = ({ entry: { items, itemCount, detail } }: { entry: AuditEnt
       ),
     )}
     <Muted>
-      {[items.length === 0 && itemCount > 0 && counted(itemCount, "item"), detail].filter(Boolean).join(" · ")}
+      {[items.length === 0 && itemCount > 0 && counted(itemCount, "item"), detailBeside(entry)]
+        .filter(Boolean)
+        .join(" · ")}
     </Muted>
+    <Changes entry={entry} />
   </>
 );
 
@@ -52,23 +57,62 @@ const columns: Column<AuditEntry>[] = [
   { title: "Subject", fills: true, cell: (entry) => <ChangedItems entry={entry} /> },
 ];
 
+const DAY = 86_400_000;
+
+/** A day in the address lasts until its end. What is not a day is ignored. */
+function startOf(day = "", daysLater = 0): string | undefined {
+  const time = /^[12]\d{3}-\d\d-\d\d$/.test(day) ? Date.parse(day) : Number.NaN;
+  return Number.isNaN(time) ? undefined : new Date(time + daysLater * DAY).toISOString();
+}
+
+const DayFilter = ({ label, value = "", onChange }: { label: string; value?: string; onChange(day: string): void }) => (
+  <TextInput
+    type="date"
+    aria-label={label}
+    leftSection={<Muted>{label}</Muted>}
+    leftSectionWidth={48}
+    defaultValue={value}
+    onChange={({ target }) => onChange(target.value)}
+  />
+);
+
 export function AuditTrail({ path }: { path: string }) {
-  const [{ user }, change] = useAddress();
-  const { list, paging } = usePagedList<AuditEntry>(path, { user: user?.trim() }, 50);
+  const [{ words, user, from, to, item }, change] = useAddress();
+  const [clearings, setClearings] = useState(0);
+  const query = { words: words?.trim(), user: user?.trim(), since: startOf(from), until: startOf(to, 1), itemId: item };
+  const { list, paging, isCapped } = useEntries(path, query, 50);
+  const isNarrowed = Object.values(query).some(Boolean);
+  const itemName = list.data?.rows.flatMap(({ items }) => items).find(({ id }) => String(id) === item);
+  function clear() {
+    change({ words: undefined, user: undefined, from: undefined, to: undefined, item: undefined });
+    setClearings(clearings + 1);
+  }
   return (
     <>
-      <Group>
+      <Group gap="xs">
+        <TextFilter label="Any words, names or values" value={words} onChange={(words) => change({ words })} />
         <TextFilter label="User name" value={user} onChange={(user) => change({ user })} />
+        <DayFilter key={`from ${clearings}`} label="From" value={from} onChange={(from) => change({ from })} />
+        <DayFilter key={`to ${clearings}`} label="To" value={to} onChange={(to) => change({ to })} />
+        {item && <Pill size="md">About {itemName ? shownName(itemName) : `the item ${item}`}</Pill>}
+        {isNarrowed && (
+          <Button variant="subtle" px="xs" onClick={clear}>
+            Clear filters
+          </Button>
+        )}
       </Group>
       <Panel>
+        {isCapped && <Hint>More than 1,000 entries match. These are the newest. Choose dates to see older ones.</Hint>}
         <ListTable
           label="Audit trail"
           list={list}
           paging={paging}
           columns={columns}
-          rowKey={(_entry, index) => index}
+          rowKey={(entry, index) => `${keyOf(entry)} ${index}`}
           empty={
-            <Hint>{user ? "No user of exactly that name has changed anything." : "Nothing has been changed yet."}</Hint>
+            <Hint>
+              {isNarrowed ? "No entry matches. A user name must be given whole." : "Nothing has been changed yet."}
+            </Hint>
           }
         />
       </Panel>

@@ -41,10 +41,13 @@ function Report({ job }: { job: Import }) {
   const { api } = useOwner();
   const dialogs = useDialogs();
   const { id, status, undo, created, updated, unchanged, fileName, userName, dateAdded, group, reportId, dryRun } = job;
+  const fateOfReport = job.reportOutlivesUndo
+    ? "Its report stays, with the original file, because somebody has worked on it. It loses the links that the import gave it."
+    : "Its report is deleted too, with the original file.";
   const askToUndo = () =>
     dialogs.confirm(
       "Undo this import?",
-      "Indicators that only it brought are deleted, unless somebody has worked on them. The others lose the tags, labels and scores that it gave them.",
+      `Indicators and groups that only it brought are deleted, unless somebody has worked on them. The others lose the tags, labels and scores that it gave them.${reportId ? `\n\n${fateOfReport}` : ""}`,
       "Undo the import",
       () => api.post(`/imports/${id}/undo`),
     );
@@ -93,6 +96,7 @@ function Report({ job }: { job: Import }) {
       {["undone", "cancelled"].includes(status) && undo && (
         <Alert color="gray" p="sm" role="status">
           This import was {status}: {counted(undo.deleted, "indicator")} deleted, {undo.kept} kept.
+          {reportId && " Its report stayed, because somebody had worked on it."}
         </Alert>
       )}
       {job.undoFailure && <Failure title="Its undo stopped" error={job.undoFailure} />}

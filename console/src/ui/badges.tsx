@@ -69,6 +69,7 @@ const STATUSES_BY_COLOR = {
     "Listed in part",
     "Blocked",
     "Added",
+    "Published",
   ],
   indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing", "Started"],
   yellow: ["Waiting on Someone", "Stalled", "Stale", "Awaiting Upload", "Containment Achieved", "Private", "Disputed"],

@@ -2,8 +2,9 @@ import { Menu } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type Cell, saveFile, toCsv } from "../../lib/export.ts";
+import { counted } from "../../lib/format.ts";
 import { SmallButton } from "../../ui/buttons.tsx";
-import { notifyFailure } from "../../ui/notify.ts";
+import { notifyCaveat, notifyFailure } from "../../ui/notify.ts";
 import { type Item, type Kind, shownName } from "../item.ts";
 
 type CsvColumns = Record<string, (item: Item) => Cell>;
@@ -68,8 +69,13 @@ const formats: { label: string; extension: string; only?: Kind; write(kind: Kind
 export function ExportMenu({ kind, label, load }: { kind: Kind; label: string; load(): Promise<Item[]> | Item[] }) {
   const saving = useMutation({
     async mutationFn({ extension, write }: (typeof formats)[number]) {
-      const items = (await load()).filter(({ fields }) => !fields.privateFlag);
+      const all = await load();
+      const items = all.filter(({ fields }) => !fields.privateFlag);
+      const leftOut = all.length - items.length;
+      const why = `It left out ${counted(leftOut, "private indicator")}, since those are never exported.`;
+      if (leftOut > 0 && items.length === 0) throw new Error(`There is nothing to export. ${why}`);
       saveFile(`${kind}s.${extension}`, write(kind, items));
+      if (leftOut > 0) notifyCaveat(`Exported ${counted(items.length, kind)}. ${why}`);
     },
     onError: notifyFailure,
   });

@@ -11,7 +11,8 @@ import { useCreate } from "../create.tsx";
 import { type Kind, kindIcons } from "../item.ts";
 import { Filters } from "./Filters.tsx";
 import { Results } from "./Results.tsx";
-import { isFiltered, selectionQuery } from "./selection-query.ts";
+import { RunningActions } from "./RunningActions.tsx";
+import { isFiltered, selectionQuery, wholeSelection } from "./selection-query.ts";
 
 const PURPOSES: Record<Kind, [what: string, next: string]> = {
   indicator: [
@@ -31,7 +32,7 @@ const PURPOSES: Record<Kind, [what: string, next: string]> = {
 
 export function ListPage({ kind }: { kind: Kind }) {
   const { catalog } = useSession();
-  const { canEdit } = useOwner();
+  const { canEdit, id: ownerId } = useOwner();
   const create = useCreate();
   const [params, change] = useAddress();
   const { path, query } = selectionQuery(catalog, kind, params);
@@ -58,8 +59,18 @@ export function ListPage({ kind }: { kind: Kind }) {
   return (
     <Page title={`${capital(kind)}s`} lead={what} actions={actions}>
       <Filters kind={kind} params={params} change={(changes) => change({ ...changes, page: undefined })} />
+      <IfEditor>
+        <RunningActions key={ownerId} />
+      </IfEditor>
       {/* Other filters start with nothing selected, so that no action reaches a row that is out of sight. */}
-      <Results key={withQuery(path, query)} kind={kind} path={path} query={query} empty={empty} />
+      <Results
+        key={withQuery(path, query)}
+        kind={kind}
+        path={path}
+        query={query}
+        whole={wholeSelection(catalog, kind, params)}
+        empty={empty}
+      />
     </Page>
   );
 }

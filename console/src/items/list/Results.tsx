@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { IconArrowsSort } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { ItemSelection } from "../../../../src/values/bulk-actions.ts";
 import { LONGEST_PAGE } from "../../api/client.ts";
 import { useCount, useList } from "../../api/hooks.ts";
 import type { Query } from "../../api/http.ts";
@@ -11,7 +11,6 @@ import { counted, number } from "../../lib/format.ts";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { SmallButton } from "../../ui/buttons.tsx";
 import { Hint } from "../../ui/Empty.tsx";
-import { notifyFailure } from "../../ui/notify.ts";
 import { Panel } from "../../ui/Panel.tsx";
 import { itemColumns } from "../columns.tsx";
 import { ItemTable } from "../ItemTable.tsx";
@@ -21,10 +20,19 @@ import { SelectionActions } from "./SelectionActions.tsx";
 import { useSelection } from "./useSelection.tsx";
 
 const PAGE_SIZE = 50;
-/** Each selected item costs a request, and an export is put together in the browser. */
-const [MOST_SELECTED, MOST_EXPORTED] = [2000, 100_000];
+/** An export is put together in the browser. */
+const MOST_EXPORTED = 100_000;
 
-export function Results({ kind, path, query, empty }: { kind: Kind; path: string; query: Query; empty: ReactNode }) {
+interface Props {
+  kind: Kind;
+  path: string;
+  query: Query;
+  /** The same items as the path and the query list. */
+  whole: ItemSelection;
+  empty: ReactNode;
+}
+
+export function Results({ kind, path, query, whole, empty }: Props) {
   const { api } = useOwner();
   const toItem = useToItem();
   const [params, change] = useAddress();
@@ -54,19 +62,19 @@ export function Results({ kind, path, query, empty }: { kind: Kind; path: string
     }
     return [...items.values()];
   }
-  const selectAll = useMutation({ mutationFn: loadAll, onSuccess: selection.add, onError: notifyFailure });
   function setPage(next: number) {
     change({ page: next > 1 ? String(next) : undefined });
     scrollTo({ top: 0 });
   }
 
-  const selectedCount = selection.items.length;
+  const { isWhole, items } = selection;
+  const selectedCount = isWhole ? (total ?? 0) : items.length;
   const bar =
     selectedCount > 0 ? (
       <>
         <Text fw={600}>{number(selectedCount)} selected</Text>
-        {total !== undefined && total > selectedCount && total <= MOST_SELECTED && (
-          <Button size="compact-xs" variant="subtle" loading={selectAll.isPending} onClick={() => selectAll.mutate()}>
+        {total !== undefined && total > selectedCount && (
+          <Button size="compact-xs" variant="subtle" onClick={selection.selectWhole}>
             Select all {number(total)}
           </Button>
         )}
@@ -74,9 +82,14 @@ export function Results({ kind, path, query, empty }: { kind: Kind; path: string
           Select none
         </Button>
         <IfEditor>
-          <SelectionActions kind={kind} items={selection.items} clear={selection.clear} />
+          <SelectionActions
+            selection={isWhole ? whole : { kind, ids: items.map(({ id }) => id) }}
+            count={selectedCount}
+            rows={items}
+            clear={selection.clear}
+          />
         </IfEditor>
-        <ExportMenu kind={kind} label="Export" load={() => selection.items} />
+        <ExportMenu kind={kind} label="Export" load={isWhole ? loadAll : () => items} />
       </>
     ) : (
       <>

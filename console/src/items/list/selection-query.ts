@@ -1,8 +1,9 @@
+import type { ItemSelection } from "../../../../src/values/bulk-actions.ts";
 import { path, type Query } from "../../api/http.ts";
 import type { Catalog } from "../../api/types.ts";
 import type { Params } from "../../lib/address.ts";
 import { filter } from "../../lib/format.ts";
-import { type Kind, listPath } from "../item.ts";
+import { type Kind, listPath, typesOf } from "../item.ts";
 
 /** Each of these narrows a list through a prefix of its path, so only one can be used at a time. */
 const NARROWINGS = { tag: "tags", label: "securityLabels", import: "imports", feed: "feeds" };
@@ -54,4 +55,20 @@ export function selectionQuery(catalog: Catalog, kind: Kind, params: Params): { 
   const [name = "", resource] = Object.entries(NARROWINGS).find(([name]) => params[name]) ?? [];
   const within = resource ? path`/${resource}/${params[name] ?? ""}` : "";
   return { path: within + listPath(catalog, kind, params.type), query: { filters: filtersOf(kind, params) } };
+}
+
+/** The same items as `selectionQuery` lists, for an action on all of them. */
+export function wholeSelection(catalog: Catalog, kind: Kind, params: Params): ItemSelection {
+  const narrowing = Object.keys(NARROWINGS).find((name) => params[name]);
+  const only = (name: string) => (name === narrowing ? params[name] : undefined);
+  return {
+    kind,
+    type: typesOf(catalog, kind).find(({ name }) => name === params.type)?.name,
+    filters: filtersOf(kind, params),
+    tag: only("tag"),
+    securityLabel: only("label"),
+    importId: narrowing === "import" ? Number(params.import) : undefined,
+    feed: only("feed"),
+    all: true,
+  };
 }

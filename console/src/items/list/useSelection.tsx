@@ -3,18 +3,22 @@ import { useState } from "react";
 import type { Column } from "../../ui/DataTable.tsx";
 import { type Item, shownName } from "../item.ts";
 
-/** A selection that lasts from page to page, and the column of boxes that makes it. */
+/** A selection that lasts from page to page, and the column of boxes that makes it. It may also be the whole list. */
 export function useSelection(onPage: readonly Item[]) {
   const [selected, setSelected] = useState<ReadonlyMap<number, Item>>(new Map());
+  const [isWhole, setWhole] = useState(false);
+  const has = ({ id }: { id: number }) => isWhole || selected.has(id);
   function set(items: readonly Item[], isOn: boolean) {
-    const next = new Map(selected);
+    // Unticking a row of the whole list leaves the rest of its page selected.
+    const next = new Map(isWhole ? onPage.map((item) => [item.id, item]) : selected);
+    setWhole(false);
     for (const item of items) {
       if (isOn) next.set(item.id, item);
       else next.delete(item.id);
     }
     setSelected(next);
   }
-  const count = onPage.filter(({ id }) => selected.has(id)).length;
+  const count = onPage.filter(has).length;
   const column: Column<Item> = {
     title: "Selected",
     head: (
@@ -32,16 +36,21 @@ export function useSelection(onPage: readonly Item[]) {
         size="xs"
         radius="sm"
         aria-label={`Select ${shownName(item)}`}
-        checked={selected.has(item.id)}
+        checked={has(item)}
         onChange={({ target }) => set([item], target.checked)}
       />
     ),
   };
   return {
     column,
-    items: [...selected.values()],
-    has: ({ id }: { id: number }) => selected.has(id),
-    add: (items: readonly Item[]) => set(items, true),
-    clear: () => setSelected(new Map()),
+    isWhole,
+    /** Of the whole list, only the rows of this page. */
+    items: isWhole ? [...onPage] : [...selected.values()],
+    has,
+    selectWhole: () => setWhole(true),
+    clear() {
+      setWhole(false);
+      setSelected(new Map());
+    },
   };
 }

@@ -1,7 +1,9 @@
 import { Group } from "@mantine/core";
+import { IconTrash } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useOne } from "../../api/hooks.ts";
 import type { ItemFields, Person } from "../../api/types.ts";
+import { useDialogs } from "../../forms/dialogs.tsx";
 import { EditableFact } from "../../forms/EditableFact.tsx";
 import { type Field, listOf, type Value } from "../../forms/field.ts";
 import { defang } from "../../lib/defang.ts";
@@ -9,7 +11,7 @@ import { fullName } from "../../lib/format.ts";
 import { useOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";
 import { Rating, StatusBadge } from "../../ui/badges.tsx";
-import { CopyButton } from "../../ui/buttons.tsx";
+import { CopyButton, IconButton } from "../../ui/buttons.tsx";
 import { Fact, Facts, Muted } from "../../ui/Facts.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
@@ -31,10 +33,19 @@ function lookOf(fields: ItemFields, { name, kind }: Field): ReactNode {
   return (kind === "people" && (fields[name] as Person[]).map(fullName).join(", ")) || undefined;
 }
 
-/** The parts of a value that has several. A File's missing hash can be added. */
+/** The parts of a value that has several. A File's missing hash can be added, and a wrong one taken off. */
 function ValueParts({ item }: { item: Item }) {
   const { api, canEdit } = useOwner();
   const slots = slotsOf(useSession().catalog, item.type);
+  const dialogs = useDialogs();
+  const hasSpareHash = canEdit && item.type === "File" && slots.filter(({ field }) => item.fields[field]).length > 1;
+  const takeOff = (field: string, label: string) =>
+    dialogs.confirm(
+      `Take the ${label} off this File?`,
+      `${item.fields[field]}\n\nThe File keeps its other hashes and all else. If a source names this hash alone, it becomes a File of its own. Otherwise it leaves the block lists.`,
+      "Take it off",
+      () => api.delete(`${item.path}/hashes/${field}`),
+    );
   if (slots.length < 2) return null;
   return slots.map(({ field, label }) => {
     const part = String(item.fields[field] ?? "");
@@ -46,6 +57,9 @@ function ValueParts({ item }: { item: Item }) {
           <Group gap={2} wrap="nowrap">
             <bdi className="value">{defang(item.type, part)}</bdi>
             <CopyButton text={part} label={`Copy the ${label}`} />
+            {hasSpareHash && (
+              <IconButton label={`Take off the ${label}`} icon={IconTrash} onClick={() => takeOff(field, label)} />
+            )}
           </Group>
         ) : undefined}
       </EditableFact>

@@ -5,6 +5,7 @@ import { useAction } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { capital } from "../../lib/format.ts";
 import { hasProfile, profileHref } from "../../profiles/links.tsx";
+import { isInForce, usePublications, usePublish } from "../../publishing/Publish.tsx";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { LabelBadge } from "../../ui/badges.tsx";
 import { DownloadButton, LinkButton, MainButton } from "../../ui/buttons.tsx";
@@ -14,7 +15,6 @@ import { Crumbs, Page } from "../../ui/Page.tsx";
 import { useCreate } from "../create.tsx";
 import { Flags } from "../ItemLink.tsx";
 import { type Item, shownName } from "../item.ts";
-import { usePublish } from "./publish.ts";
 
 /** A File is known by its strongest hash, and its details give the others. */
 const headline = (item: Item): Item =>
@@ -26,13 +26,21 @@ function Actions({ item }: { item: Item }) {
   const navigate = useNavigate();
   const create = useCreate();
   const publish = usePublish(item);
+  const sharedWith =
+    usePublications(item)
+      .data?.rows.filter(isInForce)
+      .map(({ targetOwner }) => targetOwner) ?? [];
+  const copiesStay =
+    sharedWith.length > 0
+      ? `\n\nIts copies in ${sharedWith.join(", ")} will stay, and can then no longer be withdrawn. To take them back, withdraw the publication first.`
+      : "";
   const complete = useAction(() => api.put(item.path, { status: "Completed" }), "The task is completed.");
   const { kind } = item;
   const copy = (text: string) => navigator.clipboard.writeText(text).then(() => notifyDone("Copied."), notifyFailure);
   const remove = () =>
     dialogs.confirm(
       `Delete this ${kind}?`,
-      `${shownName(item)}\n\nIts attributes, tags and links are deleted with it. This cannot be undone.`,
+      `${shownName(item)}\n\nIts attributes, tags and links are deleted with it. This cannot be undone.${copiesStay}`,
       "Delete",
       async () => {
         await api.delete(item.path);
@@ -72,7 +80,7 @@ function Actions({ item }: { item: Item }) {
           </LinkButton>
         )}
         {kind === "group" && (
-          <MainButton {...plain} icon={IconShare} onClick={publish}>
+          <MainButton {...plain} icon={IconShare} onClick={() => publish()}>
             Publish
           </MainButton>
         )}

@@ -9,6 +9,7 @@ import type { ItemFields } from "../../api/types.ts";
 import { History } from "../../audit/History.tsx";
 import { BlockListVerdicts } from "../../block-lists/Verdicts.tsx";
 import { Behind } from "../../profiles/Behind.tsx";
+import { Publications } from "../../publishing/Publications.tsx";
 import { InOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";
 import { useLastOwner } from "../../shell/chosen-owner.ts";
@@ -51,6 +52,7 @@ function Panels({ item }: { item: Item }) {
           {isIndicator && <Behind item={item} />}
           {isIndicator && <BlockListVerdicts item={item} />}
           {isIndicator && <Sightings item={item} />}
+          {item.kind === "group" && <Publications group={item} />}
           <History item={item} />
         </Stack>
       </div>

@@ -1,12 +1,12 @@
 import { Group, Text } from "@mantine/core";
-import { IconEye, IconThumbDown } from "@tabler/icons-react";
-import type { Observation } from "../../../../src/api/threatconnect/schema/index.ts";
-import { usePagedList } from "../../api/hooks.ts";
+import { IconArrowBackUp, IconEye, IconThumbDown } from "@tabler/icons-react";
+import type { FalsePositive, Observation } from "../../../../src/api/threatconnect/schema/index.ts";
+import { useOne, usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { filled } from "../../forms/field.ts";
-import { counted } from "../../lib/format.ts";
+import { counted, utc } from "../../lib/format.ts";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
-import { SmallButton } from "../../ui/buttons.tsx";
+import { IconButton, SmallButton } from "../../ui/buttons.tsx";
 import { Pager } from "../../ui/DataTable.tsx";
 import { Muted } from "../../ui/Facts.tsx";
 import { Panel } from "../../ui/Panel.tsx";
@@ -14,10 +14,30 @@ import { Time } from "../../ui/Time.tsx";
 import type { Item } from "../item.ts";
 
 export function Sightings({ item }: { item: Item }) {
-  const { api } = useOwner();
+  const { api, canEdit, canAdminister } = useOwner();
   const dialogs = useDialogs();
-  const { list, paging } = usePagedList<Observation>(`${item.path}/observations`, {}, 5);
+  const { list, paging } = usePagedList<Observation>(`${item.path}/observations`, { includeAdditional: true }, 5);
   const { observationCount = 0, falsePositiveCount = 0 } = item.fields;
+  const votes = useOne<FalsePositive>(
+    `${item.path}/falsePositive`,
+    { includeAdditional: true },
+    { enabled: canEdit && falsePositiveCount > 0 },
+  );
+  const ownVotes = (falsePositiveCount > 0 && votes.data?.yourCount) || 0;
+  const takeBack = (title: string, lead: string, path: string) =>
+    dialogs.confirm(title, lead, "Take it back", () => api.delete(item.path + path));
+  const unobserve = ({ id, count, dateObserved, isYours }: Observation) =>
+    takeBack(
+      "Take back this observation?",
+      `${isYours ? "You" : "Another member"} reported it as seen ${counted(count, "time")} at ${utc(dateObserved)}.`,
+      `/observations/${id}`,
+    );
+  const unvote = () =>
+    takeBack(
+      "Take back your vote?",
+      `This removes the ${counted(ownVotes, "false-positive vote")} that you gave. Those of others stay.`,
+      "/falsePositive",
+    );
   const observe = () =>
     dialogs.form("Report an observation", {
       fields: [
@@ -50,14 +70,23 @@ export function Sightings({ item }: { item: Item }) {
               <SmallButton icon={IconThumbDown} onClick={dispute}>
                 False positive
               </SmallButton>
+              {ownVotes > 0 && (
+                <SmallButton icon={IconArrowBackUp} onClick={unvote}>
+                  Take back my vote
+                </SmallButton>
+              )}
             </Group>
           </IfEditor>
         </div>
-        {list.data?.rows.map(({ count, dateObserved }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: observations have no id, and two may be alike.
-          <Group key={index} justify="space-between">
-            <Time at={dateObserved} exact />
-            <Muted>{counted(count, "time")}</Muted>
+        {list.data?.rows.map((one) => (
+          <Group key={one.id} gap="xs">
+            <Text mr="auto">
+              <Time at={one.dateObserved} exact />
+            </Text>
+            <Muted>{counted(one.count, "time")}</Muted>
+            {(canAdminister || (canEdit && one.isYours)) && (
+              <IconButton label="Take back this observation" icon={IconArrowBackUp} onClick={() => unobserve(one)} />
+            )}
           </Group>
         ))}
       </div>
