@@ -1,7 +1,8 @@
 // A batch file is an array of indicator records, or an object with the lists `group` and `indicator`.
+import { TextDecoder } from "node:util";
+import { detect } from "chardet";
 import { type ByteSource, gunzip, isGzip, limited, paced } from "../../io/bytes.ts";
 import { type JsonPath, splitJson } from "../../io/json-stream.ts";
-import { detectEncoding } from "../../io/text.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 
 /** Fixed by the specification. */
@@ -43,20 +44,23 @@ async function head(file: ByteSource): Promise<Buffer> {
   return Buffer.alloc(0);
 }
 
-/** JSON is UTF-8, but PowerShell saves UTF-16. A batch has no report that could name a guess, so nothing else is read. */
-async function* decode(bytes: () => AsyncIterable<Buffer>): AsyncGenerator<string> {
-  const notUnicode = () => invalid("The file is not valid JSON: it is not UTF-8 text. Save it as UTF-8.");
-  const encoding = await detectEncoding(bytes());
-  if (!/^(ASCII|UTF-8|UTF-16..)$/.test(encoding)) throw notUnicode();
-  const decoder = new TextDecoder(encoding, { fatal: true });
+/**
+ * JSON is UTF-8, but PowerShell saves UTF-16, which begins with its mark. A batch has no report that could name a guess,
+ * so nothing else is read.
+ */
+async function* decode(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
   const read = (part?: Buffer) => {
     try {
-      return decoder.decode(part, { stream: part !== undefined });
+      return decoder?.decode(part, { stream: part !== undefined }) ?? "";
     } catch {
-      throw notUnicode();
+      throw invalid("The file is not valid JSON: it is not UTF-8 text. Save it as UTF-8.");
     }
   };
-  for await (const part of paced(bytes())) yield read(part);
+  for await (const part of paced(bytes)) {
+    decoder ??= new TextDecoder(detect(part.subarray(0, 4))?.match(/^UTF-16../)?.[0] ?? "UTF-8", { fatal: true });
+    yield read(part);
+  }
   yield read();
 }
 
@@ -72,7 +76,7 @@ const isList = (step: unknown): step is RecordList => step === "group" || step =
 /** The file's records in order, a few at a time. Gzip is told from the content. */
 export async function* batchRecords(file: ByteSource, limits: BatchFileLimits): AsyncGenerator<BatchRecord[]> {
   const isPacked = isGzip(await head(file));
-  const texts = decode(() =>
+  const texts = decode(
     limited(isPacked ? gunzip(file.read()) : file.read(), limits.maxInflatedBytes, "The inflated batch file"),
   );
   let [hasList, hasOther] = [false, false];

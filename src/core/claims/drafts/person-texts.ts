@@ -197,7 +197,10 @@ export function applyTexts(editor: Editor, draft: Draft, isNew: boolean): void {
     if (!text) continue;
     // A script that sends its record again changes nothing, and that is told without deriving the item.
     const own = claim.said[field];
-    if (entry.claims.length === 1 && own && textKey(own) === textKey(text) && texts.asField.includes(text)) continue;
+    if (entry.claims.length === 1 && own && textKey(own) === textKey(text) && texts.asField.includes(text)) {
+      markAsLatest(editor, field);
+      continue;
+    }
     const shown =
       !isNew && texts.asField.includes(text) ? displayedAmong(visibleAttributesOf(editor), field) : undefined;
     if (isNew) claim.said[field] = Object.assign(text, { id: 0 });
