@@ -10,6 +10,8 @@ import type { Sentence } from "./sentences.ts";
 export interface Defanging {
   names: boolean;
   addresses: boolean;
+  /** The text is Markdown or AsciiDoc, whose sentences and commands are full of innocent links. */
+  isMarkedUp?: boolean;
 }
 
 /** Where a value stands. */
@@ -87,6 +89,13 @@ function isCitedLink(word: string, place: Place): boolean {
   );
 }
 
+const isPassingLink = (word: string, place: Place) =>
+  place.defanging.isMarkedUp &&
+  place.section.holds !== "indicators" &&
+  !standsAlone(place) &&
+  !isPathOnAddress(word) &&
+  !ACCUSING_WORDS.test(`${place.before} ${place.after}`);
+
 export function judge(word: string, { type }: Recognised, place: Place): Judgement {
   const { section, before, after } = place;
   if (type === File && section.holds === "digests") return { skipped: OTHER_DIGEST };
@@ -103,6 +112,7 @@ export function judge(word: string, { type }: Recognised, place: Place): Judgeme
 
   const isAddress = type === Address || type === Cidr || (isPathOnAddress(word) && standsAlone(place));
   if (isAddress ? !isPlainAddressAccused(place) : place.defanging.names) return NOT_DEFANGED;
+  if (type === Url && isPassingLink(word, place)) return REFERENCE;
   const isReference =
     section.holds === "references" || isCitedLink(word, place) || (!isAddress && CREDITS.test(before));
   return isReference ? REFERENCE : "accused";

@@ -10,7 +10,7 @@ export interface Section {
 }
 
 const REFERENCES =
-  /^(references?|sources?|further reading|see also|bibliography|footnotes|related (posts|articles|research|reading)|(additional |external )?(resources|links)|articles?|credits?|acknowledge?ments)$/i;
+  /^(references?|sources?|further reading|see also|bibliography|footnotes|related (posts|articles|research|reading)|(additional |external )?(resources|links)|articles?|credits?|acknowledge?ments|copyright|licen[sc]e|contact( us)?|about( us)?)$/i;
 const LEADS_TO_REFERENCES = /\b(following|these) (\w+ ){0,2}(posts|articles|reports|publications)$/i;
 const HARMLESS =
   /\b(legitimate|benign|non-malicious|known.good|false.positives?|(white|allow).?list(ed)?|do not block)\b|^clean\b|^(victims?|targets|exceptions|exclusions)$|^(victim|targeted) (domains|(web)?sites|hosts|ips|organi[sz]ations)$/i;

@@ -18,11 +18,12 @@ export const cellsOf = (text: string) =>
         .trim(),
     );
 
-/** Undoes escapes such as `\[.\]`, and opens `[text](link)` into two words. */
+/** Undoes escapes such as `\[.\]`, and opens `[text](link)` and `link[hash]` into two words. */
 export const withoutMarkup = (text: string) =>
   text
     .replace(/^\[(cols|options|source|%)[^\]]*\]$/, "")
     .replace(/\\([[\]_])/g, "$1")
+    .replace(/(?<=[\w/])\[([\da-f]{32,64})\]/gi, " $1")
     .replace(/\]\((?=\w+:\/\/)/g, " (")
     .replace(/<br ?\/?>/gi, " ");
 

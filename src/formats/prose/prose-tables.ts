@@ -21,6 +21,7 @@ export class ProseTables {
   #table?: { names: string[]; layout: Layout; nextCell: number };
   /** The row just read. It is a header if a rule follows it. */
   #possibleHeader?: string[];
+  #isInAsciiDoc = false;
 
   /** `beforeRow` lets the values above a row be added first, so that all stay in the order of the text. */
   constructor(
@@ -35,11 +36,15 @@ export class ProseTables {
     this.#possibleHeader = undefined;
     if (isTableRule(text)) {
       // Such a rule opens or closes an AsciiDoc table. Markdown's stands below the header.
-      if (text.startsWith("|==")) this.#table = undefined;
+      if (text.startsWith("|==")) [this.#table, this.#isInAsciiDoc] = [undefined, !this.#isInAsciiDoc];
       else if (header?.some(roleOf)) this.#startTable(header);
       return true;
     }
     const cells = splitRow(text);
+    // In AsciiDoc a cell may run over several lines, so a line that does not start with a bar ends its row.
+    const isContinued = this.#isInAsciiDoc && !text.trimStart().startsWith("|");
+    const width = Math.min(this.#table?.names.length ?? 0, MAX_COLUMNS);
+    if (isContinued) cells?.unshift(...Array<string>(Math.max(0, width - cells.length)).fill(""));
     if (cells && this.#readTableRow(line, cells)) return true;
     if (text.trim()) this.#table = undefined;
     return false;

@@ -21,8 +21,9 @@ const STATES_MARKING = /\b(this|these|the following)( \w+){0,3} (is|are)( \w+){0
 
 /** The first reading. It finds what the author defangs, and gives `found` any marking of the text as a whole. */
 async function survey(lines: AsyncIterable<Line[]>, found: Findings): Promise<Defanging> {
-  const defanging = { names: false, addresses: false };
+  const defanging: Defanging = { names: false, addresses: false };
   for await (const group of lines) {
+    defanging.isMarkedUp ??= isMarkdown(group);
     for (const { text } of group) {
       if (/tlp/i.test(text) && (text.match(MARKING_LINE) || STATES_MARKING.test(text)))
         found.labels = strictestOf(found.labels, labelsIn(text, found));
@@ -34,10 +35,10 @@ async function survey(lines: AsyncIterable<Line[]>, found: Findings): Promise<De
   return defanging;
 }
 
-/** `defanging` is for text in which only defanged values count, whatever its author did. */
 /** For a text in which plain links are the rule. */
 export const ONLY_DEFANGED: Defanging = { names: true, addresses: true };
 
+/** `defanging` is for text in which only defanged values count, whatever its author did. */
 export async function* readProse(lines: () => AsyncIterable<Line[]>, found: Findings, defanging?: Defanging) {
   const shown = await survey(lines(), found);
   const reader = new ProseReader(found, new MentionJudge(found, defanging ?? shown, !defanging));

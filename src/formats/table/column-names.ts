@@ -60,7 +60,7 @@ const DETAILS: [RegExp, DetailField | "date"][] = [
 ];
 
 const CONTEXT =
-  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|abuse|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|provider|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk|brand|impersonat\w+|spoofed|mimick\w+|legit(imate)?|hosting|hoster|homepage|vendor|company|(white|allow) ?list(ed)?|allowed|benign|exclusion|false positive|icon|logo|schema|screenshot|sensor|honeypot|resolver|local|internal|mx|^original( domain)?$|asn? (name|domain)|verified host name|fuzzy ?list|repository|bug|contributor|maintainer|funding)s?\b/;
+  /\b(ref(erence)?|source|(perma)?link|report(er)?|author|abuse|credit|contact|submitter|analyst|detail|info|meta|terms|licen[sc]e|virus ?total|vt|blog|article|paper|publication|advisory|data file|victim|target|recipient|to|whois|registrar|name ?server|ns|rdns|ptr|reverse|isp|provider|org|version|(uu|gu)?id|file ?name|^file$|path|process|package|app|detection|clamav|alias|fk|brand|impersonat\w+|spoofed|mimick\w+|legit(imate)?|hosting|hoster|homepage|vendor|company|(white|allow) ?list(ed)?|allowed|benign|exclusion|false positive|icon|logo|schema|screenshot|sensor|honeypot|resolver|local|internal|mx|^original( domain)?$|asn? (name|domain)|verified host name|fuzzy ?list|repository|bug|contributor|maintainer|funding)s?\b/;
 
 const VERDICTS: [RegExp, Extract<ColumnRole, { holds: "verdicts" }>["kind"]][] = [
   [whole("(\\w+ )?verdict"), "verdict"],

@@ -84,3 +84,42 @@ test("a note with no defanging does not accuse its author's site or a test of co
   );
   expect(malicious).toEqual(["http://bad.example/a.exe"]);
 });
+
+test("a README's own links, commands and table of publications are not indicators", async () => {
+  const { malicious } = await read(
+    lines(
+      "# Tools of the research team",
+      "",
+      "The details of this activity are described at https://news.vendor.example/show?i=1 in [English](#en).",
+      "",
+      "    git clone https://code.vendor.example/tools.git",
+      "",
+      "The loader fetched its payload from http://bad.example/a.exe at night.",
+      "",
+      "| Title | Paper URL | Data file |",
+      "|---|---|---|",
+      "| Lures | https://blog.vendor.example/lures | https://code.vendor.example/lures.csv |",
+      "",
+      "## Copyright",
+      "https://www.vendor.example",
+    ),
+  );
+  expect(malicious).toEqual(["http://bad.example/a.exe"]);
+});
+
+test("AsciiDoc gives a hash that is the text of a link, or that ends a row of several lines", async () => {
+  const { values } = await read(
+    lines(
+      "== Samples",
+      `* https://www.virustotal.com/#/file/1/details[${MD5}]`,
+      "",
+      "|===",
+      "| Detection name | Path | SHA-1",
+      "| Updater | /system/app/Updater.apk",
+      "",
+      `package name: com.example.updater | ${SHA1}`,
+      "|===",
+    ),
+  );
+  expect(values).toEqual([`File ${MD5}`, `File ${SHA1}`]);
+});
