@@ -9,6 +9,7 @@ const ADMINISTRATION = ["users", "owners", "sign-in", "settings", "exclusions", 
   (name) => `/admin/${name}`,
 );
 
+const PHONE = { width: 375, height: 740 };
 const LOOKS = [["light", 1400], ...(isFullRun ? [["dark", 800]] : [])];
 
 test.for(LOOKS)(
@@ -63,6 +64,23 @@ test.for(LOOKS)(
     expect(findings).toEqual([]);
   },
 );
+
+test("on a phone, no table runs off the screen, and the header's search and owner can be read", async () => {
+  const user = await server.org();
+  await user.host("lure.bad.example", { rating: 4 });
+  const tab = await signedIn(server, user.owner, "admin", { instanceAdmin: true }, { viewport: PHONE });
+  const cutOff = (selector) =>
+    tab.page
+      .locator(selector)
+      .evaluateAll((all) => all.map(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth));
+  for (const address of ["/indicators", "/search?q=www.lure.bad.example+10.0.0.1", "/admin/users", "/audit"]) {
+    await tab.visit(address);
+    await tab.page.getByRole("table").first().waitFor();
+    expect(await cutOff("html, .table-scroll"), address).not.toContain(true);
+  }
+  expect(await cutOff("header [data-truncate]")).toEqual([false]);
+  expect((await tab.field("Search").boundingBox()).width).toBeGreaterThan(300);
+});
 
 test("an indicator is found and rated by keyboard alone", async () => {
   const user = await server.org();

@@ -107,6 +107,7 @@ export function useBlockListDialogs() {
       dialogs.form("Edit the block list", {
         fields,
         stored: { ...list },
+        latest: () => api.one("GET", pathOf(list)),
         action: "Save",
         review: (values) => api.post<ListPreview>(`${pathOf(list)}/preview`, changesIn(values)).then(previewNotice),
         submit: (values) => api.put<BlockList>(pathOf(list), changesIn(values)).then(({ name }) => onSaved?.(name)),

@@ -51,6 +51,7 @@ export function Exclusions() {
     dialogs.form("Change the exclusion", {
       fields: [subdomains],
       initial: { subdomains: stored.subdomains },
+      draftId: value,
       action: "Save",
       review: (values) => review({ type, value, ...values }),
       submit: (values) => api.post("/admin/exclusions", { type, value, ...values }),

@@ -22,6 +22,8 @@ export function withHeaderLines({ header, dropsHeaders, ...values }: Values): Va
 
 export const dropsHeadersField: Field = { name: "dropsHeaders", label: "Remove the stored headers", kind: "switch" };
 
+const editableIn = ({ lastRun: _run, url: _masked, ...values }: Feed): Values => values;
+
 export function useFeedDialogs() {
   const { api } = useOwner();
   const { catalog } = useSession();
@@ -71,10 +73,10 @@ export function useFeedDialogs() {
         },
       }),
     edit(feed: Feed) {
-      const { lastRun: _run, url: _masked, ...stored } = feed;
       dialogs.form("Edit the feed", {
         fields: fieldsFor(feed),
-        stored,
+        stored: editableIn(feed),
+        latest: () => api.one<Feed>("GET", feedPath(feed)).then(editableIn),
         action: "Save",
         async submit(changes) {
           const removed = optionFields

@@ -18,6 +18,8 @@ interface Props {
   value: Value;
   /** Without it the value is only shown. */
   save?(value: Value): Promise<unknown>;
+  /** Reads the value again just before saving, in case a colleague has changed it. */
+  latest?(): Promise<Value>;
   /** Says what saving would cause. The user must then press Save again. */
   review?(value: Value): Promise<ReactNode>;
   /** How the value looks when it is not being edited. */
@@ -33,11 +35,12 @@ function Shown({ field: { kind }, value }: Props) {
   );
 }
 
-function Editor({ field, value, save, review, draftId, close }: Props & { draftId: string; close(): void }) {
+function Editor({ field, value, save, latest, review, draftId, close }: Props & { draftId: string; close(): void }) {
   const { name } = field;
   const rules: FormRules = {
     fields: [field],
     stored: { [name]: value },
+    latest: latest && (async () => ({ [name]: await latest() })),
     review: review && ((changes) => review(changes[name])),
     submit: async (changes) => save?.(changes[name]).then(refreshAll),
   };

@@ -95,7 +95,10 @@ export function useDialogs() {
   /** For a key or a password that is shown only once. The content needs a button that closes it. */
   const showOnce = (title: string, content: Contents, size = "lg") =>
     open(title, (close) => <ShownOnce close={close}>{content(close)}</ShownOnce>, size, true);
-  /** What is typed is kept until it is saved or cancelled. Give a `draftId` if the form starts differently each time. */
+  /**
+   * What is typed is kept until it is saved or cancelled. Give a `draftId` if the form starts differently each time,
+   * or if neither its title nor what it starts with tells one row of a page from another.
+   */
   function form(title: string, { draftId, ...spec }: FormSpec & { draftId?: string }) {
     const draftName = { id: `${owner.id} ${title} ${draftId ?? startOf(spec)}`, dialog: title };
     show(title, (close) => <Form {...spec} draftName={draftName} close={close} />, spec.fields ? "lg" : "md");

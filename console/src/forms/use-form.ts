@@ -1,10 +1,11 @@
 // The behaviour that every form has, whether it is a dialog, a page or a single field that is edited in place.
 import { useQuery } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { createElement, type FormEvent, Fragment, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { isPassing } from "../api/http.ts";
 import { useSubmit } from "../api/submit.ts";
 import { type DraftName, useDraft } from "./drafts.ts";
 import { changesIn, type Field, type Values, valuesOf } from "./field.ts";
+import { overwriteWarning } from "./overwrites.tsx";
 import { checkFields, type Problems, placeError } from "./problems.ts";
 
 export interface FormRules {
@@ -17,6 +18,8 @@ export interface FormRules {
    * colleague's change to another field holds. A field that was emptied is "" or [].
    */
   stored?: Values;
+  /** Reads `stored` again just before saving, to warn the user who would replace a colleague's change. */
+  latest?(): Promise<Values>;
   /**
    * Says what submitting would cause, or gives undefined if there is nothing to say. The user must then press the button
    * again. A form without fields asks as soon as it opens.
@@ -35,7 +38,7 @@ const halfTyped = (form: HTMLFormElement): Problems =>
   );
 
 export function useForm(rules: FormRules, draftName?: DraftName, close?: () => void) {
-  const { fields = [], review, submit } = rules;
+  const { fields = [], latest, review, submit } = rules;
   // A refresh must not move what the user's changes are measured against.
   const [{ stored, initial }] = useState(rules);
   const draft = useDraft(draftName);
@@ -43,9 +46,14 @@ export function useForm(rules: FormRules, draftName?: DraftName, close?: () => v
   const shown = typeof fields === "function" ? fields(values) : fields;
   const all = valuesOf(shown, values);
   const given = stored ? changesIn(all, stored) : all;
+  async function findNotice() {
+    const overwrites = stored && latest && overwriteWarning(shown, given, stored, await latest());
+    const effects = await review?.(given, all);
+    return { notice: (overwrites || effects) && createElement(Fragment, null, overwrites, effects) };
+  }
   const reviewing = useQuery({
     queryKey: ["review", useId(), given],
-    queryFn: async () => ({ notice: await review?.(given, all) }),
+    queryFn: findNotice,
     enabled: Boolean(review) && shown.length === 0,
     // The change itself must not make the form ask again.
     staleTime: "static",
@@ -70,7 +78,7 @@ export function useForm(rules: FormRules, draftName?: DraftName, close?: () => v
     setMistakes(found);
     if (Object.keys(found).length > 0) return;
     if (stored && checked.length === 0) return finish();
-    const fresh = review && !reviewing.data ? await reviewing.refetch({ cancelRefetch: false }) : undefined;
+    const fresh = (review || latest) && !reviewing.data ? await reviewing.refetch({ cancelRefetch: false }) : undefined;
     if (!fresh?.error && !fresh?.data?.notice) sending.mutate(given);
   }
 

@@ -56,7 +56,7 @@ export const itemColumns: Record<Kind, Column<Item>[]> = {
     { title: "Status", cell: ({ fields }) => <StatusBadge status={fields.status} /> },
     { title: "Assigned to", optional: true, cell: ({ fields }) => cut(fields.assignee?.map(fullName).join(", ")) },
     marks,
-    { title: "Due", cell: ({ fields }) => <Time at={fields.dueDate} /> },
+    { title: "Due", titled: true, cell: ({ fields }) => <Time at={fields.dueDate} /> },
   ],
   victim: [name("Name"), { title: "Organization", cell: ({ fields }) => cut(fields.org) }, marks],
 };

@@ -1,5 +1,6 @@
 // Indicators, groups, tasks and victims in one shape, so that lists and pages are written once.
 import { IconChecklist, IconFolders, IconRadar2, IconUserShield, type TablerIcon } from "@tabler/icons-react";
+import type { Api } from "../api/client.ts";
 import { path } from "../api/http.ts";
 import type { Catalog, ItemFields } from "../api/types.ts";
 import { defang } from "../lib/defang.ts";
@@ -67,6 +68,10 @@ export function toItem(catalog: Catalog, kind: Kind, fields: ItemFields): Item {
   const key = path`/${kind === "indicator" ? name : id}`;
   return { id, kind, type, name, path: listPath(catalog, kind, type) + key, href: hrefOf(kind, id), fields };
 }
+
+/** The item as it is now, with all that its page shows. */
+export const latestFields = (api: Api, { path }: Pick<Item, "path">) =>
+  api.one<ItemFields>("GET", path, undefined, { includes: "additional,tags,labels,attributes" });
 
 export function useToItem(): (kind: Kind, fields: ItemFields) => Item {
   const { catalog } = useSession();

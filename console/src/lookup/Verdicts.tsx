@@ -21,7 +21,7 @@ const HOW: Record<LookupMatch["via"], string> = {
 };
 
 const Match = ({ match }: { match: LookupMatch }) => (
-  <Group gap="xs" wrap="nowrap">
+  <Group gap="2px var(--mantine-spacing-xs)" className="one-line-if-wide">
     <ItemLink item={{ ...match, kind: "indicator", name: match.summary }} />
     {match.via !== "exact" && (
       <Badge color="gray" miw="max-content">
@@ -48,7 +48,7 @@ function NamesBehind({ match: { actors = [], reports = [] } }: { match: LookupMa
 }
 
 const Warnings = ({ names }: { names: string[] }) => (
-  <Group gap={4} w="max-content" maw="24rem">
+  <Group gap={4} w="max-content" maw="min(24rem, 85cqw)">
     {names.map((name) => (
       <Badge
         key={name}
@@ -72,7 +72,7 @@ const warnings: Column<Lookup> = { title: "Warning lists", cell: (entry) => <War
 const matches: Column<Lookup> = {
   title: "Matches, with owner and rating",
   cell: (entry) => (
-    <Stack gap={2} w="clamp(24rem, 58cqw, 48rem)">
+    <Stack gap={2} w="clamp(24rem, 58cqw, 48rem)" maw="100%">
       {entry.matches.map((match) => (
         <div key={`${match.id} ${match.via}`}>
           <Match match={match} />

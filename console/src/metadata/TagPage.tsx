@@ -44,6 +44,7 @@ export function TagPage() {
     dialogs.form("Edit the tag", {
       fields: [nameField, descriptionField],
       stored: { ...tag },
+      latest: () => api.one("GET", at),
       action: "Save",
       submit: async (changes) => navigate(tagHref((await api.change<Tag>(at, changes)).name, owner), { replace: true }),
     });

@@ -23,7 +23,7 @@ export function OwnerSwitch() {
         <Button
           variant="default"
           fw={500}
-          maw="min(16rem, 32vw)"
+          maw={{ xs: "min(16rem, 32vw)" }}
           aria-label={`Owner: ${current.name}`}
           leftSection={iconOf(current)}
           rightSection={<IconSelector size={14} aria-hidden />}

@@ -27,7 +27,7 @@ export function SearchBox() {
     run(pasted);
   }
   return (
-    <search style={{ flex: "0 1 36rem", minWidth: 0 }}>
+    <search>
       <form
         onSubmit={(event) => {
           event.preventDefault();

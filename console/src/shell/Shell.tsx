@@ -22,7 +22,7 @@ export function Shell() {
   return (
     <InOwner owner={owner}>
       <AppShell
-        header={{ height: 56 }}
+        header={{ height: { base: 100, xs: 56 } }}
         navbar={{ width: NAVIGATION_WIDTH, breakpoint: "md", collapsed: { mobile: !isOpen } }}
         padding={{ base: "sm", sm: "lg" }}
       >
@@ -37,7 +37,7 @@ export function Shell() {
           >
             Skip to the content
           </Button>
-          <Group h="100%" px="md" gap="sm" wrap="nowrap">
+          <div className="header-bar">
             <Burger
               opened={isOpen}
               onClick={toggle}
@@ -52,11 +52,11 @@ export function Shell() {
               </Link>
             </Group>
             <SearchBox />
-            <Group gap="xs" ml="auto" wrap="nowrap">
+            <Group className="header-menus" gap="xs" justify="end" wrap="nowrap">
               <OwnerSwitch />
               <UserMenu />
             </Group>
-          </Group>
+          </div>
         </AppShell.Header>
         <AppShell.Navbar aria-label="Sections" className={isOpen ? undefined : "folded"}>
           <ScrollArea p="xs">

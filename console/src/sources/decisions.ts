@@ -27,6 +27,7 @@ export function useDecisions() {
       dialogs.form("Decide", {
         lead: "What you fill in outranks every source. What you leave empty stays as it is. Only malicious values are blocked.",
         fields: [...(takesVerdict(item) ? [verdictField] : []), ...scoreFields, descriptionField],
+        draftId: String(item.id),
         action: "Save the decision",
         async submit(values) {
           const decision = filled(values);

@@ -16,6 +16,8 @@ export interface Column<T> {
   /** The column is hidden when the table is narrow. */
   optional?: boolean;
   numeric?: boolean;
+  /** On a phone the table has no head. A cell that makes no sense alone, such as a number, then repeats its title. */
+  titled?: boolean;
 }
 
 /** The last column of a table whose rows have buttons. */
@@ -36,7 +38,9 @@ interface Props<T> {
   isSelected?(row: T): boolean;
 }
 
-const cellProps = <T,>({ fills, optional, numeric }: Column<T>) => ({
+const cellProps = <T,>({ title, head, fills, optional, numeric, titled = numeric }: Column<T>) => ({
+  "data-title": titled ? title : undefined,
+  "data-control": head ? true : undefined,
   "data-fills": fills,
   "data-optional": optional,
   ta: numeric ? ("right" as const) : undefined,

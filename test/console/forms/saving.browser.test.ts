@@ -41,6 +41,22 @@ test("a colleague's change to another field holds", async () => {
   expect([list.clearance, list.max || undefined]).toEqual(["green", undefined]);
 });
 
+test("a colleague's change to the same field is shown before it is replaced", async () => {
+  const { user, tab } = await asAdmin();
+  const { threat } = await user.post("/v2/groups/threats", { name: "Heron" });
+  const attributes = `/v2/groups/threats/${threat.id}/attributes`;
+  const descriptions = async () => (await user.get(attributes)).attribute.map(({ value }) => value);
+  await tab.open(threat.webLink);
+  await tab.press("Edit description");
+  await tab.fill({ Description: "Mine" });
+  await user.post(attributes, { type: "Description", value: "Theirs", displayed: true });
+  await tab.press("Save");
+  await tab.sees("Description is now “Theirs”.");
+  expect(await descriptions()).toEqual(["Theirs"]);
+  await tab.submit("Save");
+  expect(await descriptions()).toEqual(["Mine"]);
+});
+
 test("fields can be cleared, and numbers and sizes are read as they are meant", async () => {
   const { user, tab } = await asAdmin();
   const host = await user.host("lure.example", { rating: 4, confidence: 80 });

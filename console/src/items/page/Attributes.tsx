@@ -57,6 +57,7 @@ function useAttributeDialogs(item: Item) {
       dialogs.form(`Edit ${type}`, {
         fields: fieldsFor(type),
         stored: { value, source, labels: before },
+        latest: () => api.one<Attribute>("GET", `${all}/${id}`).then(({ value, source }) => ({ value, source })),
         action: "Save",
         review,
         submit({ labels = before, ...changes }) {

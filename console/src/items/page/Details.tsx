@@ -17,7 +17,7 @@ import { Panel } from "../../ui/Panel.tsx";
 import { Time } from "../../ui/Time.tsx";
 import { assignmentWarning, labelsOn } from "../access-warnings.tsx";
 import { canBePrivate, descriptionField, nameField, ownFields, privateField, toBody } from "../fields.ts";
-import { type Item, slotsOf } from "../item.ts";
+import { type Item, latestFields, slotsOf } from "../item.ts";
 import { OtherOwners } from "./OtherOwners.tsx";
 
 const toggle = (name: string, label: string): Field => ({ name, label, kind: "switch" });
@@ -67,16 +67,29 @@ function ValueParts({ item }: { item: Item }) {
   });
 }
 
+const descriptionIn = ({ attribute }: ItemFields) =>
+  attribute?.find(({ type, displayed }) => type === "Description" && displayed);
+
 /** A group's description is an attribute, but people look for it here. */
 function GroupDescription({ item }: { item: Item }) {
   const { api, canEdit } = useOwner();
-  const shown = item.fields.attribute?.find(({ type, displayed }) => type === "Description" && displayed);
+  const shown = descriptionIn(item.fields);
   const all = `${item.path}/attributes`;
+  const latest = () => latestFields(api, item).then(descriptionIn);
   async function save(value: Value) {
-    if (shown) await (value ? api.put(`${all}/${shown.id}`, { value }) : api.delete(`${all}/${shown.id}`));
+    // A colleague may have added or deleted the attribute since the page was loaded.
+    const stored = await latest();
+    if (stored) await (value ? api.put(`${all}/${stored.id}`, { value }) : api.delete(`${all}/${stored.id}`));
     else if (value) await api.post(all, { type: "Description", value, displayed: true });
   }
-  return <EditableFact field={descriptionField} value={shown?.value} save={canEdit ? save : undefined} />;
+  return (
+    <EditableFact
+      field={descriptionField}
+      value={shown?.value}
+      latest={async () => (await latest())?.value}
+      save={canEdit ? save : undefined}
+    />
+  );
 }
 
 function Location({ item }: { item: Item }) {
@@ -118,6 +131,7 @@ export function Details({ item }: { item: Item }) {
             field={field}
             value={storedValue(fields, field)}
             save={canEdit ? saver(field) : undefined}
+            latest={async () => storedValue(await latestFields(api, item), field)}
             review={field.kind === "people" ? reviewer(field) : undefined}
           >
             {lookOf(fields, field)}

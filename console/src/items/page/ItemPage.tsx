@@ -5,7 +5,6 @@ import { useParams } from "react-router";
 import type * as schema from "../../../../src/api/threatconnect/schema/index.ts";
 import { Api } from "../../api/client.ts";
 import { ApiError, path, request } from "../../api/http.ts";
-import type { ItemFields } from "../../api/types.ts";
 import { History } from "../../audit/History.tsx";
 import { BlockListVerdicts } from "../../block-lists/Verdicts.tsx";
 import { Behind } from "../../profiles/Behind.tsx";
@@ -15,7 +14,7 @@ import { useSession } from "../../session/session.tsx";
 import { useLastOwner } from "../../shell/chosen-owner.ts";
 import { NotFound } from "../../shell/NotFound.tsx";
 import { Loaded } from "../../ui/Loaded.tsx";
-import { type Item, KINDS, type Kind, useToItem } from "../item.ts";
+import { type Item, KINDS, type Kind, latestFields, useToItem } from "../item.ts";
 import { Assets } from "./Assets.tsx";
 import { Associations } from "./Associations.tsx";
 import { Attributes } from "./Attributes.tsx";
@@ -71,9 +70,7 @@ export function WithItem({ children }: { children(item: Item): ReactNode }) {
     async queryFn() {
       const { item } = await request<{ item: Located }>("GET", path`/console/api/items/${id}`);
       if (!KINDS.includes(item.kind)) throw new ApiError(404, "An asset has no page of its own.");
-      const address = toItem(item.kind, { ...item, summary: item.name }).path;
-      const includes = "additional,tags,labels,attributes";
-      const fields = await new Api(item.ownerName).one<ItemFields>("GET", address, undefined, { includes });
+      const fields = await latestFields(new Api(item.ownerName), toItem(item.kind, { ...item, summary: item.name }));
       return { ownerName: item.ownerName, item: toItem(item.kind, { ...fields, summary: item.name }) };
     },
   });

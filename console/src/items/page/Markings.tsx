@@ -13,11 +13,18 @@ import { Panel } from "../../ui/Panel.tsx";
 import { hiddenFromMe, labelWarning } from "../access-warnings.tsx";
 import type { Item } from "../item.ts";
 
-function NewTag({ add }: { add(name: string): void }) {
+function NewTag({ item }: { item: Item }) {
+  const { api } = useOwner();
   const [typed, setTyped] = useState("");
+  const adding = useAction((name: string) =>
+    api.post(item.path + path`/tags/${name}`).catch((error) => {
+      setTyped((next) => next || name);
+      throw error;
+    }),
+  );
   const names = useTagNames(typed);
   function submit(name: string) {
-    if (name.trim()) add(name.trim());
+    if (name.trim()) adding.mutate(name.trim());
     // The input writes the chosen option into itself after this call.
     queueMicrotask(() => setTyped(""));
   }
@@ -48,9 +55,7 @@ export function Markings({ item }: { item: Item }) {
   const dialogs = useDialogs();
   const navigate = useNavigate();
   const { tag: tags = [], securityLabel: labels = [] } = item.fields;
-  const change = useAction(([method, resource, name]: ["POST" | "DELETE", string, string]) =>
-    api.one(method, item.path + path`/${resource}/${name}`),
-  );
+  const remove = useAction(([resource, name]: [string, string]) => api.delete(item.path + path`/${resource}/${name}`));
   const addLabel = useAction(async (name: string) => {
     const add = () => api.post(item.path + path`/securityLabels/${name}`);
     const warning = await labelWarning(owner, item, name);
@@ -62,8 +67,7 @@ export function Markings({ item }: { item: Item }) {
       notifyDone(`The ${item.kind} is labelled ${name}, and is now hidden from you.`);
     });
   });
-  const remover = (resource: string, name: string) =>
-    canEdit ? () => change.mutate(["DELETE", resource, name]) : undefined;
+  const remover = (resource: string, name: string) => (canEdit ? () => remove.mutate([resource, name]) : undefined);
   return (
     <Panel title="Labels and tags" padded>
       <Stack gap="sm">
@@ -78,7 +82,7 @@ export function Markings({ item }: { item: Item }) {
         </Group>
         <IfEditor>
           <Group gap="xs" grow>
-            <NewTag add={(name) => change.mutate(["POST", "tags", name])} />
+            <NewTag item={item} />
             <LabelSelect
               size="xs"
               aria-label="Add a label"
