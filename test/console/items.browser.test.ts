@@ -101,7 +101,7 @@ test("a document's file is uploaded, replaced and downloaded", async () => {
   await choose("<script>alert(1)</script>");
   await tab.submit("Replace");
   expect(await tab.download(() => tab.follow("Download"))).toEqual({
-    name: "notes.html",
+    name: "local.html",
     text: "<script>alert(1)</script>",
   });
 });

@@ -79,7 +79,8 @@ export function useForm(rules: FormRules, draftName?: DraftName, close?: () => v
     if (Object.keys(found).length > 0) return;
     if (stored && checked.length === 0) return finish();
     const fresh = (review || latest) && !reviewing.data ? await reviewing.refetch({ cancelRefetch: false }) : undefined;
-    if (!fresh?.error && !fresh?.data?.notice) sending.mutate(given);
+    // A review that was overtaken by more typing has no answer, which is not the same as having no objection.
+    if (!fresh || (fresh.isSuccess && !fresh.data.notice)) sending.mutate(given);
   }
 
   const error = sending.error ?? reviewing.error;
