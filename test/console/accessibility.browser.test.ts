@@ -75,7 +75,7 @@ test("on a phone, no table runs off the screen, and the header's search and owne
       .evaluateAll((all) => all.map(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth));
   for (const address of ["/indicators", "/search?q=www.lure.bad.example+10.0.0.1", "/admin/users", "/audit"]) {
     await tab.visit(address);
-    await tab.page.getByRole("table").first().waitFor();
+    await tab.page.locator("main :is(table, .rows)").first().waitFor();
     expect(await cutOff("html, .table-scroll"), address).not.toContain(true);
   }
   expect(await cutOff("header [data-truncate]")).toEqual([false]);

@@ -52,11 +52,16 @@ function ShownOnce({ close, children }: { close(): void; children: ReactNode }) 
 }
 
 /** The dialogs that are open, by title. A double click must not open a second one behind the first. */
-const opened = new Map<string, { modalId: string; staysOpen: boolean }>();
+const opened = new Map<string, { modalId: string; staysOpen: boolean; page: string }>();
+
+/** The browser knows of a new page before React has drawn it, and a dialog may be opened in between. */
+const currentPage = () => `${history.state?.key} ${location.href}`;
 
 /** A dialog belongs to the page that opened it. One that shows a secret stays, since that cannot be had again. */
 export function closeDialogsOfPage(): void {
-  for (const { modalId, staysOpen } of opened.values()) if (!staysOpen) modals.close(modalId);
+  for (const { modalId, staysOpen, page } of opened.values()) {
+    if (!staysOpen && page !== currentPage()) modals.close(modalId);
+  }
 }
 
 /** Two rows may share a dialog's title, and are told apart by what the form starts with. */
@@ -74,7 +79,7 @@ export function useDialogs() {
     const modalId = randomId();
     const twin = opened.get(title);
     if (twin && !twin.staysOpen) modals.close(twin.modalId);
-    opened.set(title, { modalId, staysOpen });
+    opened.set(title, { modalId, staysOpen, page: currentPage() });
     void refreshSession();
     modals.open({
       modalId,

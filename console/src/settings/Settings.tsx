@@ -26,14 +26,14 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
     kind: typeof value === "boolean" ? "switch" : typeof value === "number" ? numberKind : "text",
   };
   return (
-    <Group gap="xs" wrap="nowrap">
-      <Box flex={1} miw={0}>
+    <Group gap="xs">
+      <Box flex="1 1 16rem" miw={0}>
         <Text className="value prose" fw={600}>
           {key}
         </Text>
         <Text c="dimmed">{description}</Text>
       </Box>
-      <Box w="min(14rem, 35%)">
+      <Box w={{ base: "calc(100% - 2.5rem)", xs: "14rem" }}>
         {key === SECOND_FACTOR_SETTING ? (
           <RequireSecondFactor isOn={value === true} />
         ) : (

@@ -16,4 +16,8 @@ export const Muted = ({ children }: { children: ReactNode }) => (
   </Text>
 );
 
-export const Unset = () => <Muted>–</Muted>;
+export const Unset = () => (
+  <Text span inherit c="dimmed" className="unset">
+    –
+  </Text>
+);

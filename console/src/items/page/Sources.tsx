@@ -64,7 +64,7 @@ function Speaker({ source }: { source: Source }) {
 
 const columns: Column<Source>[] = [
   { title: "Source", fills: true, cell: (source) => <Speaker source={source} /> },
-  { title: "Reliability", cell: ({ reliability }) => reliability },
+  { title: "Reliability", titled: true, cell: ({ reliability }) => reliability },
   { title: "Verdict", cell: ({ verdict }) => <StatusBadge status={capital(verdict)} /> },
   { title: "Rating", cell: ({ rating }) => <Rating value={rating} /> },
   { title: "Confidence", numeric: true, cell: ({ confidence }) => confidence ?? <Unset /> },
