@@ -19,8 +19,9 @@ export class ItemHandle<T extends Item, Input> {
     return entityOf(await this.api.data("GET", this.#at(), { query }));
   }
 
-  async update(body: Partial<Input>): Promise<T> {
-    return entityOf(await this.api.data("PUT", this.#at(), { body }));
+  /** Changes only the fields that are given. "" clears one. */
+  async update(body: { [Name in keyof Input]?: Input[Name] | "" }): Promise<T> {
+    return entityOf(await this.api.data("PUT", this.#at(), { body, query: { partial: true } }));
   }
 
   async delete(): Promise<void> {
@@ -91,6 +92,11 @@ export class ItemHandle<T extends Item, Input> {
   }
 }
 
+interface CreateOptions extends Pick<RequestOptions, "idempotencyKey"> {
+  /** The id of an indicator, group or task to link the new one to. Both are done, or neither. */
+  linkTo?: number;
+}
+
 /** The items under one path, such as all hosts. */
 export class Collection<T extends Item, Input> {
   constructor(
@@ -108,8 +114,8 @@ export class Collection<T extends Item, Input> {
     return (await this.api.data<{ resultCount: number }>("GET", `/v2${this.path}`, options)).resultCount;
   }
 
-  async create(body: Input, options?: Pick<RequestOptions, "idempotencyKey">): Promise<T> {
-    return entityOf(await this.api.data("POST", `/v2${this.path}`, { ...options, body }));
+  async create(body: Input, { idempotencyKey, linkTo }: CreateOptions = {}): Promise<T> {
+    return entityOf(await this.api.data("POST", `/v2${this.path}`, { body, query: { linkTo }, idempotencyKey }));
   }
 
   /** One item by its id, or one indicator by its value. */

@@ -24,6 +24,8 @@ test("an update may leave out the required fields only if it says that it is par
     expect(await user.refused(400, "PUT", path, changes)).toContain("is required");
     expect(Object.values(await user.put(`${path}?partial=true`, changes))[0]).toMatchObject({ ...changes, ...kept });
   }
+  const handle = user.client.victims().item(victim.split("/").at(-1));
+  expect(await handle.update({ org: "Bank" })).toMatchObject({ name: "Ana", org: "Bank" });
 });
 
 test('"" clears a field, and null leaves it', async () => {

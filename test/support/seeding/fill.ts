@@ -34,7 +34,7 @@ export async function fillStore(server, feedHost) {
   await plantIndicators(analyst, circle, "personal", { privateFlag: true });
   await analyst.post(`/v2/indicators/pipes?owner=${enc(circle)}`, { Name: "\\\\.\\pipe\\evil" });
 
-  await analyst.client.victims.create({ name: "Sent once" }, { idempotencyKey: "once" });
+  await analyst.client.victims().create({ name: "Sent once" }, { idempotencyKey: "once" });
 
   // Two Files that a STIX object joins, and a type that ages, though not within the life of any fixture.
   const [md5, sha1] = ["a".repeat(32), "b".repeat(40)];
