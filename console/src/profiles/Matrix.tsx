@@ -1,4 +1,4 @@
-import { Anchor, Switch, Text, Title } from "@mantine/core";
+import { Switch, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Profile } from "../../../src/client/search.ts";
 import { OwnerLink } from "../ui/OwnerLink.tsx";
@@ -17,7 +17,7 @@ export function Matrix({ matrix }: Pick<Profile, "matrix">) {
   const choice = all.some(({ through }) => through) && (
     <Switch
       size="xs"
-      label="Also through malware and campaigns"
+      label="Also those of its malware and campaigns (dashed)"
       checked={showsIndirect}
       onChange={({ target }) => setShowsIndirect(target.checked)}
     />
@@ -31,12 +31,14 @@ export function Matrix({ matrix }: Pick<Profile, "matrix">) {
               {tactic}
             </Title>
             {techniques.map(({ id, name, externalId, through }) => (
-              <Anchor key={id} component={OwnerLink} to={profileHref(id)} size="xs" data-indirect={through && ""}>
-                {name}
-                <Text span display="block" fz={11} c="dimmed">
-                  {[externalId, through && `through ${through}`].filter(Boolean).join(" · ")}
-                </Text>
-              </Anchor>
+              <OwnerLink
+                key={id}
+                to={profileHref(id)}
+                data-indirect={through && ""}
+                title={through && `Through ${through}`}
+              >
+                {name} <small>{externalId}</small>
+              </OwnerLink>
             ))}
           </div>
         ))}

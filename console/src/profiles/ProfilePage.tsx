@@ -26,6 +26,10 @@ import { Matrix } from "./Matrix.tsx";
 
 const PAGE_SIZE = 15;
 
+/** ATT&CK's descriptions are full of Markdown links and citation marks. The group's own page shows the text as it is. */
+const withoutMarkup = (text: string) =>
+  text.replace(/\[([^[\]]{1,200})\]\(https?:[^\s()]{1,500}\)/g, "$1").replace(/ ?\(Citation: [^()]{1,200}\)/g, "");
+
 function About({ profile: { group, namesakes } }: { profile: Profile }) {
   return (
     <Panel title="About" padded>
@@ -42,7 +46,7 @@ function About({ profile: { group, namesakes } }: { profile: Profile }) {
       </Facts>
       {group.description && (
         <Spoiler maxHeight={104} showLabel="Show all" hideLabel="Show less" mt="xs">
-          <Text className="prose">{group.description}</Text>
+          <Text className="prose">{withoutMarkup(group.description)}</Text>
         </Spoiler>
       )}
     </Panel>
@@ -118,7 +122,7 @@ function Reports({ profile: { reports, reportCount } }: { profile: Profile }) {
       {reports.length === 0 ? (
         <Hint>No report, event or incident is linked to it yet.</Hint>
       ) : (
-        <Timeline p="md" bulletSize={10} lineWidth={2} active={shown.length}>
+        <Timeline m="md" bulletSize={10} lineWidth={2} active={shown.length}>
           {shown.map((report) => (
             <Timeline.Item key={report.id} mt={report === shown[0] ? 0 : "sm"}>
               <GroupRow group={report} date={report.date} />

@@ -1,6 +1,6 @@
 // Who and what is behind an indicator. It is a profile's walk, taken the other way.
 import { groupBy } from "../../values/items.ts";
-import { ACTOR_TYPES, isAccountType, isThreatType, THREAT_TYPES } from "../../values/types/group-roles.ts";
+import { ACTOR_TYPES, isAccountType, isActorType, isThreatType, THREAT_TYPES } from "../../values/types/group-roles.ts";
 import { type Visible, visibleCounters } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { type NamedGroup, type Neighbour, neighboursOfGroups, neighboursOfIndicators } from "./neighbours.ts";
@@ -16,7 +16,7 @@ export interface Behind {
 /** The links of so few are read at once, without waiting for a turn among the long reads. */
 const FEW_INDICATORS = 20;
 
-const UPWARDS = { from: DOWNWARDS.to, to: DOWNWARDS.from, types: THREAT_TYPES };
+export const UPWARDS = { from: DOWNWARDS.to, to: DOWNWARDS.from, types: THREAT_TYPES };
 
 /** An owner that holds only feeds' values has none, and its lookups need no further query. */
 const hasGroups = async (scope: Scope) =>
@@ -64,7 +64,9 @@ export function tracer(reader: Scope, most: number) {
     const reports = [...accounts.values()].sort((one, other) => other.date - one.date || other.group.id - one.group.id);
     const actors = new Map<number, Behind["actors"][number]>(threats.map((group) => [group.id, { group }]));
     for (const group of threats) climb(actors, group, MOST_STEPS);
-    for (const { group } of reports) climb(actors, group, 1);
+    // A report may name many actors, so they are offered only if nothing else tells.
+    const hasActor = [...actors.values()].some(({ group }) => isActorType(group.type));
+    if (!hasActor) for (const { group } of reports) climb(actors, group, 1);
     return { actors: [...actors.values()].slice(0, most), reports: reports.slice(0, most) };
   }
 

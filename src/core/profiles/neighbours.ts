@@ -16,6 +16,8 @@ export interface Neighbour {
   relationship?: string;
   /** "from" if the link starts at `near`, and "to" if it ends there. */
   direction: "from" | "to";
+  /** The TLP level of the link itself. */
+  level: number;
   /** When the group was published, happened or began, or else when it was added. */
   date: Millis;
 }
@@ -66,20 +68,22 @@ async function read(scope: Scope, ids: number[], crowded: number[], wanted: Want
   const side = (direction: Neighbour["direction"], near: string, far: string) =>
     plans.map(
       ({ tables, ids }) => sql`select ${sql.ref(near)} as near, link.association, ${sql.lit(direction)} as direction,
-        far.id, far.type, far.name, coalesce(${sql.join(dates)}, far.date_added) as date
+        link.level, far.id, far.type, far.name, coalesce(${sql.join(dates)}, far.date_added) as date
       from ${tables}
       where ${engine.among(near, ids)} and ${linkHolds(scope)} and ${isAmong("link.association", wanted[direction])}
         and far.id = ${sql.ref(far)} and far.kind = 'group' and ${isAmong("far.type", wanted.types)} and ${visible(scope, "far")}`,
     );
   const sides = [...side("from", "link.from_id", "link.to_id"), ...side("to", "link.to_id", "link.from_id")];
   type Row = Omit<Neighbour, "group"> & { association: string; id: number; type: string; name: string };
-  const { rows } = await sql<Row>`select * from (${sql.join(sides, sql` union `)}) as found
+  const { rows } = await sql<Row>`select near, association, direction, min(level) as level, id, type, name, date
+    from (${sql.join(sides, sql` union all `)}) as found group by id, near, association, direction, type, name, date
     order by id, near, association, direction`.execute(db);
-  return rows.map(({ near, association, direction, id, type, name, date }) => ({
+  return rows.map(({ near, association, direction, level, id, type, name, date }) => ({
     near,
     group: { id, type, name } as NamedGroup,
     relationship: relationshipIn({ association }),
     direction,
+    level,
     date: Number(date),
   }));
 }

@@ -10,6 +10,7 @@ import { attributesOf } from "../metadata/attributes.ts";
 import { countItems, selectedItems } from "../query/listing.ts";
 import { type NamedGroup, type Neighbour, neighboursOfGroups, neighboursOfIndicators } from "./neighbours.ts";
 import { BELONGING, heldBy, type Namesakes, type Reach, reachOf } from "./reach.ts";
+import { retiredAmong } from "./sent-objects.ts";
 import { type Technique, techniquesWithIds } from "./techniques.ts";
 
 /** `through` is the group that it hangs on, unless that is the profile's own. */
@@ -31,9 +32,14 @@ export async function groupsCalled(scope: Scope, name: string): Promise<VisibleI
   const isOwnName = (group: VisibleItem) =>
     [group.name, otherNamesOf(group).externalId ?? ""].some((own) => fold(own) === fold(name));
   const isThing = ({ type }: VisibleItem) => isThreatType(type) || groupTypeNamed(type).joinsByName;
+  const groups = await groupsKnownAs(scope, [name]);
+  const retired = await retiredAmong(scope, groups.length > 1 ? groups : []);
   const rankOf = (group: VisibleItem) =>
-    (isThing(group) ? 0 : 4) + (isOwnName(group) ? 0 : 2) + (isThreatType(group.type) ? 0 : 1);
-  return (await groupsKnownAs(scope, [name])).sort((one, other) => rankOf(one) - rankOf(other));
+    (isThing(group) ? 0 : 8) +
+    (retired.has(group.id) ? 4 : 0) +
+    (isOwnName(group) ? 0 : 2) +
+    (isThreatType(group.type) ? 0 : 1);
+  return groups.sort((one, other) => rankOf(one) - rankOf(other));
 }
 
 const firstOfEach = <T>(rows: readonly T[], keyOf: (row: T) => unknown) =>

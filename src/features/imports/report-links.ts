@@ -1,11 +1,14 @@
 // What the text of a kept report names. The links and the Vulnerabilities are the import's own word, so its undo takes them back.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Scope } from "../../core/access/index.ts";
+import type { Scope, Visible } from "../../core/access/index.ts";
 import { groupsKnownAs } from "../../core/knowledge/index.ts";
+import { retiredAmong } from "../../core/profiles/index.ts";
 import { columnChunks } from "../../core/query/index.ts";
 import { ordinaryWords } from "../../io/dictionary.ts";
 import { findTlpLabel, TLP_LABELS } from "../../values/access.ts";
 import type { GroupDraft, LinkDraft } from "../../values/drafts.ts";
+import { groupBy } from "../../values/items.ts";
+import { fold } from "../../values/text.ts";
 import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
 import { cvesIn, type KnownGroup, mentionFinder } from "../../values/words/mentions.ts";
 import { slicesOf } from "../../values/words/terms.ts";
@@ -24,13 +27,15 @@ const [MOST_CHARACTERS, MOST_CVES] = [2_000_000, 1000];
 const [SLICE, OVERLAP] = [20_000, 200];
 
 async function knownGroups(scope: Scope): Promise<KnownGroup[]> {
-  const groups: KnownGroup[] = [];
+  const groups: Visible<KnownGroup>[] = [];
   for (const type of NAMED_TYPES) {
     for await (const rows of columnChunks(scope, { kind: "group", type }, ["name", "fields"])) {
-      for (const row of rows) groups.push({ id: row.id, type, name: row.name, ...otherNamesOf(row) });
+      for (const row of rows) groups.push({ ...row, type, ...otherNamesOf(row) });
     }
   }
-  return groups;
+  const sharingNames = [...groupBy(groups, ({ name }) => fold(name)).values()].filter((same) => same.length > 1);
+  const retired = await retiredAmong(scope, sharingNames.flat());
+  return groups.filter(({ id }) => !retired.has(id));
 }
 
 async function groupsNamedIn(scope: Scope, text: string): Promise<number[]> {

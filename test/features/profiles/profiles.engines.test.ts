@@ -4,6 +4,7 @@ import { addGroup, idOf, link } from "../../support/items.ts";
 import { addList } from "../../support/lists.ts";
 import { RED } from "../../support/seeding/plant.ts";
 import { sharedServer } from "../../support/server.ts";
+import { importObjects, stix, stixRelationship } from "../../support/stix.ts";
 
 const server = await sharedServer();
 
@@ -121,4 +122,27 @@ test("a kept report links to what it names, makes its CVEs Vulnerabilities, and 
   expect(await linked(second)).toEqual(["CVE-2024-3400"]);
   for (const { id } of [second, secret]) await intake.undo(id);
   expect(await holes(analyst)).toEqual(["Old hole"]);
+});
+
+test("a name means ATT&CK's current entry and not a retired one, whose tactics are its kill chain's phases", async () => {
+  const analyst = await server.org();
+  const entry = (number, fields) =>
+    stix("malware", number, {
+      name: "Quillrat",
+      external_references: [{ source_name: "mitre-attack", external_id: `S900${number}` }],
+      ...fields,
+    });
+  const kill_chain_phases = ["impact", "initial-access"].map((phase_name) => ({
+    kill_chain_name: "mitre-attack",
+    phase_name,
+  }));
+  const [current, technique] = [entry(2), stix("attack-pattern", 3, { name: "Lure", kill_chain_phases })];
+  const uses = stixRelationship(4, current, "uses", technique);
+  await importObjects(analyst, [entry(1, { x_mitre_deprecated: true }), current, technique, uses]);
+  await analyst.client.intake.import("They ran Quillrat.\n", { reportName: "Note" });
+  expect(await analyst.client.profile("quillrat")).toMatchObject({
+    group: { externalId: "S9002" },
+    matrix: [{ tactic: "Initial Access" }, { tactic: "Impact" }],
+    reports: [{ name: "Note" }],
+  });
 });

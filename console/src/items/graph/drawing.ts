@@ -1,12 +1,10 @@
 // The graph on its canvas, apart from React.
 import type { Core, ElementDefinition } from "cytoscape";
 import { type Item, shownName } from "../item.ts";
+import { cellFor, type Line, type Point } from "./cells.ts";
 import { nodeLabel } from "./labels.ts";
 import type { Link } from "./links.ts";
 import { lookOf } from "./style.ts";
-
-/** Every node has a cell of this size to itself, so no two labels overlap and a relationship's name fits between them. */
-const [CELL_WIDTH, CELL_HEIGHT] = [200, 96];
 
 function nodeOf(item: Item): ElementDefinition {
   const label = nodeLabel(shownName(item), item.type, item.fields.verdict);
@@ -27,36 +25,17 @@ function edgesOf(links: readonly Link[]): ElementDefinition[] {
     });
 }
 
-type Cell = { column: number; row: number };
-
-/** Odd rows are shifted by half a cell, so that fewer edges run through other nodes. */
-const centreOf = ({ column, row }: Cell) => ({
-  x: (column + Math.abs(row % 2) / 2) * CELL_WIDTH,
-  y: row * CELL_HEIGHT,
-});
-
-/** The free cell that is nearest to a point. The canvas is wide, so a step sideways counts for less. */
-function freeCellNear(point: { x: number; y: number }, taken: ReadonlySet<string>): Cell {
-  const [column, row] = [Math.round(point.x / CELL_WIDTH), Math.round(point.y / CELL_HEIGHT)];
-  const distanceOf = (cell: Cell) => Math.hypot((centreOf(cell).x - point.x) * 0.55, centreOf(cell).y - point.y);
-  for (let reach = 3; ; reach *= 2) {
-    const steps = Array.from({ length: 2 * reach + 1 }, (_, index) => index - reach);
-    const free = steps
-      .flatMap((right) => steps.map((down) => ({ column: column + right, row: row + down })))
-      .filter((cell) => !taken.has(`${cell.column} ${cell.row}`));
-    if (free.length > 0) return free.reduce((best, cell) => (distanceOf(cell) < distanceOf(best) ? cell : best));
-  }
-}
-
 /** Puts each new node beside the one that led to it. The others stay where they are. */
 function place(graph: Core): void {
   const placed = graph.nodes("[cell]");
-  const taken = new Set(placed.map((node): string => node.data("cell")));
+  const taken = placed.map((node): Point => node.data("cell"));
+  const lines = placed.edgesWith(placed).map((edge): Line => [edge.source().data("cell"), edge.target().data("cell")]);
   for (const node of graph.nodes("[^cell]").toArray()) {
-    const parent = node.neighborhood("node[cell]").nodes().first();
-    const cell = freeCellNear(parent.nonempty() ? centreOf(parent.data("at")) : { x: 0, y: 0 }, taken);
-    taken.add(`${cell.column} ${cell.row}`);
-    node.data({ cell: `${cell.column} ${cell.row}`, at: cell }).position(centreOf(cell));
+    const neighbours = node.neighborhood("node[cell]").map((other): Point => other.data("cell"));
+    const cell = cellFor(neighbours, taken, lines);
+    taken.push(cell);
+    lines.push(...neighbours.map((other): Line => [other, cell]));
+    node.data("cell", cell).position({ ...cell });
   }
 }
 
