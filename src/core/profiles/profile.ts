@@ -9,7 +9,7 @@ import { groupsKnownAs } from "../knowledge/names.ts";
 import { attributesOf } from "../metadata/attributes.ts";
 import { countItems, selectedItems } from "../query/listing.ts";
 import { type NamedGroup, type Neighbour, neighboursOfGroups, neighboursOfIndicators } from "./neighbours.ts";
-import { BELONGING, heldBy, type Namesakes, type Reach, reachOf } from "./reach.ts";
+import { BELONGING, heldBy, type Namesakes, newestHeldBy, type Reach, reachOf } from "./reach.ts";
 import { retiredAmong } from "./sent-objects.ts";
 import { type Technique, techniquesWithIds } from "./techniques.ts";
 
@@ -66,7 +66,8 @@ async function linksOf(scope: Scope, { subjects, links, holders }: Reach): Promi
 /** The newest active indicators, each with the nearest group that holds it. */
 async function indicatorsOf(scope: Scope, { holders }: Reach, { start, limit }: Page) {
   const selection = { kind: "indicator", active: true, conditions: [heldBy(scope, holders)] } as const;
-  const page = selectedItems(scope, selection).selectAll().orderBy("item.id", "desc").limit(limit).offset(start);
+  const newest = { ...selection, conditions: [await newestHeldBy(scope, holders, start + limit)] };
+  const page = selectedItems(scope, newest).selectAll().orderBy("item.id", "desc").limit(limit).offset(start);
   const items = limit > 0 ? await page.execute() : [];
   const places = new Map(holders.map(({ id }, place) => [id, place]));
   const links = groupBy(

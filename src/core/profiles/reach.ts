@@ -3,12 +3,12 @@ import { sql } from "kysely";
 import { fold } from "../../values/text.ts";
 import { isThreatType } from "../../values/types/group-roles.ts";
 import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
-import { type Condition, idsOf, type Visible, type VisibleItem } from "../access/read-gate.ts";
+import { type Condition, idsOf, type Visible, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { asAssociation, linkHolds } from "../items/links.ts";
 import { groupsKnownAs } from "../knowledge/names.ts";
 import { unseal } from "../storage/database.ts";
-import { type NamedGroup, type Neighbour, neighboursOfGroups, type Wanted } from "./neighbours.ts";
+import { crowdedAmong, type NamedGroup, type Neighbour, neighboursOfGroups, type Wanted } from "./neighbours.ts";
 
 /** The links by which an indicator belongs to a group. A host that a group `targets` is a victim, and does not. */
 export const BELONGING = ["", ...["indicates", "uses", "consists-of"].map(asAssociation)];
@@ -66,11 +66,27 @@ export async function reachOf(scope: Scope, group: VisibleItem): Promise<Reach> 
 
 const belongs = (scope: Scope) => sql`${linkHolds(scope)} and link.association in (${sql.join(BELONGING)})`;
 
-/** A condition on items that collects all that belong to the groups. */
-export function heldBy(scope: Scope, holders: readonly Visible[]): Condition {
+function idsHeldBy(scope: Scope, holders: readonly Visible[]) {
   const [{ engine }, ids] = [unseal(scope), idsOf(holders)];
-  return sql`item.id in (select to_id from link where ${engine.among("from_id", ids)} and ${belongs(scope)}
-    union all select from_id from link where ${engine.among("to_id", ids)} and ${belongs(scope)})`;
+  return sql`select to_id from link where ${engine.among("from_id", ids)} and ${belongs(scope)}
+    union all select from_id from link where ${engine.among("to_id", ids)} and ${belongs(scope)}`;
+}
+
+/** A condition on items that collects all that belong to the groups. */
+export const heldBy = (scope: Scope, holders: readonly Visible[]): Condition =>
+  sql`item.id in (${idsHeldBy(scope, holders)})`;
+
+/** As `heldBy`, but of a group with very many links it collects only the newest `count` active indicators. */
+export async function newestHeldBy(scope: Scope, holders: readonly Visible[], count: number): Promise<Condition> {
+  const crowded = await crowdedAmong(scope, holders);
+  const newest = (id: number, near: string, far: string) => sql`select id from (
+    select distinct ${sql.ref(far)} as id from link where ${sql.ref(near)} = ${id} and ${belongs(scope)} and (
+      select 1 from item as held where held.id = ${sql.ref(far)} and held.kind = 'indicator' and held.active = 1
+        and ${visible(scope, "held")}) is not null
+    order by 1 desc limit ${count}) as newest`;
+  const others = holders.filter(({ id }) => !crowded.includes(id));
+  const ofCrowded = crowded.flatMap((id) => [newest(id, "from_id", "to_id"), newest(id, "to_id", "from_id")]);
+  return sql`item.id in (${sql.join([idsHeldBy(scope, others), ...ofCrowded], sql` union all `)})`;
 }
 
 /** As `heldBy`, but asked of each item in turn. Adding 0 makes the planner start from the item's own links. */

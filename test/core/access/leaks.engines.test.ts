@@ -156,7 +156,7 @@ test("nor does a search, by its results, their order, their number or their snip
   const calls = words.flatMap((q) =>
     ["", `&owner=${enc(circle)}`].map((more) => ["GET", `/v2/search?q=${enc(q)}${more}`]),
   );
-  expect(await differences(insider, calls)).toHaveLength(calls.length - 2);
+  expect(await differences(insider, calls)).toHaveLength(calls.length);
   for (const user of Object.values(outsiders)) expect(await differences(user, calls, "200")).toEqual([]);
   // The twin was restored from a backup, which holds no index.
   expect(await outsiders.reader.at(twin).count("/v2/search?q=open")).toBeGreaterThan(10);
@@ -206,7 +206,7 @@ const SELECTING = {
   fileType: "=bin",
   verdict: "=malicious",
   ...each("tag source", "=hushedred"),
-  group: `=${red.groups.threats}`,
+  ...each("group profile", `=${red.groups.threats}`),
   within: `=${red.indicators.hosts}`,
   // Only the secrets lift the tag "everywhere" above this.
   weight: `>${open.paths.length}`,

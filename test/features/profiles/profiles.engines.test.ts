@@ -100,6 +100,12 @@ test("a lookup names the actors and reports behind a match, also of a report wit
   ]);
   expect(second).toMatchObject({ actors: [{ name: "Heron", through: "Long list" }], reports: [{ name: "Long list" }] });
   expect(await analyst.client.behind("hosts", values[0])).toEqual({ actors: second.actors, reports: second.reports });
+  const page = await analyst.client.profile("Long list", { resultStart: 1, resultLimit: 2 });
+  expect([page.indicatorCount, ...page.indicators.map(({ summary }) => summary)]).toEqual([
+    5002,
+    values[5000],
+    values[4999],
+  ]);
   expect([third.actors, third.reports]).toEqual([undefined, undefined]);
 });
 
