@@ -10,6 +10,7 @@ import { auditCommand } from "./commands/audit.ts";
 import { bulkCommand } from "./commands/bulk.ts";
 import { catalogCommand } from "./commands/catalog.ts";
 import { exclusionCommand } from "./commands/exclusion.ts";
+import { exportCommand } from "./commands/export.ts";
 import { feedCommand } from "./commands/feed.ts";
 import { mergeCommands, relationshipCommand } from "./commands/groups.ts";
 import { healthCommand } from "./commands/health.ts";
@@ -41,6 +42,7 @@ const commands = [
   ageingCommand,
   bulkCommand,
   publicationCommand,
+  exportCommand,
   mergeCommands,
   relationshipCommand,
   lookupCommand,

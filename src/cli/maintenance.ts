@@ -1,9 +1,7 @@
 // The work of the commands that open the database themselves, rather than call the server.
 
-import { randomBytes } from "node:crypto";
-import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { open, rename } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { connectStore, isUpToDate, type Store } from "../core/storage/index.ts";
 import { type BackupSummary, backUp, CHECKS, examine, openBackup, recount, restore } from "../core/upkeep/index.ts";
@@ -11,9 +9,9 @@ import { administratorKey, auditRestore, recoverKey } from "../features/accounts
 import { findWarnings, forOperator } from "../features/health/index.ts";
 import { startsLikeBackup } from "../formats/backup/backup-file.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
-import { messageOf } from "../values/errors.ts";
 import { ownCertificate } from "./certificate.ts";
-import { type DataFolder, syncFolder } from "./data-folder.ts";
+import type { DataFolder } from "./data-folder.ts";
+import { saveWhole } from "./save-file.ts";
 
 export { openBackup };
 
@@ -50,28 +48,6 @@ const withStore = <T>(folder: DataFolder, work: (store: Store) => Promise<T>) =>
 
     return work(store);
   });
-
-/** Writes the file completely and durably, or leaves it as it was. */
-async function saveWhole(file: string, bytes: AsyncIterable<Buffer>): Promise<void> {
-  const partial = join(dirname(file), `.${basename(file)}.${randomBytes(4).toString("hex")}.partial`);
-  const discard = () => rmSync(partial, { force: true });
-  const interrupted = () => {
-    discard();
-    process.exit(1);
-  };
-  process.once("SIGINT", interrupted).once("SIGTERM", interrupted);
-  try {
-    await pipeline(bytes, (await open(partial, "wx", 0o600)).createWriteStream({ flush: true }));
-    await rename(partial, file);
-    syncFolder(dirname(file));
-  } catch (error) {
-    discard();
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new Error(`Cannot write ${file}: ${messageOf(error).split(",")[0]}. Choose another place.`);
-  } finally {
-    process.off("SIGINT", interrupted).off("SIGTERM", interrupted);
-  }
-}
 
 async function checkReplaceable(file: string, folder: DataFolder): Promise<void> {
   if (!existsSync(file)) return;

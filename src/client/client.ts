@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -10,7 +11,7 @@ import { BulkActions } from "./bulk-actions.ts";
 import { Catalog } from "./catalog.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
-import { Merges, Relationships } from "./knowledge.ts";
+import { type ExportOptions, Merges, Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { Publications } from "./publications.ts";
 import type { Behind, Profile, ProfileOptions, SearchIndex, SearchOptions, SearchPage } from "./search.ts";
@@ -164,5 +165,10 @@ export class Client extends Transport {
   /** Runs one job from start to end. */
   async batch(file: BatchFile, settings: BatchSettings = {}) {
     return this.finishBatch(await this.submitBatch(file, settings), settings.owner);
+  }
+
+  /** The owner's groups, indicators and relationships, as the stream of a file. */
+  export(options: ExportOptions = {}): Promise<Readable> {
+    return this.stream("GET", "/v2/export", { query: options });
   }
 }

@@ -1,5 +1,7 @@
 import type { GroupPart, MergeSuggestion } from "../api/threatconnect/schema/index.ts";
+import type { ExportFormat } from "../features/exports/schema.ts";
 import type { Relationship } from "../features/relationships/schema.ts";
+import type { Clearance } from "../values/access.ts";
 import { path, type Transport } from "./transport.ts";
 import type { Group } from "./types.ts";
 
@@ -34,6 +36,18 @@ export interface RelationshipQuery {
   /** The ids that the other end may have. */
   with?: readonly number[];
 }
+
+export type ExportOptions = {
+  owner?: string;
+  /** The default is stix2, a STIX 2.1 bundle. */
+  format?: ExportFormat;
+  /** Only the group with this id, and what is linked to it. */
+  group?: number;
+  /** Only the indicators that pass these filters, and their groups. */
+  filters?: string | readonly string[];
+  /** Leaves out what is above this level. The default is the caller's own. */
+  clearance?: Clearance;
+};
 
 const pathOf = ({ branch, id }: GroupAddress) => path`/v2/groups/${branch}/${id}`;
 

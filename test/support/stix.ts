@@ -1,4 +1,6 @@
 // Small STIX objects, and a user's way to import them.
+import { json } from "node:stream/consumers";
+
 export const PAST = "2025-01-01T00:00:00.000Z";
 export const LATER = "2025-06-01T00:00:00.000Z";
 
@@ -30,3 +32,6 @@ export const RED = { object_marking_refs: ["marking-definition--5e57c739-391a-4e
 export const bundleOf = (objects) => JSON.stringify({ type: "bundle", objects });
 
 export const importObjects = (user, objects, options) => user.client.intake.import(bundleOf(objects), options);
+
+/** The objects of the user's export. */
+export const exportObjects = async (user, options) => (await json(await user.client.export(options))).objects ?? [];

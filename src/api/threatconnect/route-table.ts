@@ -5,6 +5,7 @@ import * as blockLists from "../../features/block-lists/index.ts";
 import { bulkActionRoutes } from "../../features/bulk-actions/index.ts";
 import { sourceCatalogRoutes } from "../../features/catalog/index.ts";
 import { exclusionAdminRoutes } from "../../features/exclusions/index.ts";
+import { exportRoutes } from "../../features/exports/index.ts";
 import { feedRoutes } from "../../features/feeds/index.ts";
 import { healthRoutes } from "../../features/health/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
@@ -72,6 +73,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   "Actions on selections": bulkActionRoutes,
   Audit: auditRoutes,
   Imports: importRoutes,
+  Exports: exportRoutes,
   Sources: sourceRoutes,
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],

@@ -38,6 +38,8 @@ export const valuesOf = ({ parts, pieces }: PublishedIndicator) => pieces?.map((
 const COLORS = ["WHITE", "GREEN", "AMBER", "RED", "RED"] as const;
 export type TlpColor = (typeof COLORS)[number];
 
+export const colorAt = (level: number): TlpColor => COLORS[level] ?? "RED";
+
 export const tlpColorOf = ({ level, labels }: PublishedIndicator): TlpColor | undefined =>
   level > 0 || labels.some(findTlpLabel) ? COLORS[level] : undefined;
 

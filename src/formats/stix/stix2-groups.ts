@@ -84,10 +84,14 @@ function nameOf(object: JsonObject): string {
 function asExported({ type, x_threatkeep_type, x_threatkeep_fields }: JsonObject) {
   const named = groupTypes.find(({ name }) => name === x_threatkeep_type);
   if (!named || (type !== "grouping" && named.name !== GROUP_TYPES.get(textOf(type)))) return undefined;
-  const fields = Object.entries(named.fields).flatMap(([name, schema]) => {
-    const value = schema.safeParse(objectOf(x_threatkeep_fields)[name]).data;
-    return value === undefined ? [] : [[name, value] as const];
-  });
+  // A file does not travel in a bundle, so neither does what was known of its content.
+  const travels = (name: string) => !named.contentType || name === "fileName" || name === "publishDate";
+  const fields = Object.entries(named.fields)
+    .filter(([name]) => travels(name))
+    .flatMap(([name, schema]) => {
+      const value = schema.safeParse(objectOf(x_threatkeep_fields)[name]).data;
+      return value === undefined ? [] : [[name, value] as const];
+    });
   const isWhole = named.requiredOnCreate?.every((needed) => fields.some(([name]) => name === needed)) ?? true;
   return isWhole ? { type: named.name, fields: Object.fromEntries(fields) } : undefined;
 }

@@ -18,6 +18,8 @@ const STANDARD_MARKINGS = Object.entries({
   "e828b379-4e03-4974-9ac4-e53a884c97c1": "TLP:RED",
 }).map(([uuid, name]): [string, Meaning] => [`marking-definition--${uuid}`, { label: { name } }]);
 
+export const isStandardMarking = (id: string) => STANDARD_MARKINGS.some(([known]) => known === id.toLowerCase());
+
 interface Meaning {
   label?: LabelDraft;
   /** A marking that limits what may be done with a value, but not who may see it. */

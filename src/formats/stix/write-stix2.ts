@@ -1,6 +1,13 @@
 // STIX 2.1 indicators. The standard allows neither null nor an empty list, so what is unset stays undefined.
 import { formatStamp, type Millis, type Stamp, stampToMillis } from "../../values/time.ts";
-import { type HiddenIndicator, type PublishedIndicator, type TlpColor, tlpColorOf, valuesOf } from "./indicator.ts";
+import {
+  colorAt,
+  type HiddenIndicator,
+  type PublishedIndicator,
+  type TlpColor,
+  tlpColorOf,
+  valuesOf,
+} from "./indicator.ts";
 import { stixPattern } from "./observables.ts";
 
 export const STIX_VERSION = "2.1";
@@ -19,7 +26,7 @@ const MARKINGS: Record<TlpColor, string> = {
 const LATEST_TIMESTAMP = Date.UTC(9999, 11, 31, 23, 59, 59);
 
 /** Six decimals, like a feed time, so that the two also compare as text. */
-const formatMillis = (time: Millis) => new Date(time).toISOString().replace("Z", "000Z");
+export const formatMillis = (time: Millis) => new Date(time).toISOString().replace("Z", "000Z");
 
 const notBefore = (stamp: Stamp, earliest: Millis) =>
   stampToMillis(stamp) >= earliest ? formatStamp(stamp) : formatMillis(earliest);
@@ -40,7 +47,9 @@ function validUntilOf(indicator: PublishedIndicator | HiddenIndicator): string |
     : formatMillis(Math.min(Math.max(validUntil, earliest), LATEST_TIMESTAMP));
 }
 
-const unlessEmpty = (list: string[] = []) => (list.length > 0 ? list : undefined);
+export const markingsAt = (level: number) => [MARKINGS[colorAt(level)]];
+
+export const unlessEmpty = <T>(list: T[] = []) => (list.length > 0 ? list : undefined);
 
 function contentOf(indicator: PublishedIndicator) {
   const color = tlpColorOf(indicator);

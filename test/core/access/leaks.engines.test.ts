@@ -20,6 +20,7 @@ import {
   within,
 } from "../../support/seeding/plant.ts";
 import { newServer, startServer, tempFile, tempPath } from "../../support/server.ts";
+import { importObjects, RED as MARKED_RED, stix, stixHost, stixRelationship } from "../../support/stix.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
 import { readTables } from "../../support/tables.ts";
 
@@ -38,6 +39,9 @@ const circle = await server.community(
 );
 const open = await plant(insider, circle, "open", { feedHost });
 const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
+
+const [actor, lure] = [stix("intrusion-set", 1, { name: "Heron" }), stixHost(1, "lure.example")];
+await importObjects(insider, [actor, lure, stixRelationship(1, lure, "indicates", actor)], { owner: circle });
 
 const [twin, backup] = [await newServer(), tempPath("backup")];
 await server.cli("backup", backup);
@@ -76,6 +80,15 @@ for (const hidden of [red, personal]) {
     addresses,
   });
 }
+const implant = stix("malware", 1, { name: "hushed implant", is_family: true, ...MARKED_RED });
+const secretObjects = [
+  implant,
+  stixRelationship(2, actor, "uses", implant, { description: "hushed" }),
+  stixRelationship(3, lure, "hushed-by", actor, MARKED_RED),
+  stix("note", 1, { content: "hushed", object_refs: [actor.id, implant.id] }),
+  stix("x-hushed", 1, MARKED_RED),
+];
+await importObjects(insider, secretObjects, { owner: circle });
 for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
 
 const SECRETS = [elsewhere, red, personal];
@@ -100,6 +113,7 @@ async function said({ status, headers, bytes, text }) {
   const body = isPdf ? await textOfPdf(bytes) : text;
   return `${status} ${body} ${JSON.stringify(others)}`
     .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "TIME")
+    .replace(/bundle--[\w-]+/, "BUNDLE")
     .replace(/"(cursor|etag)":"(\\"|[^"])*"/g, "$1");
 }
 
@@ -171,6 +185,19 @@ test("nor does a profile, by its namesakes, by what it reaches or by what it cou
   ].map((target) => ["GET", target]);
   expect(await differences(insider, calls)).toHaveLength(calls.length);
   for (const user of Object.values(outsiders)) expect(await differences(user, calls)).toEqual([]);
+});
+
+test("nor does an export, whether it is of everything, of a group or of a filter's matches", async () => {
+  const groups = [
+    open.groups.threats,
+    (await insider.all(`/v2/groups/intrusionSets?owner=${enc(circle)}&${filters("name=Heron")}`))[0].id,
+  ];
+  const choices = ["", filters("rating>0"), ...groups.map((id) => `group=${id}`)];
+  const calls = choices.map((choice) => ["GET", `/v2/export?owner=${enc(circle)}&${choice}`]);
+  expect(await differences(insider, calls)).toHaveLength(calls.length);
+  expect(await differences(outsiders.reader, calls, "200")).toEqual([]);
+  const lowered = calls.map(([method, target]) => [method, `${target}&clearance=amber`]);
+  expect(await differences(insider, lowered, "200")).toEqual([]);
 });
 
 test("a PDF is compared by its text, which tells the servers apart for one who may see the secrets", async () => {

@@ -55,7 +55,7 @@ export async function fillStore(server, feedHost) {
   await analyst.indicator("addresses", { ip: "10.20.30.40" });
   await (await TaxiiClient.add(server, analyst.owner)).pollAll();
 
-  const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|geography$/;
+  const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|^\/export|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
   const targets = reads.flatMap((route) =>
     sets.flatMap((set) => pathsOf(route, set).map((path) => path + queryFor(set.owner, set.indicators.hosts))),

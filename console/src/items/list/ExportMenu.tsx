@@ -6,6 +6,7 @@ import { counted } from "../../lib/format.ts";
 import { SmallButton } from "../../ui/buttons.tsx";
 import { notifyCaveat, notifyFailure } from "../../ui/notify.ts";
 import { type Item, type Kind, shownName } from "../item.ts";
+import { useStixExport } from "../stix-export.ts";
 
 type CsvColumns = Record<string, (item: Item) => Cell>;
 
@@ -65,8 +66,17 @@ const formats: { label: string; extension: string; only?: Kind; write(kind: Kind
   },
 ];
 
+interface Props {
+  kind: Kind;
+  label: string;
+  load(): Promise<Item[]> | Item[];
+  /** Offers a STIX bundle too, which the server writes. These are the filters that its dialog starts with. */
+  bundle?: { filters?: string };
+}
+
 /** Private indicators are never exported. */
-export function ExportMenu({ kind, label, load }: { kind: Kind; label: string; load(): Promise<Item[]> | Item[] }) {
+export function ExportMenu({ kind, label, load, bundle }: Props) {
+  const exportStix = useStixExport();
   const saving = useMutation({
     async mutationFn({ extension, write }: (typeof formats)[number]) {
       const all = await load();
@@ -95,6 +105,7 @@ export function ExportMenu({ kind, label, load }: { kind: Kind; label: string; l
               </Menu.Item>
             ),
         )}
+        {bundle && <Menu.Item onClick={() => exportStix(bundle)}>STIX 2.1 bundle…</Menu.Item>}
       </Menu.Dropdown>
     </Menu>
   );

@@ -69,6 +69,10 @@ export function Results({ kind, path, query, whole, empty }: Props) {
 
   const { isWhole, items } = selection;
   const selectedCount = isWhole ? (total ?? 0) : items.length;
+  const bundles: Partial<Record<Kind, { filters?: string }>> = {
+    group: {},
+    indicator: { filters: [query.filters ?? []].flat().join(",") },
+  };
   const bar =
     selectedCount > 0 ? (
       <>
@@ -102,7 +106,7 @@ export function Results({ kind, path, query, whole, empty }: Props) {
         >
           {order === "newest" ? "Newest first" : "Oldest first"}
         </SmallButton>
-        <ExportMenu kind={kind} label="Export all" load={loadAll} />
+        <ExportMenu kind={kind} label="Export all" load={loadAll} bundle={bundles[kind]} />
       </>
     );
   return (

@@ -1,4 +1,14 @@
-import { IconCheck, IconChecklist, IconCopy, IconFileImport, IconId, IconShare, IconTrash } from "@tabler/icons-react";
+import {
+  IconCheck,
+  IconChecklist,
+  IconCopy,
+  IconDownload,
+  IconFileImport,
+  IconId,
+  IconShare,
+  IconTrash,
+} from "@tabler/icons-react";
+
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { useAction } from "../../api/hooks.ts";
@@ -15,6 +25,7 @@ import { Crumbs, Page } from "../../ui/Page.tsx";
 import { useCreate } from "../create.tsx";
 import { Flags } from "../ItemLink.tsx";
 import { type Item, shownName } from "../item.ts";
+import { useStixExport } from "../stix-export.ts";
 
 /** A File is known by its strongest hash, and its details give the others. */
 const headline = (item: Item): Item =>
@@ -25,6 +36,7 @@ function Actions({ item }: { item: Item }) {
   const dialogs = useDialogs();
   const navigate = useNavigate();
   const create = useCreate();
+  const exportStix = useStixExport();
   const publish = usePublish(item);
   const sharedWith =
     usePublications(item)
@@ -72,6 +84,11 @@ function Actions({ item }: { item: Item }) {
         <DownloadButton size="xs" href={api.url(`${item.path}/pdf`)}>
           PDF
         </DownloadButton>
+      )}
+      {kind === "group" && (
+        <MainButton {...plain} icon={IconDownload} onClick={() => exportStix({ group: item.id })}>
+          STIX
+        </MainButton>
       )}
       <IfEditor>
         {kind === "group" && (

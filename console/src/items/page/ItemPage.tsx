@@ -22,7 +22,9 @@ import { Details } from "./Details.tsx";
 import { GroupFile } from "./GroupFile.tsx";
 import { ItemFrame } from "./ItemFrame.tsx";
 import { Markings } from "./Markings.tsx";
+import { Merges } from "./Merges.tsx";
 import { Occurrences } from "./Occurrences.tsx";
+import { Relationships } from "./Relationships.tsx";
 import { Resolutions } from "./Resolutions.tsx";
 import { Sightings } from "./Sightings.tsx";
 import { Sources } from "./Sources.tsx";
@@ -41,6 +43,7 @@ function Panels({ item }: { item: Item }) {
           {isIndicator && <Sources item={item} />}
           {isGroupOf("Document", "Report", "Signature") && <GroupFile item={item} />}
           {(item.kind === "victim" || isGroupOf("Adversary")) && <Assets item={item} />}
+          {item.kind === "group" && <Relationships item={item} />}
           <Associations item={item} />
           <Attributes item={item} />
           {isIndicatorOf("File") && <Occurrences item={item} />}
@@ -52,6 +55,7 @@ function Panels({ item }: { item: Item }) {
           {isIndicator && <BlockListVerdicts item={item} />}
           {isIndicator && <Sightings item={item} />}
           {item.kind === "group" && <Publications group={item} />}
+          {item.kind === "group" && !isGroupOf("Document", "Report", "Signature", "Email") && <Merges item={item} />}
           <History item={item} />
         </Stack>
       </div>

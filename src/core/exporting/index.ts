@@ -1,0 +1,2 @@
+export { exportRecords } from "./export.ts";
+export { type ExportChoice, selectForExport } from "./selection.ts";

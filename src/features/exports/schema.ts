@@ -1,0 +1,2 @@
+export const EXPORT_FORMATS = ["stix2"] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
