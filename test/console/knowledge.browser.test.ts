@@ -33,7 +33,6 @@ test("an analyst gives an actor an alias and a relationship, merges it, exports 
   await tab.press("Merge Egret");
   await tab.submit("Merge");
   await tab.sees("merged by a person");
-  await tab.page.screenshot({ path: "/tmp/stix-shot.png", fullPage: true });
   expect(await tab.seriousFindings()).toEqual([]);
 
   await tab.press("STIX");

@@ -11,6 +11,7 @@ import { addTags, editorOf, removeLabels, removeTags } from "../claims/drafts/by
 import { addLabels } from "../claims/drafts/draft-words.ts";
 import type { Editor } from "../claims/drafts/removal.ts";
 import { checkMayDelete, hashesInRef, markWorkedOn, reviseItems } from "../claims/edit.ts";
+import { forgetOriginals } from "../claims/originals/keep.ts";
 import { historyRow } from "./history.ts";
 import { deleteItems } from "./item-writes.ts";
 import { type End, linkRow, removeLinks } from "./links.ts";
@@ -56,10 +57,9 @@ export async function deleteMany(writing: Tx, items: Items): Promise<Skipped[]> 
   const tx = inCore(writing);
   const check = await checkMayDelete(tx, items);
   const kept = new Set(items.filter((item) => attempt(() => check(item)) instanceof Refusal));
-  await deleteItems(
-    tx,
-    items.filter((item) => !kept.has(item)),
-  );
+  const doomed = items.filter((item) => !kept.has(item));
+  await forgetOriginals(tx, doomed);
+  await deleteItems(tx, doomed);
   return [...kept].map(({ id }) => ({ id, reason: "Deleting it needs a higher clearance than yours." }));
 }
 

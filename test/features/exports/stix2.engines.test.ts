@@ -119,6 +119,7 @@ test("people's edits show as newer versions, and nothing else changes", async ()
 test("an indicator that was deactivated goes out as ended, and a deleted one not at all", async () => {
   const { user, malware } = await stocked();
   await user.put("/v2/indicators/hosts/quill.example", { active: false });
+  await importObjects(user, [{ ...quill, modified: LATER, revoked: true }]);
   await user.delete(malware);
   await user.delete("/v2/indicators/hosts/a.example");
   const objects = await exportObjects(user);

@@ -161,14 +161,14 @@ export const dropStaleOriginals = async (tx: CoreTx, sourceId: number, runId: nu
 /** Call it before a person deletes items. The objects that gave them are erased, and only their ids are remembered. */
 export async function forgetOriginals(tx: CoreTx, items: readonly ItemRow[]): Promise<void> {
   const { db, engine, owner } = tx;
-  const { rows } = await sql<{
-    id: number;
-  }>`select distinct tie.original_id as id from item_key cross join original_tie as tie
-    where ${engine.among(
-      "item_key.item_id",
-      items.map(({ id }) => id),
-    )} and tie.owner_id = ${owner.id} and tie.key = item_key.key
-      and tie.type = item_key.type and tie.role = 'gives'`.execute(db);
+  const ids = items.map(({ id }) => id);
+  // A revoked version gives nothing, but says all that the older one did.
+  const { rows } = await sql<{ id: number }>`select distinct version.id
+    from item_key cross join original_tie as tie cross join original cross join original as version
+    where ${engine.among("item_key.item_id", ids)} and tie.owner_id = ${owner.id} and tie.key = item_key.key
+      and tie.type = item_key.type and tie.role = 'gives' and original.id = tie.original_id
+      and version.owner_id = original.owner_id and version.ref = original.ref
+      and (version.id = original.id or version.revoked = 1)`.execute(db);
   await updateRows(
     tx,
     "original",
