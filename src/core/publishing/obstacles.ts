@@ -69,12 +69,12 @@ export async function arrivalsOf(scope: CallerScope, drafts: readonly Draft[]): 
   const claimsOn = ({ id }: ItemRow) => loaded.get(id)?.claims ?? [];
   const isTheirs = (item: ItemRow) =>
     !claimsOn(item).some(isOurs) || claimsOn(item).some((claim) => isListed(claim) && !isOurs(claim));
+  const isMerged = (item: ItemRow) => claimsOn(item).some(({ said }) => said.merge);
 
   function obstacleTo(draft: Draft, stored: ItemRow[]): LeftOutReason | undefined {
-    // A group's copy has an XID that only this publisher gives.
-    if (draft.kind === "group") return undefined;
-    if (target.directory.exclusions.find(draft.type, draft.value)) return "excluded";
-    const theirs = stored.filter(isTheirs);
+    if (draft.kind === "indicator" && target.directory.exclusions.find(draft.type, draft.value)) return "excluded";
+    // A group's copy has an XID that only this publisher gives, so it is also a member's only if they have merged it.
+    const theirs = stored.filter((item) => isTheirs(item) && (item.kind === "indicator" || isMerged(item)));
     if (theirs.some((item) => !canSee(target, item))) return "hiddenThere";
     // A File joins all the Files that have one of its hashes, and each then has the labels of the others.
     const level = Math.max(levelOf(draft.labels), ...theirs.map((item) => item.level));

@@ -234,6 +234,22 @@ test("a publication is withdrawn whole, and what others rely on stays", async ()
   expect(await server.cli("doctor")).toMatchObject({ ok: true });
 });
 
+test("a copy that a partner has merged with their own group neither hides that group nor takes it along", async () => {
+  const { user, incident, there, targetOwner, group, publications, publish, groups } = await shared();
+  const { threat: own } = await there.post("/v2/groups/threats", { name: "Theirs" });
+  const threat = await addGroup(user, "threats", { name: "Ours" });
+  await user.post(link(incident, threat));
+  await publish();
+  const copy = (await groups()).find(({ name }) => name === "Ours");
+  await server.cli("merge", own.id, copy.id, "--owner", targetOwner);
+  await user.post(`${threat}/securityLabels/TLP:RED`);
+  const { id, leftBehind } = await publish({ securityLabelList: [] });
+  expect(leftBehind).toMatchObject([{ name: "Ours", reason: "wouldHide" }]);
+  await publications.withdraw(group, id);
+  expect(await groups()).toMatchObject([{ name: "Theirs" }]);
+  expect(await server.cli("doctor")).toMatchObject({ ok: true });
+});
+
 test("the command previews, publishes and withdraws", async () => {
   const { incident, targetOwner, values } = await shared();
   const add = ["publication", "add", idOf(incident), "--to", targetOwner, "--without-tag", "lure"];
