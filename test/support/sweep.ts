@@ -87,9 +87,6 @@ const BODY = {
   ),
   id: 1,
   paused: true,
-  action: "tag",
-  tags: ["swept"],
-  selection: { kind: "indicator", all: true },
   lifetime: "30d",
   hostName: "swept.example",
   md5: "5".repeat(32),
@@ -108,7 +105,8 @@ const BODY = {
   values: [],
   entries: ["swept.example"],
 };
-const VARIANTS = [{}, { type: "Source" }, { value: 1 }, { type: "Community" }, { header: [] }];
+const BULK_ACTION = { action: "tag", tags: ["swept"], selection: { kind: "indicator", all: true } };
+const VARIANTS = [{}, { type: "Source" }, { value: 1 }, { type: "Community" }, { header: [] }, BULK_ACTION];
 
 /** A body that the route accepts, so that a refusal is about something else. A feed's address is `feedHost`'s. */
 export function bodyFor(route, feedHost, fields = {}) {

@@ -145,6 +145,10 @@ test("real answers match their schemas, at every path that can be read", async (
   await post(`${host}/dnsResolutions`, { addresses: [{ ip: "8.8.8.8" }, { ip: "8.8.4.4" }] });
   const occurrence = await post(`/indicators/files/${md5}/fileOccurrences`, { fileName: "a", path: "p", date });
   const publication = await post(`${group}/publish`, { targetOwner: "Circle" });
+  await post(`${group}/publish/preview`, { targetOwner: "Circle", excludeTags: ["kit"] });
+  const tagging = { action: "tag", tags: ["kit"], selection: { kind: "task", all: true } };
+  await post("/bulkActions/preview", tagging);
+  const { id: actionId } = await post("/bulkActions", tagging);
   await post("/customMetrics", { name: "kit", dataType: "Sum", interval: "Daily", keyedValues: true });
   for (const query of ["", "?returnValue=true"]) await post(`/customMetrics/kit/data${query}`, { name: "k", value: 1 });
   const batchId = await post("/batch", {});
@@ -175,6 +179,7 @@ test("real answers match their schemas, at every path that can be read", async (
     ...{ attributeId: attribute.id, fileOccurrenceId: occurrence.id, publicationId: publication.id, batchId },
     ...{ importId: imported.id, runId: run.id, ownerId: task.owner.id, ownerName: "Circle", userName: "ana" },
     securityLabel: "Hold",
+    actionId,
   };
   const exceptions = [
     ["/files/{indicator}", `/files/${md5}`],
