@@ -1,5 +1,6 @@
 // What is wrong with a form, by field and in the words that the form itself uses.
 import { type Field, isEmpty, type Value, type Values } from "./field.ts";
+import { writeSize } from "./numbers.ts";
 
 /** A message for each field that has one, by its name. */
 export type Problems = Record<string, string>;
@@ -52,6 +53,10 @@ const withLabels = (sentence: string, fields: readonly Field[]) =>
 const shortened = (sentence: string) =>
   sentence.replace(/, without (NUL|control characters)/, "").replace(/; got ("[\s\S]*"|[\w .-]+)\.$/, ".");
 
+/** The server counts a size in bytes, and the field shows it with a unit. */
+const withUnits = (sentence: string) =>
+  sentence.replace("a whole number", "a size").replace(/\d+/g, (count) => writeSize(Number(count)));
+
 /** The one field whose label or value a sentence quotes. */
 function fieldQuotedIn(sentence: string, fields: readonly Field[], values: Values): Field | undefined {
   const text = sentence.toLowerCase();
@@ -84,7 +89,8 @@ export function placeError(
     if (!field) rest.push(withLabels(sentence, fields));
     else {
       const worded = shortened(withLabels(named ? `This ${sentence.slice(start.length)}` : sentence, fields));
-      problems[field.name] = [problems[field.name], worded].filter(Boolean).join(" ");
+      const message = named?.kind === "bytes" ? withUnits(worded) : worded;
+      problems[field.name] = [problems[field.name], message].filter(Boolean).join(" ");
     }
   }
   return { problems, rest: rest.join(" ") };

@@ -33,7 +33,9 @@ function firstTimeFields(catalog: Catalog, kind: Kind, type: string, values: Val
     kind: "switch",
     hint: "The file must then be a zip with a password.",
   };
-  return values.malware ? [malware, { name: "password", label: "The zip's password", required: true }] : [malware];
+  return values.malware
+    ? [malware, { name: "password", label: "The zip's password", required: true, secret: true }]
+    : [malware];
 }
 
 function fieldsToCreate(catalog: Catalog, kind: Kind, values: Values): Field[] {

@@ -32,12 +32,18 @@ const fields = [
   { name: "name", label: "Name" },
   { name: "maxLength", label: "Most characters" },
   { name: "securityLabelList", label: "Held back", kind: "selectMany" },
+  { name: "maxBodyBytes", label: "Largest body", kind: "bytes" },
 ];
 
 test.for([
   [
     'maxLength must be a whole number; got 1.5. name must be one line; got "a. name is b".',
     { maxLength: "This must be a whole number.", name: "This must be one line." },
+    "",
+  ],
+  [
+    "maxBodyBytes must be a whole number from 65536 to 268435456; got 5.",
+    { maxBodyBytes: "This must be a size from 64 KB to 256 MB." },
     "",
   ],
   ["securityLabelList[0] must be short.", { securityLabelList: "This must be short." }, ""],
