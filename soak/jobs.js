@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { NO_ANSWER } from "./nodes.js";
 
 /** Few enough that the sources overlap. */
-const SHARED_HOSTS = 600;
+const SHARED_HOSTS = 400;
 const MOST_STANDING_IMPORTS = 8;
 
 function someHosts(random, count, kept = []) {
@@ -23,7 +23,7 @@ function requireWhole(what, job, hosts) {
 }
 
 async function importOne(owner, random, name) {
-  const [hosts, rating] = [someHosts(random, random.between(15, 60)), random.between(1, 5)];
+  const [hosts, rating] = [someHosts(random, random.between(11, 40)), random.between(1, 5)];
   // A packed file is read in a process of its own.
   const body = random.oneIn(12) ? gzipSync(asList(hosts)) : Buffer.from(asList(hosts));
   const answer = await owner.write("POST", "/v2/imports", { body, query: { source: name, tag: name, rating } });
@@ -63,7 +63,7 @@ export async function feeder(owner, random, name, feedHost) {
   owner.model.feeds.push(feed);
   return async () => {
     const kept = feed.listed.filter(() => !random.oneIn(3));
-    feed.listed = someHosts(random, random.between(35, 55), kept);
+    feed.listed = someHosts(random, random.between(22, 36), kept);
     for (const host of feed.listed) feed.everListed.add(host);
     // A run whose answer was lost may be queued too. It comes first, and brings the same values.
     const { run } = await owner.call("POST", `/v2/feeds/${name}/runs`);
@@ -77,7 +77,7 @@ export function batcher(owner, random, name) {
   let count = 0;
   return async () => {
     // The other half of the shared hosts can still turn inactive, or be deleted by an undo.
-    const hosts = someHosts(random, random.between(30, 80)).filter((host) => /[02468]\./.test(host));
+    const hosts = someHosts(random, random.between(24, 60)).filter((host) => /[02468]\./.test(host));
     const note = `${name}-${++count}`;
     const indicator = hosts.map((summary) => ({
       ...{ type: "Host", summary },

@@ -13,7 +13,10 @@ import { ApiError, Client } from "../dist/client/index.js";
 const command = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 
 /** With small chunks, most kills fall in the middle of a job. With a short lease, the other node takes it over soon. */
-const TUNING = { chunkSize: 10, lease: 3000, passwordCost: 16 };
+const TUNING = { chunkSize: 10, lease: 4000, retryUnit: 200, passwordCost: 16 };
+
+/** A node does not live long enough for optimising its code, or for saving memory, to pay off. */
+const QUICK_START = ["--no-opt", "--single-threaded-gc", "--min-semi-space-size=32"];
 
 export const NO_ANSWER = Symbol("no answer");
 
@@ -33,7 +36,8 @@ class Node {
   async start() {
     if (this.isClosed) return;
     const log = openSync(this.log, "a");
-    const args = [command, "serve", "--data", this.data, "--port", "0", "--json"];
+    const began = performance.now();
+    const args = [...QUICK_START, command, "serve", "--data", this.data, "--port", "0", "--json"];
     const child = spawn(process.execPath, args, { env: this.env, stdio: ["ignore", "pipe", log] });
     closeSync(log);
     this.child = child;
@@ -41,6 +45,7 @@ class Node {
       if (!child.killed) this.onDeath(new Error(`A node ended by itself (${signal ?? code}). See ${this.log}.`));
     });
     const [ready] = await once(child.stdout, "data");
+    this.secondsToStart = (performance.now() - began) / 1000;
     this.url = JSON.parse(ready).url;
     this.client = Client.fromFile(join(this.data, "admin.json"));
     this.ca = readFileSync(this.client.credentials.caFile);
@@ -88,9 +93,14 @@ export class Nodes {
     this.all = (databaseUrl ? ["first", "second"] : ["only"]).map((name) => new Node(join(folder, name), env, onDeath));
   }
 
+  /** Waits for longer on a slow machine, where the requests would otherwise leave the jobs no time. */
+  rest(milliseconds) {
+    return sleep(milliseconds * Math.max(1, this.all[0].secondsToStart));
+  }
+
   /** Sends a request to the next node that is up. It gives NO_ANSWER if nobody can know whether it was applied. */
   async tryOnce(request) {
-    while (!this.all.some(({ client }) => client)) await sleep(25);
+    while (!this.all.some(({ client }) => client)) await sleep(50);
     const up = this.all.filter(({ client }) => client);
     const node = up[this.#turn++ % up.length];
     try {

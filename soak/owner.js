@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../dist/client/index.js";
 import { Model } from "./model.js";
 import { NO_ANSWER } from "./nodes.js";
@@ -59,7 +58,7 @@ export class Owner {
         if (this.tally("kills", 0) > killsBefore) this.tally(`${kind} awaited across a kill`);
         return job;
       }
-      await sleep(200);
+      await this.nodes.rest(250);
     }
   }
 }

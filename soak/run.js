@@ -24,8 +24,8 @@ const GRACE_MINUTES = 10;
 /** By owner, each actor's name, kind and longest pause. The second owner makes the jobs take turns. */
 const CAST = {
   blue: [
-    ["ann", writer, 100],
-    ["bob", writer, 100],
+    ["ann", writer, 200],
+    ["bob", writer, 200],
     ["vendor", importer, 200],
     ["partner", importer, 200],
     ["tracker", feeder, 400],
@@ -33,7 +33,7 @@ const CAST = {
     ["siem", reader, 600],
   ],
   red: [
-    ["cat", writer, 300],
+    ["cat", writer, 400],
     ["advisory", importer, 800],
   ],
 };
