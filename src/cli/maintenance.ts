@@ -1,6 +1,7 @@
 // The work of the commands that open the database themselves, rather than call the server.
 
 import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { connectStore, isUpToDate, type Store } from "../core/storage/index.ts";
@@ -9,6 +10,8 @@ import { administratorKey, auditRestore, recoverKey } from "../features/accounts
 import { findWarnings, forOperator } from "../features/health/index.ts";
 import { startsLikeBackup } from "../formats/backup/backup-file.ts";
 import { type ByteSource, collect } from "../io/bytes.ts";
+import { readAhead } from "../io/read-ahead.ts";
+import { messageOf } from "../values/errors.ts";
 import { ownCertificate } from "./certificate.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { saveWhole } from "./save-file.ts";
@@ -61,10 +64,18 @@ async function checkReplaceable(file: string, folder: DataFolder): Promise<void>
 /** The file "-" is standard output. */
 export async function backUpTo(file: string, folder: DataFolder): Promise<BackupSummary> {
   if (file !== "-") await checkReplaceable(file, folder);
+  // On SQLite's own disk, a lack of room for what waits also keeps the log from growing.
+  const waitingRoom = folder.database.url ? tmpdir() : folder.path;
+  const onStall = (error: unknown) =>
+    folder.database.warn(
+      `Cannot keep the backup in ${waitingRoom} until it is read: ${messageOf(error)}. The database stays open until then.`,
+    );
+  function save(source: AsyncIterable<Buffer>): Promise<void> {
+    const bytes = readAhead(source, waitingRoom, onStall);
+    return file === "-" ? pipeline(bytes, process.stdout, { end: false }) : saveWhole(file, bytes);
+  }
   return withDatabase(folder, (store, secret) =>
-    backUp(store, { secret, tls: folder.read("tls.pem"), administrator: folder.admin()?.userName }, (bytes) =>
-      file === "-" ? pipeline(bytes, process.stdout, { end: false }) : saveWhole(file, bytes),
-    ),
+    backUp(store, { secret, tls: folder.read("tls.pem"), administrator: folder.admin()?.userName }, save),
   );
 }
 

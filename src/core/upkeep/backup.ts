@@ -46,31 +46,38 @@ const isInstalled = async (db: Connection) => (await db.selectFrom("installation
 
 /**
  * Gives `save` the bytes of a snapshot of the database, while other writes go on. It writes nothing to the database.
+ * The snapshot holds back the database's own clean-up, so it ends when the last row is read, even if `save` goes on.
  */
-export function backUp(
+export async function backUp(
   store: Store,
   folderSecrets: FolderSecrets,
   save: (bytes: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<BackupSummary> {
   const engine = engineOf(store);
-  return engine.snapshot(async (db) => {
+  const summary = { takenAt: formatSeconds(Date.now()), rows: {} };
+  let saving: Promise<void> | undefined;
+  await engine.snapshot(async (db) => {
     const schema = await schemaVersion(engine, db);
     if (schema === 0 || !(await isInstalled(db))) throw invalid("The database is empty: there is nothing to back up.");
     await requireKey(db, new Secrets(folderSecrets.secret));
-    const summary = { takenAt: formatSeconds(Date.now()), rows: {} };
     const header: BackupHeader = {
       schema,
       takenAt: summary.takenAt,
       lastId: await engine.lastId(db),
       ...folderSecrets,
     };
-    async function* values() {
-      yield header;
-      yield* counted(dumpTables(engine, db, schema), summary.rows);
-    }
-    await save(encodeBackup(values()));
-    return summary;
+    await new Promise<void>((endSnapshot, fail) => {
+      async function* values() {
+        yield header;
+        yield* counted(dumpTables(engine, db, schema), summary.rows);
+        endSnapshot();
+      }
+      saving = save(encodeBackup(values()));
+      saving.catch(fail);
+    });
   });
+  await saving;
+  return summary;
 }
 
 export interface Backup {

@@ -1,14 +1,16 @@
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { decodeBackup, encodeBackup } from "../../../src/formats/backup/backup-file.ts";
 import { bufferSource, collect } from "../../../src/io/bytes.ts";
 import { until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { fillStore } from "../../support/seeding/fill.ts";
-import { newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
+import { command, engine, newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { readTables } from "../../support/tables.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
@@ -53,6 +55,33 @@ test("every row of every table survives the move to SQLite and back", async () =
   for (const tables of [before, after]) tables.installation[0] = tables.installation[0].replace(/"last_write":\d+/, "");
   expect(after).toEqual(before);
   await server.start();
+});
+
+test("a backup into a pipe that nobody reads lets go of the database, and is still whole", async () => {
+  // With the sample, this is more than the command keeps in memory.
+  const { id } = (await analyst.post("/v2/groups/documents", { name: "More", fileName: "more.bin" })).document;
+  await analyst.post(`/v2/groups/documents/${id}/upload`, sample);
+  const env = { PATH: process.env.PATH, ...server.env };
+  const backup = spawn(process.execPath, [command, "backup", "-", "--data", server.data], { env });
+  onTestFinished(() => void backup.kill());
+  await once(backup.stdout, "readable");
+  await analyst.delete(`/v2/groups/documents/${id}`);
+
+  async function isLogFree() {
+    if (engine === "postgres") {
+      const others = "datname = current_database() and pid <> pg_backend_pid()";
+      return (
+        (await server.sql(`select 1 from pg_stat_activity where ${others} and backend_xmin is not null`)).length === 0
+      );
+    }
+    const [{ busy, log, checkpointed }] = await server.sql("pragma wal_checkpoint(passive)");
+    return !busy && log === checkpointed;
+  }
+  await until("the snapshot to end", isLogFree);
+  expect(backup.exitCode).toBeNull();
+  const bytes = await collect(backup.stdout);
+  expect(bytes.length).toBeGreaterThan(2 * sample.length);
+  await server.cli("restore", "--check", tempFile("backup", bytes));
 });
 
 test("a restored server has the same keys, certificate, files and block lists, and gives out new ids", async () => {
