@@ -10,6 +10,7 @@ import { createApp, plainListener } from "../api/app.ts";
 import { NodeHealth } from "../api/http/node-health.ts";
 import { JobRunner } from "../core/jobs/index.ts";
 import { openStore } from "../core/storage/index.ts";
+import { isUnwritable } from "../db/outage.ts";
 import { administratorKey, auditCountedFailures, install } from "../features/accounts/index.ts";
 import { jobKinds } from "../features/job-kinds.ts";
 import { SECOND } from "../values/time.ts";
@@ -67,6 +68,17 @@ function metricsToken(): string | undefined {
   const token = process.env.THREATKEEP_METRICS_TOKEN?.trim();
   if (!token || token.length >= 16) return token;
   throw new Error('THREATKEEP_METRICS_TOKEN must have at least 16 characters. Make one with "openssl rand -hex 32".');
+}
+
+/** A server on a full disk can still serve reads, so a write that it can do without must not stop its start. */
+async function ifThereIsRoom<T>(log: Logger, purpose: string, write: () => T): Promise<Awaited<T> | undefined> {
+  try {
+    return await write();
+  } catch (err) {
+    if (!isUnwritable(err) && !["ENOSPC", "EDQUOT", "EFBIG"].includes(Object(err).code)) throw err;
+    log.warn({ err }, `could not ${purpose}; restart the server once it can write`);
+    return undefined;
+  }
 }
 
 /**
@@ -145,7 +157,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
     servers.push(app.server);
     const chosenPort = await listen(app.server, host, port, "--port");
     const access = localAccess(host, chosenPort, certificate);
-    folder.updateAccess(access);
+    await ifThereIsRoom(log, "note this address in the data folder", () => folder.updateAccess(access));
     const switchTo = (renewed: Certificate) => {
       (app.server as TlsServer).setSecureContext({ cert: renewed.cert, key: renewed.key });
       certificate = renewed;
@@ -155,7 +167,8 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
 
     log.info({ url: access.url, engine: store.engineName }, "listening");
     const url = publicUrl ?? access.url;
-    const invitation = await inviteAdministrator(store, folder, url, process.stdout.isTTY && !options.json);
+    const invite = () => inviteAdministrator(store, folder, url, process.stdout.isTTY && !options.json);
+    const invitation = (await ifThereIsRoom(log, "make the link that sets the console password", invite)) ?? "";
     if (options.json)
       process.stdout.write(`${JSON.stringify({ url: access.url, data: folder.path, firstStart: isFirstStart })}\n`);
     else process.stdout.write((isFirstStart ? welcome(folder, url) : `threatkeep is running at ${url}\n`) + invitation);

@@ -1,5 +1,5 @@
 import type { Engine, EngineOptions } from "./engine.ts";
-import { SCHEMA_VERSION } from "./migrate.ts";
+import { SCHEMA_VERSION, schemaVersion } from "./migrate.ts";
 
 /** Opens the database, and leaves its schema as it is. Only the chosen engine's driver is loaded. */
 export async function connectEngine(options: EngineOptions): Promise<Engine> {
@@ -12,7 +12,10 @@ export async function connectEngine(options: EngineOptions): Promise<Engine> {
 export async function openEngine(options: EngineOptions): Promise<Engine> {
   const engine = await connectEngine(options);
   try {
-    await engine.transaction((db) => engine.migrate(db, SCHEMA_VERSION, options.reportUpgrade));
+    // A start that has nothing to migrate writes nothing, and so works on a full disk or a standby.
+    if ((await schemaVersion(engine, engine.reads)) < SCHEMA_VERSION) {
+      await engine.transaction((db) => engine.migrate(db, SCHEMA_VERSION, options.reportUpgrade));
+    }
     return engine;
   } catch (error) {
     await engine.close();

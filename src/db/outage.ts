@@ -28,6 +28,14 @@ export function outageOf(error: unknown): Outage | undefined {
   return known?.[1] ?? (unreachable.has(Object(error)) ? "unreachable" : undefined);
 }
 
+/** Nothing can be written, but reads still work: the disk is full, or the server is a standby. */
+export const isUnwritable = (error: unknown) => outageOf(error) === "full" || Object(error).code === "25006";
+
+/** For the `catch` of a write that a read can do without. */
+export function unlessUnwritable(error: unknown): undefined {
+  if (!isUnwritable(error)) throw error;
+}
+
 export const OUTAGE_WORDS: Record<Outage, string> = {
   full: "The database's disk is full, so nothing can be written. Try again when the operator has made room.",
   unreachable: "The database cannot be reached. Try again shortly.",

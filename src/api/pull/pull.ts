@@ -3,7 +3,7 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance } from "fastify";
 import { COSTS } from "../../core/admission/index.ts";
-import { bringUpToDate, entityTagOf, listText, listWithToken, PULL_PATH } from "../../features/block-lists/index.ts";
+import { entityTagOf, listText, listWithToken, PULL_PATH, readList } from "../../features/block-lists/index.ts";
 import { LIST_FORMATS, listFormats } from "../../formats/block-lists/index.ts";
 import { object, oneOf, optional, parse } from "../../values/fields.ts";
 import { withGzip } from "../http/compression.ts";
@@ -26,7 +26,7 @@ function addPullRoute(app: FastifyInstance, { store, admission }: Site): void {
     async handler(request, reply) {
       const { scope, list } = await listWithToken(store, request.params.token);
       const asked = parse(query, tidyQuery(request.query), "The query");
-      const current = await bringUpToDate(scope, list);
+      const current = await readList(scope, list);
       const format = asked.format ?? current.rules.list.format;
       const tag = entityTagOf(current, format);
       // The tag is weak, because it is the same whether or not the list is compressed.

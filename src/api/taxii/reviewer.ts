@@ -1,9 +1,10 @@
 // What the exclusions and the warning lists mean for an owner's collection.
 import type { Scope } from "../../core/access/index.ts";
-import { type Reviewer, reviewIndicators } from "../../core/feed-times/index.ts";
+import { type Reviewer, reviewForCopy, reviewForPoll } from "../../core/feed-times/index.ts";
 import { digestOf } from "../../core/storage/index.ts";
 import { screen } from "../../features/block-lists/index.ts";
 import { currentWarnings, Warnings } from "../../features/warning-lists/index.ts";
+import type { Stamp } from "../../values/time.ts";
 import { checkedValueOf } from "../../values/warnings/checked-value.ts";
 
 async function reviewerIn(scope: Scope): Promise<Reviewer> {
@@ -25,4 +26,7 @@ async function reviewerIn(scope: Scope): Promise<Reviewer> {
 }
 
 /** Gives the feed time up to which the owner's collection may be read. */
-export const reviewCollection = (scope: Scope) => reviewIndicators(scope, reviewerIn);
+export const reviewCollection = (scope: Scope) => reviewForCopy(scope, reviewerIn);
+
+/** The same for a poll of TAXII 1.1, whose window is known to reach `needed`. */
+export const reviewPoll = (scope: Scope, needed?: Stamp) => reviewForPoll(scope, reviewerIn, needed);

@@ -1,2 +1,3 @@
 export { refreshOldIndicators } from "./refresh.ts";
-export { type Finding, type Reviewer, reviewIndicators } from "./review.ts";
+export type { Finding, Reviewer } from "./review.ts";
+export { type PollReview, reviewForCopy, reviewForPoll } from "./unsaved.ts";

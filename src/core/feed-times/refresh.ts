@@ -1,6 +1,6 @@
 // Some readers drop an indicator that has not changed for a while: Elastic does so after 90 days. So a live indicator
 // is sent again before that.
-import { outageOf } from "../../db/outage.ts";
+import { unlessUnwritable } from "../../db/outage.ts";
 import { DAY, SECOND } from "../../values/time.ts";
 import { inSnapshot, type Scope } from "../access/scope.ts";
 import { serverScope } from "../jobs/server-scope.ts";
@@ -38,7 +38,7 @@ export function refreshOldIndicators({ store, owner }: Scope): Promise<void> {
       } while (performance.now() < deadline);
     } catch (error) {
       // It can wait until there is room, and the reader should not.
-      if (outageOf(error) !== "full") throw error;
+      unlessUnwritable(error);
     }
   });
 }

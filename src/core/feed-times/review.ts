@@ -1,7 +1,6 @@
 // Exclusions and warning lists change how an indicator goes out without changing the indicator. So each one is
 // reviewed before a reader gets it, and all are reviewed again when those rules change. What goes out differently from
 // how it was sent gets a new feed time. This happens when somebody reads, so that it costs ingest nothing.
-import { outageOf } from "../../db/outage.ts";
 import { deleteRows, insertRows, type Writer } from "../../db/rows.ts";
 import type { ItemRow, ReviewNoteRow, ReviewRow } from "../../db/tables.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
@@ -27,8 +26,16 @@ export interface Reviewer {
   examine(value: { type: IndicatorType; summary: string; parts: string[] }): Finding;
 }
 
+export type ReviewerIn = (scope: Scope) => Promise<Reviewer>;
+
 type Note = Omit<ReviewNoteRow, "item_id">;
 const NO_NOTE: Note = { withheld: null, pieces: null, warning_lists: null };
+
+/** An indicator with its saved note, and the note that it should have instead. */
+export interface Revision {
+  item: Pick<ItemRow, "id" | "changed_at"> & Note;
+  note: Note;
+}
 
 const isSame = (one: Note, other: Note) =>
   one.withheld === other.withheld && one.pieces === other.pieces && one.warning_lists === other.warning_lists;
@@ -55,7 +62,7 @@ async function replaceNotes(writer: Writer, notes: ReviewNoteRow[]): Promise<voi
 }
 
 /** Reviews the next indicators. Call it in a snapshot. It gives undefined if no indicator is waiting. */
-async function nextStep(scope: Scope, before: ReviewRow, { basis, examine }: Reviewer): Promise<Step | undefined> {
+export async function nextStep(scope: Scope, before: ReviewRow, { basis, examine }: Reviewer) {
   const { engine, db } = unseal(scope);
   await engine.preferIndexOrder(db);
   const after = basis === before.basis ? before.reviewed_until : 0;
@@ -65,13 +72,13 @@ async function nextStep(scope: Scope, before: ReviewRow, { basis, examine }: Rev
     .execute();
   if (items.length === 0 && basis === before.basis && before.sent_until >= after) return undefined;
 
-  const [notes, resend]: [ReviewNoteRow[], Step["resend"]] = [[], []];
+  const [revisions, resend]: [Revision[], Step["resend"]] = [[], []];
   for (const item of items) {
     const { type, parts } = storedValue(scope, item);
     const wasOffered = item.id <= before.sent_id && item.withheld !== "unsent";
     const note = noteOn(item, examine({ type, summary: item.name, parts }), wasOffered);
     if (isSame(note, item)) continue;
-    notes.push({ item_id: item.id, ...note });
+    revisions.push({ item, note });
     if (item.active && item.changed_at <= before.sent_until) resend.push(item);
   }
 
@@ -85,14 +92,16 @@ async function nextStep(scope: Scope, before: ReviewRow, { basis, examine }: Rev
       .executeTakeFirst();
     Object.assign(progress, { sent_until: reviewed_until, sent_id: Math.max(before.sent_id, newest?.id ?? 0) });
   }
-  return { progress, resend, write: (writer) => replaceNotes(writer, notes) };
+  const notes = revisions.map(({ item, note }) => ({ item_id: item.id, ...note }));
+  const write = (writer: Writer) => replaceNotes(writer, notes);
+  return { progress, resend, write, revisions, isLast: items.length < STEP_SIZE };
 }
 
 /** Whether readers may be given all that has been reviewed by these rules. */
 const isComplete = (progress: ReviewRow, { basis }: Reviewer) =>
   progress.basis === basis && progress.sent_until === progress.reviewed_until;
 
-async function review(reader: Scope, reviewerIn: (scope: Scope) => Promise<Reviewer>): Promise<Stamp> {
+async function review(reader: Scope, reviewerIn: ReviewerIn): Promise<Stamp> {
   let wanted = await lastWrite(reader);
   for (;;) {
     const scope = await serverScope(reader.store, reader.owner.id, "Send again over TAXII");
@@ -106,15 +115,9 @@ async function review(reader: Scope, reviewerIn: (scope: Scope) => Promise<Revie
     // Another node has seen newer rules, which this one must load before it goes on.
     if (progress.revision > scope.directory.installation.revision) continue;
     if (!step) return now;
-    try {
-      await saveStep(scope, step);
-      // The new feed times belong in this answer too.
-      if (step.resend.length > 0) wanted = await lastWrite(reader);
-    } catch (error) {
-      // On a full disk, readers still get what was reviewed before.
-      if (outageOf(error) === "full" && isComplete(progress, reviewer)) return progress.sent_until;
-      throw error;
-    }
+    await saveStep(scope, step);
+    // The new feed times belong in this answer too.
+    if (step.resend.length > 0) wanted = await lastWrite(reader);
   }
 }
 
@@ -122,5 +125,5 @@ async function review(reader: Scope, reviewerIn: (scope: Scope) => Promise<Revie
  * Reviews every change that was acknowledged before this call. It gives the feed time up to which a reader may be
  * served. Do not call it inside a write or a snapshot.
  */
-export const reviewIndicators = (reader: Scope, reviewerIn: (scope: Scope) => Promise<Reviewer>): Promise<Stamp> =>
+export const reviewIndicators = (reader: Scope, reviewerIn: ReviewerIn): Promise<Stamp> =>
   inTurn(reader.store, `review ${reader.owner.id}`, () => review(reader, reviewerIn));

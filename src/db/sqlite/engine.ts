@@ -1,4 +1,6 @@
-import { closeSync, openSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { closeSync, openSync, rmSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { sql } from "kysely";
@@ -22,6 +24,12 @@ function lockFolder(folder: string): Database.Database {
     throw new Error(`Another server is already using ${folder}. Stop it first, or use PostgreSQL for several nodes.`);
   }
 }
+
+/**
+ * SQLite needs 32 KB for the log's index even to read, and frees them when it closes. So a file holds that room until
+ * the next start. Its bytes are random, or a disk that compresses would hold nothing.
+ */
+const RESERVE_BYTES = 64 * 1024;
 
 /** The addon may be missing, because npm skips install scripts that are not allowed, or built for another Node.js. */
 function requireAddon(): void {
@@ -49,6 +57,8 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
   const lock = exclusive ? lockFolder(folder) : undefined;
   const file = join(folder, "threatkeep.db");
   closeSync(openSync(file, "a", 0o600));
+  const reserve = join(folder, "reserved-space");
+  rmSync(reserve, { force: true });
   const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 32 });
   try {
     // The writer comes first, since it turns the write-ahead log on.
@@ -117,6 +127,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
       await Promise.all([reads.destroy(), scans.destroy()]);
       // The writer closes last, which merges the write-ahead log into the database file.
       await writes.destroy();
+      await writeFile(reserve, randomBytes(RESERVE_BYTES), { mode: 0o600 }).catch(() => {});
       lock?.close();
     },
   };

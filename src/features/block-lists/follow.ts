@@ -1,9 +1,9 @@
 // A list for readers who keep a copy of it, such as those of its TAXII collection.
 import type { Scope } from "../../core/access/index.ts";
-import { memberNews } from "../../core/kept-lists/index.ts";
+import { type MemberNews, memberNews } from "../../core/kept-lists/index.ts";
 import type { ChangeFilter } from "../../core/query/index.ts";
 import { allLists, type BlockList, isClearedFor, requireClearance } from "./definitions.ts";
-import { bringUpToDate } from "./update.ts";
+import { readList } from "./unsaved.ts";
 
 /** The owner's lists that are TAXII collections, and that the reader has the clearance for. */
 export const taxiiLists = async (reader: Scope) =>
@@ -15,8 +15,15 @@ export const taxiiLists = async (reader: Scope) =>
  * unless it is before `keptAfter`: earlier departures have been forgotten.
  */
 export async function followList(reader: Scope, list: BlockList) {
-  const { rules, state } = await bringUpToDate(reader, list);
+  const { rules, state, unsaved } = await readList(reader, list);
   requireClearance(reader, rules.list);
-  const newsAfter = (filter: ChangeFilter, limit: number) => memberNews(reader, list.id, filter, limit);
+  // What cannot be saved has no stamp, so it is not news yet. But a member that has left must not go out as listed.
+  const asNow = (news: MemberNews): MemberNews => {
+    const row = unsaved?.rows.get(news.itemId);
+    if (row === undefined) return news;
+    return { ...news, listed: news.listed && row?.standing === "listed", pieces: row?.pieces?.split(",") };
+  };
+  const newsAfter = async (filter: ChangeFilter, limit: number) =>
+    (await memberNews(reader, list.id, filter, limit)).map(asNow);
   return { newsAfter, keptAfter: state.forgotten_until };
 }

@@ -13,4 +13,4 @@ export { blockListRoutes } from "./routes.ts";
 export { screen } from "./rules/safeguards.ts";
 export { Deletion, ListForecast } from "./schema.ts";
 export { entityTagOf, listText } from "./text/serve.ts";
-export { bringUpToDate } from "./update.ts";
+export { readList } from "./unsaved.ts";

@@ -9,10 +9,10 @@ import { findMatches, NO_HINTS, toQuestion } from "../lookup/index.ts";
 import { type BlockList, requireClearance } from "./definitions.ts";
 import { ARRIVALS, type Cause } from "./rules/reasons.ts";
 import type * as schema from "./schema.ts";
-import { bringUpToDate } from "./update.ts";
+import { readSavedList } from "./unsaved.ts";
 
 async function readableState(reader: Scope, list: BlockList) {
-  const { rules, state } = await bringUpToDate(reader, list);
+  const { rules, state } = await readSavedList(reader, list);
   requireClearance(reader, rules.list);
   return state;
 }

@@ -47,7 +47,8 @@ import { historyOf, membersAt } from "./past.ts";
 import { previewList } from "./preview.ts";
 import { type Explanation, explainEverywhere, explainValue } from "./rules/explain.ts";
 import * as schema from "./schema.ts";
-import { bringUpToDate, tryUpdate } from "./update.ts";
+import { readList } from "./unsaved.ts";
+import { tryUpdate } from "./update.ts";
 
 function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
   const [token, isCleared] = [tokenOf(scope, list), isClearedFor(scope, list)];
@@ -73,7 +74,7 @@ function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
 
 async function viewWithSize(call: Call, list: BlockList) {
   if (!isClearedFor(call.scope, list)) return listView(call, list);
-  return { ...listView(call, list), size: (await bringUpToDate(call.scope, list)).state.size };
+  return { ...listView(call, list), size: (await readList(call.scope, list)).state.size };
 }
 
 const explanationView = ({ list, item, sources, ...findings }: Explanation, asked: string): schema.Explanation => ({

@@ -41,8 +41,11 @@ const blankState = (list_id: number, now: Stamp): ListStateRow => ({
   ...{ settled: 0, clock: 0, serial: 0, size: 0, forgotten_until: 0 },
 });
 
-/** Works out the next step. It gives undefined if the rules have changed since they were read. */
-function nextStep(rules: Rules): Promise<{ step: Step; isLast: boolean } | undefined> {
+/**
+ * Works out the step after the saved state, or after `unsaved`. It gives undefined if the rules have changed since they
+ * were read.
+ */
+export function nextStep(rules: Rules, unsaved?: ListStateRow) {
   const { list } = rules;
   return inSnapshot(rules.scope, async (scope) => {
     const isStale =
@@ -50,7 +53,7 @@ function nextStep(rules: Rules): Promise<{ step: Step; isLast: boolean } | undef
       JSON.stringify(await reloadList(scope, list)) !== JSON.stringify(list);
     if (isStale) return undefined;
 
-    const [now, before] = [await lastWrite(scope), await listState(scope, list.id)];
+    const [now, before] = [await lastWrite(scope), unsaved ?? (await listState(scope, list.id))];
     const step = new Step(before ?? blankState(list.id, now), list);
     const [{ state }, rework] = [step, causeOfRework(rules, before)];
     if (rework) {
@@ -91,7 +94,7 @@ function nextStep(rules: Rules): Promise<{ step: Step; isLast: boolean } | undef
     if (!isLast) state.settled = 0;
     else if (list.max === 0) state.settled = 1;
     if (isLast) state.reworking = null;
-    return { step, isLast };
+    return { step, isLast, examined: [...deleted.ids, ...items.map(({ id }) => id)] };
   });
 }
 

@@ -7,6 +7,7 @@ import type { Account, Actor } from "../../../core/access/index.ts";
 import { note, writeInstance } from "../../../core/access/index.ts";
 import type { Store } from "../../../core/storage/index.ts";
 import { randomToken, verifyPassword } from "../../../core/storage/index.ts";
+import { unlessUnwritable } from "../../../db/outage.ts";
 import type { CredentialKind } from "../../../db/tables.ts";
 import { FAILED_SIGN_IN } from "../../../values/access.ts";
 import { fold } from "../../../values/text.ts";
@@ -90,7 +91,9 @@ class SignIns {
     } else {
       // An unknown user name is not recorded, because it is often a password typed into the wrong field.
       const detail = whence(attempt) + (actor.account ? "" : ", under an unknown name");
-      await auditFailure({ ...actor, action: attempt.failing ?? FAILED_SIGN_IN }, address, detail);
+      await auditFailure({ ...actor, action: attempt.failing ?? FAILED_SIGN_IN }, address, detail).catch(
+        unlessUnwritable,
+      );
     }
     return isRight ? "right" : "wrong";
   }
@@ -115,7 +118,11 @@ class SignIns {
   async #accept(actor: Actor, attempt: Attempt, digest: string): Promise<void> {
     if (attempt.kind === "console") return;
     this.#accepted.set(digest, Date.now());
-    await writeInstance(actor, async (tx) => note(tx, whence(attempt)));
+    await writeInstance(actor, async (tx) => note(tx, whence(attempt))).catch((error) => {
+      // A full disk must not keep readers out. Their first request after there is room is audited instead.
+      this.#accepted.set(digest, 0);
+      unlessUnwritable(error);
+    });
   }
 }
 

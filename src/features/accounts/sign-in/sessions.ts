@@ -1,6 +1,7 @@
 import type { Account, Actor, Caller, Directory } from "../../../core/access/index.ts";
 import { note, writeInstance } from "../../../core/access/index.ts";
 import { bookkeep, digestOf, randomToken, type Store, type Transaction, tables } from "../../../core/storage/index.ts";
+import { unlessUnwritable } from "../../../db/outage.ts";
 import type { Tables } from "../../../db/tables.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
 import { DAY, formatSeconds, HOUR, MINUTE } from "../../../values/time.ts";
@@ -89,7 +90,7 @@ export async function sessionAccount(store: Store, directory: Directory, token: 
     const renewed = { used_at: now, expires_at: Math.min(now + IDLE_LIMIT, row.created_at + longest) };
     await bookkeep(store, (tx) =>
       tables(tx).updateTable("session").set(renewed).where("token_hash", "=", row.token_hash).execute(),
-    );
+    ).catch(unlessUnwritable);
   }
   return account;
 }

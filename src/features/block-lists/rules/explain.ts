@@ -14,7 +14,7 @@ import type { ItemRef } from "../../../values/items.ts";
 import { quote } from "../../../values/text.ts";
 import { findMatches, NO_HINTS, type Question, toQuestion, type Via } from "../../lookup/index.ts";
 import { allLists, type BlockList } from "../definitions.ts";
-import { bringUpToDate } from "../update.ts";
+import { readSavedList } from "../unsaved.ts";
 import { coveringPart } from "./covering.ts";
 import { overLimit, type Reason } from "./reasons.ts";
 import { judgeValue, type Rules, rulesOf, storedRulesOf, toEntry } from "./rules.ts";
@@ -44,7 +44,7 @@ type OwnPart = Omit<Explanation, "list" | "coveredBy">;
 
 /** The rules as the asker may be told them, once the list's rows are up to date. */
 const currentRules = async (asker: Scope, list: BlockList) =>
-  rulesOf(asker, (await bringUpToDate(asker, list)).rules.list);
+  rulesOf(asker, (await readSavedList(asker, list)).rules.list);
 
 /** Says whose word gave the indicator a verdict that is not `malicious`. */
 function verdictText({ verdict }: ItemRow, { sources, overrides }: WhoSays): string {

@@ -6,39 +6,43 @@ import type { ListFormatName } from "../../../formats/block-lists/index.ts";
 import { Host } from "../../../values/indicators/indicator-types.ts";
 import { keyOf } from "../../../values/indicators/indicator-value.ts";
 import { parentsOf } from "../../../values/indicators/network.ts";
-import { type Rules, toEntry } from "../rules/rules.ts";
+import { toEntry } from "../rules/rules.ts";
 import { formatObjection } from "../rules/safeguards.ts";
+import type { ReadableList } from "../unsaved.ts";
 
 /** A top-level domain is not a Host, and so cannot be listed. */
 const domainsAbove = (name: string) => parentsOf(name).slice(0, -1);
 
-async function listedAmong({ scope, list, exclusions }: Rules, format: ListFormatName, names: string[]) {
+async function listedAmong({ rules, unsaved }: ReadableList, format: ListFormatName, names: string[]) {
+  const { scope, list, exclusions } = rules;
   if (names.length === 0) return new Set<string>();
   const items = await itemsWithKeys(
     scope,
     [...new Set(names)].map((name) => keyOf(name)),
   );
-  const members = await currentMembers(
-    scope,
-    list.id,
-    items.flatMap(({ id, type }) => (type === Host.name ? id : [])),
-  );
-  const listed = [...members.values()].filter(
+  const ids = items.flatMap(({ id, type }) => (type === Host.name ? id : []));
+  const saved = await currentMembers(scope, list.id, ids);
+  const members = ids.flatMap((id) => (unsaved?.rows.has(id) ? unsaved.rows : saved).get(id) ?? []);
+  const listed = members.filter(
     (row) => row.standing !== "overLimit" && !formatObjection(format, exclusions, toEntry(scope, row.item_id, row)),
   );
   return new Set(listed.map(({ name }) => name));
 }
 
 /** The parents of these listed hosts that are not listed themselves, but lie below a domain that is. */
-export async function hiddenParentsOf(rules: Rules, format: ListFormatName, hosts: string[]): Promise<NestedName[]> {
+export async function hiddenParentsOf(
+  current: ReadableList,
+  format: ListFormatName,
+  hosts: string[],
+): Promise<NestedName[]> {
   const parents = [...new Set(hosts.map((host) => host.slice(host.indexOf(".") + 1)))];
-  const domains = await listedAmong(rules, format, parents.flatMap(domainsAbove));
+  const domains = await listedAmong(current, format, parents.flatMap(domainsAbove));
   const nested = parents.flatMap((name) => {
     const listedParent = domains.size > 0 && domainsAbove(name).find((domain) => domains.has(domain));
     return listedParent ? { name, listedParent } : [];
   });
   const listed = await listedAmong(
-    rules,
+    current,
     format,
     nested.map(({ name }) => name),
   );

@@ -4,6 +4,7 @@ import { servedMembers } from "../../../core/kept-lists/index.ts";
 import { type ListFormatName, listFormats } from "../../../formats/block-lists/index.ts";
 import { toEntry } from "../rules/rules.ts";
 import { formatObjection } from "../rules/safeguards.ts";
+import { type ReadableList, withUnsaved } from "../unsaved.ts";
 import type { CurrentList } from "../update.ts";
 import { hiddenParentsOf } from "./hidden-parents.ts";
 import { ListWriter, Room } from "./list-writer.ts";
@@ -25,11 +26,12 @@ async function* inOwnFormat(current: CurrentList): AsyncGenerator<Part> {
   yield* writeSegments(current, at, segments.at(-1)?.last);
 }
 
-/** In another format other members may fit, and take the room that `max` gives. */
-async function* inOtherFormat({ rules, state }: CurrentList, format: ListFormatName): AsyncGenerator<Part> {
+/** In another format, or with unsaved changes, other members may fit, and take the room that `max` gives. */
+async function* chosenAnew({ rules, state, unsaved }: ReadableList, format: ListFormatName): AsyncGenerator<Part> {
   const { scope, list, exclusions } = rules;
   const [writer, room] = [new ListWriter(format, exclusions), new Room(list.max)];
-  for await (const members of servedMembers(scope, list.id, { at: state.clock, onlyListed: false })) {
+  const saved = servedMembers(scope, list.id, { at: (unsaved?.saved ?? state).clock, onlyListed: false });
+  for await (const members of unsaved ? withUnsaved(saved, unsaved) : saved) {
     const entries = members
       .map((member) => toEntry(scope, member.item_id, member, member.pieces?.split(",")))
       .filter((entry) => !formatObjection(format, exclusions, entry) && room.admits(entry.pieces?.length));
@@ -39,16 +41,16 @@ async function* inOtherFormat({ rules, state }: CurrentList, format: ListFormatN
 }
 
 /** The best entries come first, since a device may cut a long list off. */
-export async function* listText(current: CurrentList, format: ListFormatName): AsyncGenerator<Buffer | string> {
-  const { rules, state } = current;
+export async function* listText(current: ReadableList, format: ListFormatName): AsyncGenerator<Buffer | string> {
+  const { rules, state, unsaved } = current;
   const { header, passThrough } = listFormats[format];
   const ending = new ListWriter(format, rules.exclusions);
   // This is held back until the first part is read, so that an early failure still gets an error status.
   let heading = header?.(state) ?? "";
-  const parts = format === rules.list.format ? inOwnFormat(current) : inOtherFormat(current, format);
+  const parts = format === rules.list.format && !unsaved ? inOwnFormat(current) : chosenAnew(current, format);
   for await (const { text, hosts } of parts) {
     ending.noteHosts(hosts);
-    if (passThrough?.needsHiddenParents) ending.noteHiddenParents(await hiddenParentsOf(rules, format, hosts));
+    if (passThrough?.needsHiddenParents) ending.noteHiddenParents(await hiddenParentsOf(current, format, hosts));
     yield* [heading, text].filter(({ length }) => length > 0);
     heading = "";
   }
