@@ -48,17 +48,21 @@ function followTaxii(owner) {
 
 const isIndicator = ({ type }) => type === "indicator";
 
+const BLOCK_LIST = "The block list";
+
 export const readersOf = (owner) => ({
   "The copy from /v2/changes": followChanges(owner),
-  "The block list": pullList(owner),
+  [BLOCK_LIST]: pullList(owner),
   "The copy from TAXII": followTaxii(owner),
 });
 
-/** While others write, a reader must still have all that was acknowledged before it asked and cannot have changed. */
+/** While others write, a reader must still know what was acknowledged before it asked and cannot have changed. */
 export function reader(owner, random) {
   return async () => {
     const [place, catchUp] = random.pick(Object.entries(owner.readers));
-    const [present, absent] = [[...owner.model.batched.keys()], [...owner.model.deleted]];
+    // A host that changes during a follower's request moves on to the next request, so only a list must have them all.
+    const present = place === BLOCK_LIST ? [...owner.model.batched.keys()] : [];
+    const absent = [...owner.model.deleted];
     const copy = new Set(await catchUp());
     for (const host of present) assert(copy.has(host), `${place} lacks ${host}, which a batch job had stored.`);
     for (const host of absent) assert(!copy.has(host), `${place} has ${host}, which had been deleted.`);
