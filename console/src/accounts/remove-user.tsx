@@ -1,7 +1,7 @@
 import { List, Stack, Text } from "@mantine/core";
 import type { UserHoldings } from "../../../src/features/accounts/schema.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { type Field, listOf, type Values } from "../forms/field.ts";
+import { type Field, isEmpty, textOf, type Values } from "../forms/field.ts";
 import { counted } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
@@ -29,6 +29,24 @@ function linesAbout({ identity }: Account, holdings: UserHoldings): string[] {
   ].filter((line) => typeof line === "string");
 }
 
+/** A further successor is offered once the one before is chosen, since one person may not be able to take every task. */
+function successorFields(values: Values, options: string[], taskCount: number): Field[] {
+  const fields: Field[] = [];
+  while (fields.length < taskCount) {
+    const name = `successor${fields.length}`;
+    const label =
+      fields.length === 0
+        ? "Hand their open tasks to"
+        : `Those that ${values[`successor${fields.length - 1}`]} cannot take, to`;
+    fields.push({ name, label, kind: "select", placeholder: "Nobody", options });
+    if (isEmpty(values[name])) break;
+  }
+  return fields;
+}
+
+const successorsIn = (values: Values) =>
+  Object.entries(values).flatMap(([name, value]) => (name.startsWith("successor") && value ? textOf(value) : []));
+
 const rotateField: Field = {
   name: "rotateLists",
   label: "Give those block lists new addresses",
@@ -42,15 +60,11 @@ export function useRemoveUser() {
     const holdingsFor = (handOverTo?: string[]) =>
       api.one<UserHoldings>("GET", `${pathOf(user)}/holdings`, undefined, { handOverTo });
     const [holdings, warnings] = await Promise.all([holdingsFor(), lockOutWarnings(user, self.userName)]);
-    const successorField: Field = {
-      name: "handOverTo",
-      label: "Hand their open tasks to",
-      kind: "selectMany",
-      hint: "Each task goes to the first of these who may see and change it.",
-      options: everybody.filter((one) => one.userName !== user.userName && !one.disabled).map((one) => one.userName),
-    };
-    async function review({ handOverTo }: Values) {
-      const { tasks, strandedTaskCount: count } = await holdingsFor(listOf(handOverTo));
+    const candidates = everybody
+      .filter((one) => one.userName !== user.userName && !one.disabled)
+      .map((one) => one.userName);
+    async function review(values: Values) {
+      const { tasks, strandedTaskCount: count } = await holdingsFor(successorsIn(values));
       const stranded = tasks.filter(({ successor }) => !successor);
       return (
         count > 0 && <Warning>{`Nobody will take over ${counted(count, "task")}: ${named(stranded, count)}.`}</Warning>
@@ -71,17 +85,17 @@ export function useRemoveUser() {
           {warnings.length > 0 && <Warning>{warnings.join("\n\n")}</Warning>}
         </Stack>
       ),
-      fields: [
-        ...(holdings.openTaskCount > 0 ? [successorField] : []),
+      fields: (values) => [
+        ...successorFields(values, candidates, holdings.openTaskCount),
         ...(holdings.lists.length > 0 ? [rotateField] : []),
       ],
       action: "Remove the user",
       actionAfterReview: "Remove them all the same",
       danger: true,
       review,
-      async submit({ handOverTo, rotateLists }) {
+      async submit({ rotateLists, ...values }) {
         // The review has named the tasks that nobody can take.
-        await api.delete(pathOf(user), { handOverTo: listOf(handOverTo), rotateLists, force: true });
+        await api.delete(pathOf(user), { handOverTo: successorsIn(values), rotateLists, force: true });
         if (rotateLists) notifyDone(`Give your devices the new address of ${named(holdings.lists)}.`);
       },
     });

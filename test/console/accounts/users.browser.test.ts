@@ -29,7 +29,6 @@ test("removing a user names their tasks, imports and lists, hands the tasks over
   await tab.sees("Nobody will take over 1 task");
   await tab.page.getByRole("switch").check();
   await tab.choose("Hand their open tasks to", heir.userName);
-  await tab.page.getByRole("heading", { name: `Remove ${leaver.userName}?` }).click();
   await tab.submit("Remove the user");
   expect(pluck((await heir.get(`/v2/tasks/${task.id}/assignees`)).user, "userName")).toEqual([heir.userName]);
   expect((await server.fetch(list.url)).status).toBe(404);

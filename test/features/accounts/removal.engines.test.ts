@@ -47,6 +47,15 @@ test("the addresses that a user could see are rotated on request, even after a d
   expect(await Promise.all(addresses.map(async (url) => (await server.fetch(url)).status))).toEqual([404, 200, 200]);
 });
 
+test("an administrator can hand over and remove their own account", async () => {
+  const heir = await server.org();
+  const leaver = await server.user(heir.owner, "admin", { instanceAdmin: true });
+  const task = await taskOf(leaver, "Open");
+  await leaver.client.users.remove(leaver.userName, { handOverTo: [heir.userName] });
+  expect(await assigneesOf(heir, task)).toEqual([heir.userName]);
+  await admin.refused(404, "GET", `/v2/admin/users/${leaver.userName}`);
+});
+
 test("a change to a user is saved whole or not at all", async () => {
   const at = "/v2/admin/users/admin";
   const before = await admin.get(at);
