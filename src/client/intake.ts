@@ -14,6 +14,7 @@ export type Import = Widened<imports.Import, ImportSettings>;
 export type Source = sources.Source;
 export type Feed = Widened<feeds.Feed, ImportSettings>;
 export type FeedRun = feeds.FeedRun;
+export type TaxiiCollection = feeds.TaxiiCollection;
 
 /** The options that an import or a feed can be given. */
 export interface ImportSettings {
@@ -126,6 +127,16 @@ export class Intake {
   async removeFeed(name: string, query: { owner?: string; undo?: boolean } = {}): Promise<ListRemoval[] | undefined> {
     type Answer = { data?: { removedFromLists?: ListRemoval[] } };
     return (await this.transport.request<Answer>("DELETE", path`/v2/feeds/${name}`, { query })).data?.removedFromLists;
+  }
+
+  /** The collections of the TAXII 2.1 server at `url`. The `url` of each can be added as a feed. */
+  async browseTaxii(
+    url: string,
+    { header, owner }: { header?: string[]; owner?: string } = {},
+  ): Promise<TaxiiCollection[]> {
+    const options = { body: { url, header }, query: { owner } };
+    return (await this.transport.data<{ collection: TaxiiCollection[] }>("POST", "/v2/taxiiCollections", options))
+      .collection;
   }
 
   async #run(method: string, target: string, query: Query): Promise<FeedRun> {

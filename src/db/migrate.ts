@@ -11,6 +11,7 @@ import { searchMigration } from "./migrations/0008-search.ts";
 import { receiptsMigration } from "./migrations/0009-receipts.ts";
 import { takingBackMigration } from "./migrations/0010-taking-back.ts";
 import { signInMigration } from "./migrations/0011-sign-in.ts";
+import { peersMigration } from "./migrations/0012-peers.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -25,6 +26,7 @@ const migrations: Migration[] = [
   receiptsMigration,
   takingBackMigration,
   signInMigration,
+  peersMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

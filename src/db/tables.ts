@@ -60,6 +60,8 @@ export type FeatureTables = Pick<
   | "indicator_type"
   | "attribute_type"
   | "feed"
+  | "peer_cursor"
+  | "peer_record"
   | "block_list"
   | "warning_list"
   | "warning_chunk"

@@ -4,6 +4,7 @@ import { splitJson } from "../io/json-stream.ts";
 import { oneLine, readText } from "../io/text.ts";
 import { Refusal } from "../values/errors.ts";
 import { isDefanged, recogniseUnannounced } from "../values/indicators/recognise.ts";
+import { option } from "../values/options.ts";
 import { isComment } from "./reading/comments.ts";
 
 const GLIMPSE_BYTES = 4096;
@@ -118,10 +119,10 @@ export async function whyOnlyPart(source: ByteSource, { head, end }: Glimpse): P
     return "This is a MISP feed's hashes.csv. It holds hashes of the feed's values, which are not hashes of files.";
   }
   if (MISP_MANIFEST.test(head))
-    return "This is a MISP feed's manifest, which lists its events but none of their values.";
+    return `This is a MISP feed's manifest, which has none of its values. Use ${option("format", "misp-feed")} with the address of its folder.`;
   const saysMore = /^\s*\{/.test(head) && /"more"\s*:\s*true/.test(head + end);
   if (TAXII_1_WITH_MORE.test(head) || (saysMore && (await hasMorePages(source)))) {
-    return "This is one page of a TAXII collection, and more pages follow. A feed reads only one URL.";
+    return `This is one page of a TAXII collection, and more pages follow. For TAXII 2.1, use ${option("format", "taxii")}.`;
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { invalid, messageOf, Refusal } from "../values/errors.ts";
 import { DAY, formatDuration, SECOND } from "../values/time.ts";
 import { limited, overLimit } from "./bytes.ts";
-import { type AddressGuard, get, MAX_SILENCE, type Response } from "./outgoing.ts";
+import { type AddressGuard, MAX_SILENCE, type Response, send } from "./outgoing.ts";
 
 /** The headers that identify the last answer, so that the publisher need not send the same content again. */
 export interface Validators {
@@ -16,6 +16,8 @@ export interface DownloadRequest extends AddressGuard {
   url: string;
   /** Sent to the URL's own origin, and to no other. */
   headers: Record<string, string>;
+  /** Makes the request a POST. */
+  body?: string;
   validators: Validators;
   maxBytes: number;
   /** For the whole download, in milliseconds. */
@@ -31,6 +33,17 @@ export interface Download {
   body?: AsyncIterable<Buffer>;
   /** The answer has neither a length nor chunks, so a lost connection looks the same as its end. */
   mayBeCutOff?: boolean;
+  header(name: string): string | undefined;
+}
+
+/** The publisher answered with an error. */
+export class StatusRefusal extends Refusal {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super("invalid", message);
+  }
 }
 
 /** A failed download whose publisher said how many milliseconds to wait. */
@@ -78,7 +91,7 @@ async function follow(request: DownloadRequest, signal: AbortSignal): Promise<Re
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     hasLeft ||= url.origin !== start.origin;
     const own = hasLeft ? credentialsIn(url) : { ...credentialsIn(start), ...credentialsIn(url), ...request.headers };
-    const response = await get(url, { ...common, ...own }, request, signal);
+    const response = await send(url, { headers: { ...common, ...own }, body: request.body }, request, signal);
     if (!REDIRECTS.has(response.statusCode)) return response;
     response.body.destroy();
     url = redirectTarget(url, response, request.subject);
@@ -98,7 +111,7 @@ function statusRefusal(response: Response, subject: string): Refusal {
   const { statusCode } = response;
   const message = `${subject} answered with the status ${statusCode} ${STATUS_CODES[statusCode] ?? "(unknown)"}.`;
   const delay = retryDelay(response);
-  return delay > 0 ? new RetryLater(message, delay) : invalid(message);
+  return delay > 0 ? new RetryLater(message, delay) : new StatusRefusal(message, statusCode);
 }
 
 function causeOf(error: unknown): string {
@@ -133,14 +146,17 @@ export async function download<T>(request: DownloadRequest, use: (download: Down
     const response = await follow(request, signal).catch((error) => {
       throw explain(`${subject} could not be reached`, error);
     });
-    if (response.statusCode === 304 && (validators.etag || validators.lastModified)) return await use({ validators });
+    const header = (name: string) => headerOf(response, name);
+    if (response.statusCode === 304 && (validators.etag || validators.lastModified))
+      return await use({ validators, header });
     if (!SUCCESSES.has(response.statusCode)) throw statusRefusal(response, subject);
-    const length = headerOf(response, "content-length");
+    const length = header("content-length");
     if (Number(length) > maxBytes) throw overLimit(subject, maxBytes);
     return await use({
-      validators: { etag: headerOf(response, "etag"), lastModified: headerOf(response, "last-modified") },
+      header,
+      validators: { etag: header("etag"), lastModified: header("last-modified") },
       body: bodyOf(response),
-      mayBeCutOff: length === undefined && !/chunked/i.test(headerOf(response, "transfer-encoding") ?? ""),
+      mayBeCutOff: length === undefined && !/chunked/i.test(header("transfer-encoding") ?? ""),
     });
   } finally {
     finished.abort();

@@ -66,10 +66,13 @@ function proxyFor(url: URL): string | undefined {
   throw invalid("The proxy in the server's environment is not a URL. Write it as http://HOST:PORT.");
 }
 
-/** The connection is closed when `signal` is aborted, which the caller must do once it has read the answer. */
-export async function get(
+/**
+ * A GET or, with a body, a POST. The connection is closed when `signal` is aborted, which the caller must do once it has
+ * read the answer.
+ */
+export async function send(
   url: URL,
-  headers: Record<string, string>,
+  { headers, body }: { headers: Record<string, string>; body?: string },
   guard: AddressGuard,
   signal: AbortSignal,
 ): Promise<Response> {
@@ -83,8 +86,8 @@ export async function get(
     ? new ProxyAgent({ ...patience, uri: proxy, proxyTunnel: origin !== url.origin })
     : new Agent({ ...patience, connect: { lookup: guardedLookup(guard), timeout: MAX_SILENCE } });
   signal.addEventListener("abort", () => agent.destroy().catch(() => {}), { once: true });
-  const path = url.pathname + url.search;
-  const response = await agent.request({ origin, path, method: "GET", headers: { ...headers, host: url.host } });
+  const [path, method] = [url.pathname + url.search, body === undefined ? "GET" : "POST"];
+  const response = await agent.request({ origin, path, method, body, headers: { ...headers, host: url.host } });
   // Closing the connection fails a body that nobody reads. One that is being read still throws to its reader.
   response.body.on("error", () => {});
   return response;

@@ -54,6 +54,13 @@ export async function* readText(source: ByteSource, encoding?: string): AsyncGen
   yield tidy(heldReturns + decoder.decode());
 }
 
+/** The text of a protocol that is always UTF-8, in paced slices. */
+export async function* decodeUtf8(bytes: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  for await (const slice of paced(bytes)) yield decoder.decode(slice, { stream: true });
+  yield decoder.decode();
+}
+
 export const MAX_LINE_LENGTH = 1_000_000;
 /** Short lines make much work of one slice. */
 const LINES_AT_ONCE = 500;

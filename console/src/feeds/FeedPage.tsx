@@ -21,6 +21,8 @@ import { Time } from "../ui/Time.tsx";
 import { feedPath, useFeedDialogs } from "./dialogs.ts";
 import { FeedHealth } from "./FeedsPage.tsx";
 
+const CONNECTOR_NAMES = { taxii: "A TAXII 2.1 collection", "misp-feed": "A MISP feed", "misp-server": "A MISP server" };
+
 const runColumns: Column<FeedRun>[] = [
   { title: "Started", cell: ({ dateAdded }) => <Time at={dateAdded} exact /> },
   {
@@ -130,6 +132,7 @@ function Overview({ feed }: { feed: Feed }) {
           <Fact label="Address">
             <span className="value">{feed.url}</span>
           </Fact>
+          {feed.connector && <Fact label="Pulled as">{CONNECTOR_NAMES[feed.connector]}</Fact>}
           <Fact label="Fetched every">{feed.every}</Fact>
           <Fact label="Last success">
             <Time at={feed.lastSuccess} />

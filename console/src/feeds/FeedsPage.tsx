@@ -1,5 +1,5 @@
 import { Text } from "@mantine/core";
-import { IconBooks, IconRss } from "@tabler/icons-react";
+import { IconBooks, IconRss, IconServer } from "@tabler/icons-react";
 import type { Feed } from "../../../src/client/intake.ts";
 import { useList } from "../api/hooks.ts";
 import { isUnderWay } from "../imports/JobReport.tsx";
@@ -14,6 +14,7 @@ import { NameLink } from "../ui/NameLink.tsx";
 import { Page } from "../ui/Page.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
+import { useBrowseDialog } from "./Browse.tsx";
 import { feedPath, useFeedDialogs } from "./dialogs.ts";
 
 export const FeedHealth = ({ feed }: { feed: Feed }) => (
@@ -60,6 +61,7 @@ const columns: Column<Feed>[] = [
 
 export function FeedsPage() {
   const { add } = useFeedDialogs();
+  const browse = useBrowseDialog();
   const list = useList<Feed>(
     "/feeds",
     {},
@@ -79,7 +81,10 @@ export function FeedsPage() {
           <LinkButton to="/catalog" icon={IconBooks} variant="default">
             Choose from the catalog
           </LinkButton>
-          <MainButton onClick={add}>New feed</MainButton>
+          <MainButton icon={IconServer} variant="default" onClick={browse}>
+            Browse a TAXII server
+          </MainButton>
+          <MainButton onClick={() => add()}>New feed</MainButton>
         </IfFeedManager>
       }
     >

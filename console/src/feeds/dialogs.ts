@@ -42,6 +42,7 @@ export function useFeedDialogs() {
         required: !feed,
         secret: true,
         placeholder: feed ? `Unchanged: ${feed.url}` : "https://feeds.example/addresses.txt",
+        hint: "A file, a TAXII 2.1 collection or a MISP feed. For a MISP server, give the format misp-server.",
       },
       ...markingFields,
       { name: "more", label: "Headers, and how to read it", kind: "switch" },
@@ -60,10 +61,11 @@ export function useFeedDialogs() {
         : []),
     ];
   return {
-    add: () =>
+    add: (initial?: Values) =>
       dialogs.form("New feed", {
         fields: fieldsFor(),
-        initial: { every: "1h" },
+        initial: { every: "1h", ...initial },
+        draftId: textOf(initial?.name),
         action: "Add the feed and run it",
         async submit(values) {
           const feed = await api.post<Feed>("/feeds", filled(withHeaderLines(values)));

@@ -1,7 +1,9 @@
+import { text as textIn } from "node:stream/consumers";
 import type { Command } from "commander";
 import { type Client, path } from "../../client/index.ts";
 import type { Feed, FeedRun, ImportSettings } from "../../client/intake.ts";
 import { remote, removalsText, repeatable, withOwner } from "../command.ts";
+import { openInput } from "../input.ts";
 import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { fields, printable, table } from "../output.ts";
 
@@ -9,21 +11,35 @@ interface Options extends ImportSettings {
   owner?: string;
   every?: string;
   header?: string[];
+  user?: string;
+  passwordFile?: string;
 }
 
-const withFeedOptions = (command: Command) =>
-  withImportOptions(command)
-    .option("--every <duration>", "how often to run it (1h for a new feed)")
+const withCredentials = (command: Command) =>
+  command
     .option(
       "--header <line>",
       'a request header, such as "Auth-Key: 123"; stored encrypted; may be repeated',
       repeatable,
-    );
+    )
+    .option("--user <name>", "sign in with this name, as TAXII servers ask")
+    .option("--password-file <file>", 'a file that holds the password of --user, or "-" for standard input');
 
-const settingsFrom = (options: Options) => ({
+const withFeedOptions = (command: Command) =>
+  withCredentials(withImportOptions(command).option("--every <duration>", "how often to run it (1h for a new feed)"));
+
+async function headersFrom({ header, user, passwordFile }: Options): Promise<string[] | undefined> {
+  if (user === undefined && passwordFile === undefined) return header;
+  if (user === undefined || passwordFile === undefined) throw new Error("Give --user and --password-file together.");
+  const password = (await textIn(openInput(passwordFile))).replace(/\r?\n$/, "");
+  const credentials = Buffer.from(`${user}:${password}`).toString("base64");
+  return [...(header ?? []), `Authorization: Basic ${credentials}`];
+}
+
+const settingsFrom = async (options: Options) => ({
   ...importSettings(options),
   every: options.every,
-  header: options.header,
+  header: await headersFrom(options),
 });
 
 function outcomeOf(run: FeedRun): string {
@@ -50,8 +66,8 @@ function addSettingCommands(command: Command): void {
   withFeedOptions(command.command("add <name> <url>"))
     .description("add a feed; its first scheduled run comes one interval later")
     .action(
-      remote<Options>(({ client, args: [name, url], options }) =>
-        showing(client, "POST", "/v2/feeds", options.owner, { name, url, ...settingsFrom(options) }),
+      remote<Options>(async ({ client, args: [name, url], options }) =>
+        showing(client, "POST", "/v2/feeds", options.owner, { name, url, ...(await settingsFrom(options)) }),
       ),
     );
   withFeedOptions(command.command("set <name>").alias("change"))
@@ -60,15 +76,21 @@ function addSettingCommands(command: Command): void {
     .option("--url <url>", "fetch it from here")
     .option("--unset <option>", "remove an option, such as expires or header; may be repeated", repeatable)
     .action(
-      remote<Options & { name?: string; url?: string; unset?: string[] }>(({ client, args: [feed = ""], options }) => {
-        const body: Record<string, unknown> = { name: options.name, url: options.url, ...settingsFrom(options) };
-        const removable = ["header", ...Object.keys(importSettings({}))];
-        for (const option of options.unset?.map((name) => name.replace("date-order", "dateOrder")) ?? []) {
-          if (!removable.includes(option)) throw new Error(`--unset takes one of: ${removable.join(", ")}.`);
-          body[option] = option === "header" ? [] : null;
-        }
-        return showing(client, "PUT", path`/v2/feeds/${feed}`, options.owner, body);
-      }),
+      remote<Options & { name?: string; url?: string; unset?: string[] }>(
+        async ({ client, args: [feed = ""], options }) => {
+          const body: Record<string, unknown> = {
+            name: options.name,
+            url: options.url,
+            ...(await settingsFrom(options)),
+          };
+          const removable = ["header", ...Object.keys(importSettings({}))];
+          for (const option of options.unset?.map((name) => name.replace("date-order", "dateOrder")) ?? []) {
+            if (!removable.includes(option)) throw new Error(`--unset takes one of: ${removable.join(", ")}.`);
+            body[option] = option === "header" ? [] : null;
+          }
+          return showing(client, "PUT", path`/v2/feeds/${feed}`, options.owner, body);
+        },
+      ),
     );
   for (const [verb, paused, description] of [
     ["pause", true, "stop a feed's scheduled runs, and keep its values"],
@@ -112,6 +134,22 @@ export function feedCommand(program: Command): void {
           failure: (feed) => feed.lastRun?.failure,
         });
         return { json: feeds, text };
+      }),
+    );
+  withCredentials(withOwner(command.command("browse <url>")))
+    .description("list the collections of a TAXII 2.1 server")
+    .action(
+      remote<Options>(async ({ client, args: [url = ""], options }) => {
+        const found = await client.intake.browseTaxii(url, {
+          header: await headersFrom(options),
+          owner: options.owner,
+        });
+        const text = table(found, {
+          title: ({ title }) => title,
+          readable: ({ canRead }) => (canRead ? "yes" : "no"),
+          url: ({ url }) => url,
+        });
+        return { json: found, text };
       }),
     );
   withOwner(command.command("show <name>"))

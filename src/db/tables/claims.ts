@@ -113,5 +113,17 @@ export interface ClaimTables {
   ageing: { owner_id: number; type: string; lifetime: number };
   claim: ClaimRow;
   feed: FeedRow;
+  /** `state` is the `Cursor` of `features/feeds/peers/copy.ts`, as JSON. */
+  peer_cursor: { feed_id: number; state: string };
+  /** A STIX object or a MISP event, as a feed's peer last gave it. `run_id` is the last run that met it. */
+  peer_record: {
+    feed_id: number;
+    key: string;
+    version: number;
+    run_id: number;
+    digest: string;
+    size: number;
+    json: string;
+  };
   link: LinkRow;
 }

@@ -7,12 +7,21 @@ import { openRequest } from "./request.ts";
 export interface Fetchable extends Pick<DownloadRequest, "subject" | "validators" | "signal"> {
   /** The URL and the headers, encrypted. */
   request: string;
+  /** Another request to the same server, which gets the same credentials. */
+  instead?: { url: URL; headers: Record<string, string>; body?: string };
+}
+
+function requestInstead(own: ReturnType<typeof openRequest>, { url, headers, body }: Required<Fetchable>["instead"]) {
+  const { origin, username, password } = new URL(own.url);
+  if (url.origin !== origin) throw new Error("A feed's credentials must not leave its own server.");
+  const { href } = Object.assign(new URL(url), { username, password });
+  return { url: href, headers: { ...headers, ...own.headers }, body };
 }
 
 /** Downloads under the installation's address guard and limits. */
 export function fetchFrom<T>(
   { store, directory }: Pick<Actor, "store" | "directory">,
-  { request, ...rest }: Fetchable,
+  { request, instead, ...rest }: Fetchable,
   use: (download: Download) => Promise<T>,
 ): Promise<T> {
   const allowsPrivate = directory.setting("feedsAllowPrivate");
@@ -22,7 +31,8 @@ export function fetchFrom<T>(
     maxBytes: directory.setting("maxUploadBytes"),
     timeLimit: directory.setting("maxFeedSeconds") * SECOND,
   };
-  return download({ ...openRequest(store, request), ...rules, ...rest }, use);
+  const own = openRequest(store, request);
+  return download({ ...(instead ? requestInstead(own, instead) : own), ...rules, ...rest }, use);
 }
 
 /**

@@ -90,3 +90,8 @@ export async function checkAnswer(
     mayBePart: isOpenEnded && earlierCounts.some((count) => distinct < count),
   };
 }
+
+/** A connector has checked each piece as it came, and a record leaves its copy only on the peer's word. */
+export function checkCopy({ survey: { firstFailure } }: ReadUpload): void {
+  if (firstFailure) throw invalid(`${firstFailure} ${NOTHING_CHANGED}`);
+}

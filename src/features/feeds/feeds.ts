@@ -36,6 +36,7 @@ import { renameSourceInLists } from "../block-lists/index.ts";
 import { changedRequest, delayAfter, longestDelay, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
 import { checkImportOptions, optionsView } from "../imports/index.ts";
+import { type Connector, connectorNamed } from "./peers/connectors.ts";
 import { DEFAULT_INTERVAL, type FeedChanges, type NewFeed } from "./settings.ts";
 
 export type { FeedRow };
@@ -58,6 +59,9 @@ export interface RunReport extends ImportReport {
   validators?: Validators;
   mayBeCutOff?: boolean;
   shape?: AnswerShape;
+  /** The answer is our copy of what this connector has pulled, and `pullNotes` say what it could not fetch. */
+  connector?: Connector;
+  pullNotes?: ImportReport["notes"];
   /** The last item whose claims were renewed. */
   renewedUpTo?: number;
   /** The last item that was checked for claims that the feed no longer makes. */
@@ -124,13 +128,17 @@ async function requireFreeName(tx: Tx, name: string, id: number): Promise<void> 
   }
 }
 
+/** A feed's format may also be a connector. */
+const checkOptions = (scope: Scope, options: ImportOptions) =>
+  checkImportOptions(scope, connectorNamed(options.format) ? { ...options, format: undefined } : options);
+
 export async function addFeed(
   scope: Scope,
   { name, url, header, every = DEFAULT_INTERVAL, paused, ...options }: NewFeed,
 ) {
   requireManager(scope);
   const request = newRequest(scope, url, header);
-  await checkImportOptions(scope, options);
+  await checkOptions(scope, options);
   return write(scope, async (tx) => {
     const id = await newId(tx);
     await requireFreeName(tx, name, id);
@@ -174,7 +182,7 @@ export async function changeFeed(
 ): Promise<FeedRow> {
   requireManager(scope);
   const { name: newName, url, header, every, paused, ...newOptions } = changes;
-  await checkImportOptions(scope, newOptions);
+  await checkOptions(scope, newOptions);
   return write(scope, async (tx) => {
     const stored = await findFeed(tx, feedName);
     const name = newName ?? stored.name;

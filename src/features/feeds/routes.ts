@@ -13,6 +13,7 @@ import {
 import { allOptional, flag, object } from "../../values/fields.ts";
 import { pageOf } from "../../values/items.ts";
 import { Deletion, deletionReport, forecastRemovals, ListForecast } from "../block-lists/index.ts";
+import { requestFields, urlField } from "../downloads/index.ts";
 import { rejectionsOf } from "../imports/index.ts";
 import {
   addFeed,
@@ -25,6 +26,7 @@ import {
   sourceNameOf,
   startRun,
 } from "./feeds.ts";
+import { browse } from "./peers/browse.ts";
 import * as schema from "./schema.ts";
 import { feedChanges, newFeed } from "./settings.ts";
 import { feedView, runView } from "./views.ts";
@@ -119,6 +121,17 @@ export const feedRoutes = [
     async handle({ scope, params }) {
       const job = await findRun(scope, param(params, "feedName"), idParam(params, "runId"));
       return { run: runView(scope, job, await rejectionsOf(scope, job)) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/taxiiCollections",
+    action: "Browse a TAXII server",
+    body: object({ url: urlField, header: requestFields.header }),
+    returns: schema.TaxiiCollection.list,
+    async handle({ scope, body }) {
+      const collection = await browse(scope, body.url, body.header);
+      return { resultCount: collection.length, collection };
     },
   }),
   narrowedList({

@@ -3,7 +3,6 @@
 import { note, outbound, type Scope, type Tx, write } from "../../core/access/index.ts";
 import {
   hasStaleLinks,
-  lifetimesOf,
   removeSource,
   renewClaims,
   staleItems,
@@ -11,26 +10,14 @@ import {
   withdrawStale,
   withdrawStaleLinks,
 } from "../../core/claims/index.ts";
-import type { JobContext } from "../../core/jobs/index.ts";
-import {
-  attachJobFile,
-  jobFile,
-  jobKind,
-  saveProgress,
-  serverScope,
-  trackOfSize,
-  writeChunk,
-} from "../../core/jobs/index.ts";
-import { type StoredBlob, withStagedBlob } from "../../core/storage/index.ts";
+import { jobFile, jobKind, saveProgress, serverScope, trackOfSize, writeChunk } from "../../core/jobs/index.ts";
 import { option } from "../../values/options.ts";
-import { fetchFrom } from "../downloads/index.ts";
-import { beginWriting, emptyReport, recordProgress, totalOf, withUpload, writeEntries } from "../imports/index.ts";
-import { checkAnswer } from "./checks.ts";
+import { beginWriting, emptyReport, recordProgress, withUpload, writeEntries } from "../imports/index.ts";
+import { checkAnswer, checkCopy } from "./checks.ts";
 import {
   dropOldRuns,
   FEED_REMOVAL,
   FEED_RUN,
-  type FeedJobInput,
   type FeedRow,
   feedWithId,
   type GoodRun,
@@ -39,47 +26,14 @@ import {
   type RunReport,
   recordRun,
 } from "./feeds.ts";
+import { claimsCanEnd, fetchFeed, type RunContext, scopeOf } from "./fetching.ts";
+import { FORMAT_OF_COPY } from "./peers/connectors.ts";
 import { claimLifetime } from "./settings.ts";
-
-type RunContext = JobContext<FeedJobInput, RunReport>;
-
-const scopeOf = ({ store, job }: RunContext) => serverScope(store, job.owner_id ?? 0, "Run a feed");
 
 const writeInOwner = <T>(context: RunContext, work: (tx: Tx) => Promise<T>) =>
   writeChunk(context, () => scopeOf(context), work);
 
-const claimsCanEnd = async (scope: Scope, feed: FeedRow) =>
-  optionsOf(feed).expires !== undefined || (await lifetimesOf(scope)).size > 0;
-
 const lifetimeOf = (feed: FeedRow) => claimLifetime(optionsOf(feed).expires, feed.every);
-
-/** Downloads the feed into the job's file. If the feed has not changed, the job gets no file. */
-async function fetchFeed(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
-  const { store, job, signal } = context;
-  const [scope, good] = [await scopeOf(context), lastGoodRun(feed)];
-  // A failed run may have rewritten some claims, and renewing the last good run's claims would miss those. The feed is
-  // then fetched in full.
-  const cannotRenew = (!good?.claims || feed.failures > 0) && (await claimsCanEnd(scope, feed));
-  const known = force || cannotRenew || good?.shape?.mayBePart ? {} : (good?.validators ?? {});
-  await recordProgress(store, job, report);
-  // A download only streams to the database, so no two crashes during one are taken to have the same cause.
-  await context.reached(`downloading ${job.lease}`);
-  await fetchFrom(scope, { subject: "The feed", request: feed.request, validators: known, signal }, (answer) => {
-    const { validators, body, mayBeCutOff } = answer;
-    const save = (blob?: StoredBlob) =>
-      write(scope, async (tx) => {
-        Object.assign(report, { validators, mayBeCutOff, notModified: !body, progress: { phase: "reading", done: 0 } });
-        if (blob) await attachJobFile(tx, job, blob);
-        else {
-          const { format, counts = {}, shape } = good ?? {};
-          Object.assign(report, { format, counts, shape, unchanged: totalOf(counts) });
-        }
-        await saveProgress(tx, job, report);
-        note(tx, `${job.kind} ${job.id}`);
-      });
-    return body ? withStagedBlob(store, body, save) : save();
-  });
-}
 
 /**
  * Claims that can expire or age must be renewed even when the feed has not changed. Returns what the next renewal needs
@@ -129,6 +83,7 @@ const NOTHING_WITHDRAWN = `The answer does not state its length, and has fewer v
 async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport, force: boolean): Promise<void> {
   const { store, job } = context;
   const options = { ...optionsOf(feed), expires: lifetimeOf(feed) };
+  if (report.connector) Object.assign(options, { format: FORMAT_OF_COPY[report.connector], encoding: "utf-8" });
   async function scope(): Promise<Scope> {
     const inOwner = await scopeOf(context);
     await feedWithId(inOwner, feed.id);
@@ -137,7 +92,8 @@ async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport
   }
   if (report.progress.phase !== "withdrawing") {
     await withUpload(context, report, { options, fileName: feed.name, countsDistinct: true }, async (upload) => {
-      if (report.progress.phase === "reading") {
+      if (report.connector) checkCopy(upload);
+      else if (report.progress.phase === "reading") {
         const maxBytes = (await store.directory()).setting("maxUploadBytes");
         report.shape = await checkAnswer(feed, upload, { force, mayBeCutOff: report.mayBeCutOff, maxBytes });
       }

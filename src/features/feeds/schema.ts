@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
 import * as imports from "../imports/schema.ts";
+import { CONNECTORS } from "./peers/connectors.ts";
 
 export const FeedRun = entity(
   "FeedRun",
@@ -27,9 +28,18 @@ export const Feed = entity(
       ...imports.importSettings,
       ...all(dateTime, "lastSuccess", "nextRun"),
       headerNames: strings,
+      /** How it is pulled, if it is not one file. */
+      connector: z.enum(CONNECTORS),
       indicatorCount: int,
       lastRun: FeedRun.schema,
     },
   ),
 );
 export type Feed = TypeOf<typeof Feed>;
+
+export const TaxiiCollection = entity(
+  "TaxiiCollection",
+  "collection",
+  shape({ ...all(string, "title", "url"), canRead: boolean }, { description: string }),
+);
+export type TaxiiCollection = TypeOf<typeof TaxiiCollection>;

@@ -5,13 +5,22 @@ import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.t
 import { openRequest, shownUrl } from "../downloads/index.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
 import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
+import { connectorOf } from "./peers/pull.ts";
 import type * as schema from "./schema.ts";
 import { isFeedStale } from "./staleness.ts";
 
 export function runView(scope: Scope, job: RunJob, rejected?: Rejection[]): schema.FeedRun {
   const { force = false, scheduled = false } = job.input;
   const { withdrawn = 0, notModified = false } = reportOf(job);
-  return { ...jobView(scope, job, rejected), withdrawn, notModified, force, scheduled };
+  const view = jobView(scope, job, rejected);
+  return {
+    ...view,
+    notes: [...(job.progress?.pullNotes ?? []), ...(view.notes ?? [])],
+    withdrawn,
+    notModified,
+    force,
+    scheduled,
+  };
 }
 
 function healthOf(feed: FeedRow): schema.Feed["health"] {
@@ -26,6 +35,7 @@ export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed
   const run = managesFeeds(scope) ? await latestRun(scope, feed) : undefined;
   const managed = managesFeeds(scope) && {
     headerNames: Object.keys(headers),
+    connector: await connectorOf(scope, feed),
     ...optionsView(optionsOf(feed)),
     indicatorCount: good && totalOf(good.counts),
     lastRun: run && runView(scope, run),

@@ -4,6 +4,7 @@ import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { enc } from "../../support/helpers.ts";
 import { startProvider } from "../../support/peers/identity-provider.ts";
+import { serveTaxii } from "../../support/peers/servers.ts";
 import { sharedServer } from "../../support/server.ts";
 import { Visitor } from "../../support/visitor.ts";
 
@@ -158,6 +159,7 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/feeds", { name: "kit", url: `${server.url}/absent` });
   const run = await admin.client.intake.runFeed("kit");
   await post("/feeds/kit/runs");
+  await post("/taxiiCollections", { url: (await serveTaxii()).origin });
   await post("/warningLists?name=kit", Buffer.from("good-host.com"));
   await post("/warningLists/kit/entries", { entries: ["192.0.2.1 # ours"] });
   await post("/catalog/additions", { names: ["fastly"], baseUrl: server.url });

@@ -34,6 +34,11 @@ export async function fillStore(server, feedHost) {
   await plantIndicators(analyst, circle, "personal", { privateFlag: true });
   await analyst.post(`/v2/indicators/pipes?owner=${enc(circle)}`, { Name: "\\\\.\\pipe\\evil" });
 
+  const uuid = "00000000-0000-4000-8000-000000000002";
+  feedHost.serve(`${uuid}.json`, JSON.stringify({ Event: { uuid, info: "Pulled", Attribute: [] } }));
+  const manifest = feedHost.serve("manifest.json", JSON.stringify({ [uuid]: { timestamp: 1 } }));
+  await analyst.post("/v2/feeds", { name: "Peer", url: manifest, paused: true });
+  await analyst.client.intake.runFeed("Peer");
   await analyst.client.victims().create({ name: "Sent once" }, { idempotencyKey: "once" });
 
   // Two Files that a STIX object joins, and a type that ages, though not within the life of any fixture.
