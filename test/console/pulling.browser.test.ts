@@ -16,7 +16,6 @@ test("a TAXII server's collection is chosen from a list, and pulled with the sam
   await tab.fill({ Address: peer.origin, "User name": "team", Password: "sécret" });
   await tab.submit("Show its collections");
   await tab.sees("Not readable");
-  await tab.page.screenshot({ path: "/tmp/lead/browse.png" });
   await tab.submit("Add as a feed");
   await tab.submit("Add the feed and run it");
   await tab.heading("Set 1");

@@ -6,7 +6,12 @@ import { number, tlpName } from "../lib/format.ts";
 
 export type { Member };
 
-export const CREDENTIALS = { console: "Console password", api: "API key", taxii: "TAXII password" };
+export const CREDENTIALS = {
+  console: "Console password",
+  api: "API key",
+  taxii: "TAXII password",
+  token: "Bearer token",
+};
 
 export type { Account };
 

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import type { Directory } from "../../core/access/index.ts";
+import type { Account, Directory } from "../../core/access/index.ts";
 import { sameSecret } from "../../core/storage/index.ts";
 import { Refusal } from "../../values/errors.ts";
 import { signature } from "../../values/signature.ts";
@@ -10,7 +10,25 @@ const TOLERANCE_SECONDS = 5 * 60;
 
 const refuse = (message: string) => new Refusal("unsigned", message);
 
+function enabled(account: Account): Account {
+  if (account.disabled) throw refuse("This account is disabled.");
+  return account;
+}
+
+function checkToken(token: string, directory: Directory): Identity {
+  if (!directory.setting("bearerTokensEnabled")) {
+    throw refuse(
+      "The request is not signed. Bearer tokens work only while the instance setting bearerTokensEnabled is true.",
+    );
+  }
+  const account = directory.accountWithToken(token);
+  if (!account) throw refuse("The bearer token is unknown. It may have been replaced.");
+  return { account: enabled(account), dialect: "SVC" };
+}
+
 export function checkSignature({ headers, originalUrl, method }: FastifyRequest, directory: Directory): Identity {
+  const token = /^bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
+  if (token) return checkToken(token, directory);
   const [, scheme, accessId = "", sent = ""] = /^(\S+) ([^:]+):(.*)$/.exec(headers.authorization ?? "") ?? [];
   const dialect = DIALECTS.find((word) => word === scheme);
   if (!dialect) throw refuse('The request is not signed. Send the header "Authorization: SVC ACCESS_ID:SIGNATURE".');
@@ -30,6 +48,5 @@ export function checkSignature({ headers, originalUrl, method }: FastifyRequest,
       "The signature is wrong, or the access id unknown. Sign PATH_AND_QUERY:METHOD:TIMESTAMP with the secret key.",
     );
   }
-  if (account.disabled) throw refuse("This account is disabled.");
-  return { account, dialect };
+  return { account: enabled(account), dialect };
 }

@@ -7,7 +7,7 @@ import { fields, printable, table } from "../output.ts";
 import { clearanceOption, roleOption } from "./member.ts";
 import { lockOutWarnings, removeUserCommand } from "./user-removal.ts";
 
-interface Options extends Partial<Record<"api" | "taxii" | "console" | "observations" | "instanceAdmin", boolean>> {
+interface Options extends Partial<Record<keyof typeof KINDS | "observations" | "instanceAdmin", boolean>> {
   org?: string;
   role?: string;
   clearance?: string;
@@ -16,7 +16,12 @@ interface Options extends Partial<Record<"api" | "taxii" | "console" | "observat
   pseudonym?: string;
 }
 
-const KINDS = { api: "a key for the API", taxii: "a password for TAXII", console: "a password for the web console" };
+const KINDS = {
+  api: "a key for the API",
+  taxii: "a password for TAXII",
+  console: "a password for the web console",
+  token: "a bearer token, for a tool that cannot sign",
+};
 const kindNames = Object.keys(KINDS) as (keyof typeof KINDS)[];
 
 function withKindOptions(command: Command): Command {
@@ -58,7 +63,12 @@ const show = (users: Account[]) =>
   });
 
 function issued({ credentials: { url, caFile, serverName } }: Client, user: Account): Result {
-  const { userName, organization: owner, accessId, secretKey, password } = user;
+  const { userName, organization: owner, accessId, secretKey, password, token } = user;
+  if (token) {
+    const advice =
+      "Save the token now. It is not shown again, and works only while the setting bearerTokensEnabled is true.";
+    return { json: { userName, token }, text: `${fields({ userName, token })}\n\n${advice}` };
+  }
   const json = password ? { userName, password } : { url, owner, userName, accessId, secretKey, caFile, serverName };
   return { json, text: `${fields(json)}\n\nSave the ${password ? "password" : "key"} now. It is not shown again.` };
 }

@@ -89,6 +89,7 @@ export class Directory {
   readonly exclusions: Exclusions;
   readonly #ownersByName = new Map<string, Owner>();
   readonly #accountsByName = new Map<string, Account>();
+  readonly #accountsByToken = new Map<string, Account>();
   readonly #accountsByAccessId = new Map<string, Account>();
   readonly #formerUsers = new Map<number, FormerUser>();
   readonly #formerUsersByName = new Map<string, FormerUser>();
@@ -109,6 +110,7 @@ export class Directory {
       const account = this.accounts.get(account_id);
       if (!account) continue;
       account.secrets[kind] = kind === "api" ? secrets.open(secret) : secret;
+      if (kind === "token") this.#accountsByToken.set(secret, account);
       if (access_id === null) continue;
       account.accessId = access_id;
       this.#accountsByAccessId.set(access_id, account);
@@ -171,6 +173,10 @@ export class Directory {
   /** The user who has this id, or who had it until they were removed. */
   userEver(id: number | null): FormerUser | undefined {
     return this.accounts.get(id ?? 0) ?? this.#formerUsers.get(id ?? 0);
+  }
+
+  accountWithToken(token: string): Account | undefined {
+    return this.#accountsByToken.get(digestOf(token));
   }
 
   accountWithAccessId(accessId: string): Account | undefined {

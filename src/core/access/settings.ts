@@ -38,6 +38,7 @@ const retention = scalar("a duration such as 90d, or forever", { type: "string" 
 
 export const settings = {
   apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
+  bearerTokensEnabled: instance(flag, false, "Lets tools that cannot sign their requests send a bearer token."),
   privateIndicatorsEnabled: instance(flag, false, "Allows privateFlag on indicators."),
   secondFactorRequired: instance(
     flag,

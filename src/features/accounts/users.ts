@@ -2,7 +2,15 @@ import { randomInt } from "node:crypto";
 import type { Account, Directory, Owner } from "../../core/access/index.ts";
 import { type Actor, administer, note, requireInstanceAdmin } from "../../core/access/index.ts";
 import { addUserSource } from "../../core/claims/index.ts";
-import { hashPassword, newId, randomToken, type Secrets, type Transaction, tables } from "../../core/storage/index.ts";
+import {
+  digestOf,
+  hashPassword,
+  newId,
+  randomToken,
+  type Secrets,
+  type Transaction,
+  tables,
+} from "../../core/storage/index.ts";
 import { type CredentialKind, toFlag } from "../../db/tables.ts";
 import { type Clearance, levelOf, type Role } from "../../values/access.ts";
 import { invalid, notFound } from "../../values/errors.ts";
@@ -48,7 +56,9 @@ export async function issueCredential(
   kind: CredentialKind,
   accessId?: string,
 ): Promise<NewCredential> {
-  const secret = randomToken(kind === "api" ? 32 : 16);
+  const secret = randomToken(kind === "api" || kind === "token" ? 32 : 16);
+  // A token is too long to guess, so a quick digest protects it, and also finds its user.
+  if (kind === "token") return { kind, secret, stored: digestOf(secret) };
   if (kind !== "api") return { kind, secret, stored: await hashPassword(secret) };
   return { kind, accessId: accessId ?? tenDigits() + tenDigits(), secret, stored: secrets.seal(secret) };
 }
@@ -187,7 +197,7 @@ export async function rotateCredential(
 ): Promise<NewCredential> {
   requireInstanceAdmin(actor);
   const { accessId, secrets, identity } = accountNamed(actor.directory, userName);
-  const kind = wanted ?? (["api", "taxii", "console"] as const).find((held) => secrets[held]) ?? "api";
+  const kind = wanted ?? (["api", "taxii", "console", "token"] as const).find((held) => secrets[held]) ?? "api";
   checkNameSuits(kind, userName);
   if (kind === "console" && identity) {
     throw invalid(`${quote(userName)} signs in through an identity provider, and a password would go round it.`);

@@ -38,9 +38,11 @@ export function userView(directory: Directory, account: Account): schema.Account
   };
 }
 
+const SECRET_FIELDS = { api: "secretKey", taxii: "password", console: "password", token: "token" };
+
 /** The user as they are now, with the key or password if one was just made. */
 export async function currentUser({ store }: Actor, userName: string, issued?: NewCredential) {
   const directory = await store.directory();
-  const secret = issued && { [issued.kind === "api" ? "secretKey" : "password"]: issued.secret };
+  const secret = issued && { [SECRET_FIELDS[issued.kind]]: issued.secret };
   return { user: { ...userView(directory, accountNamed(directory, userName)), ...secret } };
 }

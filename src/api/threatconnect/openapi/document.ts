@@ -91,6 +91,11 @@ const securitySchemes = {
       "`SVC <access id>:<signature>`, or `TC` in place of `SVC` for the SDKs' dialect. The signature is the base64 of " +
       "the HMAC-SHA256, keyed with the secret key, of `<path and query as sent>:<METHOD>:<Timestamp>`.",
   },
+  token: {
+    type: "http",
+    scheme: "bearer",
+    description: "Only while the instance setting bearerTokensEnabled is true.",
+  },
   timestamp: {
     type: "apiKey",
     in: "header",
@@ -116,7 +121,7 @@ export function openApiDocument(routesByTopic: Record<string, readonly Route[]>)
     openapi: "3.1.0",
     info: { title: name, version, description, license: { name: license, identifier: license } },
     servers: [{ url: "/" }, { url: "/api" }],
-    security: [{ signature: [], timestamp: [] }],
+    security: [{ signature: [], timestamp: [] }, { token: [] }],
     tags: Object.keys(routesByTopic).map((topic) => ({ name: topic })),
     paths,
     components: {

@@ -4,7 +4,6 @@ import { type JsonObject, listOf, objectOf, textOf } from "../../../formats/read
 import { limited } from "../../../io/bytes.ts";
 import { oneLine } from "../../../io/text.ts";
 import { invalid } from "../../../values/errors.ts";
-import { option } from "../../../values/options.ts";
 import { newRequest } from "../../downloads/index.ts";
 import { requireManager } from "../feeds.ts";
 import type { TaxiiCollection } from "../schema.ts";
@@ -46,7 +45,7 @@ export async function browse(scope: Scope, address: string, header?: string[]): 
   if (start.pathname.endsWith("/collections/")) return collectionsIn(start, first);
   if (!first.api_roots && !first.versions) {
     throw invalid(
-      `${option("url")} must be a TAXII 2.1 server's discovery address, such as https://HOST/taxii2/, or an API root.`,
+      "This is neither the discovery address of a TAXII 2.1 server, such as https://HOST/taxii2/, nor an API root.",
     );
   }
   const named = listOf(first.api_roots).flatMap((root) =>
