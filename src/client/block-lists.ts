@@ -15,6 +15,7 @@ export interface ListSettings {
   carve?: boolean;
   ignoreWarnings?: string[];
   taxii?: boolean;
+  withContext?: boolean;
 }
 
 /** Each method takes the owner last. Without it, the owner is your organization. */

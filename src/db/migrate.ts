@@ -12,6 +12,7 @@ import { receiptsMigration } from "./migrations/0009-receipts.ts";
 import { takingBackMigration } from "./migrations/0010-taking-back.ts";
 import { signInMigration } from "./migrations/0011-sign-in.ts";
 import { peersMigration } from "./migrations/0012-peers.ts";
+import { listContextMigration } from "./migrations/0013-list-context.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -27,6 +28,7 @@ const migrations: Migration[] = [
   takingBackMigration,
   signInMigration,
   peersMigration,
+  listContextMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

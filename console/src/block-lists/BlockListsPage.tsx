@@ -92,7 +92,7 @@ export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?:
         </Fact>
         <Fact label="Format">
           {catalog.listFormats[format]}
-          {taxii && <Muted>, and a TAXII 2.1 collection</Muted>}
+          {taxii && <Muted>, and a TAXII 2.1 collection{list.withContext && " with context"}</Muted>}
         </Fact>
         {carve && <Fact label="Blocks">Warning-listed parts are cut out, and the rest is listed.</Fact>}
         {ignoreWarnings.length > 0 && <Fact label="Ignores">{ignoreWarnings.join(", ")}</Fact>}

@@ -90,6 +90,11 @@ export function useBlockListDialogs() {
     },
     { name: "carve", label: "Cut warning-listed parts out of a block, and keep the rest", kind: "switch" },
     { name: "taxii", label: "Also offer it as a TAXII 2.1 collection", kind: "switch" },
+    {
+      name: "withContext",
+      label: "Give the collection the actors, malware and reports around its values",
+      kind: "switch",
+    },
   ];
   // The API takes a maximum of 0 for none.
   const changesIn = (values: Values) => ({ ...values, max: values.max === "" ? 0 : values.max });

@@ -2,19 +2,34 @@
 import { createHash } from "node:crypto";
 import { type Caller, type CallerScope, memberScopes } from "../../core/access/index.ts";
 import { refreshOldIndicators } from "../../core/feed-times/index.ts";
-import type { MemberNews } from "../../core/kept-lists/index.ts";
+import type { ContextFilter, MemberNews } from "../../core/kept-lists/index.ts";
 import { type ChangeFilter, changesAfter, deletionsKeptAfter, publishedWithIds } from "../../core/query/index.ts";
 import { type BlockList, followList, taxiiLists } from "../../features/block-lists/index.ts";
 import { type HiddenIndicator, type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
 import type { Stamp } from "../../values/time.ts";
 import { reviewCollection } from "./reviewer.ts";
 
-export type CollectionEntry = PublishedIndicator | HiddenIndicator;
+/** A group or a relationship, already written as STIX. */
+export interface ContextObject {
+  state: "context";
+  id: string;
+  changedAt: Stamp;
+  version: Stamp;
+  json: string;
+}
+
+export type CollectionEntry = PublishedIndicator | HiddenIndicator | ContextObject;
+
+/** `ids` are those of the indicators' items, and `refs` the STIX ids that were asked for. */
+export type EntryFilter = ChangeFilter & ContextFilter;
+
+export const wantsIndicators = ({ ids, types }: EntryFilter) =>
+  ids?.length !== 0 && (types?.includes("indicator") ?? true);
 
 /** A collection that has been brought up to date for one request. */
 export interface OpenCollection {
-  /** The latest state of each indicator that matches, oldest feed time first. */
-  read(filter: ChangeFilter, limit: number): Promise<CollectionEntry[]>;
+  /** The latest state of each object that matches, oldest feed time first. */
+  read(filter: EntryFilter, limit: number): Promise<CollectionEntry[]>;
   /** What left the collection up to this feed time has been forgotten. */
   keptAfter: Stamp;
 }
@@ -25,6 +40,8 @@ export interface Collection {
   description: string;
   /** The UUID from which those of its indicators are made. */
   indicatorBase: string;
+  /** It has other objects than indicators. */
+  hasContext?: boolean;
   open(): Promise<OpenCollection>;
 }
 
@@ -64,16 +81,29 @@ function ofList(scope: CallerScope, list: BlockList): Collection {
     title: list.name,
     description: `The block list ${list.name} of ${scope.owner.name}`,
     indicatorBase,
+    hasContext: list.withContext,
     async open() {
       await refreshOldIndicators(scope);
-      const { newsAfter, keptAfter } = await followList(scope, list);
+      const { newsAfter, contextAfter, until, keptAfter } = await followList(scope, list, indicatorBase);
       const read: OpenCollection["read"] = async (filter, limit) => {
-        const news = await newsAfter(filter, limit);
+        const news = wantsIndicators(filter) ? await newsAfter(filter, limit) : [];
         const stored = await publishedWithIds(
           scope,
           news.map(({ itemId }) => itemId),
         );
-        return news.map((one) => asMember(indicatorBase, one, stored.get(one.itemId)));
+        const members = news.map((one) => asMember(indicatorBase, one, stored.get(one.itemId)));
+        if (!list.withContext) return members;
+        const context = (await contextAfter(filter, limit)).map(
+          ({ ref, stamp, version, json }): ContextObject => ({
+            state: "context",
+            id: ref,
+            changedAt: stamp,
+            version,
+            json,
+          }),
+        );
+        const entries = [...members, ...context].filter(({ changedAt }) => changedAt <= until);
+        return entries.sort((one, other) => one.changedAt - other.changedAt).slice(0, limit);
       };
       return { read, keptAfter };
     },

@@ -1,13 +1,18 @@
 // The filters and the paging of TAXII 2.1.
 
 import { COSTS, type Ticket } from "../../core/admission/index.ts";
-import type { ChangeFilter } from "../../core/query/index.ts";
 import { idIn } from "../../formats/stix/indicator.ts";
 import { INDICATOR_ID_PREFIX, STIX_VERSION } from "../../formats/stix/write-stix2.ts";
 import { invalid } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
 import { formatStamp, parseStamp, type Stamp } from "../../values/time.ts";
-import type { Collection, CollectionEntry, OpenCollection } from "./collections.ts";
+import {
+  type Collection,
+  type CollectionEntry,
+  type EntryFilter,
+  type OpenCollection,
+  wantsIndicators,
+} from "./collections.ts";
 
 export type Query = Record<string, string | string[] | undefined>;
 
@@ -55,7 +60,7 @@ export const itemIdsOf = ({ indicatorBase }: Collection, stixIds: string[]) =>
     .flatMap((id) => idIn(indicatorBase, id.slice(INDICATOR_ID_PREFIX.length)) ?? []);
 
 /** Gives undefined if the query cannot match anything. */
-function readFilter(collection: Collection, query: Query): ChangeFilter | undefined {
+function readFilter(collection: Collection, query: Query): EntryFilter | undefined {
   const [addedAfter, next] = [single(query, "added_after"), single(query, "next")];
   const after = Math.max(0, addedAfter ? stampOf("added_after", addedAfter) : 0, next ? readCursor(next) : 0);
   const asked = match(query, "version") ?? ["last"];
@@ -64,33 +69,37 @@ function readFilter(collection: Collection, query: Query): ChangeFilter | undefi
     .map((version) => stampOf("match[version]", version, "first, last, all or a timestamp"));
   const stixIds = match(query, "id");
   const ids = stixIds && itemIdsOf(collection, stixIds);
-  const allows = (field: string, value: string) => match(query, field)?.includes(value) ?? true;
-  if (ids?.length === 0 || !allows("type", "indicator") || !allows("spec_version", STIX_VERSION)) return undefined;
-  return { after, ids, versions: instants.length < asked.length ? undefined : instants };
+  const versions = instants.length < asked.length ? undefined : instants;
+  const filter = { after, ids, versions, refs: stixIds, types: match(query, "type") };
+  const isOurStix = match(query, "spec_version")?.includes(STIX_VERSION) ?? true;
+  return isOurStix && (collection.hasContext || wantsIndicators(filter)) ? filter : undefined;
 }
+
+export const stixIdOf = (entry: CollectionEntry) =>
+  entry.state === "context" ? entry.id : INDICATOR_ID_PREFIX + entry.uuid;
 
 export interface PageKind {
   /** The member of the envelope that holds the entries. */
   member: "objects" | "versions";
-  entryOf(indicator: CollectionEntry): unknown;
+  entryOf(entry: CollectionEntry): unknown;
   /** An empty page still has its list, and repeats the reader's position, although TAXII says to leave both out. */
   spellsOutEmpty?: boolean;
 }
 
-async function readEntries({ read }: OpenCollection, filter: ChangeFilter, limit: number, { entryOf }: PageKind) {
+async function readEntries({ read }: OpenCollection, filter: EntryFilter, limit: number, { entryOf }: PageKind) {
   const entries = new Map<string, { changedAt: Stamp; json: string }>();
   let [after, length] = [filter.after, 0];
   for (;;) {
     // One row more than the limit is read, to learn whether there is another page.
     const wanted = Math.min(SLICE, limit - entries.size) + 1;
     const slice = await read({ ...filter, after }, wanted);
-    for (const indicator of slice) {
+    for (const entry of slice) {
       if (entries.size === limit || length > FULL_PAGE_LENGTH) return { entries: [...entries.values()], more: true };
-      const json = JSON.stringify(entryOf(indicator));
-      // An indicator that changed again after an earlier slice was read moves to its new place.
-      entries.delete(indicator.uuid);
-      entries.set(indicator.uuid, { changedAt: indicator.changedAt, json });
-      [after, length] = [indicator.changedAt, length + json.length];
+      const json = JSON.stringify(entryOf(entry));
+      // An object that changed again after an earlier slice was read moves to its new place.
+      entries.delete(stixIdOf(entry));
+      entries.set(stixIdOf(entry), { changedAt: entry.changedAt, json });
+      [after, length] = [entry.changedAt, length + json.length];
     }
     if (slice.length < wanted) return { entries: [...entries.values()], more: false };
   }

@@ -5,14 +5,14 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import Negotiator from "negotiator";
 import type { Caller } from "../../core/access/index.ts";
 import type { Ticket } from "../../core/admission/index.ts";
-import { INDICATOR_ID_PREFIX, STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
+import { STIX_MEDIA_TYPE, stix2Indicator, versionOf } from "../../formats/stix/write-stix2.ts";
 import { quote } from "../../values/text.ts";
 import { formatStamp } from "../../values/time.ts";
 import { addRetryAfter, describeFailure } from "../http/failures.ts";
 import type { Site } from "../threatconnect/mount.ts";
 import { authenticate, httpError, send, ticketOf } from "./access.ts";
-import { type Collection, collectionsOf, collectionWithId } from "./collections.ts";
-import { itemIdsOf, type PageKind, type Query, type Resource, readPage } from "./objects.ts";
+import { type Collection, type CollectionEntry, collectionsOf, collectionWithId } from "./collections.ts";
+import { itemIdsOf, type PageKind, type Query, type Resource, readPage, stixIdOf } from "./objects.ts";
 
 const MEDIA_TYPE = "application/taxii+json;version=2.1";
 const ROOT = "/taxii2/main";
@@ -43,14 +43,20 @@ const describeCollection = ({ id, title, description }: Collection) => ({
   media_types: [STIX_MEDIA_TYPE],
 });
 
-const objects: PageKind = { member: "objects", entryOf: stix2Indicator };
-const versions: PageKind = { member: "versions", entryOf: versionOf };
+const versionIn = (entry: CollectionEntry) =>
+  entry.state === "context" ? formatStamp(entry.version) : versionOf(entry);
+
+const objects: PageKind = {
+  member: "objects",
+  entryOf: (entry) => (entry.state === "context" ? JSON.parse(entry.json) : stix2Indicator(entry)),
+};
+const versions: PageKind = { member: "versions", entryOf: versionIn };
 const manifest: PageKind = {
   member: "objects",
-  entryOf: (indicator) => ({
-    id: INDICATOR_ID_PREFIX + indicator.uuid,
-    date_added: formatStamp(indicator.changedAt),
-    version: versionOf(indicator),
+  entryOf: (entry) => ({
+    id: stixIdOf(entry),
+    date_added: formatStamp(entry.changedAt),
+    version: versionIn(entry),
     media_type: STIX_MEDIA_TYPE,
   }),
 };
@@ -62,7 +68,8 @@ const ofCollection = (kind: PageKind) => async (context: Context) =>
 const ofObject = (kind: PageKind) => async (context: Context) => {
   const [collection, id] = [await collectionOf(context), context.params.object ?? ""];
   const ids = itemIdsOf(collection, [id]);
-  const [found] = ids.length > 0 ? await (await collection.open()).read({ after: 0, ids }, 1) : [];
+  const mayExist = ids.length > 0 || collection.hasContext;
+  const [found] = mayExist ? await (await collection.open()).read({ after: 0, ids, refs: [id] }, 1) : [];
   if (!found) throw httpError(404, `This collection has no object ${quote(id)}.`);
   return readPage(collection, { ...context.query, "match[id]": id }, kind, context.ticket);
 };

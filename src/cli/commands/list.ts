@@ -25,7 +25,8 @@ const withSettings = (command: Command) =>
     .option("--max <count>", "list only this many entries, preferring the highest rated; 0 for no limit")
     .option("--carve", "list a block that overlaps a warning list without that part, and do not drop it whole")
     .option("--ignore-warning <name>", "do not apply this warning list; may be repeated", repeatable)
-    .option("--taxii", "also offer the list as a TAXII 2.1 collection");
+    .option("--taxii", "also offer the list as a TAXII 2.1 collection")
+    .option("--with-context", "give that collection the groups and relationships around its indicators too");
 
 const withChanges = (command: Command) =>
   withSettings(command.option(...TYPES, repeatable))
@@ -33,12 +34,13 @@ const withChanges = (command: Command) =>
     .option("--no-carve", "drop a block that overlaps a warning list")
     .option("--no-ignore-warning", "apply all the warning lists")
     .option("--no-taxii", "stop offering the list as a TAXII collection")
+    .option("--no-with-context", "give the collection only indicators")
     .option("--name <name>", "its new name");
 
 function settingsFrom(options: Options): ListSettings {
-  const { name, types, filters, tag, clearance, format, max, carve, ignoreWarning, taxii } = options;
+  const { name, types, filters, tag, clearance, format, max, carve, ignoreWarning, taxii, withContext } = options;
   const [tags, ignoreWarnings] = [tag, ignoreWarning].map((names) => (names === false ? [] : names));
-  return { name, types, filters, tags, clearance, format, max, carve, ignoreWarnings, taxii };
+  return { name, types, filters, tags, clearance, format, max, carve, ignoreWarnings, taxii, withContext };
 }
 
 const ifAny = (values: string[] = []) => (values.length > 0 ? values : undefined);
@@ -47,7 +49,7 @@ function shown(list: BlockList): Result {
   const { name, ownerName: owner, types, filters, clearance, format, max, carve, taxii, size, url } = list;
   const selection = { types, filters: filters || undefined, tags: ifAny(list.tags) };
   const waivers = { carve: carve || undefined, ignores: ifAny(list.ignoreWarnings), allows: ifAny(list.allowed) };
-  const output = { clearance, format, max, taxii: taxii || undefined, size, url };
+  const output = { clearance, format, max, taxii: list.withContext ? "with context" : taxii || undefined, size, url };
   return { json: list, text: fields({ name, owner, ...selection, ...waivers, ...output }) };
 }
 

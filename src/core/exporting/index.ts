@@ -1,2 +1,3 @@
+export { recordsAround } from "./around.ts";
 export { exportRecords } from "./export.ts";
 export { type ExportChoice, selectForExport } from "./selection.ts";

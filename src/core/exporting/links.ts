@@ -50,7 +50,7 @@ export async function memberLinksOf(scope: Scope, holders: readonly VisibleItem[
 }
 
 /** The same in every export, and different for each installation. */
-function idOf({ directory }: Scope, key: string): string {
+export function relationshipIdOf({ directory }: Scope, key: string): string {
   const hex = createHash("sha256").update(`${directory.installation.indicator_uuid} ${key}`).digest("hex");
   return `relationship--${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
 }
@@ -81,7 +81,7 @@ export async function ownRelationships(
       const [type, near] = [relationshipIn(link), nearOf(link)];
       return {
         kind: "relationship",
-        id: idOf(scope, key),
+        id: relationshipIdOf(scope, key),
         type: type ?? "related-to",
         association: (!type && link.association) || undefined,
         sourceId: ids.get(link.near)?.[0] ?? "",

@@ -104,7 +104,12 @@ async function addDependants(scope: Scope, refs: Set<string>): Promise<void> {
 /** It refuses a group that the reader cannot see, so call it before the answer has begun. */
 export async function selectForExport(scope: Scope, choice: ExportChoice): Promise<ExportSelection> {
   if (choice.groupId === undefined && !choice.indicators) return everything(scope);
-  const [ids, refs] = [await chosenItems(scope, choice), new Set<string>()];
+  return selectItems(scope, await chosenItems(scope, choice));
+}
+
+/** These items, and the relationships between them. */
+export function selectItems(scope: Scope, ids: Set<number>): ExportSelection {
+  const refs = new Set<string>();
   return {
     isChosen: (id) => ids.has(id),
     async *itemIds() {

@@ -5,6 +5,7 @@ export {
   directoryRevision,
   staysActiveWithout,
 } from "./changes.ts";
+export { type ContextFilter, contextAfter, contextDigests, saveContext } from "./context.ts";
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
 export {
   bestFirst,

@@ -71,7 +71,23 @@ export interface ListMemberRow
   pieces: string | null;
 }
 
+/** A group or a relationship in a list's TAXII collection. */
+export interface ListContextRow {
+  list_id: number;
+  /** Its STIX id and type. */
+  ref: string;
+  type: string;
+  /** When it came or last changed, by the list's clock. */
+  stamp: Stamp;
+  /** Its `modified`. */
+  version: Stamp;
+  /** Tells whether it has changed. */
+  digest: string;
+  json: string;
+}
+
 export interface BlockListTables {
+  list_context: ListContextRow;
   block_list: BlockListRow;
   list_state: ListStateRow;
   list_member: ListMemberRow;

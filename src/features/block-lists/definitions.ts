@@ -8,6 +8,7 @@ import { type Clearance, clearanceAt, levelOf } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { trySummary } from "../../values/indicators/indicator-value.ts";
 import { recognise } from "../../values/indicators/recognise.ts";
+import { option } from "../../values/options.ts";
 import { fold, quote, sameName } from "../../values/text.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
 
@@ -28,12 +29,14 @@ export interface ListDefinition {
   allowed: string[];
   /** The list is also a TAXII collection. */
   taxii: boolean;
+  /** That collection also has the groups and relationships around the indicators. */
+  withContext: boolean;
 }
 
 /** A stored definition lacks the settings that a later release added. */
 const DEFAULTS: ListDefinition = {
   ...{ types: [], filters: "", tags: [], format: "plain", max: 0 },
-  ...{ carve: false, ignoreWarnings: [], allowed: [], taxii: false },
+  ...{ carve: false, ignoreWarnings: [], allowed: [], taxii: false, withContext: false },
 };
 
 export type BlockList = Omit<BlockListRow, "definition"> & ListDefinition;
@@ -47,8 +50,19 @@ export const fromRow = ({ definition, ...row }: BlockListRow): BlockList => ({
 });
 
 export function toRow(list: BlockList): BlockListRow {
-  const { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii, ...row } = list;
-  const definition: ListDefinition = { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii };
+  const { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii, withContext, ...row } = list;
+  const definition: ListDefinition = {
+    types,
+    filters,
+    tags,
+    format,
+    max,
+    carve,
+    ignoreWarnings,
+    allowed,
+    taxii,
+    withContext,
+  };
   return { ...row, definition: JSON.stringify(definition) };
 }
 
@@ -123,6 +137,10 @@ export async function revised(
 ): Promise<BlockList> {
   const list = { ...old, ...changes, level: clearance ? levelOf(clearance) : old.level };
   requireClearance(scope, list);
+  if (changes.withContext && !list.taxii) {
+    throw invalid(`Only a TAXII collection has context, so ${option("withContext")} needs ${option("taxii")}.`);
+  }
+  list.withContext &&= list.taxii;
   const holder = await rowNamed(scope, list.name);
   if (holder && holder.id !== list.id) {
     throw invalid(`The name ${quote(holder.name)} is taken by another block list.`);

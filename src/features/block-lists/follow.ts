@@ -1,7 +1,8 @@
 // A list for readers who keep a copy of it, such as those of its TAXII collection.
 import type { Scope } from "../../core/access/index.ts";
-import { type MemberNews, memberNews } from "../../core/kept-lists/index.ts";
+import { type ContextFilter, contextAfter, type MemberNews, memberNews } from "../../core/kept-lists/index.ts";
 import type { ChangeFilter } from "../../core/query/index.ts";
+import { bringContextUpToDate } from "./context.ts";
 import { allLists, type BlockList, isClearedFor, requireClearance } from "./definitions.ts";
 import { readList } from "./unsaved.ts";
 
@@ -12,10 +13,14 @@ export const taxiiLists = async (reader: Scope) =>
 /**
  * Brings the list up to date. `newsAfter` then gives the last word on each indicator that joined, changed on or left it
  * after one of the list's stamps, oldest first. A reader who resumes from the last stamp that they got misses nothing,
- * unless it is before `keptAfter`: earlier departures have been forgotten.
+ * unless it is before `keptAfter`: earlier departures have been forgotten. `contextAfter` does the same for the groups
+ * and relationships, whose ids are made from `base`. Whoever reads both must stop at `until`, or may miss some of the first.
  */
-export async function followList(reader: Scope, list: BlockList) {
-  const { rules, state, unsaved } = await readList(reader, list);
+export async function followList(reader: Scope, list: BlockList, base: string) {
+  // Context that cannot be saved fails the request, since the stored objects may have been hidden since.
+  const { rules, state, unsaved } = list.withContext
+    ? { ...(await bringContextUpToDate(reader, list, base)), unsaved: undefined }
+    : await readList(reader, list);
   requireClearance(reader, rules.list);
   // What cannot be saved has no stamp, so it is not news yet. But a member that has left must not go out as listed.
   const asNow = (news: MemberNews): MemberNews => {
@@ -25,5 +30,7 @@ export async function followList(reader: Scope, list: BlockList) {
   };
   const newsAfter = async (filter: ChangeFilter, limit: number) =>
     (await memberNews(reader, list.id, filter, limit)).map(asNow);
-  return { newsAfter, keptAfter: state.forgotten_until };
+  const context = async (filter: ContextFilter, limit: number) =>
+    list.withContext ? contextAfter(reader, list.id, filter, limit) : [];
+  return { newsAfter, contextAfter: context, until: state.clock, keptAfter: state.forgotten_until };
 }

@@ -66,6 +66,7 @@ function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
     ignoreWarnings: isCleared ? list.ignoreWarnings : [],
     allowed: isCleared ? list.allowed : [],
     taxii: list.taxii,
+    withContext: list.withContext,
     url: token && `${origin}${PULL_PATH}/${token}`,
     dateAdded: formatSeconds(list.created_at),
     lastModified: formatSeconds(list.changed_at),
@@ -96,6 +97,7 @@ const settings = allOptional({
   carve: flag,
   ignoreWarnings: several(line(200), 1000),
   taxii: flag,
+  withContext: flag,
 });
 
 const changes = object({ ...allOptional({ name, types }), ...settings });

@@ -25,7 +25,7 @@ export const BlockList = entity(
       id: int,
       ...all(string, "name", "ownerName", "filters", "format"),
       ...all(strings, "types", "tags", "ignoreWarnings", "allowed"),
-      ...all(boolean, "carve", "taxii"),
+      ...all(boolean, "carve", "taxii", "withContext"),
       clearance: z.enum(CLEARANCES),
       ...all(dateTime, "dateAdded", "lastModified"),
     },

@@ -58,7 +58,10 @@ export async function fillStore(server, feedHost) {
 
   // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.
   await analyst.indicator("addresses", { ip: "10.20.30.40" });
-  await (await TaxiiClient.add(server, analyst.owner)).pollAll();
+  const siem = await TaxiiClient.add(server, analyst.owner);
+  await siem.pollAll();
+  await analyst.post("/v2/lists", { name: "explained", types: ["Host"], taxii: true, withContext: true });
+  await siem.follow("explained").pull();
 
   const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|^\/export|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));

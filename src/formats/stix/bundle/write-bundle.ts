@@ -11,7 +11,7 @@ export interface Exporter {
   name: string;
 }
 
-function objectOf(record: ExportRecord): JsonObject {
+export function objectOf(record: ExportRecord): JsonObject {
   if (record.kind === "kept") return keptObject(record);
   if (record.kind === "group") return groupObject(record);
   return record.kind === "indicator" ? indicatorObject(record) : relationshipObject(record);
