@@ -28,13 +28,35 @@ async function many(count, send) {
 
 let owners = 0;
 
-async function importing(client, file) {
-  const { owner } = await client.data("POST", "/v2/admin/owners", {
-    body: { name: `Load ${process.pid} ${++owners}` },
-  });
-  const job = await client.intake.import(file, { owner: owner.name });
+const newOwner = async (client) =>
+  (await client.data("POST", "/v2/admin/owners", { body: { name: `Load ${++owners}` } })).owner.name;
+
+async function importing(client, file, options) {
+  const job = await client.intake.import(file, { ...options, owner: await newOwner(client) });
   return job.failure ?? `${job.created} created`;
 }
+
+async function batch(client, file) {
+  const { successCount, errorCount } = await client.batch(file, { owner: await newOwner(client) });
+  return `${successCount} applied, ${errorCount} refused`;
+}
+
+const oneHostOften = (count, fieldsAt) => ({
+  indicator: range(count).map((n) => ({ type: "Host", summary: "a.example", ...fieldsAt(n) })),
+});
+
+const stixIndicator = (n, pattern, description) => ({
+  type: "indicator",
+  id: `indicator--${n}`,
+  pattern_type: "stix",
+  pattern,
+  description,
+});
+const bundle = (objects) => JSON.stringify({ type: "bundle", id: "bundle--1", objects });
+const largeBundle = () =>
+  bundle(
+    range(25_000).map((n) => stixIndicator(n, `[domain-name:value = 'h${n}.example']`, `${n} ${"word ".repeat(380)}`)),
+  );
 
 const lines = (count) => range(count).map(valueAt).join("\n");
 const emptyObjects = (count) => `[${"{},".repeat(count)}{}]`;
@@ -100,4 +122,52 @@ export const LOADS = {
     (
       await Promise.all([mispXml(990_000), mispJson(emptyObjects(990_000))].map((file) => importing(client, file)))
     ).join("; "),
+  "A STIX bundle of 50 MB and 25,000 objects": (client) => importing(client, largeBundle()),
+  "40,000 tags on one indicator": (client) =>
+    batch(
+      client,
+      oneHostOften(20_000, (n) => ({ tag: [{ name: `a${n}` }, { name: `b${n}` }] })),
+    ),
+  "25,000 attributes on one indicator": (client) =>
+    batch(
+      client,
+      oneHostOften(25_000, (n) => ({ description: `About ${n}`, attribute: [{ type: "Source", value: `${n}` }] })),
+    ),
+  "25,000 rows about one indicator": (client) =>
+    importing(
+      client,
+      `indicator,description\n${range(25_000)
+        .map((n) => `a.example,About ${n}\n`)
+        .join("")}`,
+    ),
+  "25,000 STIX objects about one indicator": (client) =>
+    importing(client, bundle(range(25_000).map((n) => stixIndicator(n, "[domain-name:value = 'a.example']")))),
+  "A STIX pattern with 50,000 spaces": (client) =>
+    importing(client, bundle([stixIndicator(1, `[${" ".repeat(50_000)}domain-name:value = 'a.example']`)])),
+  "A line of prose with 10,000 addresses": (client) =>
+    importing(
+      client,
+      `It called ${range(10_000)
+        .map((n) => `45.1.${n >> 8}.${n & 255}`)
+        .join(", ")}.`,
+      { format: "prose" },
+    ),
+  "One record with 100,000 indicators": (client) => {
+    const associatedIndicators = range(100_000).map((n) => ({ summary: `h${n}.example`, indicatorType: "Host" }));
+    return batch(client, { group: [{ type: "Threat", name: "a", xid: "a", associatedIndicators }] });
+  },
+  // These come last, since every later lookup would search the new owners too.
+  "1,000 owners are filled": async (client) => {
+    for (const _ of range(1000)) {
+      await client.data("POST", "/v2/indicators/hosts", {
+        query: { owner: await newOwner(client) },
+        body: { hostName: "a.example" },
+      });
+    }
+    return "done";
+  },
+  "A lookup of 1,000 URLs in those 1,000 owners": (client) =>
+    many(1, () =>
+      client.send("POST", "/v2/lookup", { body: { values: range(1000).map((n) => `http://a.example/${n}`) } }),
+    ),
 };

@@ -1,5 +1,5 @@
-// npm run bench:memory [-- WORD]: the peak memory under each of several loads, and how long a light request then takes.
-// With a word, only the loads whose names hold it are run. It needs Linux.
+// npm run bench:memory [-- PATTERN]: the peak memory and the CPU time of several loads, and how long a light request
+// then takes. With a pattern, only the loads whose names match it are run. It needs Linux.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -22,13 +22,14 @@ async function measure(scratch, load, prepared) {
     repeat(20, () => {
       together = Math.max(together, server.mebibytesWithReaders());
     }),
-    repeat(100, async () => {
+    repeat(250, async () => {
       slowest = Math.max(slowest, await seconds(() => server.client.request("GET", "/v2/indicators?resultLimit=1")));
     }),
   ];
   try {
-    const outcome = await load(server.client, prepared);
-    return { peak: server.peakMebibytes(), together, slowest, outcome };
+    const before = server.cpuSeconds();
+    const outcome = await load(server.client, prepared).catch((error) => `FAILED: ${error.message}`);
+    return { peak: server.peakMebibytes(), together, cpu: server.cpuSeconds() - before, slowest, outcome };
   } finally {
     isDone = true;
     await Promise.allSettled(watchers);
@@ -44,14 +45,18 @@ try {
   const server = await startServer(scratch);
   await ingest(server.client, range(STORED / JOB_SIZE).map(batchFile));
   const prepared = await prepare(server.client, STORED).finally(server.stop);
-  row("Load", "Server, MiB", "With readers", "Slowest light", "Outcome");
-  for (const [name, load] of Object.entries(LOADS).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
-    const { peak, together, slowest, outcome } = await measure(scratch, load, prepared);
-    row(name, Math.round(peak), Math.round(together), `${slowest.toFixed(2)} s`, outcome);
-    if (peak > BOUND) over.push(name);
+  row("Load", "Server, MiB", "With readers", "CPU", "Slowest light", "Outcome");
+  for (const [name, load] of Object.entries(LOADS).filter(([name]) => name.match(process.argv[2]))) {
+    const { peak, together, cpu, slowest, outcome } = await measure(scratch, load, prepared);
+    row(name, Math.round(peak), Math.round(together), `${cpu.toFixed(1)} s`, `${slowest.toFixed(2)} s`, outcome);
+    if (Math.max(peak, together) > BOUND || outcome.startsWith("FAILED")) over.push(name);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
-console.log(over.length > 0 ? `\nOver ${BOUND} MiB: ${over.join("; ")}.` : `\nThe server stayed within ${BOUND} MiB.`);
+console.log(
+  over.length > 0
+    ? `\nFailed, or over ${BOUND} MiB: ${over.join("; ")}.`
+    : `\nThe server and its readers stayed within ${BOUND} MiB.`,
+);
 process.exit(over.length > 0 ? 1 : 0);

@@ -17,6 +17,12 @@ function kibibytes(pid, field) {
   }
 }
 
+/** Of a process and of its children that have ended. Linux counts them in hundredths of a second. */
+function cpuSecondsOf(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + ticks / 100, 0);
+}
+
 export async function startServer(scratch) {
   const [data, log] = [join(scratch, "data"), join(scratch, "server.log")];
   const args = [command, "serve", "--data", data, "--port", "0", "--json"];
@@ -24,6 +30,7 @@ export async function startServer(scratch) {
   const [ready] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
   if (!Buffer.isBuffer(ready)) throw new Error(`The server did not start: ${readFileSync(log, "utf8")}`);
   const status = `/proc/${child.pid}/status`;
+  const readers = () => readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").match(/\d+/g) ?? [];
   return {
     data,
     client: Client.fromFile(join(data, "admin.json")),
@@ -38,10 +45,10 @@ export async function startServer(scratch) {
       existsSync(status) ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))[1] / 1024 : undefined,
     /** Now. The program's code is counted once, since the processes share it. */
     mebibytesWithReaders() {
-      const readers = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8").split(" ").filter(Boolean);
       const own = kibibytes(child.pid, "VmRSS");
-      return readers.reduce((sum, pid) => sum + kibibytes(pid, "RssAnon"), own) / 1024;
+      return readers().reduce((sum, pid) => sum + kibibytes(pid, "RssAnon"), own) / 1024;
     },
+    cpuSeconds: () => [child.pid, ...readers()].reduce((sum, pid) => sum + cpuSecondsOf(pid), 0),
     async stop() {
       if (child.kill()) await once(child, "exit");
     },

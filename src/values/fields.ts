@@ -103,7 +103,9 @@ export const optional = <T extends z.ZodType>(schema: T) =>
     .transform((value) => value ?? undefined)
     .optional();
 
-export const listOf = <T extends z.ZodType>(schema: T, maxItems = 10_000) =>
+export const MAX_LIST_LENGTH = 10_000;
+
+export const listOf = <T extends z.ZodType>(schema: T, maxItems = MAX_LIST_LENGTH) =>
   z.array(schema, "a list").max(maxItems, `a list of at most ${maxItems} entries`);
 
 /** A query parameter that may be repeated, or hold several values separated by commas. */

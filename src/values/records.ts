@@ -12,6 +12,7 @@ import {
   integer,
   line,
   listOf,
+  MAX_LIST_LENGTH,
   object,
   oneOf,
   optional,
@@ -137,11 +138,31 @@ const recordLabels = listOf(
   100,
 );
 
+const MOST_IN_RECORD = {
+  tag: 1000,
+  attribute: MAX_LIST_LENGTH,
+  associatedGroup: MAX_LIST_LENGTH,
+  associatedGroups: MAX_LIST_LENGTH,
+  associatedGroupXid: MAX_LIST_LENGTH,
+  associatedIndicators: 25_000,
+};
+const LIST_LIMITS = Object.entries(MOST_IN_RECORD);
+
+/** A schema reads every entry of a list before it looks at its length, which takes long for a very long one. */
+function checkLengths(record: unknown): void {
+  for (const [name, most] of LIST_LIMITS) {
+    const list = Object(record)[name];
+    if (Array.isArray(list) && list.length > most) {
+      throw invalid(`${name} must be a list of at most ${most} entries; got ${list.length}.`);
+    }
+  }
+}
+
 const metadataFields = allOptional({
   description: attributeText,
   source: attributeText,
   dateAdded: time,
-  tag: listOf(object({ name: tagName }), 1000),
+  tag: listOf(object({ name: tagName }), MOST_IN_RECORD.tag),
   securityLabel: recordLabels,
   attribute: listOf(
     object({
@@ -153,7 +174,7 @@ const metadataFields = allOptional({
   associatedGroup: listOf(integer(1)),
   associatedGroups: listOf(groupTarget),
   associatedGroupXid: listOf(xid),
-  associatedIndicators: listOf(object({ summary: text(), indicatorType: line() }), 25_000),
+  associatedIndicators: listOf(object({ summary: text(), indicatorType: line() }), MOST_IN_RECORD.associatedIndicators),
 });
 const groupMetadata = object(metadataFields);
 
@@ -218,6 +239,7 @@ const REQUIRED_BY_THE_SPECIFICATION = ["rating", "confidence", "description"] as
 
 /** `strict` is for the specification's own array form, in which the scores and the description are required. */
 export function readIndicatorRecord(record: unknown, rules: RecordRules, strict = false): IndicatorDraft {
+  checkLengths(record);
   const sent = parse(indicatorRecord, record, "The record");
   const { type, value } = readIdentity(sent, record, rules);
   const missing = strict && REQUIRED_BY_THE_SPECIFICATION.find((name) => sent[name] === undefined);
@@ -233,6 +255,7 @@ export function readIndicatorRecord(record: unknown, rules: RecordRules, strict 
 const groupIdentity = object({ type: line(), xid, name: groupName });
 
 export function readGroupRecord(record: unknown, rules: RecordRules): GroupDraft {
+  checkLengths(record);
   const identity = parse(groupIdentity, record, "The record");
   const type = groupTypeNamed(identity.type);
   const { name: _name, xid: _xid, aliases, ...fields } = parse(groupSchema(type, rules.leniency, []), record);

@@ -5,6 +5,8 @@ import { Refusal } from "../../src/values/errors.ts";
 // `npm run fuzz` gives each property FUZZ_SECONDS and a new seed. A failure prints it: repeat it with FUZZ_SEED.
 const seconds = process.env.npm_lifecycle_event === "fuzz" && Number(process.env.FUZZ_SECONDS ?? 60);
 
+export const isFuzzing = Boolean(seconds);
+
 export const TIMEOUT = { timeout: seconds ? (seconds + 600) * 1000 : undefined };
 
 export const check = (property, numRuns) =>

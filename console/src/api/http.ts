@@ -1,5 +1,6 @@
 // Every call to the server. Failures become errors whose messages are fit to show.
 import { wordReports } from "../../../src/values/options.ts";
+import { RETRY_SECONDS, secondsToWait, spreadOut } from "../../../src/values/retry-after.ts";
 import { idempotencyKeyFor } from "./attempts.ts";
 import { asField, inPlainWords } from "./wording.ts";
 
@@ -72,6 +73,17 @@ async function failureOf(response: Response): Promise<ApiError> {
   return new ApiError(status, message ? inPlainWords(message) : `The server answered with status ${status}.`);
 }
 
+/** A server that is busy with other large requests has done nothing with this one, and says when to ask again. */
+async function untilAdmitted(ask: () => Promise<Response>): Promise<Response> {
+  for (let left = RETRY_SECONDS; ; ) {
+    const response = await ask();
+    const seconds = response.status === 503 && secondsToWait(503, response.headers.get("retry-after"));
+    if (!seconds || seconds > left) return response;
+    left -= seconds;
+    await new Promise((resolve) => setTimeout(resolve, spreadOut(seconds)));
+  }
+}
+
 export async function send(method: Method, url: string, body?: object, signal?: AbortSignal): Promise<Response> {
   const isFile = body instanceof Blob;
   const key = method === "POST" && idempotencyKeyFor(url);
@@ -90,12 +102,12 @@ export async function send(method: Method, url: string, body?: object, signal?: 
       throw new ApiError(0, "The server did not answer. Check your connection, and that threatkeep is running.");
     });
   const sentToken = csrfToken;
-  let response = await ask();
+  let response = await untilAdmitted(ask);
   const readsSession = method === "GET" && url === "/console/session";
   if (response.status === 403 && sentToken && !readsSession) {
     if (!(await isStillSignedIn())) throw new SessionEnded();
     // Another tab has signed in again or changed the password, which gives the same user a new session.
-    if (csrfToken !== sentToken) response = await ask();
+    if (csrfToken !== sentToken) response = await untilAdmitted(ask);
   }
   if (response.ok) return response;
   throw await failureOf(response);

@@ -1,6 +1,6 @@
 // Finds indicators by their keys, many at a time.
 import { sql } from "kysely";
-import { Cidr } from "../../values/indicators/indicator-types.ts";
+import { Cidr, Host } from "../../values/indicators/indicator-types.ts";
 import { type ThroughGate, visible } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
@@ -34,4 +34,11 @@ export async function blockShapes(scope: Scope, length: number): Promise<Set<str
   const blocks = selectedItems(scanning(scope), { kind: "indicator", type: Cidr.name });
   const rows = await blocks.select(shape.as("shape")).distinct().execute();
   return new Set(rows.map((row) => row.shape));
+}
+
+/** The distinct lengths of the visible hosts' names. */
+export async function hostLengths(scope: Scope): Promise<Set<number>> {
+  const hosts = selectedItems(scanning(scope), { kind: "indicator", type: Host.name });
+  const rows = await hosts.select(sql<number>`length(item.name)`.as("length")).distinct().execute();
+  return new Set(rows.map((row) => row.length));
 }

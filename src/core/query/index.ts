@@ -1,5 +1,5 @@
 export { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "./audit.ts";
-export { blockShapes, itemsWithKeys, type KeyedItem } from "./by-key.ts";
+export { blockShapes, hostLengths, itemsWithKeys, type KeyedItem } from "./by-key.ts";
 export { type Change, readChanges } from "./changes.ts";
 export {
   allOf,

@@ -47,6 +47,8 @@ export const NO_HINTS: BlockHints = { prefixes: { 32: upTo(32), 128: upTo(128) }
 export interface Holdings {
   types: ReadonlySet<IndicatorType>;
   blocks: BlockHints;
+  /** If it is known how long its hosts are, no parent of another length is looked for. */
+  hostLengths?: ReadonlySet<number>;
 }
 
 /** The text as each of `types` that it could be. Shape says nothing of a mutex or a custom type, so those are all tried. */
@@ -68,7 +70,7 @@ function readingsOf({ text, recognised }: Question, types: ReadonlySet<Indicator
 }
 
 /** The closest match comes first. */
-export function probesFor(question: Question, { types, blocks }: Holdings): Probe[] {
+export function probesFor(question: Question, { types, blocks, hostLengths }: Holdings): Probe[] {
   const { recognised, host, block } = question;
   const probes: Probe[] = [];
   for (const { type, value } of readingsOf(question, types)) {
@@ -81,8 +83,9 @@ export function probesFor(question: Question, { types, blocks }: Holdings): Prob
 
   const name = recognised?.type === Host ? recognised.value.summary : host;
   if (name && !block && types.has(Host)) {
-    for (const parent of parentsOf(name).slice(0, -1))
-      probes.push({ type: Host, key: keyOf(parent), via: "parentDomain" });
+    for (const parent of parentsOf(name).slice(0, -1)) {
+      if (hostLengths?.has(parent.length) ?? true) probes.push({ type: Host, key: keyOf(parent), via: "parentDomain" });
+    }
   }
   if (block && types.has(Cidr)) {
     for (const prefix of blocks.prefixes[block.bits]) {

@@ -1,4 +1,5 @@
 import { readableScopes } from "../../core/access/index.ts";
+import { COSTS } from "../../core/admission/index.ts";
 import { accepted, pageFields, pageFrom, route } from "../../core/routes/index.ts";
 import { type Hit, rebuildIndex, searchItems } from "../../core/search/index.ts";
 import { invalid } from "../../values/errors.ts";
@@ -53,6 +54,8 @@ export const searchRoutes = [
     summary: "Find groups, tasks and victims by their words, in every owner",
     query,
     returns: schema.SearchResult.list,
+    // Each result is read with its attributes, for its snippet.
+    cost: (query) => pageFrom(query).limit * COSTS.detailedRow,
     async handle({ scope, query, request }) {
       const { q = "", type, since, until, owner } = query;
       const filter = { types: type?.map(typeNamed), since, until };

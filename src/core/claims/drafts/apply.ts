@@ -1,5 +1,6 @@
 // The write path of indicators and groups, for one draft or thousands: load, change the claims in memory, derive, write.
 
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ItemRow, toFlag } from "../../../db/tables.ts";
 import { type Draft, type FileRecord, type IndicatorDraft, isDraft, type Original } from "../../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../../values/errors.ts";
@@ -86,14 +87,22 @@ function applyDraft(set: WorkingSet, sent: Draft): Result {
   return { entry: first, created: matches.length === 0, firstInRun };
 }
 
+/** Records that name a very large item cost far more than others, so a chunk lets other requests run this often. */
+const TURN_MILLISECONDS = 100;
+
 /** Gives each input's result in order. A refusal among the inputs counts as one, and `haltOnError` ends the list at the first. */
-function eachUntilHalted<I, R>(
+async function eachUntilHalted<I, R>(
   inputs: readonly (I | Refusal)[],
   haltOnError: boolean,
   work: (input: I) => R,
-): (R | Refusal)[] {
+): Promise<(R | Refusal)[]> {
   const results: (R | Refusal)[] = [];
+  let turnBegan = performance.now();
   for (const input of inputs) {
+    if (performance.now() - turnBegan > TURN_MILLISECONDS) {
+      await nextTurn();
+      turnBegan = performance.now();
+    }
     const result = input instanceof Refusal ? input : attempt(() => work(input));
     results.push(result);
     if (haltOnError && result instanceof Refusal) break;
@@ -176,7 +185,7 @@ export async function applyDrafts(
   }
   const mentions: Mention[] = [];
   const originals: Original[] = [];
-  const results = eachUntilHalted(inputs, options.haltOnError, (input: FileRecord) => {
+  const results = await eachUntilHalted(inputs, options.haltOnError, (input: FileRecord) => {
     if (input.kind === "original") return void originals.push(input);
     const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
     if (input.origin) mentions.push({ ...input.origin, retracted: !result });
@@ -225,7 +234,7 @@ export async function deleteTargets(
     set.tx,
     set.entries.map(({ row }) => row),
   );
-  const results = eachUntilHalted(targets, haltOnError, (target: Target) => {
+  const results = await eachUntilHalted(targets, haltOnError, (target: Target) => {
     const rows = set
       .find(keysOf(target))
       .filter((entry) => set.isVisible(entry))

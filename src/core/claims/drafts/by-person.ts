@@ -11,6 +11,7 @@ import { blankClaim } from "../rules/words.ts";
 import { SOMEBODY } from "../storage/stored.ts";
 import type { WorkingSet } from "../working-set.ts";
 import { addLabels, fieldsOfDraft } from "./draft-words.ts";
+import { withNames } from "./growth.ts";
 import { applyTexts } from "./person-texts.ts";
 import { clearField, type Editor, markAsLatest, removeWhere } from "./removal.ts";
 
@@ -42,7 +43,7 @@ export function editorOf(set: WorkingSet, entry: Claimed, hashes: number, xid?: 
 }
 
 export function addTags({ claim: { said } }: Editor, names: readonly string[]): void {
-  if (names.length > 0) said.tags = distinctNames(said.tags ? [...said.tags, ...names] : names);
+  if (names.length > 0) said.tags = withNames(said.tags, names);
 }
 
 export const removeTags = (entry: Claimed, isDoomed: (name: string) => boolean) =>

@@ -20,6 +20,7 @@ import { shareAHash } from "../rules/hashes.ts";
 import { blankClaim, verdictOf, wordKeysOf } from "../rules/words.ts";
 import type { WorkingSet } from "../working-set.ts";
 import { addLabels, fieldsOfDraft, textsOfDraft } from "./draft-words.ts";
+import { Indexes, withNames } from "./growth.ts";
 import type { ClaimSource } from "./options.ts";
 
 const earlier = (one?: Millis, other?: Millis) =>
@@ -56,9 +57,11 @@ function addScores(set: WorkingSet, claim: Claim, draft: IndicatorDraft, source:
   said.at = { rating: stamp, confidence: stamp };
 }
 
+const knownTexts = new Indexes<Map<string, Text>>();
+
 /** The more confident record gives the displayed text. Any other is kept as a plain attribute. */
 function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<Statement> }, isSurer: boolean): void {
-  const known = new Map(textsOf(said).map((text) => [textKey(text), text]));
+  const known = knownTexts.take(said.attributes) ?? new Map(textsOf(said).map((text) => [textKey(text), text]));
   function once(text: Text): Text {
     const twin = known.get(textKey(text));
     if (!twin) known.set(textKey(text), text);
@@ -72,6 +75,7 @@ function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<St
   }
   const others = [...known.values()].filter((text) => text !== said.description && text !== said.source);
   said.attributes = others.length > 0 ? others : undefined;
+  knownTexts.keep(others, known);
 }
 
 /** A source's name and id for a group are aliases for as long as those of another source win. */
@@ -115,7 +119,7 @@ export function stateAsSource(
   if (texts) addTexts(said, texts, draft.kind === "indicator" && (draft.confidence ?? -1) > (said.confidence ?? -1));
   const fields = fieldsOfDraft(set, draft);
   if (fields) said.fields = { ...said.fields, ...fields };
-  if (draft.tags?.length) said.tags = distinctNames(said.tags ? [...said.tags, ...draft.tags] : draft.tags);
+  if (draft.tags?.length) said.tags = withNames(said.tags, draft.tags);
   if (draft.labels?.length) addLabels(entry, claim, set.labelsFrom(draft.labels));
   if (draft.kind === "group") {
     said.xid = xid;

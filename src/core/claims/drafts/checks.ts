@@ -12,6 +12,7 @@ import { deriveItem } from "../rules/derive.ts";
 import { hashesIn } from "../rules/hashes.ts";
 import { hashesOfItem } from "../storage/load.ts";
 import { keysOf, type LinkEnd, type WorkingSet } from "../working-set.ts";
+import { checkGrowth } from "./growth.ts";
 
 export function describeTarget(target: LinkTarget): string {
   if ("groupId" in target) return `group with the id ${target.groupId}`;
@@ -95,6 +96,7 @@ export function checkDraft(set: WorkingSet, draft: Draft, matches: Claimed[]): v
   }
   if (draft.kind === "group") checkGroup(draft, matches);
   else checkIndicator(set, draft, matches);
+  checkGrowth(draft, matches, set.options);
   const { attributeTypes } = set.tx.directory;
   for (const { type, value } of draft.attributes ?? []) attributeTypes.check(type, value);
   for (const [field, type] of DISPLAYED) {

@@ -117,7 +117,15 @@ export const textLabelKey = (text: Text, label: LabelRow) => `${labelKey(label)}
 export const occurrenceKey = ({ fileName, path, date }: Occurrence) =>
   `occurrence ${JSON.stringify([fileName, path, date])}`;
 
-export const isRemoved = ({ said }: Claim, key: string) => said.removed?.includes(key) ?? false;
+/** A claim's list of removals is replaced and never changed, so its set stays true. */
+const removals = new WeakMap<readonly string[], Set<string>>();
+
+export function isRemoved({ said: { removed } }: Claim, key: string): boolean {
+  if (!removed) return false;
+  const keys = removals.get(removed) ?? new Set(removed);
+  removals.set(removed, keys);
+  return keys.has(key);
+}
 
 /** Every text of a statement, displayed or not. */
 export function textsOf({ description, source, attributes }: Statement): Text[] {

@@ -56,8 +56,10 @@ const isNew = ({ id }: { id: number }) => id === 0;
 
 /** A tag that nobody declared goes when the last item loses it, if that is a source's doing. */
 async function dropUnusedTags({ tx: { db, engine } }: WorkingSet, entries: readonly Entry[]): Promise<void> {
-  const lost = ({ stored, shown, gone }: Entry) =>
-    stored?.shown.tags.filter(({ id }) => gone || !shown.tags.some((tag) => tag.id === id)) ?? [];
+  function lost({ stored, shown, gone }: Entry) {
+    const kept = new Set(gone ? [] : shown.tags.map(({ id }) => id));
+    return stored?.shown.tags.filter(({ id }) => !kept.has(id)) ?? [];
+  }
   const ids = [...new Set(entries.flatMap(lost).map(({ id }) => id))];
   if (ids.length === 0) return;
   const isUnused = sql<boolean>`not exists (select 1 from item_tag where item_tag.tag_id = tag.id)`;
