@@ -1,5 +1,5 @@
 // The loads of bench/memory.js. Each gives a few words on how it ended.
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { gzipSync } from "node:zlib";
 import { range, valueAt } from "./data.js";
 import { taxiiReader, unsigned } from "./work.js";
@@ -81,6 +81,7 @@ function lookups(client) {
 async function whileStalled(client, { listPath, taxii }, work) {
   const leave = new AbortController();
   const { signal } = leave;
+  setMaxListeners(0, signal);
   const requests = range(6).flatMap(() => [
     client.send("GET", "/v2/indicators/bulk/json", { signal }),
     client.send("GET", "/v2/indicators/bulk/csv", { signal }),

@@ -27,9 +27,9 @@ async function measure(scratch, load, prepared) {
     }),
   ];
   try {
-    const before = server.cpuSeconds();
+    const before = server.cpuSecondsWithReaders();
     const outcome = await load(server.client, prepared).catch((error) => `FAILED: ${error.message}`);
-    return { peak: server.peakMebibytes(), together, cpu: server.cpuSeconds() - before, slowest, outcome };
+    return { peak: server.peakMebibytes(), together, cpu: server.cpuSecondsWithReaders() - before, slowest, outcome };
   } finally {
     isDone = true;
     await Promise.allSettled(watchers);

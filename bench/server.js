@@ -17,10 +17,10 @@ function kibibytes(pid, field) {
   }
 }
 
-/** Of a process and of its children that have ended. Linux counts them in hundredths of a second. */
-function cpuSecondsOf(pid) {
+/** Linux counts hundredths of a second in four fields: two for the process, and two for its children that have ended. */
+function cpuSecondsOf(pid, fieldCount = 4) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + ticks / 100, 0);
+  return fields.slice(11, 11 + fieldCount).reduce((sum, ticks) => sum + ticks / 100, 0);
 }
 
 export async function startServer(scratch) {
@@ -35,11 +35,7 @@ export async function startServer(scratch) {
     data,
     client: Client.fromFile(join(data, "admin.json")),
     diskBytes: () => readdirSync(data).reduce((sum, name) => sum + statSync(join(data, name)).size, 0),
-    /** Linux counts it in hundredths of a second. */
-    cpuSeconds() {
-      const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
-      return (Number(user) + Number(system)) / 100;
-    },
+    cpuSeconds: () => cpuSecondsOf(child.pid, 2),
     /** Undefined where there is no /proc. */
     peakMebibytes: () =>
       existsSync(status) ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))[1] / 1024 : undefined,
@@ -48,7 +44,7 @@ export async function startServer(scratch) {
       const own = kibibytes(child.pid, "VmRSS");
       return readers().reduce((sum, pid) => sum + kibibytes(pid, "RssAnon"), own) / 1024;
     },
-    cpuSeconds: () => [child.pid, ...readers()].reduce((sum, pid) => sum + cpuSecondsOf(pid), 0),
+    cpuSecondsWithReaders: () => [child.pid, ...readers()].reduce((sum, pid) => sum + cpuSecondsOf(pid), 0),
     async stop() {
       if (child.kill()) await once(child, "exit");
     },

@@ -25,7 +25,7 @@ const pattern = (text) => json(bundleWith(text));
 
 async function readAsWarningList(text) {
   const file = await readWarningList(bufferSource(Buffer.from(text)), 1e8);
-  const type = file.type ?? "mixed";
+  const type = file.type === "hostname" ? file.type : "mixed";
   return readWarningEntries({ ...file, type }, file.rows(type));
 }
 

@@ -17,6 +17,8 @@ export const COSTS = {
   stixObject: 4 * KB,
   /** A byte of a JSON or XML body, once it is parsed. */
   bodyByte: 16,
+  /** A read that follows all the links of some groups, such as a profile. */
+  walk: 2 * MB,
   /** An answer that is written a part at a time, for as long as its client takes to read it. */
   stream: 8 * MB,
   /** A stream whose parts are stored as they are sent, such as a block list or a document. */

@@ -3,8 +3,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor, Owner, Scope } from "../../core/access/index.ts";
 import { type Behind, tracer } from "../../core/profiles/index.ts";
-import { blockShapes, indicatorTotals, itemsWithKeys, type KeyedItem } from "../../core/query/index.ts";
-import { Cidr, Mutex } from "../../values/indicators/indicator-types.ts";
+import { blockShapes, hostLengths, indicatorTotals, itemsWithKeys, type KeyedItem } from "../../core/query/index.ts";
+import { Cidr, Host, Mutex } from "../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
 import { groupBy } from "../../values/items.ts";
 import { hasControlCharacter, trim } from "../../values/text.ts";
@@ -49,8 +49,12 @@ async function blockHints(scope: Scope): Promise<BlockHints> {
   return { prefixes: { 32: prefixes(32), 128: prefixes(128) }, mayHold: (key) => shapes.has(shapeOf(key)) };
 }
 
-/** `addresses` is about how many will be looked up. */
-async function holdingsOf(scope: Scope, addresses: number): Promise<Holdings> {
+const USUAL_LABELS = 8;
+const unusualLabelsIn = (text: string) =>
+  text.length > 40 ? Math.max(0, text.slice(0, 300).split(".").length - USUAL_LABELS) : 0;
+
+/** `addresses` is about how many will be looked up, and `labels` how many more parents than names usually have. */
+async function holdingsOf(scope: Scope, addresses: number, labels: number): Promise<Holdings> {
   const totals = await indicatorTotals(scope);
   const blocks = totals.get(Cidr.name) ?? 0;
   // Reading the owner's blocks pays only if there are fewer of them than the probes that it spares.
@@ -58,6 +62,7 @@ async function holdingsOf(scope: Scope, addresses: number): Promise<Holdings> {
   return {
     types: new Set([...totals.keys()].flatMap((type) => scope.directory.types.find(type) ?? [])),
     blocks: hintsPay ? await blockHints(scope) : NO_HINTS,
+    hostLengths: labels > 1000 + (totals.get(Host.name) ?? 0) / 10 ? await hostLengths(scope) : undefined,
   };
 }
 
@@ -135,10 +140,11 @@ export async function lookUp(
 ): Promise<Lookup> {
   const warnings = await currentWarnings(actor);
   const addresses = texts.filter((text) => MAY_HOLD_ADDRESS.test(text.slice(0, 80))).length;
+  const labels = texts.reduce((sum, text) => sum + unusualLabelsIn(text), 0);
   const owners: { scope: Scope; holdings: Holdings; trace: Tracer }[] = [];
   for (const [index, scope] of scopes.entries()) {
     if (isTimeToPause(index)) await nextTurn();
-    const holdings = await holdingsOf(scope, addresses);
+    const holdings = await holdingsOf(scope, addresses, labels);
     if (holdings.types.size > 0) owners.push({ scope, holdings, trace: tracer(scope, MOST_BEHIND) });
   }
 

@@ -1,4 +1,5 @@
 import { type CallerScope, findItem, readableScopes, type VisibleItem } from "../../core/access/index.ts";
+import { COSTS } from "../../core/admission/index.ts";
 import { groupsCalled, profileOf, tracer } from "../../core/profiles/index.ts";
 import {
   GROUP_PATH,
@@ -43,6 +44,8 @@ async function answer({ scope, group }: Candidate, candidates: readonly Candidat
   return { profile: profileView(profile, scope.owner.name, others) };
 }
 
+const cost = (query: PageQuery) => COSTS.walk + pageFrom(query).limit * COSTS.row;
+
 export const profileRoutes = [
   route({
     method: "GET",
@@ -50,6 +53,7 @@ export const profileRoutes = [
     summary: "Gather all that is known of the group with a name, an alias or an external id",
     query: object({ ...pageFields, name: line(500), owner: optional(line()) }),
     returns: schema.Profile,
+    cost,
     async handle({ scope, query }) {
       const candidates = await candidatesFor(scope, query.name);
       const chosen = candidates.find((one) => !query.owner || one.scope === scope);
@@ -64,6 +68,7 @@ export const profileRoutes = [
     summary: "Gather all that is known of the group",
     query: pageQuery,
     returns: schema.Profile,
+    cost,
     async handle(call) {
       const [{ scope, query }, group] = [call, await findItem(call.scope, groupIn(call))];
       return answer({ scope, group }, await candidatesFor(scope, group.name), query);

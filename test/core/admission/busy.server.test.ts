@@ -33,6 +33,8 @@ describe("while the memory is taken", () => {
       ["GET", LARGE_PAGE],
       ["GET", "/v2/indicators?resultLimit=500&includeTags=true"],
       ["GET", "/v2/changes?resultLimit=10000"],
+      ["GET", "/v2/search?q=lure&resultLimit=1000"],
+      ["GET", "/v2/profile?name=Lantern"],
       ["GET", "/v2/indicators/bulk/csv"],
       ["GET", "/v2/indicators/bulk/json"],
       ["POST", "/v2/lookup", { values: hosts(10_000) }],

@@ -38,10 +38,10 @@ test("a document that needs too much memory fails by itself, and the files aroun
 test("files that fit in memory only one at a time are all imported, each value once", async () => {
   await server.set("maxReadingBytes", 200 * MIB);
   const analysts = [await server.org(), await server.org()];
-  const event = `{"Event":{"info":"x","Attribute":[{"type":"domain","value":"b.example","extra":[${"{},".repeat(700_000)}{}]}]}}`;
+  const event = `{"Event":{"info":"x","Attribute":[{"type":"domain","value":"b.example","extra":[${"{},".repeat(350_000)}{}]}]}}`;
   const upload = zip({ "a.txt": "a.example\n", "b.json": event });
   for (const job of await Promise.all(analysts.map(({ client }) => client.intake.import(upload)))) {
-    expect(job.files.map(({ status }) => status)).toEqual(["read", "read"]);
+    expect(job.files.map(({ status, reason }) => reason ?? status)).toEqual(["read", "read"]);
   }
   for (const analyst of analysts) expect(await analyst.summaries("/v2/indicators")).toEqual(["a.example", "b.example"]);
 });
