@@ -48,7 +48,7 @@ interface Handling<Query, Body, Result> {
   /** Failures are answered in the shape that the batch endpoints have. */
   batchFailures?: boolean;
   /** The bytes of memory that a call needs, where `costOf` would misjudge that. A costly call may wait for its turn. */
-  cost?(query: Query): number;
+  cost?(query: NoInfer<Query>): number;
   handle(call: Call<Query, Body>): Awaitable<NoInfer<Result> | Answer<NoInfer<Result>> | SlicedList<NoInfer<Result>>>;
 }
 

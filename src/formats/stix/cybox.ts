@@ -47,7 +47,7 @@ const NOT_A_FIELD = /^(Title|Description|Keywords|Handling|Relationship|Related_
 
 const FACT_NAMES = new Map(Object.entries({ File_Name: "File name", Size_In_Bytes: "File size", Port_Value: "Port" }));
 
-const kindOf = ({ namespace }: XmlNode) => /(\w+?)Obj(ect)?(-\d+)?$/.exec(namespace)?.[1] ?? "";
+const kindOf = ({ namespace }: XmlNode) => /\b(\w+?)Obj(ect)?(-\d+)?$/.exec(namespace)?.[1] ?? "";
 
 /** "Contains" holds for the value itself, too. */
 function isExact({ attributes }: XmlNode): boolean {

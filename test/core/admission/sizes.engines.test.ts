@@ -29,6 +29,19 @@ test("a value that a table lists many times keeps each of its tags and texts onc
   expect([await tagCountOf(analyst), host.attribute.length, host.description]).toEqual([100, 150, "Seen at 0"]);
 });
 
+test("the description of an item with many attributes is changed in place", async () => {
+  const analyst = await server.org();
+  const described = async () => {
+    const { attribute } = await analyst.get("/v2/indicators/hosts/lure.example/attributes?resultLimit=500");
+    return attribute.filter(({ type }) => type === "Description").map(({ id, value }) => [id, value]);
+  };
+  const attribute = range(150).map((index) => ({ type: "Source", value: `Sensor ${index}` }));
+  await analyst.batch({ indicator: [host({ description: "First", attribute })] });
+  const [[id]] = await described();
+  await analyst.batch({ indicator: ["Second", "Third"].map((description) => host({ description })) });
+  expect(await described()).toEqual([[id, "Third"]]);
+});
+
 test("a record with too many links is refused by itself", async () => {
   const analyst = await server.org();
   const group = [{ type: "Threat", name: "Wide", xid: "wide", associatedIndicators: Array(25_001).fill({}) }];

@@ -38,6 +38,28 @@ const displayedAmong = (attributes: readonly Attribute[], field: DisplayedField)
     .filter(({ text, displayed }) => displayed && displayedFieldOf(text) === field)
     .sort((one, other) => other.displayed - one.displayed)[0];
 
+const MANY_ATTRIBUTES = 100;
+
+/** A plain attribute can bear on the displayed one only if it has the same words, so the others need not be derived. */
+function displayedAttribute({ set, entry }: Editor, field: DisplayedField): Attribute | undefined {
+  if (!entry.claims.some(({ said }) => (said.attributes?.length ?? 0) > MANY_ATTRIBUTES)) {
+    return displayedAmong(visibleAttributesOf({ set, entry }), field);
+  }
+  const candidates = entry.claims.flatMap(({ said }) => said[field] ?? []);
+  const isTwin = ({ type, value }: Text) => candidates.some((one) => one.type === type && one.value === value);
+  const claims = entry.claims.map((claim) => ({
+    ...claim,
+    said: { ...claim.said, attributes: claim.said.attributes?.filter(isTwin) },
+  }));
+  const attributes = entry.shown.attributes.filter(
+    ({ row }) => row.displayed || isTwin({ type: row.type, value: row.value }),
+  );
+  const narrowed = { ...entry, claims, shown: { ...entry.shown, attributes } };
+  const shown = displayedAmong(visibleAttributesOf({ set, entry: narrowed }), field);
+  const claim = shown && entry.claims[claims.indexOf(shown.claim as (typeof claims)[number])];
+  return shown && claim && { ...shown, claim };
+}
+
 function canRead({ set, entry }: Pick<Editor, "set" | "entry">): (text: Text) => boolean {
   const labelsOf = labelsOfTexts(entry.claims);
   return (text) => text.id === 0 || levelOfLabels(labelsOf(text)) <= set.tx.clearance;
@@ -103,7 +125,7 @@ function display(editor: Editor, field: DisplayedField, text: Text): void {
 
 /** The text that was displayed so far stays, as a plain attribute of whoever gave it. */
 function demote(editor: Editor, field: DisplayedField): void {
-  const shown = displayedAmong(visibleAttributesOf(editor), field);
+  const shown = displayedAttribute(editor, field);
   const text = shown?.claim.said[field];
   if (!shown || text !== shown.text) return;
   if (isPerson(shown.claim)) removeTexts(editor, (other) => other.id !== undefined && partOf(shown)(other));
@@ -201,8 +223,7 @@ export function applyTexts(editor: Editor, draft: Draft, isNew: boolean): void {
       markAsLatest(editor, field);
       continue;
     }
-    const shown =
-      !isNew && texts.asField.includes(text) ? displayedAmong(visibleAttributesOf(editor), field) : undefined;
+    const shown = !isNew && texts.asField.includes(text) ? displayedAttribute(editor, field) : undefined;
     if (isNew) claim.said[field] = Object.assign(text, { id: 0 });
     else if (!shown) addText(editor, text, true);
     else if (!isStatic || shown.text.value === text.value) changeAttribute(editor, shown, text, true);
