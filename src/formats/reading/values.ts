@@ -129,6 +129,6 @@ export function valuesIn(text: string, expected?: IndicatorType): FieldValues {
   if (range) return { values: range, unread: range.length > 0 ? [] : [text] };
   const several = severalValues(text, expected);
   const endsInSpacedFileName =
-    whole && several.values.length === 1 && /^\S+\/\S*[^\s/]( [^\s/]+){1,6}\.\w{2,4}$/.test(text);
+    whole && several.values.length === 1 && /^\S[^\s/]*\/\S*[^\s/]( [^\s/]+){1,6}\.\w{2,4}$/.test(text);
   return endsInSpacedFileName ? { values: [whole], unread: [] } : several;
 }

@@ -18,7 +18,7 @@ export interface Seam {
 /** A doubtful seam is joined or left as is more likely, and what it gives blocks nothing. */
 export type Reading = "one" | "two" | "perhapsOne" | "perhapsTwo";
 
-const valueIn = (word: string) => recogniseUnannounced(word.replace(/^[("'“‘<]+|[.,;:)"'”’>]+$/g, ""));
+const valueIn = (word: string) => recogniseUnannounced(word.replace(/^[("'“‘<]+|(?<![.,;:)"'”’>])[.,;:)"'”’>]+$/g, ""));
 const STARTS_URL = /^\W?[a-z]{3,6}(\[:\]|:|\[:)\/\//i;
 const ENDS_IN_MARK = /(\[(\.|dot|@|at|:|:\/\/)?|\[(\.|dot|@|at|:|:\/\/)\]|\(\.\)?|(:|\[:\])\/\/?|^h[tx]{2}ps?:)$/i;
 const STARTS_IN_MARK = /^(\[(\.|dot|@|at|:)\]|(\.|dot|@|at)?\]|\(\.\)|\/\/)/i;
