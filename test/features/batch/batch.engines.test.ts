@@ -227,7 +227,7 @@ test("groups go by XID, and links may point forward, across chunks", async () =>
         associatedIndicators: [{ summary: "last.example", indicatorType: "Host" }],
       },
       { xid: "g2", type: "Signature", name: "Rule", fileName: "a.yar", fileType: "YARA", fileText: "rule a {}" },
-      { xid: "g3", type: "Malware", name: "No such type" },
+      { xid: "g3", type: "Rumour", name: "No such type" },
     ],
     file: {},
   });
