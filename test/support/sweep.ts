@@ -81,7 +81,7 @@ export function pathsOf(route, first, second = first) {
 const BODY = {
   ...Object.fromEntries(
     `name description value fileName fileText subject header body handle phoneNumber address account phoneType
-    webSite userName organization branch entity clientId group provider`
+    webSite userName organization branch entity clientId provider`
       .split(/\s+/)
       .map((field) => [field, "swept"]),
   ),
@@ -106,7 +106,15 @@ const BODY = {
   entries: ["swept.example"],
 };
 const BULK_ACTION = { action: "tag", tags: ["swept"], selection: { kind: "indicator", all: true } };
-const VARIANTS = [{}, { type: "Source" }, { value: 1 }, { type: "Community" }, { header: [] }, BULK_ACTION];
+const VARIANTS = [
+  {},
+  { type: "Source" },
+  { value: 1 },
+  { type: "Community" },
+  { header: [] },
+  { group: "swept" },
+  BULK_ACTION,
+];
 
 /** A body that the route accepts, so that a refusal is about something else. A feed's address is `feedHost`'s. */
 export function bodyFor(route, feedHost, fields = {}) {
