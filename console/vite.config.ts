@@ -11,6 +11,14 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
+    // These libraries change seldom, so a browser keeps them when the console itself is upgraded.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [{ name: "react", test: /node_modules.(react|react-dom|react-router|scheduler)[/\\]/ }],
+        },
+      },
+    },
     reportCompressedSize: false,
     license: { fileName: "THIRD-PARTY-LICENSES.md" },
   },

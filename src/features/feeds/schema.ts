@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
 import * as imports from "../imports/schema.ts";
-import { CONNECTORS } from "./peers/connectors.ts";
+
+export const CONNECTORS = ["taxii", "misp-feed", "misp-server"] as const;
 
 export const FeedRun = entity(
   "FeedRun",

@@ -1,6 +1,6 @@
 // A connector pulls from a server that gives its content in pieces. These rules say which one a feed needs, if any.
+import { CONNECTORS } from "../schema.ts";
 
-export const CONNECTORS = ["taxii", "misp-feed", "misp-server"] as const;
 export type Connector = (typeof CONNECTORS)[number];
 
 /** The format in which each connector's copy is read. */
