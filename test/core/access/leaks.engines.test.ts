@@ -37,11 +37,10 @@ const circle = await server.community(
   [taxii, "reader", "amber"],
   ...Object.entries(outsiders).map(([role, user]) => [user, role, "amber"]),
 );
-const open = await plant(insider, circle, "open", { feedHost });
-const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
-
 const [actor, lure] = [stix("intrusion-set", 1, { name: "Heron" }), stixHost(1, "lure.example")];
 await importObjects(insider, [actor, lure, stixRelationship(1, lure, "indicates", actor)], { owner: circle });
+const open = await plant(insider, circle, "open", { feedHost });
+const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
 
 const [twin, backup] = [await newServer(), tempPath("backup")];
 await server.cli("backup", backup);
