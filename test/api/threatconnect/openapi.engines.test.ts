@@ -130,6 +130,7 @@ test("real answers match their schemas, at every path that can be read", async (
     ids[branch] = (await post(`/groups/${branch}`, { ...fields, ...texts })).id;
   }
   const group = `/groups/adversaries/${ids.adversaries}`;
+  await post(`${group}/merge`, { id: (await post("/groups/adversaries", { name: "twin" })).id });
   const task = await post("/tasks", { name: "t", dueDate: date, description: "d", assignee: [{ userName: "ana" }] });
   const victim = await post("/victims", { name: "v", org: "o", nationality: "n" });
   const asset = await post(`/victims/${victim.id}/victimAssets/phoneNumbers`, { phoneType: "1" });
