@@ -68,6 +68,12 @@ export function Graph({ root }: { root: Item }) {
     const drawn = cytoscape({ container: canvas.current, minZoom: 0.2, maxZoom: 3, autounselectify: true });
     graph.current = drawn;
     drawn.on("tap", "node", ({ target }) => onTap(target.data("item")));
+    // Only a new width counts. A phone also reports a resize when it hides its address bar.
+    let width = drawn.width();
+    drawn.on("resize", () => {
+      if (drawn.width() !== width) zoomToFit(drawn);
+      width = drawn.width();
+    });
     return () => {
       graph.current = null;
       drawn.destroy();
