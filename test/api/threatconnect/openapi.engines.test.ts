@@ -175,6 +175,9 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/ageing/defaults");
   await call("PUT", "/v2/ageing/Mutex", { lifetime: "30d" });
   await post("/lookup", { values: ["a.bad-host.com", "?"] });
+  await post("/groups/tools", { name: "Findable" });
+  for (const query of ["search?q=findable", "profile?name=findable"]) await call("GET", `/v2/${query}`);
+  await post("/admin/searchIndex/rebuild");
 
   const values = {
     ...{ indicatorType: "hosts", indicator: "bad-host.com", groupType: "adversaries", groupId: ids.adversaries },
