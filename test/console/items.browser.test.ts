@@ -167,7 +167,9 @@ test("a group is published to a community, without what is labelled red", async 
   await user.post("/v2/indicators/hosts/red.example/securityLabels/TLP:RED");
   await tab.open(threat.webLink);
   await tab.press("Publish");
-  await tab.choose("Community", community);
-  await tab.submit("Publish");
+  await tab.choose("Publish to", community);
+  await tab.sees("1 group and 1 indicator will leave");
+  await tab.press("Publish");
+  await tab.submit("Done");
   expect(await user.summaries(`/v2/indicators?owner=${encodeURIComponent(community)}`)).toEqual(["open.example"]);
 });

@@ -1,6 +1,6 @@
 // Takes the rows of a table one by one, finds its header and its columns, and reads them.
 import { invalid } from "../../values/errors.ts";
-import { hasShape } from "../../values/indicators/recognise.ts";
+import { hasShape, recogniseUnannounced } from "../../values/indicators/recognise.ts";
 import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import { isBlank } from "../reading/details.ts";
@@ -10,6 +10,10 @@ import { findHeader, headerScore, type Row } from "./header.ts";
 import { findLayout, isHeading, type Layout, MAX_COLUMNS } from "./layout.ts";
 import { noteUnreadColumns, readRow } from "./rows.ts";
 import { leadingValue } from "./value-columns.ts";
+
+/** Also a mistyped address or hash. */
+const isMeantAsValue = (text: string) =>
+  /^(\d+(\[?\.\]?\d+){3}|[\da-f]{30,})$/i.test(text.slice(0, 70)) || recogniseUnannounced(text) !== undefined;
 
 export const SAMPLE_ROWS = 100;
 /** Each new header costs a new sample. */
@@ -124,7 +128,8 @@ export class TableReader {
       return;
     }
     const filled = row.cells.filter((cell) => !isBlank(cell));
-    if (filled.length > 1 && !isHeading(row.cells))
+    const isStrayValue = this.#hasRows && filled.length === 1 && isMeantAsValue(filled[0] ?? "");
+    if (isStrayValue || (filled.length > 1 && !isHeading(row.cells)))
       this.found.reject(row.line, filled.join(", "), "The row has nothing in a column of indicators.");
     else if (filled[0]) {
       this.found.note("Skipped titles and headings.", filled[0]);

@@ -236,3 +236,10 @@ test("a table reads the same however it is saved, and however its bytes arrive",
   };
   await fc.assert(fc.asyncProperty(saving, readsBack), { seed: 11, numRuns: 300 });
 });
+
+test("a value that stands alone in the wrong column is rejected, and is not taken for a heading", async () => {
+  const { rejected } = await read(
+    lines("date,ip,port", "2026-01-01,192.0.2.1,80", "2026-01-02,192.0.2.2,80", "203.0.113.999"),
+  );
+  expect(rejected).toMatchObject([{ line: 4, text: "203.0.113.999" }]);
+});
