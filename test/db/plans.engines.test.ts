@@ -3,9 +3,9 @@
 // not the hint: with those statistics, SQLite finds some of these plans unaided.
 import { describe, expect, test } from "vitest";
 import { filters, until } from "../support/helpers.ts";
+import { startPlanningServer } from "../support/inside/plans.ts";
 import { startResolver } from "../support/peers/resolver.ts";
 import { TaxiiClient } from "../support/peers/taxii.ts";
-import { startPlanningServer } from "../support/plans.ts";
 import { engine } from "../support/server.ts";
 
 const server = await startPlanningServer();

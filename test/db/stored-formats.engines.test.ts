@@ -5,10 +5,10 @@ import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { SCHEMA_VERSION } from "../../src/db/migrate.ts";
+import { moveClock } from "../support/inside/tomorrow.ts";
 import { startFeedHost } from "../support/peers/feed-host.ts";
 import { fillStore, readAll } from "../support/seeding/fill.ts";
 import { engine, newServer, preload, Server, tempPath } from "../support/server.ts";
-import { moveClock } from "../support/tomorrow.ts";
 
 const RELEASED = fileURLToPath(new URL("../fixtures/stores/", import.meta.url));
 

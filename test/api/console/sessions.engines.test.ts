@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { restartTomorrow } from "../../support/inside/tomorrow.ts";
 import { startServer } from "../../support/server.ts";
-import { restartTomorrow } from "../../support/tomorrow.ts";
 import { Visitor } from "../../support/visitor.ts";
 
 const server = await startServer();

@@ -5,6 +5,7 @@ import { pino } from "pino";
 import { expect, test } from "vitest";
 import { createApp } from "../../../src/api/app.ts";
 import { enc, filters } from "../../support/helpers.ts";
+import { readTables } from "../../support/inside/tables.ts";
 import { textOfPdf } from "../../support/pdf.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
@@ -22,7 +23,6 @@ import {
 import { newServer, startServer, tempFile, tempPath } from "../../support/server.ts";
 import { importObjects, RED as MARKED_RED, stix, stixHost, stixRelationship } from "../../support/stix.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
-import { readTables } from "../../support/tables.ts";
 
 const SAME_LINKS = ["--public-url", "https://intel.example"];
 const [server, feedHost] = [await startServer(...SAME_LINKS), await startFeedHost()];

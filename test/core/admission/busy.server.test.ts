@@ -1,8 +1,8 @@
 // A server whose memory for large requests is all taken, and one that limits each key's requests.
 import { describe, expect, test } from "vitest";
 import { Client } from "../../../src/client/index.ts";
-import { takeAllMemory } from "../../support/busy.ts";
 import { range, until } from "../../support/helpers.ts";
+import { takeAllMemory } from "../../support/inside/busy.ts";
 import { addList } from "../../support/lists.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { sharedServer } from "../../support/server.ts";

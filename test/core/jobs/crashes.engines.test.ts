@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
 import { range, until } from "../../support/helpers.ts";
+import { readTables } from "../../support/inside/tables.ts";
 import {
   expectAppliedOnce,
   firstChunk,
@@ -16,7 +17,6 @@ import {
 } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { command, newServer } from "../../support/server.ts";
-import { readTables } from "../../support/tables.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
 

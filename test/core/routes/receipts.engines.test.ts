@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { range, unique } from "../../support/helpers.ts";
+import { readTables } from "../../support/inside/tables.ts";
 import { engine, newServer, Server } from "../../support/server.ts";
-import { readTables } from "../../support/tables.ts";
 
 const server = await (await newServer({ THREATKEEP_SECRET: randomBytes(32).toString("hex") })).start();
 

@@ -7,11 +7,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { decodeBackup, encodeBackup } from "../../../src/formats/backup/backup-file.ts";
 import { bufferSource, collect } from "../../../src/io/bytes.ts";
 import { until } from "../../support/helpers.ts";
+import { readTables } from "../../support/inside/tables.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { fillStore } from "../../support/seeding/fill.ts";
 import { command, engine, newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
-import { readTables } from "../../support/tables.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
 const { analyst, listUrl } = await fillStore(server, await startFeedHost());

@@ -2,11 +2,11 @@ import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { enc, filters, pluck, until } from "../../support/helpers.ts";
+import { restartTomorrow } from "../../support/inside/tomorrow.ts";
 import { addList } from "../../support/lists.ts";
 import { startResolver } from "../../support/peers/resolver.ts";
 import { writeMmdb } from "../../support/seeding/mmdb.ts";
 import { sharedServer, startServer, tempFile } from "../../support/server.ts";
-import { restartTomorrow } from "../../support/tomorrow.ts";
 
 const server = await sharedServer();
 const history = async (user, host) =>

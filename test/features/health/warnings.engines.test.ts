@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR } from "../../../src/values/time.ts";
 import { pluck, until } from "../../support/helpers.ts";
+import { serverWithClock } from "../../support/inside/stepping-clock.ts";
 import { beginImport, breakItem, endOfImport } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
 import { hoursAgo, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
 import { tuned } from "../../support/server.ts";
-import { serverWithClock } from "../../support/stepping-clock.ts";
 
 const TOKEN = "a-token-for-the-metrics-of-this-test";
 const { server, setClock } = await serverWithClock({ ...tuned({ retryUnit: 1 }), THREATKEEP_METRICS_TOKEN: TOKEN });

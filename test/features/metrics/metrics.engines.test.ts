@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { enc, record, until } from "../../support/helpers.ts";
+import { restartTomorrow } from "../../support/inside/tomorrow.ts";
 import { sharedServer, startServer } from "../../support/server.ts";
-import { restartTomorrow } from "../../support/tomorrow.ts";
 
 const server = await sharedServer();
 const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600_000).toISOString().slice(0, 10);

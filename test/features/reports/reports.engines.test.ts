@@ -1,8 +1,8 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record, until } from "../../support/helpers.ts";
+import { restartTomorrow } from "../../support/inside/tomorrow.ts";
 import { sharedServer, startServer, tempFile } from "../../support/server.ts";
-import { restartTomorrow } from "../../support/tomorrow.ts";
 
 const server = await sharedServer();
 const report = (user, format, query = "?runNow=true") => user.call("GET", `/v2/indicators/bulk/${format}${query}`);

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
-import type { BackupSummary } from "../../core/upkeep/index.ts";
-import { local } from "../command.ts";
-import { table } from "../output.ts";
+import type { BackupSummary } from "../../../core/upkeep/index.ts";
+import { local } from "../../command.ts";
+import { table } from "../../output.ts";
 import { warningsText } from "./health.ts";
 
 // Loaded only when it is needed, so that the other commands start quickly.
-const maintenance = () => import("../maintenance.ts");
+const maintenance = () => import("../../maintenance.ts");
 
 const contents = ({ rows }: BackupSummary) => `${(rows.item ?? 0).toLocaleString("en")} items`;
 

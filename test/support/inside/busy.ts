@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { onTestFinished } from "vitest";
-import { until } from "./helpers.ts";
+import { until } from "../helpers.ts";
 
 const MB = 1024 * 1024;
 

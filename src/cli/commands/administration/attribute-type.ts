@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { type Client, path } from "../../client/index.ts";
-import type { AttributeType } from "../../values/types/attribute-types.ts";
-import { remote, remove, repeatable } from "../command.ts";
-import { table } from "../output.ts";
+import { type Client, path } from "../../../client/index.ts";
+import type { AttributeType } from "../../../values/types/attribute-types.ts";
+import { remote, remove, repeatable } from "../../command.ts";
+import { table } from "../../output.ts";
 
 interface Options {
   name?: string;

@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
 import { type Command, Option } from "commander";
-import type { GroupMapping, IdentityProvider, ProviderChanges } from "../../client/index.ts";
-import { CLEARANCES, ROLES } from "../../values/access.ts";
-import { type Result, remote } from "../command.ts";
-import { openInput } from "../input.ts";
-import { fields, printable, table } from "../output.ts";
+import type { GroupMapping, IdentityProvider, ProviderChanges } from "../../../client/index.ts";
+import { CLEARANCES, ROLES } from "../../../values/access.ts";
+import { type Result, remote } from "../../command.ts";
+import { openInput } from "../../input.ts";
+import { fields, printable, table } from "../../output.ts";
 
 type Options = Omit<ProviderChanges, "clientSecret"> & { secretFile?: string };
 type MappingOptions = Pick<GroupMapping, "role" | "clearance" | "instanceAdmin"> & { owner?: string };

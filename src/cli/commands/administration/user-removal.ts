@@ -1,9 +1,9 @@
 // What the commands say before and after a user loses their place.
 import type { Command } from "commander";
-import type { Account, UserHoldings } from "../../client/index.ts";
-import { remote, repeatable } from "../command.ts";
-import type { DataFolder } from "../data-folder.ts";
-import { printable } from "../output.ts";
+import type { Account, UserHoldings } from "../../../client/index.ts";
+import { remote, repeatable } from "../../command.ts";
+import type { DataFolder } from "../../data-folder.ts";
+import { printable } from "../../output.ts";
 
 interface Options {
   handOverTo?: string[];

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { type Client, path, type UserChanges } from "../../client/index.ts";
-import type { Account } from "../../features/accounts/schema.ts";
-import { type Result, remote } from "../command.ts";
-import type { DataFolder } from "../data-folder.ts";
-import { fields, printable, table } from "../output.ts";
+import { type Client, path, type UserChanges } from "../../../client/index.ts";
+import type { Account } from "../../../features/accounts/schema.ts";
+import { type Result, remote } from "../../command.ts";
+import type { DataFolder } from "../../data-folder.ts";
+import { fields, printable, table } from "../../output.ts";
 import { clearanceOption, roleOption } from "./member.ts";
 import { lockOutWarnings, removeUserCommand } from "./user-removal.ts";
 

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { newServer, preload, tempPath } from "./server.ts";
+import { newServer, preload, tempPath } from "../server.ts";
 
 /** A server with `plansOf(work)`, which gives `{ sql, plan }` for each statement that it sends while `work` runs. */
 export async function startPlanningServer() {

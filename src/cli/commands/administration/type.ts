@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { type Client, path } from "../../client/index.ts";
-import type * as schema from "../../features/types/schema.ts";
-import { remote, remove, repeatable } from "../command.ts";
-import { table } from "../output.ts";
+import { type Client, path } from "../../../client/index.ts";
+import type * as schema from "../../../features/types/schema.ts";
+import { remote, remove, repeatable } from "../../command.ts";
+import { table } from "../../output.ts";
 
 /** The administrators' routes always give these fields. */
 type IndicatorType = schema.IndicatorType & Required<Pick<schema.IndicatorType, "valueFields" | "regexes" | "builtIn">>;

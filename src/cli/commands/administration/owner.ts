@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { type OwnerContents, path } from "../../client/index.ts";
-import type { Owner } from "../../client/types.ts";
-import { remote } from "../command.ts";
-import { fields, printable, table } from "../output.ts";
+import { type OwnerContents, path } from "../../../client/index.ts";
+import type { Owner } from "../../../client/types.ts";
+import { remote } from "../../command.ts";
+import { fields, printable, table } from "../../output.ts";
 
 const show = (owners: Owner[]) =>
   table(owners, { id: ({ id }) => id, name: ({ name }) => name, type: ({ type }) => type });

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { path } from "../../client/index.ts";
-import type { Member } from "../../features/accounts/schema.ts";
-import { CLEARANCES, ROLES } from "../../values/access.ts";
-import { remote, remove } from "../command.ts";
-import { table } from "../output.ts";
+import { path } from "../../../client/index.ts";
+import type { Member } from "../../../features/accounts/schema.ts";
+import { CLEARANCES, ROLES } from "../../../values/access.ts";
+import { remote, remove } from "../../command.ts";
+import { table } from "../../output.ts";
 
 export type { Member };
 

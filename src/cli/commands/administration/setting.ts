@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { type Client, path, type RequestOptions } from "../../client/index.ts";
-import type { Setting } from "../../features/settings/schema.ts";
-import { type Result, remote } from "../command.ts";
-import { table } from "../output.ts";
+import { type Client, path, type RequestOptions } from "../../../client/index.ts";
+import type { Setting } from "../../../features/settings/schema.ts";
+import { type Result, remote } from "../../command.ts";
+import { table } from "../../output.ts";
 
 interface Options {
   owner?: string;

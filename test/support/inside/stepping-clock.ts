@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { vi } from "vitest";
-import { afterFile } from "./run/after-file.ts";
-import { engine, newServer, preload } from "./server.ts";
+import { afterFile } from "../run/after-file.ts";
+import { engine, newServer, preload } from "../server.ts";
 
 /** A function of this name comes before PostgreSQL's own once its schema is first on the search path. */
 const postgresClock = (ahead) => `create or replace function public.clock_timestamp() returns timestamptz

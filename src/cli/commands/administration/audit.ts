@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import type { AuditEntry } from "../../features/audit/schema.ts";
-import { describeChanges, detailBeside } from "../../values/changes.ts";
-import { moment, remote, withOwner } from "../command.ts";
-import { table } from "../output.ts";
+import type { AuditEntry } from "../../../features/audit/schema.ts";
+import { describeChanges, detailBeside } from "../../../values/changes.ts";
+import { moment, remote, withOwner } from "../../command.ts";
+import { table } from "../../output.ts";
 
 interface Options extends Partial<Record<"owner" | "words" | "user" | "since" | "until" | "item" | "request", string>> {
   instance?: boolean;

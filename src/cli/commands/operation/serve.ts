@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDuration, SECOND } from "../../values/time.ts";
-import { local } from "../command.ts";
-import type { ServeOptions } from "../serve.ts";
+import { parseDuration, SECOND } from "../../../values/time.ts";
+import { local } from "../../command.ts";
+import type { ServeOptions } from "../../serve.ts";
 
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
@@ -46,7 +46,7 @@ export function serveCommand(program: Command): void {
     .action(
       local<ServeOptions>(async ({ folder, options }) => {
         // Loaded only here, so that the other commands start quickly.
-        await (await import("../serve.ts")).serve(folder, options);
+        await (await import("../../serve.ts")).serve(folder, options);
         return undefined;
       }),
     );

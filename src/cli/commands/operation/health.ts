@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { HealthWarning } from "../../client/index.ts";
-import { remote, withOwner } from "../command.ts";
-import { printable } from "../output.ts";
+import type { HealthWarning } from "../../../client/index.ts";
+import { remote, withOwner } from "../../command.ts";
+import { printable } from "../../output.ts";
 
 export const warningsText = (warnings: HealthWarning[]) =>
   warnings
