@@ -83,6 +83,7 @@ describe("a TAXII collection", () => {
     ["pages for ever", ({ searchParams }) => ({ more: true, next: `${searchParams.get("next")}x`, objects: [] })],
     ["not valid JSON", () => "<html>Sign in</html>"],
     ["not with a page", () => ({ title: "Maintenance" })],
+    ["key has expired", () => ({ message: "The key has expired" })],
   ])("that answers wrongly fails the run: %s", async ([cause, json]) => {
     const peer = await serveTaxii();
     peer.instead = (url) => ({ json: json(url) });
@@ -147,4 +148,38 @@ test("a broken MISP event keeps its earlier version, and a manifest may name no 
   peer.instead = undefined;
   await run();
   expect(await live()).toEqual([2, 3]);
+});
+
+test("one refused MISP event holds up no other, but a run that gets none fails", async () => {
+  const peer = await serveMisp();
+  for (const number of [1, 2, 3]) peer.put(number, [number]);
+  const refuse = (status, part) => {
+    peer.instead = ({ pathname }) => (pathname.includes(part) ? { status } : undefined);
+  };
+  const { run, live } = await pulling(`${peer.origin}/feed/manifest.json`);
+  refuse(403, "-");
+  expect((await run()).failure).toMatch(/None of the listed events.*403/);
+  refuse(500, uuid(1));
+  expect([(await run()).notes[0].examples, await live()]).toEqual([[uuid(1)], [2, 3]]);
+  peer.unlisted.add(uuid(2));
+  refuse(403, uuid(2));
+  expect([(await run()).status, await live()]).toEqual(["completed", [1, 3]]);
+});
+
+test("a MISP event that is unlisted but still served goes after a week, or with force", async () => {
+  const peer = await serveMisp();
+  for (const number of [1, 2, 3]) peer.put(number, [number]);
+  const { analyst, run, live } = await pulling(`${peer.origin}/feed/manifest.json`);
+  await run();
+  peer.unlisted.add(uuid(1)).add(uuid(2));
+  await run();
+  expect(await live()).toEqual([1, 2, 3]);
+  const { id } = (await analyst.get("/v2/feeds/Peer")).feed;
+  // A minus sign puts the time at which the first event left the index long ago.
+  const since = `"${uuid(1)}":`;
+  await server.sql(`update peer_cursor set state = replace(state, '${since}', '${since}-') where feed_id = ${id}`);
+  await run();
+  expect(await live()).toEqual([2, 3]);
+  await run({ force: true });
+  expect(await live()).toEqual([3]);
 });

@@ -24,6 +24,8 @@ export interface Cursor {
   addedAfter?: string;
   /** Those of the last MISP index whose events were all fetched. */
   validators?: Validators;
+  /** Since when the MISP events that are still served have been missing from the index, by their UUIDs. */
+  unlistedSince?: Record<string, Millis>;
 }
 
 export interface PeerRecord {

@@ -6,6 +6,7 @@ import { type Download, StatusRefusal, type Validators } from "../../../io/downl
 import type { JsonPath } from "../../../io/json-stream.ts";
 import { invalid, Refusal } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
+import { DAY, type Millis } from "../../../values/time.ts";
 import { inside, without } from "./connectors.ts";
 import type { Copy } from "./copy.ts";
 import { type Peer, piecesOf, type Question } from "./peer.ts";
@@ -81,40 +82,69 @@ async function textOfEvent(answer: Download, uuid: string): Promise<string | und
   return isThatEvent ? new TextDecoder().decode(bytes) : undefined;
 }
 
-const isMissing = (error: unknown) => error instanceof StatusRefusal && [404, 410].includes(error.status);
+/** A file store answers 403 for what it does not have, and so may a server for an event that is no longer ours to see. */
+const MISSING = [403, 404, 410];
 
-/** One event that cannot be had must not hold up all the others. Any other failure ends the run. */
-async function fetchEvent(peer: Peer, url: URL, uuid: string): Promise<{ json?: string; isMissing?: boolean }> {
+interface Fetched {
+  json?: string;
+  isMissing?: boolean;
+  refusal?: Refusal;
+}
+
+/** One event that cannot be had must not hold up all the others. A failure of the whole server ends the run. */
+async function fetchEvent(peer: Peer, url: URL, uuid: string): Promise<Fetched> {
   try {
     const subject = `The request for the event ${uuid}`;
     return { json: await peer.ask({ url, subject }, (answer) => textOfEvent(answer, uuid.toLowerCase())) };
   } catch (error) {
-    if (isMissing(error) || (error instanceof Refusal && error.kind === "tooLarge"))
-      return { isMissing: isMissing(error) };
+    const status = error instanceof StatusRefusal ? error.status : 0;
+    const isMissing = MISSING.includes(status);
+    if (error instanceof Refusal && (isMissing || status === 500 || error.kind === "tooLarge"))
+      return { isMissing, refusal: error };
     throw error;
   }
 }
 
-const NOT_FETCHED =
-  "Some listed events were missing, malformed or larger than 32 MiB. An earlier version of each still counts, and the next run asks again.";
+/** An event also leaves the index while it is being edited. One that stays away for this long was taken back. */
+const LONGEST_EDIT = 7 * DAY;
 
-export async function pullEvents(peer: Peer, copy: Copy, { index, event }: Addresses): Promise<Note[]> {
+/** Drops the unlisted events that are gone. A listing of everything takes the index at its word. */
+async function dropGone(peer: Peer, copy: Copy, { event }: Addresses, unlisted: string[], total: number) {
   const { cursor } = copy;
+  const [gone, waiting]: [string[], Record<string, Millis>] = [[], {}];
+  for (const uuid of unlisted) {
+    const since = cursor.unlistedSince?.[uuid] ?? Date.now();
+    const isFinal = cursor.listingRun !== undefined || Date.now() - since > LONGEST_EDIT;
+    if (isFinal || (await fetchEvent(peer, event(uuid), uuid)).isMissing) gone.push(uuid);
+    else waiting[uuid] = since;
+  }
+  await copy.drop(gone, total);
+  cursor.unlistedSince = gone.length < unlisted.length ? waiting : undefined;
+}
+
+const NOT_FETCHED =
+  "Some listed events were missing, refused, malformed or larger than 32 MiB. An earlier version of each still counts, and the next run asks again.";
+
+export async function pullEvents(peer: Peer, copy: Copy, addresses: Addresses): Promise<Note[]> {
+  const [{ cursor }, { index, event }] = [copy, addresses];
   const { timestamps, validators } = await readIndex(peer, { ...index, validators: cursor.validators });
   if (!timestamps) return [];
   cursor.validators = undefined;
   const [stored, skipped] = [await copy.versions(), [] as string[]];
+  let firstRefusal: Refusal | undefined;
   for (const [uuid, version] of timestamps) {
     // A listing of everything is not trusted to the timestamps, since a lazy publisher may leave them as they are.
     if (stored.get(uuid) === version && cursor.listingRun === undefined) continue;
-    const { json } = await fetchEvent(peer, event(uuid), uuid);
+    const { json, refusal } = await fetchEvent(peer, event(uuid), uuid);
+    firstRefusal ??= refusal;
     if (json) await copy.save([{ key: uuid, version, json }], { olderWins: true });
     else skipped.push(uuid);
   }
-  // An event also leaves the index while it is being edited, so it is dropped only once the server says that it is gone.
-  const [unlisted, gone] = [[...stored.keys()].filter((uuid) => !timestamps.has(uuid)), [] as string[]];
-  for (const uuid of unlisted) if ((await fetchEvent(peer, event(uuid), uuid)).isMissing) gone.push(uuid);
-  await copy.drop(gone, stored.size);
-  if (skipped.length === 0 && gone.length === unlisted.length) cursor.validators = validators;
+  if (skipped.length > 0 && skipped.length === timestamps.size) {
+    throw invalid(`None of the listed events could be fetched. ${firstRefusal?.message ?? "They are malformed."}`);
+  }
+  const unlisted = [...stored.keys()].filter((uuid) => !timestamps.has(uuid));
+  await dropGone(peer, copy, addresses, unlisted, stored.size);
+  if (skipped.length === 0 && !cursor.unlistedSince) cursor.validators = validators;
   return skipped.length > 0 ? [{ text: NOT_FETCHED, count: skipped.length, examples: skipped.slice(0, 3) }] : [];
 }

@@ -31,18 +31,28 @@ function recordOf(value: unknown): PeerRecord {
   return { key: /^[\w-]{1,300}$/.test(textOf(id)) ? textOf(id) : digestOf(json), version, json };
 }
 
+const notAPage = (value: unknown) =>
+  invalid(`${subject} answered with ${quote(JSON.stringify(value))}, and not with a page of objects.`);
+
 async function savePage(answer: Download, copy: Copy, met: Set<string>): Promise<Page> {
   const page: Page = { more: false, addedLast: answer.header("x-taxii-date-added-last"), hasNews: false };
   let [records, size]: [PeerRecord[], number] = [[], 0];
-  const enter = (path: readonly unknown[], container: string) =>
-    container === (path.length === 0 ? "object" : "array") && (path.length === 0 || path.join() === "objects");
+  // An answer with fields of its own, and none of a page, is an excuse. Only `{}` stands for an empty page.
+  let [isPage, excuse] = [false, undefined as unknown];
+  function enter(path: readonly unknown[], container: string): boolean {
+    const isObjects = container === "array" && path.join() === "objects";
+    isPage ||= isObjects;
+    return isObjects || (container === "object" && path.length === 0);
+  }
   for await (const pieces of piecesOf(answer, { enter, subject: "The TAXII server's answer" })) {
     for (const { path, value, length } of pieces) {
       const [field, index] = path;
-      if (field === "more") page.more = value === true;
+      if (field === "more") [isPage, page.more] = [true, value === true || value === "true"];
+      else if (field === "type" && value === "bundle") isPage = true;
+      else if (field === "objects" && index === undefined && value === null) isPage = true;
       else if (field === "next") page.next = textOf(value) || undefined;
       else if (field === undefined || field === "title" || field === "error" || field === "http_status") {
-        throw invalid(`${subject} answered with ${quote(JSON.stringify(value))}, and not with a page of objects.`);
+        throw notAPage(value);
       } else if (field === "objects" && index !== undefined && isObject(value)) {
         const record = recordOf(value);
         size += length;
@@ -50,9 +60,10 @@ async function savePage(answer: Download, copy: Copy, met: Set<string>): Promise
         if (!Copy.isFull(records.push(record), size)) continue;
         await copy.save(records);
         [records, size] = [[], 0];
-      }
+      } else if (!String(field).startsWith("x_")) excuse ??= value;
     }
   }
+  if (!isPage && excuse !== undefined) throw notAPage(excuse);
   await copy.save(records);
   return page;
 }
