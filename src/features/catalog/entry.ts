@@ -21,7 +21,7 @@ export interface CatalogFeed extends Publication {
   kind: "feed";
   options: {
     reliability: Reliability;
-    /** A feed of groups alone has no confidence, verdict or expiry. */
+    /** A feed of groups alone has no confidence, verdict or expiry, and one of context has no confidence. */
     confidence?: number;
     verdict?: StatedVerdict;
     /** So that its values are not blocked for ever if the feed goes away. */

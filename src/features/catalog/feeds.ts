@@ -11,8 +11,16 @@ const malicious = (reliability: Options["reliability"], confidence: number, tag:
   tag: [tag],
 });
 
-/** Worth knowing about a value, but not a reason to block it. */
-const context = (...scores: Parameters<typeof malicious>): Options => ({ ...malicious(...scores), verdict: "context" });
+/**
+ * Worth knowing about a value, but not a reason to block it. It gives no confidence, which would count for any other
+ * source's accusation of the same value.
+ */
+const context = (reliability: Options["reliability"], tag: string, expires: string): Options => ({
+  verdict: "context",
+  reliability,
+  expires,
+  tag: [tag],
+});
 
 const FREE = "Free to fetch. No licence is known, so ask the publisher before you pass it on.";
 
@@ -225,7 +233,7 @@ const feeds: Omit<CatalogFeed, "kind">[] = [
     every: "1h",
     terms: FREE,
     termsUrl: "https://check.torproject.org",
-    options: context("A", 100, "Tor exit", "2d"),
+    options: context("A", "Tor exit", "2d"),
   },
   {
     name: "vpn-ranges",
@@ -235,7 +243,7 @@ const feeds: Omit<CatalogFeed, "kind">[] = [
     every: "1d",
     terms: FREE,
     termsUrl: "https://github.com/X4BNet/lists_vpn",
-    options: context("C", 70, "VPN", "30d"),
+    options: context("C", "VPN", "30d"),
   },
   attack("mitre-attack", "enterprise", "enterprise networks"),
   attack("mitre-attack-mobile", "mobile", "mobile devices"),

@@ -67,7 +67,15 @@ export function hostOfUrl(url: string): string | undefined {
 
 const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?$/;
 
-export const isFrontPage = (url: string) => FRONT_PAGE.test(url);
+const isFrontPage = (url: string) => FRONT_PAGE.test(url);
+
+/** Whether a browser that is given the URL asks for the front page, as it does for "/a/..", "/?" and "/#top". */
+export function requestsFrontPage(url: string): boolean {
+  const path = /^[^/]+\/\/[^/?#\\]+([^?#]*)\??(?:#|$)/.exec(url)?.[1];
+  if (path === undefined || path.length <= 1) return path !== undefined;
+  // Only a path that ends in a dot segment can come to nothing.
+  return /(\.|%2e)[/\\]?$/i.test(path) && new URL(`http://host${path}`).pathname === "/";
+}
 
 /** A front page is the same page with and without its final slash. Any other URL has only one spelling. */
 export function otherSpellingOf(url: string): string | undefined {

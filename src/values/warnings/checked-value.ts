@@ -1,7 +1,7 @@
 import { Address, Cidr, Host, type IndicatorType, Url } from "../indicators/indicator-types.ts";
 import type { IndicatorValue } from "../indicators/indicator-value.ts";
 import { type Block, isAddress, toBlock } from "../indicators/network.ts";
-import { hostOfUrl, isFrontPage, otherSpellingOf } from "../indicators/normalise.ts";
+import { hostOfUrl, otherSpellingOf, requestsFrontPage } from "../indicators/normalise.ts";
 import { fold } from "../text.ts";
 
 /** A value in the forms that warning lists match against. It is prepared once, however many lists there are. */
@@ -17,6 +17,9 @@ export interface CheckedValue {
   /** The value stands for all of `host`: it is the name itself, or the URL of its front page. */
   isWholeHost?: boolean;
 }
+
+/** Some file hosts name the file after a "#". */
+const isWholeSite = (url: string) => requestsFrontPage(url) && !/#./.test(url);
 
 export function checkedValueOf(
   type: IndicatorType,
@@ -36,6 +39,6 @@ export function checkedValueOf(
   const host = type === Url ? hostOfUrl(summary) : type === Host ? summary : undefined;
   if (type === Address || type === Cidr) checked.block = toBlock(summary);
   else if (type === Url && host && isAddress(host)) checked.block = toBlock(host);
-  else if (host) [checked.host, checked.isWholeHost] = [host, type === Host || isFrontPage(summary)];
+  else if (host) [checked.host, checked.isWholeHost] = [host, type === Host || isWholeSite(summary)];
   return checked;
 }

@@ -194,3 +194,29 @@ test("one address cut out of an IPv6 block leaves a piece for each bit between t
   const { pieces } = screen(safeguards, { type, ...readSummary(type, "2001:db8::/32") });
   expect([pieces.length, pieces[0], pieces.at(-1)]).toEqual([96, "2001:db8::/128", "2001:db8:8000::/33"]);
 });
+
+function warningsOf(kind, entry) {
+  const builder = new MatcherBuilder({ [kind]: 1 });
+  builder.add({ kind, entries: `${entry}\n` });
+  return new Warnings([{ name: "ours", version: 1, matcher: builder.build() }]);
+}
+
+function objectionsTo(name, summary, safeguards) {
+  const type = types.named(name);
+  return screen(safeguards, { type, ...readSummary(type, summary) }).objections.map(({ code }) => code);
+}
+
+test.for([
+  ...["", "/", "/?", "/#", "/./", "/a/..", "/a/%2E%2e/", "\\"].map((rest) => [rest, true]),
+  ...["/a", "/a.", "/a/.", "/?a", "//", "/../a"].map((rest) => [rest, false]),
+])("a URL that ends in %j stands for its protected site: %s", ([rest, isSite]) => {
+  const codes = (safeguards) => objectionsTo("URL", `https://x.com${rest}`, safeguards);
+  expect(codes(safeguardsOf([{ type: "Host", summary: "x.com" }]))).toEqual(isSite ? ["excluded"] : []);
+  expect(codes(safeguardsOf([], { warnings: warningsOf("site", "x.com") }))).toEqual(isSite ? ["warningList"] : []);
+});
+
+test("carving does not put half of all addresses on a list", () => {
+  const safeguards = safeguardsOf([], { warnings: warningsOf("block", "192.0.2.0/24"), carve: true });
+  const codes = ["128.0.0.0/1", "192.0.0.0/8"].map((block) => objectionsTo("CIDR", block, safeguards));
+  expect(codes).toEqual([["warningList"], []]);
+});

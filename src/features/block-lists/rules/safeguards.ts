@@ -5,8 +5,8 @@ import { cutBlock } from "../../../values/indicators/cut-block.ts";
 import type { Exclusion, Exclusions } from "../../../values/indicators/exclusions.ts";
 import { Address, Cidr, Host, Url } from "../../../values/indicators/indicator-types.ts";
 import { keyOf, valueFrom } from "../../../values/indicators/indicator-value.ts";
-import { formatBlock, isAddress } from "../../../values/indicators/network.ts";
-import { hostOfUrl } from "../../../values/indicators/normalise.ts";
+import { type Block, formatBlock, isAddress } from "../../../values/indicators/network.ts";
+import { hostOfUrl, requestsFrontPage } from "../../../values/indicators/normalise.ts";
 import { quote } from "../../../values/text.ts";
 import { checkedValueOf } from "../../../values/warnings/checked-value.ts";
 import type { Warnings } from "../../warning-lists/index.ts";
@@ -34,14 +34,15 @@ const named = ({ type, summary, subdomains }: Exclusion) =>
 
 const excluded = (text: string): Reason => ({ code: "excluded", text });
 
-/** A web filter reads the URL of a front page as the whole site. */
-const FRONT_PAGE = /^[^/]+\/\/[^/?#\\]+\/?\??(#.*)?$/s;
+/** A block wider than a /8, or a /16 of IPv6, is a mistake, and what carving left of it would still be an outage. */
+const isTooWideToCarve = ({ bits, prefix }: Block) => prefix < (bits === 32 ? 8 : 16);
 
 function exclusionOf(exclusions: Exclusions, { type, summary, parts }: Value): Reason | undefined {
   if (exclusions.all.length === 0) return undefined;
   const exclusion = exclusions.find(type, valueFrom(type, parts));
   if (exclusion) return excluded(`The exclusion list has ${named(exclusion)}.`);
-  const host = type === Url && FRONT_PAGE.test(summary) ? hostOfUrl(summary) : undefined;
+  // A web filter reads the URL of a front page as the whole site.
+  const host = type === Url && requestsFrontPage(summary) ? hostOfUrl(summary) : undefined;
   const site = host && exclusions.find(isAddress(host) ? Address : Host, { summary: host, keys: [keyOf(host)] });
   return site ? excluded(`It is a front page, and the exclusion list has ${named(site)}.`) : undefined;
 }
@@ -62,7 +63,7 @@ export function screen(safeguards: Safeguards, value: Value): Screening {
     const holes = exclusions.overlapping(checked.block);
     let rest = cutBlock(checked.block, holes);
     if (rest.length === 0) objections.push(excluded("Every address in it is excluded."));
-    const overlaps = carve && matches.length > 0 ? warnings.overlaps(checked) : [];
+    const overlaps = carve && matches.length > 0 && !isTooWideToCarve(checked.block) ? warnings.overlaps(checked) : [];
     const carved = cutBlock(checked.block, [...holes, ...overlaps.flatMap(({ blocks }) => blocks)]);
     if (carved.length > 0) {
       rest = carved;
