@@ -10,7 +10,7 @@ import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Scope } from "../access/scope.ts";
 import { raiseRights } from "../access/scope.ts";
-import { type CoreTx, coreWrite, note, noteChanges } from "../access/write-gate.ts";
+import { type CoreTx, coreWrite, note, noteChanges, type Tx } from "../access/write-gate.ts";
 import { touchItems } from "../items/item-writes.ts";
 import { type FilterQuery, filterConditions, nameColumn } from "../query/filtering.ts";
 import { carriersOf, listRows } from "../query/listing.ts";
@@ -71,13 +71,20 @@ async function changeEverywhere(tx: CoreTx, label: LabelRow, verb: string): Prom
 /** A null takes the colour away. */
 type LabelChanges = Partial<Omit<LabelDraft, "color">> & { color?: string | null };
 
-export function updateLabel(scope: Scope, oldName: string, changes: LabelChanges): Promise<LabelRow> {
+/** `afterRename` runs in the same write, for whatever else refers to the label by its name. */
+export function updateLabel(
+  scope: Scope,
+  oldName: string,
+  changes: LabelChanges,
+  afterRename: (tx: Tx, oldName: string, name: string) => Promise<void>,
+): Promise<LabelRow> {
   return coreWrite(scope, async (tx) => {
     const stored = await findLabel(tx, oldName);
     const label = { ...stored, ...given(changes), name_key: fold(changes.name ?? stored.name) };
     if (label.name !== stored.name) {
       await checkNameIsFree(tx, label.name, stored);
       await changeEverywhere(tx, stored, "renamed");
+      await afterRename(tx, stored.name, label.name);
     }
     await tx.db.updateTable("label").set(label).where("id", "=", label.id).execute();
     note(tx, label.name);

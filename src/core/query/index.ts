@@ -45,4 +45,5 @@ export {
 } from "./listing.ts";
 export { talliesSince } from "./metric-tallies.ts";
 export { type ChangeFilter, changesAfter, divideWindow, PART_SIZE, publishedWithIds, readPart } from "./published.ts";
+export { isSourceName } from "./source-filters.ts";
 export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";

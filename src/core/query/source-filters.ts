@@ -41,6 +41,9 @@ async function sourcesNamed(scope: Scope, name: string): Promise<number[]> {
   return sources.filter(isMeant).map(({ id }) => id);
 }
 
+/** Whether a `source` filter with this name refers to anything. */
+export const isSourceName = async (scope: Scope, name: string) => (await sourcesNamed(scope, name)).length > 0;
+
 async function hasLiveClaimOf(scope: Scope, name: string): Promise<Condition> {
   const ids = await sourcesNamed(scope, name.trim());
   if (ids.length === 0) return sql`false`;

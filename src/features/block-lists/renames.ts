@@ -2,10 +2,11 @@
 
 import type { AdminTx, Tx } from "../../core/access/index.ts";
 import { forgetBasis } from "../../core/kept-lists/index.ts";
-import { tagIdsNamed } from "../../core/query/index.ts";
+import { isSourceName, tagIdsNamed } from "../../core/query/index.ts";
 import { tables } from "../../core/storage/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { rewriteFilters, writeFilter } from "../../values/filters.ts";
+import { option } from "../../values/options.ts";
 import { fold, quote, sameName } from "../../values/text.ts";
 import { allLists, type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
 
@@ -49,10 +50,21 @@ export async function renameTagInLists(tx: Tx, old: string, name: string): Promi
   });
 }
 
+const sharedSourceName = ({ name }: BlockList, source: string) =>
+  invalid(
+    `The block list ${quote(name)} selects by the source ${quote(source)}, which is also the name of an import or of another feed, so the list would lose values. Change that list first, or keep the name as the feed's ${option("source")}.`,
+  );
+
 export async function renameSourceInLists(tx: Tx, old: string, name: string): Promise<void> {
   if (sameName(old, name)) return;
-  await rewriteLists(tx, tx.owner.id, ({ filters }) => ({
-    filters: rewriteFilters(filters, "source", old, (operator) => [writeFilter("source", operator, name)]),
+  // Imports and other feeds may go by the old name too.
+  const names = (await isSourceName(tx, old)) ? [old, name] : [name];
+  await rewriteLists(tx, tx.owner.id, (list) => ({
+    filters: rewriteFilters(list.filters, "source", old, (operator) => {
+      // Filters must all match, so a list can leave out both names, but it cannot ask for either.
+      if (names.length > 1 && operator === "=") throw sharedSourceName(list, old);
+      return names.map((one) => writeFilter("source", operator, one));
+    }),
   }));
   // The rename stamps no item, yet it changes the answer of a filter that counts sources or has the new name already.
   for (const list of await allLists(tx)) if (/source/i.test(list.filters)) await forgetBasis(tx, list.id);

@@ -27,7 +27,10 @@ export const importFields = allOptional({
 /** Only an import can overrule what people have said. A feed would overrule them again at every run. */
 export const overrule = optional(flag);
 const importOptions = object({ ...importFields, overrule });
-export type ImportOptions = z.output<typeof importOptions>;
+export type ImportOptions = z.output<typeof importOptions> & {
+  /** For a feed: the tags that were renamed since it was added, as the folded old name and the present one. */
+  renamedTags?: [string, string][];
+};
 
 export interface SampleIndicator {
   line: number;

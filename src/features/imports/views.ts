@@ -6,7 +6,7 @@ import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts
 import type { ImportOptions } from "./options.ts";
 import type * as schema from "./schema.ts";
 
-export const optionsView = ({ expires, ...options }: ImportOptions) => ({
+export const optionsView = ({ expires, renamedTags: _, ...options }: ImportOptions) => ({
   ...options,
   expires: expires === undefined ? undefined : formatDuration(expires),
 });

@@ -22,11 +22,14 @@ import {
 import { refreshStatistics } from "../../core/storage/index.ts";
 import { type Draft, type FileRecord, isDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
+import { fold } from "../../values/text.ts";
 import { MAX_REJECTED } from "./limits.ts";
 import type { ImportOptions, ImportReport } from "./options.ts";
 import type { SpooledEntry } from "./reading/spool.ts";
 import { reasonIn } from "./survey.ts";
 import type { ReadUpload } from "./upload.ts";
+
+const presentName = (key: string, renames: [string, string][]) => renames.find(([old]) => old === key)?.[1];
 
 /**
  * Applies the import's options to a draft. Tags, the label and the group add to what the file gives, and scores replace
@@ -34,9 +37,10 @@ import type { ReadUpload } from "./upload.ts";
  */
 export function withOptions<D extends Draft>(
   draft: D,
-  { tag, label, group, rating, confidence, verdict }: ImportOptions,
+  { tag, label, group, rating, confidence, verdict, renamedTags }: ImportOptions,
 ): D {
   if (group) draft.links = [...(draft.links ?? []), { groupId: group, optional: true }];
+  if (renamedTags && draft.tags) draft.tags = draft.tags.map((name) => presentName(fold(name), renamedTags) ?? name);
   if (tag) draft.tags = [...(draft.tags ?? []), ...tag];
   if (label) draft.labels = [...(draft.labels ?? []), { name: label }];
   if (draft.kind === "indicator" && rating !== undefined) draft.rating = rating;

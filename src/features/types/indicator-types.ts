@@ -9,6 +9,7 @@ import { type CustomTypeDefinition, customType } from "../../values/indicators/t
 import { checkTypeDefinition } from "../../values/indicators/type-definitions.ts";
 import { quote } from "../../values/text.ts";
 import { renameTypeInLists, requireTypeInNoList } from "../block-lists/index.ts";
+import { renameTypeInFeeds } from "../feeds/index.ts";
 
 export function indicatorTypeNamed({ types }: Directory, name: string): IndicatorType {
   const type = types.find(name);
@@ -73,6 +74,7 @@ export function changeIndicatorType(actor: Actor, name: string, changes: Partial
     await tables(tx).updateTable("indicator_type").set(row).where("id", "=", id).execute();
     noteChanges(tx, definition.name, stored, definition);
     await renameTypeInLists(tx, type.name, changed.name);
+    await renameTypeInFeeds(tx, type.name, changed.name);
     return changed;
   });
 }

@@ -232,6 +232,38 @@ test("a list keeps the hidden carriers of a tag that someone with less clearance
   expect((await junior.get(green.path)).list.tags).toEqual(["new"]);
 });
 
+test("a feed's next run does not undo the rename of a tag or a label", async () => {
+  const analyst = await server.org();
+  const feed = await serveFeed("domain,tags\na.com,theirs\n");
+  await analyst.post("/v2/securityLabels", { name: "Paid", description: "Under licence" });
+  await analyst.post("/v2/feeds", { name: "vendor", url: feed.url, paused: true, tag: ["ours"], label: "Paid" });
+  await analyst.client.intake.runFeed("vendor");
+  const list = await addList(server, analyst, { types: "Host", filters: "tag=ours,tag=theirs" });
+  await analyst.put("/v2/securityLabels/Paid", { name: "Licensed" });
+  await analyst.put("/v2/tags/ours", { name: "c2" });
+  await analyst.put("/v2/tags/theirs", { name: "interim" });
+  await analyst.put("/v2/tags/interim", { name: "heron" });
+  feed.body += "b.com,Theirs\n";
+  await analyst.client.intake.runFeed("vendor");
+  expect(await list.lines()).toEqual(["a.com", "b.com"]);
+  expect(pluck((await analyst.get("/v2/tags")).tag, "name")).toEqual(["c2", "heron"]);
+  const shown = (await analyst.get("/v2/feeds/vendor")).feed;
+  expect([shown.tag, shown.label, shown.renamedTags]).toEqual([["c2"], "Licensed", undefined]);
+});
+
+test("renaming a feed takes nothing off a list, and puts nothing on one, that an import of the same name gave", async () => {
+  const analyst = await server.org();
+  await analyst.post("/v2/feeds", { name: "vendor", url: (await serveFeed()).url, paused: true });
+  await analyst.client.intake.import("a.com\n", { source: "Vendor" });
+  const add = (filters) => addList(server, analyst, { types: "Host", filters });
+  const [theirs, others] = [await add("source=vendor"), await add("source!vendor")];
+  const rename = () => analyst.client.data("PUT", "/v2/feeds/vendor", { body: { name: "supplier" } });
+  await expect(rename()).rejects.toThrow(theirs.name);
+  await analyst.delete(theirs.path);
+  await rename();
+  expect((await analyst.get(others.path)).list.filters).toBe("source!vendor,source!supplier");
+});
+
 test("a list follows a renamed type", async () => {
   const analyst = await server.org();
   await server.admin.post("/v2/admin/indicatorTypes", {

@@ -18,6 +18,7 @@ import {
   param,
   route,
 } from "../../../core/routes/index.ts";
+import { renameLabelInFeeds } from "../../../features/feeds/index.ts";
 import { object, optional } from "../../../values/fields.ts";
 import { labelFields, labelName } from "../../../values/records.ts";
 import { placeOf, readRoutes } from "../families/family.ts";
@@ -62,7 +63,11 @@ export const labelRoutes = [
     returns: schema.SecurityLabel,
     async handle(call) {
       const color = clearedIn(call.sent, ["color"]).length > 0 ? null : call.body.color;
-      return { securityLabel: labelView(await updateLabel(call.scope, nameIn(call), { ...call.body, color })) };
+      return {
+        securityLabel: labelView(
+          await updateLabel(call.scope, nameIn(call), { ...call.body, color }, renameLabelInFeeds),
+        ),
+      };
     },
   }),
   route({

@@ -1,3 +1,4 @@
+import type { Tx } from "../../../core/access/index.ts";
 import { createTag, deleteTag, findTag, listTags, taggedWith, updateTag } from "../../../core/metadata/index.ts";
 import {
   type Call,
@@ -11,12 +12,18 @@ import {
 } from "../../../core/routes/index.ts";
 import { deletionReport, forecastRemovals, renameTagInLists } from "../../../features/block-lists/index.ts";
 import { Deletion, ListForecast } from "../../../features/block-lists/schema.ts";
+import { renameTagInFeeds } from "../../../features/feeds/index.ts";
 import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
 import { tagName } from "../../../values/records.ts";
 import { placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";
 import * as schema from "../schema/index.ts";
 import { tagView } from "../views/metadata.ts";
+
+async function followRename(tx: Tx, old: string, name: string): Promise<void> {
+  await renameTagInLists(tx, old, name);
+  await renameTagInFeeds(tx, old, name);
+}
 
 const one = "/tags/:tagName";
 const description = optional(text(10_000));
@@ -60,7 +67,7 @@ export const tagRoutes = [
     body: object({ ...allOptional({ name: tagName }), description }),
     returns: schema.Tag,
     handle: async (call) => ({
-      tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body, renameTagInLists), true),
+      tag: tagView(call, await updateTag(call.scope, nameIn(call), call.body, followRename), true),
     }),
   }),
   route({
