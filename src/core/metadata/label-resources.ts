@@ -93,13 +93,19 @@ export function updateLabel(
   });
 }
 
-export function deleteLabel(scope: Scope, name: string): Promise<void> {
+/** `afterwards` runs in the same write, as in `updateLabel`. */
+export function deleteLabel(
+  scope: Scope,
+  name: string,
+  afterwards: (tx: Tx, name: string) => Promise<void>,
+): Promise<void> {
   return coreWrite(scope, async (tx) => {
     const label = await findLabel(tx, name);
     await changeEverywhere(tx, label, "deleted");
     for (const table of ["item_label", "attribute_label"] as const)
       await tx.db.deleteFrom(table).where("label_id", "=", label.id).execute();
     await tx.db.deleteFrom("label").where("id", "=", label.id).execute();
+    await afterwards(tx, label.name);
     note(tx, label.name);
   });
 }

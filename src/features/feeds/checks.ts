@@ -15,7 +15,7 @@ import { invalid } from "../../values/errors.ts";
 import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import { type ReadUpload, totalOf } from "../imports/index.ts";
-import { type AnswerShape, type FeedRow, lastGoodRun, optionsOf } from "./feeds.ts";
+import { type AnswerShape, type FeedRow, lastGoodRun, optionsOf, type RunReport } from "./feeds.ts";
 
 const NOTHING_CHANGED = "Nothing was changed.";
 /** Any other format is a document, whose reader notices when it is cut off or has something after its end. */
@@ -24,7 +24,7 @@ const LINE_FORMATS = new Set(["list", "hosts", "csv", "zeek", "json"]);
 const ANSWERS_COMPARED = 3;
 
 function doubtAbout(feed: FeedRow, { survey, total }: ReadUpload, glimpse?: Glimpse): string | undefined {
-  const { format = "", firstFailure, distinct } = survey;
+  const { format = "", firstFailure, distinct, retractions } = survey;
   const good = lastGoodRun(feed);
   // If one file of several cannot be read, applying the rest would withdraw that file's values.
   if (firstFailure) return firstFailure;
@@ -39,7 +39,8 @@ function doubtAbout(feed: FeedRow, { survey, total }: ReadUpload, glimpse?: Glim
     if (error) return `The feed's answer ends with an error: ${quote(error)}.`;
   }
   const before = totalOf(good?.counts ?? {});
-  return distinct < before / 2
+  // What the feed itself takes back has not gone missing.
+  return distinct + retractions < before / 2
     ? `The feed lists ${distinct} of the ${before} values that it had: under half of its last run.`
     : undefined;
 }
@@ -89,6 +90,15 @@ export async function checkAnswer(
     recentCounts: [distinct, ...earlierCounts].slice(0, ANSWERS_COMPARED),
     mayBePart: isOpenEnded && earlierCounts.some((count) => distinct < count),
   };
+}
+
+/** A value that could not be stored looks as if the feed no longer listed it. */
+export function checkWritten(feed: FeedRow, { counts, refused = 0 }: RunReport): void {
+  const [stored, before] = [totalOf(counts), totalOf(lastGoodRun(feed)?.counts ?? {})];
+  if (refused <= stored || stored >= before / 2) return;
+  throw invalid(
+    `Only ${stored} of the feed's values could be stored, and ${refused} were rejected, so nothing was withdrawn. If that is right, run it with ${option("force")}.`,
+  );
 }
 
 /** A connector has checked each piece as it came, and a record leaves its copy only on the peer's word. */

@@ -13,7 +13,7 @@ export {
   requireManager,
   startRun,
 } from "./feeds.ts";
-export { renameLabelInFeeds, renameTagInFeeds, renameTypeInFeeds } from "./renames.ts";
+export { removeLabelFromFeeds, renameLabelInFeeds, renameTagInFeeds, renameTypeInFeeds } from "./renames.ts";
 export { feedRoutes } from "./routes.ts";
 export { feedRemovalJob, feedRunJob } from "./run.ts";
 export { feedScheduleJob } from "./schedule.ts";

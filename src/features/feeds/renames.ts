@@ -33,5 +33,8 @@ export function renameTagInFeeds(tx: Tx, old: string, name: string): Promise<voi
 export const renameLabelInFeeds = (tx: Tx, old: string, name: string) =>
   rewriteFeeds(tx, tx.owner.id, ({ label }) => ({ label: label && replacing(old, name)(label) }));
 
+export const removeLabelFromFeeds = (tx: Tx, name: string) =>
+  rewriteFeeds(tx, tx.owner.id, ({ label }) => (label && sameName(label, name) ? { label: undefined } : {}));
+
 export const renameTypeInFeeds = (tx: AdminTx, old: string, name: string) =>
   rewriteFeeds(tx, undefined, ({ type }) => ({ type: type && replacing(old, name)(type) }));

@@ -13,7 +13,7 @@ import {
 import { jobFile, jobKind, saveProgress, serverScope, trackOfSize, writeChunk } from "../../core/jobs/index.ts";
 import { option } from "../../values/options.ts";
 import { beginWriting, emptyReport, recordProgress, withUpload, writeEntries } from "../imports/index.ts";
-import { checkAnswer, checkCopy } from "./checks.ts";
+import { checkAnswer, checkCopy, checkWritten } from "./checks.ts";
 import {
   dropOldRuns,
   FEED_REMOVAL,
@@ -99,6 +99,7 @@ async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport
       }
       await beginWriting(context, report, upload);
       await writeEntries(context, upload, report, { scope, source: { id: feed.id, kind: "feed" }, options });
+      if (!force) checkWritten(feed, report);
     });
   }
   if (!report.shape?.mayBePart) return withdrawUnlisted(context, feed.id, report);

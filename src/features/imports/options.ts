@@ -77,6 +77,8 @@ export interface ImportReport {
   unchanged: number;
   groups: number;
   rejectedCount: number;
+  /** How many of the rejected lines the write refused. */
+  refused?: number;
   notes: Note[];
   /** What the upload says of itself, if it is a document. */
   document?: Cover;

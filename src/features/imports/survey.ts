@@ -25,6 +25,7 @@ export class Survey {
   rejectedCount = 0;
   /** Different indicators, if the reading counted them. */
   distinct = 0;
+  retractions = 0;
   fileCount = 0;
   failedFileCount = 0;
   /** Of the upload itself, or of the first document in it. */
@@ -58,6 +59,7 @@ export class Survey {
     for (const rejection of summary.rejected) this.reject({ ...rejection, file: this.file });
     this.rejectedCount += rejectedCount - summary.rejected.length;
     this.distinct += summary.distinct;
+    this.retractions += summary.retractions ?? 0;
     this.cover ??= cover;
     for (const note of summary.notes) this.note(note);
     for (const label of summary.labels) this.labels.set(label.name, label);

@@ -85,7 +85,7 @@ async function* chunksOf(parts: AsyncIterable<SpooledEntry[]>): AsyncGenerator<S
 /**
  * Counts one record in the report. If the record was refused, it returns the error, up to the limit on listed errors.
  */
-function tally(report: Tallied, { line, file, draft }: SpooledEntry, outcome?: Outcome): JobError | undefined {
+function tally(report: ImportReport, { line, file, draft }: SpooledEntry, outcome?: Outcome): JobError | undefined {
   if (!isDraft(draft)) return undefined;
   if (outcome instanceof Refusal) {
     report.rejectedCount++;
@@ -106,11 +106,6 @@ function tally(report: Tallied, { line, file, draft }: SpooledEntry, outcome?: O
   return undefined;
 }
 
-interface Tallied extends ImportReport {
-  /** How many of the rejected lines the write refused. */
-  refused?: number;
-}
-
 export interface Destination {
   /** Asked for each chunk, since rights may change. */
   scope(): Promise<Scope>;
@@ -121,7 +116,7 @@ export interface Destination {
 export async function writeEntries(
   context: JobContext<unknown, ImportReport>,
   upload: ReadUpload,
-  report: Tallied,
+  report: ImportReport,
   { scope, source, options }: Destination,
 ) {
   const { store, job } = context;

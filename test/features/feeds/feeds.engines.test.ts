@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { enc, pluck, range, sleep, until } from "../../support/helpers.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
+import { stixHost } from "../../support/peers/servers.ts";
 import { TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
 import { sharedServer } from "../../support/server.ts";
 
@@ -247,4 +248,30 @@ test("members see a feed's health, and only administrators more", async () => {
   await editor.refused(401, "DELETE", "/v2/feeds/Vendor");
   await analyst.refused(400, "POST", "/v2/feeds", { name: "VENDOR", url: feed.url });
   await (await server.org()).refused(404, "GET", "/v2/feeds/Vendor");
+});
+
+test("a feed may revoke all of its values at once", async () => {
+  const bundle = (fields) => JSON.stringify({ type: "bundle", objects: [stixHost(1, fields), stixHost(2, fields)] });
+  const { analyst, feed, run } = await withFeed(bundle());
+  expect((await run()).created).toBe(2);
+  feed.body = bundle({ revoked: true, modified: "2026-02-01T00:00:00Z" });
+  expect([(await run()).status, await analyst.summaries()]).toEqual(["completed", []]);
+});
+
+test("a feed goes on after its label is deleted, and withdraws nothing when its values cannot be stored", async () => {
+  const { analyst, run } = await withFeed(listing(1, 2));
+  await analyst.post("/v2/securityLabels", { name: "Paid", description: "Under licence" });
+  await analyst.put("/v2/feeds/Vendor", { label: "Paid" });
+  await run();
+  await analyst.delete("/v2/securityLabels/Paid");
+  expect(await run()).toMatchObject({ status: "completed", rejectedCount: 0, withdrawn: 0 });
+  // An earlier release left a deleted label in a feed's settings.
+  const { id } = (await analyst.get("/v2/feeds/Vendor")).feed;
+  await server.sql(`update feed set options = '{"label":"Paid"}' where id = ${id}`);
+  const { failure, rejected } = await run();
+  expect([failure, rejected[0].reason]).toEqual([
+    expect.stringContaining("2 were rejected"),
+    expect.stringContaining("Paid"),
+  ]);
+  expect(await analyst.summaries()).toEqual(addresses(1, 2));
 });

@@ -18,7 +18,7 @@ import {
   param,
   route,
 } from "../../../core/routes/index.ts";
-import { renameLabelInFeeds } from "../../../features/feeds/index.ts";
+import { removeLabelFromFeeds, renameLabelInFeeds } from "../../../features/feeds/index.ts";
 import { object, optional } from "../../../values/fields.ts";
 import { labelFields, labelName } from "../../../values/records.ts";
 import { placeOf, readRoutes } from "../families/family.ts";
@@ -74,7 +74,7 @@ export const labelRoutes = [
     method: "DELETE",
     path: one,
     action: "Delete the security label from every item",
-    handle: (call) => deleteLabel(call.scope, nameIn(call)),
+    handle: (call) => deleteLabel(call.scope, nameIn(call), removeLabelFromFeeds),
   }),
   ...mainFamilies.flatMap((family) =>
     readRoutes(placeOf(family), { path: one, words: "with the security label", within }),

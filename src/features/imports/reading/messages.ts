@@ -21,6 +21,8 @@ export interface ReadingRequest {
 export interface FileSummary {
   indicators: number;
   groups: number;
+  /** The records that it revokes or deletes. */
+  retractions?: number;
   /** It has STIX objects, which are kept even if they give no item. */
   keepsObjects?: boolean;
   /** The first few. */

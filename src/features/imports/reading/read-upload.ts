@@ -52,6 +52,7 @@ class FileTally {
     const { summary } = this;
     for (const entry of entries) {
       if (entry.draft.kind === "group") summary.groups++;
+      if (entry.draft.kind === "retraction") summary.retractions = (summary.retractions ?? 0) + 1;
       if (entry.draft.kind === "original") summary.keepsObjects = true;
       if (entry.draft.kind === "indicator" && !this.#takes(entry.draft)) continue;
       const packed = packEntry(entry);
