@@ -10,6 +10,8 @@ export default defineConfig({
     outDir: "../dist/console",
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    // These know light-dark(). Its rewriting for older browsers does not follow Mantine's colour scheme.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     chunkSizeWarningLimit: 1000,
     // These libraries change seldom, so a browser keeps them when the console itself is upgraded.
     rolldownOptions: {
