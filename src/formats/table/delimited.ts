@@ -58,8 +58,10 @@ export class RowSplitter {
       this.#continueRow(line);
       return;
     }
-    const isComment = this.#comment.test(line.text);
-    const text = isComment ? line.text.replace(this.#comment, "") : line.text;
+    // A Zeek file that was saved as CSV has this word before its header.
+    const written = line.text.startsWith(`#fields${this.delimiter}`) ? line.text.slice("#fields,".length) : line.text;
+    const isComment = this.#comment.test(written);
+    const text = isComment ? written.replace(this.#comment, "") : written;
     const cells = text.includes('"') ? splitQuoted(text, this.delimiter) : text.split(this.delimiter).map(tidy);
     if (cells) this.emit({ line: line.number, cells, isComment });
     else if (!isComment) [this.#open, this.#openLength, this.#longCells] = [[line], 0, 0];

@@ -243,3 +243,15 @@ test("a value that stands alone in the wrong column is rejected, and is not take
   );
   expect(rejected).toMatchObject([{ line: 4, text: "203.0.113.999" }]);
 });
+
+test.for([",", ";"])("a Zeek file that was saved with %s between its cells reads the same", async (delimiter) => {
+  const text = lines(
+    "#fields|indicator|indicator_type|meta.source",
+    "bad.example/a|Intel::URL|lab",
+    "192.0.2.7|Intel::ADDR|lab",
+  );
+  expect((await read(text.replaceAll("|", delimiter))).values).toEqual([
+    "URL http://bad.example/a",
+    "Address 192.0.2.7",
+  ]);
+});
