@@ -239,7 +239,7 @@ class Stage {
     for (const row of await core.visibleItems(scope).selectAll().execute()) {
       const { sources, overrides } = await core.whoSays(scope, { id: row.id });
       const attributes = (await core.attributesOf(scope, [row])).get(row.id) ?? [];
-      const history = (await core.itemHistory(scope, row.id, page)).rows.flatMap(({ changes = [] }) => changes);
+      const history = (await core.itemHistory(scope, row.id, {}, page)).rows.flatMap(({ changes = [] }) => changes);
       seen[namesOf(row).join(" ")] = {
         sources: sources.map(({ id: _id, firstSeen: _first, lastSeen: _last, ...word }) => JSON.stringify(word)).sort(),
         overrides: overrides.map(({ at: _at, ...override }) => override),
