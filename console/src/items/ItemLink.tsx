@@ -13,12 +13,13 @@ export function ItemLink({ item: { id, kind, type, name } }: { item: Pick<Item, 
 
 /** The states of an item that should be visible at a glance. */
 export function Flags({
-  fields: { verdict, active, privateFlag, overdue, escalated, malware },
+  fields: { verdict, active, privateFlag, overdue, escalated, malware, revoked },
 }: {
   fields: ItemFields;
 }) {
   const flags = {
     Inactive: active === false,
+    Revoked: revoked,
     Benign: verdict === "benign",
     Context: verdict === "context",
     Disputed: verdict === "disputed",

@@ -34,6 +34,7 @@ function About({ profile: { group, namesakes } }: { profile: Profile }) {
   return (
     <Panel title="About" padded>
       <Facts>
+        {group.revoked && <Fact label="Revoked">Its sources have taken it back.</Fact>}
         <Fact label="Also known as">{group.aliases.length > 0 ? group.aliases.join(", ") : undefined}</Fact>
         {group.externalId && <Fact label="External id">{group.externalId}</Fact>}
         {namesakes.length > 0 && (

@@ -14,6 +14,7 @@ function show({ group, namesakes, others, matrix, reports, indicators, ...profil
   const heading = fields({
     name: `${group.name} (${group.type} ${group.id}, ${group.ownerName})`,
     id: group.externalId,
+    revoked: group.revoked ? "Its sources have taken it back." : undefined,
     aliases: ifAny(group.aliases),
     gathers: ifAny(namesakes.map(({ id, securityLabel }) => `${id}${securityLabel ? ` (${securityLabel})` : ""}`)),
     "see also": ifAny(others.map(({ id, type, name, ownerName }) => `${name} (${type} ${id}, ${ownerName})`)),

@@ -135,10 +135,12 @@ function updateLiveness({ tx, lifetimes, awaitedRuns }: WorkingSet, entry: Claim
 }
 
 /** The fields as they are stored. If none has changed, the text stays the same too. */
-function storedFields(row: ItemRow, { fields = {}, aliases }: DerivedItem): string | null {
+function storedFields(row: ItemRow, { fields = {}, aliases, isRevoked }: DerivedItem): string | null {
   const { fileText: _keptAsFile, ...claimed } = given(fields);
   for (const name of ["fileType", "externalId"]) if (claimed[name] === "") delete claimed[name];
   if (aliases.length > 0) claimed.aliases = aliases;
+  // A number, since both engines can read one out of JSON.
+  if (isRevoked) claimed.revoked = 1;
   const base = row.kind === "group" ? groupTypeNamed(row.type).defaults : { parts: fieldsOf(row).parts };
   const [before, after]: [ItemFields, ItemFields] = [fieldsOf(row), given({ ...base, ...claimed })];
   const isSame = Object.keys({ ...before, ...after }).every(

@@ -6,7 +6,7 @@ import { DESCRIPTION } from "../../values/types/attribute-types.ts";
 import { shownFields } from "../../values/types/group-types.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
 import { levelsOfTexts } from "../claims/drafts/draft-words.ts";
-import { type Claim, isPerson, levelOfLabels, textsOf } from "../claims/rules/claim.ts";
+import { type Claim, isPerson, isRemoved, levelOfLabels, textKey, textsOf } from "../claims/rules/claim.ts";
 import { type DerivedItem, deriveItem, deriveLabels } from "../claims/rules/derive.ts";
 
 function changeBetween(before: readonly string[], after: readonly string[]): ListChange | undefined {
@@ -70,6 +70,25 @@ export function levelOfTextsFrom(ref: string, claims: readonly Claim[]): number 
   const levelOf = levelsOfTexts(claims);
   const texts = claims.flatMap(({ origin, said }) => (origin === ref ? textsOf(said) : []));
   return texts.reduce((highest, text) => Math.max(highest, levelOf(text)), 0);
+}
+
+/** The values of the object's attributes that must not go out, and the highest level of its texts that may. */
+export function sortTextsFrom(ref: string, claims: readonly Claim[], clearance: number) {
+  const [levelOf, own] = [levelsOfTexts(claims), claims.filter(({ origin }) => origin === ref)];
+  const dropped = own.flatMap(
+    (claim) =>
+      claim.said.attributes?.filter((text) => levelOf(text) > clearance || isRemoved(claim, textKey(text))) ?? [],
+  );
+  const levels = own.flatMap(({ said }) => textsOf(said)).map(levelOf);
+  return {
+    dropped: dropped.map(({ value }) => value),
+    level: levels.reduce((highest, level) => (level <= clearance ? Math.max(highest, level) : highest), 0),
+  };
+}
+
+export function hasHiddenTexts(claims: readonly Claim[], clearance: number): boolean {
+  const levelOf = levelsOfTexts(claims);
+  return claims.some(({ said }) => textsOf(said).some((text) => levelOf(text) > clearance));
 }
 
 export const visibleDescription = (claims: readonly Claim[], clearance: number) =>

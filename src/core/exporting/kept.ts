@@ -3,7 +3,7 @@ import type { Edits, KeptObject } from "../../formats/stix/bundle/records.ts";
 import type { Scope } from "../access/scope.ts";
 import { type Claim, isPerson, isRemoved, tagKey } from "../claims/rules/claim.ts";
 import { unseal } from "../storage/database.ts";
-import { levelOfTextsFrom, visibleDescription } from "./edits.ts";
+import { hasHiddenTexts, levelOfTextsFrom, sortTextsFrom, visibleDescription } from "./edits.ts";
 import { type FarLink, isHolder, memberLinksOf, removedRelationships } from "./links.ts";
 import { hidesItsTexts, type Portrait, portraitsOf, stixIdsOf } from "./portraits.ts";
 import type { ExportSelection } from "./selection.ts";
@@ -25,11 +25,14 @@ function editsFor({ clearance }: Scope, shown: Version, portrait: Portrait): Edi
   edits.claimedTags = own.flatMap((claim) => claim.said.tags?.filter((tag) => !isRemoved(claim, tagKey(tag))) ?? []);
   if (item.kind === "indicator" && (item.deactivated || edits.verdict || (own.length > 0 && own.every(hasEndedUnsaid))))
     edits.hasEnded = edits.verdict !== "malicious" || !item.active || undefined;
+  if (item.worked_on && !hasHiddenTexts(claims, clearance)) edits.wasEdited = true;
+  const texts = sortTextsFrom(shown.ref, claims, clearance);
+  edits.droppedTexts = texts.dropped;
   if (levelOfTextsFrom(shown.ref, claims) > clearance) {
     const other = visibleDescription(claims, clearance);
     Object.assign(edits, {
       description: other?.text.value ?? null,
-      level: Math.max(edits.level ?? 0, other?.level ?? 0),
+      level: Math.max(edits.level ?? 0, other?.level ?? 0, texts.level),
     });
   }
   return edits;

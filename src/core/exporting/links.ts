@@ -4,6 +4,7 @@ import { sql } from "kysely";
 import type { ItemRow, LinkRow } from "../../db/tables.ts";
 import { holdsMembers, stixTypeOf } from "../../formats/stix/bundle/own-objects.ts";
 import type { OwnRelationship } from "../../formats/stix/bundle/records.ts";
+import { uuidFromHex } from "../../formats/stix/indicator.ts";
 import { groupBy } from "../../values/items.ts";
 import { type Condition, type VisibleItem, visible } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
@@ -52,7 +53,7 @@ export async function memberLinksOf(scope: Scope, holders: readonly VisibleItem[
 /** The same in every export, and different for each installation. */
 export function relationshipIdOf({ directory }: Scope, key: string): string {
   const hex = createHash("sha256").update(`${directory.installation.indicator_uuid} ${key}`).digest("hex");
-  return `relationship--${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+  return `relationship--${uuidFromHex(hex)}`;
 }
 
 /** The links that start at the items, and that neither a kept object nor a list of members tells. */

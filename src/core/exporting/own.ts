@@ -3,7 +3,7 @@ import type { AttributeRow } from "../../db/tables.ts";
 import type { OwnGroup, OwnIndicator } from "../../formats/stix/bundle/records.ts";
 import { uuidOf } from "../../formats/stix/indicator.ts";
 import { DESCRIPTION } from "../../values/types/attribute-types.ts";
-import { otherNamesOf, shownFields } from "../../values/types/group-types.ts";
+import { isRevokedGroup, otherNamesOf, shownFields } from "../../values/types/group-types.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { storedValue } from "../items/indicators.ts";
@@ -82,6 +82,7 @@ export async function ownItems(scope: Scope, portraits: readonly Portrait[], isC
       id,
       type: item.type,
       name: item.name,
+      isRevoked: isRevokedGroup(item),
       fields,
       text,
       members,

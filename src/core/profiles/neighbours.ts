@@ -22,13 +22,14 @@ export interface Neighbour {
   date: Millis;
 }
 
-/** Which links to follow. What is left out does not narrow them. */
+/** Which links to follow. What is left out does not narrow them, except that a revoked group is no neighbour. */
 export interface Wanted {
   /** The `association` of the links that start at the items, and of those that end there. */
   from?: readonly string[];
   to?: readonly string[];
   /** The types of the groups at the other end. */
   types?: readonly string[];
+  withRevoked?: boolean;
 }
 
 /** With more links than this, it is quicker to try each group of the owner than to read each link. */
@@ -59,6 +60,7 @@ async function read(scope: Scope, ids: number[], crowded: number[], wanted: Want
   const dates = ["publishDate", "eventDate", "firstSeen"].map((field) => engine.jsonNumber("far.fields", field));
   const isAmong = (column: string, values?: readonly string[]) =>
     values ? sql`${sql.ref(column)} in (${sql.join(values)})` : sql`true`;
+  const stands = wanted.withRevoked ? sql`true` : sql`${engine.jsonNumber("far.fields", "revoked")} is null`;
   const others = ids.filter((id) => !crowded.includes(id));
   // A cross join keeps the order of its tables, so the first of these starts from the links and the second from the groups.
   const plans = [
@@ -71,7 +73,8 @@ async function read(scope: Scope, ids: number[], crowded: number[], wanted: Want
         link.level, far.id, far.type, far.name, coalesce(${sql.join(dates)}, far.date_added) as date
       from ${tables}
       where ${engine.among(near, ids)} and ${linkHolds(scope)} and ${isAmong("link.association", wanted[direction])}
-        and far.id = ${sql.ref(far)} and far.kind = 'group' and ${isAmong("far.type", wanted.types)} and ${visible(scope, "far")}`,
+        and far.id = ${sql.ref(far)} and far.kind = 'group' and ${isAmong("far.type", wanted.types)} and ${visible(scope, "far")}
+        and ${stands}`,
     );
   const sides = [...side("from", "link.from_id", "link.to_id"), ...side("to", "link.to_id", "link.from_id")];
   type Row = Omit<Neighbour, "group"> & { association: string; id: number; type: string; name: string };

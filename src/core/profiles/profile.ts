@@ -2,7 +2,7 @@
 import { groupBy, type Page } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
 import { ACCOUNT_TYPES, isAccountType, isActorType, isThreatType, TECHNIQUE } from "../../values/types/group-roles.ts";
-import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
+import { groupTypeNamed, isRevokedGroup, otherNamesOf } from "../../values/types/group-types.ts";
 import { idsOf, type VisibleItem } from "../access/read-gate.ts";
 import { inSnapshot, type Scope } from "../access/scope.ts";
 import { groupsKnownAs } from "../knowledge/names.ts";
@@ -36,7 +36,7 @@ export async function groupsCalled(scope: Scope, name: string): Promise<VisibleI
   const retired = await retiredAmong(scope, groups.length > 1 ? groups : []);
   const rankOf = (group: VisibleItem) =>
     (isThing(group) ? 0 : 8) +
-    (retired.has(group.id) ? 4 : 0) +
+    (retired.has(group.id) || isRevokedGroup(group) ? 4 : 0) +
     (isOwnName(group) ? 0 : 2) +
     (isThreatType(group.type) ? 0 : 1);
   return groups.sort((one, other) => rankOf(one) - rankOf(other));
@@ -71,7 +71,7 @@ async function indicatorsOf(scope: Scope, { holders }: Reach, { start, limit }: 
   const items = limit > 0 ? await page.execute() : [];
   const places = new Map(holders.map(({ id }, place) => [id, place]));
   const links = groupBy(
-    await neighboursOfIndicators(scope, items, { from: BELONGING, to: BELONGING }),
+    await neighboursOfIndicators(scope, items, { from: BELONGING, to: BELONGING, withRevoked: true }),
     ({ near }) => near,
   );
   const indicators = items.flatMap((item) => {

@@ -2,7 +2,7 @@
 import { sql } from "kysely";
 import { fold } from "../../values/text.ts";
 import { isThreatType } from "../../values/types/group-roles.ts";
-import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
+import { groupTypeNamed, isRevokedGroup, otherNamesOf } from "../../values/types/group-types.ts";
 import { type Condition, idsOf, type Visible, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { asAssociation, linkHolds } from "../items/links.ts";
@@ -24,6 +24,7 @@ const externalIdOf = (group: VisibleItem) => fold(otherNamesOf(group).externalId
 /** Two external ids tell two groups of one name apart, as they do some of ATT&CK's techniques. */
 function isNamesake(one: VisibleItem, other: VisibleItem): boolean {
   if (one.id === other.id) return true;
+  if (isRevokedGroup(one) || isRevokedGroup(other)) return false;
   if (one.type !== other.type || !groupTypeNamed(one.type).joinsByName) return false;
   const [id, otherId] = [externalIdOf(one), externalIdOf(other)];
   return id && otherId ? id === otherId : fold(one.name) === fold(other.name);

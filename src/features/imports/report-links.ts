@@ -9,7 +9,7 @@ import { findTlpLabel, TLP_LABELS } from "../../values/access.ts";
 import type { GroupDraft, LinkDraft } from "../../values/drafts.ts";
 import { groupBy } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
-import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";
+import { groupTypeNamed, isRevokedGroup, otherNamesOf } from "../../values/types/group-types.ts";
 import { cvesIn, type KnownGroup, mentionFinder } from "../../values/words/mentions.ts";
 import { slicesOf } from "../../values/words/terms.ts";
 import { textOfFile } from "./file-text.ts";
@@ -30,7 +30,7 @@ async function knownGroups(scope: Scope): Promise<KnownGroup[]> {
   const groups: Visible<KnownGroup>[] = [];
   for (const type of NAMED_TYPES) {
     for await (const rows of columnChunks(scope, { kind: "group", type }, ["name", "fields"])) {
-      for (const row of rows) groups.push({ ...row, type, ...otherNamesOf(row) });
+      for (const row of rows) if (!isRevokedGroup(row)) groups.push({ ...row, type, ...otherNamesOf(row) });
     }
   }
   const sharingNames = [...groupBy(groups, ({ name }) => fold(name)).values()].filter((same) => same.length > 1);
@@ -64,7 +64,11 @@ function vulnerabilityDraft(cve: string, level: number): GroupDraft {
 /** A CVE that another source or a person has stored, no more restricted than the report, is only linked to. */
 async function vulnerabilitiesOf(scope: Scope, cves: readonly string[], level: number) {
   const stored = (cves.length > 0 ? await groupsKnownAs(scope, cves) : []).filter(
-    (group) => group.type === VULNERABILITY.name && group.level <= level && !group.xid?.startsWith(XID_PREFIX),
+    (group) =>
+      group.type === VULNERABILITY.name &&
+      group.level <= level &&
+      !isRevokedGroup(group) &&
+      !group.xid?.startsWith(XID_PREFIX),
   );
   const names = new Set(
     stored.flatMap((group) => [group.name, ...Object.values(otherNamesOf(group)).flat()].flatMap(cvesIn)),

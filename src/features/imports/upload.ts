@@ -50,6 +50,7 @@ export async function withUpload<T>(
   const options = {
     ...{ fileName, format, encoding, dateOrder, maxBytes, maxValueLength },
     types: directory.types.definitions,
+    attributeTypes: directory.attributeTypes.all.filter(({ system }) => !system),
     type: type && directory.types.named(type).name,
     columns: column?.length ? column : undefined,
   };

@@ -18,7 +18,10 @@ export const Profile = entity(
   "profile",
   shape({
     /** Its aliases are those of all its namesakes. */
-    group: shape({ ...named, ownerName: string, aliases: strings }, all(string, "externalId", "description")),
+    group: shape(
+      { ...named, ownerName: string, aliases: strings },
+      { ...all(string, "externalId", "description"), revoked: z.boolean() },
+    ),
     /** The other groups that the profile gathers. */
     namesakes: z.array(shape(named, { securityLabel: string })),
     /** Other groups that the name may mean, in any owner. */

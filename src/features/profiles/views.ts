@@ -3,7 +3,7 @@ import { TLP_LABELS } from "../../values/access.ts";
 import { groupBy } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
 import { formatSeconds } from "../../values/time.ts";
-import { otherNamesOf } from "../../values/types/group-types.ts";
+import { isRevokedGroup, otherNamesOf } from "../../values/types/group-types.ts";
 import { compareTactics } from "../../values/types/tactics.ts";
 import type * as schema from "./schema.ts";
 
@@ -43,7 +43,8 @@ function groupView(group: NamedGroup, ownerName: string, { subjects, description
     key === fold(group.name) ? [] : (first ?? []),
   );
   const externalId = subjects.map((one) => otherNamesOf(one).externalId).find(Boolean);
-  return { ...namedView(group), ownerName, aliases, externalId, description };
+  const revoked = subjects.every(isRevokedGroup) || undefined;
+  return { ...namedView(group), ownerName, aliases, externalId, description, revoked };
 }
 
 export function profileView(profile: Profile, ownerName: string, others: schema.Profile["others"]): schema.Profile {

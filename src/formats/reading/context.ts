@@ -2,7 +2,7 @@
 import { oneLine } from "../../io/text.ts";
 import type { AttributeDraft } from "../../values/drafts.ts";
 
-const CONTEXT = "Additional Analysis and Context";
+export const CONTEXT = "Additional Analysis and Context";
 export const MAX_FACTS = 50;
 export const MAX_FACT_LENGTH = 1000;
 

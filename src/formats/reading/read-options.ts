@@ -1,9 +1,12 @@
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import type { TypeCatalog } from "../../values/indicators/type-catalog.ts";
+import type { AttributeCatalog } from "../../values/types/attribute-types.ts";
 import type { DateOrder } from "./dates.ts";
 
 export interface ReadOptions {
   types: TypeCatalog;
+  /** Without it, only the built-in types are known. */
+  attributeTypes?: AttributeCatalog;
   /** What a compressed file may grow to. */
   maxBytes: number;
   maxValueLength?: number;

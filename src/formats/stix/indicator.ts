@@ -54,3 +54,7 @@ export function idIn(base: string, uuid: string): number | undefined {
   const id = Number.parseInt(uuid.slice(-ID_DIGITS), 16);
   return id > 0 && uuidOf(base, id) === uuid.toLowerCase() ? id : undefined;
 }
+
+/** A UUID of version 4 that is made of a digest, so that it is the same each time. */
+export const uuidFromHex = (hex: string) =>
+  `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;

@@ -12,6 +12,7 @@ import { asNarrowed } from "../reading/typed/conditions.ts";
 import { contextOf, type Fact } from "../reading/typed/context.ts";
 import { strictest } from "../reading/typed/markings.ts";
 import { noteOlderVersion, timeOf, Versions } from "../reading/typed/versions.ts";
+import { attributesIn } from "./stix2-attributes.ts";
 import { GROUP_TYPES, groupIn, ruleIn } from "./stix2-groups.ts";
 import { Markings } from "./stix2-markings.ts";
 import {
@@ -243,7 +244,10 @@ export class Bundle {
   }
 
   #addRecord(line: number, { values, facts }: ValueRecord, details: Details) {
-    if (values.length > 0) this.found.add(line, values, { ...details, attributes: contextOf(this.found, facts) });
+    if (values.length === 0) return;
+    const context = contextOf(this.found, facts);
+    const attributes = details.attributes ? [...details.attributes, ...(context ?? [])] : context;
+    this.found.add(line, values, { ...details, attributes });
   }
 
   /** What the object says itself, over what it inherits. */
@@ -261,6 +265,9 @@ export class Bundle {
     details.origin ??= originOfObject(object);
     details.verdict = verdictOf(object) ?? details.verdict;
     details.validFrom = timeOf(object.valid_from);
+    // Only these objects show, when they go out again, that an attribute was removed or hidden here.
+    if (object.type === "indicator" || GROUP_TYPES.has(textOf(object.type)))
+      details.attributes = attributesIn(found, object);
     return details;
   }
 

@@ -7,7 +7,17 @@ import { originOf } from "../reading/typed/versions.ts";
 import { GROUP_TYPES, isGroupId } from "./stix2-groups.ts";
 
 /** The references without which an object that gives no item makes no sense. */
-const SUBJECT_FIELDS = ["object_refs", "object_ref", "sighting_of_ref", "sample_ref", "source_ref", "target_ref"];
+const SUBJECT_FIELDS = [
+  "object_refs",
+  "object_ref",
+  "sighting_of_ref",
+  "sample_ref",
+  "source_ref",
+  "target_ref",
+  "src_ref",
+  "dst_ref",
+  "analysis_sco_refs",
+];
 
 const WAITING = "Some relationships name an object that the file lacks. Each shows once both of its ends are stored.";
 

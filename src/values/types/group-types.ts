@@ -163,6 +163,9 @@ export function otherNamesOf(item: { fields: string | null }): { aliases?: strin
   return { ...(aliases && { aliases }), ...(externalId && { externalId }) };
 }
 
+/** Every source of the group has taken it back. */
+export const isRevokedGroup = (item: { fields: string | null }) => fieldsOf(item).revoked === 1;
+
 /** A group's other names, and the fields of its type, as they are shown: never its password, and not its file. */
 export function shownFields(item: { type: string; fields: string | null }): Record<string, unknown> {
   const { password: _secret, ...stored } = fieldsOf(item);

@@ -2,7 +2,13 @@ import { groupFilters } from "../../../core/items/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatSeconds } from "../../../values/time.ts";
-import { groupTypeAtBranch, groupTypeNamed, otherNamesOf, shownFields } from "../../../values/types/group-types.ts";
+import {
+  groupTypeAtBranch,
+  groupTypeNamed,
+  isRevokedGroup,
+  otherNamesOf,
+  shownFields,
+} from "../../../values/types/group-types.ts";
 import { isFromSdk } from "../dialect.ts";
 import * as schema from "../schema/index.ts";
 import type { Viewer, ViewKind } from "../views/viewer.ts";
@@ -40,6 +46,7 @@ export const groups = namedFamily({
       dateAdded: formatSeconds(item.date_added),
       webLink: `${viewer.origin}/groups/${item.id}`,
       xid: additional ? (item.xid ?? undefined) : undefined,
+      ...(isRevokedGroup(item) && { revoked: true }),
       ...(viewKind === "mixed" ? otherNamesOf(item) : typeFields(viewer, item, viewKind, additional)),
     }),
 });

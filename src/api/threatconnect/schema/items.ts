@@ -83,6 +83,8 @@ export const Group = itemEntity(
       aliases: z.array(string),
       /** Its id in a public catalogue, such as T1566 or CVE-2024-3400. */
       externalId: string,
+      /** Only present, and true, if every source of the group has taken it back. */
+      revoked: boolean,
     },
   ),
 );

@@ -26,6 +26,8 @@ export interface DerivedItem extends Decision {
   confidence?: number;
   name?: string;
   aliases: string[];
+  /** It is a group, and each source that gave it has retracted its record. */
+  isRevoked: boolean;
   fields?: ItemFields;
   tags: string[];
   labels: LabelRow[];
@@ -101,6 +103,7 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
     confidence: rankBy(voices, verdict, CONFIDENCE)[0]?.said.confidence,
     name,
     aliases: name === undefined ? NONE : deriveAliases(claims, name, fields),
+    isRevoked: name !== undefined && voices.speaking.length > 0 && voices.speaking.every(({ outdated }) => outdated),
     fields,
     tags: union(claims, ({ said }) => said.tags, tagKey),
     labels,

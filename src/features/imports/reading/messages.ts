@@ -4,9 +4,14 @@ import type { ReadOptions } from "../../../formats/reading/format.ts";
 import type { Cover, Note, Rejection } from "../../../formats/reading/report.ts";
 import type { LabelDraft } from "../../../values/drafts.ts";
 import type { CustomTypeDefinition } from "../../../values/indicators/type-catalog.ts";
+import type { AttributeType } from "../../../values/types/attribute-types.ts";
 
 export interface ReadingRequest {
-  options: Omit<ReadOptions, "types" | "type"> & { types: readonly CustomTypeDefinition[]; type?: string };
+  options: Omit<ReadOptions, "types" | "type" | "attributeTypes"> & {
+    types: readonly CustomTypeDefinition[];
+    type?: string;
+    attributeTypes?: readonly AttributeType[];
+  };
   /** Values that the analyst does not want. */
   leaveOut?: string[];
   /** A feed wants to know how many different indicators there are before it writes any. */

@@ -11,6 +11,7 @@ import { recognise } from "../../../values/indicators/recognise.ts";
 import { TypeCatalog } from "../../../values/indicators/type-catalog.ts";
 import { shorten } from "../../../values/text.ts";
 import { SECOND } from "../../../values/time.ts";
+import { AttributeCatalog } from "../../../values/types/attribute-types.ts";
 import { MAX_REJECTED } from "../limits.ts";
 import type { FileSummary, ReadingEvent, ReadingRequest } from "./messages.ts";
 import { joinPacked, packEntry } from "./packing.ts";
@@ -93,6 +94,7 @@ export async function* readUpload(source: ByteSource, request: ReadingRequest): 
   const options = {
     ...request.options,
     types,
+    attributeTypes: new AttributeCatalog(request.options.attributeTypes),
     type: request.options.type ? types.named(request.options.type) : undefined,
   };
   const [unwanted, distinct] = [

@@ -1,9 +1,12 @@
 // An object that a source sent, as it goes out again: whole, in STIX 2.1, and as a newer version if we changed it.
+import { createHash } from "node:crypto";
 import { oneLine } from "../../../io/text.ts";
 import { fold } from "../../../values/text.ts";
 import { stampToMillis } from "../../../values/time.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf, textsOf } from "../../reading/json-values.ts";
 import { timeOf } from "../../reading/typed/versions.ts";
+import { uuidFromHex } from "../indicator.ts";
+import { formsOfAttribute } from "../stix2-attributes.ts";
 import { ALIAS_FIELDS, GROUP_TYPES } from "../stix2-groups.ts";
 import { isStandardMarking } from "../stix2-markings.ts";
 import { markingsAt, STIX_VERSION, unlessEmpty } from "../write-stix2.ts";
@@ -17,11 +20,23 @@ const VERSIONED = new Set([
 
 const EPOCH = new Date(0).toISOString();
 
+/** STIX 2.0 gives the observables inside an observation no ids. These are the same in every export. */
+function identifyObservables({ id, objects }: JsonObject): void {
+  for (const [key, observable] of Object.entries(objectOf(objects))) {
+    if (!isObject(observable)) continue;
+    const hex = createHash("sha256")
+      .update(`${textOf(id)} ${key}`)
+      .digest("hex");
+    observable.id ??= `${textOf(observable.type)}--${uuidFromHex(hex)}`;
+  }
+}
+
 /** Adds what STIX 2.1 requires, and 2.0 or a careless writer left out. Nothing that is there is changed. */
 function complete(object: JsonObject): void {
   const [type, colour] = [textOf(object.type), textOf(objectOf(object.definition).tlp)];
   object.spec_version ??= STIX_VERSION;
   if (type === "marking-definition" && colour) object.name ??= `TLP:${colour.toUpperCase()}`;
+  if (type === "observed-data") identifyObservables(object);
   if (!VERSIONED.has(type)) return;
   object.created ??= object.modified ?? EPOCH;
   object.modified ??= object.created;
@@ -73,6 +88,14 @@ function changeMembers(object: JsonObject, { added, removed }: NonNullable<Edits
   if (news.length > 0 || left.length < ids.length) object.object_refs = unlessEmpty([...left, ...news]);
 }
 
+function changeAttributes(object: JsonObject, { attributes = [], droppedTexts }: Edits): void {
+  const [sent, dropped] = [listOf(object.x_threatkeep_attributes), new Set(droppedTexts)];
+  const left = sent.filter((entry) => !formsOfAttribute(entry).some(({ value }) => dropped.has(value)));
+  const held = new Set(left.map((entry) => JSON.stringify(entry)));
+  const news = attributes.filter((entry) => !held.has(JSON.stringify(entry)));
+  if (news.length > 0 || left.length < sent.length) object.x_threatkeep_attributes = unlessEmpty([...left, ...news]);
+}
+
 const PLAIN_EDITS = Object.entries({
   name: "name",
   pattern: "pattern",
@@ -82,7 +105,6 @@ const PLAIN_EDITS = Object.entries({
   verdict: "x_threatkeep_verdict",
   externalId: "x_threatkeep_external_id",
   fields: "x_threatkeep_fields",
-  attributes: "x_threatkeep_attributes",
   isRevoked: "revoked",
 }) as [keyof Edits, string][];
 
@@ -102,6 +124,7 @@ function applyEdits(object: JsonObject, edits: Edits, time: string): void {
   // A PAP tag comes from a marking, which the object still has.
   const imported = edits.claimedTags?.filter((tag) => !/^PAP:/i.test(tag)) ?? [];
   changeLists(object, ["labels", "x_opencti_labels"], { added: [...added, ...imported], removed });
+  changeAttributes(object, edits);
   if (edits.members) changeMembers(object, edits.members);
 }
 
@@ -113,7 +136,7 @@ export function keptObject({ json, inheritedLevel, edits, changedAt, withheld }:
     const time = new Date(Math.max(stampToMillis(changedAt), (timeOf(object.modified) ?? 0) + 1)).toISOString();
     const before = JSON.stringify(object);
     applyEdits(object, edits, time);
-    if (object.modified && JSON.stringify(object) !== before) object.modified = time;
+    if (object.modified && (edits.wasEdited || JSON.stringify(object) !== before)) object.modified = time;
   }
   return withheld.size > 0 ? (without(object, withheld) as JsonObject) : object;
 }

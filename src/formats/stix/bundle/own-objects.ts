@@ -61,6 +61,7 @@ export function groupObject(group: OwnGroup): JsonObject {
     ...common(group),
     name,
     description: group.description,
+    revoked: group.isRevoked || undefined,
     [aliasFieldOf(type)]: group.aliases,
     published: fields.publishDate,
     first_seen: fields.firstSeen,

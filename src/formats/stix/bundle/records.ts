@@ -32,7 +32,12 @@ export interface Edits {
   /** The names of the security labels that people gave it. */
   labels?: string[];
   fields?: Record<string, unknown>;
+  /** Those that people added. */
   attributes?: ExportedAttribute[];
+  /** The values of its own attributes that were removed here, or that the reader may not see. */
+  droppedTexts?: string[];
+  /** A reader may hold a version with an edit that was since taken back, so even an unchanged object is newer. */
+  wasEdited?: true;
   aliases?: ListChange;
   tags?: ListChange;
   /** The tags that its source's claim has. Those that the object lacks were added by the import. */
@@ -75,6 +80,7 @@ export interface OwnGroup extends OwnObject {
   externalId?: string;
   /** Those of its type, as the API shows them. */
   fields: Record<string, unknown>;
+  isRevoked: boolean;
   /** A Signature's rule. */
   text?: string;
   tags: string[];
