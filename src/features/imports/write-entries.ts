@@ -11,6 +11,7 @@ import {
   type Outcome,
   seriesNamed,
 } from "../../core/claims/index.ts";
+import { recogniseOwnGroups } from "../../core/exporting/index.ts";
 import {
   addJobErrors,
   type JobContext,
@@ -124,6 +125,7 @@ export async function writeEntries(
     const drafts = chunk.map(({ draft }) => (isDraft(draft) ? withOptions(draft, options) : withLabel(draft, options)));
     await writeChunk(context, scope, async (tx) => {
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
+      await recogniseOwnGroups(tx, drafts);
       const outcomes = await applyDrafts(tx, drafts, {
         ...defaultWriteOptions,
         source: {

@@ -1,6 +1,6 @@
 // The STIX 2 objects that are groups.
 import { oneLine, storable } from "../../io/text.ts";
-import { groupTypes, LONG_TEXT, MAX_ALIASES } from "../../values/types/group-types.ts";
+import { groupTypes, LONG_TEXT, MAX_ALIASES, SIGNATURE_FILE_TYPES } from "../../values/types/group-types.ts";
 import type { Findings, FoundGroup } from "../reading/findings.ts";
 import { type JsonObject, listOf, objectOf, textOf, textsOf } from "../reading/json-values.ts";
 import { timeOf } from "../reading/typed/versions.ts";
@@ -113,12 +113,16 @@ export function groupIn(found: Findings, object: JsonObject): FoundGroup {
 
 /** The Signature of an indicator whose pattern is in another language than STIX's own. */
 export function ruleIn(found: Findings, object: JsonObject): FoundGroup | undefined {
-  const language = languageOf(object);
+  const [language, exported] = [languageOf(object), objectOf(object.x_threatkeep_fields)];
   const [fileType, name] = [
-    RULE_TYPES.get(language),
+    RULE_TYPES.get(language) ?? SIGNATURE_FILE_TYPES.find((type) => type === exported.fileType),
     oneLine(textOf(object.name), 200) || oneLine(`${language} rule`, 200),
   ];
   if (!fileType) return void found.skipType(`${language} pattern`, name);
-  const fields = { fileName: name, fileType, fileText: storable(textOf(object.pattern).slice(0, LONG_TEXT)) };
+  const fields = {
+    fileName: oneLine(textOf(exported.fileName), 500) || name,
+    fileType,
+    fileText: storable(textOf(object.pattern).slice(0, LONG_TEXT)),
+  };
   return { type: "Signature", id: textOf(object.id), name, fields };
 }

@@ -22,8 +22,8 @@ interface Name {
 }
 
 const MOST_TERMS = 12;
-/** What may stand between two terms of a name. A comma, a sentence's end or an empty line may not. */
-const JOINT = /^(?:[./_'’&@-]?|[ \t\u00a0]*(?:[&(-]|\r?\n)?[ \t\u00a0]*)$/;
+/** What may stand between two terms of a name. A comma, a sentence's end or an empty line may not. A hyphen may be any short dash, and end a line. */
+const JOINT = /^(?:[./_'’&@]?|[-\u2010-\u2013](?:\r?\n)?|[ \t\u00a0]*(?:[&(-]|\r?\n)?[ \t\u00a0]*)$/;
 const SMALL_WORDS = new Set("a an and as by for from in of on or over s the through to via with".split(" "));
 
 /** One word names a group only if nothing else is likely to be meant by it. */

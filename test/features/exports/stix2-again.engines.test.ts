@@ -1,6 +1,7 @@
 // What a second reader, or the same one at a later time, makes of an export.
 import { expect, test } from "vitest";
 import { enc, pluck } from "../../support/helpers.ts";
+import { addGroup, link } from "../../support/items.ts";
 import { sharedServer } from "../../support/server.ts";
 import {
   AMBER,
@@ -29,11 +30,17 @@ const textsAt = async (user, path) =>
 test("the observables inside a STIX 2.0 observation gain ids that never change", async () => {
   const user = await server.org();
   const objects = { 0: { type: "domain-name", value: "a.example" }, 1: { type: "domain-name", value: "b.example" } };
+  const request = (Host) => ({ "http-request-ext": { request_header: { Host } } });
+  objects[2] = { type: "network-traffic", dst_ref: "0", extensions: request("a.example") };
   const times = { first_observed: PAST, last_observed: PAST, number_observed: 1 };
   await importObjects(user, [stix("observed-data", 1, { spec_version: undefined, ...times, objects })]);
   const [first] = await exportObjects(user);
   const id = expect.stringMatching(/^domain-name--[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-8[\da-f]{3}-[\da-f]{12}$/);
-  expect(first.objects).toEqual({ 0: { ...objects[0], id }, 1: { ...objects[1], id } });
+  expect(first.objects).toEqual({
+    0: { ...objects[0], id },
+    1: { ...objects[1], id },
+    2: { ...objects[2], id: expect.any(String), extensions: request(["a.example"]) },
+  });
   expect(first.objects[0].id).not.toBe(first.objects[1].id);
   expect(await exportObjects(user)).toEqual([first]);
 });
@@ -110,4 +117,30 @@ test("a revoked group says so and leaves its user's profile, unless another sour
   await revoke();
   await importObjects(user, [stix("malware", 2, { name: "Quill", is_family: true })]);
   expect(await state()).toEqual([undefined, 1, 1]);
+});
+
+test("our own groups are not doubled when they come back, and a partner's relationship reaches them", async () => {
+  const [user, other] = [await server.org(), await server.org()];
+  const actor = await addGroup(user, "adversaries", { name: "Heron", externalId: "CVE-soon" });
+  await addGroup(user, "signatures", { name: "Beak", fileName: "beak.txt", fileType: "Regex", fileText: "a+" });
+  await user.post(link(actor, await user.host("own.example")));
+  const sent = await exportObjects(user);
+  const ours = sent.find(({ name }) => name === "Heron");
+  expect(ours.external_references).toEqual([{ source_name: "unspecified", description: "CVE-soon" }]);
+  await importObjects(other, sent);
+  expect((await other.get(await pathOf(other, "signatures"))).signature).toMatchObject({
+    fileName: "beak.txt",
+    fileType: "Regex",
+  });
+
+  const { id } = await importObjects(user, [...sent, host, stixRelationship(1, host, "indicates", ours)]);
+  expect((await user.names("/v2/groups")).sort()).toEqual(["Beak", "Heron"]);
+  expect((await user.summaries(`${actor}/indicators`)).sort()).toEqual(["own.example", "quill.example"]);
+  await user.put(actor, { name: "Crane" });
+  expect((await exportObjects(user)).filter(({ type }) => type === ours.type)).toMatchObject([
+    { id: ours.id, name: "Crane" },
+  ]);
+  await user.client.intake.undo(id);
+  expect((await user.names("/v2/groups")).sort()).toEqual(["Beak", "Crane"]);
+  expect(await user.summaries(`${actor}/indicators`)).toEqual(["own.example"]);
 });

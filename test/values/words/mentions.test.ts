@@ -20,6 +20,7 @@ const find = mentionFinder(groups, (term) => words.has(term));
 test.for([
   ["APT 28, apt-28 and Fancy\nBear's tools", ["APT28"]],
   ["SOFACY ran mimikatz.exe", ["APT28", "Mimikatz"]],
+  ["APT\u201128 ran Black-\nEnergy", ["APT28", "BlackEnergy"]],
   ["据称奇幻熊组织", ["APT28"]],
   ["Black Energy (T1566.002)", ["BlackEnergy", "Spearphishing Link"]],
   ["T1566.009 and T0859", ["Phishing", "Valid Accounts"]],

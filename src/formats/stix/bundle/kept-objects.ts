@@ -20,23 +20,25 @@ const VERSIONED = new Set([
 
 const EPOCH = new Date(0).toISOString();
 
-/** STIX 2.0 gives the observables inside an observation no ids. These are the same in every export. */
-function identifyObservables({ id, objects }: JsonObject): void {
+/** STIX 2.0 gives the observables inside an observation no ids, and an HTTP header one text in place of a list. */
+function completeObservables({ id, objects }: JsonObject): void {
   for (const [key, observable] of Object.entries(objectOf(objects))) {
     if (!isObject(observable)) continue;
     const hex = createHash("sha256")
       .update(`${textOf(id)} ${key}`)
       .digest("hex");
     observable.id ??= `${textOf(observable.type)}--${uuidFromHex(hex)}`;
+    const headers = objectOf(objectOf(objectOf(observable.extensions)["http-request-ext"]).request_header);
+    for (const [name, value] of Object.entries(headers)) if (typeof value === "string") headers[name] = [value];
   }
 }
 
-/** Adds what STIX 2.1 requires, and 2.0 or a careless writer left out. Nothing that is there is changed. */
+/** Adds what STIX 2.1 requires, and 2.0 or a careless writer left out. No value that is there is changed. */
 function complete(object: JsonObject): void {
   const [type, colour] = [textOf(object.type), textOf(objectOf(object.definition).tlp)];
   object.spec_version ??= STIX_VERSION;
   if (type === "marking-definition" && colour) object.name ??= `TLP:${colour.toUpperCase()}`;
-  if (type === "observed-data") identifyObservables(object);
+  if (type === "observed-data") completeObservables(object);
   if (!VERSIONED.has(type)) return;
   object.created ??= object.modified ?? EPOCH;
   object.modified ??= object.created;

@@ -48,9 +48,16 @@ const common = (own: OwnGroup | OwnRelationship) => ({
 
 /** Where other programs look for an id of this form. */
 function catalogueOf(externalId: string): string {
-  if (/^CVE-/.test(externalId)) return "cve";
+  if (/^CVE-\d{4}-(0\d{3}|[1-9]\d{3,})$/.test(externalId)) return "cve";
   if (/^CAPEC-\d+$/.test(externalId)) return "capec";
   return /^(T|TA|G|S|M|C)\d{4}(\.\d{3})?$/.test(externalId) ? "mitre-attack" : "unspecified";
+}
+
+/** The schema keeps ids that start like a CVE's or a CAPEC's for those catalogues, so a malformed one is only described. */
+function referenceTo(externalId: string): JsonObject {
+  const source_name = catalogueOf(externalId);
+  const isMalformed = source_name === "unspecified" && /^(CVE|CAPEC)-/.test(externalId);
+  return { source_name, [isMalformed ? "description" : "external_id"]: externalId };
 }
 
 export function groupObject(group: OwnGroup): JsonObject {
@@ -73,7 +80,7 @@ export function groupObject(group: OwnGroup): JsonObject {
     }),
     object_refs: unlessEmpty(group.members),
     labels: unlessEmpty(group.tags),
-    external_references: externalId && [{ source_name: catalogueOf(externalId), external_id: externalId }],
+    external_references: externalId && [referenceTo(externalId)],
     object_marking_refs: level > 0 || labels.some(findTlpLabel) ? markingsAt(level) : undefined,
     x_threatkeep_type: group.type,
     x_threatkeep_external_id: externalId,
