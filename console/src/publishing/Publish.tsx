@@ -4,12 +4,13 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Publication, PublicationPreview } from "../../../src/client/publications.ts";
 import { USUALLY_HELD_BACK } from "../../../src/values/publishing.ts";
+import { sameName } from "../../../src/values/text.ts";
 import { useList } from "../api/hooks.ts";
 import { useSubmit } from "../api/submit.ts";
 import type { Label } from "../api/types.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { Fields, ignoreSecondClick } from "../forms/Form.tsx";
-import { type Field, textOf, type Values } from "../forms/field.ts";
+import { type Field, listOf, textOf, type Values } from "../forms/field.ts";
 import type { Item } from "../items/item.ts";
 import { saveFile } from "../lib/export.ts";
 import { counted } from "../lib/format.ts";
@@ -19,6 +20,7 @@ import { Pager } from "../ui/DataTable.tsx";
 import { Failure, Loaded } from "../ui/Loaded.tsx";
 import { notifyDone } from "../ui/notify.ts";
 import { Panel } from "../ui/Panel.tsx";
+import { Warning } from "../ui/Warning.tsx";
 import { LeftBehind, Withdrawn } from "./Outcomes.tsx";
 import { type Choices, PreviewItems, PreviewTags } from "./PreviewItems.tsx";
 
@@ -130,7 +132,7 @@ function Publish({ group, earlier, to, close }: Props & { earlier: Publication[]
   const communities = useSession().owners.filter(
     (one) => one.type === "Community" && one.role !== "reader" && one.id !== id,
   );
-  const labels = useList<Label>("/securityLabels").data?.rows.map(({ name }) => name) ?? USUALLY_HELD_BACK;
+  const stored = useList<Label>("/securityLabels").data?.rows.map(({ name }) => name);
   /** An update starts with what the last publication to that community held back. */
   function rulesFor(target?: string): Values {
     const last = earlier.find((one) => isInForce(one) && one.targetOwner === target);
@@ -146,10 +148,18 @@ function Publish({ group, earlier, to, close }: Props & { earlier: Publication[]
   ];
   const fields: Field[] = [
     { name: "target", label: "Publish to", kind: "select", options: targets, required: true },
-    { name: "securityLabelList", label: "Leave out what is labelled", kind: "selectMany", options: labels },
+    {
+      name: "securityLabelList",
+      label: "Leave out what is labelled",
+      kind: "selectMany",
+      options: stored ?? USUALLY_HELD_BACK,
+    },
     { name: "excludeUnlabeled", label: "Leave out what has no label", kind: "switch" },
   ];
   const { target, ...rules } = values;
+  const gone = listOf(rules.securityLabelList).filter(
+    (label) => stored && !stored.some((name) => sameName(name, label)),
+  );
   const request = { ...rules, targetOwner: target === FILE ? undefined : target };
   return (
     <Stack>
@@ -160,7 +170,12 @@ function Publish({ group, earlier, to, close }: Props & { earlier: Publication[]
           setValues("target" in changes ? rulesFor(textOf(changes.target)) : { ...values, ...changes })
         }
       />
-      {target ? (
+      {gone.length > 0 ? (
+        <Warning>
+          The label “{gone[0]}” was left out last time, and has been deleted since. Take it out of the field above, and
+          untick what must stay here.
+        </Warning>
+      ) : target ? (
         <Preview key={textOf(target)} group={group} request={request} close={close} onPublished={setPublished} />
       ) : (
         <Text c="dimmed">Choose where it goes, to see all that would leave.</Text>

@@ -159,6 +159,21 @@ test("a preview names all that would leave, and what is left out stays out the n
   await expect(there.get(`/v2/groups/documents/${notes.id}/download`)).rejects.toThrow(/404/);
 });
 
+test("a tag or a label that was left out stays out when it is renamed", async () => {
+  const { user, incident, there, publish, values } = await shared();
+  await user.post(`${OPEN}/tags/our-client`);
+  await user.post("/v2/securityLabels", { name: "Ours", color: "aa0000", description: "Not for partners" });
+  await user.post(`/v2/indicators/urls/${enc("http://open.example/a")}/securityLabels/Ours`);
+  await publish({ securityLabelList: ["TLP:RED", "Ours"], excludeTags: ["our-client"] });
+  await user.put("/v2/tags/our-client", { name: "A bank" });
+  await user.put("/v2/securityLabels/Ours", { name: "Internal" });
+  const [{ securityLabelList }] = await user.all(`${incident}/publish`);
+  expect(securityLabelList).toEqual(["TLP:RED", "Internal"]);
+  await publish({ securityLabelList });
+  expect(await values()).toEqual(["open.example"]);
+  expect(pluck((await there.get("/v2/tags")).tag, "name")).toEqual(["lure"]);
+});
+
 test("a value or a text whose label would hide a partner's own stays behind, and the result says so", async () => {
   const { there, publish, preview, values } = await shared();
   await there.post("/v2/indicators/hosts", { hostName: "red.example" });

@@ -1,3 +1,4 @@
+import type { Tx } from "../../../core/access/index.ts";
 import {
   createLabel,
   deleteLabel,
@@ -6,6 +7,7 @@ import {
   listLabels,
   updateLabel,
 } from "../../../core/metadata/index.ts";
+import { renameLabelInPublications } from "../../../core/publishing/index.ts";
 import {
   type Call,
   clearedIn,
@@ -25,6 +27,11 @@ import { placeOf, readRoutes } from "../families/family.ts";
 import { mainFamilies } from "../families/index.ts";
 import * as schema from "../schema/index.ts";
 import { labelView } from "../views/metadata.ts";
+
+async function followRename(tx: Tx, old: string, name: string): Promise<void> {
+  await renameLabelInFeeds(tx, old, name);
+  await renameLabelInPublications(tx, old, name);
+}
 
 const one = "/securityLabels/:securityLabel";
 const nameIn = ({ params }: Call) => param(params, "securityLabel").trim();
@@ -64,9 +71,7 @@ export const labelRoutes = [
     async handle(call) {
       const color = clearedIn(call.sent, ["color"]).length > 0 ? null : call.body.color;
       return {
-        securityLabel: labelView(
-          await updateLabel(call.scope, nameIn(call), { ...call.body, color }, renameLabelInFeeds),
-        ),
+        securityLabel: labelView(await updateLabel(call.scope, nameIn(call), { ...call.body, color }, followRename)),
       };
     },
   }),

@@ -1,5 +1,6 @@
 import type { Tx } from "../../../core/access/index.ts";
 import { createTag, deleteTag, findTag, listTags, taggedWith, updateTag } from "../../../core/metadata/index.ts";
+import { renameTagInPublications } from "../../../core/publishing/index.ts";
 import {
   type Call,
   filterFields,
@@ -23,6 +24,7 @@ import { tagView } from "../views/metadata.ts";
 async function followRename(tx: Tx, old: string, name: string): Promise<void> {
   await renameTagInLists(tx, old, name);
   await renameTagInFeeds(tx, old, name);
+  await renameTagInPublications(tx, old, name);
 }
 
 const one = "/tags/:tagName";
