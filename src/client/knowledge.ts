@@ -45,6 +45,13 @@ export type ExportOptions = {
   group?: number;
   /** Only the indicators that pass these filters, and their groups. */
   filters?: string | readonly string[];
+  /** What the filters and the five options below select. The default is indicators, which bring their groups. */
+  kind?: "indicator" | "group";
+  type?: string;
+  tag?: string;
+  securityLabel?: string;
+  importId?: number;
+  feed?: string;
   /** Leaves out what is above this level. The default is the caller's own. */
   clearance?: Clearance;
 };

@@ -67,6 +67,12 @@ interface Effects {
   blockLists: { list: string; count: number; isCertain: boolean }[];
 }
 
+export const departuresInWords = (blockLists: Effects["blockLists"]) =>
+  blockLists.map(
+    ({ list, count, isCertain }) =>
+      `${counted(count, "indicator")} ${isCertain ? "will" : "may"} leave the block list ${list}.`,
+  );
+
 /** A sentence for each effect that reaches beyond the selected items. */
 export function warningsOf(kind: string, effects: Effects): string[] {
   const { hiddenCount, hidesFromYou, revealedCount, publishedCount, blockLists } = effects;
@@ -78,10 +84,7 @@ export function warningsOf(kind: string, effects: Effects): string[] {
       `${counted(revealedCount, kind)} may become visible to members and block lists with a lower clearance.`,
     publishedCount > 0 &&
       `The copies of ${counted(publishedCount, "published group")} will stay in their communities, and can then no longer be withdrawn.`,
-    ...blockLists.map(
-      ({ list, count, isCertain }) =>
-        `${counted(count, kind)} ${isCertain ? "will" : "may"} leave the block list ${list}.`,
-    ),
+    ...departuresInWords(blockLists),
   ].filter((sentence) => sentence !== false);
 }
 

@@ -74,6 +74,12 @@ export function parseFilters<F extends FilterField>(
     if (!field.operators.includes(operator)) {
       throw invalid(`The filter ${name} takes the operators ${[...field.operators].join(" ")}; got ${operator}.`);
     }
+    if ("<>".includes(operator) && value.startsWith("=")) {
+      const edge = operator === ">" ? "below the least" : "above the most";
+      throw invalid(
+        `There is no operator ${operator}=. Write ${name}${operator} and a value just ${edge} that you want.`,
+      );
+    }
     const plain = plainValue(operator, value);
     const age =
       field.type === "time" && plain.trim().startsWith("-") ? parseDuration(plain.trim().slice(1)) : undefined;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { pluck } from "../support/helpers.ts";
-import { addGroup, idOf } from "../support/items.ts";
+import { addGroup, idOf, link } from "../support/items.ts";
 import { sharedServer } from "../support/server.ts";
 
 const server = await sharedServer();
@@ -45,4 +45,55 @@ test("an analyst gives an actor an alias and a relationship, merges it, exports 
   await tab.press("Remove Heron owns Quill");
   await tab.submit("Remove");
   expect([await user.count("/v2/groups"), await user.count(`${actor}/relationships`)]).toEqual([3, 0]);
+});
+
+test("a filtered list exports what it shows, and ticked rows go out as they are now", async () => {
+  const user = await server.org();
+  const chosen = await user.host("chosen.example");
+  await user.host("other.example");
+  await user.post(`${chosen}/tags/share`);
+  await addGroup(user, "malware", { name: "Quill" });
+  await addGroup(user, "incidents", { name: "Internal" });
+  const tab = await signedIn(server, user.owner, "reader");
+  const save = async (item) => tab.page.getByRole("menuitem", { name: item }).click();
+  for (const [address, name] of [
+    ["/groups?type=Malware", "Quill"],
+    ["/indicators?tag=share", "chosen.example"],
+  ]) {
+    await tab.visit(address);
+    await tab.press("Export all");
+    await save("STIX");
+    const { objects } = JSON.parse((await tab.download(() => tab.submit("Download"))).text);
+    expect(pluck(objects, "name")).toEqual([name]);
+  }
+  await tab.field("Select all on this page").check();
+  await user.post(`${chosen}/securityLabels/TLP:GREEN`);
+  await tab.press("Export");
+  expect((await tab.download(() => save("CSV"))).text).toMatch(/Host,chosen.example,.*share,TLP:GREEN/);
+});
+
+test("what would loosen a label, drop a relationship or empty a block list says so first", async () => {
+  const user = await server.org();
+  const actor = await addGroup(user, "intrusionSets", { name: "Heron" });
+  const target = { id: idOf(await addGroup(user, "malware", { name: "Quill" })) };
+  await user.post(`${actor}/relationships`, { type: "uses", target, securityLabel: "TLP:AMBER" });
+  await user.post(`${actor}/securityLabels/TLP:AMBER`);
+  await user.post(link(actor, await user.host("heron.example")));
+  await user.post("/v2/lists", { name: "edge", types: ["Host"], filters: `profile=${idOf(actor)}` });
+  const tab = await signedIn(server, user.owner, "editor");
+  await tab.open(`/groups/${idOf(actor)}`);
+  async function warns(button, words) {
+    await tab.press(button);
+    await tab.sees(words);
+    await tab.submit("Cancel");
+  }
+  await tab.press("Add a relationship");
+  await tab.press(/^Quill/);
+  await tab.choose("Its own TLP label", "TLP:GREEN");
+  await warns("Add", "Its label will change from TLP:AMBER to TLP:GREEN.");
+  await tab.page.getByRole("tab", { name: "Groups" }).click();
+  await warns("Unlink Quill", "are removed as well");
+  await warns("Remove the label TLP:AMBER", "Every member and block list may then see this group.");
+  await warns("Delete", "1 indicator will leave the block list edge.");
+  expect(await user.all(`${actor}/relationships`)).toMatchObject([{ securityLabel: "TLP:AMBER" }]);
 });

@@ -1,9 +1,11 @@
 // Says beforehand when a label or an assignment would put an item out of somebody's reach.
 import { findTlpLabel, levelOf } from "../../../src/values/access.ts";
+import { departuresInWords } from "../../../src/values/bulk-actions.ts";
 import type { Person } from "../api/types.ts";
 import { fullName, tlpName } from "../lib/format.ts";
 import type { CurrentOwner } from "../session/owner.tsx";
 import { Warning } from "../ui/Warning.tsx";
+import { effectsOf } from "./effects.ts";
 import type { Item } from "./item.ts";
 
 const strictestOf = (labels: readonly string[]) =>
@@ -47,8 +49,24 @@ export async function assignmentWarning(owner: CurrentOwner, names: readonly str
 }
 
 /** For adding a label to an item. */
-export async function labelWarning(owner: CurrentOwner, { kind, fields }: Item, label: string) {
+export async function labelWarning(owner: CurrentOwner, item: Item, label: string) {
+  const { kind, fields } = item;
   const names = [...(fields.assignee ?? []), ...(fields.escalatee ?? [])].map(({ userName }) => userName);
   const people = kind === "task" ? await membersNamed(owner, names) : [];
-  return warningOf([...hiddenFromMe(owner, [label], `this ${kind}`), ...people.flatMap(blindTo([label]))]);
+  const effects = strictestOf([label]) && (await effectsOf(owner.api, item, { action: "label", securityLabel: label }));
+  return warningOf([
+    ...hiddenFromMe(owner, [label], `this ${kind}`),
+    ...people.flatMap(blindTo([label])),
+    ...departuresInWords(effects?.blockLists ?? []),
+  ]);
+}
+
+/** For taking a label off an item. */
+export function unlabelWarning(item: Item, label: string) {
+  const left = strictestOf(labelsOn(item).filter((name) => name !== label));
+  if ((findTlpLabel(label)?.level ?? 0) <= (left?.level ?? 0)) return undefined;
+  const readers = left?.level
+    ? `Members and block lists that are cleared for ${left.name}`
+    : "Every member and block list";
+  return warningOf([`${readers} may then see this ${item.kind}.`]);
 }

@@ -1,7 +1,8 @@
 import { CLEARANCES, levelOf } from "../../../src/values/access.ts";
+import type { ItemSelection } from "../../../src/values/bulk-actions.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, textOf } from "../forms/field.ts";
-import { tlpName } from "../lib/format.ts";
+import { counted, tlpName } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 
 const filtersField: Field = {
@@ -11,21 +12,43 @@ const filtersField: Field = {
   hint: "Leave it empty for all of them.",
 };
 
+/** A list that is filtered. */
+export interface ShownList {
+  selection: Omit<ItemSelection, "all" | "ids">;
+  total?: number;
+}
+
+function contentsOf(owner: string, group?: number, list?: ShownList): string {
+  if (group) return "this group and what is linked to it";
+  if (!list) return `all the groups, indicators and relationships of ${owner}, including inactive indicators`;
+  const {
+    selection: { kind },
+    total,
+  } = list;
+  const items = `the ${total === undefined ? `${kind}s` : counted(total, kind)} of this list`;
+  return kind === "group" ? `${items}, and the relationships among them` : `${items}, with the groups that are linked`;
+}
+
 /** The browser saves the bundle as the server writes it, so it may be of any size. */
 export function useStixExport() {
   const { api, name, clearance } = useOwner();
   const dialogs = useDialogs();
   const options = CLEARANCES.slice(0, levelOf(clearance) + 1).map((value) => ({ value, label: tlpName(value) }));
-  return ({ group, filters }: { group?: number; filters?: string }) =>
+  return ({ group, list }: { group?: number; list?: ShownList }) =>
     dialogs.form("Export as STIX 2.1", {
-      lead: `The bundle holds ${group ? "this group and what is linked to it" : `the groups, indicators and relationships of ${name}`}. Private indicators are left out.`,
-      fields: [{ name: "clearance", label: "Up to", kind: "select", options, required: true }, filtersField],
-      initial: { clearance, filters },
+      lead: `The bundle holds ${contentsOf(name, group, list)}. Private indicators are left out, and so is what is labelled above “Up to”.`,
+      fields: [
+        { name: "clearance", label: "Up to", kind: "select", options, required: true },
+        ...(list ? [] : [filtersField]),
+      ],
+      initial: { clearance },
+      draftId: String(group),
       action: "Download",
       async submit(values) {
-        const query = { group, clearance: textOf(values.clearance), filters: textOf(values.filters) || undefined };
+        const filters = textOf(values.filters) || undefined;
         // A download cannot show a refusal, so the filters are tried first.
-        await api.list("/indicators", { filters: query.filters, resultLimit: 0 });
+        await api.list("/indicators", { filters, resultLimit: 0 });
+        const query = { group, clearance: textOf(values.clearance), filters, ...list?.selection };
         Object.assign(document.createElement("a"), { href: api.url("/export", query), download: "" }).click();
       },
     });

@@ -19,7 +19,7 @@ export function DisputedPage() {
   const { decide } = useDecisions();
   const { list, paging } = usePagedList<ItemFields>("/indicators", { ...DISPUTED, ...WITH_METADATA });
   const deciding = actionsColumn<Item>((item) => (
-    <SmallButton icon={IconGavel} onClick={() => decide(item)}>
+    <SmallButton icon={IconGavel} onClick={() => decide(item, { needsVerdict: true })}>
       Decide
     </SmallButton>
   ));

@@ -3,7 +3,7 @@ import { STATED_VERDICTS } from "../../../src/values/verdicts.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, filled } from "../forms/field.ts";
 import { descriptionField, scoreFields } from "../items/fields.ts";
-import type { Item } from "../items/item.ts";
+import { type Item, shownName } from "../items/item.ts";
 import { capital } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
@@ -23,10 +23,15 @@ export function useDecisions() {
   const takesVerdict = ({ type }: Item) =>
     !indicatorTypes.find(({ name }) => name === type)?.slots.some(({ field }) => field === "verdict");
   return {
-    decide: (item: Item) =>
+    /** Scores alone settle no dispute, so the queue of disputes asks for a verdict. */
+    decide: (item: Item, { needsVerdict = false } = {}) =>
       dialogs.form("Decide", {
-        lead: "What you fill in outranks every source. What you leave empty stays as it is. Only malicious values are blocked.",
-        fields: [...(takesVerdict(item) ? [verdictField] : []), ...scoreFields, descriptionField],
+        lead: `${shownName(item)}\n\nWhat you fill in outranks every source. What you leave empty stays as it is. Only malicious values are blocked.`,
+        fields: [
+          ...(takesVerdict(item) ? [{ ...verdictField, required: needsVerdict }] : []),
+          ...scoreFields,
+          descriptionField,
+        ],
         draftId: String(item.id),
         action: "Save the decision",
         async submit(values) {

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
 import type { ExportOptions } from "../../client/index.ts";
-import { EXPORT_FORMATS } from "../../features/exports/schema.ts";
+import { EXPORT_FORMATS, EXPORT_KINDS } from "../../features/exports/schema.ts";
 import { CLEARANCES } from "../../values/access.ts";
 import { remote, repeatable, withOwner } from "../command.ts";
 import { printable } from "../output.ts";
@@ -17,15 +17,25 @@ export function exportCommand(program: Command): void {
       "only the indicators that pass these filters, and their groups (repeatable)",
       repeatable,
     )
+    .addOption(
+      new Option("--kind <kind>", "what the filters and the options below select (default: indicator)").choices(
+        EXPORT_KINDS,
+      ),
+    )
+    .option("--type <type>", "only those of this type")
+    .option("--tag <name>", "only those with this tag")
+    .option("--security-label <name>", "only those with this label")
+    .option("--import-id <id>", "only those that this import brought")
+    .option("--feed <name>", "only those that this feed brought")
     .option("--clearance <level>", `leave out what is above this TLP level: ${CLEARANCES.join(", ")} (default: yours)`)
     .action(
-      remote<ExportOptions>(
-        async ({ client, args: [file = ""], options: { owner, format, group, filters, clearance } }) => {
-          const content = await client.export({ owner, format, group, filters, clearance });
-          if (file === "-") return void (await pipeline(content, process.stdout));
-          await saveWhole(file, content);
-          return { json: { file, format }, text: printable(`Exported to ${file}.`) };
-        },
-      ),
+      remote<ExportOptions>(async ({ client, args: [file = ""], options }) => {
+        const { owner, format, group, filters, clearance, kind, type, tag, securityLabel, importId, feed } = options;
+        const selection = { filters, kind, type, tag, securityLabel, importId, feed };
+        const content = await client.export({ owner, format, group, clearance, ...selection });
+        if (file === "-") return void (await pipeline(content, process.stdout));
+        await saveWhole(file, content);
+        return { json: { file, format }, text: printable(`Exported to ${file}.`) };
+      }),
     );
 }

@@ -10,8 +10,8 @@ import { refsGiving, type Standing } from "./standing.ts";
 
 export interface ExportChoice {
   groupId?: number;
-  /** Left out, all indicators are chosen, inactive ones too. */
-  indicators?: Selection;
+  /** Indicators bring their groups, and groups bring nothing. Left out, all indicators are chosen, inactive ones too. */
+  items?: Selection;
 }
 
 export interface ExportSelection {
@@ -59,7 +59,7 @@ function everything(scope: Scope): ExportSelection {
 
 async function chosenItems(
   scope: Scope,
-  { groupId, indicators = { kind: "indicator" } }: ExportChoice,
+  { groupId, items = { kind: "indicator" } }: ExportChoice,
 ): Promise<Set<number>> {
   const ids = new Set<number>();
   async function add(selection: Selection) {
@@ -69,10 +69,11 @@ async function chosenItems(
     const isLinked = linkedTo(scope, (await findItem(scope, { kind: "group", id: groupId })).id);
     ids.add(groupId);
     await add({ kind: "group", conditions: [isLinked] });
-    await add({ ...indicators, conditions: [...(indicators.conditions ?? []), isLinked] });
+    await add({ ...items, conditions: [...(items.conditions ?? []), isLinked] });
     return ids;
   }
-  await add(indicators);
+  await add(items);
+  if (items.kind === "group") return ids;
   const { db, engine } = unseal(scanning(scope));
   const linked = new Set<number>();
   for (const slice of inSlices(ids)) {
@@ -103,7 +104,7 @@ async function addDependants(scope: Scope, refs: Set<string>): Promise<void> {
 
 /** It refuses a group that the reader cannot see, so call it before the answer has begun. */
 export async function selectForExport(scope: Scope, choice: ExportChoice): Promise<ExportSelection> {
-  if (choice.groupId === undefined && !choice.indicators) return everything(scope);
+  if (choice.groupId === undefined && !choice.items) return everything(scope);
   return selectItems(scope, await chosenItems(scope, choice));
 }
 

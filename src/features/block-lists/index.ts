@@ -1,7 +1,14 @@
 export { type BlockList, listWithToken, PULL_PATH, rotateList } from "./definitions.ts";
 export { followList, taxiiLists } from "./follow.ts";
 export { listUpdateJob } from "./job.ts";
-export { countListed, deletionReport, forecastRemovals, type Plan, reportingRemovals } from "./removals.ts";
+export {
+  countListed,
+  countListedThrough,
+  deletionReport,
+  forecastRemovals,
+  type Plan,
+  reportingRemovals,
+} from "./removals.ts";
 export {
   renameSourceInLists,
   renameTagInLists,

@@ -1,6 +1,7 @@
 // Tells what a change elsewhere takes off the block lists: beforehand as a forecast, and afterwards as a report.
 import { type Caller, type CallerScope, type Owner, type Scope, tryScope } from "../../core/access/index.ts";
 import { countDepartures, countListedAmong, staysActiveWithout } from "../../core/kept-lists/index.ts";
+import { holderOf } from "../../core/knowledge/index.ts";
 import { hasAnyTag, tagIdsNamed } from "../../core/query/index.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { sameName } from "../../values/text.ts";
@@ -121,6 +122,21 @@ export async function countListed(asker: CallerScope, ids: readonly number[], ch
     if (!isCertain && !meet(addedTags, filtered("!")) && !meet(removedTags, [...list.tags, ...filtered("=")])) continue;
     const count = await countListedAmong(scope, list.id, ids);
     if (count > 0) counts.push({ list: list.name, count, isCertain });
+  }
+  return counts;
+}
+
+/** The same for groups. A list that selects by a group is empty once that group is deleted, or labelled above the list. */
+export async function countListedThrough(asker: CallerScope, groupIds: readonly number[], change: ChangeToEach) {
+  const [counts, changed] = [[] as { list: string; count: number; isCertain: boolean }[], new Set(groupIds)];
+  for (const { scope, list } of await listsOf(asker, asker.owner)) {
+    if (!/group|profile/i.test(list.filters) || !(change.removesAll || change.level > list.level)) continue;
+    const current = await tryUpdate(scope, list);
+    if (!current?.state.size) continue;
+    const named = current.rules.filters.filter(({ name }) => name === "group" || name === "profile");
+    const holders = await Promise.all(named.map(({ value }) => holderOf(scope, Number(value))));
+    if (holders.some((id) => changed.has(id)))
+      counts.push({ list: list.name, count: current.state.size, isCertain: true });
   }
   return counts;
 }

@@ -1,2 +1,3 @@
 export { bulkActionJob } from "./job.ts";
 export { bulkActionRoutes } from "./routes.ts";
+export { listedBy, narrowingFields, narrowingsOf } from "./selection.ts";

@@ -1,11 +1,15 @@
 import { type CallerScope, itemsWithIds } from "../../core/access/index.ts";
 import { findLabel } from "../../core/metadata/index.ts";
 import { countPublished } from "../../core/publishing/index.ts";
-import { countListed } from "../block-lists/index.ts";
+import { countListed, countListedThrough } from "../block-lists/index.ts";
 import type { BulkActionPreview } from "./schema.ts";
 import { type BulkRequest, selectItems } from "./selection.ts";
 
 const EXAMPLES = 10;
+const LIST_COUNTERS: Partial<Record<string, typeof countListed>> = {
+  indicator: countListed,
+  group: countListedThrough,
+};
 const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
 
 /** What the action would touch. It refuses whatever starting the action would. */
@@ -29,6 +33,6 @@ export async function previewAction(scope: CallerScope, request: BulkRequest): P
     hidesFromYou: change.level > scope.clearance,
     revealedCount: action === "unlabel" && level > 0 ? (countsByLevel[level] ?? 0) : 0,
     publishedCount: action === "delete" && selection.kind === "group" ? await countPublished(scope, ids) : 0,
-    blockLists: selection.kind === "indicator" ? await countListed(scope, ids, change) : [],
+    blockLists: (await LIST_COUNTERS[selection.kind]?.(scope, ids, change)) ?? [],
   };
 }

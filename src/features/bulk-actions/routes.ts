@@ -5,12 +5,13 @@ import { labelName, tagName } from "../../values/records.ts";
 import { cancelAction, listActions, readAction, startAction } from "./actions.ts";
 import { previewAction } from "./preview.ts";
 import * as schema from "./schema.ts";
+import { narrowingFields } from "./selection.ts";
 
 const selection = object({
   kind: oneOf(SELECTABLE_KINDS),
   ...filterFields,
-  ...allOptional({ type: line(), ids: listOf(integer(1), 100_000), all: flag }),
-  ...allOptional({ tag: tagName, securityLabel: labelName, importId: integer(1), feed: line() }),
+  ...allOptional({ ids: listOf(integer(1), 100_000), all: flag }),
+  ...narrowingFields,
 });
 
 const body = object({

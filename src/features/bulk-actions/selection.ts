@@ -18,10 +18,20 @@ import {
 } from "../../core/query/index.ts";
 import { BULK_ACTIONS, type Deed, type ItemSelection, SELECTABLE_KINDS } from "../../values/bulk-actions.ts";
 import { invalid } from "../../values/errors.ts";
+import { allOptional, integer, line } from "../../values/fields.ts";
+import { labelName, tagName } from "../../values/records.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { findFeed } from "../feeds/index.ts";
 import { findImport } from "../imports/index.ts";
 import { taskFilters } from "../tasks/index.ts";
+
+export const narrowingFields = allOptional({
+  type: line(),
+  tag: tagName,
+  securityLabel: labelName,
+  importId: integer(1),
+  feed: line(),
+});
 
 export interface BulkRequest extends Deed {
   selection: ItemSelection;
@@ -29,7 +39,7 @@ export interface BulkRequest extends Deed {
 }
 
 /** What the list of that kind would show for the type and the filters. */
-async function listedBy(scope: Scope, { kind, type, ...query }: ItemSelection): Promise<Selection> {
+export async function listedBy(scope: Scope, { kind, type, ...query }: ItemSelection): Promise<Selection> {
   if (kind === "indicator")
     return selectIndicators(scope, type === undefined ? undefined : scope.directory.types.named(type), query);
   if (kind !== "group" && type !== undefined) throw invalid(`A ${kind} has no type to select by.`);
@@ -38,15 +48,22 @@ async function listedBy(scope: Scope, { kind, type, ...query }: ItemSelection): 
   return { kind, type: name, conditions: await filterConditions(scope, filters[kind], query) };
 }
 
-async function selectionFrom(scope: CallerScope, wanted: ItemSelection): Promise<Selection> {
-  const { ids, tag, securityLabel, importId, feed, all } = wanted;
-  const listed = await listedBy(scope, wanted);
-  const conditions = [...(listed.conditions ?? [])];
+/** What narrows a selection besides its type and its filters. */
+export async function narrowingsOf(scope: CallerScope, wanted: ItemSelection): Promise<Condition[]> {
+  const { ids, tag, securityLabel, importId, feed } = wanted;
+  const conditions: Condition[] = [];
   if (ids) conditions.push(hasIdAmong(scope, ids));
   if (tag) conditions.push(taggedWith((await findTag(scope, tag)).id));
   if (securityLabel) conditions.push(labelledWith((await findLabel(scope, securityLabel)).id));
   if (importId) conditions.push(claimedBy((await findImport(scope, importId)).id));
   if (feed) conditions.push(claimedBy((await findFeed(scope, feed)).id));
+  return conditions;
+}
+
+async function selectionFrom(scope: CallerScope, wanted: ItemSelection): Promise<Selection> {
+  const { ids, all } = wanted;
+  const listed = await listedBy(scope, wanted);
+  const conditions = [...(listed.conditions ?? []), ...(await narrowingsOf(scope, wanted))];
   // A request ignores fields that it does not know, so one mistyped name must not select everything.
   if (conditions.length === 0 && !listed.type && !all)
     throw invalid(`Nothing narrows this selection. To act on every ${wanted.kind}, say so with "all".`);

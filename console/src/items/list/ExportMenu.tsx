@@ -6,7 +6,7 @@ import { counted } from "../../lib/format.ts";
 import { SmallButton } from "../../ui/buttons.tsx";
 import { notifyCaveat, notifyFailure } from "../../ui/notify.ts";
 import { type Item, type Kind, shownName } from "../item.ts";
-import { useStixExport } from "../stix-export.ts";
+import { type ShownList, useStixExport } from "../stix-export.ts";
 
 type CsvColumns = Record<string, (item: Item) => Cell>;
 
@@ -69,9 +69,9 @@ const formats: { label: string; extension: string; only?: Kind; write(kind: Kind
 interface Props {
   kind: Kind;
   label: string;
-  load(): Promise<Item[]> | Item[];
-  /** Offers a STIX bundle too, which the server writes. These are the filters that its dialog starts with. */
-  bundle?: { filters?: string };
+  load(): Promise<Item[]>;
+  /** Offers a STIX bundle too, which the server writes. Without a list, it holds all that the owner has. */
+  bundle?: { list?: ShownList };
 }
 
 /** Private indicators are never exported. */

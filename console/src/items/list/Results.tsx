@@ -14,14 +14,16 @@ import { Hint } from "../../ui/Empty.tsx";
 import { Panel } from "../../ui/Panel.tsx";
 import { itemColumns } from "../columns.tsx";
 import { ItemTable } from "../ItemTable.tsx";
-import { type Item, type Kind, useToItem, WITH_METADATA } from "../item.ts";
+import { type Item, type Kind, shownName, useToItem, WITH_METADATA } from "../item.ts";
 import { ExportMenu } from "./ExportMenu.tsx";
 import { SelectionActions } from "./SelectionActions.tsx";
+import { isFiltered } from "./selection-query.ts";
 import { useSelection } from "./useSelection.tsx";
 
 const PAGE_SIZE = 50;
 /** An export is put together in the browser. */
 const MOST_EXPORTED = 100_000;
+const READS_AT_ONCE = 5;
 
 interface Props {
   kind: Kind;
@@ -62,6 +64,24 @@ export function Results({ kind, path, query, whole, empty }: Props) {
     }
     return [...items.values()];
   }
+  /** A row may have been labelled, or made private, since it was ticked. */
+  async function loadTicked(): Promise<Item[]> {
+    const latest = async (item: Item) => {
+      const fields = await api
+        .one<ItemFields>("GET", item.path, undefined, { includes: WITH_METADATA.includes })
+        .catch((error) => {
+          if (error.status !== 404) throw error;
+          throw new Error(
+            `${shownName(item)} has been deleted or hidden since you selected it. Select the rows again.`,
+          );
+        });
+      return toItem(kind, { type: item.fields.type, ...fields });
+    };
+    const items: Item[] = [];
+    for (let start = 0; start < selection.items.length; start += READS_AT_ONCE)
+      items.push(...(await Promise.all(selection.items.slice(start, start + READS_AT_ONCE).map(latest))));
+    return items;
+  }
   function setPage(next: number) {
     change({ page: next > 1 ? String(next) : undefined });
     scrollTo({ top: 0 });
@@ -69,10 +89,9 @@ export function Results({ kind, path, query, whole, empty }: Props) {
 
   const { isWhole, items } = selection;
   const selectedCount = isWhole ? (total ?? 0) : items.length;
-  const bundles: Partial<Record<Kind, { filters?: string }>> = {
-    group: {},
-    indicator: { filters: [query.filters ?? []].flat().join(",") },
-  };
+  const { all: _all, ...narrowing } = whole;
+  const shown = isFiltered(params) ? { selection: narrowing, total } : undefined;
+  const bundle = kind === "indicator" || kind === "group" ? { list: shown } : undefined;
   const bar =
     selectedCount > 0 ? (
       <>
@@ -93,7 +112,12 @@ export function Results({ kind, path, query, whole, empty }: Props) {
             clear={selection.clear}
           />
         </IfEditor>
-        <ExportMenu kind={kind} label="Export" load={isWhole ? loadAll : () => items} />
+        <ExportMenu
+          kind={kind}
+          label="Export"
+          load={isWhole ? loadAll : loadTicked}
+          bundle={isWhole ? bundle : undefined}
+        />
       </>
     ) : (
       <>
@@ -106,7 +130,7 @@ export function Results({ kind, path, query, whole, empty }: Props) {
         >
           {order === "newest" ? "Newest first" : "Oldest first"}
         </SmallButton>
-        <ExportMenu kind={kind} label="Export all" load={loadAll} bundle={bundles[kind]} />
+        <ExportMenu kind={kind} label="Export all" load={loadAll} bundle={bundle} />
       </>
     );
   return (

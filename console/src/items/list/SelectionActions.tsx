@@ -42,7 +42,10 @@ export function SelectionActions({ selection, count, rows, clear }: Props) {
         kinds={linkable[kind]}
         pick={async (other) => {
           close();
-          ask(`${title} ${shownName(other)}?`, () => ({ action, itemId: other.id }), { action: capital(action) });
+          ask(`${title} ${shownName(other)}?`, () => ({ action, itemId: other.id }), {
+            lead: action === "unlink" && "Relationships between them are removed as well.",
+            action: capital(action),
+          });
         }}
       />
     ));

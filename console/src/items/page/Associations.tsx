@@ -10,11 +10,13 @@ import { IconButton, SmallButton } from "../../ui/buttons.tsx";
 import { actionsColumn, type Column } from "../../ui/DataTable.tsx";
 import { Hint } from "../../ui/Empty.tsx";
 import { Loading } from "../../ui/Loaded.tsx";
+import { notifyDone } from "../../ui/notify.ts";
 import { Panel } from "../../ui/Panel.tsx";
 import { itemColumns } from "../columns.tsx";
 import { useCreate } from "../create.tsx";
 import { ItemTable } from "../ItemTable.tsx";
 import { type Item, type Kind, linkable, shownName, WITH_METADATA } from "../item.ts";
+import { relationshipsBetween, sentenceOf } from "./Relationships.tsx";
 import { LinkDialog, useLinkTypes } from "./typed-links.tsx";
 
 const Graph = lazy(async () => ({ default: (await import("../graph/Graph.tsx")).Graph }));
@@ -28,7 +30,14 @@ interface Tab {
 function Linked({ item, tab: { kind, filters } }: { item: Item; tab: Tab }) {
   const { api, canEdit } = useOwner();
   const { list, paging } = usePagedList<ItemFields>(`${item.path}/${kind}s`, { ...WITH_METADATA, filters }, 10);
-  const unlink = useAction((other: Item) => api.delete(item.path + other.path), "The link is removed.");
+  const dialogs = useDialogs();
+  const unlink = useAction(async (other: Item) => {
+    const remove = () => api.delete(item.path + other.path).then(() => notifyDone("The link is removed."));
+    const sentences = (await relationshipsBetween(api, item, other)).map(sentenceOf);
+    if (sentences.length === 0) return remove();
+    const lead = `The relationships between the two are removed as well:\n\n${sentences.join("\n")}`;
+    dialogs.confirm(`Unlink ${shownName(other)}?`, lead, "Unlink", remove);
+  });
   const linkTypes = useLinkTypes(item, kind === "indicator");
   const isDirect = linkable[item.kind].includes(kind);
   const columns: Column<Item>[] = [...itemColumns[kind]];

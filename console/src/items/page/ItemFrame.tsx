@@ -11,6 +11,7 @@ import {
 
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import { departuresInWords } from "../../../../src/values/bulk-actions.ts";
 import { useAction } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { capital } from "../../lib/format.ts";
@@ -22,7 +23,9 @@ import { DownloadButton, LinkButton, MainButton } from "../../ui/buttons.tsx";
 import { Muted } from "../../ui/Facts.tsx";
 import { notifyDone, notifyFailure } from "../../ui/notify.ts";
 import { Crumbs, Page } from "../../ui/Page.tsx";
+import { warningOf } from "../access-warnings.tsx";
 import { useCreate } from "../create.tsx";
+import { effectsOf } from "../effects.ts";
 import { Flags } from "../ItemLink.tsx";
 import { type Item, shownName } from "../item.ts";
 import { useStixExport } from "../stix-export.ts";
@@ -59,6 +62,7 @@ function Actions({ item }: { item: Item }) {
         await navigate(`/${kind}s`, { replace: true, flushSync: true });
         notifyDone(`The ${kind} is deleted.`);
       },
+      async () => warningOf(departuresInWords((await effectsOf(api, item, { action: "delete" })).blockLists)),
     );
   const plain = { variant: "default", size: "xs" };
   return (

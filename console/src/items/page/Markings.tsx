@@ -10,7 +10,7 @@ import { LabelBadge, TagBadge } from "../../ui/badges.tsx";
 import { Muted } from "../../ui/Facts.tsx";
 import { notifyDone } from "../../ui/notify.ts";
 import { Panel } from "../../ui/Panel.tsx";
-import { hiddenFromMe, labelWarning } from "../access-warnings.tsx";
+import { hiddenFromMe, labelWarning, unlabelWarning } from "../access-warnings.tsx";
 import type { Item } from "../item.ts";
 
 function NewTag({ item }: { item: Item }) {
@@ -55,7 +55,8 @@ export function Markings({ item }: { item: Item }) {
   const dialogs = useDialogs();
   const navigate = useNavigate();
   const { tag: tags = [], securityLabel: labels = [] } = item.fields;
-  const remove = useAction(([resource, name]: [string, string]) => api.delete(item.path + path`/${resource}/${name}`));
+  const detach = ([resource, name]: [string, string]) => api.delete(item.path + path`/${resource}/${name}`);
+  const remove = useAction(detach);
   const addLabel = useAction(async (name: string) => {
     const add = () => api.post(item.path + path`/securityLabels/${name}`);
     const warning = await labelWarning(owner, item, name);
@@ -67,7 +68,12 @@ export function Markings({ item }: { item: Item }) {
       notifyDone(`The ${item.kind} is labelled ${name}, and is now hidden from you.`);
     });
   });
-  const remover = (resource: string, name: string) => (canEdit ? () => remove.mutate([resource, name]) : undefined);
+  function takeOff(resource: string, name: string) {
+    const warning = resource === "securityLabels" && unlabelWarning(item, name);
+    if (!warning) return remove.mutate([resource, name]);
+    dialogs.confirm(`Take ${name} off?`, warning, "Take the label off", () => detach([resource, name]));
+  }
+  const remover = (resource: string, name: string) => (canEdit ? () => takeOff(resource, name) : undefined);
   return (
     <Panel title="Labels and tags" padded>
       <Stack gap="sm">

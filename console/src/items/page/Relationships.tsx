@@ -2,9 +2,10 @@ import { Group } from "@mantine/core";
 import type { Relationship } from "../../../../src/features/relationships/schema.ts";
 import { TLP_LABELS } from "../../../../src/values/access.ts";
 import { COMMON_RELATIONSHIP_TYPES } from "../../../../src/values/types/relationship-types.ts";
+import type { Api } from "../../api/client.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
-import { type Field, textOf } from "../../forms/field.ts";
+import { type Field, textOf, type Values } from "../../forms/field.ts";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { LabelBadge } from "../../ui/badges.tsx";
 import { EditAndRemove, SmallButton } from "../../ui/buttons.tsx";
@@ -12,6 +13,7 @@ import { actionsColumn, type Column, ListTable } from "../../ui/DataTable.tsx";
 import { Hint } from "../../ui/Empty.tsx";
 import { Muted } from "../../ui/Facts.tsx";
 import { Panel } from "../../ui/Panel.tsx";
+import { warningOf } from "../access-warnings.tsx";
 import { ItemLink } from "../ItemLink.tsx";
 import { ItemPicker } from "../ItemPicker.tsx";
 import { type Item, shownName } from "../item.ts";
@@ -37,7 +39,13 @@ const fieldsFor = (type?: string): Field[] => [
   },
 ];
 
-const sentenceOf = ({ source, type, target }: Relationship) => `${shownName(source)} ${type} ${shownName(target)}`;
+export const sentenceOf = ({ source, type, target }: Relationship) =>
+  `${shownName(source)} ${type} ${shownName(target)}`;
+
+export async function relationshipsBetween(api: Api, one: Item, other: Pick<Item, "id" | "kind">) {
+  if (![one, other].every(({ kind }) => kind === "group" || kind === "indicator")) return [];
+  return (await api.list<Relationship>(`${one.path}/relationships`, { with: other.id })).rows;
+}
 
 export function Relationships({ item }: { item: Item }) {
   const { api } = useOwner();
@@ -45,6 +53,18 @@ export function Relationships({ item }: { item: Item }) {
   const all = `${item.path}/relationships`;
   const { list, paging } = usePagedList<Relationship>(all, {}, 10);
 
+  /** Saying again what is stored already gives that relationship the new label. */
+  async function twinWarning(other: Pick<Item, "id" | "kind">, sourceId: number, { type, securityLabel }: Values) {
+    const twin = (await relationshipsBetween(api, item, other)).find(
+      (one) => one.type === type && one.source.id === sourceId,
+    );
+    if (!twin) return undefined;
+    const label =
+      securityLabel &&
+      securityLabel !== twin.securityLabel &&
+      ` Its label will change from ${twin.securityLabel ?? "none"} to ${securityLabel}.`;
+    return warningOf([`“${sentenceOf(twin)}” exists already.${label || ""}`]);
+  }
   function describe(other: Item) {
     const [here, there, isIndicator] = [shownName(item), shownName(other), other.kind === "indicator"];
     const options = [
@@ -55,6 +75,7 @@ export function Relationships({ item }: { item: Item }) {
       fields: [...fieldsFor(), { name: "end", label: "Direction", kind: "select", required: true, options }],
       initial: isIndicator ? { type: "indicates", end: "source" } : { type: "uses", end: "target" },
       action: "Add",
+      review: (values) => twinWarning(other, values.end === "source" ? other.id : item.id, values),
       submit: ({ type, securityLabel, end }) =>
         api.post(all, { type, securityLabel: securityLabel || undefined, [textOf(end)]: { id: other.id } }),
     });
@@ -77,6 +98,12 @@ export function Relationships({ item }: { item: Item }) {
       stored: { type: stored.type, securityLabel: stored.securityLabel },
       draftId: String(stored.id),
       action: "Save",
+      async review({ type }, { securityLabel }) {
+        const other = stored.source.id === item.id ? stored.target : stored.source;
+        return type
+          ? twinWarning(other, stored.source.id, { type, securityLabel: securityLabel || UNMARKED?.name })
+          : undefined;
+      },
       submit: (changes) =>
         api.put(`${all}/${stored.id}`, {
           ...changes,
