@@ -31,7 +31,7 @@ function problemsWith(schema, body) {
 test("anyone can read the document, which is valid and says how to sign", async () => {
   expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
   expect(document.openapi).toBe("3.1.0");
-  expect(document.security).toEqual([{ signature: [], timestamp: [] }]);
+  expect(document.security).toEqual([{ signature: [], timestamp: [] }, { token: [] }]);
   expect(document.components.securitySchemes.signature.description).toContain("HMAC-SHA256");
 });
 
