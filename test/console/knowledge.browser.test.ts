@@ -33,6 +33,9 @@ test("an analyst gives an actor an alias and a relationship, merges it, exports 
   await tab.press("Merge Egret");
   await tab.submit("Merge");
   await tab.sees("merged by a person");
+  await tab.press("Delete");
+  await tab.sees("It is also made of “Egret”.");
+  await tab.submit("Cancel");
   expect(await tab.seriousFindings()).toEqual([]);
 
   await tab.press("STIX");

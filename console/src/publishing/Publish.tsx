@@ -172,8 +172,8 @@ function Publish({ group, earlier, to, close }: Props & { earlier: Publication[]
       />
       {gone.length > 0 ? (
         <Warning>
-          The label “{gone[0]}” was left out last time, and has been deleted since. Take it out of the field above, and
-          untick what must stay here.
+          The label “{gone[0]}” was left out last time, and no longer exists. Take it out of the field above, and untick
+          what must stay here.
         </Warning>
       ) : target ? (
         <Preview key={textOf(target)} group={group} request={request} close={close} onPublished={setPublished} />

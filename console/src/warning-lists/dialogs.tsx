@@ -45,18 +45,19 @@ const headerField: Field = {
   placeholder: "Auth-Key: 123",
 };
 
+const REPLACED = "All its entries will be replaced.";
+
 interface Sending {
   target: string;
   body: object;
   query?: Query;
-  /** A list of the same name keeps its entries. */
-  addsToList?: boolean;
+  /** What becomes of a list of the same name, if the user may not expect one. */
+  ifExisting?: string;
 }
 
 const typedEntries = (name: string, { entries, ...values }: Values): Sending => ({
   target: `${warningListPath({ name })}/entries`,
   body: { ...filled(values), entries: [textOf(entries)] },
-  addsToList: true,
 });
 
 const Rejected = ({ answer: { rejected, rejectedCount } }: { answer: Answer }) => (
@@ -87,12 +88,14 @@ export function useWarningListDialogs() {
   function saving(requestFor: (values: Values) => Sending): Pick<FormSpec, "review" | "submit"> {
     return {
       async review(values) {
-        const { target, body, query, addsToList } = requestFor(values);
+        const { target, body, query, ifExisting } = requestFor(values);
         const { warningList, replaced, removedFromLists } = await post(target, body, { ...query, dryRun: true });
-        if (!replaced || addsToList) return lossesNotice(removedFromLists);
+        if (!replaced || !ifExisting) return lossesNotice(removedFromLists);
         return (
           <>
-            <Text>There is a warning list called {warningList.name}. All its entries will be replaced.</Text>
+            <Text>
+              There is a warning list called {warningList.name}. {ifExisting}
+            </Text>
             {lossesNotice(removedFromLists)}
           </>
         );
@@ -110,6 +113,7 @@ export function useWarningListDialogs() {
         target: "/warningLists",
         body: file,
         query: { fileName: file.name },
+        ifExisting: REPLACED,
       }));
       const lead = await review?.({}, {});
       if (lead)
@@ -122,7 +126,10 @@ export function useWarningListDialogs() {
       dialogs.form("Type in a warning list", {
         fields: [{ ...nameField, half: true }, typeField, entriesField],
         action: "Save",
-        ...saving(({ name, ...values }) => typedEntries(textOf(name), values)),
+        ...saving(({ name, ...values }) => ({
+          ...typedEntries(textOf(name), values),
+          ifExisting: "These entries will be added to it.",
+        })),
       }),
     addEntries: ({ name }: WarningList) =>
       dialogs.form(`Add entries to ${name}`, {
@@ -147,7 +154,11 @@ export function useWarningListDialogs() {
         ],
         initial: { every: "1d" },
         action: "Fetch and add",
-        ...saving((values) => ({ target: "/warningListSources", body: filled(withHeaderLines(values)) })),
+        ...saving((values) => ({
+          target: "/warningListSources",
+          body: filled(withHeaderLines(values)),
+          ifExisting: REPLACED,
+        })),
       }),
     refresh: (list: WarningList) =>
       dialogs.form(`Fetch ${list.name} now?`, {

@@ -11,7 +11,9 @@ import {
 
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import type { GroupPart } from "../../../../src/api/threatconnect/schema/index.ts";
 import { departuresInWords } from "../../../../src/values/bulk-actions.ts";
+import type { Api } from "../../api/client.ts";
 import { useAction } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { capital } from "../../lib/format.ts";
@@ -33,6 +35,14 @@ import { useStixExport } from "../stix-export.ts";
 /** A File is known by its strongest hash, and its details give the others. */
 const headline = (item: Item): Item =>
   item.kind === "indicator" && item.type === "File" ? { ...item, name: item.name.split(" : ").at(-1) ?? "" } : item;
+
+async function deletionWarning(api: Api, item: Item) {
+  const { blockLists } = await effectsOf(api, item, { action: "delete" });
+  const parts = item.kind === "group" ? (await api.list<GroupPart>(`${item.path}/merge`)).rows : [];
+  const others = parts.filter(({ id }) => id !== item.id).map(({ name }) => `“${name}”`);
+  const merged = `It is also made of ${others.join(", ")}. All of them are deleted, unless you unmerge it first.`;
+  return warningOf([...(others.length > 0 ? [merged] : []), ...departuresInWords(blockLists)]);
+}
 
 function Actions({ item }: { item: Item }) {
   const { api } = useOwner();
@@ -62,7 +72,7 @@ function Actions({ item }: { item: Item }) {
         await navigate(`/${kind}s`, { replace: true, flushSync: true });
         notifyDone(`The ${kind} is deleted.`);
       },
-      async () => warningOf(departuresInWords((await effectsOf(api, item, { action: "delete" })).blockLists)),
+      () => deletionWarning(api, item),
     );
   const plain = { variant: "default", size: "xs" };
   return (
