@@ -39,6 +39,8 @@ export default defineConfig({
     // One more than the cores, since tests often wait. Each may run a browser, so memory sets the upper limit.
     maxWorkers: Math.min(availableParallelism() + 1, 6),
     globalSetup: "test/support/run/each-run.ts",
+    // The tests' identity provider warns at each start that it is not fit for production.
+    onConsoleLog: (text) => !text.includes("oidc-provider WARNING"),
     projects: [
       project("unit", ["test/**/*.test.ts"], { exclude: [SERVER, ENGINES, BROWSER] }),
       project("sqlite", [SERVER, ENGINES]),

@@ -154,7 +154,7 @@ function CatalogPanel<T extends { name: string }>({
   const remove = (type: T) =>
     dialogs.confirm(
       `Remove ${type.name}?`,
-      "Only a type that no item, exclusion or block list uses can be removed.",
+      "Only a type that no item or exclusion uses can be removed. Block lists drop it, unless it is their only type.",
       "Remove the type",
       () => api.delete(at(type)),
     );

@@ -42,13 +42,15 @@ export function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex
 function watchBody(request: IncomingMessage, timeout: number): void {
   const { socket } = request;
   let bytesBefore = socket.bytesRead;
-  const check = setInterval(() => {
-    if (request.complete || socket.destroyed) return clearInterval(check);
+  // If this thread was held up, the bytes that came meanwhile are read only after the timers have run.
+  const check = setInterval(() => setImmediate(checkProgress), timeout).unref();
+  function checkProgress(): void {
+    if (request.complete || socket.destroyed) return void clearInterval(check);
     // If bytes are waiting to be read, the server is the slow one and the client is not at fault.
     const isTrickle = socket.bytesRead - bytesBefore < (SLOWEST_BYTES_PER_SECOND * timeout) / SECOND;
     if (isTrickle && request.readableLength === 0) hangUp(socket, 408, TOO_SLOW);
     bytesBefore = socket.bytesRead;
-  }, timeout).unref();
+  }
   request.once("close", () => clearInterval(check));
 }
 

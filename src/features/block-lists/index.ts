@@ -10,11 +10,11 @@ export {
   reportingRemovals,
 } from "./removals.ts";
 export {
+  removeTypeFromLists,
   renameSourceInLists,
   renameTagInLists,
   renameTypeInLists,
   renameWarningListInLists,
-  requireTypeInNoList,
 } from "./renames.ts";
 export { blockListRoutes } from "./routes.ts";
 export { screen } from "./rules/safeguards.ts";

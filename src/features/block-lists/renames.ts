@@ -73,14 +73,14 @@ export async function renameSourceInLists(tx: Tx, old: string, name: string): Pr
 export const renameTypeInLists = (tx: AdminTx, old: string, name: string) =>
   rewriteLists(tx, undefined, ({ types }) => ({ types: replacing(types, old, name) }));
 
-/** A list whose type was removed would be empty, and say nothing of it. */
-export async function requireTypeInNoList(tx: AdminTx, name: string): Promise<void> {
+/** A list that has no other type would be empty, and say nothing of it, so then the removal is refused. */
+export async function removeTypeFromLists(tx: AdminTx, name: string): Promise<void> {
   const rows = await tables(tx).selectFrom("block_list").selectAll().execute();
-  const row = rows.find((one) => fromRow(one).types.some((type) => sameName(type, name)));
-  if (!row) return;
+  const row = rows.find((one) => fromRow(one).types.every((type) => sameName(type, name)));
+  if (!row) return void (await rewriteLists(tx, undefined, ({ types }) => ({ types: replacing(types, name) })));
   const owner = tx.directory.owners.get(row.owner_id)?.name ?? "";
   throw invalid(
-    `Cannot remove the type: the block list ${quote(row.name)} of ${quote(owner)} uses it. Change or remove that list first.`,
+    `Cannot remove the type: the block list ${quote(row.name)} of ${quote(owner)} has no other. Change or remove that list first.`,
   );
 }
 

@@ -8,7 +8,7 @@ import { builtInTypes, type IndicatorType } from "../../values/indicators/indica
 import { type CustomTypeDefinition, customType } from "../../values/indicators/type-catalog.ts";
 import { checkTypeDefinition } from "../../values/indicators/type-definitions.ts";
 import { quote } from "../../values/text.ts";
-import { renameTypeInLists, requireTypeInNoList } from "../block-lists/index.ts";
+import { removeTypeFromLists, renameTypeInLists } from "../block-lists/index.ts";
 import { renameTypeInFeeds } from "../feeds/index.ts";
 
 export function indicatorTypeNamed({ types }: Directory, name: string): IndicatorType {
@@ -84,7 +84,7 @@ export function removeIndicatorType(actor: Actor, name: string): Promise<void> {
   return administer(actor, async (tx) => {
     const { id, type } = await findCustom(tx, name);
     await requireUnused(tx, type, "remove the type");
-    await requireTypeInNoList(tx, type.name);
+    await removeTypeFromLists(tx, type.name);
     await tables(tx).deleteFrom("indicator_type").where("id", "=", id).execute();
   });
 }

@@ -22,13 +22,14 @@ async function declaring(length, path) {
   return [answer.status, answer.body.message];
 }
 
-test("a JSON body: 10 MB, and 32 deep", async () => {
+test("a JSON body: 10 MB, 32 deep, and 500,000 values", async () => {
   const post = ["POST", "/v2/groups/threats"];
   expect(await team.refused(413, ...post, megabytes(11))).toContain(`${10 * MB} bytes`);
   expect(await team.refused(413, ...post, nested(33))).toContain("32");
   expect(await team.refused(413, ...post, nested(1_000_000))).toContain("32");
   await team.ok(...post, nested(32));
-  await team.ok(...post, { name: "wide", ignored: Array(4_000_000).fill(0) });
+  await team.ok(...post, { name: "wide", ignored: Array(400_000).fill(0) });
+  expect(await team.refused(413, ...post, { name: "wider", ignored: Array(600_000).fill(0) })).toContain("500000");
 });
 
 test("an XML body: 10 MB, 32 deep, and no DTD", async () => {

@@ -20,7 +20,7 @@ const successOf = ({ responses }) => (responses[200] ?? responses["2XX"]).conten
 const closed = JSON.parse(JSON.stringify(document.components.schemas), (_key, node) =>
   node?.type === "object" && node.properties ? { additionalProperties: false, ...node } : node,
 );
-const ajv = addFormats(new Ajv({ keywords: ["components"] }));
+const ajv = addFormats(new Ajv({ keywords: ["components"], allowUnionTypes: true }));
 ajv.addSchema({ components: { schemas: closed } }, "document");
 
 function problemsWith(schema, body) {

@@ -74,7 +74,7 @@ test("statuses and required fields follow the dialect", async () => {
   await user.refused(400, "POST", "/v2/groups/events", { ...event, eventDate: DATE });
   expect((await user.sdk.post("/v2/groups/events", event)).event.status).toBe("Needs Review");
   await user.refused(400, "PUT", await addGroup(user, "signatures"), { name: "No fileName" });
-  await user.refused(404, "POST", "/v2/groups/malware", { name: "x" });
+  await user.refused(404, "POST", "/v2/groups/crayons", { name: "x" });
 });
 
 test("each type has its own filters", async () => {
@@ -167,9 +167,9 @@ test("a PDF holds what its reader may see, in any script", async () => {
   const textFor = async (reader) => textOfPdf((await reader.call("GET", `${incident}/pdf`)).bytes);
 
   const [full, partial] = [await textFor(user), await textFor(partner)];
-  for (const part of ["Фишинг 银行", "open.bad-host.com", "Look into it", "Payroll@victim.example"])
+  for (const part of ["Фишинг 银行", "open[.]bad-host[.]com", "Look into it", "Payroll@victim.example"])
     expect(partial).toContain(part);
-  for (const part of ["secret.bad-host.com", "source-in-finance", "TLP:RED"])
+  for (const part of ["secret[.]bad-host[.]com", "source-in-finance", "TLP:RED"])
     expect([full.includes(part), partial.includes(part)], part).toEqual([true, false]);
-  expect(full).not.toContain("private.bad-host.com");
+  expect(full).not.toContain("private[.]bad-host");
 });

@@ -27,7 +27,7 @@ test("the catalog describes the built-in types as the SDKs need them", async () 
   await admin.refused(404, "GET", "/v2/types/indicatorTypes/Crayon");
 
   const associations = await admin.all("/v2/types/associationTypes");
-  expect(associations).toHaveLength(25);
+  expect(associations).toHaveLength(34);
   expect(associations).toContainEqual({
     name: "Adversary",
     custom: "false",
