@@ -1,6 +1,6 @@
 // One outgoing request, sent directly or through a proxy. Whoever adds a feed chooses where the server connects to, so
 // the address is checked each time.
-import { lookup } from "node:dns/promises";
+import dns from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
 import { getProxyForUrl } from "proxy-from-env";
 import type { Dispatcher } from "undici";
@@ -21,7 +21,7 @@ export const MAX_SILENCE = 30 * SECOND;
 export const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, "");
 
 async function checkedAddresses(host: string, { mayReach }: AddressGuard) {
-  const addresses = await lookup(host, { all: true });
+  const addresses = await dns.lookup(host, { all: true });
   if (!addresses.every(({ address }) => mayReach(address))) throw privateAddressRefusal(host);
   return addresses;
 }

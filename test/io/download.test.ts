@@ -1,4 +1,5 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import dns from "node:dns/promises";
+import { afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { collect } from "../../src/io/bytes.ts";
 import { download } from "../../src/io/download.ts";
 import { sleep } from "../support/helpers.ts";
@@ -6,12 +7,13 @@ import { serveFeed } from "../support/peers/feed.ts";
 import { serveProxy } from "../support/peers/proxy.ts";
 
 // No name is looked up outside this machine: one ending in .invalid does not exist, and any other is loopback.
-vi.mock("node:dns/promises", () => ({
-  async lookup(host) {
+beforeAll(() => {
+  const lookup = vi.spyOn(dns, "lookup").mockImplementation(async (host) => {
     if (host.endsWith(".invalid")) throw Object.assign(new Error(host), { code: "ENOTFOUND" });
     return [{ address: "127.0.0.1", family: 4 }];
-  },
-}));
+  });
+  return () => lookup.mockRestore();
+});
 
 beforeEach(() => {
   for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
