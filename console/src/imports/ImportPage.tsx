@@ -2,9 +2,11 @@ import { Alert } from "@mantine/core";
 import { IconArrowBackUp, IconFolders, IconPlayerStop, IconRadar2 } from "@tabler/icons-react";
 import { useParams } from "react-router";
 import type { Import } from "../../../src/client/intake.ts";
+import type { ListRemoval } from "../../../src/client/lists.ts";
 import { useList, useOne } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import type { ItemFields } from "../api/types.ts";
+import { lossesNotice } from "../block-lists/Losses.tsx";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { ItemTable } from "../items/ItemTable.tsx";
 import { WITH_METADATA } from "../items/item.ts";
@@ -50,6 +52,7 @@ function Report({ job }: { job: Import }) {
       `Indicators and groups that only it brought are deleted, unless somebody has worked on them. The others lose the tags, labels and scores that it gave them.${reportId ? `\n\n${fateOfReport}` : ""}`,
       "Undo the import",
       () => api.post(`/imports/${id}/undo`),
+      () => api.one<ListRemoval[]>("GET", `/imports/${id}/removalForecast`).then(lossesNotice),
     );
   const askToCancel = () =>
     dialogs.confirm(

@@ -55,7 +55,7 @@ export interface Plan {
   /** All the warning lists as they would be, given those that there are. */
   warnings?(present: Warnings): Warnings;
   deletedTag?: string;
-  /** A feed that is removed. `name` is what filters call it. */
+  /** A feed that is removed, or an import that is undone. `name` is what filters call it. */
   withdrawnSource?: { id: number; name: string };
 }
 

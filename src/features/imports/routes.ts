@@ -14,6 +14,7 @@ import {
 } from "../../core/routes/index.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object, several } from "../../values/fields.ts";
+import { forecastRemovals, ListForecast } from "../block-lists/index.ts";
 import {
   findImport,
   type ImportJob,
@@ -71,6 +72,18 @@ export const importRoutes = [
     returns: schema.Import,
     locate,
     handle: async ({ scope, params }) => importData(scope, await findImport(scope, idParam(params, "importId"))),
+  }),
+  route({
+    method: "GET",
+    path: "/imports/:importId/removalForecast",
+    summary: "Say what undoing the import would take off the block lists",
+    returns: ListForecast,
+    locate,
+    async handle({ scope, params }) {
+      const { id, input } = await findImport(scope, idParam(params, "importId"));
+      const withdrawnSource = { id, name: input.options.source ?? input.fileName ?? "" };
+      return { removedFromLists: await forecastRemovals(scope, scope.owner, { withdrawnSource }) };
+    },
   }),
   route({
     method: "POST",

@@ -129,3 +129,12 @@ test("an import's id tells its owner to whoever may undo it, and to nobody else"
   expect(await junior.refused(404, "POST", `/v2/imports/${id}/undo`)).not.toContain(owner);
   expect(await undo(partner, id)).toMatchObject({ deleted: 1, kept: 0 });
 });
+
+test("what an undo would take off the block lists is known before it", async () => {
+  const user = await server.org();
+  const id = await load(user, "only.example\nshared.example\n");
+  await load(user, "shared.example\n");
+  await user.post("/v2/lists", { name: "dns", types: ["Host"] });
+  const { removedFromLists } = await user.get(`/v2/imports/${id}/removalForecast`);
+  expect(removedFromLists).toMatchObject([{ list: "dns", count: 1, remaining: 1 }]);
+});
