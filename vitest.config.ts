@@ -25,6 +25,7 @@ const project = (name, include, options) => ({
     include,
     // A worker keeps its modules and its shared server from one file to the next.
     isolate: false,
+    execArgv: ["--min-semi-space-size=16"],
     setupFiles: "test/support/run/each-file.ts",
     server: { deps: { external: [/in-process\.mjs$/] } },
     // These only end a run that hangs: no test measures time.

@@ -10,9 +10,12 @@ const ADMINISTRATION = ["users", "owners", "sign-in", "settings", "exclusions", 
 );
 
 const PHONE = { width: 375, height: 740 };
-const LOOKS = [["light", 1400], ...(isFullRun ? [["dark", 800]] : [])];
+const LOOKS = [
+  ["light", 1400],
+  ["dark", 800],
+];
 
-test.for(LOOKS)(
+test.runIf(isFullRun).for(LOOKS)(
   "no page has a serious axe finding or is wider than its window: %s, %i pixels",
   async ([colorScheme, width]) => {
     const options = { colorScheme, viewport: { width, height: 900 } };

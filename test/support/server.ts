@@ -17,6 +17,9 @@ import { readAnswer, User } from "./user.ts";
 export const engine = inject("postgresUrl") ? "postgres" : "sqlite";
 export const command = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** V8 grows its young heap to this size anyway. Starting there saves about a quarter of a start. */
+const QUICK_START = "--min-semi-space-size=16";
+
 const scratch = inject("scratch");
 const newFolder = () => mkdtempSync(join(scratch, "t"));
 
@@ -67,7 +70,7 @@ export class Server {
   async start(...flags) {
     const args = [command, "serve", "--data", this.data, "--port", this.port ?? 0, "--json", ...flags].map(String);
     const options = { env: this.#environment, stdio: ["ignore", "pipe", "pipe", "ipc"] };
-    this.process = spawn(process.execPath, [preload("die-with-parent"), ...args], options);
+    this.process = spawn(process.execPath, [QUICK_START, preload("die-with-parent"), ...args], options);
     this.process.stderr.on("data", (chunk) => {
       this.log += chunk;
     });
@@ -113,7 +116,7 @@ export class Server {
 
   /** Runs a command in a process of its own, as a person would, and gives `{ code, stdout, stderr }`. */
   run(...args) {
-    const words = [command, ...args, "--data", this.data].map(String);
+    const words = [QUICK_START, command, ...args, "--data", this.data].map(String);
     return new Promise((resolve) => {
       execFile(process.execPath, words, { env: this.#environment, maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, stdout, stderr }),
