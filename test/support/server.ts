@@ -217,9 +217,12 @@ const instanceWideState = async ({ admin }) =>
 let shared = null;
 
 /** Puts settings and exclusions back. A server that the file changed in another way is replaced. */
-async function handBack({ server, pristine }) {
+async function handBack(lent) {
+  const { server, pristine, credentials } = lent;
   shared = null;
   if (!server.isRunning) return;
+  // A second node on the same folder writes its own address there, and the commands would go on using it.
+  writeFileSync(join(server.data, "admin.json"), credentials);
   for (const setting of await server.admin.all("/v2/admin/settings")) {
     if (JSON.stringify(setting.value) === JSON.stringify(setting.default)) continue;
     await server.admin.delete(`/v2/admin/settings/${setting.key}`);
@@ -227,7 +230,7 @@ async function handBack({ server, pristine }) {
   for (const { type, value } of await server.admin.all("/v2/admin/exclusions")) {
     await server.admin.delete(`/v2/admin/exclusions/${enc(type)}/${enc(value)}`);
   }
-  if ((await instanceWideState(server)) === pristine) shared = { server, pristine };
+  if ((await instanceWideState(server)) === pristine) shared = lent;
   else await server.stop("SIGKILL");
 }
 
@@ -239,7 +242,8 @@ export async function sharedServer() {
   if (!shared) {
     const server = new Server({ data: join(newFolder(), "data"), env: await withDatabase({}), outlivesFile: true });
     await startWithCertificate(server);
-    shared = { server, pristine: await instanceWideState(server) };
+    const credentials = readFileSync(join(server.data, "admin.json"));
+    shared = { server, credentials, pristine: await instanceWideState(server) };
   }
   const lent = shared;
   afterFile(() => handBack(lent));
