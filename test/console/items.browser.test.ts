@@ -139,6 +139,9 @@ test("a typed link is made, and the graph grows at a click on a node", async () 
 
   await tab.panel("Associations").getByText("Graph").click();
   const graph = tab.page.getByRole("img", { name: "A graph of 2 items" });
+  // The nodes are drawn, and a scroll is noticed, only in the frames that follow.
+  await graph.scrollIntoViewIfNeeded();
+  await tab.settled();
   // A canvas has no elements to find, so cytoscape is asked where it drew the file.
   const position = await graph.evaluate((canvas) => canvas._cyreg.cy.nodes().not(".expanded").renderedPosition());
   await graph.click({ position });
