@@ -81,7 +81,7 @@ test("what would loosen a label, drop a relationship or empty a block list says 
   const target = { id: idOf(await addGroup(user, "malware", { name: "Quill" })) };
   await user.post(`${actor}/relationships`, { type: "uses", target, securityLabel: "TLP:AMBER" });
   await user.post(`${actor}/securityLabels/TLP:AMBER`);
-  await user.post(link(actor, await user.host("heron.example")));
+  await user.post(link(actor, await user.host("behind-the-actor.example")));
   await user.post("/v2/lists", { name: "edge", types: ["Host"], filters: `profile=${idOf(actor)}` });
   const tab = await signedIn(server, user.owner, "editor");
   await tab.open(`/groups/${idOf(actor)}`);
