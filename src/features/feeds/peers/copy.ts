@@ -1,9 +1,8 @@
 // Our copy of what a peer holds: each STIX object or MISP event, in its newest version. A connector brings the copy up
 // to date piece by piece. The whole copy is then read as the feed's answer, so a marking may be on any page, and a run
 // that fails halfway has changed no claim.
-import { createHash } from "node:crypto";
 import type { Scope, Tx } from "../../../core/access/index.ts";
-import { tables } from "../../../core/storage/index.ts";
+import { digestOf, tables } from "../../../core/storage/index.ts";
 import type { Validators } from "../../../io/download.ts";
 import { invalid } from "../../../values/errors.ts";
 import { option } from "../../../values/options.ts";
@@ -33,8 +32,6 @@ export interface PeerRecord {
   version: number;
   json: string;
 }
-
-export const digestOf = (text: string) => createHash("sha256").update(text).digest("base64url").slice(0, 22);
 
 export async function storedCursor(scope: Scope, feedId: number): Promise<Cursor | undefined> {
   const row = await tables(scope)

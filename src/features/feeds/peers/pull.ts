@@ -1,5 +1,7 @@
 // One pull of a connector: it brings our copy up to date, and gives the copy as if it were one download.
+
 import type { Scope, Tx } from "../../../core/access/index.ts";
+import { digestOf } from "../../../core/storage/index.ts";
 import type { Note } from "../../../formats/reading/report.ts";
 import { limited } from "../../../io/bytes.ts";
 import type { Download, Validators } from "../../../io/download.ts";
@@ -7,7 +9,7 @@ import { Refusal } from "../../../values/errors.ts";
 import { DAY } from "../../../values/time.ts";
 import { type FeedRow, optionsOf } from "../feeds.ts";
 import { type Connector, connectorFor, mayBeFolder } from "./connectors.ts";
-import { Copy, type Cursor, digestOf, storedCursor } from "./copy.ts";
+import { Copy, type Cursor, storedCursor } from "./copy.ts";
 import { feedAddresses, pullEvents, readIndex, serverAddresses } from "./misp.ts";
 import { type Peer, peerOf } from "./peer.ts";
 import { pullCollection } from "./taxii.ts";

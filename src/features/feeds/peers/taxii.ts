@@ -1,10 +1,11 @@
 // Pulls a TAXII 2.1 collection, a page at a time.
+import { digestOf } from "../../../core/storage/index.ts";
 import { isObject, objectOf, textOf } from "../../../formats/reading/json-values.ts";
 import type { Download } from "../../../io/download.ts";
 import { invalid } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { inside, without } from "./connectors.ts";
-import { Copy, digestOf, type PeerRecord } from "./copy.ts";
+import { Copy, type PeerRecord } from "./copy.ts";
 import { type Peer, piecesOf } from "./peer.ts";
 
 export const TAXII_JSON = "application/taxii+json;version=2.1";
