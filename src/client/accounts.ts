@@ -15,6 +15,13 @@ export type UserChanges = Partial<
     Pick<GroupMapping, "role" | "clearance">
 >;
 
+type CredentialKind = Account["kinds"][number];
+
+/** Without `kind`, the user gets a key for the API. */
+export type NewUser = Pick<Account, "userName" | "organization"> &
+  Required<Pick<GroupMapping, "role">> &
+  Omit<UserChanges, "disabled"> & { kind?: CredentialKind };
+
 export type UserRemoval = {
   /** Each open task goes to the first of these users who can see and change it. */
   handOverTo?: string[];
@@ -40,6 +47,16 @@ export class Users {
 
   get(name: string): Promise<Account> {
     return this.#user("GET", userAt(name));
+  }
+
+  /** The answer has the new key, password or token, which is never given again. */
+  add(user: NewUser): Promise<Account> {
+    return this.#user("POST", "/v2/admin/users", user);
+  }
+
+  /** Replaces the user's credential of that kind, or gives them one. The default is the kind that they have. */
+  rotate(name: string, kind?: CredentialKind): Promise<Account> {
+    return this.#user("POST", `${userAt(name)}/rotate`, { kind });
   }
 
   /** Saves all of the changes, or none. The role and the clearance are those in the user's organization. */

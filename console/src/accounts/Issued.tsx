@@ -9,14 +9,18 @@ const FILE = "threatkeep-credentials.json";
 
 /** A new key or password. */
 export function Issued({ user, close }: { user: Account; close(): void }) {
-  const { userName, organization: owner, accessId = "", secretKey, password = "", token } = user;
+  const { userName, organization: owner, accessId = "", secretKey, password = "", token, key } = user;
   const { url, ca, serverName } = useServerAccess().data ?? {};
   const credentials = { url, owner, userName, accessId, secretKey, serverName, ca };
   return (
     <Stack>
       <Text>Copy this now. It is never shown again.</Text>
       {secretKey ? <Secret label="Access ID" text={accessId} /> : <Secret label="User name" text={userName} />}
-      <Secret label={secretKey ? "Secret key" : token ? "Token" : "Password"} text={secretKey ?? token ?? password} />
+      <Secret
+        label={secretKey ? "Secret key" : token ? "Token" : key ? "MISP key" : "Password"}
+        text={secretKey ?? token ?? key ?? password}
+      />
+      {key && url && <Secret label="Address to give as MISP's URL" text={new URL(url).origin} />}
       {token && <Text c="dimmed">It works only while the setting bearerTokensEnabled is on.</Text>}
       {secretKey && (
         <Text c="dimmed" className="prose">

@@ -11,6 +11,7 @@ export const CREDENTIALS = {
   api: "API key",
   taxii: "TAXII password",
   token: "Bearer token",
+  misp: "MISP key",
 };
 
 export type { Account };

@@ -89,6 +89,7 @@ export class Directory {
   readonly exclusions: Exclusions;
   readonly #ownersByName = new Map<string, Owner>();
   readonly #accountsByName = new Map<string, Account>();
+  /** By the kind of credential and its digest. */
   readonly #accountsByToken = new Map<string, Account>();
   readonly #accountsByAccessId = new Map<string, Account>();
   readonly #formerUsers = new Map<number, FormerUser>();
@@ -110,7 +111,7 @@ export class Directory {
       const account = this.accounts.get(account_id);
       if (!account) continue;
       account.secrets[kind] = kind === "api" ? secrets.open(secret) : secret;
-      if (kind === "token") this.#accountsByToken.set(secret, account);
+      if (kind === "token" || kind === "misp") this.#accountsByToken.set(`${kind} ${secret}`, account);
       if (access_id === null) continue;
       account.accessId = access_id;
       this.#accountsByAccessId.set(access_id, account);
@@ -175,8 +176,8 @@ export class Directory {
     return this.accounts.get(id ?? 0) ?? this.#formerUsers.get(id ?? 0);
   }
 
-  accountWithToken(token: string): Account | undefined {
-    return this.#accountsByToken.get(digestOf(token));
+  accountWithToken(token: string, kind: "token" | "misp" = "token"): Account | undefined {
+    return this.#accountsByToken.get(`${kind} ${digestOf(token)}`);
   }
 
   accountWithAccessId(accessId: string): Account | undefined {

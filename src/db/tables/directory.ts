@@ -5,7 +5,7 @@ import type { Flag, Guarded } from "./columns.ts";
 
 export type OwnerType = "Organization" | "Community";
 
-export type CredentialKind = "api" | "taxii" | "console" | "token";
+export type CredentialKind = "api" | "taxii" | "console" | "token" | "misp";
 
 /** The `owner_id` of a setting or audit row that belongs to the whole installation. */
 export const INSTANCE = 0;

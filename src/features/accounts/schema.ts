@@ -4,7 +4,7 @@ import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeO
 
 export const personFields = all(string, "userName", "firstName", "lastName");
 export const accessFields = { role: z.enum(ROLES), clearance: z.enum(CLEARANCES) };
-export const accountKind = z.enum(["api", "taxii", "console", "token"]);
+export const accountKind = z.enum(["api", "taxii", "console", "token", "misp"]);
 
 export const Owner = entity(
   "Owner",
@@ -37,7 +37,7 @@ export const Account = entity(
       memberships: z.array(Member.schema),
     },
     {
-      ...all(string, "accessId", "secretKey", "password", "token"),
+      ...all(string, "accessId", "secretKey", "password", "token", "key"),
       identity: shape(all(string, "issuer", "subject")),
       isLastAdminWithPassword: boolean,
     },

@@ -18,6 +18,7 @@ import { fold, quote } from "../../values/text.ts";
 import { changeAccess } from "./access.ts";
 import { checkAnAdminRemains } from "./administrators.ts";
 import { ownerNamed } from "./owners.ts";
+import { accountKind } from "./schema.ts";
 import { dropSessions } from "./sign-in/sessions.ts";
 
 export interface Profile {
@@ -50,15 +51,18 @@ export function accountNamed(directory: Directory, userName: string): Account {
 
 const tenDigits = () => String(randomInt(1e9, 1e10));
 
+/** MISP's clients check that a key has 40 characters. */
+const SECRET_BYTES: Record<CredentialKind, number> = { api: 32, token: 32, misp: 20, taxii: 16, console: 16 };
+
 /** Hashing is slow on purpose, so this comes before the write and its lock. */
 export async function issueCredential(
   secrets: Secrets,
   kind: CredentialKind,
   accessId?: string,
 ): Promise<NewCredential> {
-  const secret = randomToken(kind === "api" || kind === "token" ? 32 : 16);
-  // A token is too long to guess, so a quick digest protects it, and also finds its user.
-  if (kind === "token") return { kind, secret, stored: digestOf(secret) };
+  const secret = randomToken(SECRET_BYTES[kind]);
+  // A token or a MISP key is too long to guess, so a quick digest protects it, and also finds its user.
+  if (kind === "token" || kind === "misp") return { kind, secret, stored: digestOf(secret) };
   if (kind !== "api") return { kind, secret, stored: await hashPassword(secret) };
   return { kind, accessId: accessId ?? tenDigits() + tenDigits(), secret, stored: secrets.seal(secret) };
 }
@@ -197,7 +201,7 @@ export async function rotateCredential(
 ): Promise<NewCredential> {
   requireInstanceAdmin(actor);
   const { accessId, secrets, identity } = accountNamed(actor.directory, userName);
-  const kind = wanted ?? (["api", "taxii", "console", "token"] as const).find((held) => secrets[held]) ?? "api";
+  const kind = wanted ?? accountKind.options.find((held) => secrets[held]) ?? "api";
   checkNameSuits(kind, userName);
   if (kind === "console" && identity) {
     throw invalid(`${quote(userName)} signs in through an identity provider, and a password would go round it.`);

@@ -38,7 +38,7 @@ export function userView(directory: Directory, account: Account): schema.Account
   };
 }
 
-const SECRET_FIELDS = { api: "secretKey", taxii: "password", console: "password", token: "token" };
+const SECRET_FIELDS = { api: "secretKey", taxii: "password", console: "password", token: "token", misp: "key" };
 
 /** The user as they are now, with the key or password if one was just made. */
 export async function currentUser({ store }: Actor, userName: string, issued?: NewCredential) {

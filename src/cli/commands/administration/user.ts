@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type Client, path, type UserChanges } from "../../../client/index.ts";
+import type { Client, NewUser, UserChanges } from "../../../client/index.ts";
 import type { Account } from "../../../features/accounts/schema.ts";
 import { type Result, remote } from "../../command.ts";
 import type { DataFolder } from "../../data-folder.ts";
@@ -21,6 +21,7 @@ const KINDS = {
   taxii: "a password for TAXII",
   console: "a password for the web console",
   token: "a bearer token, for a tool that cannot sign",
+  misp: "a key for MISP's API, for a tool that was made for MISP",
 };
 const kindNames = Object.keys(KINDS) as (keyof typeof KINDS)[];
 
@@ -63,7 +64,11 @@ const show = (users: Account[]) =>
   });
 
 function issued({ credentials: { url, caFile, serverName } }: Client, user: Account): Result {
-  const { userName, organization: owner, accessId, secretKey, password, token } = user;
+  const { userName, organization: owner, accessId, secretKey, password, token, key } = user;
+  if (key) {
+    const advice = "Save the key now. It is not shown again. Give the tool this key, and the URL as MISP's address.";
+    return { json: { userName, key }, text: `${fields({ userName, url: new URL(url).origin, key })}\n\n${advice}` };
+  }
   if (token) {
     const advice =
       "Save the token now. It is not shown again, and works only while the setting bearerTokensEnabled is true.";
@@ -128,7 +133,7 @@ export function userCommand(program: Command): void {
     remote<Options>(async ({ client, args: [userName], options }) => {
       const { org: organization, role, clearance } = options;
       const body = { userName, organization, role, clearance, kind: kindFrom(options), ...profileFrom(options) };
-      return issued(client, (await client.data<{ user: Account }>("POST", "/v2/admin/users", { body })).user);
+      return issued(client, await client.users.add(body as NewUser));
     }),
   );
   command
@@ -158,8 +163,7 @@ export function userCommand(program: Command): void {
     command.command("rotate <name>").description("replace a user's key or password, or give them one"),
   ).action(
     remote<Options>(async ({ client, args: [name = ""], options, folder }) => {
-      const body = { kind: kindFrom(options) };
-      const { user } = await client.data<{ user: Account }>("POST", path`/v2/admin/users/${name}/rotate`, { body });
+      const user = await client.users.rotate(name, kindFrom(options));
       // Otherwise an administrator who rotates their own key would lock the commands out.
       const admin = folder.admin();
       if (user.secretKey && admin && admin.accessId === user.accessId)
