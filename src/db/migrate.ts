@@ -13,6 +13,7 @@ import { takingBackMigration } from "./migrations/0010-taking-back.ts";
 import { signInMigration } from "./migrations/0011-sign-in.ts";
 import { peersMigration } from "./migrations/0012-peers.ts";
 import { listContextMigration } from "./migrations/0013-list-context.ts";
+import { alertsMigration } from "./migrations/0014-alerts.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -29,6 +30,7 @@ const migrations: Migration[] = [
   signInMigration,
   peersMigration,
   listContextMigration,
+  alertsMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

@@ -1,5 +1,6 @@
 // Every table. The files in `tables/` describe them by subject, and other code imports them from here.
 
+import type { AlertTables } from "./tables/alerts.ts";
 import type { BlockListTables } from "./tables/block-lists.ts";
 import type { ClaimTables } from "./tables/claims.ts";
 import type { DirectoryTables } from "./tables/directory.ts";
@@ -14,6 +15,7 @@ import type { SharingTables } from "./tables/sharing.ts";
 import type { SignInTables } from "./tables/sign-in.ts";
 import type { WarningListTables } from "./tables/warning-lists.ts";
 
+export * from "./tables/alerts.ts";
 export * from "./tables/block-lists.ts";
 export * from "./tables/claims.ts";
 export * from "./tables/columns.ts";
@@ -42,6 +44,7 @@ export interface Tables
     BlockListTables,
     WarningListTables,
     MetricTables,
+    AlertTables,
     JobTables {}
 
 /** The tables that hold neither items nor anything about them. Features query these, and only the core the others. */
@@ -66,6 +69,9 @@ export type FeatureTables = Pick<
   | "warning_list"
   | "warning_chunk"
   | "warning_source"
+  | "watch"
+  | "channel"
+  | "delivery"
   | "bulk_report"
   | "owner_metric"
   | "custom_metric"

@@ -1,4 +1,5 @@
 import type { JobKind } from "../core/jobs/index.ts";
+import { arrivalsJob } from "./alerts/index.ts";
 import { batchJob } from "./batch/index.ts";
 import { listUpdateJob } from "./block-lists/index.ts";
 import { bulkActionJob } from "./bulk-actions/index.ts";
@@ -30,6 +31,7 @@ export const jobKinds: readonly JobKind[] = [
   ownerMetricsJob,
   listUpdateJob,
   indexingJob,
+  arrivalsJob([]),
   dnsJob,
   upkeepJob,
   taskDeadlinesJob,
