@@ -1,0 +1,134 @@
+// A line of a log, read by the table of layouts. It needs nothing of Node.js, so the console uses it too.
+import type { Millis } from "../../values/time.ts";
+import { fieldsOf, Header, labelledFields } from "./fields.ts";
+import { type Fields, NAMED_LAYOUTS, type NamedLayout, type Parts, PLACED_LAYOUTS } from "./layouts.ts";
+import { isAddressPlace, isOutside, placeIn } from "./places.ts";
+import { findTime } from "./times.ts";
+
+export interface LogEntry {
+  /** The product whose layout the line has. A line of no known layout may still have a time. */
+  layout?: string;
+  time?: Millis;
+  /** Who began the connection or asked the question: a canonical address, or a computer's name. */
+  client?: string;
+  /** The outside hosts and addresses that the client connected to or resolved: canonical, and each once. */
+  contacted: string[];
+  /** The URL that was asked for. It has no scheme if the log gives none. */
+  url?: string;
+}
+
+/** Layouts are told from this much of a line, which bounds the time that a hostile line can take. */
+const TELLING_LENGTH = 16 * 1024;
+/** A bare header stands among the first lines of a file, below a title at most. */
+export const HEADER_LINES = 5;
+
+/** Windows writes one event as many lines, each with one field. */
+export const isEventField = (line: string) => /^\s*(?:<Data Name=|[A-Z][A-Za-z0-9]+: )/.test(line);
+
+function urlOf({ host, server, port, path, query }: Parts): string | undefined {
+  if (!path || path === "-") return undefined;
+  const rest = query ? `${path}${query.startsWith("?") ? "" : "?"}${query}` : path;
+  if (!path.startsWith("/")) return path.includes("/") ? rest : undefined;
+  const authority = host && host !== "-" ? host : server?.includes(":") ? `[${server}]` : server;
+  const addsPort = port && port !== "80" && port !== "443" && !/:\d+$/.test(authority ?? "");
+  return authority && `${authority}${addsPort ? `:${port}` : ""}${rest}`;
+}
+
+function contactedIn(parts: Parts, client: string | undefined): string[] {
+  const server = placeIn(parts.server);
+  // A visitor from outside to a server of ours.
+  if (client && server && isAddressPlace(client) && isOutside(client) && !isOutside(server)) return [];
+  const places = [placeIn(parts.host), parts.path?.[0] === "/" ? undefined : placeIn(parts.path), server];
+  if (parts.answers)
+    for (const answer of parts.answers.split(/[,;] ?/, 64)) places.push(placeIn(answer.replace(/^type: +\d+ /, "")));
+  return places.filter(
+    (place, index): place is string => !!place && places.indexOf(place) === index && isOutside(place),
+  );
+}
+
+function partsBy(layout: NamedLayout, fields: Fields): Parts {
+  const first = (names?: readonly string[]) => {
+    for (const name of names ?? []) if (fields.has(name)) return fields.get(name);
+    return undefined;
+  };
+  const { time, client, server, host, port, path, query, answers } = layout.fields;
+  const parts = {
+    time: first(time),
+    client: first(client),
+    server: first(server),
+    host: first(host),
+    port: first(port),
+    path: first(path),
+    query: first(query),
+    answers: first(answers),
+  };
+  layout.adjust?.(parts, fields);
+  return parts;
+}
+
+/** Reads the lines of one log, in their order. It keeps what earlier lines say of later ones, such as a header. */
+export class EntryReader {
+  #header?: Header;
+  #lines = 0;
+  /** The fields so far of an event that has a line for each. */
+  #event?: Map<string, string>;
+
+  /** `now` settles the year of a time that has none. A file's last change is a better guide than the clock. */
+  constructor(readonly now?: Millis) {}
+
+  read(whole: string): LogEntry {
+    const line = whole.charCodeAt(0) === 0xfeff ? whole.slice(1) : whole;
+    const mayBeHeader = ++this.#lines <= HEADER_LINES && !this.#header;
+    if (mayBeHeader || line[0] === "#") {
+      const header = Header.in(line.slice(0, TELLING_LENGTH), mayBeHeader);
+      this.#header = header ?? this.#header;
+      if (header || line[0] === "#") return { contacted: [] };
+    }
+    const start = line.slice(0, TELLING_LENGTH);
+    return (
+      this.#named(this.#header?.fieldsOf(start), start) ??
+      (line[0] === "{" ? undefined : (this.#ofEvent(start) ?? this.#placed(start))) ??
+      this.#named(fieldsOf(line), start) ?? { time: this.#timeOf(start.slice(0, 200)), contacted: [] }
+    );
+  }
+
+  /** Each line of such an event has the event's time and client, and only its own contact. */
+  #ofEvent(line: string): LogEntry | undefined {
+    if (!isEventField(line)) return undefined;
+    const fields = labelledFields(line);
+    if (fields.has("UtcTime")) this.#event = new Map();
+    for (const name of ["UtcTime", "SourceIp"]) {
+      const value = fields.get(name) ?? this.#event?.get(name);
+      if (value) this.#event?.set(name, value) && fields.set(name, value);
+    }
+    return this.#named(fields, line);
+  }
+
+  #placed(line: string): LogEntry | undefined {
+    for (const layout of PLACED_LAYOUTS) {
+      const parts = layout.pattern.exec(line)?.groups;
+      if (parts) return this.#entry(layout, parts, line);
+    }
+    return undefined;
+  }
+
+  #named(fields: Fields | undefined, line: string): LogEntry | undefined {
+    const layout = fields && NAMED_LAYOUTS.find(({ marks }) => marks.some((mark) => fields.has(mark)));
+    return layout && this.#entry(layout, partsBy(layout, fields), line);
+  }
+
+  #entry(layout: Pick<NamedLayout, "name" | "isUtc" | "isInbound">, parts: Parts, line: string): LogEntry {
+    const client = placeIn(parts.client) ?? /^[a-z][\w-]{0,62}$/i.exec(parts.client ?? "")?.[0].toLowerCase();
+    return {
+      layout: layout.name,
+      time: this.#timeOf(parts.time, layout.isUtc) ?? this.#timeOf(line.slice(0, 200)),
+      client,
+      contacted: layout.isInbound ? [] : contactedIn(parts, client),
+      url: urlOf(parts),
+    };
+  }
+
+  #timeOf(text: string | undefined, isUtc?: boolean): Millis | undefined {
+    return text ? findTime(text, this.now ?? Date.now(), isUtc) : undefined;
+  }
+}

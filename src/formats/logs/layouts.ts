@@ -1,0 +1,255 @@
+// The table of layouts: where each product's lines keep their time, their client and what it contacted.
+
+/** What a line says, as it is written there. */
+export interface Parts {
+  time?: string;
+  client?: string;
+  /** The address at the other end of the connection. */
+  server?: string;
+  /** The name that was asked for. */
+  host?: string;
+  /** The server's port. */
+  port?: string;
+  /** A path, or a URL with or without its scheme. */
+  path?: string;
+  query?: string;
+  /** What a name resolved to, parted by commas or semicolons. */
+  answers?: string;
+}
+
+interface Layout {
+  name: string;
+  /** Its times are in UTC, and do not say so. */
+  isUtc?: boolean;
+  /** It is the log of a server of ours, so its clients are visitors and contacted nothing outside. */
+  isInbound?: boolean;
+}
+
+export type Fields = ReadonlyMap<string, string>;
+
+/** A layout whose fields have names, whether in JSON, in XML, as `key=value` or in a header. */
+export interface NamedLayout extends Layout {
+  /** It applies to a line that has any of these fields. */
+  marks: readonly string[];
+  /** For each part, the fields to try in turn. `a.b` is also the field `b` inside `a`. */
+  fields: { [Part in keyof Parts]?: readonly string[] };
+  /** The other fields that `adjust` reads. */
+  also?: readonly string[];
+  adjust?(parts: Parts, fields: Fields): void;
+}
+
+const names = (text: string) => text.split(" ");
+
+function joinDateAndTime(parts: Parts, fields: Fields): void {
+  const date = fields.get("date");
+  if (date && fields.has("time")) parts.time ??= `${date} ${fields.get("time")}${fields.get("tz") ?? ""}`;
+  parts.time ??= fields.get("time") ?? date;
+}
+
+export const NAMED_LAYOUTS: readonly NamedLayout[] = [
+  {
+    name: "Zeek",
+    marks: names("id.orig_h id_orig_h"),
+    fields: {
+      time: names("ts @timestamp"),
+      client: names("id.orig_h id_orig_h"),
+      server: names("id.resp_h id_resp_h"),
+      port: names("id.resp_p id_resp_p"),
+      host: names("query server_name host"),
+      path: ["uri"],
+      answers: ["answers"],
+    },
+  },
+  {
+    name: "Suricata",
+    marks: names("flow_id event_type"),
+    fields: {
+      time: ["timestamp"],
+      client: names("flow.src_ip src_ip"),
+      server: names("flow.dest_ip dest_ip"),
+      port: names("http.http_port flow.dest_port dest_port"),
+      host: names("http.hostname tls.sni quic.sni dns.rrname queries.rrname query.rrname"),
+      path: ["http.url"],
+      answers: names("answers.rdata dns.rdata"),
+    },
+    also: ["src_port"],
+    adjust(parts, fields) {
+      // Some events have the addresses of the packet, which may be the server's answer.
+      const isAnswer = Number(fields.get("src_port")) < 1024 && Number(fields.get("dest_port")) >= 1024;
+      if (fields.has("flow.src_ip") || !isAnswer) return;
+      [parts.client, parts.server] = [parts.server, parts.client];
+      parts.port = fields.get("http.http_port") ?? fields.get("src_port");
+    },
+  },
+  {
+    name: "FortiGate",
+    marks: ["srcip"],
+    fields: {
+      time: ["eventtime"],
+      client: ["srcip"],
+      server: ["dstip"],
+      port: ["dstport"],
+      host: names("hostname qname"),
+      path: ["url"],
+      answers: ["ipaddr"],
+    },
+    also: names("date time tz"),
+    adjust: joinDateAndTime,
+  },
+  {
+    name: "Sysmon",
+    marks: names("UtcTime utcTime"),
+    isUtc: true,
+    fields: {
+      time: names("UtcTime utcTime"),
+      client: names("SourceIp sourceIp Computer computer computer_name Hostname MachineName"),
+      server: names("DestinationIp destinationIp"),
+      host: names("QueryName queryName DestinationHostname destinationHostname"),
+      answers: names("QueryResults queryResults"),
+    },
+  },
+  {
+    name: "CloudTrail",
+    marks: ["sourceIPAddress"],
+    isInbound: true,
+    fields: { time: ["eventTime"], client: ["sourceIPAddress"] },
+  },
+  {
+    name: "nginx",
+    marks: ["remote_addr"],
+    isInbound: true,
+    fields: {
+      time: names("time_iso8601 time_local time timestamp msec"),
+      client: ["remote_addr"],
+      host: names("http_host host"),
+      path: names("request_uri uri"),
+    },
+  },
+  {
+    name: "W3C",
+    marks: ["c-ip"],
+    isUtc: true,
+    fields: {
+      client: ["c-ip"],
+      server: names("r-ip s-supplier-ip"),
+      port: ["cs-uri-port"],
+      host: ["cs-host"],
+      path: names("cs-uri-path cs-uri-stem cs-uri"),
+      query: ["cs-uri-query"],
+    },
+    also: names("date time"),
+    adjust: joinDateAndTime,
+  },
+  {
+    // The names that CEF, the Elastic Common Schema, Splunk, iptables and exports from PAN-OS use.
+    name: "common fields",
+    marks: [
+      ...names("src SRC src_ip src-ip source.ip source_ip client client_ip client.ip clientip srcaddr"),
+      "Source address",
+    ],
+    fields: {
+      time: [...names("@timestamp timestamp ts _time rt datetime start"), "Generate Time"],
+      client: [
+        ...names("src SRC src_ip src-ip source.ip source_ip client client_ip client.ip clientip srcaddr"),
+        "Source address",
+      ],
+      server: [
+        ...names("dst DST dst_ip dst-ip dest dest_ip destination.ip destination_ip dstaddr"),
+        "Destination address",
+      ],
+      port: names("dpt DPT dst_port dst-port dest_port destination.port dstport"),
+      host: names("dhost url.domain question.name destination.domain query_name qname query domain sni"),
+      path: names("url.full url.original url request uri URL/Filename"),
+    },
+    also: names("date time tz"),
+    adjust: joinDateAndTime,
+  },
+];
+
+/** A layout whose parts are known by their places. A line with no `time` among them has it at its start. */
+export interface PlacedLayout extends Layout {
+  /** Its groups are named after the parts. */
+  pattern: RegExp;
+}
+
+const pattern = (...pieces: string[]) => new RegExp(pieces.join(""));
+const { raw } = String;
+
+const ADDRESS = raw`[\da-fA-F:.]{3,45}`;
+const SYSLOG_START = raw`^(?:.{0,120}?: )?`;
+const skipTabs = (count: number) => raw`(?:[^\t]*\t){${count}}`;
+const ZEEK_START = raw`^(?<time>\d{10}\.\d+|\d{4}-[\dT:.+Z-]+)\t\w+\t(?<client>${ADDRESS})\t\d+\t(?<server>${ADDRESS})\t(?<port>\d+)\t`;
+const skipCells = (count: number) => `(?:(?:"[^"]*"|[^,"]*),){${count}}`;
+const panOsStart = (type: string) =>
+  raw`,${type},[^,]*,(?<time>\d{4}[-/][^,]+),(?<client>${ADDRESS}),(?<server>${ADDRESS}),`;
+const WEB_REQUEST = raw`(?<client>${ADDRESS}) \S+ \S+ \[(?<time>[^\]]{20,32})\] "`;
+
+export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
+  // Zeek's lines without their header, as grep or tail leaves them: dns.log, http.log, ssl.log, and then any other.
+  {
+    name: "Zeek",
+    pattern: pattern(
+      ZEEK_START,
+      raw`(?:udp|tcp)\t\d+\t[\d.-]+\t(?<host>[^\t]*)\t`,
+      skipTabs(11),
+      raw`(?<answers>[^\t]*)\t[^\t]*\t[TF](?:\t|$)`,
+    ),
+  },
+  { name: "Zeek", pattern: pattern(ZEEK_START, raw`\d+\t[A-Z-]+\t(?<host>[^\t]*)\t(?<path>[^\t]*)`) },
+  { name: "Zeek", pattern: pattern(ZEEK_START, raw`(?:(?:D?TLS|SSL)\w+\t`, skipTabs(2), raw`(?<host>[^\t]*))?`) },
+  {
+    name: "Squid",
+    pattern: pattern(
+      SYSLOG_START,
+      raw`(?<time>\d{10}\.\d{1,3}) +-?\d+ (?<client>\S+) \w+/\d+ \d+ \S+ (?<path>\S+) \S+ \w+/(?<server>\S+)`,
+    ),
+  },
+  {
+    name: "Squid",
+    pattern: pattern(SYSLOG_START, WEB_REQUEST, raw`\w+ (?<path>\S+) [^"]*" .* (?:TCP|TAG|NONE)\w*:\w+`),
+  },
+  {
+    name: "BIND",
+    pattern: pattern(
+      raw`\bclient (?:@\w+ )?(?<client>${ADDRESS})(?:%\w+)?#\d+(?:/key \S+)?(?: \([^)]{1,300}\))?: (?:view \S+ )?(?:query: (?<host>\S+))?`,
+    ),
+  },
+  {
+    name: "Unbound",
+    pattern: pattern(raw`\] (?:info|query): (?<client>${ADDRESS})(?:@\d+)? (?<host>\S+) \w+ IN$`),
+  },
+  // A reply repeats its query, so it names no contact of its own.
+  { name: "Unbound", pattern: pattern(raw`\] (?:info|reply): (?<client>${ADDRESS})(?:@\d+)? \S+ \w+ IN [A-Z]`) },
+  { name: "dnsmasq", pattern: pattern(raw` query\[[\w=]+\] (?<host>\S+) from (?<client>${ADDRESS})`) },
+  {
+    name: "dnsmasq",
+    pattern: pattern(
+      raw`: (?:(?:UDP|TCP) )?\d+ (?<client>${ADDRESS})/\d+ (?:(?:reply|cached) \S+ is (?<answers>\S+))?`,
+    ),
+  },
+  {
+    name: "PAN-OS",
+    pattern: pattern(
+      panOsStart("THREAT,url"),
+      skipCells(16),
+      raw`(?<port>\d*),`,
+      skipCells(5),
+      `"?(?<path>(?<=")[^"]*|[^,]*)`,
+    ),
+  },
+  { name: "PAN-OS", pattern: pattern(panOsStart("(?:TRAFFIC|THREAT|DECRYPTION),[^,]*")) },
+  {
+    name: "nginx",
+    isInbound: true,
+    pattern: pattern(SYSLOG_START, raw`(?:(?<host>[\w.-]+)(?::\d+)? )?`, WEB_REQUEST, raw`(?:\w+ (?<path>[^\s"]+))?`),
+  },
+  {
+    name: "nginx",
+    isInbound: true,
+    pattern: pattern(
+      raw`, client: (?<client>${ADDRESS}), server: [^,]*(?:, request: "\w+ (?<path>[^\s"]+)[^"]*"(?:, upstream: "[^"]*")?, host: "(?<host>[^"]*))?`,
+    ),
+  },
+  // Suricata's fast.log, and others that draw an arrow.
+  { name: "Suricata", pattern: pattern(raw`\{\w+\} (?<client>${ADDRESS}):\d+ -> (?<server>${ADDRESS}):(?<port>\d+)`) },
+];
