@@ -1,4 +1,5 @@
-// TypeScript's incremental build never deletes. This removes what it once made from sources that have moved or gone.
+// TypeScript's incremental build never deletes. This removes what it once made from sources that have moved or gone,
+// and the last bundle.
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
