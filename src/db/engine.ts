@@ -1,4 +1,4 @@
-import type { Expression, Kysely, RawBuilder, SqlBool } from "kysely";
+import type { CompiledQuery, Expression, Kysely, RawBuilder, SqlBool } from "kysely";
 import type { Stamp } from "../values/time.ts";
 import type { FullText } from "./full-text.ts";
 import type { Tables } from "./tables.ts";
@@ -19,6 +19,11 @@ export interface Engine {
   readonly shared: boolean;
   /** For reads that an index keeps short. On SQLite they run on the main thread. */
   readonly reads: Connection;
+  /**
+   * A read on `reads` by the shortest way, for the few queries that most requests make. PostgreSQL keeps a plan for each
+   * text, so the texts must be few, and a plan must suit any parameters.
+   */
+  readOften<Row>(query: CompiledQuery<Row>): Promise<Row[]>;
   /** For reads that may take long. They do not hold up other requests. */
   readonly scans: Connection;
   /** Resolves once the changes are durable. Do not start another inside it: SQLite has one writer. */

@@ -81,8 +81,11 @@ export function matching(scope: Scope, ref: ItemRef): Condition {
     return sql`item.id = coalesce(${idOf(exact)}, ${idOf({ ...exact, value: fallback })})`;
   }
   if ("value" in ref) {
-    return sql`item.id in (select item_id from item_key
-      where owner_id = ${scope.owner.id} and ${unseal(scope).engine.among("key", ref.value.keys)} and type = ${ref.indicatorType.name})`;
+    const { keys } = ref.value;
+    const holders = sql`select item_id from item_key
+      where owner_id = ${scope.owner.id} and ${unseal(scope).engine.among("key", keys)} and type = ${ref.indicatorType.name}`;
+    // One key has one holder, and SQLite would build a temporary table for "in".
+    return keys.length === 1 ? sql`item.id = (${holders})` : sql`item.id in (${holders})`;
   }
   const wanted = Object.entries({ id: ref.id, kind: ref.kind, type: ref.type, parent_id: ref.parentId });
   const terms = wanted.flatMap(([column, value]) =>

@@ -69,8 +69,8 @@ const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
  * Reading one indicator is the commonest query, and building it costs as much as running it. So the compiled query is
  * cached for each view and type.
  */
-function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
-  if (!("value" in ref) || ref.value.keys.length !== 1 || ref.fallback) return describedQuery(scope, ref);
+function queryByKey(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> | undefined {
+  if (!("value" in ref) || ref.value.keys.length !== 1 || ref.fallback) return undefined;
   const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
   let query = readsByKey.get(scope.store, shape);
   if (!query) {
@@ -81,7 +81,12 @@ function quickQuery(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> {
 }
 
 export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
-  const [item] = (await unseal(scope).db.executeQuery(quickQuery(scope, ref))).rows;
+  const { db, engine } = unseal(scope);
+  const byKey = queryByKey(scope, ref);
+  const [item] =
+    byKey && db === engine.reads
+      ? await engine.readOften(byKey)
+      : (await db.executeQuery(byKey ?? describedQuery(scope, ref))).rows;
   if (!item) throw missing(scope, ref);
   return item;
 }

@@ -1,5 +1,6 @@
 // Finds indicators by their keys, many at a time.
 import { sql } from "kysely";
+import { manyRows } from "../../db/many-rows.ts";
 import { Cidr, Host } from "../../values/indicators/indicator-types.ts";
 import { type ThroughGate, visible } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
@@ -25,6 +26,7 @@ export function itemsWithKeys(scope: Scope, keys: readonly string[]) {
     .$castTo<ThroughGate>()
     .select(["key", "item_key.type", "item.id", "item.name"])
     .select(["item.verdict", "item.rating", "item.confidence", "item.active"])
+    .$call(manyRows)
     .execute();
 }
 

@@ -1,6 +1,7 @@
 // Lists of items, with their totals. Every list is ordered by id, so pages neither skip nor repeat.
 
 import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
+import { manyRows } from "../../db/many-rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import type { ItemKind, Page, Paged } from "../../values/items.ts";
 import {
@@ -80,7 +81,7 @@ export async function listColumns<Row extends { id: number }>(
       .orderBy("item.id", order)
       .$castTo<ThroughGate>();
   }
-  const rows = (await select(page).execute()) as Row[];
+  const rows = (await select(page).$call(manyRows).execute()) as Row[];
   const last = rows[limit - 1];
   if (last) bookmarks.mark(start + limit, last.id);
   return withTotal(rows, listing, () => countItems(scope, selection));
@@ -101,7 +102,12 @@ export async function* inChunks<Row extends { id: number }>(
   size: number,
 ): AsyncGenerator<Row[]> {
   for (let after = 0; ; ) {
-    const rows = (await query.where("item.id", ">", after).orderBy("item.id").limit(size).execute()) as Row[];
+    const rows = (await query
+      .where("item.id", ">", after)
+      .orderBy("item.id")
+      .limit(size)
+      .$call(manyRows)
+      .execute()) as Row[];
     if (rows.length > 0) yield rows;
     if (rows.length < size) return;
     after = rows.at(-1)?.id ?? after;
@@ -124,6 +130,7 @@ async function* chunksOf<Row extends { id: number }>(
       const ids = found.slice(at, at + size).map(({ id }) => id);
       yield (await select(visibleItems(reader).where(unseal(scope).engine.among("item.id", ids)))
         .orderBy("item.id")
+        .$call(manyRows)
         .execute()) as Row[];
     }
   }

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CompiledQuery } from "kysely";
 import type { Connection, Engine, EngineOptions } from "../../db/engine.ts";
 import { SCHEMA_VERSION, schemaVersion } from "../../db/migrate.ts";
@@ -15,6 +16,7 @@ export class Store extends Database {
   readonly events = new EventEmitter<{ job: [] }>();
   readonly health: Health;
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;
+  #lastRead?: Promise<{ revision: number }[]>;
   #cached?: { revision: number; directory: Promise<Directory> };
 
   constructor(
@@ -28,12 +30,14 @@ export class Store extends Database {
   }
 
   /**
-   * The directory as it is now. The revision is read each time, so a change takes effect on the next request to any
-   * node.
+   * The directory as it is now. The revision is always read after the call, so a change takes effect on the next
+   * request to any node. Requests that arrive together share that read.
    */
   async directory(): Promise<Directory> {
-    const { rows } = await this.engine.reads.executeQuery(this.#revisionQuery);
-    const revision = rows[0]?.revision ?? 0;
+    const tooEarly = this.#lastRead;
+    await nextTurn();
+    if (this.#lastRead === tooEarly) this.#lastRead = this.engine.readOften(this.#revisionQuery);
+    const revision = (await this.#lastRead)?.[0]?.revision ?? 0;
     if (!this.#cached || this.#cached.revision < revision) {
       const directory = loadDirectory(this.engine.reads, this.secrets);
       this.#cached = { revision, directory };

@@ -73,13 +73,14 @@ async function connect(url: string, options: EngineOptions) {
 }
 
 export async function openPostgres(url: string, options: EngineOptions): Promise<Engine> {
-  const { reads, scans, writes, close, firstTypes } = await connect(url, options);
+  const { reads, readOften, scans, writes, close, firstTypes } = await connect(url, options);
   let columnTypes = firstTypes;
 
   const engine: Engine = {
     name: "postgres",
     shared: true,
     reads,
+    readOften,
     scans,
     transaction: (work) => writes.transaction().execute(work),
     snapshot: (work) => scans.transaction().setIsolationLevel("repeatable read").execute(work),

@@ -1,8 +1,8 @@
 // Pools of connections to PostgreSQL, which recover from an outage and follow a failover.
-import { Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
+import { type CompiledQuery, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import { Pool } from "tarn";
 import { SECOND } from "../../values/time.ts";
-import type { Connection, EngineOptions } from "../engine.ts";
+import type { Connection, Engine, EngineOptions } from "../engine.ts";
 import { markUnreachable } from "../outage.ts";
 import type { Tables } from "../tables.ts";
 import { readAddress } from "./address.ts";
@@ -18,7 +18,8 @@ const SET_UP = `set jit = off; set random_page_cost = 1.1; set synchronous_commi
 
 const READ_ONLY = "25006";
 
-export type Pools = Record<"reads" | "scans" | "writes", Connection> & { close(): Promise<void> };
+export type Pools = Record<"reads" | "scans" | "writes", Connection> &
+  Pick<Engine, "readOften"> & { close(): Promise<void> };
 
 /** Three pools, so that writers waiting for a lock, or slow scans, leave connections for the rest. */
 export function openPools(url: string, { patience = 20 * SECOND, warn = () => {} }: Partial<EngineOptions>): Pools {
@@ -30,7 +31,7 @@ export function openPools(url: string, { patience = 20 * SECOND, warn = () => {}
     for (const session of sessions) session.isRetired ||= isOutdated(session);
   }
 
-  function openPool(max: number, setUp: string): Connection {
+  function openPool(max: number, setUp: string) {
     const own = new WeakSet<Session>();
     const pool = new Pool<Session>({
       ...{ min: 0, max, idleTimeoutMillis: 10 * SECOND, acquireTimeoutMillis: 30 * SECOND },
@@ -51,8 +52,23 @@ export function openPools(url: string, { patience = 20 * SECOND, warn = () => {}
       },
     });
 
+    const acquire = () => pool.acquire().promise.catch((error) => Promise.reject(markUnreachable(error)));
+
+    /** A statement with a name is parsed and planned once on each connection. */
+    const names = new Map<string, string>();
+    async function readOften<Row>({ sql: text, parameters }: CompiledQuery<Row>): Promise<Row[]> {
+      const name = names.get(text) ?? `often_${names.size}`;
+      names.set(text, name);
+      const session = await acquire();
+      try {
+        return (await session.query({ name, text }, [...parameters])).rows as Row[];
+      } finally {
+        pool.release(session);
+      }
+    }
+
     async function connect(): Promise<PostgresPoolClient> {
-      const session = await pool.acquire().promise.catch((error) => Promise.reject(markUnreachable(error)));
+      const session = await acquire();
       const query = (text: string, values: unknown[]) =>
         session.query(text, values).catch((error) => {
           // The server is no longer the primary. New connections will look for the one that is.
@@ -66,18 +82,19 @@ export function openPools(url: string, { patience = 20 * SECOND, warn = () => {}
       return { query, release } as unknown as PostgresPoolClient;
     }
     const end = async () => void (await pool.destroy());
-    return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end } }) });
+    return { db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end } }) }), readOften };
   }
 
   // The server ends a long wait itself. A connection that we closed instead would be replaced, and wait again.
+  const { db: reads, readOften } = openPool(6, `set lock_timeout = ${patience}`);
   const pools = {
-    reads: openPool(6, `set lock_timeout = ${patience}`),
-    scans: openPool(4, `set lock_timeout = ${3 * patience}`),
-    writes: openPool(6, `set lock_timeout = ${3 * patience}; set idle_in_transaction_session_timeout = '30s'`),
+    reads,
+    scans: openPool(4, `set lock_timeout = ${3 * patience}`).db,
+    writes: openPool(6, `set lock_timeout = ${3 * patience}; set idle_in_transaction_session_timeout = '30s'`).db,
   };
   async function close() {
     await Promise.all(Object.values(pools).map((db) => db.destroy()));
     watchdog.stop();
   }
-  return { ...pools, close };
+  return { ...pools, readOften, close };
 }

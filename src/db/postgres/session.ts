@@ -57,7 +57,10 @@ export class Session {
     return this.#isWaiting ? `${this.#queries} ${socketOf(this.client).bytesRead}` : undefined;
   }
 
-  async query<R extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<pg.QueryResult<R>> {
+  async query<R extends pg.QueryResultRow>(
+    text: string | pg.QueryConfig,
+    values?: unknown[],
+  ): Promise<pg.QueryResult<R>> {
     this.#queries++;
     this.#isWaiting = true;
     try {

@@ -12,7 +12,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from "kysely";
-import type { Connection } from "../engine.ts";
+import type { Connection, Engine } from "../engine.ts";
 import type { Tables } from "../tables.ts";
 import { type ConnectionOptions, type RawResult, SqliteConnection } from "./connection.ts";
 import type { WorkerReply, WorkerRequest } from "./worker.ts";
@@ -20,10 +20,11 @@ import type { WorkerReply, WorkerRequest } from "./worker.ts";
 /** Rows copied from one template share a hidden class in V8. Adding keys one by one would make slow dictionaries. */
 const templates = new WeakMap<string[], Record<string, unknown>>();
 
-function toResult<R>({ columns, rows, changes }: RawResult): QueryResult<R> {
+function toRows<R>({ columns, rows }: RawResult): R[] {
   const template = templates.get(columns) ?? Object.fromEntries(columns.map((column) => [column, null]));
   templates.set(columns, template);
-  const objects = rows.map((cells) => {
+  const parsed: unknown[][] = typeof rows === "string" ? JSON.parse(rows) : rows;
+  return parsed.map((cells) => {
     const row = { ...template };
     for (let index = 0; index < cells.length; index++) {
       const cell = cells[index];
@@ -33,8 +34,12 @@ function toResult<R>({ columns, rows, changes }: RawResult): QueryResult<R> {
     }
     return row as R;
   });
-  return { rows: objects, numAffectedRows: BigInt(changes) };
 }
+
+const toResult = <R>(result: RawResult): QueryResult<R> => ({
+  rows: toRows(result),
+  numAffectedRows: BigInt(result.changes),
+});
 
 abstract class Session implements DatabaseConnection {
   abstract executeQuery<R>(query: CompiledQuery): Promise<QueryResult<R>>;
@@ -72,8 +77,7 @@ class WorkerSession extends Session {
     const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: this.options, resourceLimits });
     worker.on("message", (reply: WorkerReply) => {
       const caller = this.#waiting.shift();
-      if (typeof reply === "string") caller?.resolve(JSON.parse(reply));
-      else if ("failure" in reply) caller?.reject(Object.assign(new Error(reply.failure.message), reply.failure));
+      if ("failure" in reply) caller?.reject(Object.assign(new Error(reply.failure.message), reply.failure));
       else caller?.resolve(reply);
     });
     worker.on("error", (error) => {
@@ -149,8 +153,13 @@ function over(sessions: Session[], { readonly }: ConnectionOptions): Connection 
   });
 }
 
-export const onThisThread = (options: ConnectionOptions) =>
-  over([new LocalSession(new SqliteConnection(options))], options);
+export function onThisThread(options: ConnectionOptions): Pick<Engine, "reads" | "readOften"> {
+  const connection = new SqliteConnection(options);
+  return {
+    reads: over([new LocalSession(connection)], options),
+    readOften: async ({ sql, parameters }) => toRows(connection.run(sql, parameters)),
+  };
+}
 
 export const inWorkers = (count: number, options: ConnectionOptions) =>
   over(

@@ -68,7 +68,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     lock?.close();
     throw new Error(`Cannot open ${file}: ${messageOf(error)}. Check its disk, or restore a backup into a new folder.`);
   }
-  const reads = onThisThread({ file, readonly: true, cacheMegabytes: 16 });
+  const { reads, readOften } = onThisThread({ file, readonly: true, cacheMegabytes: 16 });
   const scans = inWorkers(3, { file, readonly: true, cacheMegabytes: 8 });
   const path = (member: string) => sql.lit(`$.${member}`);
 
@@ -76,6 +76,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     name: "sqlite",
     shared: false,
     reads,
+    readOften,
     scans,
     transaction: (work) => writes.transaction().execute(work),
     snapshot: (work) => scans.transaction().execute(work),

@@ -4,7 +4,9 @@ import { type ConnectionOptions, type RawResult, SqliteConnection } from "./conn
 
 export type WorkerRequest = { sql: string; parameters: readonly unknown[] } | "close";
 /** Rows travel as JSON text unless they hold bytes: parsing it is quicker than a structured clone. */
-export type WorkerReply = RawResult | string | { failure: { message: string; code?: string } };
+export type WorkerReply = RawResult | { failure: { message: string; code?: string } };
+
+const holdsBytes = (cells: unknown[]) => cells.some((cell) => cell !== null && typeof cell === "object");
 
 let connection: SqliteConnection | undefined;
 
@@ -17,8 +19,9 @@ parentPort?.on("message", (request: WorkerRequest) => {
   try {
     connection ??= new SqliteConnection(workerData as ConnectionOptions);
     const result = connection.run(request.sql, request.parameters);
-    const holdsBytes = result.rows.some((cells) => cells.some((cell) => cell !== null && typeof cell === "object"));
-    parentPort?.postMessage(holdsBytes ? result : JSON.stringify(result));
+    const { rows } = result;
+    const goesAsItIs = typeof rows === "string" || rows.some(holdsBytes);
+    parentPort?.postMessage(goesAsItIs ? result : { ...result, rows: JSON.stringify(rows) });
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     parentPort?.postMessage({ failure: { message, code } } satisfies WorkerReply);

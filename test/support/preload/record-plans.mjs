@@ -28,8 +28,9 @@ Database.prototype.prepare = function (sql) {
 };
 
 const { query } = pg.Client.prototype;
-pg.Client.prototype.query = function (sql, values, ...rest) {
-  const send = () => query.call(this, sql, values, ...rest);
+pg.Client.prototype.query = function (statement, values, ...rest) {
+  const send = () => query.call(this, statement, values, ...rest);
+  const sql = statement.text ?? statement;
   if (typeof sql !== "string" || !isWanted(sql)) return send();
   return query.call(this, `explain (costs off) ${sql}`, values).then(({ rows }) => {
     record(
