@@ -14,6 +14,7 @@ import { signInMigration } from "./migrations/0011-sign-in.ts";
 import { peersMigration } from "./migrations/0012-peers.ts";
 import { listContextMigration } from "./migrations/0013-list-context.ts";
 import { alertsMigration } from "./migrations/0014-alerts.ts";
+import { viaMigration } from "./migrations/0015-via.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -31,6 +32,7 @@ const migrations: Migration[] = [
   peersMigration,
   listContextMigration,
   alertsMigration,
+  viaMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

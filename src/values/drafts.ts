@@ -6,6 +6,7 @@ import type { IndicatorValue } from "./indicators/indicator-value.ts";
 import type { Millis } from "./time.ts";
 import type { GroupType } from "./types/group-types.ts";
 import type { StatedVerdict } from "./verdicts.ts";
+import type { Via } from "./via.ts";
 
 export interface LabelDraft {
   name: string;
@@ -72,6 +73,8 @@ export interface Original {
 
 interface DraftMetadata {
   origin?: Origin;
+  /** The owners that passed it on to the feed. */
+  via?: Via;
   dateAdded?: Millis;
   /** The displayed Description attribute. */
   description?: string;

@@ -22,6 +22,7 @@ export {
   lowerClearance,
   memberScopes,
   outbound,
+  ownViaId,
   raiseRights,
   readableScopes,
   requireInstanceAdmin,

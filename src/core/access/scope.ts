@@ -1,8 +1,10 @@
 // Who is asking, and what they may do in one owner. Only this file makes a scope or changes its rights.
+
 import type { Connection } from "../../db/engine.ts";
 import { HIGHEST_LEVEL, type Role, roleCovers } from "../../values/access.ts";
 import { Refusal } from "../../values/errors.ts";
 import { quote } from "../../values/text.ts";
+import { viaIdOf } from "../../values/via.ts";
 import { type Connected, engineOf, unseal } from "../storage/database.ts";
 import type { Store } from "../storage/store.ts";
 import type { Account, Directory, Membership, Owner } from "./directory.ts";
@@ -122,6 +124,9 @@ export const lowerClearance = <S extends Scope>(scope: S, level: number): S =>
 
 /** For what leaves the server: reports, TAXII, block lists and publications hold nothing private. */
 export const outbound = <S extends Scope>(scope: S): S => copy(scope, { privateTo: "none" });
+
+/** The id by which what the owner shares is known when it comes back. */
+export const ownViaId = ({ directory, owner }: Scope) => viaIdOf(directory.installation.indicator_uuid, owner.id);
 
 /** The same scope, under another name in the audit trail. */
 export const actingTo = <S extends Scope>(scope: S, action: string): S => copy(scope, { action });

@@ -168,6 +168,12 @@ function isActive({ row, lostClaim }: Claimed, { live }: DerivedItem): boolean {
   return live || (row.active === 1 && (row.active_locked === 1 || !lostClaim));
 }
 
+/** An indicator that a person keeps active is the owner's own word, wherever it came from. */
+function viaColumn({ kind, active, active_locked }: ItemRow, { via, live }: DerivedItem): string | null {
+  const isKeptByPerson = kind === "indicator" && active && (active_locked || !live);
+  return via && !isKeptByPerson ? via.join() : null;
+}
+
 function updateValidity({ row, stored, changed, claims }: Claimed, derived: DerivedItem, now: Millis): void {
   // A locked indicator stays active when its claims end.
   const end = row.active && !row.active_locked ? derived.validUntil : null;
@@ -206,6 +212,7 @@ export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered): void
   if (hasSources(row)) Object.assign(row, derivedColumns(row, derived));
   else row.level = derived.level;
   if (row.kind === "indicator") row.active = toFlag(isActive(entry, derived));
+  row.via = viaColumn(row, derived);
   const { fileText } = derived.fields ?? {};
   if (typeof fileText === "string" && fileText !== stored?.content) entry.content = fileText;
   if (entry.content !== undefined) entry.changed = true;

@@ -6,7 +6,7 @@ import type { ItemRow } from "../../db/tables.ts";
 import { idIn, type PublishedIndicator, uuidOf } from "../../formats/stix/indicator.ts";
 import { type Stamp, stampToMillis } from "../../values/time.ts";
 import { type Condition, visibleItems, visibleTombstones } from "../access/read-gate.ts";
-import { inSnapshot, outbound, type Scope } from "../access/scope.ts";
+import { inSnapshot, outbound, ownViaId, type Scope } from "../access/scope.ts";
 import { displayedTexts, storedValue } from "../items/indicators.ts";
 import { labelsOf } from "../metadata/labels.ts";
 import { tagsOf } from "../metadata/tags.ts";
@@ -61,11 +61,12 @@ async function readStored(
   const [description] = displayedTexts(scope);
   const rows = await query
     .select([...VALUE_COLUMNS, "id", "active", "verdict", "valid_until", "rating", "confidence", description])
-    .select(["withheld", "pieces", "warning_lists"])
+    .select(["withheld", "pieces", "warning_lists", "via"])
     .execute();
   if (rows.length === 0) return [];
 
   const [tags, labels] = [await tagsOf(scope, rows), await labelsOf(scope, rows)];
+  const ownId = ownViaId(scope);
   return rows.map((row) => {
     const note = useNotes ? row : undefined;
     const isLive = row.active && row.verdict === null && !note?.withheld;
@@ -73,6 +74,7 @@ async function readStored(
       validUntil: row.valid_until ?? undefined,
       pieces: note?.pieces?.split(","),
       warningLists: note?.warning_lists ? JSON.parse(note.warning_lists) : undefined,
+      via: [...(row.via?.split(",") ?? []), ownId],
       rating: row.rating ?? undefined,
       confidence: row.confidence ?? undefined,
       description: row.description || undefined,

@@ -33,6 +33,8 @@ export interface ItemRow extends Guarded {
   wake_at: Millis | null;
   /** The end of an active indicator that its readers are told. After a renewal, its claims may last longer. */
   valid_until: Millis | null;
+  /** The ids of the owners that it came through, between commas. See `values/via.ts`. */
+  via: string | null;
   /** An indicator's summary, or any other item's name. */
   name: string;
   /** The folded name. Indicators have theirs in `item_key`. */

@@ -1,6 +1,6 @@
 // One run of a feed: download, check, write, and only then withdraw what is no longer listed.
 
-import { note, outbound, type Scope, type Tx, write } from "../../core/access/index.ts";
+import { note, outbound, ownViaId, type Scope, type Tx, write } from "../../core/access/index.ts";
 import {
   hasStaleLinks,
   removeSource,
@@ -91,7 +91,8 @@ async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport
     return outbound(inOwner);
   }
   if (report.progress.phase !== "withdrawing") {
-    await withUpload(context, report, { options, fileName: feed.name, countsDistinct: true }, async (upload) => {
+    const how = { options, fileName: feed.name, viaId: ownViaId(await scope()), countsDistinct: true };
+    await withUpload(context, report, how, async (upload) => {
       if (report.connector) checkCopy(upload);
       else if (report.progress.phase === "reading") {
         const maxBytes = (await store.directory()).setting("maxUploadBytes");

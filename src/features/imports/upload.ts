@@ -34,13 +34,14 @@ export interface ReadUpload {
 export interface HowToRead extends Pick<ReadingRequest, "leaveOut" | "countsDistinct" | "findsMarkings"> {
   options: ImportOptions;
   fileName?: string;
+  viaId?: string;
 }
 
 /** Reads the job's file, and lets `use` work with what it held. */
 export async function withUpload<T>(
   { store, job, signal, log, moveTo, reached }: Context,
   report: ImportReport,
-  { options: { type, column, format, encoding, dateOrder }, fileName, ...wishes }: HowToRead,
+  { options: { type, column, format, encoding, dateOrder }, fileName, viaId, ...wishes }: HowToRead,
   use: (upload: ReadUpload) => Promise<T>,
 ): Promise<T> {
   const [blob, directory] = [await jobFile(store, job), await store.directory()];
@@ -48,7 +49,7 @@ export async function withUpload<T>(
   const source = blobSource(store, blob);
   const [maxBytes, maxValueLength] = [directory.setting("maxUploadBytes"), directory.setting("maxValueLength")];
   const options = {
-    ...{ fileName, format, encoding, dateOrder, maxBytes, maxValueLength },
+    ...{ fileName, format, encoding, dateOrder, maxBytes, maxValueLength, viaId },
     types: directory.types.definitions,
     attributeTypes: directory.attributeTypes.all.filter(({ system }) => !system),
     type: type && directory.types.named(type).name,

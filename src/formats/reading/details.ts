@@ -5,6 +5,7 @@ import { findTlpLabel } from "../../values/access.ts";
 import type { LabelDraft } from "../../values/drafts.ts";
 import { readNumber } from "../../values/fields.ts";
 import { fold } from "../../values/text.ts";
+import { idInViaTag, withViaId } from "../../values/via.ts";
 import type { DateOrder } from "./dates.ts";
 import { readDate } from "./dates.ts";
 import type { Details, Findings } from "./findings.ts";
@@ -82,7 +83,15 @@ export class DetailReader {
     return this;
   }
 
+  addVia(ids: readonly string[]): this {
+    // Only a feed heeds them.
+    if (this.found.options.viaId) for (const id of ids) this.details.via = withViaId(this.details.via, id);
+    return this;
+  }
+
   #addTag(text: string) {
+    const viaId = idInViaTag(text);
+    if (viaId !== undefined) return void this.addVia([viaId]);
     const [tag, tags = []] = [oneLine(text, 128), this.details.tags];
     if (/^tlp/i.test(tag) && (tlpLabel(tag) || /^tlp ?:(?!ex:)/i.test(tag))) return this.#addLabel(tag);
     if (tags.length >= MAX_TAGS) return this.found.note(`Left out tags beyond the first ${MAX_TAGS} of a record.`, tag);

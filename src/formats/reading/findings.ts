@@ -21,6 +21,7 @@ import { option } from "../../values/options.ts";
 import { quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
+import { isEcho } from "../../values/via.ts";
 import { withContext } from "./context.ts";
 import type { ReadOptions } from "./read-options.ts";
 import type { Cover, Note, Rejection } from "./report.ts";
@@ -57,6 +58,8 @@ export interface FoundGroup extends Details {
   fields?: GroupDraft["fields"];
 }
 
+const ECHOES = "Skipped what the other server has only because it came from this owner.";
+
 const MAX_NOTES = 50;
 const MAX_EXAMPLES = 5;
 /** Fewer bad lines than this prove nothing about how a file was read. */
@@ -83,7 +86,7 @@ export class Findings {
   readonly attachments: NamedFile[] = [];
   #batch: Batch = { entries: [], rejected: [] };
   readonly #lines = { taken: 0, lastTaken: 0, rejected: 0, lastRejected: 0 };
-  #skippedForType = 0;
+  #unwanted = 0;
   #firstRejection?: Rejection;
   readonly #labelsMet = new Map<string, LabelDraft>();
   readonly #notes = new Map<string, Note>();
@@ -108,11 +111,14 @@ export class Findings {
   addDraft(line: number, draft: Draft): void {
     if (draft.labels) this.#meet(draft.labels);
     if (draft.attributes) for (const { labels } of draft.attributes) this.#meet(labels);
-    const { type: only, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
-    if (draft.kind === "group") {
+    const { type: only, viaId, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
+    if (draft.via && viaId && isEcho(draft.via, viaId)) {
+      this.#unwanted++;
+      this.note(ECHOES, draft.kind === "group" ? draft.name : draft.value.summary);
+    } else if (draft.kind === "group") {
       this.#batch.entries.push({ line, draft });
     } else if (only && draft.type.name !== only.name) {
-      this.#skippedForType++;
+      this.#unwanted++;
       this.note(`Skipped values of another type than ${only.name}.`, draft.value.summary);
     } else if (countUnreadable(draft.value.summary) > 0) {
       this.reject(line, draft.value.summary, UNREADABLE_VALUE);
@@ -126,14 +132,14 @@ export class Findings {
   /** Lets `read` add what one STIX object gives, and then keeps the object itself, with the names of those items. */
   keepWhole(line: number, original: Omit<Original, "kind" | "gives">, read: () => void): void {
     const { entries, rejected } = this.#batch;
-    const [start, skipped, rejectedBefore] = [entries.length, this.#skippedForType, rejected.length];
+    const [start, skipped, rejectedBefore] = [entries.length, this.#unwanted, rejected.length];
     read();
     const gives = entries.slice(start).flatMap(({ draft }): KeyedTarget[] => {
       if (draft.kind === "indicator") return [{ type: draft.type, value: draft.value }];
       return draft.kind === "group" ? [{ xid: draft.xid }] : [];
     });
     // An object that names a value which the sender did not want must not bring that value in after all.
-    if (this.#skippedForType > skipped) return;
+    if (this.#unwanted > skipped) return;
     if (gives.length === 0 && rejected.length > rejectedBefore) return;
     this.#meet(original.labels);
     entries.push({ line, draft: { kind: "original", ...original, gives } });
@@ -153,11 +159,11 @@ export class Findings {
 
   /** Gives the link that joins later indicators to the group. */
   addGroup(line: number, group: FoundGroup): LinkDraft {
-    const { type, id, name, aliases, fields, description, tags, labels, links, attributes, origin } = group;
+    const { type, id, name, aliases, fields, description, tags, labels, links, attributes, origin, via } = group;
     const link = groupLink(id);
     const title = oneLine(name, 500) || `Untitled ${type.toLowerCase()}`;
     const needed: GroupDraft["fields"] = type === "Report" ? { fileName: title } : {};
-    const about = { aliases, description, tags, labels: labels ?? this.labels, links, attributes, origin };
+    const about = { aliases, description, tags, labels: labels ?? this.labels, links, attributes, origin, via };
     this.addDraft(line, {
       kind: "group",
       type: groupTypeNamed(type),

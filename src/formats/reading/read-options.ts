@@ -21,6 +21,8 @@ export interface ReadOptions {
   /** For a text that is mostly about something else, such as a README: in its prose, only defanged values count. */
   onlyDefanged?: boolean;
   dateOrder?: DateOrder;
+  /** For a feed: the id of its owner, whose own values are skipped when they come back. An import is at first hand. */
+  viaId?: string;
   /** Gives the plain text of each file, up to this many characters, in place of its indicators. */
   textLength?: number;
 }

@@ -2,6 +2,7 @@
 import { findTlpLabel } from "../../values/access.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import type { Millis, Stamp } from "../../values/time.ts";
+import type { Via } from "../../values/via.ts";
 
 export interface PublishedIndicator {
   uuid: string;
@@ -26,6 +27,8 @@ export interface PublishedIndicator {
   labels: string[];
   /** The names of the warning lists that it is on. */
   warningLists?: string[];
+  /** The owners that it came through, the one that publishes it included. */
+  via?: Via;
 }
 
 /** One that a reader was given and may no longer see. All that they are told is that it has ended. */

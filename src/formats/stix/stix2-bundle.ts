@@ -261,6 +261,7 @@ export class Bundle {
       .set("firstSeen", object.first_observed)
       .set("lastSeen", object.last_observed)
       .set("expiresAt", object.valid_until)
+      .addVia(textsOf(object.x_threatkeep_via))
       .addTags(tags.filter((tag) => !isMispLabel(tag)));
     details.origin ??= originOfObject(object);
     details.verdict = verdictOf(object) ?? details.verdict;

@@ -64,6 +64,7 @@ function contentOf(indicator: PublishedIndicator) {
     x_threatkeep_rating: indicator.rating,
     x_threatkeep_security_labels: unlessEmpty(indicator.labels),
     x_threatkeep_warning_lists: unlessEmpty(indicator.warningLists),
+    x_threatkeep_via: indicator.via,
   };
 }
 

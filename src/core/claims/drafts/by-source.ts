@@ -115,6 +115,8 @@ export function stateAsSource(
     entry.claims.push(claim);
   }
   const { said } = claim;
+  const isShorter = known ? said.via && (draft.via?.length ?? 0) < said.via.length : draft.via;
+  if (isShorter) said.via = draft.via;
   const texts = textsOfDraft(set, entry, draft);
   if (texts) addTexts(said, texts, draft.kind === "indicator" && (draft.confidence ?? -1) > (said.confidence ?? -1));
   const fields = fieldsOfDraft(set, draft);

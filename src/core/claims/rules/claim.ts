@@ -6,6 +6,7 @@ import { fold } from "../../../values/text.ts";
 import type { Millis, Stamp } from "../../../values/time.ts";
 import { DESCRIPTION, SOURCE } from "../../../values/types/attribute-types.ts";
 import type { Reliability, Verdict } from "../../../values/verdicts.ts";
+import type { Via } from "../../../values/via.ts";
 
 export interface Speaker {
   id: number;
@@ -50,6 +51,8 @@ export interface Statement {
   labels?: LabelRow[];
   attributes?: Text[];
   occurrences?: Occurrence[];
+  /** The owners that passed it on to a feed. */
+  via?: Via;
   /** Labels that a person put on texts, whoever gives those texts. */
   marks?: Text[];
   /** When a person made the claim. It dates each of their words that `at` does not. */

@@ -3,6 +3,7 @@ import type { LabelRow } from "../../../db/tables.ts";
 import type { ItemFields } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import type { Millis } from "../../../values/time.ts";
+import type { Via } from "../../../values/via.ts";
 import {
   aliasKey,
   type Claim,
@@ -15,6 +16,7 @@ import {
 } from "./claim.ts";
 import { speakingClaims } from "./liveness.ts";
 import { deriveTexts, type ShownText } from "./texts.ts";
+import { deriveVia } from "./via.ts";
 import { CONFIDENCE, type Decision, decideVerdict, NAME, ownField, RATING, rankBy, type Voices } from "./words.ts";
 
 export interface DerivedItem extends Decision {
@@ -22,6 +24,7 @@ export interface DerivedItem extends Decision {
   live: boolean;
   /** When the last of the live claims will end. It is null if one of them has no end, or none is live. */
   validUntil: Millis | null;
+  via?: Via;
   rating?: number;
   confidence?: number;
   name?: string;
@@ -99,6 +102,7 @@ export function deriveItem(claims: readonly Claim[]): DerivedItem {
     deciders,
     live,
     validUntil: live && Number.isFinite(lastEnd) ? lastEnd : null,
+    via: deriveVia(voices.speaking, verdict),
     rating: rankBy(voices, verdict, RATING)[0]?.said.rating,
     confidence: rankBy(voices, verdict, CONFIDENCE)[0]?.said.confidence,
     name,

@@ -78,9 +78,9 @@ async function writeStoredItems({ tx, entries, options }: WorkingSet): Promise<v
     if (isQuiet && !differs(entry.row, before.row)) continue;
     edits.push({ before: before.row, after: entry.row });
     // A renewal, or a batch record that repeats itself, is news for those who pull changes but would fill the history.
+    const { valid_until, via } = before.row;
     const isRenewal =
-      isQuiet &&
-      (options.source?.kind === "user" || !differs({ ...entry.row, valid_until: before.row.valid_until }, before.row));
+      isQuiet && (options.source?.kind === "user" || !differs({ ...entry.row, valid_until, via }, before.row));
     if (entry.revised && !isRenewal) history.push(historyRow(tx, entry.row, changes));
   }
   await updateItems(tx, edits);

@@ -149,7 +149,7 @@ const hasOlderWords = (item: ItemRow, { said }: Claim) =>
 
 /** Whether `statementOfRows` would give the claim's statement back. */
 function isHeldByRows(item: ItemRow, claim: Claim): boolean {
-  const { removed, marks, labelledHashes, together, at } = claim.said;
+  const { removed, marks, labelledHashes, together, via, at } = claim.said;
   return (
     item.kind === "indicator" &&
     isListed(claim) &&
@@ -157,6 +157,7 @@ function isHeldByRows(item: ItemRow, claim: Claim): boolean {
     !marks &&
     !labelledHashes &&
     !together &&
+    !via &&
     (isPerson(claim) ? !hasOlderWords(item, claim) : !at)
   );
 }
