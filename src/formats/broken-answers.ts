@@ -1,10 +1,12 @@
 // Signs that a download is not the list that was asked for, or not the whole of it.
+
 import { type ByteSource, collect } from "../io/bytes.ts";
 import { splitJson } from "../io/json-stream.ts";
 import { oneLine, readText } from "../io/text.ts";
 import { Refusal } from "../values/errors.ts";
 import { isDefanged, recogniseUnannounced } from "../values/indicators/recognise.ts";
 import { option } from "../values/options.ts";
+import { UUID_PATTERN } from "../values/uuid.ts";
 import { isComment } from "./reading/comments.ts";
 
 const GLIMPSE_BYTES = 4096;
@@ -91,9 +93,8 @@ export function excuseIn({ head, size }: Glimpse, isProse: boolean): string | un
   return isExcuse ? oneLine(head, 200) : undefined;
 }
 
-const UUID = "[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}";
-const MISP_HASHES = new RegExp(`^([\\da-f]{32},${UUID}\\s*)+$`, "i");
-const MISP_MANIFEST = new RegExp(`^\\s*\\{\\s*"${UUID}"\\s*:\\s*\\{[^]*"(Orgc|info|threat_level_id)"`, "i");
+const MISP_HASHES = new RegExp(`^([\\da-f]{32},${UUID_PATTERN}\\s*)+$`, "i");
+const MISP_MANIFEST = new RegExp(`^\\s*\\{\\s*"${UUID_PATTERN}"\\s*:\\s*\\{[^]*"(Orgc|info|threat_level_id)"`, "i");
 const TAXII_1_WITH_MORE = /<(\w+:)?Poll_Response\s[^>]*\bmore\s*=\s*["'](true|1)["']/;
 
 /** `more` may stand after the objects, so the whole envelope has to be walked. */

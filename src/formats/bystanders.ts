@@ -1,8 +1,8 @@
 // Files that come along in a folder or an archive without being lists of indicators. Read as text, they
 // would give the links of a licence, or the checksums of a MISP feed.
-import { collect, type NamedFile } from "../io/bytes.ts";
 
-const UUID = "[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}";
+import { collect, type NamedFile } from "../io/bytes.ts";
+import { UUID_PATTERN } from "../values/uuid.ts";
 
 const BYSTANDERS: { name: RegExp; start?: RegExp; reason: string }[] = [
   { name: /(^|\/)(\.[^/.]|~\$|thumbs\.db$|desktop\.ini$)/i, reason: "It is a hidden or temporary file." },
@@ -14,12 +14,12 @@ const BYSTANDERS: { name: RegExp; start?: RegExp; reason: string }[] = [
   { name: /\.(py|js|ts|css|sh|ps1|bat|go|rb|php|c|cpp|h|cs|java|ipynb)$/i, reason: "It is source code." },
   {
     name: /(^|\/)hashes\.csv$/,
-    start: new RegExp(`^[\\da-f]{32},${UUID}`, "i"),
+    start: new RegExp(`^[\\da-f]{32},${UUID_PATTERN}`, "i"),
     reason: "It is the index of a MISP feed.",
   },
   {
     name: /(^|\/)manifest\.json$/,
-    start: new RegExp(`^\\s*\\{\\s*"${UUID}"`),
+    start: new RegExp(`^\\s*\\{\\s*"${UUID_PATTERN}"`),
     reason: "It is the index of a MISP feed.",
   },
 ];

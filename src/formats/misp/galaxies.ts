@@ -1,7 +1,9 @@
 // A galaxy's tag names an actor, a program or a technique. It becomes a group, which is then joined to its namesakes
 // from other sources like any other.
+
 import type { LinkDraft } from "../../values/drafts.ts";
 import { fold } from "../../values/text.ts";
+import { isUuid } from "../../values/uuid.ts";
 import { type Details, levelOfLabel } from "../reading/details.ts";
 import { type Findings, groupLink } from "../reading/findings.ts";
 
@@ -22,13 +24,12 @@ const TYPES: [galaxy: RegExp, type: string][] = [
 
 const TAG = /^misp-galaxy:([\w.-]+)="(.+)"$/i;
 const WITH_ID = /^(.+) - ([A-Z]{1,2}\d{4}(?:\.\d{3})?)$/;
-/** A cluster that an organization made itself is tagged by its UUID, which names nothing that we could know. */
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 function clusterIn(tag: string) {
   const [, galaxy = "", value = ""] = TAG.exec(tag) ?? [];
   const type = galaxy ? TYPES.find(([pattern]) => pattern.test(galaxy.toLowerCase()))?.[1] : undefined;
-  if (!type || !value.trim() || UUID.test(value)) return undefined;
+  // A cluster that an organization made itself is tagged by its UUID, which names nothing that we could know.
+  if (!type || !value.trim() || isUuid(value)) return undefined;
   const [, name = value, externalId] = WITH_ID.exec(value) ?? [];
   return { type, name: name.trim(), externalId };
 }

@@ -1,7 +1,9 @@
 // The packages of one STIX 1 file, to groups and indicators. A package with a title becomes a Report.
+
 import { ancestor, child, descendants, textAt, type XmlNode } from "../../io/xml-stream.ts";
 import type { LabelDraft, LinkDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
+import { holdsUuid } from "../../values/uuid.ts";
 import { DetailReader, type Details } from "../reading/details.ts";
 import { Findings } from "../reading/findings.ts";
 import { asNarrowed, noteInexact } from "../reading/typed/conditions.ts";
@@ -20,7 +22,7 @@ const isPackage = ({ name }: XmlNode) => name === "STIX_Package" || name === "Pa
 /** Ids such as "example:indicator-1" are used by many files, so only one with a UUID is an origin. */
 function originOfNode({ attributes }: XmlNode) {
   const id = attributes.get("id") ?? "";
-  return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i.test(id) ? originOf(id, attributes.get("timestamp")) : undefined;
+  return holdsUuid(id) ? originOf(id, attributes.get("timestamp")) : undefined;
 }
 
 /** An observable or indicator may be named by its own id, or by that of its object. */

@@ -1,4 +1,5 @@
 // Pulls a MISP feed or a MISP server. Both list their events with a timestamp, and give each event by itself.
+
 import { objectOf, textOf } from "../../../formats/reading/json-values.ts";
 import type { Note } from "../../../formats/reading/report.ts";
 import { bufferSource, collect, limited } from "../../../io/bytes.ts";
@@ -7,11 +8,11 @@ import type { JsonPath } from "../../../io/json-stream.ts";
 import { invalid, Refusal } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { DAY, type Millis } from "../../../values/time.ts";
+import { isUuid } from "../../../values/uuid.ts";
 import { inside, without } from "./connectors.ts";
 import type { Copy } from "./copy.ts";
 import { type Peer, piecesOf, type Question } from "./peer.ts";
 
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const MAX_EVENT_BYTES = 32 * 1024 * 1024;
 const MAX_EVENTS = 1_000_000;
 
@@ -52,7 +53,7 @@ export function readIndex(peer: Peer, question: Question): Promise<Index> {
       for (const { path, value } of pieces) {
         const uuid = typeof path[0] === "string" ? path[0] : textOf(objectOf(value).uuid);
         // A UUID becomes part of an address, so anything else could lead outside the feed's folder.
-        if (!UUID.test(uuid)) throw invalid(`${subject} names ${quote(uuid)}, which is not the UUID of an event.`);
+        if (!isUuid(uuid)) throw invalid(`${subject} names ${quote(uuid)}, which is not the UUID of an event.`);
         timestamps.set(uuid, Math.trunc(Number(objectOf(value).timestamp)) || 0);
       }
       if (timestamps.size > MAX_EVENTS) throw invalid(`${subject} lists more than ${MAX_EVENTS} events.`);
