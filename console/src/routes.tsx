@@ -34,6 +34,7 @@ import { NeedsInstanceAdmin, NeedsRole } from "./shell/NotAllowed.tsx";
 import { Crashed, NotFound } from "./shell/NotFound.tsx";
 import { AgeingPage } from "./sources/AgeingPage.tsx";
 import { DisputedPage } from "./sources/DisputedPage.tsx";
+import { SourceReportPage } from "./sources/SourceReportPage.tsx";
 import { Types } from "./types/Types.tsx";
 import { WarningListsPage } from "./warning-lists/WarningListsPage.tsx";
 
@@ -62,6 +63,7 @@ const pages: RouteObject[] = [
   { path: "groups/:id/profile", Component: ProfilePage },
   { path: "disputed", Component: DisputedPage },
   { path: "ageing", Component: AgeingPage },
+  { path: "source-report", Component: SourceReportPage },
   { path: "tags", Component: TagsPage },
   { path: "tags/:name", Component: TagPage },
   { path: "labels", Component: LabelsPage },

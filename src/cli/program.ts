@@ -27,6 +27,7 @@ import { serveCommand } from "./commands/operation/serve.ts";
 import { profileCommand } from "./commands/profile.ts";
 import { publicationCommand } from "./commands/publication.ts";
 import { searchCommands } from "./commands/search.ts";
+import { sourceCommand } from "./commands/source-report.ts";
 import { sourcesCommands } from "./commands/sources.ts";
 import { warningListCommand } from "./commands/warning-list.ts";
 import { printable } from "./output.ts";
@@ -38,6 +39,7 @@ const commands = [
   feedCommand,
   catalogCommand,
   sourcesCommands,
+  sourceCommand,
   ageingCommand,
   bulkCommand,
   publicationCommand,

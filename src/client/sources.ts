@@ -1,8 +1,9 @@
+import type { SourceScore } from "../features/source-report/schema.ts";
 import type { Ageing, Override, Source } from "../features/sources/schema.ts";
 import type { StatedVerdict } from "../values/verdicts.ts";
 import { path, type Transport } from "./transport.ts";
 
-export type { Ageing, Override };
+export type { Ageing, Override, SourceScore };
 
 /** One indicator. `branch` is its type's part of the path, such as "hosts". */
 export interface IndicatorAddress {
@@ -30,6 +31,11 @@ export class Sources {
 
   overrides(indicator: IndicatorAddress): Promise<Override[]> {
     return this.transport.all(`${pathOf(indicator)}/overrides`, { owner: indicator.owner });
+  }
+
+  /** Compares the owner's sources, the largest first. The period starts at `since`, an ISO time, or 30 days ago. */
+  report({ owner, since }: { owner?: string; since?: string } = {}): Promise<SourceScore[]> {
+    return this.transport.all("/v2/sourceReport", { owner, since });
   }
 
   /** The decision outranks every source until it is handed back. */

@@ -15,6 +15,7 @@ import { profileRoutes } from "../../features/profiles/index.ts";
 import { relationshipRoutes } from "../../features/relationships/index.ts";
 import { searchRoutes } from "../../features/search/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
+import { sourceReportRoute } from "../../features/source-report/index.ts";
 import { sourceRoutes } from "../../features/sources/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
 import { warningListRoutes } from "../../features/warning-lists/index.ts";
@@ -74,7 +75,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Audit: auditRoutes,
   Imports: importRoutes,
   Exports: exportRoutes,
-  Sources: sourceRoutes,
+  Sources: [...sourceRoutes, sourceReportRoute],
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
   Search: searchRoutes,

@@ -9,6 +9,7 @@ export {
   tryItem,
   type Visible,
   type VisibleItem,
+  viewOf,
   visible,
   visibleCounters,
   visibleItems,

@@ -12,6 +12,7 @@ export {
 export { addSource, addUserSource, claimedBy, removeSource, renameSource, seriesNamed } from "./sources.ts";
 export {
   claimsOn,
+  namesOfSources,
   type Override,
   type SourceWord,
   type WhoSays,

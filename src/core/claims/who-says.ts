@@ -67,9 +67,9 @@ function stateOf(claim: Claim, isCurrent: boolean, moment: Moment): SourceWord["
   return endOf(claim, moment) === claim.expiresAt ? "expired" : "aged";
 }
 
-async function namesOfSources(scope: Scope, claims: readonly Claim[]): Promise<Map<number, string>> {
+/** As the reader may know them. Give it only the sources of claims on items that the reader can see. */
+export async function namesOfSources(scope: Scope, ids: readonly number[]): Promise<Map<number, string>> {
   const { db, engine, directory } = unseal(scope);
-  const ids = claims.map(({ speaker }) => speaker.id);
   const rows = await db.selectFrom("source").select(["id", "kind", "name"]).where(engine.among("id", ids)).execute();
   function shown({ id, kind, name }: (typeof rows)[number]): string {
     if (kind === "user") return shownName(scope, name);
@@ -86,7 +86,10 @@ async function readWords(scope: Scope, item: VisibleItem): Promise<WhoSays> {
     (await loadClaims(reader, [item], await labelsOfOwner(reader, scope.owner.id))).get(item.id)?.claims ?? [];
   const lifetime = (await lifetimesOfOwner(reader, scope.owner.id)).get(item.type);
   const [names, moment] = [
-    await namesOfSources(scope, claims),
+    await namesOfSources(
+      scope,
+      claims.map(({ speaker }) => speaker.id),
+    ),
     { now: Date.now(), lifetime, lastObserved: item.last_observed },
   ];
 

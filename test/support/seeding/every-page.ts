@@ -76,6 +76,7 @@ export async function fillOwner(server, user, text) {
     "/labels",
     "/imports",
     "/feeds",
+    "/source-report",
     "/block-lists",
   ];
   const { tag } = await user.get(`/v2/tags/${enc(text)}`);

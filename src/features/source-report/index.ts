@@ -1,0 +1,1 @@
+export { sourceReportRoute } from "./routes.ts";
