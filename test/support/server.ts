@@ -208,6 +208,17 @@ async function startWithCertificate(server, flags = []) {
 /** A server with an empty database of its own. It costs about two seconds: prefer `sharedServer`. */
 export const startServer = async (...flags) => startWithCertificate(await newServer(), flags);
 
+/** Servers with empty databases that may pull from each other. All of a worker's servers have the same certificate. */
+export async function startPeers(count) {
+  const { caFile } = await sharedServer();
+  async function startPeer() {
+    const server = await startWithCertificate(await newServer({ NODE_EXTRA_CA_CERTS: caFile }));
+    await server.set("feedsAllowPrivate", true);
+    return server;
+  }
+  return Promise.all(Array.from({ length: count }, startPeer));
+}
+
 /** What a test file can change for every organization at once, apart from settings and exclusions. */
 const INSTANCE_WIDE = ["types/indicatorTypes", "types/attributeTypes", "warningLists"];
 

@@ -18,7 +18,7 @@ test("it says what each source alone brought, and who had the shared values firs
   const { load, report } = await team();
   const dated = (...rows) => ["host,first_seen", ...rows.map(([name, hours]) => `${name}.example,${hoursAgo(hours)}`)];
   await load("early", dated(["a", 10], ["b", 100], ["c", 1], ["tie", 5], ["own", 1]));
-  await load("Early", dated(["a", 2], ["own", 1], ["more", 1]));
+  await load("early", dated(["a", 2], ["own", 1], ["more", 1]));
   await load("late", dated(["a", 6], ["b", 90], ["c", 4], ["tie", 5]));
   await load("last", dated(["a", 0]));
   const scores = await report();

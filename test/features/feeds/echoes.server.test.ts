@@ -1,0 +1,91 @@
+import { describe, expect, test } from "vitest";
+import { TaxiiClient } from "../../support/peers/taxii.ts";
+import { startPeers } from "../../support/server.ts";
+
+// Three processes, each with a database of its own.
+const servers = await startPeers(3);
+
+/** Each gives the settings of a feed that pulls what the organization shares. */
+const WAYS = {
+  async TAXII(server, analyst) {
+    const { authorization } = await TaxiiClient.add(server, analyst.owner, { clearance: "amber" });
+    const { text } = await server.fetch("/taxii2/main/collections/", { headers: { authorization } });
+    const url = `${server.url}/taxii2/main/collections/${JSON.parse(text).collections[0].id}/`;
+    return { url, header: [`Authorization: ${authorization}`] };
+  },
+};
+
+async function site(server, way) {
+  const analyst = await server.org();
+  const shared = await WAYS[way](server, analyst);
+  return Object.assign(analyst, {
+    shared,
+    feeds: [],
+    async pullFrom(other) {
+      await analyst.post("/v2/feeds", { name: other.owner, ...other.shared });
+      analyst.feeds.push(other.owner);
+    },
+    brings: (text, options) => analyst.client.intake.import(text, options),
+    takesBack: ({ id }) => analyst.client.intake.undo(id),
+  });
+}
+
+const sites = (...ways) => Promise.all(ways.map((way, index) => site(servers[index], way)));
+
+/** Runs every feed, round after round, until a whole round finds that no server has anything new. */
+async function settle(all) {
+  for (let round = 0; round < 8; round++) {
+    const runs = [];
+    for (const one of all) for (const name of one.feeds) runs.push(await one.client.intake.runFeed(name));
+    expect(runs.flatMap(({ failure }) => failure ?? [])).toEqual([]);
+    if (runs.every(({ notModified }) => notModified)) return;
+  }
+  throw new Error("The servers never stop changing each other.");
+}
+
+async function heldBy(all) {
+  await settle(all);
+  return Promise.all(all.map(async (one) => (await one.summaries()).join(" ")));
+}
+
+describe.for(Object.keys(WAYS))("over %s", (way) => {
+  test("two servers converge, keep markings, and keep only what one of them still has itself", async () => {
+    const both = await sites(way, way);
+    const [a, b] = both;
+    await a.pullFrom(b);
+    await b.pullFrom(a);
+    const [alone, common] = [await a.brings("alone.example", { label: "TLP:AMBER" }), await a.brings("common.example")];
+    await a.brings("secret.example", { label: "TLP:RED" });
+    const theirs = await b.brings("common.example");
+    expect(await heldBy(both)).toEqual(["alone.example common.example secret.example", "alone.example common.example"]);
+    const { securityLabel } = await b.get("/v2/indicators/hosts/alone.example/securityLabels");
+    expect(securityLabel).toMatchObject([{ name: "TLP:AMBER" }]);
+    expect((await a.get("/v2/indicators/hosts/alone.example/sources")).source).toMatchObject([{ kind: "import" }]);
+
+    await a.takesBack(alone);
+    await a.takesBack(common);
+    expect(await heldBy(both)).toEqual(["common.example secret.example", "common.example"]);
+    await b.takesBack(theirs);
+    expect(await heldBy(both)).toEqual(["secret.example", ""]);
+  });
+});
+
+test("a value dies in a ring of three, unless a person on the way keeps it active", async () => {
+  const ring = await sites("TAXII", "TAXII", "TAXII");
+  const [a, b] = ring;
+  for (const [index, one] of ring.entries()) await one.pullFrom(ring.at(index - 1));
+  const brought = await a.brings("kept.example\nlost.example");
+  expect(await heldBy(ring)).toEqual(Array(3).fill("kept.example lost.example"));
+  await b.put("/v2/indicators/hosts/kept.example", { activeLocked: true });
+  await a.takesBack(brought);
+  expect(await heldBy(ring)).toEqual(Array(3).fill("kept.example"));
+});
+
+test("a value dies where each of three servers pulls from both of the others", async () => {
+  const all = await sites("TAXII", "TAXII", "TAXII");
+  for (const one of all) for (const other of all) if (other !== one) await one.pullFrom(other);
+  const brought = await all[0].brings("lost.example");
+  expect(await heldBy(all)).toEqual(Array(3).fill("lost.example"));
+  await all[0].takesBack(brought);
+  expect(await heldBy(all)).toEqual(["", "", ""]);
+});
