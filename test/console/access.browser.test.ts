@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { openTab, signedIn, signIn } from "../support/browser.ts";
 import { enc } from "../support/helpers.ts";
+import { sampled } from "../support/run/full-run.ts";
 import { fillOwner } from "../support/seeding/every-page.ts";
 import { sharedServer } from "../support/server.ts";
 
@@ -24,7 +25,7 @@ test("a reader has no edit control on any page, where an admin has", async () =>
   const user = await server.org();
   const pages = await fillOwner(server, user, "plain");
   const reader = await signedIn(server, user.owner, "reader");
-  for (const address of [...pages, "/warning-lists", "/catalog", "/imports/new", "/admin/users"]) {
+  for (const address of sampled([...pages, "/warning-lists", "/catalog", "/imports/new", "/admin/users"], 3)) {
     await reader.visit(address);
     expect(await editControls(reader), address).toEqual([]);
     expect(await reader.page.getByRole("alert").allInnerTexts(), address).toEqual([]);

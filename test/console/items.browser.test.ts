@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
+import { sampled } from "../support/run/full-run.ts";
 import { sharedServer, tempFile } from "../support/server.ts";
 
 const server = await sharedServer();
@@ -76,7 +77,8 @@ test("every type of group can be created and renamed", async () => {
     Signature: { ...file, Rule: "rule a {}" },
     Threat: {},
   };
-  for (const [type, fields] of Object.entries(needs)) {
+  const tried = sampled(Object.entries(needs), 4);
+  for (const [type, fields] of tried) {
     await tab.follow("Groups");
     await tab.press("New group");
     await tab.field("Name").waitFor();
@@ -88,7 +90,7 @@ test("every type of group can be created and renamed", async () => {
     await tab.heading(type);
   }
   expect((await user.all("/v2/groups")).map(({ type, name }) => [type, name])).toEqual(
-    Object.keys(needs).map((type) => [type, type]),
+    tried.map(([type]) => [type, type]),
   );
 });
 

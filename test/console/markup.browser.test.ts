@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { enc } from "../support/helpers.ts";
+import { sampled } from "../support/run/full-run.ts";
 import { fillOwner } from "../support/seeding/every-page.ts";
 import { startServer } from "../support/server.ts";
 
@@ -22,7 +23,7 @@ test("markup in every field stays text on every page, and no link leaves the con
   const administration = ["users", "owners", "settings", "exclusions", "types", "audit"].map(
     (name) => `/admin/${name}`,
   );
-  for (const address of [...pages, "/audit", "/warning-lists", ...administration]) {
+  for (const address of sampled([...pages, "/audit", "/warning-lists", ...administration], 3)) {
     await tab.visit(address);
     const main = tab.page.locator("main");
     expect(await main.textContent(), address).toContain(MARKUP);

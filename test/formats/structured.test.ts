@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { OBJECT_NAMESPACES } from "../../src/formats/stix/observables.ts";
 import { Refusal } from "../../src/values/errors.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA1, read, SHA1, SHA256 } from "../support/read.ts";
+import { casesOf } from "../support/run/full-run.ts";
 
 const attribute = (type, value, more = {}) => ({ type, value, to_ids: true, ...more });
 const event = (uuid, more) => ({ Event: { info: `Event ${uuid}`, uuid, date: "2026-03-01", ...more } });
@@ -162,6 +163,6 @@ test("a damaged file is refused or gives drafts that can be stored", async () =>
   };
   await fc.assert(fc.asyncProperty(fc.constantFrom(...files), fc.array(damage, { maxLength: 3 }), isSafe), {
     seed: 3,
-    numRuns: 1500,
+    numRuns: casesOf(1500),
   });
 }, 30_000);

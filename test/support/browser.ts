@@ -7,14 +7,19 @@ import { range, unique } from "./helpers.ts";
 import { afterFile } from "./run/after-file.ts";
 import { findChromium } from "./run/chromium.ts";
 
-/** The first two would draw an address bar's menu for every tab. The rest repeat Playwright's, which this list replaces. */
+/** The first two and the last do needless work for every tab. The rest repeat Playwright's, which this list replaces. */
 const UNWANTED_FEATURES =
   `WebUIOmniboxPopup WebUIOmniboxAimPopup AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync LensOverlay
-  MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch`.split(/\s+/);
+  MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SpareRendererForSitePerProcess`.split(
+    /\s+/,
+  );
 
 const FLAGS = [
   `--disable-features=${UNWANTED_FEATURES}`,
   "--disable-gpu",
+  "--disable-software-rasterizer",
+  // A page lives for a few seconds, which does not repay the work of an optimising compiler.
+  "--js-flags=--no-maglev --no-turbofan",
   "--disable-quic",
   "--disable-background-networking",
   "--disable-component-update",

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { TaxiiStatus } from "../../src/formats/taxii/protocol.ts";
 import { Refusal } from "../../src/values/errors.ts";
+import { casesOf } from "./run/full-run.ts";
 
 // `npm run fuzz` gives each property FUZZ_SECONDS and a new seed. A failure prints it: repeat it with FUZZ_SEED.
 const seconds = process.env.npm_lifecycle_event === "fuzz" && Number(process.env.FUZZ_SECONDS ?? 60);
@@ -14,7 +15,7 @@ export const check = (property, numRuns) =>
     property,
     seconds
       ? { numRuns: 1e9, interruptAfterTimeLimit: seconds * 1000, seed: Number(process.env.FUZZ_SEED ?? Date.now()) }
-      : { numRuns, seed: 7 },
+      : { numRuns: casesOf(numRuns), seed: 7 },
   );
 
 /** The result, or undefined for a refusal. Any other error would be a 500, and is thrown. */

@@ -1,4 +1,5 @@
 // Each limit at its default, against a server with a small heap: one that reads too much dies.
+
 import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
@@ -7,6 +8,7 @@ import { expect, test } from "vitest";
 import { filters, range, record } from "../../support/helpers.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { newServer } from "../../support/server.ts";
 
 const MB = 1024 * 1024;
@@ -55,7 +57,7 @@ test("a batch file: 2,000,000 bytes as sent, 128 MB inflated, 25,000 indicators"
   expect(await team.count()).toBe(0);
 });
 
-test("a document, an imported file or a feed: 512 MB, and streamed below that", async () => {
+test.runIf(isFullRun)("a document, an imported file or a feed: 512 MB, and streamed below that", async () => {
   const { id } = (await team.post("/v2/groups/documents", { name: "Disk", fileName: "disk.img" })).document;
   const path = `/v2/groups/documents/${id}`;
   for (const target of [`${path}/upload`, "/v2/imports"]) {

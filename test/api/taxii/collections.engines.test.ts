@@ -5,7 +5,7 @@ import { enc, pluck, range, until } from "../../support/helpers.ts";
 import { addList, addWarningList, label } from "../../support/lists.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
 import { isLive, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
-import { isFullRun } from "../../support/run/full-run.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const DAY = 24 * 3600_000;
@@ -183,7 +183,7 @@ test("after any mix of changes, readers who resume have just what should be live
   const step = fc.tuple(fc.constantFrom(...names), fc.constantFrom(...Object.keys(toggles)), fc.boolean());
   const where = (holds) => names.filter((name) => holds(model[name]));
   const isWanted = ({ active, benign, excluded }) => active && !benign && !excluded;
-  for (const [name, field, pulls] of fc.sample(step, { seed: 14, numRuns: isFullRun ? 100 : 30 })) {
+  for (const [name, field, pulls] of fc.sample(step, { seed: 14, numRuns: casesOf(100) })) {
     // An excluded indicator cannot be edited.
     if (model[name].excluded && (field === "benign" || field === "active")) continue;
     model[name][field] = await toggles[field](name, model[name][field]);

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { range, record, sleep } from "../../support/helpers.ts";
 import { hoursAgo, TaxiiClient, titlesIn } from "../../support/peers/taxii.ts";
-import { isFullRun } from "../../support/run/full-run.ts";
+import { casesOf, isFullRun } from "../../support/run/full-run.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -46,7 +46,7 @@ function pager(client, limit, seen) {
   };
 }
 
-test("chained polls get each of 500 new hosts once, and a further poll is empty", async () => {
+test.runIf(isFullRun)("chained polls get each of 500 new hosts once, and a further poll is empty", async () => {
   const analyst = await server.org();
   const [names, seen] = [range(500).map((index) => `h${index}.bad.example`), []];
   const poll = poller(await TaxiiClient.add(nodes[1], analyst.owner), seen);
@@ -121,5 +121,5 @@ async function checkReadersKeepUp(scripts, limit) {
 test("whatever writers do at once, each reader gets every last change, and none twice", async () => {
   const scripts = fc.array(fc.array(step, { minLength: 15, maxLength: 25 }), { minLength: 3, maxLength: 5 });
   const property = fc.asyncProperty(scripts, fc.constantFrom(3, 20, 1000), checkReadersKeepUp);
-  await fc.assert(property, { seed: 2026, numRuns: isFullRun ? 5 : 2, endOnFailure: true });
+  await fc.assert(property, { seed: 2026, numRuns: casesOf(5), endOnFailure: true });
 });

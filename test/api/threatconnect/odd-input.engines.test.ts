@@ -3,7 +3,7 @@ import { stringify } from "node:querystring";
 import { expect, test } from "vitest";
 import { enc } from "../../support/helpers.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
-import { isFullRun } from "../../support/run/full-run.ts";
+import { sampled } from "../../support/run/full-run.ts";
 import { plant, plantInstance } from "../../support/seeding/plant.ts";
 import { startServer } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
@@ -44,7 +44,7 @@ async function faultsOf(calls) {
   const faults = [];
   expect(calls.length).toBeGreaterThan(100);
   // A quick run sends every seventh call. FULL_TESTS sends them all.
-  const sample = calls.filter((_, index) => isFullRun || index % 7 === 0);
+  const sample = sampled(calls, 7);
   await inParallel(sample, async ([method, target, body]) => {
     const { status, headers, text } = await admin.call(method, target, body);
     if (status < 500 && (status < 400 || JSON.parse(text).message)) return;

@@ -1,8 +1,10 @@
 // Every method and path of the specification, written out apart from the route table, and called in
 // an order in which each must succeed. {a|b} stands for each of its choices, and $name for a fixture.
+
 import { expect, test } from "vitest";
 import { enc, record } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, DATE, entityOf, GROUP_TYPES, idOf } from "../../support/items.ts";
+import { sampled } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -88,7 +90,7 @@ async function metadata({ call, create }, base) {
   await call(`DELETE {{${base}|${attribute}}/securityLabels/TLP%3AGREEN|${base}/tags/lure|${attribute}}`);
 }
 
-test.for(Object.entries(GROUP_TYPES))("groups: %s", async ([branch, [, required]]) => {
+test.for(sampled(Object.entries(GROUP_TYPES), 3))("groups: %s", async ([branch, [, required]]) => {
   const world = await fixtures();
   const { call, create } = world;
   const body = { name: "x", ...required };
@@ -106,7 +108,7 @@ test.for(Object.entries(GROUP_TYPES))("groups: %s", async ([branch, [, required]
   await call(`DELETE ${group}{/${others}|}`);
 });
 
-test.for(Object.entries(INDICATORS))("indicators: %s", async ([branch, body]) => {
+test.for(sampled(Object.entries(INDICATORS), 3))("indicators: %s", async ([branch, body]) => {
   const world = await fixtures();
   const { call } = world;
   const indicator = `/v2/indicators/${branch}/${enc(Object.values(body)[0])}`;

@@ -1,4 +1,5 @@
 // kill -9 of the real process, in the middle of each kind of write.
+
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -16,6 +17,7 @@ import {
   sourced,
 } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { command, newServer } from "../../support/server.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
@@ -57,7 +59,7 @@ test("a batch goes on, and applies each record once", async () => {
   await expectAppliedOnce(team);
 });
 
-test("an import goes on and counts each line once, and so does its undo", async () => {
+test.runIf(isFullRun)("an import goes on and counts each line once, and so does its undo", async () => {
   const team = await server.org();
   const { id } = (await team.post("/v2/imports", Buffer.from(`${hostNames("import").join("\n")}\nnot a value\n`)))
     .import;
@@ -120,13 +122,16 @@ test("after all that, the database agrees with itself", async () => {
   await server.stop();
 });
 
-test("a migration that is cut off leaves nothing behind, and the next start does it whole", async () => {
-  const fresh = await newServer();
-  const dieMidway = new URL("../../support/preload/die-in-migration.mjs", import.meta.url).href;
-  const args = ["--import", dieMidway, command, "serve", "--data", fresh.data, "--port", "0"];
-  const [, signal] = await once(spawn(process.execPath, args, { env: { ...process.env, ...fresh.env } }), "exit");
-  expect(signal).toBe("SIGKILL");
-  expect(await readTables(fresh)).toEqual({});
-  await fresh.start();
-  await fresh.admin.host("first.example");
-});
+test.runIf(isFullRun)(
+  "a migration that is cut off leaves nothing behind, and the next start does it whole",
+  async () => {
+    const fresh = await newServer();
+    const dieMidway = new URL("../../support/preload/die-in-migration.mjs", import.meta.url).href;
+    const args = ["--import", dieMidway, command, "serve", "--data", fresh.data, "--port", "0"];
+    const [, signal] = await once(spawn(process.execPath, args, { env: { ...process.env, ...fresh.env } }), "exit");
+    expect(signal).toBe("SIGKILL");
+    expect(await readTables(fresh)).toEqual({});
+    await fresh.start();
+    await fresh.admin.host("first.example");
+  },
+);

@@ -1,8 +1,10 @@
 // No job keeps another from running, however large, slow or broken it is.
+
 import { expect, test } from "vitest";
 import { range, record, until } from "../../support/helpers.ts";
 import { beginImport, breakItem, endOfImport, firstChunk, readImport } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { newServer, preload, tuned } from "../../support/server.ts";
 
 const server = await (
@@ -129,24 +131,27 @@ test("a job that keeps failing at one place ends with its reason, and the next o
   expect(await team.summaries()).toEqual(["next.example"]);
 });
 
-test("a job that keeps killing the server ends with its reason, and the next of its lane runs", async () => {
-  const team = await server.org();
-  // A job that no node can run holds the lane, so that both batches are in before the first death.
-  const { batchId: holder } = await team.post("/v2/batch", { owner: team.owner });
-  await server.sql(`update job set kind = 'unknown', state = 'queued' where id = ${holder}`);
-  const fatal = await team.client.submitBatch([...hosts("before", 5), "fatal.example"].map((name) => record(name)));
-  const next = await team.client.submitBatch([record("next.example")]);
-  await server.sql(`delete from job where id = ${holder}`);
-  const stateOf = async (id) => (await server.sql(`select state from job where id = ${id}`))[0].state;
-  let deaths = 0;
-  for (; ; deaths++) {
-    await until("a death or the end", async () => !server.isRunning || (await stateOf(next)) === "completed");
-    if (server.isRunning || deaths > 5) break;
-    // Spares the test the wait for the dead process's leases to run out.
-    await server.sql("update job set lease_until = 0 where lease is not null");
-    await server.start().catch(() => "It may die before it listens.");
-  }
-  expect([deaths, await team.count()]).toEqual([5, 6]);
-  expect(JSON.stringify(await team.client.finishBatch(fatal))).toMatch(/server died 5 times/);
-  expect(await server.cli("doctor")).toMatchObject({ ok: true });
-});
+test.runIf(isFullRun)(
+  "a job that keeps killing the server ends with its reason, and the next of its lane runs",
+  async () => {
+    const team = await server.org();
+    // A job that no node can run holds the lane, so that both batches are in before the first death.
+    const { batchId: holder } = await team.post("/v2/batch", { owner: team.owner });
+    await server.sql(`update job set kind = 'unknown', state = 'queued' where id = ${holder}`);
+    const fatal = await team.client.submitBatch([...hosts("before", 5), "fatal.example"].map((name) => record(name)));
+    const next = await team.client.submitBatch([record("next.example")]);
+    await server.sql(`delete from job where id = ${holder}`);
+    const stateOf = async (id) => (await server.sql(`select state from job where id = ${id}`))[0].state;
+    let deaths = 0;
+    for (; ; deaths++) {
+      await until("a death or the end", async () => !server.isRunning || (await stateOf(next)) === "completed");
+      if (server.isRunning || deaths > 5) break;
+      // Spares the test the wait for the dead process's leases to run out.
+      await server.sql("update job set lease_until = 0 where lease is not null");
+      await server.start().catch(() => "It may die before it listens.");
+    }
+    expect([deaths, await team.count()]).toEqual([5, 6]);
+    expect(JSON.stringify(await team.client.finishBatch(fatal))).toMatch(/server died 5 times/);
+    expect(await server.cli("doctor")).toMatchObject({ ok: true });
+  },
+);

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record, sleep } from "../../support/helpers.ts";
 import { label } from "../../support/lists.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -179,5 +180,5 @@ test("every reader's copy equals its listing, whatever concurrent writers do bet
       expect(mirror.received.some(({ id }) => id === secret.host.id)).toBe(mirror === mirrors[0]);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 2, endOnFailure: true });
+  await fc.assert(property, { seed: 5, numRuns: casesOf(2), endOnFailure: true });
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { addList, addWarningList, label, linesIn } from "../../support/lists.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -88,7 +89,7 @@ test("a list and its explanations agree, whatever it selects", async () => {
       if (explained.some(({ reasons }) => reasons[0].code === "overLimit")) expect(lines).toHaveLength(chosen.max);
     },
   );
-  await fc.assert(property, { seed: 16, numRuns: 10 });
+  await fc.assert(property, { seed: 16, numRuns: casesOf(10) });
 });
 
 test("with max the highest rated stay, and what is left out anyway takes no room", async () => {

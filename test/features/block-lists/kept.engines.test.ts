@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { enc, pluck, range, record } from "../../support/helpers.ts";
 import { addList, addWarningList, label, linesIn } from "../../support/lists.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
+import { casesOf, isFullRun } from "../../support/run/full-run.ts";
 import { engine, Server, sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -58,48 +59,51 @@ test("after any changes a kept list is what a new one would be, and its history 
     expect([...replayed].sort()).toEqual(await list.lines());
     expect((await analyst.get(list.path)).list.size).toBe(replayed.size);
   });
-  await fc.assert(property, { seed: 14, numRuns: 5 });
+  await fc.assert(property, { seed: 14, numRuns: casesOf(5) });
 });
 
-test("readers on every node get the whole list, best first, while it is reordered and worked out anew", async () => {
-  const other = engine === "postgres" ? await new Server({ data: server.data, env: server.env }).start() : server;
-  const analyst = await server.org();
-  const list = await addList(server, analyst, { types: "Host" });
-  const scored = (confidence) =>
-    range(11_000).map((index) => record(`n${index}.com`, { confidence: confidence(index) }));
-  const pullAll = () =>
-    Promise.all(range(4).map(async (index) => linesIn((await (index % 2 ? other : server).fetch(list.url)).text)));
-  const expectWhole = (answers) => {
-    for (const lines of answers) expect([lines.length, new Set(lines).size]).toEqual([11_000, 11_000]);
-  };
-  await analyst.batch(scored((index) => index % 50));
-  expectWhole(await pullAll());
+test.runIf(isFullRun)(
+  "readers on every node get the whole list, best first, while it is reordered and worked out anew",
+  async () => {
+    const other = engine === "postgres" ? await new Server({ data: server.data, env: server.env }).start() : server;
+    const analyst = await server.org();
+    const list = await addList(server, analyst, { types: "Host" });
+    const scored = (confidence) =>
+      range(11_000).map((index) => record(`n${index}.com`, { confidence: confidence(index) }));
+    const pullAll = () =>
+      Promise.all(range(4).map(async (index) => linesIn((await (index % 2 ? other : server).fetch(list.url)).text)));
+    const expectWhole = (answers) => {
+      for (const lines of answers) expect([lines.length, new Set(lines).size]).toEqual([11_000, 11_000]);
+    };
+    await analyst.batch(scored((index) => index % 50));
+    expectWhole(await pullAll());
 
-  let isWriting = true;
-  const writing = Promise.all([
-    analyst.batch(scored((index) => 99 - (index % 50))),
-    analyst.put(list.path, { max: 20_000 }),
-  ]).finally(() => {
-    isWriting = false;
-  });
-  while (isWriting) expectWhole(await pullAll());
-  await writing;
-  expect((await inOrder(list)).slice(0, 2)).toEqual(["n10950.com", "n10900.com"]);
-  expect((await server.cli("list", "history", list.name, "--owner", analyst.owner)).length).toBe(11_000);
+    let isWriting = true;
+    const writing = Promise.all([
+      analyst.batch(scored((index) => 99 - (index % 50))),
+      analyst.put(list.path, { max: 20_000 }),
+    ]).finally(() => {
+      isWriting = false;
+    });
+    while (isWriting) expectWhole(await pullAll());
+    await writing;
+    expect((await inOrder(list)).slice(0, 2)).toEqual(["n10950.com", "n10900.com"]);
+    expect((await server.cli("list", "history", list.name, "--owner", analyst.owner)).length).toBe(11_000);
 
-  // The list's own format is patched in memory, and any other is written from the rows.
-  for (const [index, confidence, deleted] of [
-    [7, 100, 149],
-    [5000, 75, 120],
-    [10_950, 0, 199],
-    [20_000, 60, 100],
-    [3, 0, 7],
-  ]) {
-    await analyst.host(`n${index}.com`, { confidence });
-    await analyst.delete(`/v2/indicators/hosts/n${deleted}.com`);
-    expect((await list.fetch()).text).toBe((await list.fetch("?format=hosts")).text.replaceAll("0.0.0.0 ", ""));
-  }
-});
+    // The list's own format is patched in memory, and any other is written from the rows.
+    for (const [index, confidence, deleted] of [
+      [7, 100, 149],
+      [5000, 75, 120],
+      [10_950, 0, 199],
+      [20_000, 60, 100],
+      [3, 0, 7],
+    ]) {
+      await analyst.host(`n${index}.com`, { confidence });
+      await analyst.delete(`/v2/indicators/hosts/n${deleted}.com`);
+      expect((await list.fetch()).text).toBe((await list.fetch("?format=hosts")).text.replaceAll("0.0.0.0 ", ""));
+    }
+  },
+);
 
 test("a list says what it held at an earlier time, and never what has been hidden since", async () => {
   const analyst = await server.org();

@@ -1,5 +1,6 @@
 // For any indicators and exclusions, in each format: nothing excluded is blocked, and nothing else is lost unexplained.
 // Each consumer is modelled here from the text that it is given, and knows nothing of the rules that wrote it.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { coveringPart } from "../../../src/features/block-lists/rules/covering.ts";
@@ -13,6 +14,7 @@ import { readSummary } from "../../../src/values/indicators/indicator-value.ts";
 import { TypeCatalog } from "../../../src/values/indicators/type-catalog.ts";
 import { MatcherBuilder } from "../../../src/values/warnings/matcher.ts";
 import { range } from "../../support/helpers.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 
 const types = new TypeCatalog([]);
 
@@ -168,7 +170,7 @@ test.for(LIST_FORMATS)("%s blocks nothing that is excluded, and loses only what 
       expect(excluded.some(isRelated), summary).toBe(true);
     }
   });
-  fc.assert(property, { seed: 14, numRuns: 100 });
+  fc.assert(property, { seed: 14, numRuns: casesOf(100) });
 });
 
 test("carving takes exactly the warning-listed addresses, and without it every block that overlaps one goes", () => {

@@ -2,6 +2,7 @@ import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { range } from "../../support/helpers.ts";
 import { zip } from "../../support/read.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 import { startServer } from "../../support/server.ts";
 
 const server = await startServer();
@@ -24,16 +25,23 @@ function pdfOf(streams: Buffer[]) {
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, "latin1");
 }
 
-test("a document that needs too much memory fails by itself, and the files around it are imported", async () => {
-  const analyst = await server.org();
-  await server.set("maxReadingBytes", 200 * MIB);
-  const files = { "a.txt": "a.example\n", "large.pdf": pdfOf([Buffer.alloc(250 * MIB, " ")]), "b.txt": "b.example\n" };
-  const job = await analyst.client.intake.import(zip(files));
+test.runIf(isFullRun)(
+  "a document that needs too much memory fails by itself, and the files around it are imported",
+  async () => {
+    const analyst = await server.org();
+    await server.set("maxReadingBytes", 200 * MIB);
+    const files = {
+      "a.txt": "a.example\n",
+      "large.pdf": pdfOf([Buffer.alloc(250 * MIB, " ")]),
+      "b.txt": "b.example\n",
+    };
+    const job = await analyst.client.intake.import(zip(files));
 
-  expect(job.files.map(({ status }) => status)).toEqual(["read", "failed", "read"]);
-  expect(job.files[1].reason).toMatch(/more memory than the limit of 200 MiB/);
-  expect(await analyst.summaries("/v2/indicators")).toEqual(["a.example", "b.example"]);
-});
+    expect(job.files.map(({ status }) => status)).toEqual(["read", "failed", "read"]);
+    expect(job.files[1].reason).toMatch(/more memory than the limit of 200 MiB/);
+    expect(await analyst.summaries("/v2/indicators")).toEqual(["a.example", "b.example"]);
+  },
+);
 
 test("files that fit in memory only one at a time are all imported, each value once", async () => {
   await server.set("maxReadingBytes", 200 * MIB);
@@ -46,7 +54,7 @@ test("files that fit in memory only one at a time are all imported, each value o
   for (const analyst of analysts) expect(await analyst.summaries("/v2/indicators")).toEqual(["a.example", "b.example"]);
 });
 
-test("a list that outgrows the memory of the spool is written whole", async () => {
+test.runIf(isFullRun)("a list that outgrows the memory of the spool is written whole", async () => {
   const analyst = await server.org();
   const rows = range(3000).map((index) => `h${index}.example,${index} ${"long ".repeat(400)}`);
   const job = await analyst.client.intake.import(["indicator,description", ...rows].join("\n"));

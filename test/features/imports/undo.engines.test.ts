@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pluck, range, until } from "../../support/helpers.ts";
-import { isFullRun } from "../../support/run/full-run.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -116,7 +116,7 @@ test("after any imports are undone in any order, the owner is as if only the oth
   };
   await fc.assert(fc.asyncProperty(story, isAsIfNeverImported), {
     seed: 7,
-    numRuns: isFullRun ? 20 : 8,
+    numRuns: casesOf(20),
     endOnFailure: true,
   });
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MD5, OTHER_MD5, OTHER_SHA1, read, SHA1, SHA256 } from "../../support/read.ts";
+import { isFullRun } from "../../support/run/full-run.ts";
 
 const id = (type, digit = 1) => `${type}--${digit}0000000-0000-4000-8000-000000000000`;
 const object = (type, more, digit = 1) => ({ type, id: id(type, digit), ...more });
@@ -274,7 +275,7 @@ describe("patterns", () => {
     expect(await read(indicator(pattern))).toMatchObject({ values: [], rejected: [{}] }),
   );
 
-  test("a pattern of any length or depth is read", async () => {
+  test.runIf(isFullRun)("a pattern of any length or depth is read", async () => {
     const hosts = Array.from({ length: 30_000 }, (_, index) => `domain-name:value = 'h${index}.example'`);
     const nested = `[${"(".repeat(hosts.length)}${A} OR ${hosts.join(") OR ")})]`;
     expect((await read(indicator(nested))).values).toHaveLength(30_001);

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { readDate } from "../../../src/formats/reading/dates.ts";
 import { Mutex } from "../../../src/values/indicators/indicator-types.ts";
 import { lines, MD5, OTHER_MD5, OTHER_SHA256, read, SHA1, SHA256, zip } from "../../support/read.ts";
+import { casesOf } from "../../support/run/full-run.ts";
 
 const FILE = `File ${MD5} : ${SHA1} : ${SHA256}`;
 
@@ -234,7 +235,7 @@ test("a table reads the same however it is saved, and however its bytes arrive",
       [],
     ]);
   };
-  await fc.assert(fc.asyncProperty(saving, readsBack), { seed: 11, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(saving, readsBack), { seed: 11, numRuns: casesOf(300) });
 });
 
 test("a value that stands alone in the wrong column is rejected, and is not taken for a heading", async () => {

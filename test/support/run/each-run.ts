@@ -10,7 +10,9 @@ export default function setup(project) {
   return () => {
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
     if (!isFullRun && process.env.npm_lifecycle_event === "test") {
-      console.warn("NOT RUN: the tests on PostgreSQL, and the longest sweeps. FULL_TESTS=1 npm test runs them too.");
+      console.warn(
+        "NOT RUN: the tests on PostgreSQL, the longest tests, and most of each sweep. FULL_TESTS=1 npm test runs them too.",
+      );
     }
   };
 }
