@@ -28,6 +28,11 @@ export interface Engine {
   readonly scans: Connection;
   /** Resolves once the changes are durable. Do not start another inside it: SQLite has one writer. */
   transaction<T>(work: (db: Connection) => Promise<T>): Promise<T>;
+  /**
+   * Sends a statement of a transaction, and may resolve before it has run. Later statements see its changes. If it
+   * fails, so do they and the commit.
+   */
+  send(db: Connection, statement: RawBuilder<unknown>): Promise<void>;
   /** Reads one unchanging state of the database while writes go on. */
   snapshot<T>(work: (db: Connection) => Promise<T>): Promise<T>;
 

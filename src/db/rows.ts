@@ -1,5 +1,4 @@
 // Writes many rows in one statement, by sending them all as one JSON parameter.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { type RawBuilder, sql } from "kysely";
 import type { Connection, Engine } from "./engine.ts";
 import type { Tables } from "./tables.ts";
@@ -99,48 +98,32 @@ export function deletion<T extends keyof Tables>(
   return sql`delete from ${sql.id(table)} where (${names(columns)}) in (select * from ${incoming})`;
 }
 
-export async function insertRows<T extends keyof Tables>(
-  { engine, db }: Writer,
+/** It may resolve before the statement has run. A failure then comes from the transaction's next query, or its commit. */
+export async function send({ engine, db }: Writer, statement: Statement): Promise<void> {
+  if (statement) await engine.send(db, statement);
+}
+
+export const insertRows = <T extends keyof Tables>(
+  writer: Writer,
   table: T,
   rows: readonly Tables[T][],
   onConflict?: OnConflict,
-): Promise<void> {
-  await insertion(engine, table, rows, onConflict)?.execute(db);
-}
+) => send(writer, insertion(writer.engine, table, rows, onConflict));
 
-export async function updateRows<T extends keyof Tables>(
-  { engine, db }: Writer,
+export const updateRows = <T extends keyof Tables>(
+  writer: Writer,
   table: T,
   keys: readonly (keyof Tables[T] & string)[],
   rows: readonly Partial<Tables[T]>[],
-): Promise<void> {
-  await update(engine, table, keys, rows)?.execute(db);
-}
+) => send(writer, update(writer.engine, table, keys, rows));
 
-export async function deleteRows<T extends keyof Tables>(
-  { engine, db }: Writer,
-  table: T,
-  rows: readonly Partial<Tables[T]>[],
-): Promise<void> {
-  await deletion(engine, table, rows)?.execute(db);
-}
+export const deleteRows = <T extends keyof Tables>(writer: Writer, table: T, rows: readonly Partial<Tables[T]>[]) =>
+  send(writer, deletion(writer.engine, table, rows));
 
-/** Runs the statements in order after `running`, and builds each while the database is busy with the one before. */
-export async function runAfter(
-  { db }: Writer,
-  running: Promise<unknown>,
-  statements: Iterator<Statement>,
-): Promise<void> {
-  async function buildNext(): Promise<Statement> {
-    // Let the running statement be sent before this thread gets busy building the next one.
-    await nextTurn();
-    for (let next = statements.next(); !next.done; next = statements.next()) if (next.value) return next.value;
-    return undefined;
-  }
-  for (let current: Promise<unknown> | undefined = running; current; ) {
-    const [, next]: [unknown, Statement] = await Promise.all([current, buildNext()]);
-    current = next?.execute(db);
-  }
+/** As `Promise.all`, but it waits for every query even if one fails, so that none outlives its transaction. */
+export async function together<T extends readonly unknown[] | []>(queries: T) {
+  await Promise.allSettled(queries);
+  return Promise.all(queries);
 }
 
 export async function newId({ engine, db }: Writer): Promise<number> {

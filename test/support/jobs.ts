@@ -4,7 +4,7 @@ import { range, record, until } from "./helpers.ts";
 import { engine, tuned } from "./server.ts";
 
 /** The environment of a server on which a job of `JOB_SIZE` takes a hundred transactions. */
-export const SMALL_CHUNKS = tuned({ chunkSize: 5 });
+export const SMALL_CHUNKS = tuned({ chunkSize: 5, sliceSize: 2 });
 export const JOB_SIZE = 502;
 
 export const hostNames = (word) => range(JOB_SIZE).map((index) => `${word}-${index}.example`);

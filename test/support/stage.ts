@@ -14,6 +14,7 @@ const core = await importBuilt(
   ..."access claims items metadata query records storage upkeep".split(" ").map((name) => `core/${name}/index`),
   ..."install owners users".split(" ").map((name) => `features/accounts/${name}`),
   "core/storage/database",
+  "core/storage/tuning",
   "features/settings/settings",
   "values/errors",
   "values/indicators/indicator-types",
@@ -42,6 +43,8 @@ const asLabels = (names) => names?.map((name) => ({ name }));
 class Stage {
   /** By the name that the story gives them. */
   sources = new Map();
+  /** A story's few records are written in slices, as a large file's are. */
+  sliceSize = 1;
 
   constructor(store, directory, owner) {
     Object.assign(this, { store, directory, owner });
@@ -90,6 +93,7 @@ class Stage {
     for (let at = 0; at < records.length; at += chunkSize) {
       const drafts = records.slice(at, at + chunkSize).map((record) => this.draftOf(record));
       const apply = (tx) => core.applyDrafts(tx, drafts, { ...core.defaultWriteOptions, ...options });
+      core.tuning.sliceSize = this.sliceSize;
       outcomes.push(...(await core.write(scope, apply)));
     }
     return outcomes.map((one) => one.message ?? (one.created ? "created" : one.changed ? "updated" : "unchanged"));

@@ -16,17 +16,14 @@ import { flush } from "./storage/flush.ts";
 import { loadItems, openEntries } from "./storage/load.ts";
 import { keysOf, WorkingSet } from "./working-set.ts";
 
-/** Splits those Files of a finished write that only corrected claims still join. */
-export async function splitCorrected(set: WorkingSet): Promise<void> {
-  const corrected = set.claimed.filter(
-    ({ row, claims, revised }) => revised && isFile(row) && correctedJoins(claims).length > 0,
-  );
-  if (corrected.length > 0)
-    await reviseItems(
-      set.tx,
-      corrected.map(({ row }) => row.id),
-      (entry, set) => afterLoss(set, entry),
-    );
+/** The ids of those Files of a finished write that only corrected claims still join. */
+export const correctedFiles = (set: WorkingSet) =>
+  set.claimed
+    .filter(({ row, claims, revised }) => revised && isFile(row) && correctedJoins(claims).length > 0)
+    .map(({ row }) => row.id);
+
+export async function splitCorrected(tx: CoreTx, ids: readonly number[]): Promise<void> {
+  if (ids.length > 0) await reviseItems(tx, ids, (entry, set) => afterLoss(set, entry));
 }
 
 const isCopyOf = (one: Claim, other: Claim) =>

@@ -110,11 +110,11 @@ function occurrenceRows({ shown }: Claimed, { occurrences }: DerivedItem, fresh:
 }
 
 /** True if a claim has come to life or ended. */
-function updateLiveness({ tx, lifetimes, awaitedRuns }: WorkingSet, entry: Claimed): boolean {
+function updateLiveness({ tx, facts: { lifetimes, awaitedRuns } }: WorkingSet, entry: Claimed): boolean {
   const { kind, type, last_observed } = entry.row;
   const moment = {
     now: tx.now,
-    lifetime: kind === "indicator" ? lifetimes.get(type) : undefined,
+    lifetime: kind === "indicator" ? lifetimes?.get(type) : undefined,
     lastObserved: last_observed,
     awaitedRuns,
   };

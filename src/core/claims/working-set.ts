@@ -1,5 +1,5 @@
 // All that one write can touch, held in memory.
-import type { ItemRow, LabelRow, TagRow } from "../../db/tables.ts";
+import type { ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
 import type { KeyedTarget, LabelDraft } from "../../values/drafts.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
@@ -24,27 +24,43 @@ export type LinkEnd = [entry: Entry, hashes: number];
 
 const NO_PIECES: Entry["pieces"] = [];
 
+/** What a write has learnt of its owner. The slices of one write share it, so that each thing is read once. */
+export class OwnerFacts {
+  /** By folded name. One with the id 0 is new. */
+  readonly tags = new Map<string, TagRow>();
+  readonly labels = new Map<string, LabelRow>();
+  labelsRead?: Promise<void>;
+  /** The stored rows that loaded items refer to. */
+  readonly byId = { tag: new Map<number, TagRow>(), source: new Map<number, Tables["source"]>() };
+  /** By indicator type: how long a claim lasts after the value was last seen. */
+  lifetimes?: ReadonlyMap<string, number>;
+  /** By feed: when its run came due, if that run has not ended yet. */
+  awaitedRuns?: ReadonlyMap<number, number>;
+}
+
 export class WorkingSet {
   /** Stored and new, in the order in which they were met. */
   readonly entries: Entry[] = [];
   readonly byId = new Map<number, Entry>();
-  /** By folded name. One with the id 0 is new. */
-  readonly tags = new Map<string, TagRow>();
-  readonly labels = new Map<string, LabelRow>();
   /** The first end is the item whose draft gave the link. */
   readonly links: [LinkEnd, LinkEnd][] = [];
   /** The Files that were split, each with its parts. */
   readonly splits = new Map<Entry, LinkEnd[]>();
-  /** By indicator type: how long a claim lasts after the value was last seen. */
-  lifetimes: ReadonlyMap<string, number> = new Map();
-  /** By feed: when its run came due, if that run has not ended yet. */
-  awaitedRuns?: ReadonlyMap<number, number>;
   readonly #byKey = new Map<string, Map<string, Entry>>();
 
   constructor(
     readonly tx: CoreTx,
     readonly options: WriteOptions,
+    readonly facts = new OwnerFacts(),
   ) {}
+
+  get tags() {
+    return this.facts.tags;
+  }
+
+  get labels() {
+    return this.facts.labels;
+  }
 
   #keysOfType(keyType: string): Map<string, Entry> {
     const known = this.#byKey.get(keyType);

@@ -83,6 +83,9 @@ export async function openPostgres(url: string, options: EngineOptions): Promise
     readOften,
     scans,
     transaction: (work) => writes.transaction().execute(work),
+    async send(db, statement) {
+      await statement.execute(db);
+    },
     snapshot: (work) => scans.transaction().setIsolationLevel("repeatable read").execute(work),
     fullText: postgresFullText,
     async newIds(db, count) {

@@ -74,6 +74,10 @@ export class SqliteConnection {
     return prepared;
   }
 
+  get inTransaction(): boolean {
+    return this.#db.inTransaction;
+  }
+
   close(): void {
     this.#db.close();
   }

@@ -5,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import {
   CompiledQuery,
   type DatabaseConnection,
+  type Dialect,
   type Driver,
   Kysely,
   type QueryResult,
@@ -64,7 +65,7 @@ class LocalSession extends Session {
   }
 }
 
-class WorkerSession extends Session {
+export class WorkerSession extends Session {
   #worker?: Worker;
   readonly #waiting: { resolve(result: RawResult): void; reject(error: unknown): void }[] = [];
 
@@ -142,16 +143,15 @@ class PoolDriver implements Driver {
   }
 }
 
-function over(sessions: Session[], { readonly }: ConnectionOptions): Connection {
-  return new Kysely<Tables>({
-    dialect: {
-      createDriver: () => new PoolDriver(sessions, readonly ? "begin" : "begin immediate"),
-      createAdapter: () => new SqliteAdapter(),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
-      createIntrospector: (db) => new SqliteIntrospector(db),
-    },
-  });
-}
+export const dialectOver = (sessions: Session[], { readonly }: ConnectionOptions): Dialect => ({
+  createDriver: () => new PoolDriver(sessions, readonly ? "begin" : "begin immediate"),
+  createAdapter: () => new SqliteAdapter(),
+  createQueryCompiler: () => new SqliteQueryCompiler(),
+  createIntrospector: (db) => new SqliteIntrospector(db),
+});
+
+const over = (sessions: Session[], options: ConnectionOptions): Connection =>
+  new Kysely<Tables>({ dialect: dialectOver(sessions, options) });
 
 export function onThisThread(options: ConnectionOptions): Pick<Engine, "reads" | "readOften"> {
   const connection = new SqliteConnection(options);

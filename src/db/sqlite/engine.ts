@@ -10,6 +10,7 @@ import { applyMigrations, schemaVersion } from "../migrate.ts";
 import { inWorkers, onThisThread } from "./driver.ts";
 import { sqliteFullText } from "./full-text.ts";
 import { describeLargeStore } from "./statistics.ts";
+import { readLastId, SqliteWriter } from "./writer.ts";
 
 /** A lock that the operating system drops when the process ends, however it ends. */
 function lockFolder(folder: string): Database.Database {
@@ -59,12 +60,12 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
   closeSync(openSync(file, "a", 0o600));
   const reserve = join(folder, "reserved-space");
   rmSync(reserve, { force: true });
-  const writes = inWorkers(1, { file, readonly: false, cacheMegabytes: 32 });
+  const writer = new SqliteWriter({ file, readonly: false, cacheMegabytes: 32 });
   try {
     // The writer comes first, since it turns the write-ahead log on.
-    await sql`select count(*) from sqlite_schema`.execute(writes);
+    await sql`select count(*) from sqlite_schema`.execute(writer.db);
   } catch (error) {
-    await writes.destroy();
+    await writer.db.destroy();
     lock?.close();
     throw new Error(`Cannot open ${file}: ${messageOf(error)}. Check its disk, or restore a backup into a new folder.`);
   }
@@ -78,17 +79,11 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     reads,
     readOften,
     scans,
-    transaction: (work) => writes.transaction().execute(work),
+    transaction: (work) => writer.transaction(work),
+    send: (db, statement) => writer.send(db, statement),
     snapshot: (work) => scans.transaction().execute(work),
     fullText: sqliteFullText,
-    async newIds(db, count) {
-      if (count === 0) return [];
-      const { rows } = await sql<{
-        last: number;
-      }>`update id_sequence set last = last + ${count} returning last`.execute(db);
-      const first = (rows[0]?.last ?? Number.NaN) - count + 1;
-      return Array.from({ length: count }, (_, index) => first + index);
-    },
+    newIds: (db, count) => writer.newIds(db, count),
     clock: () => sql`${Date.now() * 1000}`,
     among: (column, values) =>
       values.length === 1
@@ -118,16 +113,14 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
         from pragma_table_info(${table}) order by cid`.execute(db);
       return rows;
     },
-    lastId: async (db) => (await sql<{ last: number }>`select last from id_sequence`.execute(db)).rows[0]?.last ?? 0,
-    async setLastId(db, id) {
-      await sql`update id_sequence set last = ${id}`.execute(db);
-    },
+    lastId: readLastId,
+    setLastId: (db, id) => writer.setLastId(db, id),
     analyze: async () => {},
     findDamage,
     async close() {
       await Promise.all([reads.destroy(), scans.destroy()]);
       // The writer closes last, which merges the write-ahead log into the database file.
-      await writes.destroy();
+      await writer.db.destroy();
       await writeFile(reserve, randomBytes(RESERVE_BYTES), { mode: 0o600 }).catch(() => {});
       lock?.close();
     },

@@ -8,7 +8,26 @@ export type WorkerReply = RawResult | { failure: { message: string; code?: strin
 
 const holdsBytes = (cells: unknown[]) => cells.some((cell) => cell !== null && typeof cell === "object");
 
+const options = workerData as ConnectionOptions;
 let connection: SqliteConnection | undefined;
+/**
+ * As on PostgreSQL, a failure spoils the rest of its transaction. More statements may be on their way already, and
+ * if SQLite has rolled back by itself, each of them would commit alone.
+ */
+let spoiledBy: unknown;
+
+function run(sql: string, parameters: readonly unknown[]): RawResult {
+  connection ??= new SqliteConnection(options);
+  if (sql === "rollback") spoiledBy = undefined;
+  if (spoiledBy) throw spoiledBy;
+  const isWriting = !options.readonly && connection.inTransaction && sql !== "rollback";
+  try {
+    return connection.run(sql, parameters);
+  } catch (error) {
+    if (isWriting) spoiledBy = error;
+    throw error;
+  }
+}
 
 parentPort?.on("message", (request: WorkerRequest) => {
   if (request === "close") {
@@ -17,8 +36,7 @@ parentPort?.on("message", (request: WorkerRequest) => {
     return;
   }
   try {
-    connection ??= new SqliteConnection(workerData as ConnectionOptions);
-    const result = connection.run(request.sql, request.parameters);
+    const result = run(request.sql, request.parameters);
     const { rows } = result;
     const goesAsItIs = typeof rows === "string" || rows.some(holdsBytes);
     parentPort?.postMessage(goesAsItIs ? result : { ...result, rows: JSON.stringify(rows) });

@@ -1,6 +1,6 @@
 // The two properties that define claims, over random stories.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { TIMEOUT } from "../../support/fuzz.ts";
 import { isHash, openTheatre } from "../../support/stage.ts";
 import * as steps from "../../support/stories.ts";
@@ -79,3 +79,27 @@ test("an undo leaves what there would have been without the source, apart from w
     },
   ),
 );
+
+test("a write gives the same in slices as in one piece", TIMEOUT, () => {
+  right.sliceSize = 100;
+  onTestFinished(() => {
+    right.sliceSize = 1;
+  });
+  const inTurn = (name) =>
+    name === steps.HOST ? steps.oneOf("a.example", "b.example", "c.example") : fc.constant(name);
+  // Links keep a write in one piece, and the other stories have no value twice.
+  const record = steps
+    .records({ time: steps.seldom(steps.oneOf("expired", "inactive")) })
+    .map((all) => all.at(-1))
+    .chain(({ links: _links, names, ...rest }) => fc.tuple(...names.map(inTurn)).map((names) => ({ ...rest, names })));
+  const records = fc.array(record, { minLength: 3, maxLength: 7 });
+  const longer = (kind) => fc.tuple(kind, records).map(([step, records]) => ({ ...step, records, chunkSize: 100 }));
+  const stories = steps.storyOf(longer(anyImport), longer(feedRun), longer(feedRun), longer(batch), edit, undo);
+  return forEach(stories, 12, async (story) => {
+    for (const step of story) {
+      const outcomes = [await left.play(step), await right.play(step)];
+      if (step.records) expect(outcomes[0]).toEqual(outcomes[1]);
+    }
+    expect(await left.items()).toEqual(await right.items());
+  });
+});

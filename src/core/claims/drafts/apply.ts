@@ -2,13 +2,13 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ItemRow, toFlag } from "../../../db/tables.ts";
-import { type Draft, type FileRecord, type IndicatorDraft, isDraft, type Original } from "../../../values/drafts.ts";
+import type { Draft, FileRecord, IndicatorDraft, Original } from "../../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../../values/errors.ts";
 import { needsStoredParts, partsOf } from "../../../values/indicators/indicator-value.ts";
 import { packFields } from "../../../values/items.ts";
-import { type CoreTx, inCore, type Tx } from "../../access/write-gate.ts";
+import { inCore, type Tx } from "../../access/write-gate.ts";
 import { blankItem, deleteItems } from "../../items/item-writes.ts";
-import { splitCorrected } from "../corrections.ts";
+import { correctedFiles, splitCorrected } from "../corrections.ts";
 import { checkMayDelete } from "../edit.ts";
 import { type Claimed, type Entry, isFile, slotOf, survivorOf } from "../entry.ts";
 import { finish } from "../groups/finish.ts";
@@ -16,7 +16,7 @@ import { forgetOriginals, keepOriginals } from "../originals/keep.ts";
 import { hashesIn } from "../rules/hashes.ts";
 import { afterLoss } from "../split.ts";
 import { flush } from "../storage/flush.ts";
-import { loadItems, loadMergedAway, openEntries } from "../storage/load.ts";
+import { loadItems } from "../storage/load.ts";
 import { applyMentions, type Mention } from "../versions.ts";
 import { keysOf, type Target, WorkingSet } from "../working-set.ts";
 import { stateAsPerson } from "./by-person.ts";
@@ -24,6 +24,7 @@ import { isFromEarlierRun, renewRepeated, stateAsSource } from "./by-source.ts";
 import { checkDraft, describeTarget, fittedTo, linkTargets } from "./checks.ts";
 import { hashesNamed, joinFiles, planFiles } from "./files.ts";
 import { type Applied, type ClaimSource, defaultWriteOptions, type Outcome, type WriteOptions } from "./options.ts";
+import { draftsAmong, type Input, loadFor, type Slice, slicesOf } from "./slices.ts";
 
 function addItem(set: WorkingSet, draft: Draft): Claimed {
   const row = blankItem(
@@ -113,29 +114,6 @@ async function eachUntilHalted<I, R>(
 const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
   inputs.filter((input): input is T => !(input instanceof Refusal));
 
-async function loadFor(tx: CoreTx, drafts: readonly Draft[], options: WriteOptions): Promise<WorkingSet> {
-  const set = new WorkingSet(tx, options);
-  const keys: string[] = [];
-  const groupIds: number[] = [];
-  for (const draft of drafts) {
-    keys.push(...keysOf(draft).keys);
-    for (const link of draft.links ?? []) {
-      if ("groupId" in link) groupIds.push(link.groupId);
-      else keys.push(...keysOf(link).keys);
-    }
-  }
-  await loadItems(set, keys, groupIds);
-  await loadMergedAway(set, groupIds);
-  // An item that is only linked to needs nothing more.
-  const written = set.byId.size === 0 ? [] : drafts.flatMap((draft) => set.find(keysOf(draft)));
-  await openEntries(
-    set,
-    written,
-    drafts.some((draft) => draft.labels?.length || draft.attributes?.length),
-  );
-  return set;
-}
-
 /** A feed that corrects a hash contradicts its own earlier claim, so that claim first lets go of the old hash. */
 function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], source: ClaimSource): boolean {
   const corrected = new Set<Claimed>();
@@ -171,22 +149,22 @@ function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
   return news;
 }
 
-export async function applyDrafts(
-  writing: Tx,
-  inputs: readonly (FileRecord | Refusal)[],
-  options: WriteOptions,
-): Promise<Outcome[]> {
-  const [tx, { source }] = [inCore(writing), options];
-  const drafts = withoutRefusals(inputs).filter(isDraft);
-  let set = await loadFor(tx, drafts, options);
-  if (source?.kind === "feed" && releaseCorrectedHashes(set, drafts, source)) {
+/** What is left to do once every slice is written. */
+interface Rest {
+  correctedFiles: number[];
+  originals: Original[];
+}
+
+async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]> {
+  const { tx, options, facts } = set;
+  const { source } = options;
+  if (source?.kind === "feed" && releaseCorrectedHashes(set, draftsAmong(inputs), source)) {
     await flush(set);
-    set = await loadFor(tx, drafts, options);
+    set = await loadFor(new WorkingSet(tx, options, facts), draftsAmong(inputs));
   }
   const mentions: Mention[] = [];
-  const originals: Original[] = [];
   const results = await eachUntilHalted(inputs, options.haltOnError, (input: FileRecord) => {
-    if (input.kind === "original") return void originals.push(input);
+    if (input.kind === "original") return void rest.originals.push(input);
     const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
     if (input.origin) mentions.push({ ...input.origin, retracted: !result });
     return result;
@@ -194,8 +172,7 @@ export async function applyDrafts(
   const news = source && finishClaims(set, source);
   if (source && mentions.length > 0) await applyMentions(set, source, mentions);
   const regrouped = await finish(set);
-  if (source?.kind === "import") await splitCorrected(set);
-  if (source && originals.length > 0) await keepOriginals(tx, source, originals);
+  if (source?.kind === "import") rest.correctedFiles.push(...correctedFiles(set));
   return results.map((result, index) => {
     if (result instanceof Refusal) return result;
     if (!result) return { id: 0, created: false, changed: false, firstInRun: false };
@@ -209,6 +186,19 @@ export async function applyDrafts(
       firstInRun,
     };
   });
+}
+
+export async function applyDrafts(writing: Tx, inputs: readonly Input[], options: WriteOptions): Promise<Outcome[]> {
+  const [tx, { source, haltOnError }] = [inCore(writing), options];
+  const rest: Rest = { correctedFiles: [], originals: [] };
+  const outcomes: Outcome[] = [];
+  for await (const slice of slicesOf(tx, inputs, options)) {
+    for (const outcome of await applySlice(slice, rest)) outcomes.push(outcome);
+    if (haltOnError && outcomes.at(-1) instanceof Refusal) break;
+  }
+  await splitCorrected(tx, rest.correctedFiles);
+  if (source && rest.originals.length > 0) await keepOriginals(tx, source, rest.originals);
+  return outcomes;
 }
 
 /** One REST call's draft. It joins no Files, and its refusal is thrown. */

@@ -1,13 +1,13 @@
 // Ends a write: derives what was changed, and writes the differences with a statement per table, none per record.
 
 import { sql } from "kysely";
-import { insertion, insertRows, runAfter, type Statement } from "../../../db/rows.ts";
+import { insertion, insertRows, type Statement, send } from "../../../db/rows.ts";
 import { NOBODY, type Tables } from "../../../db/tables.ts";
 import { changesBetween, historyRow } from "../../items/history.ts";
 import { deleteItems, insertItems, restoreItems, updateItems } from "../../items/item-writes.ts";
 import { linkRow, RENEW_LINK } from "../../items/links.ts";
 import { replaceContent } from "../../storage/blobs.ts";
-import type { Claimed, Entry, Stored } from "../entry.ts";
+import type { Entry, Stored } from "../entry.ts";
 import { settle, type Unnumbered } from "../settle.ts";
 import type { WorkingSet } from "../working-set.ts";
 import { differences, differs } from "./differences.ts";
@@ -35,11 +35,6 @@ function linkStatement(set: WorkingSet): Statement {
   return insertion(tx.engine, "link", [...rows.values()], source?.kind === "feed" ? RENEW_LINK : "nothing");
 }
 
-function* dependants(set: WorkingSet, entries: readonly Claimed[]): Generator<Statement> {
-  yield* differences(set.tx.engine, entries);
-  yield linkStatement(set);
-}
-
 async function giveIds({ tx }: WorkingSet, unnumbered: Unnumbered): Promise<void> {
   const { rows, holders } = unnumbered;
   const ids = await tx.engine.newIds(tx.db, rows.length);
@@ -55,15 +50,18 @@ const unnumbered = (rows: { id: number }[]): Unnumbered => ({ rows, holders: row
 const isNew = ({ id }: { id: number }) => id === 0;
 
 /** A tag that nobody declared goes when the last item loses it, if that is a source's doing. */
-async function dropUnusedTags({ tx: { db, engine } }: WorkingSet, entries: readonly Entry[]): Promise<void> {
+async function dropUnusedTags({ tx: { db, engine }, tags }: WorkingSet, entries: readonly Entry[]): Promise<void> {
   function lost({ stored, shown, gone }: Entry) {
     const kept = new Set(gone ? [] : shown.tags.map(({ id }) => id));
     return stored?.shown.tags.filter(({ id }) => !kept.has(id)) ?? [];
   }
-  const ids = [...new Set(entries.flatMap(lost).map(({ id }) => id))];
+  const losses = entries.flatMap(lost);
+  const ids = [...new Set(losses.map(({ id }) => id))];
   if (ids.length === 0) return;
   const isUnused = sql<boolean>`not exists (select 1 from item_tag where item_tag.tag_id = tag.id)`;
   await db.deleteFrom("tag").where(engine.among("id", ids)).where("declared", "=", 0).where(isUnused).execute();
+  // A later slice of this write must not take them for stored.
+  for (const { name_key } of losses) tags.delete(name_key);
 }
 
 /** Updates the stored items that changed, and deletes those that are gone or that another has absorbed. */
@@ -117,9 +115,11 @@ export async function flush(set: WorkingSet): Promise<void> {
   await insertRows(tx, "tag", tags);
   await insertRows(tx, "label", labels);
   await restoreItems(tx, restored);
+  await insertItems(tx, items);
   // The stored links move first, since moving them replaces all the links of their Files.
-  const inserted = insertItems(tx, items);
-  await runAfter(tx, records ? inserted.then(() => moveRecords(set, records)) : inserted, dependants(set, entries));
+  if (records) await moveRecords(set, records);
+  for (const statement of differences(tx.engine, entries)) await send(tx, statement);
+  await send(tx, linkStatement(set));
   for (const { row, content } of entries) {
     if (content !== undefined) await replaceContent(tx, { item_id: row.id }, Buffer.from(content));
   }

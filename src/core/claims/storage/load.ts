@@ -1,18 +1,19 @@
 // Loads items with their claims, in a handful of statements however many there are. This looks past the read gate:
 // a value is unique in its owner whoever may see it, so a writer must learn that it is taken.
 
-import type { Writer } from "../../../db/rows.ts";
+import { together, type Writer } from "../../../db/rows.ts";
 import type { ItemRow, LabelRow, Tables, TagRow } from "../../../db/tables.ts";
 import { File } from "../../../values/indicators/indicator-types.ts";
 import { partsOf } from "../../../values/indicators/indicator-value.ts";
 import { groupBy } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import { visibleTags } from "../../access/read-gate.ts";
+import type { CoreTx } from "../../access/write-gate.ts";
 import { type Entry, isFile, NOTHING_SHOWN, type Shown } from "../entry.ts";
 import type { Claim, Speaker } from "../rules/claim.ts";
 import { deriveItem } from "../rules/derive.ts";
 import { hashesIn } from "../rules/hashes.ts";
-import type { WorkingSet } from "../working-set.ts";
+import { OwnerFacts, type WorkingSet } from "../working-set.ts";
 import { readClaims } from "./stored.ts";
 
 /** The hashes that a File has, or 0 for any other item. */
@@ -30,25 +31,39 @@ type OnItem =
   | "file_piece"
   | "group_piece";
 
+const NO_ROWS: never[] = [];
+
 async function rowsOn<T extends OnItem>({ db, engine }: Writer, table: T, ids: readonly number[]) {
+  if (ids.length === 0) return new Map<number, Tables[T][]>();
   const query = db
     .selectFrom(table as OnItem)
     .selectAll()
     .where(engine.among("item_id", ids));
-  return groupBy((ids.length > 0 ? await query.execute() : []) as unknown as Tables[T][], ({ item_id }) => item_id);
+  return groupBy((await query.execute()) as unknown as Tables[T][], ({ item_id }) => item_id);
 }
 
-async function withIds<T extends "tag" | "source">({ db, engine }: Writer, table: T, ids: ReadonlySet<number>) {
+/** Adds the rows of `table` that the groups refer to, and that `known` still lacks. */
+async function learn<T extends "tag" | "source", Row>(
+  { db, engine }: Writer,
+  table: T,
+  known: Map<number, Tables[T]>,
+  groups: Map<number, Row[]>,
+  idIn: (row: Row) => number,
+): Promise<void> {
+  const lacking = new Set<number>();
+  for (const rows of groups.values()) for (const row of rows) if (!known.has(idIn(row))) lacking.add(idIn(row));
+  if (lacking.size === 0) return;
   const query = db
     .selectFrom(table as "tag")
     .selectAll()
-    .where(engine.among("id", [...ids]));
-  const rows = (ids.size > 0 ? await query.execute() : []) as unknown as Tables[T][];
-  return new Map(rows.map((row) => [row.id, row]));
+    .where(engine.among("id", [...lacking]));
+  for (const row of await query.execute()) known.set(row.id, row as Tables[T]);
 }
 
-const valuesOf = <T>(groups: Map<number, T[]>, read: (row: T) => number) =>
-  new Set([...groups.values()].flat().map(read));
+/** The things that the rows name. `flatMap` would take several times as long. */
+function named<Row, T>(rows: readonly Row[] | undefined, find: (row: Row) => T | undefined): T[] {
+  return rows ? rows.map(find).filter((thing) => thing !== undefined) : NO_ROWS;
+}
 
 export interface Loaded {
   claimRows: Tables["claim"][];
@@ -61,60 +76,46 @@ export async function loadClaims(
   reader: Writer,
   items: readonly ItemRow[],
   labels: Iterable<LabelRow>,
+  { tag: tagsById, source: sources } = new OwnerFacts().byId,
 ): Promise<Map<number, Loaded>> {
   const ids = items.map(({ id }) => id);
-  const [claims, tagged, labelled] = [
-    await rowsOn(reader, "claim", ids),
-    await rowsOn(reader, "item_tag", ids),
-    await rowsOn(reader, "item_label", ids),
-  ];
-  const attributes = await rowsOn(reader, "attribute", ids);
-  const marked = await rowsOn(reader, "attribute_label", [...attributes.keys()]);
-  const occurrences = await rowsOn(
-    reader,
-    "occurrence",
-    items.filter(isFile).map(({ id }) => id),
-  );
-  const tagsById = await withIds(
-    reader,
-    "tag",
-    valuesOf(tagged, ({ tag_id }) => tag_id),
-  );
+  const fileIds = items.filter(isFile).map(({ id }) => id);
+  const [claims, tagged, labelled, attributes, marked, occurrences] = await together([
+    rowsOn(reader, "claim", ids),
+    rowsOn(reader, "item_tag", ids),
+    rowsOn(reader, "item_label", ids),
+    rowsOn(reader, "attribute", ids),
+    rowsOn(reader, "attribute_label", ids),
+    rowsOn(reader, "occurrence", fileIds),
+  ]);
+  await learn(reader, "tag", tagsById, tagged, ({ tag_id }) => tag_id);
+  await learn(reader, "source", sources, claims, ({ source_id }) => source_id);
   const speakers = new Map<number, Speaker>();
-  for (const { id, kind, series } of (
-    await withIds(
-      reader,
-      "source",
-      valuesOf(claims, ({ source_id }) => source_id),
-    )
-  ).values()) {
-    speakers.set(id, { id, kind, series: series ?? undefined });
-  }
+  for (const { id, kind, series } of sources.values()) speakers.set(id, { id, kind, series: series ?? undefined });
   const labelsById = new Map([...labels].map((label) => [label.id, label]));
-  const labelsIn = (rows: readonly { label_id: number }[] = []) =>
-    rows.flatMap(({ label_id }) => labelsById.get(label_id) ?? []);
+  const tagOf = ({ tag_id }: Tables["item_tag"]) => tagsById.get(tag_id);
+  const labelOf = ({ label_id }: { label_id: number }) => labelsById.get(label_id);
   const byId = (one: { id: number }, other: { id: number }) => one.id - other.id;
+  const bySource = (one: Tables["claim"], other: Tables["claim"]) =>
+    one.source_id - other.source_id || one.part - other.part;
 
-  return new Map(
-    items.map((item) => {
-      const marks = groupBy(marked.get(item.id) ?? [], ({ attribute_id }) => attribute_id);
-      const shown: Shown = {
-        tags: (tagged.get(item.id) ?? []).flatMap(({ tag_id }) => tagsById.get(tag_id) ?? []),
-        labels: labelsIn(labelled.get(item.id)),
-        attributes: (attributes.get(item.id) ?? [])
-          .sort(byId)
-          .map((row) => ({ row, labels: labelsIn(marks.get(row.id)) })),
-        occurrences: (occurrences.get(item.id) ?? []).sort(byId),
-      };
-      const claimRows = (claims.get(item.id) ?? []).sort(
-        (one, other) => one.source_id - other.source_id || one.part - other.part,
-      );
-      return [
-        item.id,
-        { claimRows, shown, claims: readClaims(claimRows, item, shown, hashesOfItem(item), { speakers, labelsById }) },
-      ];
-    }),
-  );
+  const loaded = new Map<number, Loaded>();
+  for (const item of items) {
+    const marks = marked.has(item.id) ? groupBy(marked.get(item.id) ?? [], (mark) => mark.attribute_id) : undefined;
+    const shown: Shown = {
+      tags: named(tagged.get(item.id), tagOf),
+      labels: named(labelled.get(item.id), labelOf),
+      attributes: named(attributes.get(item.id)?.sort(byId), (row) => ({
+        row,
+        labels: named(marks?.get(row.id), labelOf),
+      })),
+      occurrences: occurrences.get(item.id)?.sort(byId) ?? NO_ROWS,
+    };
+    const claimRows = claims.get(item.id)?.sort(bySource) ?? NO_ROWS;
+    const read = readClaims(claimRows, item, shown, hashesOfItem(item), { speakers, labelsById });
+    loaded.set(item.id, { claimRows, shown, claims: read });
+  }
+  return loaded;
 }
 
 export const labelsOfOwner = ({ db }: Writer, ownerId: number) =>
@@ -125,19 +126,23 @@ export async function lifetimesOfOwner({ db }: Writer, ownerId: number): Promise
   return new Map(rows.map(({ type, lifetime }) => [type, lifetime]));
 }
 
+/** Which of the owner's items have these keys. */
+export async function storedKeys({ db, engine, owner }: CoreTx, keys: readonly string[]) {
+  if (keys.length === 0) return [];
+  const ofOwner = db.selectFrom("item_key").select(["key", "item_id"]).where("owner_id", "=", owner.id);
+  return ofOwner.where(engine.among("key", keys)).execute();
+}
+
 /** Adds the owner's items that have one of the keys or ids to the set, without their claims. */
 export async function loadItems(set: WorkingSet, keys: readonly string[], ids: readonly number[]): Promise<void> {
   const { db, engine, owner } = set.tx;
-  const keyed = db
-    .selectFrom("item_key")
-    .select("item_id")
-    .where("owner_id", "=", owner.id)
-    .where(engine.among("key", keys));
-  const matched = keys.length > 0 ? await keyed.execute() : [];
+  const matched = await storedKeys(set.tx, keys);
   const wanted = [...new Set([...matched.map(({ item_id }) => item_id), ...ids])].filter((id) => !set.byId.has(id));
   if (wanted.length === 0) return;
-  const rows = await db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").execute();
-  const keysById = await rowsOn(set.tx, "item_key", wanted);
+  const [rows, keysById] = await together([
+    db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").execute(),
+    rowsOn(set.tx, "item_key", wanted),
+  ]);
   const joined = rows.filter(({ id, kind }) => kind === "group" && (keysById.get(id)?.length ?? 0) > 1);
   const piecesById = await rowsOn(
     set.tx,
@@ -174,27 +179,33 @@ export async function loadMergedAway(set: WorkingSet, groupIds: readonly number[
   }
 }
 
+async function readLabels({ tx, labels }: WorkingSet): Promise<void> {
+  for (const label of await labelsOfOwner(tx, tx.owner.id)) labels.set(label.name_key, label);
+}
+
 /** Loads the claims of these entries, and what deriving needs to know of the owner. */
 export async function openEntries(set: WorkingSet, entries: readonly Entry[], needsLabels = false): Promise<void> {
-  const { tx, options } = set;
+  const { tx, options, facts } = set;
   const closed = [...new Set(entries)].filter(({ claims }) => !claims);
-  if (set.labels.size === 0 && (needsLabels || closed.length > 0)) {
-    for (const label of await labelsOfOwner(tx, tx.owner.id)) set.labels.set(label.name_key, label);
+  if (needsLabels || closed.length > 0) {
+    facts.labelsRead ??= readLabels(set);
+    await facts.labelsRead;
   }
   const rows = closed.map(({ row }) => row);
-  const loaded = await loadClaims(tx, rows, set.labels.values());
-  const pieces = await rowsOn(
-    tx,
-    "file_piece",
-    rows.filter(isFile).map(({ id }) => id),
-  );
+  const fileIds = rows.filter(isFile).map(({ id }) => id);
+  const [loaded, pieces] = await together([
+    loadClaims(tx, rows, set.labels.values(), facts.byId),
+    rowsOn(tx, "file_piece", fileIds),
+  ]);
   let isFed = false;
   let mayAge = options.source !== undefined && options.source.kind !== "user";
   for (const entry of closed) {
     const [one, { stored }] = [loaded.get(entry.row.id), entry];
     if (!one || !stored) continue;
-    Object.assign(stored, { claims: one.claimRows, shown: one.shown, pieces: pieces.get(entry.row.id) ?? [] });
-    Object.assign(entry, { claims: one.claims, shown: one.shown, pieces: stored.pieces });
+    stored.claims = one.claimRows;
+    entry.claims = one.claims;
+    entry.shown = stored.shown = one.shown;
+    entry.pieces = stored.pieces = pieces.get(entry.row.id) ?? NO_ROWS;
     if (entry.row.kind === "group") stored.content = deriveItem(one.claims).fields?.fileText;
     // The tags of a hidden item are left to `loadTags`, which keeps their spelling from the writer.
     for (const tag of set.isVisible(entry) ? one.shown.tags : [])
@@ -202,8 +213,8 @@ export async function openEntries(set: WorkingSet, entries: readonly Entry[], ne
     mayAge ||= one.claims.some(({ speaker }) => speaker.kind !== "user");
     isFed ||= one.claims.some(({ speaker }) => speaker.kind === "feed");
   }
-  if (mayAge) set.lifetimes = await lifetimesOfOwner(tx, tx.owner.id);
-  if (isFed) set.awaitedRuns ??= await awaitedRuns(set);
+  if (mayAge) facts.lifetimes ??= await lifetimesOfOwner(tx, tx.owner.id);
+  if (isFed) facts.awaitedRuns ??= await awaitedRuns(set);
 }
 
 /** A feed's `next_run_at` moves on only when a run has ended. */
