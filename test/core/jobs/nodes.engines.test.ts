@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
+import pg from "pg";
+import { expect, onTestFinished, test } from "vitest";
 import { range, sleep, until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
@@ -46,6 +47,37 @@ if (engine === "sqlite") {
     await sleep(4500);
     expect([feedHost.fetches["/hourly"], await team.count("/v2/feeds/hourly/runs")]).toEqual([1, 1]);
     expect(await one.sql("select kind from job where owner_id is null group by kind having count(*) > 1")).toEqual([]);
+  });
+
+  test("two nodes ingest for two owners at once", async () => {
+    const [slow, quick] = [await one.org(), (await one.org()).at(other)];
+    const gate = new pg.Client(one.env.THREATKEEP_DATABASE_URL);
+    await gate.connect();
+    onTestFinished(() => gate.end());
+    await gate.query(`select pg_advisory_lock(7);
+      create function held() returns trigger language plpgsql
+        as $$ begin perform pg_advisory_xact_lock(7); return new; end $$;
+      create trigger held after insert on item for each row when (new.name = 'slow-2.example') execute function held()`);
+    const held = async () =>
+      (await gate.query("select from pg_stat_activity where wait_event = 'advisory' and datname = current_database()"))
+        .rowCount;
+
+    // Only the first node can take the first job, and it is frozen in the middle of a chunk while the second job runs.
+    await other.stop();
+    const first = await slow.client.submitBatch(sourced("slow").slice(0, 20));
+    await until("the first job to be held", held);
+    await other.start();
+    one.process.kill("SIGSTOP");
+    try {
+      const second = await quick.client.submitBatch(sourced("quick").slice(0, 20));
+      expect(await quick.client.finishBatch(second)).toMatchObject({ successCount: 20 });
+      expect([await held(), await slow.at(other).count()]).toEqual([1, 0]);
+    } finally {
+      one.process.kill("SIGCONT");
+      await gate.query("select pg_advisory_unlock(7)");
+    }
+    expect(await slow.client.finishBatch(first)).toMatchObject({ successCount: 20 });
+    expect([await slow.count(), await quick.count()]).toEqual([20, 20]);
   });
 
   test("a node with another key is refused", async () => {
