@@ -2,6 +2,7 @@
 import type { Import } from "../client/intake.ts";
 import { countsText, number, remarksOf } from "./intake.ts";
 import { printable, table } from "./output.ts";
+import { rehearsalText } from "./traffic/rehearsal.ts";
 
 /** A preview with up to this many values shows them all. A longer one shows a few of each type. */
 const [ALL_SAMPLES_SHOWN, SAMPLES_SHOWN] = [100, 5];
@@ -92,7 +93,7 @@ export function importText(job: Import): string {
     job.format && summaryOf(job),
     failure && (job.status === "failed" ? `It failed: ${printable(failure)}` : printable(failure)),
     job.undoFailure && `Its undo stopped: ${printable(job.undoFailure)}`,
-    ...[filesOf(job), samplesOf(job), joinsOf(job), ...remarksOf(job), next],
+    ...[filesOf(job), samplesOf(job), joinsOf(job), rehearsalText(job), ...remarksOf(job), next],
   ]
     .filter(Boolean)
     .join("\n\n");

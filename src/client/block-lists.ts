@@ -1,7 +1,7 @@
 // Block lists, and the exclusions that hold in all of them.
 
 import type { Exclusion } from "../features/exclusions/schema.ts";
-import type { BlockList, ListEvent, ListMember, ListPreview, ListRemoval } from "./lists.ts";
+import type { BlockList, HeldValue, ListEvent, ListMember, ListPreview, ListRemoval } from "./lists.ts";
 import { path, type Query, type Transport } from "./transport.ts";
 
 export interface ListSettings {
@@ -16,6 +16,8 @@ export interface ListSettings {
   ignoreWarnings?: string[];
   taxii?: boolean;
   withContext?: boolean;
+  /** A new value that would cut off more clients than this waits for approval. False ends the hold. */
+  holdAbove?: number | string | false;
 }
 
 /** Each method takes the owner last. Without it, the owner is your organization. */
@@ -76,6 +78,20 @@ export class BlockLists {
 
   disallow(name: string, value: string, owner?: string): Promise<BlockList> {
     return this.#one("DELETE", path`/v2/lists/${name}/allowed/${value}`, owner);
+  }
+
+  /** The values that wait for approval, in the order in which they were held. */
+  held(name: string, owner?: string): Promise<HeldValue[]> {
+    return this.transport.all(path`/v2/lists/${name}/held`, { owner });
+  }
+
+  /** The value is then listed however many clients it cuts off. */
+  approve(name: string, value: string, owner?: string): Promise<BlockList> {
+    return this.#one("POST", path`/v2/lists/${name}/approved`, owner, { value });
+  }
+
+  unapprove(name: string, value: string, owner?: string): Promise<BlockList> {
+    return this.#one("DELETE", path`/v2/lists/${name}/approved/${value}`, owner);
   }
 
   /** What joined and left the list, oldest first. */

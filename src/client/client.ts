@@ -16,6 +16,7 @@ import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { Publications } from "./publications.ts";
 import type { Behind, Profile, ProfileOptions, SearchIndex, SearchOptions, SearchPage } from "./search.ts";
 import { AgeingRules, Sources } from "./sources.ts";
+import { TrafficMemory } from "./traffic.ts";
 import { type ClientOptions, path, Transport } from "./transport.ts";
 import type {
   BatchError,
@@ -46,6 +47,7 @@ export class Client extends Transport {
   readonly merges = new Merges(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
+  readonly traffic = new TrafficMemory(this);
   readonly exclusions = new Exclusions(this);
   readonly warningLists = new WarningLists(this);
   readonly catalog = new Catalog(this, this.intake);

@@ -1,5 +1,6 @@
 export type { Health, HealthWarning } from "../features/health/schema.ts";
 export { signature } from "../values/signature.ts";
+export { type SumOrigin, TrafficSum } from "../values/traffic/sum.ts";
 export type * from "./accounts.ts";
 export type * from "./audit.ts";
 export type * from "./block-lists.ts";
@@ -13,6 +14,7 @@ export type * from "./lists.ts";
 export type * from "./publications.ts";
 export type * from "./search.ts";
 export type * from "./sources.ts";
+export type * from "./traffic.ts";
 export { ApiError, type ClientOptions, type Credentials, path, type Query, type RequestOptions } from "./transport.ts";
 export type * from "./types.ts";
 export type * from "./warning-lists.ts";

@@ -7,7 +7,7 @@ import type { ResultOf } from "../values/entities.ts";
 import type { Indicator } from "./types.ts";
 import type { Widened } from "./widened.ts";
 
-export type { ListEvent, ListMember, ListPreview, ListRemoval } from "../features/block-lists/schema.ts";
+export type { HeldValue, ListEvent, ListMember, ListPreview, ListRemoval } from "../features/block-lists/schema.ts";
 export type { Exclusion } from "../features/exclusions/schema.ts";
 export type { LookupMatch } from "../features/lookup/schema.ts";
 export type { WarningList } from "../features/warning-lists/schema.ts";

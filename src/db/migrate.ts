@@ -15,6 +15,7 @@ import { peersMigration } from "./migrations/0012-peers.ts";
 import { listContextMigration } from "./migrations/0013-list-context.ts";
 import { alertsMigration } from "./migrations/0014-alerts.ts";
 import { viaMigration } from "./migrations/0015-via.ts";
+import { trafficMigration } from "./migrations/0016-traffic.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -33,6 +34,7 @@ const migrations: Migration[] = [
   listContextMigration,
   alertsMigration,
   viaMigration,
+  trafficMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

@@ -13,6 +13,7 @@ import type { RecordTables } from "./tables/records.ts";
 import type { SearchTables } from "./tables/search.ts";
 import type { SharingTables } from "./tables/sharing.ts";
 import type { SignInTables } from "./tables/sign-in.ts";
+import type { TrafficTables } from "./tables/traffic.ts";
 import type { WarningListTables } from "./tables/warning-lists.ts";
 
 export * from "./tables/alerts.ts";
@@ -29,6 +30,7 @@ export * from "./tables/records.ts";
 export * from "./tables/search.ts";
 export * from "./tables/sharing.ts";
 export * from "./tables/sign-in.ts";
+export * from "./tables/traffic.ts";
 export * from "./tables/warning-lists.ts";
 
 export interface Tables
@@ -43,6 +45,7 @@ export interface Tables
     SharingTables,
     BlockListTables,
     WarningListTables,
+    TrafficTables,
     MetricTables,
     AlertTables,
     JobTables {}

@@ -1,7 +1,7 @@
 import type { JobKind } from "../core/jobs/index.ts";
 import { arrivalsJob } from "./alerts/index.ts";
 import { batchJob } from "./batch/index.ts";
-import { listUpdateJob } from "./block-lists/index.ts";
+import { holdJob, listUpdateJob } from "./block-lists/index.ts";
 import { bulkActionJob } from "./bulk-actions/index.ts";
 import { dnsJob } from "./dns/index.ts";
 import { feedRemovalJob, feedRunJob, feedScheduleJob } from "./feeds/index.ts";
@@ -30,6 +30,7 @@ export const jobKinds: readonly JobKind[] = [
   reportJob,
   ownerMetricsJob,
   listUpdateJob,
+  holdJob,
   indexingJob,
   arrivalsJob([]),
   dnsJob,

@@ -17,6 +17,7 @@ import { searchRoutes } from "../../features/search/index.ts";
 import { settingAdminRoutes } from "../../features/settings/index.ts";
 import { sourceReportRoute } from "../../features/source-report/index.ts";
 import { sourceRoutes } from "../../features/sources/index.ts";
+import { trafficRoutes } from "../../features/traffic/index.ts";
 import { catalogRoutes, typeAdminRoutes } from "../../features/types/index.ts";
 import { warningListRoutes } from "../../features/warning-lists/index.ts";
 import { placeOf, readRoutes } from "./families/family.ts";
@@ -80,6 +81,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   "Lookup and changes": [...lookupRoutes, changesRoute],
   Search: searchRoutes,
   Profiles: profileRoutes,
+  Traffic: trafficRoutes,
   "Block lists": blockLists.blockListRoutes,
   "Warning lists": warningListRoutes(blockLists),
   Catalog: sourceCatalogRoutes,

@@ -7,6 +7,7 @@ import { CLEARANCES } from "../../values/access.ts";
 import { formatTime, parseDuration } from "../../values/time.ts";
 import { type Result, remote, remove, repeatable, withOwner } from "../command.ts";
 import { fields, printable, table } from "../output.ts";
+import { rehearsalText } from "../traffic/rehearsal.ts";
 
 interface Options extends Omit<ListSettings, "tags" | "ignoreWarnings"> {
   owner?: string;
@@ -25,6 +26,10 @@ const withSettings = (command: Command) =>
     .option("--max <count>", "list only this many entries, preferring the highest rated; 0 for no limit")
     .option("--carve", "list a block that overlaps a warning list without that part, and do not drop it whole")
     .option("--ignore-warning <name>", "do not apply this warning list; may be repeated", repeatable)
+    .option(
+      "--hold-above <count>",
+      "make a new value wait for approval if it would cut off more of our clients than this",
+    )
     .option("--taxii", "also offer the list as a TAXII 2.1 collection")
     .option("--with-context", "give that collection the groups and relationships around its indicators too");
 
@@ -33,14 +38,16 @@ const withChanges = (command: Command) =>
     .option("--no-tag", "stop selecting by tag")
     .option("--no-carve", "drop a block that overlaps a warning list")
     .option("--no-ignore-warning", "apply all the warning lists")
+    .option("--no-hold-above", "make no value wait for approval, and list those that do")
     .option("--no-taxii", "stop offering the list as a TAXII collection")
     .option("--no-with-context", "give the collection only indicators")
     .option("--name <name>", "its new name");
 
 function settingsFrom(options: Options): ListSettings {
-  const { name, types, filters, tag, clearance, format, max, carve, ignoreWarning, taxii, withContext } = options;
+  const { name, types, filters, tag, clearance, format, max, carve, ignoreWarning, taxii, withContext, holdAbove } =
+    options;
   const [tags, ignoreWarnings] = [tag, ignoreWarning].map((names) => (names === false ? [] : names));
-  return { name, types, filters, tags, clearance, format, max, carve, ignoreWarnings, taxii, withContext };
+  return { name, types, filters, tags, clearance, format, max, carve, ignoreWarnings, taxii, withContext, holdAbove };
 }
 
 const ifAny = (values: string[] = []) => (values.length > 0 ? values : undefined);
@@ -49,16 +56,18 @@ function shown(list: BlockList): Result {
   const { name, ownerName: owner, types, filters, clearance, format, max, carve, taxii, size, url } = list;
   const selection = { types, filters: filters || undefined, tags: ifAny(list.tags) };
   const waivers = { carve: carve || undefined, ignores: ifAny(list.ignoreWarnings), allows: ifAny(list.allowed) };
+  const hold = { "holds above": list.holdAbove, approved: ifAny(list.approved) };
   const output = { clearance, format, max, taxii: list.withContext ? "with context" : taxii || undefined, size, url };
-  return { json: list, text: fields({ name, owner, ...selection, ...waivers, ...output }) };
+  return { json: list, text: fields({ name, owner, ...selection, ...waivers, ...hold, ...output }) };
 }
 
-function showPreview({ added, removed, changed, size, examples }: ListPreview): string {
+function showPreview(preview: ListPreview): string {
+  const { added, removed, changed, size, held, examples } = preview;
   const cut = changed > 0 ? `, and cut ${changed} differently` : "";
-  const summary = `This would add ${added} and remove ${removed}${cut}. The list would hold ${size}. Nothing was changed.`;
-  if (examples.length === 0) return summary;
+  const waiting = held ? `, and ${held} more would wait for approval` : "";
+  const summary = `This would add ${added} and remove ${removed}${cut}. The list would hold ${size}${waiting}. Nothing was changed.`;
   const rows = table(examples, { action: (one) => one.action, value: (one) => one.value, reason: (one) => one.reason });
-  return `${summary}\n\nFor example:\n${rows}`;
+  return [summary, examples.length > 0 && `For example:\n${rows}`, rehearsalText(preview)].filter(Boolean).join("\n\n");
 }
 
 /** A duration stands for the time that long ago. */
@@ -115,6 +124,24 @@ function addReadingCommands(command: Command): void {
         return { json: events, text };
       }),
     );
+  withOwner(command.command("held <name>"))
+    .description("show the values that wait for approval, since they would cut off many of our own clients")
+    .action(
+      remote<Options>(async ({ client, args: [name = ""], options }) => {
+        const held = await client.blockLists.held(name, options.owner);
+        const text = table(
+          held,
+          {
+            type: (one) => one.type,
+            value: (one) => one.value,
+            clients: (one) => one.clientCount,
+            since: (one) => one.since,
+          },
+          "Nothing waits for approval.",
+        );
+        return { json: held, text };
+      }),
+    );
   withOwner(command.command("members <name>"))
     .description("show what a block list holds, best first")
     .option("--at <time>", "show what it held at this time, or this long ago, such as 7d")
@@ -160,6 +187,8 @@ export function listCommand(program: Command): void {
   for (const [verb, description] of [
     ["allow", "let a value onto a block list although it is on a warning list"],
     ["disallow", "apply the warning lists to a value again"],
+    ["approve", "list a value although it would cut off more clients than --hold-above allows"],
+    ["unapprove", "withdraw an approval, so that the value waits again"],
   ] as const) {
     withOwner(command.command(`${verb} <name> <value>`))
       .description(description)

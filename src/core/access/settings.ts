@@ -68,6 +68,7 @@ export const settings = {
   auditRetention: instance(retention, "365d", "How long the audit trail is kept."),
   tombstoneRetention: instance(retention, "365d", "How long deletions are kept for those who pull changes."),
   listHistoryRetention: instance(retention, "90d", "How long a block list remembers what has left it."),
+  trafficRetention: instance(retention, "90d", "How long it is remembered that a client contacted a host or address."),
   jobRetention: instance(retention, "90d", "How long a finished job's status and errors are kept."),
   emptyJobRetention: instance(retention, "7d", "How long a job waits for its file."),
 

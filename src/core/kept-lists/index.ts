@@ -6,6 +6,7 @@ export {
   staysActiveWithout,
 } from "./changes.ts";
 export { type ContextFilter, contextAfter, contextDigests, saveContext } from "./context.ts";
+export { heldAfter, heldMembers, saveTold } from "./held.ts";
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
 export {
   bestFirst,

@@ -59,7 +59,7 @@ export type ServedMember = Pick<ListMemberRow, (typeof SERVED_COLUMNS)[number]>;
 interface Reading {
   /** One of the list's stamps. */
   at: Stamp;
-  /** Leaves out the members that the list's own format or its `max` keeps off it. */
+  /** Leaves out the members that the list's own format or its `max` keeps off it. Held ones are always left out. */
   onlyListed: boolean;
   after?: Place;
   /** The last place that is wanted. */
@@ -76,7 +76,7 @@ export async function* servedMembers(
   for (;;) {
     const page = inOrder(scope, listId, after, pageSize)
       .where("came_at", "<=", at)
-      .$if(onlyListed, (query) => query.where("standing", "=", "listed"))
+      .where("standing", onlyListed ? "=" : "<>", onlyListed ? "listed" : "held")
       .$if(until !== undefined, (query) =>
         query.where(sql<SqlBool>`(rank, item_id) >= (${until?.rank}, ${until?.item_id})`),
       )

@@ -20,8 +20,8 @@ export interface MemberChanges {
 /** `state.step` is one more than that of the state that was read. False means that another node was quicker. */
 export function saveStep(scope: Scope, state: ListStateRow, { replaced, rows }: MemberChanges): Promise<boolean> {
   const { engine } = unseal(scope);
-  // Only upkeep moves `forgotten_until`, and it may have done so since the state was read.
-  const { list_id, forgotten_until: _, ...changes } = state;
+  // Only jobs move `forgotten_until` and `told_until`, and they may have done so since the state was read.
+  const { list_id, forgotten_until: _, told_until: __, ...changes } = state;
   return engine.transaction(async (db) => {
     const saved = await db
       .insertInto("list_state")

@@ -42,6 +42,8 @@ export interface ListStateRow {
   size: number;
   /** The history before this stamp has been removed. */
   forgotten_until: Stamp;
+  /** Alerts have been raised for the members that were held up to this stamp of the list. */
+  told_until: Stamp;
 }
 
 /**
@@ -59,8 +61,13 @@ export interface ListMemberRow
   came_at: Stamp;
   /** When a follower of the list last had news of it. It is set on listed members and on departures. */
   stamp: Stamp | null;
-  /** A member is not listed if the list's own format cannot hold it, or if `max` leaves no room for it. */
-  standing: "listed" | "unfit" | "overLimit";
+  /**
+   * A member is not listed if the list's own format cannot hold it, or if `max` leaves no room for it. One that is
+   * held waits for approval, and goes out in no format.
+   */
+  standing: "listed" | "unfit" | "overLimit" | "held";
+  /** How many clients it would cut off, if that is more than the list allows without approval. */
+  held_clients: number | null;
   /** These codes are set only where the indicator joined or left the list, and not where one row follows another. */
   came_why: string | null;
   went_why: string | null;

@@ -15,6 +15,12 @@ export interface RecordTables {
     count: number;
     /** The hash by which a File was named, as in a claim. It is 0 for any other indicator. */
     hashes: number;
+    /** These are set by a hunt: the organization whose log it read, the client that the line names, and the sensor. */
+    network_id?: number | null;
+    client?: string | null;
+    sensor?: string | null;
+    /** Stands for the line, so that a second hunt does not record it again. */
+    line_mark?: string | null;
   };
   false_positive: { item_id: number; account_id: number; day: Millis; reported_at: Millis; hashes: number };
   occurrence: { item_id: number; id: number; file_name: string | null; path: string | null; date: Millis | null };

@@ -19,7 +19,7 @@ const digest = (part: unknown) => createHash("sha256").update(JSON.stringify(par
 const exclusionDigests = new WeakMap<Exclusions, string>();
 
 export function basisOf({ list, types, exclusions, warnings, geography }: Rules): Basis {
-  const { level, filters, tags, format, max, carve, ignoreWarnings, allowed } = list;
+  const { level, filters, tags, format, max, carve, ignoreWarnings, allowed, holdAbove, holdFor, approved } = list;
   const ofExclusions =
     exclusionDigests.get(exclusions) ?? digest(exclusions.all.map(({ id, subdomains }) => [id, subdomains]));
   exclusionDigests.set(exclusions, ofExclusions);
@@ -34,6 +34,7 @@ export function basisOf({ list, types, exclusions, warnings, geography }: Rules)
       carve,
       ignoreWarnings,
       allowed,
+      ...(holdAbove === false ? [] : [holdAbove, holdFor, approved]),
     ]),
     exclusions: ofExclusions,
     warnings: digest(warnings.lists.map(({ version }) => version).sort()),

@@ -1,9 +1,14 @@
 // What a list would hold under other rules, beside what it holds now. Nothing is written.
 import { inSnapshot, lastWrite } from "../../core/access/index.ts";
 import { changedIndicators, currentMembers } from "../../core/kept-lists/index.ts";
+import type { Network } from "../../core/traffic/index.ts";
 import type { ListMemberRow } from "../../db/tables.ts";
-import { CUT_ANEW, overLimit, type Reason } from "./rules/reasons.ts";
-import { judge, type Rules, rankOf, type StoredRule, storedRulesOf } from "./rules/rules.ts";
+import { type ListFormatName, matchingOf } from "../../formats/block-lists/index.ts";
+import { Host } from "../../values/indicators/indicator-types.ts";
+import type { CutOff } from "../../values/traffic/rehearsal.ts";
+import { applyHolds, type Judged, trafficOf } from "./rules/holds.ts";
+import { CUT_ANEW, HELD, overLimit, type Reason } from "./rules/reasons.ts";
+import { isHeld, judge, type Rules, rankOf, type StoredRule, storedRulesOf } from "./rules/rules.ts";
 import { Room } from "./text/list-writer.ts";
 import { STEP_SIZE } from "./update.ts";
 
@@ -16,10 +21,16 @@ export class Comparison {
   readonly counts: Record<Action, number> = { added: 0, removed: 0, changed: 0 };
   readonly examples: { action: Action; itemId: number; reason?: Reason }[] = [];
   size = 0;
+  /** How many would wait for approval. */
+  held = 0;
+  /** By the item's id, what each newcomer would cut off, where that is anything and has been asked for. */
+  readonly cutOff = new Map<number, CutOff>();
 
   note(itemId: number, wasListed: boolean, outcome: { objection?: Reason; isCutAnew?: boolean }): void {
     const { objection, isCutAnew } = outcome;
     if (!objection) this.size++;
+    if (objection === HELD) this.held++;
+    if (objection?.code === "overLimit") this.cutOff.delete(itemId);
     const action = objection ? wasListed && "removed" : wasListed ? isCutAnew && "changed" : "added";
     if (!action || ++this.counts[action] > EXAMPLES_EACH) return;
     this.examples.push({ action, itemId, reason: action === "changed" ? CUT_ANEW : objection });
@@ -56,8 +67,32 @@ class Candidates {
 
 const isCutAnew = (row: ListMemberRow, pieces: string[] | undefined) => row.pieces !== (pieces?.join() ?? null);
 
+/** Asks a comparison to count what the change would cut off in this network. `format` is the list's present one. */
+interface Rehearsing {
+  network: Network;
+  format: ListFormatName;
+}
+
+/** What is listed already can cut off more only if the new format matches it more widely, as a domain. */
+async function rehearse(rules: Rules, { network, format }: Rehearsing, judged: Judged[], { cutOff }: Comparison) {
+  const isWidened = matchingOf(rules.list.format, Host) === "domain" && matchingOf(format, Host) !== "domain";
+  const newcomers = judged.filter(
+    ({ item, member, judgement: { objections, unfit } }) =>
+      objections.length === 0 && !unfit && (member?.standing !== "listed" || (isWidened && item.type === Host.name)),
+  );
+  const traffic = await trafficOf(rules, network, newcomers);
+  for (const [index, { item }] of newcomers.entries()) {
+    const found = traffic[index];
+    if (found) cutOff.set(item.id, { value: item.name, count: found.count, clientCount: found.clientCount });
+  }
+}
+
 /** The list must be up to date. An indicator that changes during the comparison is left out of it. */
-export async function compare(rules: Rules, furtherRules: readonly StoredRule[] = []): Promise<Comparison> {
+export async function compare(
+  rules: Rules,
+  furtherRules: readonly StoredRule[] = [],
+  rehearsing?: Rehearsing,
+): Promise<Comparison> {
   const { scope, list, types } = rules;
   const [comparison, candidates] = [new Comparison(), new Candidates()];
   const [until, stored] = [await lastWrite(scope), [...(await storedRulesOf(rules)), ...furtherRules]];
@@ -74,9 +109,14 @@ export async function compare(rules: Rules, furtherRules: readonly StoredRule[] 
       list.id,
       items.map(({ id }) => id),
     );
-    for (const item of items.filter(({ changed_at }) => changed_at <= until)) {
-      const { objections, unfit, pieces } = judge(rules, stored, item);
-      const [objection, member] = [objections[0] ?? unfit, members.get(item.id)];
+    const judged = items
+      .filter(({ changed_at }) => changed_at <= until)
+      .map((item) => ({ item, member: members.get(item.id), judgement: judge(rules, stored, item) }));
+    await applyHolds(rules, scope, judged);
+    if (rehearsing) await rehearse(rules, rehearsing, judged, comparison);
+    for (const { item, member, judgement } of judged) {
+      const { objections, unfit, pieces } = judgement;
+      const objection = objections[0] ?? (isHeld(judgement) ? HELD : unfit);
       const row = member?.standing === "listed" ? member : undefined;
       if (!objection && list.max > 0) candidates.add(rankOf(item), item.id, pieces, row);
       else comparison.note(item.id, row !== undefined, { objection, isCutAnew: row && isCutAnew(row, pieces) });

@@ -2,6 +2,7 @@ import { note, noteChanges, type Scope, systemScope, type Tx, write } from "../.
 import { filterConditions, indicatorFilters } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { digestOf, newId, randomToken, tables } from "../../core/storage/index.ts";
+import { networkOwner, requireNetwork } from "../../core/traffic/index.ts";
 import type { BlockListRow } from "../../db/tables.ts";
 import { expresses, type ListFormatName, listFormats } from "../../formats/block-lists/index.ts";
 import { type Clearance, clearanceAt, levelOf } from "../../values/access.ts";
@@ -31,12 +32,19 @@ export interface ListDefinition {
   taxii: boolean;
   /** That collection also has the groups and relationships around the indicators. */
   withContext: boolean;
+  /** A value that is new to the list, and would cut off more clients than this, waits for approval. */
+  holdAbove: number | false;
+  /** The organization whose clients those are. */
+  holdFor?: number;
+  /** The values that need not wait, in their stored spelling. */
+  approved: string[];
 }
 
 /** A stored definition lacks the settings that a later release added. */
 const DEFAULTS: ListDefinition = {
   ...{ types: [], filters: "", tags: [], format: "plain", max: 0 },
   ...{ carve: false, ignoreWarnings: [], allowed: [], taxii: false, withContext: false },
+  ...{ holdAbove: false, approved: [] },
 };
 
 export type BlockList = Omit<BlockListRow, "definition"> & ListDefinition;
@@ -50,7 +58,22 @@ export const fromRow = ({ definition, ...row }: BlockListRow): BlockList => ({
 });
 
 export function toRow(list: BlockList): BlockListRow {
-  const { types, filters, tags, format, max, carve, ignoreWarnings, allowed, taxii, withContext, ...row } = list;
+  const {
+    types,
+    filters,
+    tags,
+    format,
+    max,
+    carve,
+    ignoreWarnings,
+    allowed,
+    taxii,
+    withContext,
+    holdAbove,
+    holdFor,
+    approved,
+    ...row
+  } = list;
   const definition: ListDefinition = {
     types,
     filters,
@@ -62,6 +85,9 @@ export function toRow(list: BlockList): BlockListRow {
     allowed,
     taxii,
     withContext,
+    holdAbove,
+    holdFor,
+    approved,
   };
   return { ...row, definition: JSON.stringify(definition) };
 }
@@ -141,6 +167,10 @@ export async function revised(
     throw invalid(`Only a TAXII collection has context, so ${option("withContext")} needs ${option("taxii")}.`);
   }
   list.withContext &&= list.taxii;
+  // By trying one limit after another, anybody could count the clients of a value.
+  if (list.holdAbove !== false && list.holdAbove !== old.holdAbove) {
+    list.holdFor = requireNetwork(scope, networkOwner(scope)).owner.id;
+  }
   const holder = await rowNamed(scope, list.name);
   if (holder && holder.id !== list.id) {
     throw invalid(`The name ${quote(holder.name)} is taken by another block list.`);
@@ -197,13 +227,14 @@ export const changeList = (scope: Scope, name: string, changes: ListChanges) =>
       ...one,
       name_key: undefined,
       level: undefined,
+      holdFor: undefined,
       clearance: clearanceAt(one.level),
     });
     noteChanges(tx, changed.name, settingsOf(list), settingsOf(changed), Math.max(list.level, changed.level));
     return save(tx, { ...changed, changed_at: tx.now });
   });
 
-const MOST_ALLOWED = 10_000;
+const MOST_WAIVED = 10_000;
 
 /** The value in the spelling in which one of the list's types would store it. */
 function storedSpelling({ directory }: Scope, list: BlockList, text: string): string {
@@ -217,23 +248,31 @@ function storedSpelling({ directory }: Scope, list: BlockList, text: string): st
   throw invalid(`${quote(text)} is not a value of any of the list's types, which are: ${list.types.join(", ")}.`);
 }
 
-/** Lets a value onto the list although it is on a warning list. */
-export const allowOnList = (scope: Scope, name: string, text: string) =>
+/** `allowed` values are listed although they are on a warning list, and `approved` ones although they would be held. */
+export type Waiver = "allowed" | "approved";
+
+const TOO_MANY: Record<Waiver, string> = {
+  allowed: `A list can allow ${MOST_WAIVED} values at most. Let it ignore the warning list instead.`,
+  approved: `A list can have ${MOST_WAIVED} approved values at most. Raise its ${option("holdAbove")} instead.`,
+};
+
+export const addWaiver = (scope: Scope, name: string, waiver: Waiver, text: string) =>
   withList(scope, name, (tx, list) => {
-    const allowed = [...new Set([...list.allowed, storedSpelling(tx, list, text)])];
-    if (allowed.length > MOST_ALLOWED) {
-      throw invalid(`A list can allow ${MOST_ALLOWED} values at most. Let it ignore the warning list instead.`);
+    if (waiver === "approved" && list.holdAbove === false) {
+      throw invalid(`${quote(list.name)} has no ${option("holdAbove")}, so nothing on it waits for approval.`);
     }
+    const values = [...new Set([...list[waiver], storedSpelling(tx, list, text)])];
+    if (values.length > MOST_WAIVED) throw invalid(TOO_MANY[waiver]);
     note(tx, `${list.name}: ${text}`, list.level);
-    return save(tx, { ...list, allowed, changed_at: tx.now });
+    return save(tx, { ...list, [waiver]: values, changed_at: tx.now });
   });
 
-export const disallowOnList = (scope: Scope, name: string, text: string) =>
+export const removeWaiver = (scope: Scope, name: string, waiver: Waiver, text: string) =>
   withList(scope, name, (tx, list) => {
-    const value = list.allowed.includes(text) ? text : storedSpelling(tx, list, text);
-    if (!list.allowed.includes(value)) throw notFound(`${quote(value)} is not allowed on ${quote(list.name)}.`);
+    const value = list[waiver].includes(text) ? text : storedSpelling(tx, list, text);
+    if (!list[waiver].includes(value)) throw notFound(`${quote(value)} is not ${waiver} on ${quote(list.name)}.`);
     note(tx, `${list.name}: ${value}`, list.level);
-    return save(tx, { ...list, allowed: list.allowed.filter((one) => one !== value), changed_at: tx.now });
+    return save(tx, { ...list, [waiver]: list[waiver].filter((one) => one !== value), changed_at: tx.now });
   });
 
 /** Gives the list a new address. The old one stops working at once. */

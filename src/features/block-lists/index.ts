@@ -1,5 +1,6 @@
 export { type BlockList, listWithToken, PULL_PATH, rotateList } from "./definitions.ts";
 export { followList, taxiiLists } from "./follow.ts";
+export { holdJob } from "./held.ts";
 export { listUpdateJob } from "./job.ts";
 export {
   countListed,

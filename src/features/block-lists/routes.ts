@@ -22,6 +22,7 @@ import {
   oneOf,
   optional,
   repeated,
+  scalar,
   several,
   text,
   time,
@@ -31,18 +32,19 @@ import { formatSeconds } from "../../values/time.ts";
 import { claimView } from "../sources/index.ts";
 import {
   addList,
+  addWaiver,
   allLists,
-  allowOnList,
   type BlockList,
   changeList,
-  disallowOnList,
   findList,
   isClearedFor,
   PULL_PATH,
   removeList,
+  removeWaiver,
   rotateList,
   tokenOf,
 } from "./definitions.ts";
+import { heldOn } from "./held.ts";
 import { historyOf, membersAt } from "./past.ts";
 import { previewList } from "./preview.ts";
 import { type Explanation, explainEverywhere, explainValue } from "./rules/explain.ts";
@@ -65,6 +67,7 @@ function listView({ scope, origin }: Call, list: BlockList): schema.BlockList {
     carve: list.carve,
     ignoreWarnings: isCleared ? list.ignoreWarnings : [],
     allowed: isCleared ? list.allowed : [],
+    ...(isCleared && list.holdAbove !== false && { holdAbove: list.holdAbove, approved: list.approved }),
     taxii: list.taxii,
     withContext: list.withContext,
     url: token && `${origin}${PULL_PATH}/${token}`,
@@ -88,6 +91,12 @@ const explanationView = ({ list, item, sources, ...findings }: Explanation, aske
 });
 
 const [name, types] = [line(200), repeated(line(200))];
+const holdAbove = scalar(
+  "a whole number of clients, or false for no hold",
+  { anyOf: [{ type: "integer", minimum: 0 }, { const: false }] },
+  (input): number | false | undefined =>
+    input === false || input === "false" ? false : integer().safeParse(input).data,
+);
 const settings = allOptional({
   filters: text(131_072),
   tags: several(line(), 100),
@@ -98,6 +107,7 @@ const settings = allOptional({
   ignoreWarnings: several(line(200), 1000),
   taxii: flag,
   withContext: flag,
+  holdAbove,
 });
 
 const changes = object({ ...allOptional({ name, types }), ...settings });
@@ -165,7 +175,7 @@ export const blockListRoutes = [
     action: "Allow a warning-listed value on a block list",
     body: object({ value: text() }),
     returns: schema.BlockList,
-    handle: async (call) => afterChange(call, await allowOnList(call.scope, nameIn(call), call.body.value)),
+    handle: async (call) => afterChange(call, await addWaiver(call.scope, nameIn(call), "allowed", call.body.value)),
   }),
   route({
     method: "DELETE",
@@ -173,7 +183,31 @@ export const blockListRoutes = [
     action: "Stop allowing a value on a block list",
     returns: schema.BlockList,
     handle: async (call) =>
-      afterChange(call, await disallowOnList(call.scope, nameIn(call), param(call.params, "value"))),
+      afterChange(call, await removeWaiver(call.scope, nameIn(call), "allowed", param(call.params, "value"))),
+  }),
+  route({
+    method: "GET",
+    path: "/lists/:name/held",
+    summary: "List the values that wait for approval",
+    query: pageQuery,
+    returns: schema.HeldValue.list,
+    handle: async (call) => heldOn(call.scope, await listIn(call), pageFrom(call.query)),
+  }),
+  route({
+    method: "POST",
+    path: "/lists/:name/approved",
+    action: "Approve a held value on a block list",
+    body: object({ value: text() }),
+    returns: schema.BlockList,
+    handle: async (call) => afterChange(call, await addWaiver(call.scope, nameIn(call), "approved", call.body.value)),
+  }),
+  route({
+    method: "DELETE",
+    path: "/lists/:name/approved/:value",
+    action: "Withdraw the approval of a value on a block list",
+    returns: schema.BlockList,
+    handle: async (call) =>
+      afterChange(call, await removeWaiver(call.scope, nameIn(call), "approved", param(call.params, "value"))),
   }),
   route({
     method: "GET",

@@ -15,6 +15,7 @@ import {
   wholeBody,
 } from "../../values/entities.ts";
 import { removedFromLists } from "../../values/list-removals.ts";
+import { rehearsalFields } from "../../values/traffic/rehearsal.ts";
 import * as sources from "../sources/schema.ts";
 
 export const BlockList = entity(
@@ -31,6 +32,9 @@ export const BlockList = entity(
     },
     {
       ...all(int, "max", "size"),
+      /** A new value that would cut off more clients than this waits until it is among the `approved`. */
+      holdAbove: int,
+      approved: strings,
       /** Given only to the owner's admins. */
       url: string,
     },
@@ -75,12 +79,16 @@ export const Deletion = wholeBody(
 export const ListPreview = entity(
   "ListPreview",
   "preview",
-  shape({
-    ...all(int, "added", "removed", "changed", "size"),
-    examples: z.array(
-      shape({ action: z.enum(["added", "removed", "changed"]), ...all(string, "type", "value") }, { reason: string }),
-    ),
-  }),
+  shape(
+    {
+      ...all(int, "added", "removed", "changed", "size"),
+      examples: z.array(
+        shape({ action: z.enum(["added", "removed", "changed"]), ...all(string, "type", "value") }, { reason: string }),
+      ),
+    },
+    /** `held` counts all that would wait for approval, and `traffic` has those among them and the added ones. */
+    { held: int, ...rehearsalFields },
+  ),
 );
 export type ListPreview = TypeOf<typeof ListPreview>;
 
@@ -105,3 +113,11 @@ export const ListMember = entity(
   paged,
 );
 export type ListMember = TypeOf<typeof ListMember>;
+
+/** A value that waits for approval. `clientCount` is given only to those who may see traffic. */
+export const HeldValue = entity(
+  "HeldValue",
+  "held",
+  shape({ id: int, ...all(string, "type", "value"), since: dateTime }, { clientCount: int }),
+);
+export type HeldValue = TypeOf<typeof HeldValue>;

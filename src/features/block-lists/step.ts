@@ -2,8 +2,8 @@
 import type { ChangedIndicator, MemberChanges } from "../../core/kept-lists/index.ts";
 import type { ListMemberRow, ListStateRow } from "../../db/tables.ts";
 import type { Stamp } from "../../values/time.ts";
-import { type Cause, CUT_ANEW, overLimit, type Reason } from "./rules/reasons.ts";
-import { type Judgement, rankOf } from "./rules/rules.ts";
+import { type Cause, CUT_ANEW, HELD, overLimit, type Reason } from "./rules/reasons.ts";
+import { isHeld, type Judgement, rankOf } from "./rules/rules.ts";
 
 /** What a row says of its indicator. */
 type Content = Omit<ListMemberRow, "went_at" | "came_at" | "stamp" | "came_why" | "went_why" | "went_text">;
@@ -58,14 +58,16 @@ export class Step implements MemberChanges {
       if (old) this.end(old, objections[0]);
       return;
     }
-    const wasListed = old?.standing === "listed";
+    const [wasListed, wasHeld] = [old?.standing === "listed", old?.standing === "held"];
+    // Under a limit, a newcomer waits until all the members have been compared.
+    const place = wasListed || this.list.max === 0 ? "listed" : "overLimit";
     const { id: item_id, changed_at: item_stamp, type, name, fields, rating, confidence } = item;
     const content: Content = {
       list_id: this.state.list_id,
       rank: rankOf(item),
       item_id,
-      // Under a limit, a newcomer waits until all the members have been compared.
-      standing: unfit ? "unfit" : wasListed || this.list.max === 0 ? "listed" : "overLimit",
+      standing: isHeld(judgement) ? "held" : unfit ? "unfit" : place,
+      held_clients: judgement.hold?.clientCount ?? null,
       item_stamp,
       type,
       name,
@@ -77,13 +79,21 @@ export class Step implements MemberChanges {
       last_modified: item.last_modified,
     };
     if (!old) this.#start(content, cause);
-    else if (old.standing !== content.standing || old.pieces !== content.pieces) {
-      this.end(old, unfit ?? CUT_ANEW);
-      this.#start(content, cause);
+    else if (wasHeld && isHeld(judgement)) {
+      // It keeps the stamp at which it was held, so that it raises no second alert.
+      this.replaced.push(item_id);
+      this.rows.push({ ...old, ...content });
+    } else if (old.standing !== content.standing || old.pieces !== content.pieces) {
+      this.end(old, isHeld(judgement) ? HELD : (unfit ?? CUT_ANEW));
+      this.#start(content, wasHeld ? "approved" : cause);
     } else if (old.rank !== content.rank || old.name !== name) {
       this.end(old);
       this.#start(content);
-    } else if (old.last_modified !== item.last_modified || (this.list.taxii && old.item_stamp !== item_stamp)) {
+    } else if (
+      old.held_clients !== content.held_clients ||
+      old.last_modified !== item.last_modified ||
+      (this.list.taxii && old.item_stamp !== item_stamp)
+    ) {
       this.replaced.push(item_id);
       this.rows.push({ ...old, ...content, stamp: wasListed ? this.#nextStamp() : null });
     }

@@ -85,7 +85,7 @@ const PAGE_SIZE = 5000;
 
 /** The pages of saved members with the differences laid over them, still best first. */
 export async function* withUnsaved(pages: AsyncIterable<ServedMember[]>, { rows }: Unsaved) {
-  const waiting = [...rows.values()].filter((row) => row !== null).sort(bestFirst);
+  const waiting = [...rows.values()].flatMap((row) => (row && row.standing !== "held" ? row : [])).sort(bestFirst);
   for await (const page of pages) {
     const last = page.at(-1) as ServedMember;
     const later = waiting.findIndex((row) => bestFirst(row, last) > 0);

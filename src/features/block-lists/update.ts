@@ -18,6 +18,7 @@ import { Refusal } from "../../values/errors.ts";
 import type { Stamp } from "../../values/time.ts";
 import { basisOf, causeOfRework } from "./basis.ts";
 import { type BlockList, reloadList } from "./definitions.ts";
+import { applyHolds } from "./rules/holds.ts";
 import { type Cause, DELETED } from "./rules/reasons.ts";
 import { judge, type Rules, rulesOf, storedRulesOf } from "./rules/rules.ts";
 import { Step } from "./step.ts";
@@ -38,7 +39,7 @@ const SHAPES_THE_TEXT: Cause[] = ["first", "settings", "exclusions"];
 
 const blankState = (list_id: number, now: Stamp): ListStateRow => ({
   ...{ list_id, step: 0, basis: "", reworking: null, reworked_at: 0, items_until: 0, deletions_until: now },
-  ...{ settled: 0, clock: 0, serial: 0, size: 0, forgotten_until: 0 },
+  ...{ settled: 0, clock: 0, serial: 0, size: 0, forgotten_until: 0, told_until: 0 },
 });
 
 /**
@@ -78,10 +79,12 @@ export function nextStep(rules: Rules, unsaved?: ListStateRow) {
       list.id,
       items.map(({ id }) => id),
     );
-    for (const item of items) {
+    const judged = items.map((item) => ({ item, member: members.get(item.id), judgement: judge(rules, stored, item) }));
+    await applyHolds(rules, scope, judged);
+    for (const { item, member, judgement } of judged) {
       const isNews = item.changed_at > state.reworked_at * 1000;
       const cause = isNews ? "indicator" : ((state.reworking as Cause | null) ?? "indicator");
-      step.apply(item, members.get(item.id), judge(rules, stored, item), cause);
+      step.apply(item, member, judgement, cause);
     }
     state.items_until = items[STEP_SIZE - 1]?.changed_at ?? now;
 
@@ -105,7 +108,7 @@ async function applyLimit({ scope, list }: Rules, from: ListStateRow): Promise<L
   for (let after: Place | undefined; ; ) {
     const rows = await wholeMembers(scope, list.id, after, STEP_SIZE);
     for (const row of rows) {
-      if (row.standing === "unfit") continue;
+      if (row.standing === "unfit" || row.standing === "held") continue;
       const [wasListed, isListed] = [row.standing === "listed", room.admits(row.pieces?.split(",").length)];
       if (wasListed) listedAhead--;
       if (wasListed !== isListed) step.setListed(row, isListed);

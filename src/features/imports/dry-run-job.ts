@@ -1,10 +1,13 @@
 // The preview of an import: what it would write, worked out from the same reading, with nothing written.
 import { checkNotExcluded } from "../../core/claims/index.ts";
 import { creatorScope, jobKind } from "../../core/jobs/index.ts";
+import { type Network, networkOwner, recall, tryNetwork } from "../../core/traffic/index.ts";
 import { DistinctValues } from "../../formats/reading/distinct.ts";
 import { type IndicatorDraft, isDraft } from "../../values/drafts.ts";
 import { attempt, Refusal } from "../../values/errors.ts";
 import { shorten } from "../../values/text.ts";
+import { rangesBlockedBy } from "../../values/traffic/keys.ts";
+import { Rehearsal } from "../../values/traffic/rehearsal.ts";
 import { withImport } from "./import-job.ts";
 import { DRY_RUN, recordProgress, reportOf, storedAmong } from "./imports.ts";
 import { JoinForecast } from "./joins.ts";
@@ -37,6 +40,17 @@ function countIn(counts: Record<string, number>, name: string): number {
   return counts[name];
 }
 
+/** No list is named, so each value counts as the widest of formats would block it: a host with the names below it. */
+async function rehearse(network: Network, drafts: readonly IndicatorDraft[], rehearsal: Rehearsal): Promise<void> {
+  const blocked = drafts.filter(({ verdict = "malicious" }) => verdict === "malicious");
+  const questions = blocked.map(({ type, value }) => ({ ranges: rangesBlockedBy(type, value.summary) }));
+  const traffic = await recall(network, questions);
+  for (const [index, { value }] of blocked.entries()) {
+    const found = traffic[index];
+    if (found) rehearsal.add(value.summary, found);
+  }
+}
+
 export const dryRunJob = jobKind({
   type: DRY_RUN,
   async run(context) {
@@ -47,6 +61,7 @@ export const dryRunJob = jobKind({
       const scope = await creatorScope(context, "Preview an import");
       const [distinct, forecast] = [new DistinctValues(), new JoinForecast(scope)];
       const [sample, verdicts, markings] = [[] as SampleIndicator[], {}, {}];
+      const [network, rehearsal] = [tryNetwork(scope, networkOwner(scope).id), new Rehearsal()];
       for await (const part of entries(0)) {
         signal.throwIfAborted();
         await reached(`previewing ${part[0]?.line}`);
@@ -72,6 +87,7 @@ export const dryRunJob = jobKind({
         report.updated += stored;
         report.created += fresh.length - stored;
         await forecast.add(accepted);
+        if (network) await rehearse(network, fresh, rehearsal);
       }
       if (distinct.isFull)
         survey.note({
@@ -81,6 +97,7 @@ export const dryRunJob = jobKind({
         });
       const { joins } = forecast;
       const preview = { sample, verdicts, markings, joins: joins.slice(0, MAX_JOINS), joinCount: joins.length };
+      report.rehearsal = network && { networkId: network.owner.id, ...rehearsal.result };
       const progress = { phase: "writing", done: total, total } as const;
       await recordProgress(store, job, { ...report, ...survey.findings, ...preview, progress }, survey.rejected);
     });

@@ -5,6 +5,7 @@ import { DATE_ORDERS } from "../../formats/reading/dates.ts";
 import type { Cover, Note } from "../../formats/reading/report.ts";
 import { allOptional, duration, flag, integer, line, object, oneOf, optional, several } from "../../values/fields.ts";
 import { confidence, labelName, rating, tagName } from "../../values/records.ts";
+import type { CutOff } from "../../values/traffic/rehearsal.ts";
 import type { StatedVerdict } from "../../values/verdicts.ts";
 import { RELIABILITIES, STATED_VERDICTS } from "../../values/verdicts.ts";
 
@@ -96,6 +97,8 @@ export interface ImportReport {
   /** In a dry run: the stored Files that would become one. */
   joins?: FileJoin[];
   joinCount?: number;
+  /** In a dry run: what blocking its values would cut off in the network of this organization. */
+  rehearsal?: { networkId: number; traffic: CutOff[]; trafficCount: number };
   /** In a feed's run. */
   withdrawn?: number;
   notModified?: boolean;

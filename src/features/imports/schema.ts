@@ -11,6 +11,7 @@ import {
   strings,
   type TypeOf,
 } from "../../values/entities.ts";
+import { rehearsalFields } from "../../values/traffic/rehearsal.ts";
 import { RELIABILITIES, STATED_VERDICTS } from "../../values/verdicts.ts";
 
 const scores = { rating: number, confidence: int };
@@ -88,6 +89,8 @@ export const Import = entity(
       /** The stored Files that would become one, and the File that they would become. The first 100 are listed. */
       joins: z.array(shape({ summary: string, stored: strings })),
       joinCount: int,
+      /** In a dry run, what blocking its malicious values would cut off. */
+      ...rehearsalFields,
       /** Set while the kept Report exists. It is true once a person has worked on that Report. */
       reportOutlivesUndo: boolean,
       /** Why the last undo stopped before its end. */

@@ -1,5 +1,6 @@
 import type { Scope } from "../../core/access/index.ts";
 import { shownName } from "../../core/access/index.ts";
+import { tryNetwork } from "../../core/traffic/index.ts";
 import type { Cover, Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { DRY_RUN, type ImportJob, type ReadingJob, reportOf } from "./imports.ts";
@@ -59,7 +60,8 @@ function importStatus(job: ImportJob): schema.Import["status"] {
 
 export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[]): schema.Import {
   const { fileName, options, leaveOut, undoFailure } = job.input;
-  const { sample, verdicts, markings, joins, joinCount, reportId, undo } = reportOf(job);
+  const { sample, verdicts, markings, joins, joinCount, reportId, undo, rehearsal } = reportOf(job);
+  const { traffic, trafficCount } = (tryNetwork(scope, rehearsal?.networkId) && rehearsal) ?? {};
   return {
     ...jobView(scope, job, rejected),
     status: importStatus(job),
@@ -67,7 +69,7 @@ export function importView(scope: Scope, job: ImportJob, rejected?: Rejection[])
     dryRun: job.kind === DRY_RUN.name,
     fileName,
     ...optionsView({ ...options, format: reportOf(job).format, encoding: reportOf(job).encoding ?? options.encoding }),
-    ...{ leaveOut, sample, verdicts, markings, joins, joinCount },
+    ...{ leaveOut, sample, verdicts, markings, joins, joinCount, traffic, trafficCount },
     reportId: undo ? undefined : reportId,
     undo: undo && { deleted: undo.deleted, kept: undo.kept, deletedGroups: undo.deletedGroups },
   };

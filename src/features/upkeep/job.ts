@@ -1,7 +1,8 @@
-import { jobKind, jobType } from "../../core/jobs/index.ts";
+import { type JobContext, jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { dropUnusedMembers, pruneListHistory } from "../../core/kept-lists/index.ts";
 import { dropOldReceipts } from "../../core/routes/index.ts";
 import { dropAbandonedBlobs } from "../../core/storage/index.ts";
+import { forgetOldTraffic, tryNetwork } from "../../core/traffic/index.ts";
 import {
   pruneAudit,
   pruneFinishedJobs,
@@ -25,10 +26,22 @@ const PRUNINGS = [
   ["emptyJobRetention", pruneJobsWithoutFile],
 ] as const;
 
+async function pruneTraffic(context: JobContext): Promise<void> {
+  const directory = await context.store.directory();
+  const retention = parseDuration(directory.setting("trafficRetention"));
+  if (retention === undefined) return;
+  const before = (await cautiousNow(context.store)) - retention;
+  for await (const scope of serverScopes(context, [...directory.owners.keys()], "Forget old traffic")) {
+    const network = tryNetwork(scope, scope.owner.id);
+    if (network) await forgetOldTraffic(network, before, context.signal);
+  }
+}
+
 export const upkeepJob = jobKind({
   type: jobType("upkeep"),
   every: HOUR,
-  async run({ store, signal }) {
+  async run(context) {
+    const { store, signal } = context;
     await dropAbandonedBlobs(store);
     await dropOldReceipts(store);
     while (await dropUnusedMembers(store)) signal.throwIfAborted();
@@ -39,5 +52,6 @@ export const upkeepJob = jobKind({
       const before = (await cautiousNow(store)) - retention;
       while (await prune(store, before)) signal.throwIfAborted();
     }
+    await pruneTraffic(context);
   },
 });

@@ -7,7 +7,7 @@ import { toBlock } from "../../../values/indicators/network.ts";
 import type { Question } from "../../lookup/index.ts";
 import { urlMatches } from "./safeguards.ts";
 
-function isPassedThrough(format: ListFormatName, exclusions: Exclusions, domain: string, name: string): boolean {
+export function isPassedThrough(format: ListFormatName, exclusions: Exclusions, domain: string, name: string): boolean {
   const passesAlone = listFormats[format].passThrough?.canPassNameAlone;
   return exclusions
     .namesBelow(domain)

@@ -4,6 +4,7 @@ import { findItem, itemsWithIds, type Scope, type VisibleItem } from "../../../c
 import { type SourceWord, type WhoSays, whoSays } from "../../../core/claims/index.ts";
 import { currentMembers } from "../../../core/kept-lists/index.ts";
 import { columnChunks, meetsEach, selectIndicators } from "../../../core/query/index.ts";
+import { tryNetwork } from "../../../core/traffic/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import type { ListEntry } from "../../../formats/block-lists/format.ts";
 import { listFormats } from "../../../formats/block-lists/index.ts";
@@ -13,10 +14,10 @@ import { hasShape } from "../../../values/indicators/recognise.ts";
 import type { ItemRef } from "../../../values/items.ts";
 import { quote } from "../../../values/text.ts";
 import { findMatches, NO_HINTS, type Question, toQuestion, type Via } from "../../lookup/index.ts";
-import { allLists, type BlockList } from "../definitions.ts";
+import { allLists, type BlockList, isClearedFor } from "../definitions.ts";
 import { readSavedList } from "../unsaved.ts";
 import { coveringPart } from "./covering.ts";
-import { overLimit, type Reason } from "./reasons.ts";
+import { HELD, overLimit, type Reason } from "./reasons.ts";
 import { judgeValue, type Rules, rulesOf, storedRulesOf, toEntry } from "./rules.ts";
 
 /** An entry of the list that blocks the value, although it is not the value itself. */
@@ -57,6 +58,12 @@ function verdictText({ verdict }: ItemRow, { sources, overrides }: WhoSays): str
   return `Its verdict is ${verdict}, and only what is malicious is blocked.${decision && ` ${decision}.`}`;
 }
 
+function heldReason(asker: Scope, list: BlockList, clientCount: number | null): Reason {
+  if (!tryNetwork(asker, list.holdFor) || !isClearedFor(asker, list)) return HELD;
+  const text = `It would cut off ${clientCount} of our own clients. Above ${list.holdAbove}, a value waits for approval.`;
+  return { ...HELD, text };
+}
+
 async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promise<OwnPart> {
   const stored = await storedRulesOf(rules);
   const passed = await meetsEach(
@@ -73,6 +80,7 @@ async function explainItem(asker: Scope, rules: Rules, item: VisibleItem): Promi
   const byText = new Map([...(unfit ? [unfit] : []), ...objections, ...failed].map((one) => [one.text, one]));
   const reasons: Reason[] = [...byText.values()];
   const member = (await currentMembers(rules.scope, rules.list.id, [item.id])).get(item.id);
+  if (member?.standing === "held") reasons.push(heldReason(asker, rules.list, member.held_clients));
   if (reasons.length === 0 && member?.standing === "overLimit") reasons.push(overLimit(rules.list.max));
 
   const { sources } = words;

@@ -13,6 +13,7 @@ export interface Reason {
     | "excluded"
     | "warningList"
     | "cut"
+    | "held"
     | "overLimit";
   text: string;
 }
@@ -29,6 +30,11 @@ export const overLimit = (max: number): Reason => ({
   text: `The list is full: it keeps the ${max} with the highest rating and confidence.`,
 });
 
+export const HELD: Reason = {
+  code: "held",
+  text: "It would cut off more of our own clients than the list allows, so it waits for approval.",
+};
+
 /** Why an indicator joined a list, by the code that its row stores. */
 export const ARRIVALS = {
   first: "It was among the list's first members.",
@@ -38,6 +44,7 @@ export const ARRIVALS = {
   warnings: "The warning lists changed.",
   geography: "The geography database changed.",
   time: "As time passed, it came to match the list's filter.",
+  approved: "It had been held, and was approved, or the hold was eased.",
   room: "It is among the best that the list has room for.",
 };
 export type Cause = keyof typeof ARRIVALS;

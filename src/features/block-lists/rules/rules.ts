@@ -39,6 +39,7 @@ export interface Rules extends Safeguards {
   valueTests: ValueTest[];
   /** Stands for the geography databases, if a filter uses them. */
   geography?: string[];
+  approved: ReadonlySet<string>;
   /** Names the list's settings in a reason's text, unless the asker may not know them. */
   named(texts: string[]): string;
 }
@@ -68,6 +69,7 @@ export async function rulesOf(asker: Scope, list: BlockList): Promise<Rules> {
     exclusions: directory.exclusions,
     warnings: warningsFor(list, await currentWarnings(scope)),
     allowed: new Set(list.allowed),
+    approved: new Set(list.approved),
     carve: list.carve,
     named: (texts) => (isClearedFor(asker, list) ? `: ${texts.map(quote).join(", ")}` : ""),
   };
@@ -123,7 +125,11 @@ export interface Judgement {
   unfit?: Reason;
   /** What remains of a block that has parts cut out of it. */
   pieces?: string[];
+  /** Set if it would cut off more clients than the list allows without approval. */
+  hold?: { clientCount: number; isApproved: boolean };
 }
+
+export const isHeld = ({ hold }: Judgement) => hold?.isApproved === false;
 
 /** The rules that need only the value. */
 export function judgeValue(rules: Rules, entry: ListEntry): Judgement {

@@ -24,7 +24,9 @@ async function listedAmong({ rules, unsaved }: ReadableList, format: ListFormatN
   const saved = await currentMembers(scope, list.id, ids);
   const members = ids.flatMap((id) => (unsaved?.rows.has(id) ? unsaved.rows : saved).get(id) ?? []);
   const listed = members.filter(
-    (row) => row.standing !== "overLimit" && !formatObjection(format, exclusions, toEntry(scope, row.item_id, row)),
+    (row) =>
+      !["overLimit", "held"].includes(row.standing) &&
+      !formatObjection(format, exclusions, toEntry(scope, row.item_id, row)),
   );
   return new Set(listed.map(({ name }) => name));
 }
