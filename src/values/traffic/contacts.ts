@@ -36,7 +36,7 @@ export const MOST_CLIENTS = 512;
 const SMALLEST_SAMPLE = 8;
 
 /** How many halvings of a sample the client stays in. It depends on the client alone, so two samples can be joined. */
-function depthOf(client: ClientKey): number {
+export function depthOf(client: ClientKey): number {
   let hash = typeof client === "number" ? client : 0x811c9dc5;
   if (typeof client === "string") {
     for (let at = 0; at < client.length; at++) hash = Math.imul(hash ^ client.charCodeAt(at), 0x01000193);

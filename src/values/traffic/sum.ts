@@ -58,6 +58,10 @@ export class TrafficSum {
     return this.#byValue.keys();
   }
 
+  get isEmpty(): boolean {
+    return this.#byValue.size === 0;
+  }
+
   /** Send a sum once it is full, and begin another. */
   get isFull(): boolean {
     const pairs = Math.max(this.#pairs, this.#clients.size);
