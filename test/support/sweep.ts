@@ -81,7 +81,7 @@ export function pathsOf(route, first, second = first) {
 const BODY = {
   ...Object.fromEntries(
     `name description value fileName fileText subject header body handle phoneNumber address account phoneType
-    webSite userName organization branch entity clientId provider`
+    webSite userName organization branch entity clientId provider client`
       .split(/\s+/)
       .map((field) => [field, "swept"]),
   ),
@@ -103,6 +103,7 @@ const BODY = {
   labels: ["Swept"],
   role: "reader",
   values: [],
+  hits: [],
   entries: ["swept.example"],
 };
 const BULK_ACTION = { action: "tag", tags: ["swept"], selection: { kind: "indicator", all: true } };

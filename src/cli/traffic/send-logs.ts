@@ -42,7 +42,7 @@ class Tally {
   readonly sum = new TrafficSum();
   readonly counts = noLines();
 
-  constructor(private readonly reader: EntryReader) {}
+  constructor(readonly reader: EntryReader) {}
 
   take(block: Compared<LogBlock>): void {
     const [{ bytes, offset, from }, { reader, counts, sum }] = [block, this];

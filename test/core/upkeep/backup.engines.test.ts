@@ -48,6 +48,7 @@ test("every row of every table survives the move to SQLite and back", async () =
   const [before, after] = [await readTables(server), await readTables(back)];
   // These fill only with the passing of a day, or a DNS resolver.
   const unfilled = ["dns_watch", "owner_metric"];
+  unfilled.push("traffic_match");
   // No route fills these yet.
   unfilled.push("alert", "alert_item", "alert_client", "arrival_cursor", "watch", "watch_match", "channel", "delivery");
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);

@@ -1,4 +1,5 @@
 // Fills an installation with every kind of record.
+import { TrafficSum } from "../../../src/client/index.ts";
 import { enc } from "../helpers.ts";
 import { TaxiiClient } from "../peers/taxii.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
@@ -20,7 +21,8 @@ async function fillSignIns(server, provider, ownerName) {
 /** Gives the reads that show what it planted. Nothing in it changes as time passes. */
 export async function fillStore(server, feedHost) {
   const { provider } = await plantInstance(server);
-  for (const key of ["auditRetention", "tombstoneRetention", "jobRetention"]) await server.set(key, "forever");
+  for (const key of ["auditRetention", "tombstoneRetention", "jobRetention", "trafficRetention"])
+    await server.set(key, "forever");
   await server.admin.post("/v2/warningListSources", { name: "Fetched", url: feedHost.serve("good", "fine.example\n") });
   const analyst = await server.org();
   for (const kind of ["taxii", "console"]) await server.user(analyst.owner, "reader", { kind, clearance: "green" });
@@ -62,6 +64,10 @@ export async function fillStore(server, feedHost) {
   await siem.pollAll();
   await analyst.post("/v2/lists", { name: "explained", types: ["Host"], taxii: true, withContext: true });
   await siem.follow("explained").pull();
+
+  const sum = new TrafficSum();
+  sum.add(sets[0].indicators.hosts, Date.now(), "10.1.2.3");
+  await analyst.client.traffic.add(sum, { log: { head: "kept", part: 0, marks: `[[0,""],[9,"${"a".repeat(16)}"]]` } });
 
   const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|^\/export|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
