@@ -1,7 +1,10 @@
 const INVISIBLE = /[\s\u200b-\u200f\u2060]/;
 
+const isVisibleAscii = (code: number) => code > 32 && code < 127;
+
 /** Trims white space and the invisible marks that come along when a value is copied. */
 export function trim(text: string): string {
+  if (isVisibleAscii(text.charCodeAt(0)) && isVisibleAscii(text.charCodeAt(text.length - 1))) return text;
   let [start, end] = [0, text.length];
   while (start < end && INVISIBLE.test(text.charAt(start))) start++;
   while (end > start && INVISIBLE.test(text.charAt(end - 1))) end--;

@@ -46,12 +46,21 @@ export const dateOfStamp = (stamp: Stamp, now: Millis): Millis => Math.min(stamp
 
 let lastFormatted = { second: Number.NaN, text: "" };
 
+const twoDigits = (number: number) => (number < 10 ? `0${number}` : number);
+
+/** Several times quicker than `toISOString`, for years of four digits. */
+function isoSeconds(date: Date): string {
+  const year = date.getUTCFullYear();
+  if (!(year >= 1000 && year <= 9999)) return `${date.toISOString().slice(0, 19)}Z`;
+  const day = `${year}-${twoDigits(date.getUTCMonth() + 1)}-${twoDigits(date.getUTCDate())}`;
+  return `${day}T${twoDigits(date.getUTCHours())}:${twoDigits(date.getUTCMinutes())}:${twoDigits(date.getUTCSeconds())}Z`;
+}
+
 /** Formats a time that the server set. It uses whole seconds, because not every client can parse fractions. */
 export function formatSeconds(time: Millis): string {
-  // The rows of a page mostly share their second, and formatting one is slow.
+  // The rows of a page mostly share their second.
   const second = Math.floor(time / SECOND);
-  if (second !== lastFormatted.second)
-    lastFormatted = { second, text: `${new Date(time).toISOString().slice(0, 19)}Z` };
+  if (second !== lastFormatted.second) lastFormatted = { second, text: isoSeconds(new Date(time)) };
   return lastFormatted.text;
 }
 

@@ -9,10 +9,14 @@ import { quote } from "../../values/text.ts";
 const ESCAPE = "\u0001";
 const API_PATH = /^\/+(?:api\/+)?(?=(?:v2|taxii2?)(?:\/|$))|^\/+(?=console\/+api(?:\/|$))/i;
 
+/** Most targets need no tidying. */
+const TIDY = /^\/v2(?:\/[^/%?]+)+(?:\?|$)/;
+
 const pathOf = (target: string) => target.split("?", 1)[0] ?? "";
 
 /** Drops the /api prefix and empty segments from the API's paths. */
 export function tidyTarget(target: string): string {
+  if (TIDY.test(target)) return target;
   const path = pathOf(target);
   const prefix = API_PATH.exec(path)?.[0];
   if (prefix === undefined) return target;
@@ -22,7 +26,7 @@ export function tidyTarget(target: string): string {
 
 function decode(escaped: string): string {
   try {
-    const text = decodeURIComponent(escaped);
+    const text = escaped.includes("%") ? decodeURIComponent(escaped) : escaped;
     if (!text.includes("\0")) return text;
   } catch {
     throw invalid(`The path holds ${quote(escaped)}, which is not percent-encoded UTF-8.`);
@@ -39,8 +43,10 @@ function lastSegments(target: string, count: number): string {
 
 export function decodeParams(routed: Params, target: string): Params {
   const params: Record<string, string> = {};
-  for (const [name, value] of Object.entries(routed)) {
-    params[name] = decode(name === "*" ? lastSegments(target, value.split("/").length) : value.replaceAll(ESCAPE, "%"));
+  for (const name in routed) {
+    const value = routed[name] ?? "";
+    if (name === "*") params[name] = decode(lastSegments(target, value.split("/").length));
+    else params[name] = decode(value.includes(ESCAPE) ? value.replaceAll(ESCAPE, "%") : value);
   }
   return params;
 }
@@ -48,8 +54,8 @@ export function decodeParams(routed: Params, target: string): Params {
 /** Drops empty parameters. A parameter that is repeated with the same value counts as given once. */
 export function tidyQuery(parsed: Record<string, string | string[]>): Record<string, string | string[]> {
   const query: Record<string, string | string[]> = Object.create(null);
-  for (const [name, given] of Object.entries(parsed)) {
-    const values = [given].flat().filter(Boolean);
+  for (const name in parsed) {
+    const values = [parsed[name] ?? ""].flat().filter(Boolean);
     if (values.some((value) => value.includes("\0")))
       throw invalid(`The parameter ${quote(name)} holds a NUL character.`);
     if (values[0]) query[name] = values.every((value) => value === values[0]) ? values[0] : values;

@@ -6,16 +6,20 @@ export const success = <Data extends object>(data?: Data) => ({ status: "Success
 
 /** The same text as for the whole list. Its first slice is read before anything is sent, so an early refusal has its status. */
 export function envelopedSlices({ key, slices, resultCount }: SlicedList): Readable {
-  async function* text(): AsyncGenerator<string> {
+  async function* text(): AsyncGenerator<string | Buffer> {
     const empty = JSON.stringify(success({ resultCount, [key]: [] }));
     const end = "]}}";
-    let before = empty.slice(0, -end.length);
+    let isFirst = true;
     for await (const slice of slices) {
       if (slice.length === 0) continue;
-      yield before + JSON.stringify(slice).slice(1, -1);
-      before = ",";
+      if (isFirst) yield empty.slice(0, -end.length - 1);
+      // The slice's brackets are changed in its bytes, since joining texts would copy it all once more.
+      const bytes = Buffer.from(JSON.stringify(slice));
+      if (!isFirst) bytes.write(",");
+      yield bytes.subarray(0, -1);
+      isFirst = false;
     }
-    yield before === "," ? end : empty;
+    yield isFirst ? empty : end;
   }
   return Readable.from(text(), { objectMode: false });
 }

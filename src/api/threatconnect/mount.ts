@@ -100,12 +100,8 @@ async function answer(
   const whole = result instanceof SlicedList ? await result.whole() : result;
   const { status, body: content, headers } = whole instanceof Answer ? whole : new Answer(200, whole);
   const { returns } = route;
-  const mediaType = returns.kind === "file" && { "content-type": returns.mediaType };
-  return asXmlIfPreferred(
-    route,
-    new Answer(status, enveloped(returns, content), { ...mediaType, ...headers }),
-    request,
-  );
+  const allHeaders = returns.kind === "file" ? { "content-type": returns.mediaType, ...headers } : headers;
+  return asXmlIfPreferred(route, new Answer(status, enveloped(returns, content), allHeaders), request);
 }
 
 async function send(

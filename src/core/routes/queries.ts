@@ -17,11 +17,11 @@ export type ItemQuery = z.output<typeof itemQuery>;
 export type Includes = Partial<Record<"tags" | "attributes" | "labels" | "additional", boolean>>;
 
 export function includesFrom(query: ItemQuery): Includes {
-  const named = new Set(query.includes?.map((name) => name.trim().toLowerCase()));
+  const named = query.includes?.map((name) => name.trim().toLowerCase()) ?? [];
   return {
-    tags: query.includeTags || named.has("tags"),
-    attributes: query.includeAttributes || named.has("attributes"),
-    labels: named.has("labels"),
-    additional: query.includeAdditional || named.has("additional"),
+    tags: query.includeTags || named.includes("tags"),
+    attributes: query.includeAttributes || named.includes("attributes"),
+    labels: named.includes("labels"),
+    additional: query.includeAdditional || named.includes("additional"),
   };
 }

@@ -16,26 +16,8 @@ import {
 import type { Connection, Engine } from "../engine.ts";
 import type { Tables } from "../tables.ts";
 import { type ConnectionOptions, type RawResult, SqliteConnection } from "./connection.ts";
+import { toRows } from "./to-rows.ts";
 import type { WorkerReply, WorkerRequest } from "./worker.ts";
-
-/** Rows copied from one template share a hidden class in V8. Adding keys one by one would make slow dictionaries. */
-const templates = new WeakMap<string[], Record<string, unknown>>();
-
-function toRows<R>({ columns, rows }: RawResult): R[] {
-  const template = templates.get(columns) ?? Object.fromEntries(columns.map((column) => [column, null]));
-  templates.set(columns, template);
-  const parsed: unknown[][] = typeof rows === "string" ? JSON.parse(rows) : rows;
-  return parsed.map((cells) => {
-    const row = { ...template };
-    for (let index = 0; index < cells.length; index++) {
-      const cell = cells[index];
-      if (cell === null) continue;
-      const isBytes = typeof cell === "object" && cell instanceof Uint8Array;
-      row[columns[index] as string] = isBytes ? Buffer.from(cell.buffer, cell.byteOffset, cell.length) : cell;
-    }
-    return row as R;
-  });
-}
 
 const toResult = <R>(result: RawResult): QueryResult<R> => ({
   rows: toRows(result),

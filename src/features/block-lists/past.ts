@@ -27,7 +27,7 @@ function readCursor(cursor: string | undefined, length: number): number[] {
 /** The indicators that are or were the value, and the blocks that hold it. */
 async function indicatorsBehind(reader: Scope, text: string) {
   const [question, types] = [toQuestion(text), reader.directory.types.all];
-  const [matches = []] = await findMatches(reader, { types: new Set(types), blocks: NO_HINTS }, [question], true);
+  const matches = await findMatches(reader, { types: new Set(types), blocks: NO_HINTS }, [question], true);
   const readings = [question.recognised?.value, ...types.map((type) => trySummary(type, text))];
   return {
     itemIds: matches.filter(({ via }) => via === "exact" || via === "cidr").map(({ item }) => item.id),

@@ -13,6 +13,8 @@ import { currentWarnings, type Warning, type Warnings } from "../warning-lists/i
 import { type BlockHints, type Holdings, NO_HINTS, probesFor, type Question, toQuestion, type Via } from "./probes.ts";
 
 export interface Match {
+  /** The position of its question among those that were asked together. */
+  question: number;
   item: KeyedItem;
   owner: Owner;
   via: Via;
@@ -66,27 +68,27 @@ async function holdingsOf(scope: Scope, addresses: number, labels: number): Prom
   };
 }
 
-/** The matches of each question in one owner, closest first. */
+/** The matches in one owner, in the order of the questions, and for each question the closest first. */
 export async function findMatches(
   scope: Scope,
   holdings: Holdings,
   questions: readonly Question[],
   includeInactive: boolean,
-): Promise<Match[][]> {
-  const probes = questions.map((question) => probesFor(question, holdings));
-  const keys = new Set<string>();
-  for (const ofQuestion of probes) for (const { key } of ofQuestion) keys.add(key);
-  if (keys.size === 0) return [];
-  const rows = await itemsWithKeys(scope, [...keys]);
+): Promise<Match[]> {
+  const probes = probesFor(questions, holdings);
+  if (probes.length === 0) return [];
+  const rows = await itemsWithKeys(scope, [...new Set(probes.map(({ key }) => key))]);
   const byKey = groupBy(includeInactive ? rows : rows.filter(({ active }) => active), ({ key }) => key);
-  return probes.map((ofQuestion) => {
-    const matches: Match[] = [];
-    for (const { key, type, via } of ofQuestion) {
-      const item = byKey.get(key)?.find((row) => row.type === type.name);
-      if (item && !matches.some((match) => match.item.id === item.id)) matches.push({ item, owner: scope.owner, via });
-    }
-    return matches;
-  });
+  const matches: Match[] = [];
+  /** By an item's id, the last question that it matched. Two probes may find the same item, such as a File. */
+  const matched = new Map<number, number>();
+  for (const { question, key, type, via } of probes) {
+    const item = byKey.get(key)?.find((row) => row.type === type.name);
+    if (!item || matched.get(item.id) === question) continue;
+    matched.set(item.id, question);
+    matches.push({ question, item, owner: scope.owner, via });
+  }
+  return matches;
 }
 
 /** Text of no known shape may be a mutex or the like, and is matched as it stands. */
@@ -103,7 +105,7 @@ type Tracer = ReturnType<typeof tracer>;
 
 async function addBehind(matches: readonly Match[], trace: Tracer): Promise<void> {
   const found = await trace(matches.map(({ item }) => item));
-  for (const match of matches) match.behind = found.get(match.item.id);
+  if (found.size > 0) for (const match of matches) match.behind = found.get(match.item.id);
 }
 
 const MAY_HOLD_ADDRESS = /\d\W{1,3}\d+\W{1,3}\d|:.*:/;
@@ -160,8 +162,8 @@ export async function lookUp(
     for (const [place, { scope, holdings, trace }] of owners.entries()) {
       if (isTimeToPause(place)) await nextTurn();
       const matches = await findMatches(scope, holdings, questions, includeInactive);
-      await addBehind(matches.flat(), trace);
-      for (const [index, found] of matches.entries()) findings[index]?.matches.push(...found);
+      await addBehind(matches, trace);
+      for (const match of matches) findings[match.question]?.matches.push(match);
     }
     return findings;
   }

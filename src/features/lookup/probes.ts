@@ -1,14 +1,16 @@
 // What a pasted text may be, and the keys under which an owner may hold something that matches it.
 
 import { Address, Cidr, EmailAddress, Host, type IndicatorType, Url } from "../../values/indicators/indicator-types.ts";
-import { keyOf, trySummary } from "../../values/indicators/indicator-value.ts";
-import { type Block, formatBlock, isAddress, parentsOf, toBlock, widen } from "../../values/indicators/network.ts";
+import { type IndicatorValue, keyOf, trySummary } from "../../values/indicators/indicator-value.ts";
+import { type Block, formatBlock, isAddress, parentOf, toBlock, widen } from "../../values/indicators/network.ts";
 import { hostOfUrl, otherSpellingOf } from "../../values/indicators/normalise.ts";
 import { hasShape, type Recognised, recognise } from "../../values/indicators/recognise.ts";
 
 export type Via = "exact" | "host" | "cidr" | "parentDomain";
 
 export interface Probe {
+  /** The position of the question that it is for. */
+  question: number;
   type: IndicatorType;
   key: string;
   via: Via;
@@ -51,47 +53,60 @@ export interface Holdings {
   hostLengths?: ReadonlySet<number>;
 }
 
-/** The text as each of `types` that it could be. Shape says nothing of a mutex or a custom type, so those are all tried. */
-function readingsOf({ text, recognised }: Question, types: ReadonlySet<IndicatorType>): Recognised[] {
-  const readings = recognised && types.has(recognised.type) ? [recognised] : [];
-  for (const type of types) {
-    if (type === recognised?.type) continue;
-    // "192.0.2.1/32" is recognised as an address, and may be stored as a block.
-    const isPossible = !hasShape(type) || !recognised || (type === Cidr && text.includes("/"));
-    const value = isPossible ? trySummary(type, text) : undefined;
-    if (value) readings.push({ type, value });
-  }
-  // A URL that was pasted without its scheme is recognised as http.
-  if (recognised?.type === Url && types.has(Url) && !/:\]?\/\//.test(text)) {
-    const value = trySummary(Url, recognised.value.summary.replace("http:", "https:"));
-    if (value) readings.push({ type: Url, value });
-  }
-  return readings;
-}
-
-/** The closest match comes first. */
-export function probesFor(question: Question, { types, blocks, hostLengths }: Holdings): Probe[] {
-  const { recognised, host, block } = question;
+/**
+ * The probes of all the questions, in their order, and for each question the closest match first. A lookup may have
+ * tens of thousands, so they go straight into one list.
+ */
+export function probesFor(questions: readonly Question[], { types, blocks, hostLengths }: Holdings): Probe[] {
   const probes: Probe[] = [];
-  for (const { type, value } of readingsOf(question, types)) {
-    for (const key of value.keys) probes.push({ type, key, via: "exact" });
-    const otherSpelling = type === Url && otherSpellingOf(value.summary);
-    if (otherSpelling) probes.push({ type, key: keyOf(otherSpelling, type.caseMatters), via: "exact" });
-  }
-  const hostType = block ? Address : Host;
-  if (host && types.has(hostType)) probes.push({ type: hostType, key: keyOf(host), via: "host" });
+  const allTypes = [...types];
+  // Shape says nothing of a mutex or a custom type, so any text may be one.
+  const shapeless = allTypes.filter((type) => !hasShape(type));
+  // "192.0.2.1/32" is recognised as an address, and may be stored as a block.
+  const shapelessAndBlocks = allTypes.filter((type) => !hasShape(type) || type === Cidr);
+  let question = 0;
+  const add = (type: IndicatorType, key: string, via: Via) => probes.push({ question, type, key, via });
 
-  const name = recognised?.type === Host ? recognised.value.summary : host;
-  if (name && !block && types.has(Host)) {
-    for (const parent of parentsOf(name).slice(0, -1)) {
-      if (hostLengths?.has(parent.length) ?? true) probes.push({ type: Host, key: keyOf(parent), via: "parentDomain" });
+  function addValue(type: IndicatorType, value: IndicatorValue | undefined): void {
+    if (!value) return;
+    for (const key of value.keys) add(type, key, "exact");
+    const otherSpelling = type === Url && otherSpellingOf(value.summary);
+    if (otherSpelling) add(type, keyOf(otherSpelling, type.caseMatters), "exact");
+  }
+
+  /** The text as each type that it could be. */
+  function addReadings({ text, recognised }: Question): void {
+    if (recognised && types.has(recognised.type)) addValue(recognised.type, recognised.value);
+    const possible = !recognised ? allTypes : text.includes("/") ? shapelessAndBlocks : shapeless;
+    for (const type of possible) if (type !== recognised?.type) addValue(type, trySummary(type, text));
+    // A URL that was pasted without its scheme is recognised as http.
+    if (recognised?.type === Url && types.has(Url) && !/:\]?\/\//.test(text))
+      addValue(Url, trySummary(Url, recognised.value.summary.replace("http:", "https:")));
+  }
+
+  /** A top-level domain is never a Host. */
+  function addParents(name: string): void {
+    for (let parent = parentOf(name); parent?.includes("."); parent = parentOf(parent)) {
+      if (hostLengths?.has(parent.length) ?? true) add(Host, keyOf(parent), "parentDomain");
     }
   }
-  if (block && types.has(Cidr)) {
+
+  function addBlocksAround(block: Block): void {
     for (const prefix of blocks.prefixes[block.bits]) {
       const key = prefix <= block.prefix && formatBlock(widen(block, prefix));
-      if (key && blocks.mayHold(key)) probes.push({ type: Cidr, key, via: "cidr" });
+      if (key && blocks.mayHold(key)) add(Cidr, key, "cidr");
     }
+  }
+
+  for (const one of questions) {
+    const { recognised, host, block } = one;
+    addReadings(one);
+    const hostType = block ? Address : Host;
+    if (host && types.has(hostType)) add(hostType, keyOf(host), "host");
+    const name = recognised?.type === Host ? recognised.value.summary : host;
+    if (name && !block && types.has(Host)) addParents(name);
+    if (block && types.has(Cidr)) addBlocksAround(block);
+    question++;
   }
   return probes;
 }

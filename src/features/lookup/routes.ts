@@ -26,18 +26,20 @@ function namesBehind(behind: NonNullable<Match["behind"]>): Pick<schema.LookupMa
   return { actors: actors.length > 0 ? actors : undefined, reports: reports.length > 0 ? reports : undefined };
 }
 
-const matchView = ({ item, owner, via, behind }: Match, showsActive?: boolean): schema.LookupMatch => ({
-  id: item.id,
-  type: item.type,
-  summary: item.name,
-  ownerName: owner.name,
-  verdict: item.verdict ?? "malicious",
-  rating: item.rating ?? undefined,
-  confidence: item.confidence ?? undefined,
-  active: showsActive ? Boolean(item.active) : undefined,
-  via,
-  ...(behind && namesBehind(behind)),
-});
+function matchView({ item, owner, via, behind }: Match, showsActive?: boolean): schema.LookupMatch {
+  const view: schema.LookupMatch = {
+    id: item.id,
+    type: item.type,
+    summary: item.name,
+    ownerName: owner.name,
+    verdict: item.verdict ?? "malicious",
+    rating: item.rating ?? undefined,
+    confidence: item.confidence ?? undefined,
+    active: showsActive ? Boolean(item.active) : undefined,
+    via,
+  };
+  return behind ? Object.assign(view, namesBehind(behind)) : view;
+}
 
 const findingView = (
   value: unknown,

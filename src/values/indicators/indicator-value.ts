@@ -36,7 +36,8 @@ export function valueFrom(type: IndicatorType, parts: string[]): IndicatorValue 
     const known = parts.filter(Boolean);
     return { parts, summary: known.join(SEPARATOR), keys: known.map((part) => keyOf(part)) };
   }
-  const summary = parts.slice(0, parts.findLastIndex(Boolean) + 1).join(SEPARATOR);
+  const summary =
+    parts.length === 1 ? (parts[0] ?? "") : parts.slice(0, parts.findLastIndex(Boolean) + 1).join(SEPARATOR);
   return { parts, summary, keys: [keyOf(summary, type.caseMatters)] };
 }
 

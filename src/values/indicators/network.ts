@@ -60,12 +60,15 @@ export function canonicalBlock(text: string): string | undefined {
 }
 
 const LABELS = /^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$/;
+/** Nearly every name is canonical as it stands, and this tells so in one pass. */
+const PLAIN_NAME = /^(?:[a-z0-9_-]{1,63}\.)+[a-z]{1,63}$/;
 
 /**
  * A name of one label or more, in lower case and punycode. The last label may not be a number, or it could be an
  * address.
  */
 export function canonicalName(text: string): string | undefined {
+  if (text.length <= 253 && PLAIN_NAME.test(text)) return text;
   if (text.length > 1000 || /[\s\p{Cc}%/\\?#@:]/u.test(text)) return undefined;
   const ascii = /^[!-~]*$/.test(text) ? text.toLowerCase() : domainToASCII(text);
   const name = ascii.endsWith(".") ? ascii.slice(0, -1) : ascii;
@@ -80,6 +83,12 @@ export function canonicalHost(text: string): string | undefined {
 
 /** Tells a canonical address from a canonical name. */
 export const isAddress = (host: string) => host.includes(":") || isIPv4(host);
+
+/** The domain just above a name. A name of one label has none. */
+export function parentOf(name: string): string | undefined {
+  const dot = name.indexOf(".");
+  return dot < 0 ? undefined : name.slice(dot + 1);
+}
 
 /** The domains above a name, nearest first, down to its last label. */
 export function parentsOf(name: string): string[] {

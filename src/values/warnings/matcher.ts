@@ -1,7 +1,7 @@
 // How the entries of one warning list match a value.
 import { RE2Set } from "re2js";
 import type { IndicatorType } from "../indicators/indicator-types.ts";
-import { type Block, formatBlock, parentsOf, toBlock } from "../indicators/network.ts";
+import { type Block, formatBlock, parentOf, toBlock } from "../indicators/network.ts";
 import { BlockSet } from "./block-set.ts";
 import type { CheckedValue } from "./checked-value.ts";
 import { PackedSet } from "./packed-set.ts";
@@ -45,7 +45,11 @@ function domains(count: number): KindMatcher {
   const set = new PackedSet(count);
   return {
     add: (chunk) => set.add(chunk),
-    find: ({ host }) => host && (set.has(host) ? host : parentsOf(host).find((parent) => set.has(parent))),
+    find({ host }) {
+      let name = host;
+      while (name && !set.has(name)) name = parentOf(name);
+      return name;
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 /** An offset in a chunk needs this many bits. The remaining bits of a slot hold the chunk's number. */
 const OFFSET_BITS = 17;
+const OFFSET_MASK = 2 ** OFFSET_BITS - 1;
 const LINE_FEED = 10;
 
 /** FNV-1a, with its high bits folded into the low ones that pick a slot. */
@@ -43,7 +44,8 @@ export class PackedSet {
     for (let index = hash(line) & mask; ; index = (index + 1) & mask) {
       const place = (this.#slots[index] ?? 0) - 1;
       if (place < 0) return index;
-      const [chunk, start] = [this.#chunks[place >>> OFFSET_BITS] ?? "", place & (2 ** OFFSET_BITS - 1)];
+      const chunk = this.#chunks[place >>> OFFSET_BITS] ?? "";
+      const start = place & OFFSET_MASK;
       if (chunk.charCodeAt(start + line.length) === LINE_FEED && chunk.startsWith(line, start)) return index;
     }
   }

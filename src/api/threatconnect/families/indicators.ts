@@ -2,7 +2,7 @@ import { type DescribedItem, findDescribed, listDescribed } from "../../../core/
 import { selectIndicators } from "../../../core/query/index.ts";
 import type { Call } from "../../../core/routes/index.ts";
 import { type ItemQuery, includesFrom, indicatorAt, SlicedList } from "../../../core/routes/index.ts";
-import type { ItemListData } from "../../../values/entities.ts";
+import type { ItemData, ItemListData } from "../../../values/entities.ts";
 import * as schema from "../schema/index.ts";
 import { indicatorView } from "../views/indicator.ts";
 import { viewsWithIncluded } from "../views/metadata.ts";
@@ -10,11 +10,12 @@ import { type Family, listingFrom } from "./family.ts";
 
 export async function indicatorData(call: Call<ItemQuery>, item: DescribedItem) {
   const includes = includesFrom(call.query);
-  const views = await viewsWithIncluded(call, [item], includes, (one) =>
+  const [view] = await viewsWithIncluded(call, [item], includes, (one) =>
     indicatorView(call, one, "single", includes.additional),
   );
-  const key = call.scope.directory.types.stored(item.type).entity;
-  return Object.fromEntries(views.map((view) => [key, view]));
+  const data: ItemData<schema.Indicator> = {};
+  if (view) data[call.scope.directory.types.stored(item.type).entity] = view;
+  return data;
 }
 
 export const indicators: Family<schema.Indicator> = {

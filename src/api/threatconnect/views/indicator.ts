@@ -7,16 +7,14 @@ import { isFromSdk } from "../dialect.ts";
 import type * as schema from "../schema/index.ts";
 import type { Viewer, ViewKind } from "./viewer.ts";
 
-function valueFields({ scope, request }: Viewer, item: DescribedItem): Record<string, unknown> {
+function addValueFields(view: Record<string, unknown>, { scope, request }: Viewer, item: DescribedItem): void {
   const { type, parts } = storedValue(scope, item);
-  const view: Record<string, unknown> = {};
   // threatconnect-python would put the word None for a missing value into the indicator's path.
   const unset = isFromSdk(request) && isCustom(type) ? "" : undefined;
   for (const [index, { field }] of type.slots.entries()) view[field] = parts[index] || unset;
   const stored = fieldsOf(item);
   // Clients expect a Host's two flags to be strings, and always to be present.
   for (const name of type.ownFields ?? []) view[name] = name === "size" ? stored.size : String(stored[name] ?? false);
-  return view;
 }
 
 const additionalFields = (item: DescribedItem) => ({
@@ -60,5 +58,6 @@ export function indicatorView(
   };
   if (additional) Object.assign(view, additionalFields(item));
   // The value fields come last, since a custom type from the first release may have one that is named `verdict`.
-  return viewKind === "mixed" ? view : Object.assign(view, valueFields(viewer, item));
+  if (viewKind !== "mixed") addValueFields(view, viewer, item);
+  return view;
 }

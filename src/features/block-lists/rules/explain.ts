@@ -104,7 +104,7 @@ async function* urlsBeside(asker: Scope, { list }: Rules, { recognised, host }: 
 /** The visible indicators that are the value itself, and the listed ones that block it from further out. */
 async function matchesOf(asker: Scope, rules: Rules, question: Question) {
   const holdings = { types: new Set(asker.directory.types.all), blocks: NO_HINTS };
-  const [matches = []] = await findMatches(asker, holdings, [question], true);
+  const matches = await findMatches(asker, holdings, [question], true);
   const idsBy = (wanted: Via) => matches.filter(({ via }) => via === wanted).map(({ item }) => item.id);
   const exactIds = idsBy("exact");
   const coveredBy: Cover[] = [];
