@@ -18,6 +18,7 @@ import { exclusionCommand } from "./commands/exclusion.ts";
 import { exportCommand } from "./commands/export.ts";
 import { feedCommand } from "./commands/feed.ts";
 import { mergeCommands, relationshipCommand } from "./commands/groups.ts";
+import { huntCommand } from "./commands/hunt.ts";
 import { importCommand } from "./commands/import.ts";
 import { explainCommand, listCommand } from "./commands/list.ts";
 import { lookupCommand } from "./commands/lookup.ts";
@@ -47,6 +48,7 @@ const commands = [
   mergeCommands,
   relationshipCommand,
   lookupCommand,
+  huntCommand,
   searchCommands,
   profileCommand,
   listCommand,

@@ -9,6 +9,7 @@ import { Audit } from "./audit.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
 import { BulkActions } from "./bulk-actions.ts";
 import { Catalog } from "./catalog.ts";
+import { Hunting } from "./hunting.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
 import { type ExportOptions, Merges, Relationships } from "./knowledge.ts";
@@ -37,6 +38,7 @@ import { WarningLists } from "./warning-lists.ts";
 /** A client of one server, signing as one user. `request`, `data` and `list` reach every other route. */
 export class Client extends Transport {
   readonly intake = new Intake(this);
+  readonly hunting = new Hunting(this);
   readonly users = new Users(this);
   readonly identityProviders = new IdentityProviders(this);
   readonly sources = new Sources(this);

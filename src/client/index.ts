@@ -7,6 +7,7 @@ export type * from "./block-lists.ts";
 export type * from "./bulk-actions.ts";
 export type * from "./catalog.ts";
 export { Client } from "./client.ts";
+export type { HuntOptions, IndexKeys, TextHit } from "./hunting.ts";
 export type * from "./intake.ts";
 export type { Collection, ItemHandle } from "./items.ts";
 export type * from "./knowledge.ts";

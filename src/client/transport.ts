@@ -126,12 +126,18 @@ export class Transport {
     });
   }
 
-  /** The body of a successful answer, inflated if it came gzipped. A busy server is asked again, and any other answer is an `ApiError`. */
+  /** The body of a successful answer, inflated if it came gzipped. */
   async stream(method: string, path: string, options?: RequestOptions): Promise<Readable> {
+    const response = await this.response(method, path, options);
+    return response.headers["content-encoding"] === "gzip" ? response.compose(createGunzip()) : response;
+  }
+
+  /** A successful answer, with its headers. A busy server is asked again, and any other answer is an `ApiError`. */
+  async response(method: string, path: string, options?: RequestOptions): Promise<IncomingMessage> {
     for (let left = this.options.retrySeconds ?? RETRY_SECONDS; ; ) {
       const response = await this.send(method, path, options);
       const { statusCode: status = 0, headers } = response;
-      if (status < 400) return headers["content-encoding"] === "gzip" ? response.compose(createGunzip()) : response;
+      if (status < 400) return response;
       const seconds = secondsToWait(status, headers["retry-after"]);
       const failure = failureFrom(status, (await buffer(response)).toString(), seconds);
       // A body that was a stream has been used up.

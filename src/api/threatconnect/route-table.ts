@@ -8,6 +8,7 @@ import { exclusionAdminRoutes } from "../../features/exclusions/index.ts";
 import { exportRoutes } from "../../features/exports/index.ts";
 import { feedRoutes } from "../../features/feeds/index.ts";
 import { healthRoutes } from "../../features/health/index.ts";
+import { huntRoutes } from "../../features/hunt/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
@@ -79,6 +80,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Sources: [...sourceRoutes, sourceReportRoute],
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],
+  Hunting: huntRoutes,
   Search: searchRoutes,
   Profiles: profileRoutes,
   Traffic: trafficRoutes,

@@ -15,6 +15,7 @@ export {
   namesOfSources,
   type Override,
   type SourceWord,
+  sourceNamesOf,
   type WhoSays,
   whoSays,
   withdrawOverrides,

@@ -7,7 +7,7 @@ import { DESCRIPTION } from "../../values/types/attribute-types.ts";
 import type { Reliability, Verdict } from "../../values/verdicts.ts";
 import { type CLAIM_STATES, DECIDED_FIELDS, type DecidedField } from "../../values/verdicts.ts";
 import { hidesName, shownName } from "../access/anonymity.ts";
-import { findItem, type VisibleItem } from "../access/read-gate.ts";
+import { findItem, idsOf, type Visible, type VisibleItem } from "../access/read-gate.ts";
 import { inSnapshot, type Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
 import { unseal } from "../storage/database.ts";
@@ -78,6 +78,25 @@ export async function namesOfSources(scope: Scope, ids: readonly number[]): Prom
     return organization && hidesName(scope, { organization }) ? "an anonymous member" : (organization?.name ?? name);
   }
   return new Map(rows.map((row) => [row.id, shown(row)]));
+}
+
+/** For each indicator, the names of the sources that give it now or, if none does, of those that did. */
+export async function sourceNamesOf(scope: Scope, items: readonly Visible[]): Promise<Map<number, string[]>> {
+  if (items.length === 0) return new Map();
+  const { db, engine } = unseal(scope);
+  const claims = await db
+    .selectFrom("claim")
+    .select(["item_id", "source_id", "live", "role"])
+    .where(engine.among("item_id", idsOf(items)))
+    .execute();
+  const listed = claims.filter(({ role }) => role === null);
+  const names = await namesOfSources(scope, [...new Set(listed.map(({ source_id }) => source_id))]);
+  return new Map(
+    [...groupBy(listed, ({ item_id }) => item_id)].map(([id, own]) => {
+      const speaking = own.some(({ live }) => live) ? own.filter(({ live }) => live) : own;
+      return [id, [...new Set(speaking.flatMap(({ source_id }) => names.get(source_id) ?? []))].sort()];
+    }),
+  );
 }
 
 async function readWords(scope: Scope, item: VisibleItem): Promise<WhoSays> {

@@ -30,6 +30,7 @@ export {
 } from "./filtering.ts";
 export { deletionsKeptAfter } from "./forgotten.ts";
 export { checkGeoDatabases, geoFilters, geographyOf } from "./geography.ts";
+export { huntedValues, idsPassing } from "./hunting.ts";
 export { indicatorFilters, selectIndicators } from "./indicator-filters.ts";
 export {
   columnChunks,

@@ -25,7 +25,11 @@ export class HitSummary {
 
   add(hits: readonly Hit[]): void {
     for (const hit of hits) {
-      const row: IndicatorHits = this.#byIndicator.get(hit.indicator.id) ?? { first: hit, count: 0, clients: new Set() };
+      const row: IndicatorHits = this.#byIndicator.get(hit.indicator.id) ?? {
+        first: hit,
+        count: 0,
+        clients: new Set(),
+      };
       this.#byIndicator.set(hit.indicator.id, row);
       row.count++;
       const { time, client } = hit;

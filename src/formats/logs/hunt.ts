@@ -86,7 +86,9 @@ export class Hunt {
       if (this.#waiting.length >= MOST_WAITING) await this.flush();
     }
     log.lineFeeds += lineFeeds;
-    log.tail = Uint8Array.from(bytes.length < EVENT_BYTES ? [...log.tail, ...bytes].slice(-EVENT_BYTES) : bytes.subarray(-EVENT_BYTES));
+    log.tail = Uint8Array.from(
+      bytes.length < EVENT_BYTES ? [...log.tail, ...bytes].slice(-EVENT_BYTES) : bytes.subarray(-EVENT_BYTES),
+    );
     this.totals.bytes += bytes.length;
     this.totals.lines += lineFeeds + (isUnfinished ? 1 : 0);
   }
@@ -112,7 +114,21 @@ export class Hunt {
         if (!entry) log.pieces.ids.add(indicator.id);
         const { file } = log;
         if (suppressed) this.totals.suppressed++;
-        else hits.push({ file, line, offset, time, client: entry?.client, value, via, indicator, rating, confidence, sources, groups });
+        else
+          hits.push({
+            file,
+            line,
+            offset,
+            time,
+            client: entry?.client,
+            value,
+            via,
+            indicator,
+            rating,
+            confidence,
+            sources,
+            groups,
+          });
       }
     }
     this.totals.hitCount += hits.length;
@@ -123,7 +139,9 @@ export class Hunt {
 function entryOf({ reader, tail }: HuntedLog, bytes: Uint8Array, { start, end }: SiftedLine): LogEntry {
   const text = textOf(bytes, start, end).replace(/\r$/, "");
   if (isEventField(text)) {
-    const earlier = (start < EVENT_BYTES ? textOf(tail, 0, tail.length) : "") + textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
+    const earlier =
+      (start < EVENT_BYTES ? textOf(tail, 0, tail.length) : "") +
+      textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
     const lines = earlier.split(String.fromCharCode(LINE_FEED));
     const first = lines.findLastIndex((line) => line.includes("UtcTime"));
     for (const line of first < 0 ? [] : lines.slice(first)) if (/UtcTime|SourceIp/.test(line)) reader.read(line);

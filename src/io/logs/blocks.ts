@@ -111,7 +111,8 @@ export interface CutterOptions {
 
 /** Takes chunks that end anywhere, and gives blocks that end where lines do. */
 export class BlockCutter {
-  readonly #space: Uint8Array;
+  readonly #shared: Uint8Array;
+  #space: Uint8Array;
   readonly #breaker?: Breaker;
   readonly #reported = new Set<string>();
   #offset: number;
@@ -122,10 +123,17 @@ export class BlockCutter {
     readonly report: Report,
     { offset = 0, breaker, space = new Uint8Array(BLOCK_BYTES) }: CutterOptions = {},
   ) {
-    [this.#offset, this.#breaker, this.#space] = [offset, breaker, space];
+    [this.#offset, this.#breaker, this.#space, this.#shared] = [offset, breaker, space, space];
+  }
+
+  /** Moves the start of the next line out of `space`, so that other cutters may use that until the next `add`. */
+  release(): void {
+    this.#space = Uint8Array.from(this.#held);
   }
 
   *add(chunk: Uint8Array): Generator<LogBlock> {
+    if (this.#space !== this.#shared) this.#shared.set(this.#held);
+    this.#space = this.#shared;
     for (let at = 0; at < chunk.length; ) {
       const part = chunk.subarray(at, at + this.#space.length - this.#length);
       this.#space.set(part, this.#length);

@@ -1,7 +1,7 @@
 // Logs on this machine: files, folders, gzip and standard input. A fault is reported, and never ends the reading of others.
 import { type FileHandle, open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { Readable } from "node:stream";
+import { addAbortSignal, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import {
   BLOCK_BYTES,
@@ -26,6 +26,7 @@ export interface LogFile {
   size?: number;
   /** Is the same for all names of one file, and stays when the file is renamed. */
   identity?: string;
+  modifiedAt?: number;
 }
 
 export interface LogProblem {
@@ -47,7 +48,8 @@ export async function findLogs(paths: readonly string[], report: (problem: LogPr
       seen.add(identity);
       if (stats.isDirectory()) {
         for (const name of (await readdir(path)).sort(byName)) await visit(join(path, name), false);
-      } else if (stats.isFile()) found.push({ path, size: Number(stats.size), identity });
+      } else if (stats.isFile())
+        found.push({ path, size: Number(stats.size), identity, modifiedAt: Number(stats.mtimeMs) });
       // A pipe or a device in a folder is not a log, and reading it might never end.
       else if (isNamed) found.push({ path });
     } catch (error) {
@@ -109,6 +111,8 @@ export async function headOf(file: FileHandle): Promise<Buffer> {
 export interface ReadOptions extends BlockOptions {
   /** Is told how many more bytes were read from the disk. */
   onRead?(bytes: number): void;
+  /** Ends the reading of standard input, as if that had been closed. */
+  signal?: AbortSignal;
 }
 
 async function* counted(chunks: AsyncIterable<Uint8Array>, { onRead }: ReadOptions): AsyncGenerator<Uint8Array> {
@@ -118,12 +122,21 @@ async function* counted(chunks: AsyncIterable<Uint8Array>, { onRead }: ReadOptio
   }
 }
 
+async function* standardInput(signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  try {
+    yield* signal ? addAbortSignal(signal, process.stdin) : process.stdin;
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  }
+}
+
 /** The blocks of one log. It does not throw: what cannot be read is reported. */
 export async function* readLog(path: string, given: ReadOptions): AsyncGenerator<LogBlock> {
   // A Buffer finds a byte many times faster than a plain array does.
   const options = { space: Buffer.allocUnsafeSlow(BLOCK_BYTES), ...given };
   const { report, start = 0, encoding, space } = options;
-  if (path === STANDARD_INPUT) return yield* cutBlocks(unpacked(counted(process.stdin, options)), options);
+  if (path === STANDARD_INPUT)
+    return yield* cutBlocks(unpacked(counted(standardInput(options.signal), options)), options);
   let file: FileHandle | undefined;
   try {
     file = await open(path);

@@ -62,7 +62,8 @@ export function readIpv6(bytes: Uint8Array, start: number, end: number, into: In
   }
   if (gap < 0 ? count < 8 : count > 7) return false;
   if (gap >= 0) groups.copyWithin(8 - count + gap, gap, count).fill(0, gap, 8 - count + gap);
-  for (let word = 0; word < 4; word++) into[word] = ((groups[2 * word] as number) << 16) | (groups[2 * word + 1] as number);
+  for (let word = 0; word < 4; word++)
+    into[word] = ((groups[2 * word] as number) << 16) | (groups[2 * word + 1] as number);
   return true;
 }
 

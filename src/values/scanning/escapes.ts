@@ -5,9 +5,13 @@ const SPELLED: Record<string, string> = { dot: ".", at: "@", amp: "&", quot: '"'
 /** A character that was escaped stays on its line. */
 const characterOf = (point: number) => (point < 32 || point > 0x10ffff ? " " : String.fromCodePoint(point));
 
-const ESCAPE = /\\\\(?=[^\\/u])|\\{1,4}(?:(\/)|u([\da-f]{4})|x([0-7][\da-f]))|&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|quot|lt|gt|apos));|#0(1[125])/gi;
+const ESCAPE =
+  /\\\\(?=[^\\/u])|\\{1,4}(?:(\/)|u([\da-f]{4})|x([0-7][\da-f]))|&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|quot|lt|gt|apos));|#0(1[125])/gi;
 
-function unescaped(mark: string, ...[slash, unicode, byte, hex, decimal, named, octal]: (string | undefined)[]): string {
+function unescaped(
+  mark: string,
+  ...[slash, unicode, byte, hex, decimal, named, octal]: (string | undefined)[]
+): string {
   const digits = unicode ?? byte ?? hex;
   if (digits || decimal) return characterOf(digits ? Number.parseInt(digits, 16) : Number(decimal));
   return slash ?? (octal ? " " : (SPELLED[named?.toLowerCase() ?? ""] ?? mark));
@@ -32,12 +36,10 @@ function withPunycode(word: string, at: number, line: string): string {
 
 /** Undoes the escapes of JSON, XML and syslog, and defanging. */
 export function undoEscapes(line: string): string {
-  const plain = line
-    .replace(ESCAPE, unescaped)
-    .replace(DEFANGED, (_, padded?: string, tight?: string) => {
-      const mark = padded ?? tight ?? "";
-      return SPELLED[mark.toLowerCase()] ?? mark;
-    });
+  const plain = line.replace(ESCAPE, unescaped).replace(DEFANGED, (_, padded?: string, tight?: string) => {
+    const mark = padded ?? tight ?? "";
+    return SPELLED[mark.toLowerCase()] ?? mark;
+  });
   const dotted = plain.includes("(0)") ? plain.replace(COUNTED_LABELS, (name) => name.replace(/\(\d+\)/g, ".")) : plain;
   return /[^\0-~]/.test(dotted) ? dotted.replace(WORD, withPunycode) : dotted;
 }

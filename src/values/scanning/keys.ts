@@ -5,6 +5,13 @@ import { isMapped, readIpv4, readIpv6 } from "./addresses.ts";
 /** Raise it with any change to the keys, so that no cached index is used again. */
 export const INDEX_FORMAT = 1;
 export const KEY_BYTES = 8;
+export const INDEX_HEADERS = { format: "x-index-format", extent: "x-index-extent" };
+
+/** Keys of another format would find nothing, and nobody would notice. */
+export function requireIndexFormat(format: unknown): void {
+  if (Number(format) === INDEX_FORMAT) return;
+  throw new Error("The server's hunting index has another format than this program reads. Use the server's release.");
+}
 
 /** An indicator has this value. */
 export const WHOLE = 1;

@@ -128,7 +128,8 @@ export class Scanner {
       this.#marks |= HAS_ESCAPES;
     } else if (byte === BACKSLASH) {
       // JSON inside JSON doubles each backslash.
-      if (next === BACKSLASH && at + 2 < to && (bytes[at + 2] === 0x2f || bytes[at + 2] === 0x75)) this.#marks |= HAS_ESCAPES;
+      if (next === BACKSLASH && at + 2 < to && (bytes[at + 2] === 0x2f || bytes[at + 2] === 0x75))
+        this.#marks |= HAS_ESCAPES;
       // The letter of \n, \r or \t is not part of the next word.
       if (next === BACKSLASH || next === 0x6e || next === 0x72 || next === 0x74) return at + 2;
     }

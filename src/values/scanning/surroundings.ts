@@ -13,7 +13,9 @@ export interface Place {
 const LONGEST_URL = 8192;
 
 /** For the bytes that no URL holds. */
-const ENDS_URL = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte <= 32 || '"<>\\`\x7f'.includes(String.fromCharCode(byte))));
+const ENDS_URL = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte <= 32 || '"<>\\`\x7f'.includes(String.fromCharCode(byte))),
+);
 
 function restOfUrl(bytes: Uint8Array, from: number, lineEnd: number): string {
   let end = from;

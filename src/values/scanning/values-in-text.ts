@@ -10,7 +10,9 @@ export function placeOf({ bytes, start: lineStart, end: lineEnd, tokens }: Scann
 /** The block that an address begins. A longer number after the slash is a port. */
 function blockAround({ bytes, lineEnd, start, end }: Place, bits: number): string | undefined {
   const prefix = /^\/(\d{1,3})(?![\w/.]?\w)/.exec(textOf(bytes, end, Math.min(lineEnd, end + 6)))?.[1];
-  return prefix && Number(prefix) <= bits && bytes[start - 1] !== 0x2f ? `${textOf(bytes, start, end)}/${prefix}` : undefined;
+  return prefix && Number(prefix) <= bits && bytes[start - 1] !== 0x2f
+    ? `${textOf(bytes, start, end)}/${prefix}`
+    : undefined;
 }
 
 export interface ValuesInText {

@@ -1,0 +1,95 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { HitSummary } from "../../formats/logs/hit-summary.ts";
+import type { Hit } from "../../formats/logs/hunt.ts";
+import type { LogProblem } from "../../io/logs/files.ts";
+import { decoderFor } from "../../io/text.ts";
+import { remote, repeatable } from "../command.ts";
+import { cacheFolderFor } from "../hunting/index-cache.ts";
+import { eraseProgress } from "../hunting/progress.ts";
+import { endingText, hitLine, summaryText } from "../hunting/report.ts";
+import { runHunt } from "../hunting/run.ts";
+import { printable } from "../output.ts";
+
+interface Options {
+  owner?: string;
+  filters?: string[];
+  includeInactive?: boolean;
+  encoding?: string;
+  follow?: boolean;
+  hits?: boolean;
+  failOnHit?: boolean;
+}
+
+/** 1 is any command's failure. */
+const [NOT_WHOLE, HAS_HITS] = [2, 3];
+const MOST_PROBLEMS_LISTED = 1000;
+
+/** Hits are printed as they come, and no faster than they are read, so that they never pile up in memory. */
+async function print(text: string, stop: AbortController): Promise<void> {
+  if (process.stdout.isTTY) eraseProgress();
+  if (stop.signal.aborted && !process.stdout.writable) return;
+  if (!process.stdout.write(text)) await once(process.stdout, "drain").catch(() => stop.abort());
+}
+
+function warn(text: string): void {
+  eraseProgress();
+  process.stderr.write(`threatkeep: ${printable(text)}\n`);
+}
+
+export function huntCommand(program: Command): void {
+  program
+    .command("hunt <paths...>")
+    .description("check logs for indicators: files, folders, gzip, or - for standard input")
+    .option("--filters <filters>", 'hunt only for these indicators, such as "rating>3,tag=c2"', repeatable)
+    .option("--owner <name>", "hunt only for this owner's indicators")
+    .option("--include-inactive", "also hunt for indicators that have ended")
+    .option("--follow", "keep reading as the logs grow and are rotated, and print each hit at once")
+    .option("--hits", "print each hit on a line, in place of the summary")
+    .option("--encoding <name>", "the encoding of the logs, such as utf-16le if they have no byte-order mark")
+    .option("--fail-on-hit", `exit with ${HAS_HITS} if there is a hit`)
+    .addHelpText("after", `\nThe exit code is ${NOT_WHOLE} if some part of the logs could not be read.`)
+    .action(
+      remote<Options>(async ({ client, args, options, folder }) => {
+        const { json, follow, owner, filters, includeInactive, encoding } = options;
+        if (encoding) decoderFor(encoding);
+        const [summary, problems, troubled] = [new HitSummary(), [] as LogProblem[], new Set<string>()];
+        const stop = new AbortController();
+        const abort = () => stop.abort();
+        let opening = '{"hits":[';
+        async function onHits(hits: Hit[]): Promise<void> {
+          if (!json) summary.add(hits);
+          if (json && !follow) {
+            await print(opening + JSON.stringify(hits).slice(1, -1), stop);
+            opening = ",";
+          } else if (follow || options.hits) {
+            await print(hits.map((hit) => `${json ? JSON.stringify(hit) : hitLine(hit)}\n`).join(""), stop);
+          }
+        }
+        function onProblem(problem: LogProblem): void {
+          warn(`${problem.file}: ${problem.problem}`);
+          troubled.add(problem.file);
+          if (problems.length < MOST_PROBLEMS_LISTED) problems.push(problem);
+        }
+
+        if (follow) process.once("SIGINT", abort).once("SIGTERM", abort);
+        const outcome = await runHunt({
+          ...{ client, paths: args, cacheFolder: cacheFolderFor(folder), owner, filters, includeInactive, encoding },
+          ...{ onHits, onProblem, onNote: warn, followUntil: follow ? stop.signal : undefined },
+        }).finally(() => process.off("SIGINT", abort).off("SIGTERM", abort));
+
+        if (json && !follow) {
+          const rest = JSON.stringify({ ...outcome, whole: troubled.size === 0, problems });
+          await print(`${opening === "," ? "" : opening}],${rest.slice(1)}\n`, stop);
+        } else if (!json) {
+          const rows = summary.worstFirst();
+          const ending = endingText({ ...outcome, troubledFiles: troubled.size }, rows.length);
+          if (follow || options.hits) process.stderr.write(`${ending}\n`);
+          else await print(`${[...summaryText(rows), ending].join("\n\n")}\n`, stop);
+        }
+        if (options.failOnHit && outcome.hitCount > 0) process.exitCode = HAS_HITS;
+        else if (troubled.size > 0) process.exitCode = NOT_WHOLE;
+        return undefined;
+      }),
+    );
+}

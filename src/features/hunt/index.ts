@@ -1,0 +1,1 @@
+export { huntRoutes } from "./routes.ts";

@@ -1,0 +1,160 @@
+// Follows logs as they grow, are rotated by renaming or by copying and truncating, and appear in a folder.
+import { type FileHandle, open } from "node:fs/promises";
+import {
+  BLOCK_BYTES,
+  BlockCutter,
+  breakerFor,
+  HEAD_BYTES,
+  type LogBlock,
+  problemOf,
+  whyUnreadable,
+  wideEncodingOf,
+} from "./blocks.ts";
+import { chunksOf, findLogs, headOf, isGzipped, type LogProblem, readLog } from "./files.ts";
+
+/** One log's content from its first byte on, under whatever name and in whatever file it now is. */
+export interface FollowedLog {
+  path: string;
+  /** When it was last written, as of its first reading. */
+  modifiedAt: number;
+}
+
+interface Content extends FollowedLog {
+  /** Its first bytes, by which a copy of it is known. */
+  head: Buffer;
+  /** How far it has been read, on the disk. */
+  position: number;
+  cutter?: BlockCutter;
+  decoder?: InstanceType<typeof TextDecoder>;
+}
+
+interface OpenFile {
+  handle: FileHandle;
+  content: Content;
+  /** Since when it has had no name among the paths, and no new line. */
+  goneSince?: number;
+}
+
+/** A program may go on writing to a file that was renamed, until it is told to open the new one. */
+const PATIENCE = 60_000;
+/** How many contents that have left their file are remembered, in case a copy of one turns up. */
+const MOST_ENDED = 64;
+
+const startsWith = (bytes: Buffer, start: Buffer) => bytes.subarray(0, start.length).equals(start);
+
+export class Follower {
+  /** By the file's identity. */
+  readonly #open = new Map<string, OpenFile>();
+  readonly #passedOver = new Set<string>();
+  readonly #reported = new Set<string>();
+  readonly #space = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  #ended: Content[] = [];
+  #isFirst = true;
+
+  constructor(
+    readonly paths: readonly string[],
+    readonly onProblem: (problem: LogProblem) => void,
+    readonly encoding?: string,
+  ) {}
+
+  readonly #report = (problem: LogProblem) => {
+    const text = `${problem.file} ${problem.problem}`;
+    if (!this.#reported.has(text)) this.onProblem(problem);
+    this.#reported.add(text);
+  };
+
+  /** All that is new since the last call. The first call gives the logs from their start. */
+  async *poll(): AsyncGenerator<[FollowedLog, LogBlock]> {
+    // A path is missing for a moment while it is rotated.
+    const isPassing = ({ problem }: LogProblem) => !this.#isFirst && problem === problemOf({ code: "ENOENT" });
+    const files = await findLogs(this.paths, (problem) => isPassing(problem) || this.#report(problem));
+    const names = new Map(files.map(({ identity, path }) => [identity, path]));
+    for (const [identity, file] of this.#open) {
+      file.content.path = names.get(identity) ?? file.content.path;
+      file.goneSince = names.has(identity) ? undefined : (file.goneSince ?? Date.now());
+      yield* this.#guarded(file.content.path, this.#readOn(file));
+      if (file.goneSince === undefined || Date.now() - file.goneSince < PATIENCE) continue;
+      for (const block of file.content.cutter?.finish() ?? []) yield [file.content, block];
+      await file.handle.close();
+      this.#open.delete(identity);
+    }
+    for (const identity of this.#passedOver) if (!names.has(identity)) this.#passedOver.delete(identity);
+    for (const { identity, path } of files) {
+      if (!identity || this.#open.has(identity) || this.#passedOver.has(identity)) continue;
+      yield* this.#guarded(path, this.#begin(identity, path));
+    }
+    this.#isFirst = false;
+  }
+
+  async *#guarded<T>(file: string, work: AsyncIterable<T>): AsyncGenerator<T> {
+    try {
+      yield* work;
+    } catch (error) {
+      this.#report({ file, problem: problemOf(error) });
+    }
+  }
+
+  async *#begin(identity: string, path: string): AsyncGenerator<[FollowedLog, LogBlock]> {
+    const handle = await open(path);
+    try {
+      const [head, { mtimeMs }] = [await headOf(handle), await handle.stat()];
+      const content: Content = { path, modifiedAt: mtimeMs, head: Buffer.alloc(0), position: 0 };
+      if (head.length < 2) return;
+      if (isGzipped(head) || whyUnreadable(head)) {
+        this.#passedOver.add(identity);
+        // A packed file that appears later is a rotated log, whose lines have been seen.
+        if (!this.#isFirst) return;
+        const report = (problem: string) => this.#report({ file: path, problem });
+        for await (const block of readLog(path, { report, encoding: this.encoding })) yield [content, block];
+        return;
+      }
+      const isCopyOf = (other: Content) => other.head.length > 0 && startsWith(head, other.head);
+      // A copy is taken up once its original has been emptied, at the place to which that had been read.
+      if (!this.#isFirst && [...this.#open.values()].some((file) => isCopyOf(file.content))) return;
+      const original = this.#ended.findLast(isCopyOf);
+      this.#ended = this.#ended.filter((other) => other !== original);
+      const file = { handle, content: original ? Object.assign(original, { path }) : content };
+      this.#open.set(identity, file);
+      yield* this.#readOn(file);
+    } finally {
+      if (!this.#open.has(identity)) await handle.close();
+    }
+  }
+
+  async *#readOn(file: OpenFile): AsyncGenerator<[FollowedLog, LogBlock]> {
+    const { size, mtimeMs } = await file.handle.stat();
+    const head = await headOf(file.handle);
+    if (size < file.content.position || !startsWith(head, file.content.head)) {
+      this.#ended = [...this.#ended, file.content].slice(-MOST_ENDED);
+      file.content = { path: file.content.path, modifiedAt: mtimeMs, head: Buffer.alloc(0), position: 0 };
+    }
+    const { content } = file;
+    if (size === content.position || size < 2) return;
+    if (content.head.length < HEAD_BYTES) content.head = head;
+    if (!content.cutter) {
+      const encoding = this.encoding ?? wideEncodingOf(head);
+      const report = (problem: string) => this.#report({ file: content.path, problem });
+      content.decoder = encoding ? new TextDecoder(encoding) : undefined;
+      content.cutter = new BlockCutter(report, {
+        breaker: encoding ? undefined : breakerFor(head),
+        space: this.#space,
+      });
+    }
+    for await (const chunk of chunksOf(file.handle, content.position)) {
+      content.position += chunk.length;
+      const text = content.decoder ? Buffer.from(content.decoder.decode(chunk, { stream: true })) : chunk;
+      for (const block of content.cutter.add(text)) yield [content, block];
+      content.cutter.release();
+    }
+    file.goneSince &&= Date.now();
+  }
+
+  /** Gives the last lines, which have no line end yet, and closes the files. */
+  async *close(): AsyncGenerator<[FollowedLog, LogBlock]> {
+    for (const { handle, content } of this.#open.values()) {
+      await handle.close();
+      for (const block of content.cutter?.finish() ?? []) yield [content, block];
+    }
+    this.#open.clear();
+  }
+}
