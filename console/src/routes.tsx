@@ -5,6 +5,11 @@ import { Owners } from "./accounts/Owners.tsx";
 import { AccountPage } from "./accounts/sign-in/AccountPage.tsx";
 import { SignInSettings } from "./accounts/sign-in/SignInSettings.tsx";
 import { Users } from "./accounts/Users.tsx";
+import { AlertPage } from "./alerts/AlertPage.tsx";
+import { AlertsPage } from "./alerts/AlertsPage.tsx";
+import { Channels } from "./alerts/Channels.tsx";
+import { Inbox } from "./alerts/Inbox.tsx";
+import { Watches } from "./alerts/Watches.tsx";
 import { AuditPage, AuditTrail } from "./audit/AuditPage.tsx";
 import { BlockListPage } from "./block-lists/BlockListPage.tsx";
 import { BlockListsPage } from "./block-lists/BlockListsPage.tsx";
@@ -75,6 +80,16 @@ const pages: RouteObject[] = [
       { path: "imports/:id", Component: ImportPage },
     ],
   },
+  {
+    path: "alerts",
+    Component: AlertsPage,
+    children: [
+      { index: true, Component: Inbox },
+      { path: "watches", Component: Watches },
+      { path: "channels", Component: Channels },
+    ],
+  },
+  { path: "alerts/:id", Component: AlertPage },
   { path: "feeds", Component: FeedsPage },
   { path: "feeds/:name", Component: FeedPage },
   { path: "catalog", Component: CatalogPage },

@@ -11,6 +11,9 @@ import { ssoCommand } from "./commands/administration/sso.ts";
 import { typeCommand } from "./commands/administration/type.ts";
 import { userCommand } from "./commands/administration/user.ts";
 import { ageingCommand } from "./commands/ageing.ts";
+import { alertsCommand } from "./commands/alerts/alerts.ts";
+import { channelCommand } from "./commands/alerts/channel.ts";
+import { watchCommand } from "./commands/alerts/watch.ts";
 import { apiCommand } from "./commands/api.ts";
 import { bulkCommand } from "./commands/bulk.ts";
 import { catalogCommand } from "./commands/catalog.ts";
@@ -54,6 +57,9 @@ const commands = [
   listCommand,
   explainCommand,
   warningListCommand,
+  alertsCommand,
+  watchCommand,
+  channelCommand,
   ownerCommand,
   userCommand,
   memberCommand,

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Health } from "../features/health/schema.ts";
 import { IdentityProviders, Users } from "./accounts.ts";
+import { Alerts, Channels, Watches } from "./alerts.ts";
 import { Audit } from "./audit.ts";
 import { BlockLists, Exclusions } from "./block-lists.ts";
 import { BulkActions } from "./bulk-actions.ts";
@@ -52,6 +53,9 @@ export class Client extends Transport {
   readonly traffic = new TrafficMemory(this);
   readonly exclusions = new Exclusions(this);
   readonly warningLists = new WarningLists(this);
+  readonly alerts = new Alerts(this);
+  readonly watches = new Watches(this);
+  readonly channels = new Channels(this);
   readonly catalog = new Catalog(this, this.intake);
 
   /** From admin.json, or from the JSON that was saved when a user was added. */

@@ -2,6 +2,7 @@ export type { Health, HealthWarning } from "../features/health/schema.ts";
 export { signature } from "../values/signature.ts";
 export { type SumOrigin, TrafficSum } from "../values/traffic/sum.ts";
 export type * from "./accounts.ts";
+export type * from "./alerts.ts";
 export type * from "./audit.ts";
 export type * from "./block-lists.ts";
 export type * from "./bulk-actions.ts";

@@ -1,5 +1,5 @@
 import type { JobKind } from "../core/jobs/index.ts";
-import { arrivalsJob } from "./alerts/index.ts";
+import { arrivalsJob, deliveryJob, watchFollowers } from "./alerts/index.ts";
 import { batchJob } from "./batch/index.ts";
 import { holdJob, listUpdateJob } from "./block-lists/index.ts";
 import { bulkActionJob } from "./bulk-actions/index.ts";
@@ -32,7 +32,8 @@ export const jobKinds: readonly JobKind[] = [
   listUpdateJob,
   holdJob,
   indexingJob,
-  arrivalsJob([]),
+  arrivalsJob([...watchFollowers]),
+  deliveryJob,
   dnsJob,
   upkeepJob,
   taskDeadlinesJob,

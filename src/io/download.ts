@@ -73,7 +73,7 @@ function redirectTarget(from: URL, response: Response, subject: string): URL {
   return to;
 }
 
-function credentialsIn({ username, password }: URL): Record<string, string> {
+export function credentialsIn({ username, password }: URL): Record<string, string> {
   if (!username && !password) return {};
   return { authorization: `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString("base64")}` };
 }
@@ -107,14 +107,14 @@ function retryDelay(response: Response): number {
   return Math.min(seconds * SECOND, LONGEST_RETRY_DELAY);
 }
 
-function statusRefusal(response: Response, subject: string): Refusal {
+export function statusRefusal(response: Response, subject: string): Refusal {
   const { statusCode } = response;
   const message = `${subject} answered with the status ${statusCode} ${STATUS_CODES[statusCode] ?? "(unknown)"}.`;
   const delay = retryDelay(response);
   return delay > 0 ? new RetryLater(message, delay) : new StatusRefusal(message, statusCode);
 }
 
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   const [message = ""] = messageOf(error).split("\n");
   const proxyStatus = /^Proxy .*?\((\d+)\)/.exec(message)?.[1];
   if (proxyStatus)

@@ -12,6 +12,8 @@ export interface AddressGuard {
   mayReach(address: string): boolean;
   /** Leaves it to a proxy to resolve and check host names. An address in a URL is checked here all the same. */
   trustsProxy?: boolean;
+  /** Is given the addresses that a name has, before one of them is connected to, and may refuse. */
+  approve?(addresses: string[]): Promise<void>;
 }
 
 export type Response = Dispatcher.ResponseData;
@@ -20,9 +22,10 @@ export const MAX_SILENCE = 30 * SECOND;
 
 export const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$/g, "");
 
-async function checkedAddresses(host: string, { mayReach }: AddressGuard) {
+async function checkedAddresses(host: string, { mayReach, approve }: AddressGuard) {
   const addresses = await dns.lookup(host, { all: true });
   if (!addresses.every(({ address }) => mayReach(address))) throw privateAddressRefusal(host);
+  await approve?.(addresses.map(({ address }) => address));
   return addresses;
 }
 
@@ -30,7 +33,7 @@ async function checkedAddresses(host: string, { mayReach }: AddressGuard) {
  * The socket connects to the addresses that this checks, so a name cannot resolve to one address for the check and
  * another for the request.
  */
-const guardedLookup =
+export const guardedLookup =
   (guard: AddressGuard): LookupFunction =>
   (host, { all }, done) =>
     checkedAddresses(host, guard).then(

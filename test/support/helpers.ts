@@ -19,8 +19,8 @@ export const record = (summary, fields = {}) => ({
 });
 
 /** Waits for `probe` to give something truthy. The deadline only keeps a broken run from hanging. */
-export async function until(what, probe, seconds = 90) {
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(20)) {
+export async function until(what, probe, seconds = 90, pause = 20) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(pause)) {
     const value = await probe();
     if (value) return value;
   }

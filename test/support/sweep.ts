@@ -47,6 +47,7 @@ const NAMES = {
   observationId: (set) => set.observationId,
   publicationId: (set) => set.publicationId,
   actionId: (set) => set.actionId,
+  alertId: (set) => set.alertId,
   batchId: (set) => set.batchId,
   importId: (set) => set.importId,
   runId: (set) => set.runId,

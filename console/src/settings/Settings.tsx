@@ -23,6 +23,7 @@ function SettingRow({ setting: { key, value, default: fallback, scope, descripti
   const field: Field = {
     name: key,
     label: key,
+    secret: key === "smtpUrl",
     kind: typeof value === "boolean" ? "switch" : typeof value === "number" ? numberKind : "text",
   };
   return (

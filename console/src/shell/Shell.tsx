@@ -1,6 +1,7 @@
 import { AppShell, Burger, Button, Group, ScrollArea } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Link, Outlet, ScrollRestoration, useLocation } from "react-router";
+import { Bell } from "../alerts/Bell.tsx";
 import { InOwner } from "../session/owner.tsx";
 import { Brand } from "./Brand.tsx";
 import { useChosenOwner } from "./chosen-owner.ts";
@@ -53,6 +54,7 @@ export function Shell() {
             </Group>
             <SearchBox />
             <Group className="header-menus" gap="xs" justify="end" wrap="nowrap">
+              <Bell />
               <OwnerSwitch />
               <UserMenu />
             </Group>

@@ -1,5 +1,6 @@
 import type { NarrowedList, Route } from "../../core/routes/index.ts";
 import { ownerAdminRoutes, singleSignOnRoutes, userAdminRoutes } from "../../features/accounts/index.ts";
+import { alertRoutes } from "../../features/alerts/index.ts";
 import { auditRoutes } from "../../features/audit/index.ts";
 import * as blockLists from "../../features/block-lists/index.ts";
 import { bulkActionRoutes } from "../../features/bulk-actions/index.ts";
@@ -87,6 +88,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   "Block lists": blockLists.blockListRoutes,
   "Warning lists": warningListRoutes(blockLists),
   Catalog: sourceCatalogRoutes,
+  Alerts: alertRoutes,
   Health: healthRoutes,
   Administration: [
     ...ownerAdminRoutes,

@@ -8,7 +8,7 @@ import { TypeCatalog } from "../../values/indicators/type-catalog.ts";
 import { fold } from "../../values/text.ts";
 import { AttributeCatalog, CUSTOM_ATTRIBUTE_TYPE_IDS } from "../../values/types/attribute-types.ts";
 import { digestOf, type Secrets } from "../storage/secrets.ts";
-import { type SettingKey, type SettingValue, settings } from "./settings.ts";
+import { isSecretSetting, type SettingKey, type SettingValue, settings } from "./settings.ts";
 
 export interface Owner {
   id: number;
@@ -127,7 +127,8 @@ export class Directory {
       this.#formerUsers.set(id, user);
       this.#formerUsersByName.set(fold(user_name), user);
     }
-    for (const { owner_id, key, value } of rows.setting) this.#settings.set(`${owner_id} ${key}`, JSON.parse(value));
+    for (const { owner_id, key, value } of rows.setting)
+      this.#settings.set(`${owner_id} ${key}`, JSON.parse(isSecretSetting(key) ? secrets.open(value) : value));
     this.types = new TypeCatalog(rows.indicator_type.map(({ definition }) => JSON.parse(definition)));
     this.attributeTypes = new AttributeCatalog(
       rows.attribute_type.map(({ id, definition }) => ({

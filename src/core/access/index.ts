@@ -34,7 +34,7 @@ export {
   systemScope,
   tryScope,
 } from "./scope.ts";
-export { type SettingKey, settingKeys, settingNamed, settings } from "./settings.ts";
+export { isSecretSetting, type SettingKey, settingKeys, settingNamed, settings, shownSetting } from "./settings.ts";
 export {
   type AdminTx,
   administer,

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { invalid } from "../../values/errors.ts";
 import { flag, integer, line, repeated, scalar } from "../../values/fields.ts";
 import { DEFAULT_MAX_VALUE_LENGTH } from "../../values/indicators/indicator-value.ts";
+import { isMailAddress, readSmtpUrl, withoutPassword } from "../../values/mail.ts";
 import { quote, sameName } from "../../values/text.ts";
 import { parseDuration } from "../../values/time.ts";
 
@@ -11,6 +12,8 @@ export interface Setting<T> {
   schema: z.ZodType<T>;
   fallback: T;
   description: string;
+  /** A setting that has this holds a secret. It is stored encrypted, and is shown only as this gives it. */
+  mask?(value: string): string;
 }
 
 const within =
@@ -36,6 +39,16 @@ const retention = scalar("a duration such as 90d, or forever", { type: "string" 
   return text === "forever" || parseDuration(text) ? text : undefined;
 });
 
+const smtpUrl = scalar<string | null>(
+  "an address such as smtp://user:password@mail.example:587 or smtps://mail.example, with the password written out",
+  { type: "string" },
+  (input) => (readSmtpUrl(String(input).trim()) ? String(input).trim() : undefined),
+);
+
+const mailAddress = scalar<string | null>("a mail address", { type: "string" }, (input) =>
+  isMailAddress(String(input)) ? String(input) : undefined,
+);
+
 export const settings = {
   apiEnabled: instance(flag, true, "While false, the API answers 503; administration keeps working."),
   bearerTokensEnabled: instance(flag, false, "Lets tools that cannot sign their requests send a bearer token."),
@@ -45,10 +58,15 @@ export const settings = {
     false,
     "Requires a one-time code with every console password. Users who have none are signed out, and set one up.",
   ),
-  feedsAllowPrivate: instance(flag, false, "Lets feeds reach loopback and private addresses."),
+  feedsAllowPrivate: instance(flag, false, "Lets feeds and channels reach loopback and private addresses."),
   feedsTrustProxy: instance(flag, false, "Leaves it to the proxy to check the host names that feeds reach."),
   dnsResolver: instance(resolver, null, "Resolves hosts with dnsActive. A look-up can warn the adversary."),
   geoDatabase: instance(repeated(line(4096)), [], "Paths of .mmdb files, between commas, for cities and ASNs."),
+  smtpUrl: {
+    ...instance(smtpUrl, null, "The mail server that alerts go through, as smtp://user:password@host:port."),
+    mask: withoutPassword,
+  },
+  smtpFrom: instance(mailAddress, null, "The sender of mail. Without it, that is threatkeep@ and the machine's name."),
 
   maxBodyBytes: instance(integer(64 * 1024, 256 * MB), 10 * MB, "The largest JSON or XML request body."),
   maxBodyDepth: instance(integer(8, 1000), 32, "How deep JSON or XML may nest."),
@@ -69,6 +87,7 @@ export const settings = {
   tombstoneRetention: instance(retention, "365d", "How long deletions are kept for those who pull changes."),
   listHistoryRetention: instance(retention, "90d", "How long a block list remembers what has left it."),
   trafficRetention: instance(retention, "90d", "How long it is remembered that a client contacted a host or address."),
+  alertRetention: instance(retention, "90d", "How long an alert is kept, and tried on a channel that fails."),
   jobRetention: instance(retention, "90d", "How long a finished job's status and errors are kept."),
   emptyJobRetention: instance(retention, "7d", "How long a job waits for its file."),
 
@@ -89,3 +108,11 @@ export function settingNamed(name: string): SettingKey {
   if (key) return key;
   throw invalid(`There is no setting ${quote(name)}. The settings are: ${settingKeys.join(", ")}.`);
 }
+
+const maskOf = (key: string) => (settings as Record<string, Setting<unknown>>)[key]?.mask;
+
+export const isSecretSetting = (key: string) => maskOf(key) !== undefined;
+
+/** The value as an administrator or the audit trail may be told it. */
+export const shownSetting = (key: SettingKey, value: unknown) =>
+  (typeof value === "string" && maskOf(key)?.(value)) || value;

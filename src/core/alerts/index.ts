@@ -9,4 +9,15 @@ export {
   startFollowing,
   stopFollowing,
 } from "./arrivals.ts";
-export { type AlertItem, forgetAlertClients, type NewAlert, raiseAlert } from "./raise.ts";
+export { type AlertItem, forgetAlertClients, type NewAlert, raiseAlert, reviseAlertSubject } from "./raise.ts";
+export {
+  type AlertFilter,
+  type AlertReader,
+  listAlerts,
+  proofsNeeded,
+  type SeenAlert,
+  type SeenItem,
+  setDismissed,
+} from "./reading.ts";
+export { dropOrphanedMatches, pruneAlerts } from "./retention.ts";
+export { addWatchMatches, isNewToWatch, replaceWatchMatches } from "./watch-matches.ts";

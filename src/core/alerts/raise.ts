@@ -121,3 +121,14 @@ export async function forgetAlertClients(
   if (before !== undefined) query = query.where("last_seen", "<", before);
   await query.execute();
 }
+
+/** Call it when a watch or a list is renamed or gets another clearance. The clearance of its alerts never falls. */
+export async function reviseAlertSubject(tx: Tx, kind: AlertKind, old: string, subject: string, level: number) {
+  await unseal(tx)
+    .db.updateTable("alert")
+    .set({ subject, level: sql`case when level < ${level} then ${level} else level end` })
+    .where("owner_id", "=", tx.owner.id)
+    .where("kind", "=", kind)
+    .where("subject", "=", old)
+    .execute();
+}

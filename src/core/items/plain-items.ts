@@ -53,6 +53,7 @@ export async function wakeItems(tx: Tx, kind: PlainKind, change: (item: ItemRow)
     historyRow(inCore(tx), after, changesBetween({ row: before }, { row: after })),
   );
   await insertRows(inCore(tx), "history", history);
+  return edits;
 }
 
 /** An asset has a `parent`, and is hidden from the same readers as its parent. */

@@ -1,6 +1,9 @@
 // Conditions on items, from which features build their selections. Features cannot write SQL of their own.
+
 import { type SqlBool, sql } from "kysely";
+import type { ItemKind } from "../../values/items.ts";
 import { fold } from "../../values/text.ts";
+import type { Millis } from "../../values/time.ts";
 import { type Condition, type Visible, visibleItems } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
@@ -20,6 +23,12 @@ export const hasIdAmong = (scope: Scope, ids: readonly number[]): Condition =>
   unseal(scope).engine.among("item.id", ids);
 
 export const allOf = (conditions: readonly Condition[]) => sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
+
+export const anyOf = (conditions: readonly Condition[]) => sql<SqlBool>`((${sql.join(conditions, sql`) or (`)}))`;
+
+export const isOfKind = (kind: ItemKind): Condition => sql`item.kind = ${kind}`;
+
+export const addedSince = (time: Millis): Condition => sql`item.date_added >= ${time}`;
 
 /**
  * The ids of the owner's tags that have these names. They may include hidden tags, so use them only for `hasAnyTag`.

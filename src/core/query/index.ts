@@ -2,7 +2,9 @@ export { type AuditEntry, instanceAudit, itemHistory, ownerAudit } from "./audit
 export { blockShapes, hostLengths, itemsWithKeys, type KeyedItem } from "./by-key.ts";
 export { type Change, readChanges } from "./changes.ts";
 export {
+  addedSince,
   allOf,
+  anyOf,
   hasAnyTag,
   hasIdAmong,
   hasIdBelow,
@@ -10,6 +12,7 @@ export {
   isActive,
   isMalicious,
   isNotPrivate,
+  isOfKind,
   meetsEach,
   tagIdsNamed,
 } from "./conditions.ts";

@@ -119,6 +119,10 @@ export async function searchItems(
   });
 }
 
+/** Every item of one owner that has all the phrases. */
+export const idsWithWords = (scope: Scope, phrases: readonly Phrase[]): Promise<number[]> =>
+  inOneSnapshot([scope], async (scopes) => newestFirst(await finder(scopes, {})(matchOf(phrases))));
+
 /** The newest items whose name, alias or external id has these terms and no others. */
 export const itemsCalled = (scope: Scope, terms: readonly string[], limit: number): Promise<VisibleItem[]> =>
   inOneSnapshot([scope], async (scopes) => {

@@ -48,6 +48,8 @@ export interface Follower {
   name: string;
   /** After a crash or a failure, it is called again with the same changes. */
   check(news: News): Promise<void>;
+  /** Is asked before a check. If not all can be known of the changes yet, they are checked now and again later. */
+  isComplete?(news: News): Promise<boolean>;
 }
 
 type Jobs = Awaited<ReturnType<typeof jobsUnderWaySince>>;
@@ -106,8 +108,10 @@ async function checkIfDue(context: JobContext, follower: Follower, { ownerId, af
   const ageOf = (stamp: number) => Math.abs(now - stampToMillis(stamp));
   const isBusy = ageOf(until) < QUIET || jobs.some(({ finished_at }) => finished_at === null);
   if (isBusy && ageOf(first ?? after) < LONGEST_WAIT) return;
-  await follower.check(newsOf(context, scope, { after, until }, jobs));
-  await bookkeep(context.store, (tx) => saveChecked(tx, ownerId, follower.name, until));
+  const news = newsOf(context, scope, { after, until }, jobs);
+  const isComplete = (await follower.isComplete?.(news)) ?? true;
+  await follower.check(news);
+  if (isComplete) await bookkeep(context.store, (tx) => saveChecked(tx, ownerId, follower.name, until));
 }
 
 export const arrivalsJob = (followers: readonly Follower[]): JobKind =>

@@ -1,5 +1,6 @@
-import type { Actor } from "../../core/access/index.ts";
+import type { Actor, Directory } from "../../core/access/index.ts";
 import { type Download, type DownloadRequest, download, LONGEST_RETRY_DELAY, RetryLater } from "../../io/download.ts";
+import type { AddressGuard } from "../../io/outgoing.ts";
 import { isPublicAddress } from "../../io/public-address.ts";
 import { DAY, SECOND } from "../../values/time.ts";
 import { openRequest } from "./request.ts";
@@ -18,16 +19,22 @@ function requestInstead(own: ReturnType<typeof openRequest>, { url, headers, bod
   return { url: href, headers: { ...headers, ...own.headers }, body };
 }
 
+export function addressGuard(directory: Directory): AddressGuard {
+  const allowsPrivate = directory.setting("feedsAllowPrivate");
+  return {
+    mayReach: (address) => allowsPrivate || isPublicAddress(address),
+    trustsProxy: allowsPrivate || directory.setting("feedsTrustProxy"),
+  };
+}
+
 /** Downloads under the installation's address guard and limits. */
 export function fetchFrom<T>(
   { store, directory }: Pick<Actor, "store" | "directory">,
   { request, instead, ...rest }: Fetchable,
   use: (download: Download) => Promise<T>,
 ): Promise<T> {
-  const allowsPrivate = directory.setting("feedsAllowPrivate");
   const rules = {
-    mayReach: (address: string) => allowsPrivate || isPublicAddress(address),
-    trustsProxy: allowsPrivate || directory.setting("feedsTrustProxy"),
+    ...addressGuard(directory),
     maxBytes: directory.setting("maxUploadBytes"),
     timeLimit: directory.setting("maxFeedSeconds") * SECOND,
   };

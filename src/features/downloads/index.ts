@@ -1,2 +1,10 @@
-export { delayAfter, type Fetchable, fetchFrom, longestDelay } from "./fetch.ts";
-export { changedRequest, newRequest, openRequest, requestFields, shownUrl, urlField } from "./request.ts";
+export { addressGuard, delayAfter, type Fetchable, fetchFrom, longestDelay } from "./fetch.ts";
+export {
+  changedRequest,
+  checkReachable,
+  newRequest,
+  openRequest,
+  requestFields,
+  shownUrl,
+  urlField,
+} from "./request.ts";

@@ -48,7 +48,7 @@ function readHeaders(lines: readonly string[]): Record<string, string> {
 }
 
 /** A name can only be checked when it is connected to. An address can be refused at once. */
-function checkReachable({ directory }: Actor, url: string): void {
+export function checkReachable({ directory }: Actor, url: string): void {
   const host = hostOf(new URL(url));
   if (isIP(host) && !isPublicAddress(host) && !directory.setting("feedsAllowPrivate")) {
     throw privateAddressRefusal(host);

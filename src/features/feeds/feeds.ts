@@ -31,7 +31,8 @@ import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
-import { formatDuration, type Millis } from "../../values/time.ts";
+import { formatDay, formatDuration, type Millis } from "../../values/time.ts";
+import { raiseAlert, renameInWatches } from "../alerts/index.ts";
 import { renameSourceInLists } from "../block-lists/index.ts";
 import { changedRequest, delayAfter, longestDelay, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";
@@ -210,6 +211,7 @@ export async function changeFeed(
     await tables(tx).updateTable("feed").set(feed).where("id", "=", feed.id).execute();
     await renameSource(tx, feed.id, options.source ?? name);
     await renameSourceInLists(tx, sourceNameOf(stored), sourceNameOf(feed));
+    await renameInWatches(tx, "source", sourceNameOf(stored), sourceNameOf(feed));
     noteChanges(tx, name, auditedSettings(stored), auditedSettings(feed));
     if (url || header) noteSecretChange(tx, name, "address or headers");
     note(tx, `feed ${name}`);
@@ -296,6 +298,9 @@ export async function recordRun(tx: Tx, run: RunJob, started: FeedRow, ending: G
     last_good: last ? JSON.stringify(last) : null,
   };
   await tables(tx).updateTable("feed").set(outcome).where("id", "=", feed.id).execute();
+  // One alert when it begins to fail, and one a day at most for a feed that fails on and off.
+  const key = `${feed.id} ${formatDay(tx.now)}`;
+  if (failures === 1) await raiseAlert(tx, { kind: "feedFailing", key, subject: feed.name, note: failure?.message });
   // Release 0.1 kept the file of the last good run, which is no longer needed.
   if (earlier && good && earlier.id !== good.id) await dropJobFile(tx, earlier);
   await dropOldRuns(tx, feed.id, RUNS_KEPT - 1, last?.id);

@@ -1,5 +1,5 @@
 import type { Directory, Owner } from "../../core/access/index.ts";
-import { type SettingKey, settingKeys, settingNamed, settings } from "../../core/access/index.ts";
+import { type SettingKey, settingKeys, settingNamed, settings, shownSetting } from "../../core/access/index.ts";
 import { type Call, listedFrom, pageQuery, param, route } from "../../core/routes/index.ts";
 import { line, object, optional, scalar } from "../../values/fields.ts";
 import * as schema from "./schema.ts";
@@ -10,7 +10,7 @@ const anyValue = scalar("a value of the setting's type", {}, (input) => input);
 
 function settingView(directory: Directory, key: SettingKey, owner: Owner): schema.Setting {
   const { scope, fallback, description } = settings[key];
-  const value = directory.setting(key, owner) ?? undefined;
+  const value = shownSetting(key, directory.setting(key, owner)) ?? undefined;
   return {
     key,
     value,

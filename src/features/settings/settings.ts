@@ -2,11 +2,13 @@ import type { Owner } from "../../core/access/index.ts";
 import {
   type Actor,
   administer,
+  isSecretSetting,
   note,
   noteChanges,
   requireInstanceAdmin,
   type SettingKey,
   settings,
+  shownSetting,
 } from "../../core/access/index.ts";
 import { checkGeoDatabases } from "../../core/query/index.ts";
 import { tables } from "../../core/storage/index.ts";
@@ -26,15 +28,19 @@ export async function changeSetting(actor: Actor, key: SettingKey, owner: Owner 
     if (scope === "instance" && owner) throw invalid(`${key} applies to the whole instance, so it takes no owner.`);
     const owner_id = scope === "instance" ? INSTANCE : (owner ?? actor.account?.organization)?.id;
     if (owner_id === undefined) throw invalid(`${key} needs an owner.`);
-    const json = value === undefined ? undefined : JSON.stringify(parse(schema, value, key));
+    // A refusal does not repeat the value of something that is called a secret.
+    const name = isSecretSetting(key) ? `The secret ${key}` : key;
+    const parsed = value === undefined ? undefined : parse(schema, value, name);
     await tables(tx).deleteFrom("setting").where("owner_id", "=", owner_id).where("key", "=", key).execute();
-    if (json !== undefined) await tables(tx).insertInto("setting").values({ owner_id, key, value: json }).execute();
+    if (parsed !== undefined) {
+      const json = JSON.stringify(parsed);
+      const stored = isSecretSetting(key) ? tx.store.secrets.seal(json) : json;
+      await tables(tx).insertInto("setting").values({ owner_id, key, value: stored }).execute();
+    }
     const holder = tx.directory.owners.get(owner_id);
-    const [from, to] = [
-      tx.directory.setting(key, holder),
-      json === undefined ? settings[key].fallback : JSON.parse(json),
-    ];
+    const from = shownSetting(key, tx.directory.setting(key, holder));
+    const to = shownSetting(key, parsed ?? settings[key].fallback);
     noteChanges(tx, holder ? `${key} in ${holder.name}` : key, { value: from }, { value: to });
-    note(tx, `${key} ${json ?? "default"}${owner ? ` in ${owner.name}` : ""}`);
+    note(tx, `${key} ${parsed === undefined ? "default" : JSON.stringify(to)}${owner ? ` in ${owner.name}` : ""}`);
   });
 }

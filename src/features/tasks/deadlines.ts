@@ -63,3 +63,9 @@ export function nextDeadline(task: TaskFields): Millis | null {
   const pending = DEADLINES.flatMap(([date]) => (task.passed.includes(date) ? [] : (task[date] ?? [])));
   return pending.length === 0 || task.status === "Completed" ? null : Math.min(...pending);
 }
+
+/** The flags that deadlines have raised between two states of a task. A deadline that was moved may pass again. */
+export const newlyRaised = (before: TaskFields, after: TaskFields): FlagField[] =>
+  DEADLINES.filter(
+    ([date]) => after.passed.includes(date) && !(before.passed.includes(date) && before[date] === after[date]),
+  ).map(([, flag]) => flag);

@@ -14,10 +14,11 @@ import { hasPerson, peopleOf, setPeople } from "../../core/records/index.ts";
 import type { Duty, ItemRow } from "../../db/tables.ts";
 import { notFound } from "../../values/errors.ts";
 import { oneOf, parse } from "../../values/fields.ts";
-import { fieldsOf, type ItemRef, packFields } from "../../values/items.ts";
+import { fieldsOf, groupBy, type ItemRef, packFields } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { TASK_STATUSES } from "../../values/types/task-statuses.ts";
-import { advanceTask, newTask, nextDeadline, type TaskChanges, type TaskFields } from "./deadlines.ts";
+import { raiseAlert } from "../alerts/index.ts";
+import { advanceTask, newlyRaised, newTask, nextDeadline, type TaskChanges, type TaskFields } from "./deadlines.ts";
 
 export const DUTIES = ["assignee", "escalatee"] as const;
 
@@ -58,6 +59,15 @@ function columnsAfter(tx: Tx, before: TaskFields, changes: TaskChanges): Pick<It
   return { fields: packFields(task), wake_at: nextDeadline(task) };
 }
 
+/** One alert for each kind of deadline that has passed, however many tasks it is about. */
+async function alertOfDeadlines(tx: Tx, edits: readonly { before?: ItemRow; after: ItemRow }[]): Promise<void> {
+  const raised = edits.flatMap(({ before, after }) =>
+    newlyRaised(before ? taskFieldsOf(before) : newTask(), taskFieldsOf(after)).map((flag) => ({ flag, id: after.id })),
+  );
+  for (const [subject, items] of groupBy(raised, ({ flag }) => flag))
+    await raiseAlert(tx, { kind: "task", subject, items });
+}
+
 async function replacePeople(tx: Tx, task: VisibleItem, input: TaskInput): Promise<void> {
   for (const duty of DUTIES) {
     const people = input[duty]?.map((name) => memberNamed(tx, name));
@@ -69,6 +79,7 @@ export function createTask(scope: Scope, input: TaskInput & { name: string }): P
   return write(scope, async (tx) => {
     const task = await addPlainItem(tx, "task", "Task", { name: input.name, ...columnsAfter(tx, newTask(), input) });
     await replacePeople(tx, task, input);
+    await alertOfDeadlines(tx, [{ after: task }]);
     return task;
   });
 }
@@ -78,7 +89,10 @@ export function updateTask(scope: Scope, ref: ItemRef, input: TaskInput): Promis
     const task = await findItem(tx, ref);
     await replacePeople(tx, task, input);
     if (input.status) note(tx, input.status);
-    return changePlainItem(tx, task, { name: input.name ?? task.name, ...columnsAfter(tx, taskFieldsOf(task), input) });
+    const columns = columnsAfter(tx, taskFieldsOf(task), input);
+    const after = await changePlainItem(tx, task, { name: input.name ?? task.name, ...columns });
+    await alertOfDeadlines(tx, [{ before: task, after }]);
+    return after;
   });
 }
 
@@ -104,4 +118,6 @@ export function setPerson(scope: Scope, ref: ItemRef, duty: Duty, name: string, 
 }
 
 export const raiseDueFlags = (scope: Scope) =>
-  write(scope, (tx) => wakeItems(tx, "task", (task) => columnsAfter(tx, taskFieldsOf(task), {})));
+  write(scope, async (tx) => {
+    await alertOfDeadlines(tx, await wakeItems(tx, "task", (task) => columnsAfter(tx, taskFieldsOf(task), {})));
+  });

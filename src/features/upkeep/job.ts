@@ -1,3 +1,4 @@
+import { dropOrphanedMatches, pruneAlerts } from "../../core/alerts/index.ts";
 import { type JobContext, jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { dropUnusedMembers, pruneListHistory } from "../../core/kept-lists/index.ts";
 import { dropOldReceipts } from "../../core/routes/index.ts";
@@ -21,6 +22,7 @@ const PRUNINGS = [
   ["auditRetention", pruneHistory],
   ["tombstoneRetention", pruneTombstones],
   ["listHistoryRetention", pruneListHistory],
+  ["alertRetention", pruneAlerts],
   // Imports are kept, since an undo needs the import's job. Feed runs are kept, since each feed drops its own old runs.
   ["jobRetention", pruneFinishedJobs([IMPORT.name, FEED_RUN.name])],
   ["emptyJobRetention", pruneJobsWithoutFile],
@@ -45,6 +47,7 @@ export const upkeepJob = jobKind({
     await dropAbandonedBlobs(store);
     await dropOldReceipts(store);
     while (await dropUnusedMembers(store)) signal.throwIfAborted();
+    while (await dropOrphanedMatches(store)) signal.throwIfAborted();
     const directory = await store.directory();
     for (const [setting, prune] of PRUNINGS) {
       const retention = parseDuration(directory.setting(setting));

@@ -187,6 +187,10 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/groups/tools", { name: "Findable" });
   for (const query of ["search?q=findable", "profile?name=findable"]) await call("GET", `/v2/${query}`);
   await post("/admin/searchIndex/rebuild");
+  await post("/watches", { name: "kit", words: "kit" });
+  await post("/channels", { name: "kit", url: `${server.url}/absent`, paused: true });
+  await post("/alerts/dismissal?kind=feedFailing");
+  const [alert] = await call("GET", "/v2/alerts?kind=task");
 
   const values = {
     ...{ indicatorType: "hosts", indicator: "bad-host.com", groupType: "adversaries", groupId: ids.adversaries },
@@ -195,6 +199,7 @@ test("real answers match their schemas, at every path that can be read", async (
     ...{ importId: imported.id, runId: run.id, ownerId: task.owner.id, ownerName: "Circle", userName: "ana" },
     securityLabel: "Hold",
     actionId,
+    alertId: alert.id,
   };
   const exceptions = [
     ["/files/{indicator}", `/files/${md5}`],

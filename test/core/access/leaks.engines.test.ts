@@ -323,7 +323,7 @@ test("TAXII and block lists, the ways out beside the route table, hold no secret
   expect(await said(here)).toBe(await said(there));
 });
 
-const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report"] };
+const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report", "arrival_cursor"] };
 const writeCalls = (routes, pathsFor) =>
   routes.flatMap((route) =>
     pathsFor(route).map((path) => [route.method, path + queryFor(circle, "x"), bodyFor(route, feedHost)]),

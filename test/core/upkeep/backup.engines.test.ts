@@ -49,8 +49,8 @@ test("every row of every table survives the move to SQLite and back", async () =
   // These fill only with the passing of a day, or a DNS resolver.
   const unfilled = ["dns_watch", "owner_metric"];
   unfilled.push("traffic_match");
-  // No route fills these yet.
-  unfilled.push("alert", "alert_item", "alert_client", "arrival_cursor", "watch", "watch_match", "channel", "delivery");
+  // No route fills this yet.
+  unfilled.push("alert_client");
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);
   const restores = after.audit.filter((row) => row.includes("Restore a backup"));
   expect(restores).toHaveLength(2);

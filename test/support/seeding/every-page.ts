@@ -65,6 +65,10 @@ export async function fillOwner(server, user, text) {
   });
   await user.post(`/v2/customMetrics/${customMetricConfig.id}/data`, { name: text, value: 5 });
 
+  await user.post("/v2/watches", { name: text, words: `never ${text}` });
+  await user.post("/v2/channels", { name: text, url: (await serveFeed()).url, paused: true });
+  const [alert] = await user.client.alerts.all({ kinds: ["task"] });
+
   const webLinks = await Promise.all(items.map(async (item) => Object.values(await user.get(item))[0].webLink));
   const lists = [
     "/",
@@ -78,12 +82,16 @@ export async function fillOwner(server, user, text) {
     "/feeds",
     "/source-report",
     "/block-lists",
+    "/alerts",
+    "/alerts/watches",
+    "/alerts/channels",
   ];
   const { tag } = await user.get(`/v2/tags/${enc(text)}`);
   return [
     ...lists,
     ...webLinks,
     tag.webLink,
+    `/alerts/${alert.id}`,
     `/imports/${imported.id}`,
     `/feeds/${enc(text)}`,
     `/block-lists/${enc(text)}`,

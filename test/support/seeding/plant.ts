@@ -126,6 +126,16 @@ export async function plantFeed(user, owner, word, { label, feedHost }) {
   return { feedName, runId: (await user.client.intake.runFeed(feedName, { owner })).id };
 }
 
+/** A task's reminder raises an alert at once. All that is planted later fits the watch, and raises more. */
+async function plantAlert(api, set, { label, feedHost }) {
+  if (!label) {
+    await api.post("/v2/watches", { name: set.name, filters: "tag=everywhere" });
+    await api.post("/v2/channels", { name: set.name, url: feedHost.serve(unique("hook"), "ok"), paused: true });
+  }
+  await api.put(`/v2/tasks/${set.tasks[1]}`, { name: `${set.name} name`, reminderDate: WHEN });
+  set.alertId = (await api.get("/v2/alerts?kind=task")).alert[0].id;
+}
+
 /** Makes every association that the routes allow, from the items of one set to those of another. */
 export async function associate(user, owner, from, to) {
   for (const route of apiRoutes.filter(({ method, path }) => method === "POST" && path.includes(":associated"))) {
@@ -158,6 +168,7 @@ export async function plant(user, owner, word, { label, feedHost, feed }) {
     await api.post(`/v2/customMetrics/${word}/data`, { value: 0.1 + 0.2, weight: 1e-5, date: WHEN });
     set.listUrl = (await api.post("/v2/lists", { name: word, types: ["Host", "Address"] })).list.url;
   }
+  await plantAlert(api, set, { label, feedHost });
   const selection = { kind: "group", ids: [set.groups.documents] };
   set.actionId = entityIn(await api.post("/v2/bulkActions", { action: "tag", tags: [set.name], selection })).id;
   set.publicationId = entityIn(await api.post(`/v2/groups/documents/${set.groups.documents}/publish`, {})).id;

@@ -11,6 +11,7 @@ import {
   route,
   saved,
 } from "../../../core/routes/index.ts";
+import { renameInWatches } from "../../../features/alerts/index.ts";
 import { deletionReport, forecastRemovals, renameTagInLists } from "../../../features/block-lists/index.ts";
 import { Deletion, ListForecast } from "../../../features/block-lists/schema.ts";
 import { renameTagInFeeds } from "../../../features/feeds/index.ts";
@@ -23,6 +24,7 @@ import { tagView } from "../views/metadata.ts";
 
 async function followRename(tx: Tx, old: string, name: string): Promise<void> {
   await renameTagInLists(tx, old, name);
+  await renameInWatches(tx, "tag", old, name);
   await renameTagInFeeds(tx, old, name);
   await renameTagInPublications(tx, old, name);
 }
