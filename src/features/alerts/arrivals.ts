@@ -27,7 +27,7 @@ const [WITH_CLAIMS, WITHOUT_CLAIMS] = [
   ["batch", "bulk action"],
 ];
 
-export type ArrivedItem = AlertItem & Pick<Arrived, "changed_at">;
+export type ArrivedItem = AlertItem & Pick<Arrived, "changed_at"> & Partial<Pick<Arrived, "date_added">>;
 
 /** What has changed in one owner since a follower's last check. */
 export interface News extends Span {
@@ -59,8 +59,9 @@ async function byArrival(scope: Scope, { after }: Span, jobs: Jobs, items: reado
   const runIds = jobs.filter(({ kind }) => WITH_CLAIMS.includes(kind)).map(({ id }) => id);
   const ids = items.map(({ id }) => id);
   const named = new Set((await runsThatNamed(scope, ids, runIds)).map(({ item_id, run_id }) => `${item_id} ${run_id}`));
-  return groupBy(items, ({ id, changed_at }) => {
-    const time = stampToMillis(changed_at);
+  return groupBy(items, ({ id, changed_at, date_added = 0 }) => {
+    // A new item came with the job that added it, even if another has sent it again since.
+    const time = date_added > stampToMillis(after) ? date_added : stampToMillis(changed_at);
     const writing = jobs.filter(({ created_at, finished_at }) => created_at <= time && time <= (finished_at ?? time));
     const job =
       writing.find((run) => named.has(`${id} ${run.id}`)) ?? writing.find(({ kind }) => WITHOUT_CLAIMS.includes(kind));

@@ -127,7 +127,7 @@ test("the commands list, show and dismiss alerts, and manage watches", async () 
   expect(await cli("alerts", "--since", "2999-01-01")).toEqual([]);
   expect(await cli("alerts", "--kind", "watch")).toEqual([]);
   expect((await cli("alerts", "show", newest.id)).items).toMatchObject([{ kind: "task", summary: "Three" }]);
-  await (await readerIn(user, "red")).refused(403, "POST", `/v2/alerts/${newest.id}/dismissal`);
+  await (await readerIn(user, "red")).refused(401, "POST", `/v2/alerts/${newest.id}/dismissal`);
   await cli("alerts", "dismiss", newest.id);
   expect(await cli("alerts", "dismiss", "--all")).toEqual({ dismissed: 2 });
   await cli("alerts", "restore", newest.id);

@@ -134,7 +134,7 @@ test.concurrent("the commands manage a channel, and only its managers see where 
     await server.user(user.owner, "reader", { clearance: "green" }),
   ];
   expect((await admin.client.channels.all()).map(({ name, url }) => [name, url])).toEqual([["Teams", undefined]]);
-  await admin.refused(403, "POST", "/v2/channels/Teams/test");
+  await admin.refused(401, "POST", "/v2/channels/Teams/test");
   expect(await green.client.channels.all()).toEqual([]);
   await cli("remove", "Teams");
   expect(await cli("list")).toEqual([]);

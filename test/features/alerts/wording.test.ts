@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { retryDelay } from "../../../src/features/alerts/channels/delivery.ts";
+import { retryDelay } from "../../../src/features/alerts/channels/back-off.ts";
 import { ALERTS_PER_MESSAGE, mailOf, webhookBody } from "../../../src/features/alerts/channels/messages.ts";
 import { alertText } from "../../../src/features/alerts/wording.ts";
 import { RetryLater } from "../../../src/io/download.ts";

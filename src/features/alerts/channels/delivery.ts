@@ -20,21 +20,13 @@ import {
   tables,
 } from "../../../core/storage/index.ts";
 import type { ChannelRow } from "../../../db/tables.ts";
-import { RetryLater } from "../../../io/download.ts";
 import type { AlertKind } from "../../../values/alerts.ts";
 import { Refusal } from "../../../values/errors.ts";
-import { HOUR, type Millis, SECOND } from "../../../values/time.ts";
+import { type Millis, SECOND } from "../../../values/time.ts";
 import { alertsIn, alertView } from "../inbox.ts";
+import { LONGEST_DELAY, retryDelay } from "./back-off.ts";
 import { ALERTS_PER_MESSAGE, type Message } from "./messages.ts";
 import { sendMessage } from "./send.ts";
-
-const [FIRST_DELAY, LONGEST_DELAY] = [2 * SECOND, HOUR];
-
-/** The wait doubles with each failure in a row. Within the limit, it is never shorter than the receiver asked for. */
-export function retryDelay(failures: number, failure: Error): number {
-  const asked = failure instanceof RetryLater ? failure.delay : 0;
-  return Math.min(LONGEST_DELAY, Math.max(asked, FIRST_DELAY * 2 ** (failures - 1)));
-}
 
 export const newMessageId = () => `msg_${randomToken(16)}`;
 
