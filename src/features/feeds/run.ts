@@ -91,7 +91,13 @@ async function applyAnswer(context: RunContext, feed: FeedRow, report: RunReport
     return outbound(inOwner);
   }
   if (report.progress.phase !== "withdrawing") {
-    const how = { options, fileName: feed.name, viaId: ownViaId(await scope()), countsDistinct: true };
+    const how = {
+      options,
+      fileName: feed.name,
+      viaId: ownViaId(await scope()),
+      countsDistinct: true,
+      isForWriting: true,
+    };
     await withUpload(context, report, how, async (upload) => {
       if (report.connector) checkCopy(upload);
       else if (report.progress.phase === "reading") {

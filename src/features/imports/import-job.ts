@@ -14,7 +14,8 @@ export function withImport(
 ): Promise<void> {
   const { store, job } = context;
   const { options, fileName, leaveOut, keepsReport } = job.input;
-  return withUpload(context, report, { options, fileName, leaveOut, findsMarkings: keepsReport }, async (upload) => {
+  const how = { options, fileName, leaveOut, findsMarkings: keepsReport, isForWriting: job.kind === IMPORT.name };
+  return withUpload(context, report, how, async (upload) => {
     const { survey } = upload;
     // A report that names no indicator is still worth keeping.
     if (upload.total === 0 && !(keepsReport && survey.failedFileCount === 0 && upload.source.size > 0)) {

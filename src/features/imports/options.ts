@@ -71,6 +71,8 @@ export interface ImportReport {
   encoding?: string;
   /** `total` is the number of records to write, repeats included. It is known once the file has been read. */
   progress: { phase: "downloading" | "reading" | "writing" | "withdrawing"; done: number; total?: number };
+  /** How the records were sorted for writing. `progress.done` counts in that order. */
+  sortedBytes?: number;
   /** Distinct indicators by type. Each was created, updated or left unchanged. */
   counts: Record<string, number>;
   created: number;

@@ -20,6 +20,9 @@ const SPOOL_BYTES_PER_LIST_BYTE = 3;
 /** Crashes that are fewer entries apart than this may have the same cause. */
 const ENTRIES_PER_PLACE = 5000;
 
+/** Sorting takes a small share of the memory that a reading has to spare. This much holds 300,000 host names. */
+const [MOST_SORTED_BYTES, LEAST_READING_BYTES] = [32_000_000, 128_000_000];
+
 type Context = JobContext<unknown, ImportReport>;
 
 export interface ReadUpload {
@@ -27,13 +30,15 @@ export interface ReadUpload {
   survey: Survey;
   /** The number of entries, repeats included. */
   total: number;
-  /** The entries after the first `skipped`, in the order of the upload. */
+  /** The entries after the first `skipped`, in the order of the upload unless they are to be written. */
   entries(skipped: number): AsyncIterable<SpooledEntry[]>;
 }
 
 export interface HowToRead extends Pick<ReadingRequest, "leaveOut" | "countsDistinct" | "findsMarkings"> {
   options: ImportOptions;
   fileName?: string;
+  /** Long runs of indicators then come in the order in which they are quickest to store. */
+  isForWriting?: boolean;
   viaId?: string;
 }
 
@@ -41,7 +46,7 @@ export interface HowToRead extends Pick<ReadingRequest, "leaveOut" | "countsDist
 export async function withUpload<T>(
   { store, job, signal, log, moveTo, reached }: Context,
   report: ImportReport,
-  { options: { type, column, format, encoding, dateOrder }, fileName, viaId, ...wishes }: HowToRead,
+  { options: { type, column, format, encoding, dateOrder }, fileName, viaId, isForWriting, ...wishes }: HowToRead,
   use: (upload: ReadUpload) => Promise<T>,
 ): Promise<T> {
   const [blob, directory] = [await jobFile(store, job), await store.directory()];
@@ -56,11 +61,15 @@ export async function withUpload<T>(
     columns: column?.length ? column : undefined,
   };
   const limits = limitsOf(directory, (await trackOfUpload(store, blob, fileName)) === "large");
+  // A job that has begun to write keeps its order, whatever the setting or the release is now.
+  if (isForWriting && report.progress.phase === "reading")
+    report.sortedBytes = Math.max(0, Math.min(MOST_SORTED_BYTES, (limits.memoryBytes - LEAST_READING_BYTES) / 6));
+  const request = { options, ...wishes, sortedBytes: report.sortedBytes };
   let survey = new Survey();
   const spool = new Spool(directory.types, Math.max(LEAST_SPOOL_BYTES, SPOOL_BYTES_PER_UPLOAD_BYTE * maxBytes));
   try {
     let [shownAt, countBeforeFile] = [performance.now(), 0];
-    for await (const event of readWithinLimits(source, { options, ...wishes }, limits, signal)) {
+    for await (const event of readWithinLimits(source, request, limits, signal)) {
       if (event.kind === "restart") {
         survey = new Survey();
         spool.clear();
@@ -69,13 +78,14 @@ export async function withUpload<T>(
       if (event.kind === "begun") countBeforeFile = spool.count;
       if (event.kind === "failed") spool.dropAfter(countBeforeFile);
       if (event.kind === "failed" && event.fault) log.error({ fault: event.fault }, "a reader failed");
-      await reached(`reading ${Math.floor(spool.count / ENTRIES_PER_PLACE)}`);
+      const done = spool.count + (event.kind === "part" ? event.waiting : 0);
+      await reached(`reading ${Math.floor(done / ENTRIES_PER_PLACE)}`);
       if (report.progress.phase !== "reading" || performance.now() - shownAt < SECOND) continue;
       shownAt = performance.now();
       await recordProgress(store, job, {
         ...report,
         format: survey.format,
-        progress: { phase: "reading", done: spool.count },
+        progress: { phase: "reading", done },
       });
     }
     await moveTo(trackOfSize(spool.size / SPOOL_BYTES_PER_LIST_BYTE));

@@ -18,6 +18,8 @@ export interface ReadingRequest {
   countsDistinct?: boolean;
   /** A kept report wants to know every marking in its file, also on lines that gave nothing. */
   findsMarkings?: boolean;
+  /** The memory for sorting a run of indicators. Without it, the entries come in the order of the file. */
+  sortedBytes?: number;
   /** The file at which an earlier process was stopped. */
   after?: Place;
 }
@@ -47,8 +49,8 @@ export interface FileSummary {
 export type ReadingEvent =
   | { kind: "begun"; place: Place; name: string }
   | { kind: "opened"; format: string; encoding?: string; isEmpty: boolean; isDocument: boolean; isArchive: boolean }
-  /** An empty part only shows that the reading goes on. */
-  | { kind: "part"; bytes: Buffer; count: number; isLast: boolean }
+  /** An empty part only shows that the reading goes on. `waiting` more entries are read, but not yet sorted. */
+  | { kind: "part"; bytes: Buffer; count: number; waiting: number; isLast: boolean }
   | { kind: "read"; summary: FileSummary }
   | { kind: "skipped"; reason: string }
   | { kind: "failed"; reason: string; fault?: string };

@@ -15,6 +15,7 @@ import { AttributeCatalog } from "../../../values/types/attribute-types.ts";
 import { MAX_REJECTED } from "../limits.ts";
 import type { FileSummary, ReadingEvent, ReadingRequest } from "./messages.ts";
 import { joinPacked, packEntry } from "./packing.ts";
+import { SortedRuns } from "./sorted-runs.ts";
 
 const PART_LENGTH = 256 * 1024;
 
@@ -46,6 +47,7 @@ class FileTally {
 
   constructor(
     private readonly unwanted: Map<string, string>,
+    private readonly runs: SortedRuns,
     private readonly distinct?: DistinctValues,
   ) {}
 
@@ -56,11 +58,10 @@ class FileTally {
       if (entry.draft.kind === "retraction") summary.retractions = (summary.retractions ?? 0) + 1;
       if (entry.draft.kind === "original") summary.keepsObjects = true;
       if (entry.draft.kind === "indicator" && !this.#takes(entry.draft)) continue;
-      const packed = packEntry(entry);
-      this.#packed.push(packed);
-      this.#length += packed.length;
-      if (this.#length >= PART_LENGTH) yield this.#part(false);
+      const ready = this.runs.add(entry.draft, packEntry(entry));
+      if (ready) yield* this.#gather(ready);
     }
+    if (notes) yield* this.#gather(this.runs.end());
     summary.rejectedCount += rejected.length;
     summary.rejected.push(...rejected.slice(0, MAX_REJECTED - summary.rejected.length));
     if (notes) summary.notes = [...notes, ...[this.#expired, this.#leftOut].filter((note) => note.count > 0)];
@@ -68,10 +69,18 @@ class FileTally {
     if (Date.now() - this.#sentAt > SECOND || (notes && this.#length > 0)) yield this.#part(notes !== undefined);
   }
 
+  *#gather(entries: readonly string[]): Generator<ReadingEvent> {
+    for (const packed of entries) {
+      this.#packed.push(packed);
+      this.#length += packed.length;
+      if (this.#length >= PART_LENGTH) yield this.#part(false);
+    }
+  }
+
   #part(isLast: boolean): ReadingEvent {
     const packed = this.#packed;
     [this.#packed, this.#length, this.#sentAt] = [[], 0, Date.now()];
-    return { kind: "part", bytes: joinPacked(packed), count: packed.length, isLast };
+    return { kind: "part", bytes: joinPacked(packed), count: packed.length, waiting: this.runs.waiting, isLast };
   }
 
   #takes(draft: IndicatorDraft): boolean {
@@ -101,11 +110,12 @@ export async function* readUpload(source: ByteSource, request: ReadingRequest): 
     keysOf(request.leaveOut ?? []),
     request.countsDistinct ? new DistinctValues() : undefined,
   ];
-  let tally = new FileTally(unwanted, distinct);
+  const newTally = () => new FileTally(unwanted, new SortedRuns(request.sortedBytes ?? 0), distinct);
+  let tally = newTally();
   let opened: OpenedImport | undefined;
   for await (const event of readFiles({ name: options.fileName ?? "upload", source }, options, request.after)) {
     if (event.kind === "opened") {
-      [opened, tally] = [event.file, new FileTally(unwanted, distinct)];
+      [opened, tally] = [event.file, newTally()];
       const { format, encoding, isEmpty, isDocument, files } = opened;
       yield { kind: "opened", format, encoding, isEmpty, isDocument, isArchive: files !== undefined };
     } else if (event.kind === "batch") {
