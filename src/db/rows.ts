@@ -12,31 +12,38 @@ type Row = Record<string, unknown>;
 
 const names = (columns: readonly string[]) => sql.join(columns.map((column) => sql.id(column)));
 
-/** The columns in which some row differs from the first. */
+/** Those of the columns in which some row differs from the first. */
 function varyingColumns(rows: readonly Row[], columns: readonly string[]): Set<string> {
   const first = rows[0] ?? {};
-  const firstCells = columns.map((column) => first[column]);
-  const isVarying = columns.map(() => false);
+  const [all, firstCells] = [Object.keys(first), Object.values(first)];
+  if (columns.length < all.length)
+    return new Set(columns.filter((column) => rows.some((row) => row[column] !== first[column])));
+  const isVarying = all.map(() => false);
   for (const row of rows) {
     // Rows nearly always have their keys in one order, and reading them in that order is several times quicker.
     let next = 0;
     for (const key in row) {
-      const index = key === columns[next] ? next : columns.indexOf(key);
+      const index = key === all[next] ? next : all.indexOf(key);
       if (row[key] !== firstCells[index]) isVarying[index] = true;
       next++;
     }
   }
-  return new Set(columns.filter((_, index) => isVarying[index]));
+  return new Set(all.filter((_, index) => isVarying[index]));
 }
 
 /**
  * All rows must have the same columns. A column with the same value in every row is sent once, which more than halves
  * the JSON.
  */
-function pack(engine: Engine, table: keyof Tables, objects: readonly object[], keys: readonly string[] = []) {
+function pack(
+  engine: Engine,
+  table: keyof Tables,
+  objects: readonly object[],
+  keys: readonly string[] = [],
+  columns: readonly string[] = Object.keys(objects[0] ?? {}),
+) {
   const rows = objects as readonly Row[];
   const first = rows[0] ?? {};
-  const columns = Object.keys(first);
   const differing = varyingColumns(rows, columns);
   const varying = columns.filter((column) => differing.has(column) || keys.includes(column));
   const json = JSON.stringify(rows.map((row) => varying.map((column) => row[column])));
@@ -69,21 +76,33 @@ export function insertion<T extends keyof Tables>(
   return sql`insert into ${sql.id(table)} (${names(columns)}) ${source} ${conflict}`;
 }
 
-/** Every row must have the same columns: `keys` find the stored row, and the others are set. */
+/** Every row must have the same columns: `keys` find the stored row, and the others are set, or only `changed`. */
 export function update<T extends keyof Tables>(
   engine: Engine,
   table: T,
   keys: readonly (keyof Tables[T] & string)[],
   rows: readonly Partial<Tables[T]>[],
+  changed?: Iterable<string>,
 ): Statement {
   if (rows.length === 0) return undefined;
   const keyNames: readonly string[] = keys;
-  const { columns, incoming, value } = pack(engine, table, rows, keys);
+  const { columns, incoming, value } = pack(engine, table, rows, keys, changed && [...new Set([...keys, ...changed])]);
   const changes = columns
     .filter((name) => !keyNames.includes(name))
     .map((name) => sql`${sql.id(name)} = ${value(name)}`);
   const matches = keys.map((key) => sql`${sql.id(table, key)} = ${value(key)}`);
   return sql`update ${sql.id(table)} set ${sql.join(changes)} from ${incoming} where ${sql.join(matches, sql` and `)}`;
+}
+
+/** Adds the columns in which the rows differ to `changed`, and tells whether there was one. */
+export function noteDifferences<R extends object>(row: R, old: R, changed: Set<string>): boolean {
+  let differs = false;
+  for (const column in row) {
+    if (row[column] === old[column]) continue;
+    changed.add(column);
+    differs = true;
+  }
+  return differs;
 }
 
 /** Deletes the rows that match one of `rows` in all of its columns. */
@@ -115,7 +134,8 @@ export const updateRows = <T extends keyof Tables>(
   table: T,
   keys: readonly (keyof Tables[T] & string)[],
   rows: readonly Partial<Tables[T]>[],
-) => send(writer, update(writer.engine, table, keys, rows));
+  changed?: Iterable<string>,
+) => send(writer, update(writer.engine, table, keys, rows, changed));
 
 export const deleteRows = <T extends keyof Tables>(writer: Writer, table: T, rows: readonly Partial<Tables[T]>[]) =>
   send(writer, deletion(writer.engine, table, rows));

@@ -18,7 +18,8 @@ import { type Actor, onConnection, requireInstanceAdmin, requireRole, type Scope
 
 /** What one write has done so far. Only `item-writes.ts` stamps and counts items. */
 export class Ledger {
-  readonly counters = new Map<string, Tables["counter"]>();
+  /** By type. */
+  readonly #counters = new Map<string, Tables["counter"][]>();
   /** Who may read the write's audit row. The row is as hidden as the most hidden item that it is about. */
   readonly subject = { level: 0, private_to: 0 };
   readonly itemIds = new Set<number>();
@@ -38,10 +39,17 @@ export class Ledger {
   }
 
   count({ owner_id, kind, type, level, private_to, active }: ItemRow, change: 1 | -1): void {
-    const key = `${kind} ${level} ${private_to} ${active} ${type}`;
-    const counter = this.counters.get(key);
-    if (counter) counter.total += change;
-    else this.counters.set(key, { owner_id, kind, type, level, private_to, active, total: change });
+    const ofType = this.#counters.get(type) ?? [];
+    for (const one of ofType) {
+      if (one.kind !== kind || one.level !== level || one.private_to !== private_to || one.active !== active) continue;
+      one.total += change;
+      return;
+    }
+    this.#counters.set(type, [...ofType, { owner_id, kind, type, level, private_to, active, total: change }]);
+  }
+
+  get changedCounters(): Tables["counter"][] {
+    return [...this.#counters.values()].flat().filter(({ total }) => total !== 0);
   }
 
   mention({ id, level, private_to }: ItemRow): void {
@@ -144,8 +152,7 @@ export async function coreWrite<S extends Scope, T>(
     await scope.onWrite?.(db);
     const tx = Object.assign(onConnection(scope, db), { ledger, now }) as S & CoreTx;
     const result = await work(tx);
-    const changedCounters = [...ledger.counters.values()].filter(({ total }) => total !== 0);
-    await insertRows(tx, "counter", changedCounters, ADD_TO_TOTAL);
+    await insertRows(tx, "counter", ledger.changedCounters, ADD_TO_TOTAL);
     if (ledger.lastStamp > ledger.firstStamp) {
       await db.updateTable("owner").set({ last_write: ledger.lastStamp }).where("id", "=", owner.id).execute();
     }

@@ -72,6 +72,9 @@ export function listChanges(field: string, before: readonly string[], after: rea
 
 const names = (named: readonly { name: string }[]) => named.map(({ name }) => name);
 
+const haveSameNames = (one: readonly { name: string }[], other: readonly { name: string }[]) =>
+  one.length === other.length && one.every(({ name }, index) => name === other[index]?.name);
+
 type Shown = NonNullable<ItemState["shown"]>;
 
 function isUnchanged(
@@ -147,12 +150,16 @@ function columnChanges(before: ItemRow, after: ItemRow): FieldChange[] {
 export function changesBetween(before: ItemState, after: ItemState): FieldChange[] {
   const changes = columnChanges(before.row, after.row);
   if (!before.shown || !after.shown) return changes;
-  return changes.concat(
-    listChanges("securityLabel", names(before.shown.labels), names(after.shown.labels)),
-    attributeChanges(before.shown.attributes, after.shown.attributes),
-    listChanges("tag", names(before.shown.tags), names(after.shown.tags)),
-    listChanges("fileOccurrence", occurrencesOf(before.shown), occurrencesOf(after.shown)),
-  );
+  const [was, is] = [before.shown, after.shown];
+  const add = (more: FieldChange[]) => {
+    for (const change of more) changes.push(change);
+  };
+  if (!haveSameNames(was.labels, is.labels)) add(listChanges("securityLabel", names(was.labels), names(is.labels)));
+  add(attributeChanges(was.attributes, is.attributes));
+  if (!haveSameNames(was.tags, is.tags)) add(listChanges("tag", names(was.tags), names(is.tags)));
+  if (was.occurrences.length + is.occurrences.length > 0)
+    add(listChanges("fileOccurrence", occurrencesOf(was), occurrencesOf(is)));
+  return changes;
 }
 
 const recorded = (value?: Value) => (typeof value === "string" ? asRecorded(value) : value);

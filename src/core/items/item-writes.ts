@@ -1,6 +1,6 @@
 // The only code that changes the `item` table, so that stamps, counters and tombstones always follow.
 
-import { insertRows, updateRows } from "../../db/rows.ts";
+import { insertRows, noteDifferences, updateRows } from "../../db/rows.ts";
 import type { ItemRow, TombstoneRow } from "../../db/tables.ts";
 import { invalid } from "../../values/errors.ts";
 import { assessConfidence, assessRating } from "../../values/indicators/assessment.ts";
@@ -137,8 +137,7 @@ const childrenOf = async (tx: CoreTx, parents: readonly ItemRow[]) => {
  */
 export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promise<void> {
   const markers: TombstoneRow[] = [];
-  const changed = new Set<keyof ItemRow>(["id"]);
-  const columns = Object.keys(blankItem(tx, 0, "task", "", "")) as (keyof ItemRow)[];
+  const changed = new Set<string>();
   for (const { before, after } of edits) {
     checkMayTurnPrivate(tx, before, after.private_to);
     const turnsHidden =
@@ -147,16 +146,19 @@ export async function updateItems(tx: CoreTx, edits: readonly ItemEdit[]): Promi
     tx.ledger.count(before, -1);
     tx.ledger.mention(before);
     settle(tx, after);
-    for (const column of columns) if (after[column] !== before[column]) changed.add(column);
+    noteDifferences(after, before, changed);
   }
   // Only the changed columns are set, because setting a column rewrites its indexes even when the value is the same.
-  const rows = edits.map(({ after }) => Object.fromEntries([...changed].map((column) => [column, after[column]])));
-  await updateRows(tx, "item", ["id"], rows);
-  await insertRows(tx, "tombstone", markers);
-  await markDue(
+  const rows = edits.map(({ after }) => after);
+  await updateRows(
     tx,
-    edits.map(({ after }) => after),
+    "item",
+    ["id"],
+    rows,
+    Object.keys(blankItem(tx, 0, "task", "", "")).filter((column) => changed.has(column)),
   );
+  await insertRows(tx, "tombstone", markers);
+  await markDue(tx, rows);
 
   const relabelled = edits.filter(({ before, after }) => before.level !== after.level).map(({ after }) => after);
   const levels = new Map(relabelled.map(({ id, level }) => [id, level]));

@@ -48,6 +48,7 @@ const NONE: never[] = [];
 function union<T>(claims: readonly Claim[], read: (claim: Claim) => T[] | undefined, keyOf: (thing: T) => string): T[] {
   const [only] = claims;
   if (only && claims.length === 1 && !only.said.removed) return read(only) ?? NONE;
+  if (!claims.some(read)) return NONE;
   const things = new Map<string, T>();
   for (const claim of claims) {
     for (const thing of read(claim) ?? []) {

@@ -56,10 +56,12 @@ export function replaces(one: Claim, other: Claim): boolean {
   return (isNewerVersion || isNewerImport) && isListed(one) && isListed(other);
 }
 
+const mayBeReplaced = ({ origin, speaker }: Claim) => origin !== undefined || speaker.series !== undefined;
+
 /** The listed claims, less those that a newer version of their record, or a newer import of their series, replaces. */
 export function currentClaims(claims: readonly Claim[]): readonly Claim[] {
   const listed = claims.filter(isListed);
-  if (listed.length < 2) return listed;
+  if (listed.length < 2 || !listed.some(mayBeReplaced)) return listed;
   const newest = listed.filter(highestBy(listed, importedOrigin, ({ version }) => version ?? 0));
   return newest.filter(
     highestBy(

@@ -81,9 +81,12 @@ function displayedTexts(
   return chosen;
 }
 
+const givesText = ({ said }: Claim) => said.attributes ?? said.description ?? said.source;
+
 const origins = ({ text }: ShownText) => `${text.source ?? "\uffff"} ${text.xid ?? "\uffff"}`;
 
 export function deriveTexts(voices: Voices, verdict: Verdict): ShownText[] {
+  if (!voices.all.some(givesText)) return [];
   const labelsOf = labelsOfTexts(voices.all);
   function show(claim: Claim, text: Text): ShownText {
     const labels = labelsOf(text);

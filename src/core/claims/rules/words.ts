@@ -31,6 +31,8 @@ function byPeople(all: readonly Claim[], word: string, gives: (claim: Claim) => 
 /** A source that states no verdict says `malicious`. */
 export const verdictOf = ({ said }: Claim): Verdict => said.verdict ?? "malicious";
 
+const statesVerdict = ({ said }: Claim) => said.verdict !== undefined;
+
 export interface Decision {
   verdict: Verdict;
   /** The person who decided, or the sources that did. Where the verdict is `disputed`, these are its two sides. */
@@ -40,7 +42,7 @@ export interface Decision {
 /** Sources of equal reliability that disagree block nothing, since a wrong block is an outage. */
 export function decideVerdict({ all, speaking }: Voices): Decision {
   if (all.length === 1 && speaking[0]) return { verdict: verdictOf(speaking[0]), deciders: speaking };
-  const [person] = byPeople(all, "verdict", ({ said }) => said.verdict !== undefined);
+  const [person] = all.some(statesVerdict) ? byPeople(all, "verdict", statesVerdict) : [];
   if (person) return { verdict: verdictOf(person), deciders: [person] };
   const voices = speaking.length > 0 ? speaking : all.filter(({ role, said }) => role === "kept" && said.verdict);
   const takingSides = voices.filter((claim) => verdictOf(claim) !== "context");
@@ -88,6 +90,15 @@ const NOBODY_GIVES_IT: readonly Claim[] = [];
 /** Every claim that may decide the word, best first. The order never depends on which claim arrived first. */
 export function rankBy({ all, speaking }: Voices, verdict: Verdict, word: Word): readonly Claim[] {
   if (all.length === 1 && all[0]) return givesWord(all[0], word) ? all : NOBODY_GIVES_IT;
+  return isGiven(all, word) ? rankSeveral({ all, speaking }, verdict, word) : NOBODY_GIVES_IT;
+}
+
+function isGiven(claims: readonly Claim[], word: Word): boolean {
+  for (const claim of claims) if (givesWord(claim, word)) return true;
+  return false;
+}
+
+function rankSeveral({ all, speaking }: Voices, verdict: Verdict, word: Word): Claim[] {
   const { name, read, isScore } = word;
   const gives = (claim: Claim) => givesWord(claim, word);
   const people = byPeople(all, name, gives);

@@ -1,6 +1,7 @@
 // Loads items with their claims, in a handful of statements however many there are. This looks past the read gate:
 // a value is unique in its owner whoever may see it, so a writer must learn that it is taken.
 
+import { manyRows } from "../../../db/many-rows.ts";
 import { together, type Writer } from "../../../db/rows.ts";
 import type { ItemRow, LabelRow, Tables, TagRow } from "../../../db/tables.ts";
 import { File } from "../../../values/indicators/indicator-types.ts";
@@ -38,7 +39,8 @@ async function rowsOn<T extends OnItem>({ db, engine }: Writer, table: T, ids: r
   const query = db
     .selectFrom(table as OnItem)
     .selectAll()
-    .where(engine.among("item_id", ids));
+    .where(engine.among("item_id", ids))
+    .$call(manyRows);
   return groupBy((await query.execute()) as unknown as Tables[T][], ({ item_id }) => item_id);
 }
 
@@ -130,7 +132,7 @@ export async function lifetimesOfOwner({ db }: Writer, ownerId: number): Promise
 export async function storedKeys({ db, engine, owner }: CoreTx, keys: readonly string[]) {
   if (keys.length === 0) return [];
   const ofOwner = db.selectFrom("item_key").select(["key", "item_id"]).where("owner_id", "=", owner.id);
-  return ofOwner.where(engine.among("key", keys)).execute();
+  return ofOwner.where(engine.among("key", keys)).$call(manyRows).execute();
 }
 
 /** Adds the owner's items that have one of the keys or ids to the set, without their claims. */
@@ -140,7 +142,7 @@ export async function loadItems(set: WorkingSet, keys: readonly string[], ids: r
   const wanted = [...new Set([...matched.map(({ item_id }) => item_id), ...ids])].filter((id) => !set.byId.has(id));
   if (wanted.length === 0) return;
   const [rows, keysById] = await together([
-    db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").execute(),
+    db.selectFrom("item").selectAll().where(engine.among("id", wanted)).orderBy("id").$call(manyRows).execute(),
     rowsOn(set.tx, "item_key", wanted),
   ]);
   const joined = rows.filter(({ id, kind }) => kind === "group" && (keysById.get(id)?.length ?? 0) > 1);

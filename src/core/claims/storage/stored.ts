@@ -44,18 +44,25 @@ const displayedRows = ({ attributes }: Shown, type: string) =>
     .filter(({ row }) => row.displayed && row.type === type)
     .sort(({ row: one }, { row: other }) => other.displayed - one.displayed || other.id - one.id);
 
+function claimedFields(row: ItemRow): Statement["fields"] {
+  if (row.fields === null || !hasSources(row)) return undefined;
+  const { parts: _identity, ...fields } = fieldsOf(row);
+  return Object.keys(fields).length > 0 ? fields : undefined;
+}
+
 /** What the only claim on an item says, read from the item's own rows. */
 function statementOfRows(row: ItemRow, shown: Shown, isOwn: boolean): Statement {
-  const { parts: _identity, ...fields } = hasSources(row) ? fieldsOf(row) : {};
   const said: Statement = {
+    verdict: undefined,
     rating: row.rating ?? undefined,
     confidence: row.confidence ?? undefined,
-    fields: Object.keys(fields).length > 0 ? fields : undefined,
+    fields: claimedFields(row),
     tags: unlessEmpty(shown.tags.map(({ name }) => name)),
     labels: unlessEmpty([...shown.labels]),
     occurrences: unlessEmpty(shown.occurrences.map((one) => occurrenceOfRow(one, isOwn))),
     saidAt: isOwn ? row.changed_at : undefined,
   };
+  if (shown.attributes.length === 0) return said;
   for (const [field, type] of DISPLAYED) {
     const [best] = displayedRows(shown, type);
     if (best) said[field] = textOfRow(best, isOwn);
@@ -131,14 +138,24 @@ export function readClaims(
       said,
     };
   });
-  return rows[0]?.said === null ? [...claims, ...furtherDisplayed(shown, allHashes)] : claims;
+  return rows[0]?.said === null && shown.attributes.length > 1
+    ? [...claims, ...furtherDisplayed(shown, allHashes)]
+    : claims;
 }
 
 const labelsAsIds = (key: string, value: unknown) =>
   key === "labels" ? (value as LabelRow[] | undefined)?.map(({ id }) => id) : value;
 
+const hasLabels = (holder?: { labels?: LabelRow[] }) => holder?.labels !== undefined;
+
 /** The verdict has a column of its own. */
-const asJson = (said: Statement) => JSON.stringify({ ...said, verdict: undefined }, labelsAsIds);
+function asJson(said: Statement): string {
+  const rest = said.verdict === undefined ? said : { ...said, verdict: undefined };
+  const isLabelled =
+    hasLabels(said) || hasLabels(said.description) || hasLabels(said.source) || said.attributes?.some(hasLabels);
+  // A replacer makes it several times slower.
+  return isLabelled || said.marks ? JSON.stringify(rest, labelsAsIds) : JSON.stringify(rest);
+}
 
 /** Rows date a person's words by the item's last change. A File needs the true times, since it may be joined to another. */
 const hasOlderWords = (item: ItemRow, { said }: Claim) =>
