@@ -39,7 +39,7 @@ export interface RelationshipQuery {
 
 export type ExportOptions = {
   owner?: string;
-  /** The default is stix2, a STIX 2.1 bundle. */
+  /** The default is stix2, a STIX 2.1 bundle. misp is MISP's JSON, and misp-feed the files of a MISP feed in a zip. */
   format?: ExportFormat;
   /** Only the group with this id, and what is linked to it. */
   group?: number;

@@ -16,6 +16,7 @@ import { listContextMigration } from "./migrations/0013-list-context.ts";
 import { alertsMigration } from "./migrations/0014-alerts.ts";
 import { viaMigration } from "./migrations/0015-via.ts";
 import { trafficMigration } from "./migrations/0016-traffic.ts";
+import { mispEventsMigration } from "./migrations/0017-misp-events.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -35,6 +36,7 @@ const migrations: Migration[] = [
   alertsMigration,
   viaMigration,
   trafficMigration,
+  mispEventsMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

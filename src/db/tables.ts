@@ -9,6 +9,7 @@ import type { JobTables } from "./tables/jobs.ts";
 import type { KnowledgeTables } from "./tables/knowledge.ts";
 import type { MetadataTables } from "./tables/metadata.ts";
 import type { MetricTables } from "./tables/metrics.ts";
+import type { MispTables } from "./tables/misp.ts";
 import type { RecordTables } from "./tables/records.ts";
 import type { SearchTables } from "./tables/search.ts";
 import type { SharingTables } from "./tables/sharing.ts";
@@ -26,6 +27,7 @@ export * from "./tables/jobs.ts";
 export * from "./tables/knowledge.ts";
 export * from "./tables/metadata.ts";
 export * from "./tables/metrics.ts";
+export * from "./tables/misp.ts";
 export * from "./tables/records.ts";
 export * from "./tables/search.ts";
 export * from "./tables/sharing.ts";
@@ -40,6 +42,7 @@ export interface Tables
     ClaimTables,
     KnowledgeTables,
     MetadataTables,
+    MispTables,
     RecordTables,
     SearchTables,
     SharingTables,

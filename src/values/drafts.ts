@@ -71,6 +71,34 @@ export interface Original {
   about?: string[];
 }
 
+export type MispPart = "event" | "attribute" | "object" | "report";
+
+/** An event's header, or one thing that the event holds, as it was sent. It comes after the draft of the event's group. */
+export interface MispRecord {
+  kind: "misp";
+  part: MispPart;
+  event: { uuid: string; xid: string };
+  uuid: string;
+  /** Of the object that holds an attribute. */
+  objectUuid?: string;
+  version: Millis;
+  timestamp?: Millis;
+  json: string;
+  /** The level of its markings, with those that it inherits. `labels` are those that its import adds. */
+  level: number;
+  labels?: LabelDraft[];
+  isRestricted?: boolean;
+  isDeleted?: boolean;
+  /** The rest is for attributes. `data` is an attachment, in base64. */
+  attributeType?: string;
+  data?: string;
+  /** The indicators that it gave, and the id of the origin that they were claimed under. */
+  gives?: [type: string, key: string][];
+  claimedAs?: string;
+  /** The other keys of its value. */
+  keys?: string[];
+}
+
 interface DraftMetadata {
   origin?: Origin;
   /** The owners that passed it on to the feed. */
@@ -129,6 +157,6 @@ export interface GroupDraft extends DraftMetadata {
 export type Draft = IndicatorDraft | GroupDraft;
 
 /** Anything that a file can ask to be written. */
-export type FileRecord = Draft | Retraction | Original;
+export type FileRecord = Draft | Retraction | Original | MispRecord;
 
 export const isDraft = (record: FileRecord): record is Draft => record.kind === "indicator" || record.kind === "group";

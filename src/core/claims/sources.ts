@@ -28,7 +28,7 @@ async function insertSource(
   await insert.onConflict((conflict) => conflict.column("id").doUpdateSet({ name, name_key: row.name_key })).execute();
 }
 
-export const addSource = (tx: Tx, id: number, kind: "import" | "feed", name: string, series?: string) =>
+export const addSource = (tx: Tx, id: number, kind: "import" | "feed" | "event", name: string, series?: string) =>
   insertSource(tx, id, tx.owner.id, kind, name, series);
 
 /** A user is a source in every owner, under the id of their account. */

@@ -7,7 +7,7 @@ import { groupBy } from "../../values/items.ts";
 import { canSee } from "../access/read-gate.ts";
 import type { ClaimSource } from "./drafts/options.ts";
 import type { Claimed } from "./entry.ts";
-import { type Claim, levelOfLabels } from "./rules/claim.ts";
+import { type Claim, levelOfLabels, sharesVersions } from "./rules/claim.ts";
 import { deriveLabels } from "./rules/derive.ts";
 import { loadItems, openEntries } from "./storage/load.ts";
 import type { WorkingSet } from "./working-set.ts";
@@ -59,7 +59,7 @@ export async function applyVersions(set: WorkingSet, origins: readonly string[])
     .execute();
   const [versions, wanted] = [groupBy(rows, ({ origin }) => origin), new Set(origins)];
   for (const entry of await holdersOf(set, origins)) {
-    const claims = entry.claims.filter(({ speaker, origin = "" }) => speaker.kind === "import" && wanted.has(origin));
+    const claims = entry.claims.filter(({ speaker, origin = "" }) => sharesVersions(speaker) && wanted.has(origin));
     const guarded = claims.length > 0 && { ...entry.row, level: levelOfLabels(deriveLabels(entry.claims)) };
     for (const claim of claims) {
       // Nobody can end a claim on an item that they could not see when they imported.
@@ -107,7 +107,7 @@ async function retractOwn(set: WorkingSet, source: ClaimSource, retractions: rea
 }
 
 export async function applyMentions(set: WorkingSet, source: ClaimSource, mentions: readonly Mention[]): Promise<void> {
-  if (source.kind === "import") await recordImported(set, source, mentions);
+  if (sharesVersions(source)) await recordImported(set, source, mentions);
   else
     await retractOwn(
       set,

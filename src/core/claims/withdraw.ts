@@ -17,6 +17,7 @@ import { isFromEarlierRun, isFromThisRun } from "./drafts/by-source.ts";
 import { CHUNK_SIZE, defaultWriteOptions } from "./drafts/options.ts";
 import { reviseItems } from "./edit.ts";
 import { dropStaleOriginals, staleOriginals, undoOriginals } from "./originals/keep.ts";
+import { endStaleMispRecords, staleMispRecords, undoMispRecords } from "./originals/misp-records.ts";
 import { isListed } from "./rules/claim.ts";
 import { shareAHash } from "./rules/hashes.ts";
 import { afterLoss } from "./split.ts";
@@ -61,7 +62,11 @@ async function dropLinks(tx: CoreTx, links: ReturnType<typeof linksOf>): Promise
 export async function undoChunk(writing: Tx, sourceId: number): Promise<UndoStep> {
   const tx = inCore(writing);
   // An older version comes back to life before the newer one goes, so that a value in both never leaves a list.
-  if ((await undoVersions(tx, sourceId)) || (await undoOriginals(tx, sourceId)))
+  if (
+    (await undoVersions(tx, sourceId)) ||
+    (await undoOriginals(tx, sourceId)) ||
+    (await undoMispRecords(tx, sourceId))
+  )
     return { deleted: [], kept: [], isComplete: false };
   const own = tx.db.selectFrom("claim").select("item_id").where("source_id", "=", sourceId).orderBy("item_id");
   const ids = idsIn(await own.limit(CHUNK_SIZE).execute());
@@ -126,17 +131,19 @@ function staleLinks(scope: Scope, sourceId: number, runId: number) {
     .where(hasLostItsClaim);
 }
 
-export const hasStaleLinks = async (scope: Scope, sourceId: number, runId: number) =>
-  (await staleLinks(scope, sourceId, runId).select("from_id").limit(1).execute()).length > 0 ||
-  (
-    await staleOriginals(unseal(scanning(scope)), sourceId, runId)
-      .limit(1)
-      .execute()
-  ).length > 0;
+export async function hasStaleLinks(scope: Scope, sourceId: number, runId: number): Promise<boolean> {
+  const reader = unseal(scanning(scope));
+  return Boolean(
+    (await staleLinks(scope, sourceId, runId).select("from_id").limit(1).executeTakeFirst()) ??
+      (await staleOriginals(reader, sourceId, runId).limit(1).executeTakeFirst()) ??
+      (await staleMispRecords(reader, sourceId, runId).limit(1).executeTakeFirst()),
+  );
+}
 
 export async function withdrawStaleLinks(tx: Tx, sourceId: number, runId: number): Promise<boolean> {
   const hadLinks = await dropLinks(inCore(tx), staleLinks(tx, sourceId, runId));
-  return (await dropStaleOriginals(inCore(tx), sourceId, runId)) || hadLinks;
+  const hadRecords = await endStaleMispRecords(inCore(tx), sourceId, runId);
+  return (await dropStaleOriginals(inCore(tx), sourceId, runId)) || hadLinks || hadRecords;
 }
 
 export interface Renewal {

@@ -8,6 +8,7 @@ import type { Scope } from "../access/scope.ts";
 /** All that names a group by its XID in a record. */
 function namesIn(record: FileRecord): { xid: string }[] {
   if (record.kind === "retraction") return [];
+  if (record.kind === "misp") return [record.event];
   const targets = (record.kind === "original" ? record.gives : record.links) ?? [];
   const names = targets.filter((target) => "xid" in target);
   return record.kind === "group" ? [record, ...names] : names;
@@ -17,7 +18,7 @@ function namesIn(record: FileRecord): { xid: string }[] {
 export async function recogniseOwnGroups(scope: Scope, records: readonly FileRecord[]): Promise<void> {
   const base = scope.directory.installation.indicator_uuid;
   const echoes = records.flatMap(namesIn).flatMap((name) => {
-    const [type, uuid] = name.xid.split("--");
+    const [type, uuid] = name.xid.split(/--|(?<=^misp):/);
     const id = uuid && idIn(base, uuid);
     return id ? { name, type, id } : [];
   });
@@ -26,6 +27,6 @@ export async function recogniseOwnGroups(scope: Scope, records: readonly FileRec
   const groups = new Map(items.filter(({ kind }) => kind === "group").map((group) => [group.id, group]));
   for (const { name, type, id } of echoes) {
     const group = groups.get(id);
-    if (group?.xid && stixTypeOf(group) === type) name.xid = group.xid;
+    if (group?.xid && (type === "misp" ? group.type === "Event" : stixTypeOf(group) === type)) name.xid = group.xid;
   }
 }

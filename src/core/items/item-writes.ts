@@ -186,6 +186,15 @@ export const touchItems = (tx: CoreTx, items: readonly ItemRow[]) =>
     items.map((before) => ({ before, after: { ...before } })),
   );
 
+/** Gives new stamps to groups that a write changes only in passing, and that its audit row is not about. */
+export const restampItems = (tx: CoreTx, ids: readonly number[]) =>
+  updateRows(
+    tx,
+    "item",
+    ["id"],
+    ids.map((id) => ({ id, changed_at: tx.ledger.nextStamp() })),
+  );
+
 /** Deletes items with their assets. The foreign keys delete everything else that belongs to them. */
 export async function deleteItems(
   tx: CoreTx,

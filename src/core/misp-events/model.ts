@@ -66,7 +66,7 @@ export interface MispSearch {
   /** Any further test, such as that of the warning lists. It is applied before the page is cut. */
   keeps?(hit: AttributeHit): boolean;
 
-  /** The default is by rising id. */
+  /** The default is by rising id or, in a search by the timestamp of what is searched for, by rising timestamp. */
   order?: { by: "id" | "timestamp"; descending?: boolean };
   limit?: number;
   /** From 1. */
@@ -84,6 +84,8 @@ export interface Extras {
   attachments?: boolean;
   /** `Sighting`: those that the source sent, and our own observations and votes. */
   sightings?: boolean;
+  /** An event's `RelatedEvent`: those that share an indicator with it. */
+  related?: boolean;
 }
 
 export interface AttributeHit {
@@ -97,7 +99,7 @@ export interface AttributeHit {
 }
 
 /**
- * In an event search, `toIds`, `deleted`, `tags.none`, `excludeDecayed` and `keeps` trim the contents, and the other
+ * In an event search, `toIds`, `deleted`, `tags.none`, `excludeDecayed` and `keeps` trim the contents. The other
  * filters only choose events.
  */
 export interface FoundEvent {

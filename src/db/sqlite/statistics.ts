@@ -19,6 +19,8 @@ const BROAD: Record<string, number> = {
   source_id: 0.1,
   job_id: 0.01,
   publication_id: 0.01,
+  event_id: 0.001,
+  part: 0.5,
   list_id: 0.5,
   went_at: 0.5,
   rank: 0.5,

@@ -78,7 +78,8 @@ export interface FeedRow {
   last_good: string | null;
 }
 
-export type SourceKind = "user" | "import" | "feed" | "organization";
+/** What is written through MISP's API is the word of its event. */
+export type SourceKind = "user" | "import" | "feed" | "organization" | "event";
 
 /** The `source_id` of what people said, where it is not recorded which of them did. */
 export const NOBODY = 0;

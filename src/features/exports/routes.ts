@@ -8,6 +8,7 @@ import { CLEARANCES, levelOf } from "../../values/access.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, integer, object, oneOf } from "../../values/fields.ts";
 import { listedBy, narrowingFields, narrowingsOf } from "../bulk-actions/index.ts";
+import { exportMisp } from "./misp.ts";
 import { EXPORT_FORMATS, EXPORT_KINDS } from "./schema.ts";
 
 export const exportRoutes = [
@@ -34,6 +35,7 @@ export const exportRoutes = [
       const [listed, narrowings] = [await listedBy(scope, wanted), await narrowingsOf(caller, wanted)];
       const isNarrowed = query.kind || query.type || query.filters?.length || narrowings.length > 0;
       const items = isNarrowed ? { ...listed, conditions: [...(listed.conditions ?? []), ...narrowings] } : undefined;
+      if (query.format && query.format !== "stix2") return exportMisp(scope, { groupId: query.group, items }, query.format);
       const records = exportRecords(scope, await selectForExport(scope, { groupId: query.group, items }));
       const { id, name } = scope.owner;
       const exporter = { uuid: uuidOf(scope.directory.installation.indicator_uuid, id), name };

@@ -1,4 +1,4 @@
-export const EXPORT_FORMATS = ["stix2"] as const;
+export const EXPORT_FORMATS = ["stix2", "misp", "misp-feed"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export const EXPORT_KINDS = ["indicator", "group"] as const;

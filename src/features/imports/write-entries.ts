@@ -21,6 +21,7 @@ import {
   writeChunk,
 } from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
+import { withTags } from "../../formats/misp/records.ts";
 import { type Draft, type FileRecord, isDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
 import { fold } from "../../values/text.ts";
@@ -51,10 +52,10 @@ export function withOptions<D extends Draft>(
   return draft;
 }
 
-function withLabel(record: Exclude<FileRecord, Draft>, { label }: ImportOptions): FileRecord {
-  return label && record.kind === "original"
-    ? { ...record, labels: [...(record.labels ?? []), { name: label }] }
-    : record;
+function withLabel(record: Exclude<FileRecord, Draft>, { label, tag }: ImportOptions): FileRecord {
+  if (record.kind === "retraction") return record;
+  if (tag && record.kind === "misp" && record.part === "event") record.json = withTags(record.json, tag);
+  return label ? { ...record, labels: [...(record.labels ?? []), { name: label }] } : record;
 }
 
 /** A chunk also ends at this weight, so that large records make shorter chunks. */
@@ -64,6 +65,7 @@ const CHUNK_WEIGHT = 2_000_000;
 function weightOf(draft: FileRecord): number {
   if (draft.kind === "retraction") return draft.origin.id.length;
   if (draft.kind === "original") return draft.json.length;
+  if (draft.kind === "misp") return draft.json.length + (draft.data?.length ?? 0);
   const { description = "", source = "", tags = [], links = [], attributes = [] } = draft;
   const own = draft.kind === "group" ? JSON.stringify(draft.fields) : draft.value.summary;
   const inAttributes = attributes.reduce((sum, { value }) => sum + value.length, 0);

@@ -8,7 +8,7 @@ export const Source = entity(
   shape(
     {
       id: int,
-      kind: z.enum(["user", "import", "feed", "organization"]),
+      kind: z.enum(["user", "import", "feed", "organization", "event"]),
       name: string,
       live: boolean,
       ...all(dateTime, "firstSeen", "lastSeen"),

@@ -1,7 +1,6 @@
 // An event's attributes and objects, to indicators and retractions.
 import type { Origin } from "../../values/drafts.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
-import type { Millis } from "../../values/time.ts";
 import { DetailReader, levelOfLabel } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
 import { type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
@@ -17,7 +16,8 @@ import {
   readAttributeValue,
 } from "./attribute-types.ts";
 import type { Galaxies } from "./galaxies.ts";
-import { deletionOf, type Inherited, inheritedFrom, isSet, originOfRecord } from "./records.ts";
+import type { Given } from "./keeping.ts";
+import { deletionOf, type Inherited, inheritedFrom, isSet, originOfObject, originOfRecord } from "./records.ts";
 
 const typeOf = (attribute: JsonObject) => textOf(attribute.type).trim().toLowerCase();
 const textOfValue = (attribute: JsonObject) => textOf(attribute.value).trim();
@@ -26,13 +26,6 @@ const membersOf = (object: JsonObject) => listOf(object.Attribute).map(objectOf)
 
 /** An attribute that leaves the flag out is for detection. */
 const isForDetection = ({ to_ids }: JsonObject) => to_ids === undefined || to_ids === null || isSet(to_ids);
-
-/** An object's version is that of its last change, since not every writer raises its own timestamp. */
-function originOfObject(object: JsonObject): Origin | undefined {
-  const origin = originOfRecord(object);
-  const later = (version: Millis, { timestamp }: JsonObject) => Math.max(version, timeOf(timestamp) ?? 0);
-  return origin && { ...origin, version: membersOf(object).reduce(later, origin.version) };
-}
 
 /** Sightings of the other types are false positives and expiries. */
 const sightingTimes = ({ Sighting }: JsonObject) =>
@@ -48,6 +41,8 @@ interface AttributeSet {
 }
 
 export class AttributeReader {
+  /** What the attributes that were read last gave. The caller empties it. */
+  readonly given: Given = new Map();
   readonly #versions = new Versions();
 
   constructor(
@@ -73,7 +68,7 @@ export class AttributeReader {
     } else if (!type || !value) {
       this.found.reject(line, type || value, "The attribute needs both a type and a value.");
     } else if (!holdsIndicator(this.found, type, value)) {
-      this.found.skipType(type, value);
+      this.found.skipType(type, value, event.name && "their event");
     } else if (!this.#isReference(attribute)) {
       this.#add(line, { attributes: [attribute], origin: originOfRecord(attribute) }, event);
     }
@@ -95,7 +90,8 @@ export class AttributeReader {
     }
     if (inherited.deletedAt !== undefined) this.found.note("Took back objects that are marked as deleted.", template);
     if (entries.length === 0) {
-      for (const attribute of describing) this.found.skipType(typeOf(attribute), textOfValue(attribute));
+      for (const attribute of describing)
+        this.found.skipType(typeOf(attribute), textOfValue(attribute), event.name && "their event");
       return;
     }
     const facts = describing.flatMap((attribute) => this.#describe(attribute, inherited));
@@ -122,8 +118,10 @@ export class AttributeReader {
   #isReference(attribute: JsonObject): boolean {
     const [type, value] = [typeOf(attribute), textOfValue(attribute)];
     if (isSet(attribute.to_ids) || holdsHash(type)) return false;
-    if (attribute.category === "External analysis") this.found.note("Skipped references to outside analysis.", value);
-    else if (/^whois-|^dns-soa/.test(type)) this.found.note("Skipped the contacts of registrations.", value);
+    if (attribute.category === "External analysis")
+      this.found.note("Made no indicators of references to outside analysis.", value);
+    else if (/^whois-|^dns-soa/.test(type))
+      this.found.note("Made no indicators of the contacts of registrations.", value);
     else return false;
     return true;
   }
@@ -137,9 +135,12 @@ export class AttributeReader {
       const [type, value, relation] = [typeOf(attribute), textOfValue(attribute), relationOf(attribute)];
       const isPartOfUrl = hasUrl && /^(domain|host|uri)$/.test(relation);
       if (isPartOfUrl || (isAboutOthers(template, relation) && !isSet(attribute.to_ids))) {
-        this.found.note("Skipped attributes that only describe an object.", value);
+        this.found.note("Made no indicators of attributes that only describe an object.", value);
       } else if (holdsHash(type) && isHashOfSomethingElse(template, relation)) {
-        this.found.note("Skipped hashes of certificates, sections and other things that are not files.", value);
+        this.found.note(
+          "Made no indicators of the hashes of certificates, sections and other things that are not files.",
+          value,
+        );
       } else if (!value || !holdsIndicator(this.found, type, value)) {
         describing.push(attribute);
       } else if (holdsHash(type)) {
@@ -174,6 +175,8 @@ export class AttributeReader {
     const read = attributes.map((one) => readAttributeValue(found, line, typeOf(one), textOfValue(one)));
     const values: Recognised[] = read.flatMap((one) => one.values);
     if (values.length === 0) return;
+    for (const [at, attribute] of attributes.entries())
+      this.given.set(attribute, { values: read[at]?.values ?? [], origin });
     const inherited = attributes.reduce((all: Inherited, attribute) => inheritedFrom(found, attribute, all), outer);
     const reader = new DetailReader(found, { ...inherited.details, origin });
     if (!attributes.some(isForDetection)) {

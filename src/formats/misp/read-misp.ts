@@ -13,14 +13,14 @@ const keyIndex = (path: JsonPath) =>
 const hasBareAttributes = (file: ImportFile) =>
   [/^(0\.)?to_ids$/, /^(0\.)?type$/, /^(0\.)?value$/].every((path) => hasField(file, path));
 
+const STREAMED = new Set<unknown>(["Attribute", "Object", "EventReport"]);
+
 async function* jsonParts(file: ImportFile): AsyncGenerator<EventPart[]> {
   const [manyRoots, onlyAttributes] = [isJsonLines(file), hasBareAttributes(file)];
   const enter = (path: JsonPath, container: "array" | "object") => {
     if (onlyAttributes) return path.length === 0 && container === "array";
     const at = keyIndex(path);
-    return (
-      at < 0 || (at === path.length - 1 && container === "array" && (path[at] === "Attribute" || path[at] === "Object"))
-    );
+    return at < 0 || (at === path.length - 1 && container === "array" && STREAMED.has(path[at]));
   };
   // An attribute may hold a whole malware sample.
   for await (const pieces of splitJson(file.text(), { enter, manyRoots, maxPieceLength: 64_000_000 })) {

@@ -1,6 +1,6 @@
 // What events, objects and attributes have in common: tags, a distribution, dates and an id.
 // Each inherits from the one that holds it.
-import type { LabelDraft } from "../../values/drafts.ts";
+import type { LabelDraft, MispRecord, Origin } from "../../values/drafts.ts";
 import type { Millis } from "../../values/time.ts";
 import { DetailReader, type Details } from "../reading/details.ts";
 import type { Findings } from "../reading/findings.ts";
@@ -19,6 +19,8 @@ export interface Inherited {
   deletedAt?: Millis;
   /** The event's date, for the values that have no date of their own. */
   date?: Millis;
+  /** Absent for attributes that a file gives without their event. Nothing is kept of those but their indicators. */
+  name?: MispRecord["event"];
 }
 
 export const TAG_FIELDS = ["Tag", "EventTag", "AttributeTag", "ObjectTag", "tags", "Galaxy"];
@@ -51,6 +53,19 @@ function restrictedLabel(found: Findings, example: string): LabelDraft {
 
 export const originOfRecord = ({ uuid, timestamp }: JsonObject) => originOf(uuid, timestamp);
 
+/** An object's version is that of its last change, since not every writer raises its own timestamp. */
+export function originOfObject(object: JsonObject): Origin | undefined {
+  const origin = originOfRecord(object);
+  const later = (version: Millis, member: unknown) => Math.max(version, timeOf(objectOf(member).timestamp) ?? 0);
+  return origin && { ...origin, version: listOf(object.Attribute).reduce(later, origin.version) };
+}
+
+/** The JSON of a record, with these tags after its own. */
+export function withTags(json: string, names: readonly string[]): string {
+  const record: JsonObject = JSON.parse(json);
+  return JSON.stringify({ ...record, Tag: [...listOf(record.Tag), ...names.map((name) => ({ name }))] });
+}
+
 /** When the record was deleted, by itself or with the one that holds it. */
 export function deletionOf(record: JsonObject, outer: Inherited): Millis | undefined {
   if (!isSet(record.deleted) && outer.deletedAt === undefined) return undefined;
@@ -78,5 +93,6 @@ export function inheritedFrom(found: Findings, record: JsonObject, outer: Inheri
     isRestricted: outer.isRestricted || distribution?.isRestricted,
     deletedAt: deletionOf(record, outer),
     date: outer.date,
+    name: outer.name,
   };
 }

@@ -10,6 +10,7 @@ import type {
   KeyedTarget,
   LabelDraft,
   LinkDraft,
+  MispRecord,
   Origin,
   Original,
 } from "../../values/drafts.ts";
@@ -145,6 +146,10 @@ export class Findings {
     entries.push({ line, draft: { kind: "original", ...original, gives } });
   }
 
+  keep(line: number, draft: MispRecord): void {
+    this.#batch.entries.push({ line, draft });
+  }
+
   /** The file takes back the record that has this id. */
   retract(line: number, origin: Origin): void {
     this.#batch.entries.push({ line, draft: { kind: "retraction", origin } });
@@ -215,11 +220,17 @@ export class Findings {
     if (shown && !note.examples.includes(shown)) note.examples.push(shown);
   }
 
-  skipType(typeName: string, example?: string): void {
-    const text = `Skipped values of the kind "${typeName.slice(0, 60)}", which is not an indicator type.`;
+  /** `keptWith` names what keeps such a value all the same. */
+  skipType(typeName: string, example?: string, keptWith?: string): void {
+    const kind = `values of the kind "${typeName.slice(0, 60)}", which is not an indicator type.`;
+    const text = keptWith ? `Kept only with ${keptWith} the ${kind}` : `Skipped ${kind}`;
     // A file of many kinds must leave room for the notes that matter more.
     if (this.#notes.size < MAX_NOTES / 2 || this.#notes.has(text)) this.note(text, example);
-    else this.note("Skipped values of further kinds that are not indicator types.", typeName);
+    else
+      this.note(
+        `${keptWith ? `Kept only with ${keptWith} the` : "Skipped"} values of further kinds that are not indicator types.`,
+        typeName,
+      );
   }
 
   #meet(labels: LabelDraft[] = []) {

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ItemRow, toFlag } from "../../../db/tables.ts";
-import type { Draft, FileRecord, IndicatorDraft, Original } from "../../../values/drafts.ts";
+import type { Draft, FileRecord, IndicatorDraft, MispRecord, Original } from "../../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../../values/errors.ts";
 import { needsStoredParts, partsOf } from "../../../values/indicators/indicator-value.ts";
 import { packFields } from "../../../values/items.ts";
@@ -12,6 +12,8 @@ import { correctedFiles, splitCorrected } from "../corrections.ts";
 import { checkMayDelete } from "../edit.ts";
 import { type Claimed, type Entry, isFile, slotOf, survivorOf } from "../entry.ts";
 import { finish } from "../groups/finish.ts";
+import { keepMispRecords } from "../originals/misp-records.ts";
+import { sharesVersions } from "../rules/claim.ts";
 import { forgetOriginals, keepOriginals } from "../originals/keep.ts";
 import { hashesIn } from "../rules/hashes.ts";
 import { afterLoss } from "../split.ts";
@@ -141,7 +143,7 @@ function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
   const news = new Set<Entry>();
   for (const entry of set.claimed.filter(({ revised, stored }) => revised && stored)) {
     const count = entry.claims.length;
-    const isNews = source.kind === "user" || renewRepeated(entry, source) || source.kind === "import";
+    const isNews = source.kind === "user" || renewRepeated(entry, source) || sharesVersions(source);
     if (isNews && entry.row.kind === "indicator") entry.row.last_modified = set.tx.now;
     if (isNews) news.add(entry);
     if (isNews && entry.claims.length < count && isFile(entry.row)) afterLoss(set, entry);
@@ -153,6 +155,7 @@ function finishClaims(set: WorkingSet, source: ClaimSource): Set<Entry> {
 interface Rest {
   correctedFiles: number[];
   originals: Original[];
+  mispRecords: MispRecord[];
 }
 
 async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]> {
@@ -165,6 +168,7 @@ async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]
   const mentions: Mention[] = [];
   const results = await eachUntilHalted(inputs, options.haltOnError, (input: FileRecord) => {
     if (input.kind === "original") return void rest.originals.push(input);
+    if (input.kind === "misp") return void rest.mispRecords.push(input);
     const result = input.kind === "retraction" ? undefined : applyDraft(set, input);
     if (input.origin) mentions.push({ ...input.origin, retracted: !result });
     return result;
@@ -172,7 +176,7 @@ async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]
   const news = source && finishClaims(set, source);
   if (source && mentions.length > 0) await applyMentions(set, source, mentions);
   const regrouped = await finish(set);
-  if (source?.kind === "import") rest.correctedFiles.push(...correctedFiles(set));
+  if (source && sharesVersions(source)) rest.correctedFiles.push(...correctedFiles(set));
   return results.map((result, index) => {
     if (result instanceof Refusal) return result;
     if (!result) return { id: 0, created: false, changed: false, firstInRun: false };
@@ -190,7 +194,7 @@ async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]
 
 export async function applyDrafts(writing: Tx, inputs: readonly Input[], options: WriteOptions): Promise<Outcome[]> {
   const [tx, { source, haltOnError }] = [inCore(writing), options];
-  const rest: Rest = { correctedFiles: [], originals: [] };
+  const rest: Rest = { correctedFiles: [], originals: [], mispRecords: [] };
   const outcomes: Outcome[] = [];
   for await (const slice of slicesOf(tx, inputs, options)) {
     for (const outcome of await applySlice(slice, rest)) outcomes.push(outcome);
@@ -198,6 +202,7 @@ export async function applyDrafts(writing: Tx, inputs: readonly Input[], options
   }
   await splitCorrected(tx, rest.correctedFiles);
   if (source && rest.originals.length > 0) await keepOriginals(tx, source, rest.originals);
+  if (source && rest.mispRecords.length > 0) await keepMispRecords(tx, source, rest.mispRecords);
   return outcomes;
 }
 

@@ -53,7 +53,7 @@ function checkIndicator(set: WorkingSet, draft: IndicatorDraft, matches: Entry[]
  */
 export function fittedTo({ options }: WorkingSet, draft: GroupDraft, match?: Claimed): GroupDraft {
   if (!match || match.row.type === draft.type.name) return draft;
-  const isFromFile = options.source?.kind === "import" || options.source?.kind === "feed";
+  const isFromFile = ["import", "feed", "event"].includes(options.source?.kind ?? "");
   const isOfItsPiece = match.groupPieces?.some(({ xid, type }) => xid === draft.xid && type === draft.type.name);
   if (!isFromFile && !isOfItsPiece) return draft;
   const type = groupTypeNamed(match.row.type);

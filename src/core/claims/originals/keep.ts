@@ -8,6 +8,7 @@ import { groupBy } from "../../../values/items.ts";
 import type { CoreTx } from "../../access/write-gate.ts";
 import { CHUNK_SIZE, type ClaimSource } from "../drafts/options.ts";
 import { keysOf } from "../working-set.ts";
+import { forgetMispRecords } from "./misp-records.ts";
 import { relink } from "./relink.ts";
 
 type Tie = Pick<OriginalTieRow, "role" | "key" | "type">;
@@ -161,6 +162,7 @@ export const dropStaleOriginals = async (tx: CoreTx, sourceId: number, runId: nu
 /** Call it before a person deletes items. The objects that gave them are erased, and only their ids are remembered. */
 export async function forgetOriginals(tx: CoreTx, items: readonly ItemRow[]): Promise<void> {
   const { db, engine, owner } = tx;
+  await forgetMispRecords(tx, items);
   const ids = items.map(({ id }) => id);
   // A revoked version gives nothing, but says all that the older one did.
   const { rows } = await sql<{ id: number }>`select distinct version.id

@@ -103,6 +103,9 @@ export interface Claim {
 
 export const isPerson = ({ speaker, role }: Claim) => speaker.kind === "user" && role !== "kept";
 
+/** Of these sources' records with one id, only the newest version counts, whichever of them sent it. */
+export const sharesVersions = ({ kind }: Speaker) => kind === "import" || kind === "event";
+
 export const isListed = ({ role }: Claim) => role === undefined;
 
 export const DISPLAYED = [

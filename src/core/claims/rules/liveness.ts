@@ -1,6 +1,6 @@
 // When a claim is live, and which claims speak.
 import type { Millis } from "../../../values/time.ts";
-import { type Claim, isListed } from "./claim.ts";
+import { type Claim, isListed, sharesVersions } from "./claim.ts";
 
 export interface Moment {
   now: Millis;
@@ -45,7 +45,7 @@ function highestBy(
   return (claim: Claim) => keyOf(claim) === undefined || rank(claim) === highest.get(keyOf(claim));
 }
 
-const importedOrigin = ({ speaker, origin }: Claim) => (speaker.kind === "import" ? origin : undefined);
+const importedOrigin = ({ speaker, origin }: Claim) => (sharesVersions(speaker) ? origin : undefined);
 
 /** Whether `one` has a newer version of the other's record, or is from a newer import of the same series. */
 export function replaces(one: Claim, other: Claim): boolean {

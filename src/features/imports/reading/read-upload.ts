@@ -5,7 +5,7 @@ import { DistinctValues } from "../../../formats/reading/distinct.ts";
 import type { Batch } from "../../../formats/reading/findings.ts";
 import type { Note } from "../../../formats/reading/report.ts";
 import type { ByteSource } from "../../../io/bytes.ts";
-import type { IndicatorDraft, LabelDraft } from "../../../values/drafts.ts";
+import type { IndicatorDraft, LabelDraft, MispRecord } from "../../../values/drafts.ts";
 import { keyOf } from "../../../values/indicators/indicator-value.ts";
 import { recognise } from "../../../values/indicators/recognise.ts";
 import { TypeCatalog } from "../../../values/indicators/type-catalog.ts";
@@ -58,6 +58,7 @@ class FileTally {
       if (entry.draft.kind === "retraction") summary.retractions = (summary.retractions ?? 0) + 1;
       if (entry.draft.kind === "original") summary.keepsObjects = true;
       if (entry.draft.kind === "indicator" && !this.#takes(entry.draft)) continue;
+      if (entry.draft.kind === "misp" && this.#namesUnwanted(entry.draft)) continue;
       const ready = this.runs.add(entry.draft, packEntry(entry));
       if (ready) yield* this.#gather(ready);
     }
@@ -81,6 +82,10 @@ class FileTally {
     const packed = this.#packed;
     [this.#packed, this.#length, this.#sentAt] = [[], 0, Date.now()];
     return { kind: "part", bytes: joinPacked(packed), count: packed.length, waiting: this.runs.waiting, isLast };
+  }
+
+  #namesUnwanted({ gives = [], keys = [] }: MispRecord): boolean {
+    return gives.some(([, key]) => this.unwanted.has(key)) || keys.some((key) => this.unwanted.has(key));
   }
 
   #takes(draft: IndicatorDraft): boolean {

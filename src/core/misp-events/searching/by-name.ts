@@ -1,0 +1,98 @@
+// Finds attributes by their values, ids or UUIDs, through indexes alone.
+import { sql } from "kysely";
+import { canonicalValue, keysOfValue } from "../../../formats/misp/value-keys.ts";
+import { storable } from "../../../io/text.ts";
+import { keyPrefix } from "../../../values/indicators/indicator-value.ts";
+import { fold } from "../../../values/text.ts";
+import { integerIn, itemOfAttribute, namedByOwnUuid } from "../ids.ts";
+import type { Hit } from "../reading/hit.ts";
+import { keptAttributes } from "../reading/kept-attributes.ts";
+import { ownAttributes } from "../reading/own-attributes.ts";
+import { queryOver, readRows, slicesOf, type View } from "../reading/view.ts";
+import { CHUNK } from "./walk.ts";
+
+interface Keyed {
+  is_record: number;
+  id: number;
+}
+
+const keyedRows = queryOver<Keyed>(
+  (
+    { scope: { owner } },
+    among,
+  ) => sql`select 0 as is_record, item_id as id from item_key where owner_id = ${owner.id} and ${among("key")}
+    union all select 1, record_id from misp_key where owner_id = ${owner.id} and ${among("key")}`,
+);
+
+/** The key of a value in which case matters is its folded text and a digest, so a range holds all of its spellings. */
+const MAX_RANGES = 100;
+
+function inOtherCase(view: View, values: readonly string[]): Promise<Keyed[]> | Keyed[] {
+  const mayHaveCase = values.filter((value) => canonicalValue(value)?.type.caseMatters ?? true);
+  const prefixes = [...new Set(mayHaveCase.map((value) => keyPrefix(fold(storable(value)))))];
+  const ranges = prefixes.map(
+    (prefix) => sql`select 0 as is_record, item_id as id from item_key
+      where owner_id = ${view.scope.owner.id} and key >= ${`${prefix}\u0001`} and key < ${`${prefix}\u0002`}`,
+  );
+  return ranges.length > 0 && ranges.length <= MAX_RANGES
+    ? readRows(view, sql<Keyed>`${sql.join(ranges, sql` union all `)}`)
+    : [];
+}
+
+/** They may have other values too, such as the other hashes of a File. */
+export async function attributesWithValues(
+  view: View,
+  terms: readonly string[],
+  meets: (hit: Hit) => boolean,
+): Promise<Hit[]> {
+  const values = terms.map((term) => term.trim());
+  const rows = [
+    ...(await keyedRows(view, [...new Set(values.flatMap(keysOfValue))])),
+    ...(await inOtherCase(view, values)),
+  ];
+  const hits: Hit[] = [];
+  for (const [kind, load] of [ownAttributes, keptAttributes].entries()) {
+    const ids = [...new Set(rows.flatMap(({ is_record, id }) => (is_record === kind ? id : [])))];
+    for (const slice of slicesOf(ids, 2 * CHUNK)) hits.push(...(await load(view, slice)).filter(meets));
+  }
+  return hits;
+}
+
+const byUuid = queryOver<{ id: number }>(
+  (_view, among) => sql`select id from misp_record where ${among("uuid")} and is_current = 1`,
+);
+
+const byNumber = queryOver<{ id: number }>(
+  ({ scope }, among) => sql`select id from misp_record
+    where owner_id = ${scope.owner.id} and part in ('attribute', 'object') and ${among("number")} and is_current = 1`,
+);
+
+/** The rows that these ids and UUIDs may name. The caller checks that the reader may have them. */
+export async function recordsNamed(view: View, names: readonly string[]): Promise<number[]> {
+  const uuids = names.flatMap((name) => (integerIn(name) === undefined ? storable(name.toLowerCase()) : []));
+  const rows = [
+    ...(await byUuid(view, uuids)),
+    ...(await byNumber(
+      view,
+      names.flatMap((name) => integerIn(name) ?? []),
+    )),
+  ];
+  return rows.map(({ id }) => id);
+}
+
+/** Deleted ones too. */
+export async function attributesNamed(view: View, names: readonly string[]): Promise<Hit[]> {
+  const ownIds = names.flatMap(
+    (name) => integerIn(name) ?? namedByOwnUuid(view.scope.directory, name).attributeId ?? [],
+  );
+  const hits = [
+    ...(await keptAttributes(view, await recordsNamed(view, names))),
+    ...(await ownAttributes(
+      view,
+      ownIds.map(itemOfAttribute).filter((id) => id > 0),
+    )),
+  ];
+  const wanted = new Set(names.map(fold));
+  const named = hits.filter(({ attribute: { id, uuid } }) => wanted.has(id) || wanted.has(fold(uuid)));
+  return named.sort((one, other) => one.id - other.id || one.eventId - other.eventId);
+}
