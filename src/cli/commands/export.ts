@@ -11,7 +11,11 @@ import { saveWhole } from "../save-file.ts";
 export function exportCommand(program: Command): void {
   withOwner(program.command("export <file>"))
     .description("write the groups, indicators and relationships to a file, or with - to standard output")
-    .addOption(new Option("--format <format>", "stix2 is a STIX 2.1 bundle, misp is MISP's JSON, and misp-feed writes a folder").choices(EXPORT_FORMATS).default("stix2"))
+    .addOption(
+      new Option("--format <format>", "stix2 is a STIX 2.1 bundle, misp is MISP's JSON, and misp-feed writes a folder")
+        .choices(EXPORT_FORMATS)
+        .default("stix2"),
+    )
     .option("--group <id>", "only this group, and what is linked to it")
     .option(
       "--filters <filters>",
@@ -37,7 +41,10 @@ export function exportCommand(program: Command): void {
         if (file === "-") return void (await pipeline(content, process.stdout));
         if (format === "misp-feed") {
           const eventCount = await saveFeed(file, content);
-          return { json: { file, format, eventCount }, text: printable(`Exported ${eventCount === 1 ? "1 event" : `${eventCount} events`} to ${file}.`) };
+          return {
+            json: { file, format, eventCount },
+            text: printable(`Exported ${eventCount === 1 ? "1 event" : `${eventCount} events`} to ${file}.`),
+          };
         }
         await saveWhole(file, content);
         return { json: { file, format }, text: printable(`Exported to ${file}.`) };

@@ -35,7 +35,8 @@ export const exportRoutes = [
       const [listed, narrowings] = [await listedBy(scope, wanted), await narrowingsOf(caller, wanted)];
       const isNarrowed = query.kind || query.type || query.filters?.length || narrowings.length > 0;
       const items = isNarrowed ? { ...listed, conditions: [...(listed.conditions ?? []), ...narrowings] } : undefined;
-      if (query.format && query.format !== "stix2") return exportMisp(scope, { groupId: query.group, items }, query.format);
+      if (query.format && query.format !== "stix2")
+        return exportMisp(scope, { groupId: query.group, items }, query.format);
       const records = exportRecords(scope, await selectForExport(scope, { groupId: query.group, items }));
       const { id, name } = scope.owner;
       const exporter = { uuid: uuidOf(scope.directory.installation.indicator_uuid, id), name };

@@ -1,6 +1,8 @@
 // Fills an installation with every kind of record.
+
 import { TrafficSum } from "../../../src/client/index.ts";
 import { enc } from "../helpers.ts";
+import { domain, event, importEvents } from "../misp-events.ts";
 import { TaxiiClient } from "../peers/taxii.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
 import { Visitor } from "../visitor.ts";
@@ -56,6 +58,7 @@ export async function fillStore(server, feedHost) {
   const tool = (digit) => ({ type: "tool", id: `tool--00000000-0000-4000-8000-00000000000${digit}`, name: "Pick" });
   for (const objects of [[joining, tool(1)], [tool(2)]])
     await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects }));
+  await importEvents(analyst, [event(1, [domain(1, "kept-event.example")])]);
   await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
 
   // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.

@@ -108,7 +108,11 @@ export async function keepMispRecords(tx: CoreTx, source: ClaimSource, records: 
     const eventId = eventIds.get(record.event.xid);
     return eventId ? { record, row: rowOf(tx, source, record, eventId) } : [];
   });
-  sent.sort((one, other) => rankOf(one.row) - rankOf(other.row));
+  const newest = new Map<string, (typeof sent)[number]>();
+  for (const one of sent) {
+    const rival = newest.get(nameOf(one.row));
+    if (!rival || rankOf(one.row) >= rankOf(rival.row)) newest.set(nameOf(one.row), one);
+  }
   const uuids = sent.map(({ row }) => row.uuid);
   const namesakes = await withUuids(tx, uuids)
     .select(["id", "uuid", "event_id", "part", "number", "source_id"])
@@ -119,7 +123,7 @@ export async function keepMispRecords(tx: CoreTx, source: ClaimSource, records: 
   const stored = new Map((ownIds.length > 0 ? await own.execute() : []).map((row) => [nameOf(row), row]));
 
   const [renewed, replaced, changed]: [Partial<MispRecordRow>[], { id: number }[], typeof sent] = [[], [], []];
-  for (const [name, { record, row }] of new Map(sent.map((one) => [nameOf(one.row), one]))) {
+  for (const [name, { record, row }] of newest) {
     const [old, twin] = [stored.get(name), known.get(name)];
     if (old?.run_id === row.run_id && rankOf(old) > rankOf(row)) continue;
     // An attribute that has the UUID of its own event or object must not take that one's place.

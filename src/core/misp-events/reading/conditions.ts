@@ -108,11 +108,13 @@ export const VALUE_COUNT = sql`(case when item.type <> 'File' or length(item.nam
  * back, or if another source adds a hash, or accuses what the event gives only as context.
  */
 function recordTellsAll(view: View): Sql {
+  const isReadersOwn = some(sql`from misp_record as header where header.event_id = event.id and header.part = 'event'
+    and header.source_id + 0 = link.source_id and header.organization_id = ${view.scope.account.organization.id}`);
   const hasOtherSource =
     some(sql`from claim as other where other.item_id = item.id and other.role is null and other.live = 1
     and not ${some(sql`from misp_record where misp_record.source_id = other.source_id`)}`);
   return some(sql`from claim where claim.item_id = item.id and claim.source_id + 0 = link.source_id
-    and (claim.live = 1 or item.active = 0) and ${isOpenClaim(view, "claim")}
+    and (claim.live = 1 or item.active = 0) and (${isOpenClaim(view, "claim")} or ${isReadersOwn})
     and ((claim.verdict is null and (item.type <> 'File' or claim.hashes in (0, ${ALL_HASHES}))) or not ${hasOtherSource})`);
 }
 

@@ -6,9 +6,9 @@ import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
 import { fieldsOf } from "../../../values/items.ts";
 import { formatDay, type Millis, type Stamp } from "../../../values/time.ts";
+import { isUuid } from "../../../values/uuid.ts";
 import { hidesName } from "../../access/anonymity.ts";
 import { XID_KEY, xidKey } from "../../claims/entry.ts";
-import { isUuid } from "../../../values/uuid.ts";
 import { integerIn, namedByOwnUuid, organisationOf, ownEventUuid, partsOfStandIn } from "../ids.ts";
 import {
   asFlag,

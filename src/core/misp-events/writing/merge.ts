@@ -12,7 +12,7 @@ import type { Writing } from "./open.ts";
 import { editIndicator } from "./own-attributes.ts";
 import { type Content, laterThan, storedContents } from "./restate.ts";
 
-export const recordsIn = (list: unknown) => listOf(list).filter(isObject);
+export const recordsIn = (list: unknown): JsonObject[] => listOf(list).filter(isObject);
 const uuidOf = (record: JsonObject) => textOf(record.uuid).toLowerCase();
 
 const FLAGS = new Set(["to_ids", "deleted", "disable_correlation", "published"]);
@@ -82,7 +82,7 @@ export class Merge {
     const closed = uuids.filter((uuid) => !this.#contents.has(fold(uuid)));
     for (const content of closed.length > 0 ? await storedContents(this.writing, this.eventId, { uuids: closed }) : [])
       this.#contents.set(uuidOf(content[1]), content);
-    return uuids.flatMap((uuid) => this.#contents.get(fold(uuid))?.[1] ?? []);
+    return uuids.map((uuid) => this.#contents.get(fold(uuid))?.[1]).filter(isObject);
   }
 
   /** The stored record of an attribute, inside its object if it has one. */

@@ -1,8 +1,9 @@
 // A MISP feed's folder: a file for each event, and two that index them.
-import { hashLines, manifestEntry, writeEvent } from "./write-events.ts";
-import type { EventContents, MispAttribute, MispEventHeader } from "./shapes.ts";
+
 import { isUuid } from "../../../values/uuid.ts";
 import { uuidOfText } from "./fields.ts";
+import type { EventContents, MispAttribute, MispEventHeader } from "./shapes.ts";
+import { hashLines, manifestEntry, writeEvent } from "./write-events.ts";
 
 type Events = AsyncIterable<{ header: MispEventHeader; contents: EventContents }>;
 
@@ -22,7 +23,10 @@ async function* hashes(events: Events): AsyncGenerator<string> {
  * Each file is to be read before the next is asked for. The events are read a second time, as `again`, so that their
  * hashes need not be held. The manifest comes last, and so names no file that is not there yet.
  */
-export async function* feedFiles(events: Events, again: Events): AsyncGenerator<{ name: string; text: AsyncIterable<string> | string[] }> {
+export async function* feedFiles(
+  events: Events,
+  again: Events,
+): AsyncGenerator<{ name: string; text: AsyncIterable<string> | string[] }> {
   const manifest = new Map<string, string>();
   for await (const { header, contents } of events) {
     const uuid = uuidOf(header);
