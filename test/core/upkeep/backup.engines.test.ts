@@ -49,6 +49,8 @@ test("every row of every table survives the move to SQLite and back", async () =
   // These fill only with the passing of a day, or a DNS resolver.
   const unfilled = ["dns_watch", "owner_metric"];
   unfilled.push("traffic_match");
+  // Only a client of MISP's API fills these.
+  unfilled.push("misp_sighting", "misp_bookmark");
   // No route fills this yet.
   unfilled.push("alert_client");
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);
