@@ -39,9 +39,9 @@ async function measureLoading(server, scratch) {
   const small = await pages();
   elapsed += await seconds(() => work.ingest(client, files));
   const rate = size / elapsed;
-  report("Batch ingest", rate, "a second", [rate / bare, "of bare SQLite", ">=", 0.4]);
+  report("Batch ingest", rate, "a second", [rate / bare, "of bare SQLite", ">=", 0.6]);
   const perIndicator = server.diskBytes() / size;
-  if (isSqlite) report("Disk", perIndicator, "bytes", [perIndicator, "an indicator", "<=", 1000]);
+  if (isSqlite) report("Disk", perIndicator, "bytes", [perIndicator, "an indicator", "<=", 700]);
   for (const [index, time] of (await pages()).entries()) {
     report(["Four first pages, with counts", "A TAXII 2.1 page"][index], time * 1000, "ms", [
       time / small[index],
@@ -67,10 +67,10 @@ async function measureLookups({ client, data }, scratch, ingestRate) {
   floor.stop();
   const [signed, bare] = rates.map((some) => percentile(some, 0.5));
   report("Bare HTTPS lookups", bare, "a second");
-  report("Signed lookups", signed, "a second", [signed / bare, "of bare HTTPS", ">=", 0.5]);
+  report("Signed lookups", signed, "a second", [signed / bare, "of bare HTTPS", ">=", 0.7]);
 
   const bulk = 10_000 / (await medianSeconds(work.bulkLookup(client, size)));
-  report("Bulk lookup", bulk, "a second", [bulk / bare, "of bare HTTPS", ">=", 5]);
+  report("Bulk lookup", bulk, "a second", [bulk / bare, "of bare HTTPS", ">=", 50]);
   const p99 = percentile(
     await work.lookUpDuring(client, size, 1, work.ingest(client, range(2, jobs).map(batchFile))),
     0.99,
@@ -85,8 +85,8 @@ async function measureReading({ client }, { bare, taxii }) {
     report(what, rate, "a second", [rate / bare, "of bare ingest", ">=", bound]);
   }
   const csv = () => client.stream("GET", "/v2/indicators/bulk/csv?runNow=true");
-  await rateOf("CSV report", async () => assert.equal(await work.countLines(await csv()), stored + 1), 4);
-  await rateOf("Paging through everything", () => work.pageThrough(client, stored), 1.5);
+  await rateOf("CSV report", async () => assert.equal(await work.countLines(await csv()), stored + 1), 10);
+  await rateOf("Paging through everything", () => work.pageThrough(client, stored), 2);
   await rateOf("TAXII 2.1, everything", () => taxii.pullAll(stored), 0.4);
   await rateOf("TAXII 1.1, everything", () => taxii.pollAll(stored), 0.2);
 
@@ -122,8 +122,11 @@ try {
   await measureLookups(server, scratch, loaded.rate);
   await measureReading(server, loaded);
   const lines = Math.min(size, 1_000_000);
-  const rate = lines / (await seconds(work.importList(server.client, lines)));
-  report("Import of a list", rate, "a second", [rate / loaded.rate, "of batch ingest", ">=", 1]);
+  const importList = await work.listImporter(server.client, lines);
+  const first = await seconds(async () => assert.equal((await importList()).created, lines));
+  report("Import of a list", lines / first, "a second", [lines / first / loaded.bare, "of bare ingest", ">=", 0.9]);
+  const again = await seconds(async () => assert.equal((await importList()).created, 0));
+  report("The same import again", lines / again, "a second", [again / first, "of the first one's time", "<=", 1]);
   const peak = server.peakMebibytes();
   if (peak) report("Peak memory", peak, "MiB", [peak, "MiB", "<=", 512]);
 } finally {
