@@ -10,6 +10,9 @@ import { Health } from "./health.ts";
 import { Secrets } from "./secrets.ts";
 import { tuning } from "./tuning.ts";
 
+/** In milliseconds. */
+const QUICK_SUCCESSION = 3;
+
 /** An open installation: its database, its key and its cached directory. */
 export class Store extends Database {
   /** Emits "job" when one is queued, so that this node's runner need not wait until it next polls. */
@@ -17,6 +20,7 @@ export class Store extends Database {
   readonly health: Health;
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;
   #lastRead?: Promise<{ revision: number }[]>;
+  #lastReadAt = Number.NEGATIVE_INFINITY;
   #cached?: { revision: number; directory: Promise<Directory> };
 
   constructor(
@@ -30,14 +34,22 @@ export class Store extends Database {
   }
 
   /**
-   * The directory as it is now. The revision is always read after the call, so a change takes effect on the next
-   * request to any node. Requests that arrive together share that read.
+   * The read always begins after the call. While calls come in quick succession, those of one turn of the event loop
+   * share a read. Otherwise a call does not wait, since the turn may hold a long step of a job.
    */
-  async directory(): Promise<Directory> {
+  async #readRevision(): Promise<number> {
     const tooEarly = this.#lastRead;
-    await nextTurn();
-    if (this.#lastRead === tooEarly) this.#lastRead = this.engine.readOften(this.#revisionQuery);
-    const revision = (await this.#lastRead)?.[0]?.revision ?? 0;
+    if (performance.now() - this.#lastReadAt < QUICK_SUCCESSION) await nextTurn();
+    if (this.#lastRead === tooEarly) {
+      this.#lastReadAt = performance.now();
+      this.#lastRead = this.engine.readOften(this.#revisionQuery);
+    }
+    return (await this.#lastRead)?.[0]?.revision ?? 0;
+  }
+
+  /** The directory as it is now, so that a change takes effect on the next request to any node. */
+  async directory(): Promise<Directory> {
+    const revision = await this.#readRevision();
     if (!this.#cached || this.#cached.revision < revision) {
       const directory = loadDirectory(this.engine.reads, this.secrets);
       this.#cached = { revision, directory };
