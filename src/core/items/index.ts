@@ -3,6 +3,7 @@ export { removeHash } from "./file-hashes.ts";
 export { requireDocumentStorage, storeOriginal, tryGroupFile, uploadGroupFile } from "./group-files.ts";
 export { createGroup, groupFilters, tryGroupWithXid, updateGroup } from "./groups.ts";
 export {
+  type BriefItem,
   createIndicator,
   type DescribedItem,
   described,

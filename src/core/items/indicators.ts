@@ -19,7 +19,7 @@ import { inChunks, type Listing, listColumns, type Selection, selectedItems } fr
 import { unseal } from "../storage/database.ts";
 import { Memory } from "../storage/memory.ts";
 
-const SHOWN_COLUMNS = [
+const USUAL_COLUMNS = [
   "id",
   "type",
   "name",
@@ -28,9 +28,12 @@ const SHOWN_COLUMNS = [
   "last_modified",
   "rating",
   "confidence",
-  "verdict",
   "assessed_rating",
   "assessed_confidence",
+] as const;
+const SHOWN_COLUMNS = [
+  ...USUAL_COLUMNS,
+  "verdict",
   "active",
   "active_locked",
   "private_to",
@@ -40,11 +43,14 @@ const SHOWN_COLUMNS = [
   "last_false_positive",
 ] as const;
 
-/** What an answer shows of an indicator: part of its row, and the texts of its displayed attributes. */
-export interface DescribedItem extends Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, ThroughGate {
+/** What every answer shows of an indicator: part of its row, and the texts of its displayed attributes. */
+export interface BriefItem extends Pick<ItemRow, (typeof USUAL_COLUMNS)[number]>, ThroughGate {
   description: string | null;
   source: string | null;
 }
+
+/** The same with the additional fields, which an answer shows if it is asked to. */
+export type DescribedItem = BriefItem & Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>;
 
 /** The best displayed attribute of that type that the reader is cleared for. */
 const displayed = ({ clearance }: Scope, type: string, value = sql`value`) =>
@@ -97,7 +103,7 @@ const SLICE = 500;
 
 const mayBeCut = (text: string | null) => text !== null && text.length >= TEXT_START;
 
-async function* withWholeTexts(scope: Scope, rows: DescribedItem[]): AsyncGenerator<DescribedItem[]> {
+async function* withWholeTexts(scope: Scope, rows: BriefItem[]): AsyncGenerator<BriefItem[]> {
   while (rows.length > 0) {
     const slice = rows.splice(0, SLICE);
     const cut = slice.filter(({ description, source }) => mayBeCut(description) || mayBeCut(source));
@@ -118,15 +124,15 @@ async function* withWholeTexts(scope: Scope, rows: DescribedItem[]): AsyncGenera
   }
 }
 
-/** A page of indicators, whose rows come a slice at a time. */
-export async function listDescribed(scope: Scope, selection: Selection, listing: Listing) {
+/** A page of indicators, whose rows come a slice at a time. With `additional`, each is a whole `DescribedItem`. */
+export async function listDescribed(scope: Scope, selection: Selection, listing: Listing, additional = false) {
   const start = sql`substr(value, 1, ${sql.lit(TEXT_START)})`;
   const texts = [
     displayed(scope, DESCRIPTION, start).as("description"),
     displayed(scope, SOURCE, start).as("source"),
   ] as const;
   const { total, rows } = await listColumns(scope, selection, listing, (query) =>
-    query.select([...SHOWN_COLUMNS, ...texts]),
+    query.select([...(additional ? SHOWN_COLUMNS : USUAL_COLUMNS), ...texts]),
   );
   return { total, isOneSlice: rows.length <= SLICE, slices: withWholeTexts(scope, rows) };
 }

@@ -32,12 +32,13 @@ export const indicators: Family<schema.Indicator> = {
     const { scope, query } = call;
     const type = branch === undefined ? undefined : scope.directory.types.atBranch(branch);
     const { conditions = [], ...selection } = await selectIndicators(scope, type, query);
+    const includes = includesFrom(query);
     const { total, slices, isOneSlice } = await listDescribed(
       scope,
       { ...selection, conditions: within ? [within, ...conditions] : conditions },
       listingFrom(query),
+      includes.additional,
     );
-    const includes = includesFrom(query);
     const viewKind = !type ? "mixed" : within ? "narrowed" : "typed";
     async function* views() {
       for await (const rows of slices) {

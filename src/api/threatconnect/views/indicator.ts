@@ -1,4 +1,4 @@
-import { type DescribedItem, storedValue } from "../../../core/items/index.ts";
+import { type BriefItem, type DescribedItem, storedValue } from "../../../core/items/index.ts";
 import { assessScore } from "../../../values/indicators/assessment.ts";
 import { isCustom } from "../../../values/indicators/indicator-types.ts";
 import { fieldsOf } from "../../../values/items.ts";
@@ -7,7 +7,7 @@ import { isFromSdk } from "../dialect.ts";
 import type * as schema from "../schema/index.ts";
 import type { Viewer, ViewKind } from "./viewer.ts";
 
-function addValueFields(view: Record<string, unknown>, { scope, request }: Viewer, item: DescribedItem): void {
+function addValueFields(view: Record<string, unknown>, { scope, request }: Viewer, item: BriefItem): void {
   const { type, parts } = storedValue(scope, item);
   // threatconnect-python would put the word None for a missing value into the indicator's path.
   const unset = isFromSdk(request) && isCustom(type) ? "" : undefined;
@@ -31,7 +31,7 @@ const additionalFields = (item: DescribedItem) => ({
 /** A mixed list gives `summary`. A typed list and a single read give the value fields, and a narrowed list gives both. */
 export function indicatorView(
   viewer: Viewer,
-  item: DescribedItem,
+  item: BriefItem | DescribedItem,
   viewKind: ViewKind,
   additional = false,
 ): schema.Indicator {
@@ -56,7 +56,7 @@ export function indicatorView(
     source: hidesSource ? undefined : (item.source ?? undefined),
     summary: viewKind === "mixed" || viewKind === "narrowed" ? item.name : undefined,
   };
-  if (additional) Object.assign(view, additionalFields(item));
+  if (additional && "observations" in item) Object.assign(view, additionalFields(item));
   // The value fields come last, since a custom type from the first release may have one that is named `verdict`.
   if (viewKind !== "mixed") addValueFields(view, viewer, item);
   return view;
