@@ -18,6 +18,7 @@ import { Exclusions } from "./exclusions/Exclusions.tsx";
 import { FeedPage } from "./feeds/FeedPage.tsx";
 import { FeedsPage } from "./feeds/FeedsPage.tsx";
 import { HomePage } from "./home/HomePage.tsx";
+import { HuntPage } from "./hunt/HuntPage.tsx";
 import { ImportPage } from "./imports/ImportPage.tsx";
 import { ImportsPage } from "./imports/ImportsPage.tsx";
 import { NewImport } from "./imports/NewImport.tsx";
@@ -61,6 +62,7 @@ const administration: RouteObject = {
 const pages: RouteObject[] = [
   { index: true, Component: HomePage },
   { path: "search", Component: SearchPage },
+  { path: "hunt", Component: HuntPage },
   ...KINDS.flatMap((kind) => [
     { path: `${kind}s`, element: <ListPage key={kind} kind={kind} /> },
     { path: `${kind}s/:id`, Component: ItemPage },

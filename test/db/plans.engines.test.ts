@@ -60,6 +60,9 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
   test("the changes are read in the order of their stamps", () =>
     expectPlans(get("/v2/changes"), [BY_STAMP, "tombstone_by_item (item_id=?)"], WALKS_THE_OWNER));
 
+  test("the hunting index is read in the order of the stamps", () =>
+    expectPlans(() => user.client.hunting.keys({}), [BY_STAMP], /item_by_(kind|type)|TEMP B-TREE/));
+
   test("TAXII walks the stamps for a page, and goes straight to an object that is named", async () => {
     await expectPlans(() => taxii.objects(), [BY_STAMP], WALKS_THE_OWNER);
     await expectPlans(() => taxii.pollAll(), [BY_STAMP], WALKS_THE_OWNER);

@@ -18,6 +18,7 @@ import {
   IconSettings,
   IconTags,
   IconUserShield,
+  IconZoomScan,
   type TablerIcon,
 } from "@tabler/icons-react";
 import { NavLink as RouterLink } from "react-router";
@@ -40,6 +41,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
     Intelligence: [
       ["Indicators", "/indicators", IconRadar2],
       ["Disputed", "/disputed", IconGavel],
+      ["Hunt", "/hunt", IconZoomScan],
       ["Groups", "/groups", IconFolders],
       ["Tasks", "/tasks", IconChecklist],
       ["Victims", "/victims", IconUserShield],

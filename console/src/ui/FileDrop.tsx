@@ -4,7 +4,9 @@ import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { droppedFiles } from "../lib/dropped-files.ts";
 
 interface Props {
-  onFile(file: File): void;
+  onFile?(file: File): void;
+  /** With this, several files and folders are taken as they are. */
+  onFiles?(files: File[]): void;
   /** With this, several files and folders are taken, and it makes one file of them. */
   bundle?(files: File[]): Promise<File>;
   busy?: boolean;
@@ -13,13 +15,15 @@ interface Props {
   children: ReactNode;
 }
 
-export function FileDrop({ onFile, bundle, busy, brief, children }: Props) {
+export function FileDrop({ onFile, onFiles, bundle, busy, brief, children }: Props) {
   const [isOver, setOver] = useState(false);
   const reset = useRef<() => void>(null);
+  const takesSeveral = Boolean(bundle ?? onFiles);
   async function take(chosen: File[] | File | null) {
     const files = [chosen ?? []].flat();
     const file = bundle && files.length > 1 ? await bundle(files) : files[0];
-    if (file) onFile(file);
+    if (file) onFile?.(file);
+    if (file) onFiles?.(files);
     // Otherwise choosing the same file again would go unnoticed.
     reset.current?.();
   }
@@ -40,7 +44,7 @@ export function FileDrop({ onFile, bundle, busy, brief, children }: Props) {
         droppedFiles(event.dataTransfer).then(take);
       }}
     >
-      <FileButton multiple={bundle !== undefined} onChange={take} resetRef={reset}>
+      <FileButton multiple={takesSeveral} onChange={take} resetRef={reset}>
         {(props) => (
           <Button
             {...props}
@@ -49,7 +53,7 @@ export function FileDrop({ onFile, bundle, busy, brief, children }: Props) {
             loading={busy}
             leftSection={<IconUpload size={16} aria-hidden />}
           >
-            {bundle ? "Choose files" : "Choose a file"}
+            {takesSeveral ? "Choose files" : "Choose a file"}
           </Button>
         )}
       </FileButton>

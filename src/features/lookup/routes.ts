@@ -5,7 +5,8 @@ import type { ResultOf } from "../../values/entities.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, flag, line, object } from "../../values/fields.ts";
 import { behindView } from "../profiles/index.ts";
-import { type LookupResult, lookUp, type Match, PAIRS_IN_SLICE } from "./lookup.ts";
+import { type TextResult, withValuesInText } from "./in-text.ts";
+import { lookUp, type Match, PAIRS_IN_SLICE } from "./lookup.ts";
 import * as schema from "./schema.ts";
 
 const lookupOptions = allOptional({ owner: line(), includeInactive: flag });
@@ -16,10 +17,7 @@ const DEFANGING_ROOM = 1000;
 /** A match as a row, as a view and as text. */
 const MATCH_BYTES = 1024;
 
-function textOf(value: unknown, maxLength: number): string {
-  const written = typeof value === "string" || typeof value === "number" ? String(value) : "";
-  return written.length > maxLength + DEFANGING_ROOM ? "" : written;
-}
+const textOf = (value: unknown) => (typeof value === "string" || typeof value === "number" ? String(value) : "");
 
 function namesBehind(behind: NonNullable<Match["behind"]>): Pick<schema.LookupMatch, "actors" | "reports"> {
   const { actors, reports } = behindView(behind);
@@ -43,7 +41,7 @@ function matchView({ item, owner, via, behind }: Match, showsActive?: boolean): 
 
 const findingView = (
   value: unknown,
-  { recognised, matches, warnings }: LookupResult,
+  { recognised, matches, warnings, found }: TextResult,
   showsActive?: boolean,
 ): schema.Lookup => ({
   value,
@@ -51,6 +49,7 @@ const findingView = (
   summary: recognised?.value.summary,
   matches: matches.map((match) => matchView(match, showsActive)),
   warnings,
+  found: found?.map((one) => ({ ...findingView(one.value, one, showsActive), value: one.value })),
 });
 
 export const lookupRoutes = [
@@ -69,16 +68,19 @@ export const lookupRoutes = [
         throw invalid(`values has ${values.length} entries, which is over the limit of ${limit}.`);
       const scopes = body.owner ? [scopeIn(scope, body.owner)] : query.owner ? [scope] : readableScopes(scope);
       const maxLength = directory.setting("maxValueLength");
-      const texts = values.map((value) => textOf(value, maxLength));
+      const written = values.map(textOf);
+      const texts = written.map((text) => (text.length > maxLength + DEFANGING_ROOM ? "" : text));
       // Even a short list of values gives a long answer if many owners hold them.
       await ticket.reserve(Math.min(texts.length * scopes.length, PAIRS_IN_SLICE) * MATCH_BYTES);
       const { slices, isOneSlice } = await lookUp(scope, scopes, texts, includeInactive);
       async function* views() {
         let index = 0;
-        for await (const slice of slices) yield slice.map((one) => findingView(values[index++], one, includeInactive));
+        const results = withValuesInText(written, slices, (found) => lookUp(scope, scopes, found, includeInactive));
+        for await (const slice of results) yield slice.map((one) => findingView(values[index++], one, includeInactive));
       }
       const list = new SlicedList<ResultOf<typeof schema.Lookup.list>>("lookup", views());
-      return isOneSlice ? list.whole() : list;
+      // Texts that were too long to be values do not count towards a slice, and may hold many.
+      return isOneSlice && written.every((text, place) => text === texts[place]) ? list.whole() : list;
     },
   }),
 ];

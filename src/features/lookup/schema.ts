@@ -22,18 +22,21 @@ const match = shape(
 );
 export type LookupMatch = z.output<typeof match>;
 
+const known = {
+  matches: z.array(match),
+  /** The names of the warning lists that hold the value. */
+  warnings: strings,
+};
+const understood = all(string, "type", "summary");
+
 export const Lookup = entity(
   "Lookup",
   "lookup",
   shape(
-    {
-      /** The value exactly as it was sent. */
-      value: z.unknown(),
-      matches: z.array(match),
-      /** The names of the warning lists that hold the value. */
-      warnings: strings,
-    },
-    all(string, "type", "summary"),
+    /** The value exactly as it was sent. */
+    { value: z.unknown(), ...known },
+    /** The values in a text that is not one value itself. */
+    { ...understood, found: z.array(shape({ value: string, ...known }, understood)) },
   ),
 );
 export type Lookup = TypeOf<typeof Lookup>;

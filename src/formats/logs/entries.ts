@@ -2,7 +2,7 @@
 import type { Millis } from "../../values/time.ts";
 import { fieldsOf, Header, labelledFields } from "./fields.ts";
 import { type Fields, NAMED_LAYOUTS, type NamedLayout, type Parts, PLACED_LAYOUTS } from "./layouts.ts";
-import { isAddressPlace, isOutside, placeIn } from "./places.ts";
+import { domainAbove, isAddressPlace, isOutside, placeIn } from "./places.ts";
 import { findTime } from "./times.ts";
 
 export interface LogEntry {
@@ -38,7 +38,11 @@ function contactedIn(parts: Parts, client: string | undefined): string[] {
   const server = placeIn(parts.server);
   // A visitor from outside to a server of ours.
   if (client && server && isAddressPlace(client) && isOutside(client) && !isOutside(server)) return [];
-  const places = [placeIn(parts.host), parts.path?.[0] === "/" ? undefined : placeIn(parts.path), server];
+  const places = [
+    placeIn(parts.host) ?? domainAbove(parts.host),
+    parts.path?.[0] === "/" ? undefined : placeIn(parts.path),
+    server,
+  ];
   if (parts.answers)
     for (const answer of parts.answers.split(/[,;] ?/, 64)) places.push(placeIn(answer.replace(/^type: +\d+ /, "")));
   return places.filter(
@@ -46,18 +50,28 @@ function contactedIn(parts: Parts, client: string | undefined): string[] {
   );
 }
 
+/** Turns the ends of an answer round, so that the client is the one who asked. */
+function asAsked(parts: Parts): Parts {
+  const { client, server, port, clientPort } = parts;
+  // A client's port is picked from the high ones, and a server's is one of the first thousand, or at least much lower.
+  const isAnswer =
+    Number(clientPort) > 0 && Number(clientPort) < (Number(port) >= 32_768 ? 10_000 : 1024) && Number(port) >= 1024;
+  return isAnswer ? { ...parts, client: server, server: client, port: clientPort } : parts;
+}
+
 function partsBy(layout: NamedLayout, fields: Fields): Parts {
   const first = (names?: readonly string[]) => {
     for (const name of names ?? []) if (fields.has(name)) return fields.get(name);
     return undefined;
   };
-  const { time, client, server, host, port, path, query, answers } = layout.fields;
+  const { time, client, server, host, port, clientPort, path, query, answers } = layout.fields;
   const parts = {
     time: first(time),
     client: first(client),
     server: first(server),
     host: first(host),
     port: first(port),
+    clientPort: first(clientPort),
     path: first(path),
     query: first(query),
     answers: first(answers),
@@ -88,7 +102,7 @@ export class EntryReader {
     return (
       this.#named(this.#header?.fieldsOf(start), start) ??
       (line[0] === "{" ? undefined : (this.#ofEvent(start) ?? this.#placed(start))) ??
-      this.#named(fieldsOf(line), start) ?? { time: this.#timeOf(start.slice(0, 200)), contacted: [] }
+      this.#named(fieldsOf(line), start) ?? { time: this.#timeOf(start.slice(0, 1000)), contacted: [] }
     );
   }
 
@@ -117,11 +131,12 @@ export class EntryReader {
     return layout && this.#entry(layout, partsBy(layout, fields), line);
   }
 
-  #entry(layout: Pick<NamedLayout, "name" | "isUtc" | "isInbound">, parts: Parts, line: string): LogEntry {
+  #entry(layout: Pick<NamedLayout, "name" | "isUtc" | "isInbound">, written: Parts, line: string): LogEntry {
+    const parts = written.clientPort ? asAsked(written) : written;
     const client = placeIn(parts.client) ?? /^[a-z][\w-]{0,62}$/i.exec(parts.client ?? "")?.[0].toLowerCase();
     return {
       layout: layout.name,
-      time: this.#timeOf(parts.time, layout.isUtc) ?? this.#timeOf(line.slice(0, 200)),
+      time: this.#timeOf(parts.time, layout.isUtc) ?? this.#timeOf(line.slice(0, 1000)),
       client,
       contacted: layout.isInbound ? [] : contactedIn(parts, client),
       url: urlOf(parts),

@@ -10,6 +10,8 @@ export interface Parts {
   host?: string;
   /** The server's port. */
   port?: string;
+  /** Given where the line may be about an answer, whose sender is the server. The lower port then tells which is which. */
+  clientPort?: string;
   /** A path, or a URL with or without its scheme. */
   path?: string;
   query?: string;
@@ -46,14 +48,18 @@ function joinDateAndTime(parts: Parts, fields: Fields): void {
   parts.time ??= fields.get("time") ?? date;
 }
 
+const CLIENT_FIELDS = names(
+  "src SRC src_ip src-ip source.ip source_ip client client_ip client.ip clientip srcaddr IpAddress",
+);
+
 export const NAMED_LAYOUTS: readonly NamedLayout[] = [
   {
     name: "Zeek",
-    marks: names("id.orig_h id_orig_h"),
+    marks: names("id.orig_h id_orig_h rx_hosts"),
     fields: {
       time: names("ts @timestamp"),
-      client: names("id.orig_h id_orig_h"),
-      server: names("id.resp_h id_resp_h"),
+      client: names("id.orig_h id_orig_h rx_hosts"),
+      server: names("id.resp_h id_resp_h tx_hosts"),
       port: names("id.resp_p id_resp_p"),
       host: names("query server_name host"),
       path: ["uri"],
@@ -67,31 +73,24 @@ export const NAMED_LAYOUTS: readonly NamedLayout[] = [
       time: ["timestamp"],
       client: names("flow.src_ip src_ip"),
       server: names("flow.dest_ip dest_ip"),
-      port: names("http.http_port flow.dest_port dest_port"),
+      port: names("flow.dest_port dest_port"),
+      clientPort: names("flow.src_port src_port"),
       host: names("http.hostname tls.sni quic.sni dns.rrname queries.rrname query.rrname"),
       path: ["http.url"],
       answers: names("answers.rdata dns.rdata"),
     },
-    also: ["src_port"],
-    adjust(parts, fields) {
-      // Some events have the addresses of the packet, which may be the server's answer.
-      const isAnswer = Number(fields.get("src_port")) < 1024 && Number(fields.get("dest_port")) >= 1024;
-      if (fields.has("flow.src_ip") || !isAnswer) return;
-      [parts.client, parts.server] = [parts.server, parts.client];
-      parts.port = fields.get("http.http_port") ?? fields.get("src_port");
-    },
   },
   {
     name: "FortiGate",
-    marks: ["srcip"],
+    marks: names("srcip logid FTNTFGTlogid FortinetFortiGatelogid"),
     fields: {
-      time: ["eventtime"],
-      client: ["srcip"],
-      server: ["dstip"],
-      port: ["dstport"],
-      host: names("hostname qname"),
-      path: ["url"],
-      answers: ["ipaddr"],
+      time: names("eventtime FTNTFGTeventtime FortinetFortiGateeventtime"),
+      client: names("srcip src remip"),
+      server: names("dstip dst"),
+      port: names("dstport dpt"),
+      host: names("qname hostname FTNTFGTqname dhost"),
+      path: names("url request"),
+      answers: names("ipaddr FTNTFGTipaddr"),
     },
     also: names("date time tz"),
     adjust: joinDateAndTime,
@@ -141,25 +140,28 @@ export const NAMED_LAYOUTS: readonly NamedLayout[] = [
     adjust: joinDateAndTime,
   },
   {
-    // The names that CEF, the Elastic Common Schema, Splunk, iptables and exports from PAN-OS use.
-    name: "common fields",
-    marks: [
-      ...names("src SRC src_ip src-ip source.ip source_ip client client_ip client.ip clientip srcaddr"),
-      "Source address",
-    ],
+    // Its JSON, and the tables that its web interface exports.
+    name: "PAN-OS",
+    marks: ["SourceAddress", "Source address"],
     fields: {
-      time: [...names("@timestamp timestamp ts _time rt datetime start"), "Generate Time"],
-      client: [
-        ...names("src SRC src_ip src-ip source.ip source_ip client client_ip client.ip clientip srcaddr"),
-        "Source address",
-      ],
-      server: [
-        ...names("dst DST dst_ip dst-ip dest dest_ip destination.ip destination_ip dstaddr"),
-        "Destination address",
-      ],
+      time: ["TimeGenerated", "Generate Time"],
+      client: ["SourceAddress", "Source address"],
+      server: ["DestinationAddress", "Destination address"],
+      port: ["DestinationPort", "Destination Port"],
+      path: ["URL", "URL/Filename"],
+    },
+  },
+  {
+    // The names that CEF, the Elastic Common Schema, Splunk, iptables and Windows' logons use.
+    name: "common fields",
+    marks: CLIENT_FIELDS,
+    fields: {
+      time: names("@timestamp timestamp ts _time rt datetime start EventTime"),
+      client: CLIENT_FIELDS,
+      server: names("dst DST dst_ip dst-ip dest dest_ip destination.ip destination_ip dstaddr"),
       port: names("dpt DPT dst_port dst-port dest_port destination.port dstport"),
       host: names("dhost url.domain question.name destination.domain query_name qname query domain sni"),
-      path: names("url.full url.original url request uri URL/Filename"),
+      path: names("url.full url.original url request uri"),
     },
     also: names("date time tz"),
     adjust: joinDateAndTime,
@@ -176,12 +178,13 @@ const pattern = (...pieces: string[]) => new RegExp(pieces.join(""));
 const { raw } = String;
 
 const ADDRESS = raw`[\da-fA-F:.]{3,45}`;
-const SYSLOG_START = raw`^(?:.{0,120}?: )?`;
+const SYSLOG_START = raw`^(?:.{0,120}?: )? ?`;
 const skipTabs = (count: number) => raw`(?:[^\t]*\t){${count}}`;
-const ZEEK_START = raw`^(?<time>\d{10}\.\d+|\d{4}-[\dT:.+Z-]+)\t\w+\t(?<client>${ADDRESS})\t\d+\t(?<server>${ADDRESS})\t(?<port>\d+)\t`;
+const ZEEK_START = raw`^(?<time>\d{10}\.\d+|\d{4}-[\dT:.+Z-]+)(?:\t\w+){1,2}\t(?<client>${ADDRESS})\t\d+\t(?<server>${ADDRESS})\t(?<port>\d+)\t`;
 const skipCells = (count: number) => `(?:(?:"[^"]*"|[^,"]*),){${count}}`;
-const panOsStart = (type: string) =>
-  raw`,${type},[^,]*,(?<time>\d{4}[-/][^,]+),(?<client>${ADDRESS}),(?<server>${ADDRESS}),`;
+const panOsStart = (type: string) => raw`,${type},[^,]*,(?<time>\d[^,]+),(?<client>${ADDRESS}),(?<server>${ADDRESS}),`;
+const ARROW = raw`(?<client>${ADDRESS}):(?<clientPort>\d+) -> (?<server>${ADDRESS}):(?<port>\d+)`;
+const asaEnd = (part: string) => raw`(?:[\w.-]+:)??(?<${part}>${ADDRESS})/\d+`;
 const WEB_REQUEST = raw`(?<client>${ADDRESS}) \S+ \S+ \[(?<time>[^\]]{20,32})\] "`;
 
 export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
@@ -216,10 +219,10 @@ export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
   },
   {
     name: "Unbound",
-    pattern: pattern(raw`\] (?:info|query): (?<client>${ADDRESS})(?:@\d+)? (?<host>\S+) \w+ IN$`),
+    pattern: pattern(
+      raw`\] (?:info|query|reply): (?:\S+ ){0,6}?(?<client>${ADDRESS})(?:@\d+)? (?<host>\S+\.) \w+ IN\b`,
+    ),
   },
-  // A reply repeats its query, so it names no contact of its own.
-  { name: "Unbound", pattern: pattern(raw`\] (?:info|reply): (?<client>${ADDRESS})(?:@\d+)? \S+ \w+ IN [A-Z]`) },
   { name: "dnsmasq", pattern: pattern(raw` query\[[\w=]+\] (?<host>\S+) from (?<client>${ADDRESS})`) },
   {
     name: "dnsmasq",
@@ -250,6 +253,31 @@ export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
       raw`, client: (?<client>${ADDRESS}), server: [^,]*(?:, request: "\w+ (?<path>[^\s"]+)[^"]*"(?:, upstream: "[^"]*")?, host: "(?<host>[^"]*))?`,
     ),
   },
-  // Suricata's fast.log, and others that draw an arrow.
-  { name: "Suricata", pattern: pattern(raw`\{\w+\} (?<client>${ADDRESS}):\d+ -> (?<server>${ADDRESS}):(?<port>\d+)`) },
+  // Suricata's fast.log and http.log.
+  {
+    name: "Suricata",
+    pattern: pattern(raw`^\S+ (?<host>\S*?) ?\[\*\*\] ?(?<path>\S*?) ?\[\*\*\].*\[\*\*\] ?`, ARROW),
+  },
+  { name: "Suricata", pattern: pattern(raw`\{\w+\} `, ARROW) },
+  // The ASA names the side of lower security first, whichever began the connection.
+  {
+    name: "Cisco ASA",
+    pattern: pattern(raw`: Built outbound \w+ connection \d+ for `, asaEnd("server"), raw`.*? to `, asaEnd("client")),
+  },
+  {
+    name: "Cisco ASA",
+    pattern: pattern(
+      raw`%(?:ASA|FTD)-.{0,120}? (?:src|from|connection \d+ for(?=.{0,99}\())`,
+      " ",
+      asaEnd("client"),
+      raw`.{0,99}? (?:dst|to) `,
+      asaEnd("server"),
+    ),
+  },
+  {
+    name: "VPC flow logs",
+    pattern: pattern(
+      raw`^\d+ \w+ eni-\w+ (?<client>${ADDRESS}) (?<server>${ADDRESS}) (?<clientPort>\d+) (?<port>\d+) \d+ \d+ \d+ (?<time>\d{10}) `,
+    ),
+  },
 ];

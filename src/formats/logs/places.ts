@@ -24,6 +24,12 @@ export function placeIn(field: string | undefined): string | undefined {
   return IPV4.test(plain) || (plain.length <= 253 && NAME.test(plain)) ? plain : undefined;
 }
 
+/** For a name that breaks the rules, as a tunnel's queries do: the longest end of it that keeps them. */
+export function domainAbove(field: string | undefined): string | undefined {
+  const labels = field?.slice(-250).toLowerCase().replace(/\.$/, "").split(".").slice(1) ?? [];
+  return placeIn(labels.slice(labels.findLastIndex((label) => !/^[\w-]{1,63}$/.test(label)) + 1).join("."));
+}
+
 /** Tells a canonical address from a canonical name. */
 export const isAddressPlace = (place: string) => place.includes(":") || IPV4.test(place);
 

@@ -10,6 +10,8 @@ const SPELLINGS = [
   String.raw`(?<!\d)(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)[T \t]${CLOCK}${ZONE}`,
   // BIND, and the access logs of web servers.
   String.raw`(?<day>\d\d?)[-/ ]${MONTH}[-/ ](?<year>\d{4})[: ]${CLOCK}${ZONE}`,
+  // Suricata's plain logs. No other date with the month first has this dash.
+  String.raw`(?<!\d)(?<month>\d\d)/(?<day>\d\d)/(?<year>\d{4})-${CLOCK}`,
   // Syslog, which mostly leaves out the year.
   String.raw`${MONTH} +(?<day>\d\d?),? (?:(?<year>\d{4}) )?${CLOCK}(?: (?<lateYear>20\d\d)\b)?`,
 ].map((source) => new RegExp(source));

@@ -49,6 +49,8 @@ export async function peek(chunks: Chunks, length: number): Promise<{ head: Uint
 export const HEAD_BYTES = 4096;
 const startOf = (head: Uint8Array) => String.fromCharCode(...head.subarray(0, 32));
 
+export const isGzipped = (head: Uint8Array) => head[0] === 0x1f && head[1] === 0x8b;
+
 const UNREADABLE: [RegExp, string][] = [
   [/^.7zXZ\0/, "It is packed with xz. Send it through xzcat to standard input."],
   [/^BZh\d1AY&SY/, "It is packed with bzip2. Send it through bzcat to standard input."],
@@ -61,10 +63,10 @@ const UNREADABLE: [RegExp, string][] = [
 /** Why a file that starts so has no text to read. */
 export const whyUnreadable = (head: Uint8Array) => UNREADABLE.find(([magic]) => magic.test(startOf(head)))?.[1];
 
-/** Values are ASCII, which every common encoding but the wide ones leaves as it is. So only those are decoded. */
+/** Values are ASCII, which every common encoding but UTF-16 leaves as it is. So only its byte-order mark matters. */
 export function wideEncodingOf(head: Uint8Array): string | undefined {
-  const encoding = String(detect(head.subarray(0, 64)));
-  return /^UTF-(16|32)/.test(encoding) ? encoding : undefined;
+  const encoding = String(detect(head.subarray(0, 2)));
+  return encoding.startsWith("UTF-16") ? encoding : undefined;
 }
 
 export async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {

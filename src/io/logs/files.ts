@@ -10,6 +10,7 @@ import {
   breakerFor,
   cutBlocks,
   HEAD_BYTES,
+  isGzipped,
   type LogBlock,
   peek,
   problemOf,
@@ -62,8 +63,6 @@ export async function findLogs(paths: readonly string[], report: (problem: LogPr
   }
   return found;
 }
-
-export const isGzipped = (head: Uint8Array) => head[0] === 0x1f && head[1] === 0x8b;
 
 async function* inflate(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const gunzip = createGunzip({ chunkSize: 256 * 1024 });

@@ -5,12 +5,13 @@ import {
   BlockCutter,
   breakerFor,
   HEAD_BYTES,
+  isGzipped,
   type LogBlock,
   problemOf,
   whyUnreadable,
   wideEncodingOf,
 } from "./blocks.ts";
-import { chunksOf, findLogs, headOf, isGzipped, type LogProblem, readLog } from "./files.ts";
+import { chunksOf, findLogs, headOf, type LogProblem, readLog } from "./files.ts";
 
 /** One log's content from its first byte on, under whatever name and in whatever file it now is. */
 export interface FollowedLog {

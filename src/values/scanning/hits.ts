@@ -1,6 +1,7 @@
 // From candidates to hits. The server says which indicators each candidate matches, so a collision is never a hit.
 import type { Verdict } from "../verdicts.ts";
 import type { Candidate } from "./sieve.ts";
+import { inRequests } from "./values-in-text.ts";
 
 export const VIAS = ["exact", "host", "parentDomain", "cidr"] as const;
 export const SUPPRESSIONS = ["verdict", "excluded", "warningList"] as const;
@@ -36,8 +37,6 @@ export interface LineMatch extends ConfirmedMatch {
 }
 
 export const VALUES_AT_ONCE = 1000;
-/** In characters. It keeps a request of long URLs well below the server's limit for a body. */
-const LENGTH_AT_ONCE = 200_000;
 const MOST_REMEMBERED = 20_000;
 
 const rankOf = ({ via, suppressed }: ConfirmedMatch) => VIAS.indexOf(via) + (suppressed ? VIAS.length : 0);
@@ -57,14 +56,7 @@ export class Confirmer {
     if (this.#known.size > MOST_REMEMBERED) this.forget();
     const unknown = new Set<string>();
     for (const line of lines) for (const { value } of line) if (!this.#known.has(value)) unknown.add(value);
-    let [batch, length] = [[] as string[], 0];
-    for (const value of unknown) {
-      length += value.length;
-      if (batch.push(value) < VALUES_AT_ONCE && length < LENGTH_AT_ONCE) continue;
-      await this.#ask(batch);
-      [batch, length] = [[], 0];
-    }
-    if (batch.length > 0) await this.#ask(batch);
+    for (const batch of inRequests(unknown, VALUES_AT_ONCE)) await this.#ask(batch);
     return lines.map((line) => this.#closest(line));
   }
 

@@ -113,6 +113,7 @@ export class Scanner {
       else at = this.#mayEscape(at, to);
       run = 0;
     }
+    if (run === SHORTEST_HASH) this.#word(at - run, at, to);
     this.end = Math.min(at, to);
     return this.end;
   }

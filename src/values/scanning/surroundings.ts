@@ -87,11 +87,12 @@ export function pathsIn(bytes: Uint8Array, lineStart: number, lineEnd: number): 
   return paths;
 }
 
-const BEFORE_VERSION = /(?:ver|version)["':=\s>]{1,5}$|[\s"+;(][A-Z][A-Za-z]{0,20}[a-z][A-Za-z]{0,20}\/$/;
+const VERSION_LABEL = /(?:version|\bver)["':=\s>]{1,5}$/i;
+const PRODUCT = /[\s"+;(][A-Z][A-Za-z]{0,20}[a-z][A-Za-z]{0,20}\/$/;
 
 /** Whether four numbers with dots are those of a product, as in `Chrome/120.0.0.0`. */
 export function isVersion(place: Place): boolean {
-  const before = textBefore(place, 48).replace(/Version|VERSION/, "version");
-  if (/[a-z]\/$/i.test(before) && textOf(place.bytes, place.start, place.end).endsWith(".0.0")) return true;
-  return BEFORE_VERSION.test(before) && !/[a-z]ver["':=\s>]+$/i.test(before);
+  const before = textBefore(place, 48);
+  const isRound = /[a-z]\/$/i.test(before) && textOf(place.bytes, place.start, place.end).endsWith(".0.0");
+  return isRound || VERSION_LABEL.test(before) || PRODUCT.test(before);
 }

@@ -22,6 +22,22 @@ export interface ValuesInText {
   guesses: string[];
 }
 
+/** A lookup finds values in a text of at most this many characters. */
+export const LONGEST_TEXT = 65_536;
+const LONGEST_REQUEST = 500_000;
+
+/** Texts in groups that each fit a request. */
+export function* inRequests(texts: Iterable<string>, most: number): Generator<string[]> {
+  let [group, length] = [[] as string[], 0];
+  for (const text of texts) {
+    length += text.length;
+    if (group.push(text) < most && length < LONGEST_REQUEST) continue;
+    yield group;
+    [group, length] = [[], 0];
+  }
+  if (group.length > 0) yield group;
+}
+
 const MOST_GUESSES = 64;
 const scanner = new Scanner();
 
@@ -44,5 +60,6 @@ export function valuesInText(text: string): ValuesInText {
   }
   const bytes = new TextEncoder().encode(text);
   for (let at = 0; at < bytes.length; ) at = scanner.scanLine(bytes, at, bytes.length, visit) + 1;
+  for (const [asn] of text.matchAll(/(?<![\w.-])ASN?\d{1,10}(?![\w-]|\.\w)/g)) values.add(asn);
   return { values: [...values], guesses: [...guesses] };
 }

@@ -80,6 +80,7 @@ export async function fillOwner(server, user, text) {
     "/labels",
     "/imports",
     "/feeds",
+    "/hunt",
     "/source-report",
     "/block-lists",
     "/alerts",
