@@ -22,10 +22,11 @@ const IPV4_WORDS = 65_536;
 /** The prefixes that IPv6 blocks have, after their count. */
 const IPV6_WORDS = 130;
 const FULLEST = 0.75;
-/** The filter has 8 bits for each slot. It fits the processor's cache, and spares most reads of the table. */
+/** A Bloom filter with a word for every 8 slots. It fits the processor's cache, and spares most reads of the table. */
 const FILTER_SHIFT = 3;
+const filterBits = (mix: number) => (1 << mix) | (1 << (mix >>> 5)) | (1 << (mix >>> 10));
 
-const wordsFor = (slots: number) => IPV4_WORDS + IPV6_WORDS + slots / 4 + 2 * slots;
+const wordsFor = (slots: number) => IPV4_WORDS + IPV6_WORDS + slots / 8 + 2 * slots;
 
 function mixed(low: number, high: number): number {
   const first = Math.imul(low ^ (low >>> 16) ^ (high & ~ROLES), 0x7feb352d);
@@ -59,11 +60,11 @@ export class HuntIndex {
   constructor(readonly memory: ArrayBufferLike) {
     const words = new Int32Array(memory);
     const filterStart = IPV4_WORDS + IPV6_WORDS;
-    const slots = (words.length - filterStart) / 2.25;
+    const slots = (words.length - filterStart) / 2.125;
     this.#ipv4Prefixes = words.subarray(0, IPV4_WORDS);
     this.#ipv6Prefixes = words.subarray(IPV4_WORDS, filterStart);
-    this.#filter = words.subarray(filterStart, filterStart + slots / 4);
-    this.#table = words.subarray(filterStart + slots / 4);
+    this.#filter = words.subarray(filterStart, filterStart + slots / 8);
+    this.#table = words.subarray(filterStart + slots / 8);
     this.#shift = Math.clz32(slots) + 1;
   }
 
@@ -108,8 +109,8 @@ export class HuntIndex {
 
   #insert(low: number, high: number): void {
     const mix = mixed(low, high);
-    const bit = mix >>> (this.#shift - FILTER_SHIFT);
-    this.#filter[bit >>> 5] = (this.#filter[bit >>> 5] as number) | (1 << bit);
+    const word = mix >>> (this.#shift + FILTER_SHIFT);
+    this.#filter[word] = (this.#filter[word] as number) | filterBits(mix);
     const at = this.#placeOf(low, high, mix);
     this.#table[at] = low;
     this.#table[at + 1] = (this.#table[at + 1] as number) | high;
@@ -117,8 +118,8 @@ export class HuntIndex {
 
   #roles(low: number, high: number): number {
     const mix = mixed(low, high);
-    const bit = mix >>> (this.#shift - FILTER_SHIFT);
-    if (((this.#filter[bit >>> 5] as number) & (1 << bit)) === 0) return 0;
+    const bits = filterBits(mix);
+    if (((this.#filter[mix >>> (this.#shift + FILTER_SHIFT)] as number) & bits) !== bits) return 0;
     return (this.#table[this.#placeOf(low, high, mix) + 1] as number) & ROLES;
   }
 
