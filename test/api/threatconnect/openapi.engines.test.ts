@@ -190,7 +190,7 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/watches", { name: "kit", words: "kit" });
   await post("/channels", { name: "kit", url: `${server.url}/absent`, paused: true });
   await post("/alerts/dismissal?kind=feedFailing");
-  const [alert] = await call("GET", "/v2/alerts?kind=task");
+  const [alert] = await admin.all("/v2/alerts?kind=task");
 
   const values = {
     ...{ indicatorType: "hosts", indicator: "bad-host.com", groupType: "adversaries", groupId: ids.adversaries },
