@@ -2,15 +2,16 @@ import { Text } from "@mantine/core";
 import { IconKey, IconSend } from "@tabler/icons-react";
 import type { Channel } from "../../../src/client/alerts.ts";
 import { useAction, useList } from "../api/hooks.ts";
-import { capital, number, tlpName, utc } from "../lib/format.ts";
+import { capital, number, utc } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
-import { LabelBadge, StatusBadge } from "../ui/badges.tsx";
+import { StatusBadge } from "../ui/badges.tsx";
 import { EditAndRemove, IconButton, SmallButton } from "../ui/buttons.tsx";
 import { actionsColumn, type Column, ListTable } from "../ui/DataTable.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Muted } from "../ui/Facts.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
+import { ClearanceBadge } from "./ClearanceBadge.tsx";
 import { channelPath, FORMATS, useChannelDialogs } from "./channel-dialogs.tsx";
 import { KINDS } from "./kinds.ts";
 
@@ -37,7 +38,7 @@ const columns: Column<Channel>[] = [
   { title: "Channel", fills: true, cell: (channel) => <ChannelName channel={channel} /> },
   { title: "Health", cell: ({ health }) => <StatusBadge status={capital(health)} /> },
   { title: "Waiting", numeric: true, cell: ({ waiting }) => number(waiting) },
-  { title: "At most", cell: ({ clearance }) => <LabelBadge label={{ name: tlpName(clearance) }} short /> },
+  { title: "At most", cell: ({ clearance }) => <ClearanceBadge clearance={clearance} /> },
   {
     title: "Last success",
     optional: true,

@@ -8,13 +8,13 @@ import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, filled, type Values } from "../forms/field.ts";
 import { tlpName } from "../lib/format.ts";
 import { IfEditor, useOwner } from "../session/owner.tsx";
-import { LabelBadge } from "../ui/badges.tsx";
 import { EditAndRemove, SmallButton } from "../ui/buttons.tsx";
 import { actionsColumn, type Column, ListTable } from "../ui/DataTable.tsx";
 import { Empty } from "../ui/Empty.tsx";
 import { Muted } from "../ui/Facts.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
+import { ClearanceBadge } from "./ClearanceBadge.tsx";
 
 const CRITERIA: Record<string, Field> = {
   filters: {
@@ -110,7 +110,7 @@ const columns: Column<Watch>[] = [
       </div>
     ),
   },
-  { title: "Clearance", cell: ({ clearance }) => <LabelBadge label={{ name: tlpName(clearance) }} short /> },
+  { title: "Clearance", cell: ({ clearance }) => <ClearanceBadge clearance={clearance} /> },
   {
     title: "Since",
     optional: true,

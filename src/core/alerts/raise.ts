@@ -51,14 +51,17 @@ async function withRoom({ db, engine, owner }: CoreTx, alertId: number, items: r
   const rows = await db
     .selectFrom("item")
     .select(["id", "owner_id", "level", "private_to"])
+    .select(sql<1 | null>`(select 1 from alert_item where alert_id = ${alertId} and item_id = item.id)`.as("is_held"))
     .where(engine.among("id", [...byId.keys()]))
     .execute();
-  const groups = new Map(rows.filter(({ owner_id }) => owner_id === owner.id).map((row) => [row.id, groupOf(row)]));
+  const stored = new Map(rows.map((row) => [row.id, row]));
   return [...byId.values()].filter(({ id }) => {
-    const group = groups.get(id);
-    if (group === undefined) return false;
-    totals.set(group, (totals.get(group) ?? 0) + 1);
-    return (totals.get(group) ?? 0) <= MAX_ALERT_ITEMS;
+    const row = stored.get(id);
+    if (row?.owner_id !== owner.id) return false;
+    if (row.is_held) return true;
+    const total = (totals.get(groupOf(row)) ?? 0) + 1;
+    totals.set(groupOf(row), total);
+    return total <= MAX_ALERT_ITEMS;
   });
 }
 

@@ -24,7 +24,7 @@ function clientsText({ clients = [], clientCount = 0 }: AlertTraffic): string {
 
 function trafficText(traffic: AlertTraffic, own: string, raisedAt: Millis): string {
   const { value = own, count, lastSeen } = traffic;
-  const days = Math.floor((raisedAt - (lastSeen ?? raisedAt)) / DAY);
+  const days = Math.round((raisedAt - (lastSeen ?? raisedAt)) / DAY);
   return [
     "contacted",
     value === own ? "" : ` as ${harmless(value)}`,

@@ -18,7 +18,7 @@ import type { WatchRow } from "../../../db/tables.ts";
 import { invalid } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { type Phrase, parseQuery, placesOf } from "../../../values/words/query.ts";
-import { placedTermsOf } from "../../../values/words/terms.ts";
+import { foldForSearch, placedTermsOf } from "../../../values/words/terms.ts";
 
 export type Criteria = Pick<WatchRow, "filters" | "words">;
 
@@ -62,6 +62,9 @@ export function phrasesOf(words: string): Phrase[] {
 }
 
 export function hasWords(value: string, phrases: readonly Phrase[]): boolean {
+  // Cutting a value into terms is slow, and nearly every value lacks the letters anyway.
+  const folded = foldForSearch(value);
+  if (!phrases.every(({ terms }) => terms.every((term) => folded.includes(term)))) return false;
   const terms = placedTermsOf(value);
   return phrases.every((phrase) => placesOf(phrase, terms).length > 0);
 }
