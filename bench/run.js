@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../dist/client/index.js";
 import { batchFile, JOB_SIZE, range } from "./data.js";
 import { loadBareSqlite, startBareHttps } from "./floors.js";
+import { measureHunt } from "./hunt.js";
 import { startServer } from "./server.js";
 import * as work from "./work.js";
 
@@ -121,6 +122,7 @@ try {
   const loaded = await measureLoading(server, scratch);
   await measureLookups(server, scratch, loaded.rate);
   await measureReading(server, loaded);
+  measureHunt(server, scratch, size, report);
   const lines = Math.min(size, 1_000_000);
   const importList = await work.listImporter(server.client, lines);
   const first = await seconds(async () => assert.equal((await importList()).created, lines));

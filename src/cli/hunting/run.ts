@@ -7,7 +7,7 @@ import { BLOCK_BYTES, type LogBlock } from "../../io/logs/blocks.ts";
 import { findLogs, type LogFile, type LogProblem, readLog } from "../../io/logs/files.ts";
 import { type FollowedLog, Follower } from "../../io/logs/follow.ts";
 import { messageOf } from "../../values/errors.ts";
-import { SECOND } from "../../values/time.ts";
+import { DAY, SECOND } from "../../values/time.ts";
 import { IndexCache } from "./index-cache.ts";
 import { Progress } from "./progress.ts";
 import { SievePool } from "./sieve-pool.ts";
@@ -106,7 +106,7 @@ class HuntRun {
       for await (const [followed, block] of blocks) {
         if (!logs.has(followed)) this.files++;
         // A log that still grows has its times from the clock.
-        const isOld = Date.now() - followed.modifiedAt > 30 * 86_400 * SECOND;
+        const isOld = Date.now() - followed.modifiedAt > 30 * DAY;
         const log = logs.get(followed) ?? new HuntedLog(followed.path, isOld ? followed.modifiedAt : undefined);
         logs.set(followed, Object.assign(log, { file: followed.path }));
         await this.#refresh();

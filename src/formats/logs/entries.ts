@@ -106,6 +106,11 @@ export class EntryReader {
     );
   }
 
+  /** For a caller that skips lines, so that no line gets the time of an earlier event. */
+  endEvent(): void {
+    this.#event = undefined;
+  }
+
   /** Each line of such an event has the event's time and client, and only its own contact. */
   #ofEvent(line: string): LogEntry | undefined {
     if (!isEventField(line)) return undefined;
@@ -113,7 +118,7 @@ export class EntryReader {
     if (fields.has("UtcTime")) this.#event = new Map();
     for (const name of ["UtcTime", "SourceIp"]) {
       const value = fields.get(name) ?? this.#event?.get(name);
-      if (value) this.#event?.set(name, value) && fields.set(name, value);
+      if (value) for (const kept of [fields, this.#event]) kept?.set(name, value);
     }
     return this.#named(fields, line);
   }

@@ -46,7 +46,8 @@ function parsed(text: string): unknown {
 
 /** The object may follow a syslog header, or be the first or last of CloudTrail's list. */
 function jsonFields(line: string, start: number): Found | undefined {
-  const text = line.slice(line.startsWith('{"Records":[', start) ? start + 12 : start, line.lastIndexOf("}") + 1);
+  const first = line.startsWith('{"Records":', start) ? line.indexOf("{", start + 1) : start;
+  const text = line.slice(first, line.lastIndexOf("}") + 1);
   const value = parsed(text) ?? (text.endsWith("]}") ? parsed(text.slice(0, -2)) : undefined);
   if (!value) return undefined;
   const found: Found = new Map();

@@ -1,5 +1,5 @@
 // A hunt, from sifted blocks to hits with their time and client. The command line and the console share it.
-import { LINE_FEED, type LogBlock, linesOf } from "../../io/logs/blocks.ts";
+import { type LogBlock, linesOf } from "../../io/logs/blocks.ts";
 import { textOf } from "../../values/scanning/characters.ts";
 import { type Confirm, Confirmer, type LineMatch } from "../../values/scanning/hits.ts";
 import type { HuntIndex } from "../../values/scanning/hunt-index.ts";
@@ -142,8 +142,9 @@ function entryOf({ reader, tail }: HuntedLog, bytes: Uint8Array, { start, end }:
     const earlier =
       (start < EVENT_BYTES ? textOf(tail, 0, tail.length) : "") +
       textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
-    const lines = earlier.split(String.fromCharCode(LINE_FEED));
+    const lines = earlier.split("\n");
     const first = lines.findLastIndex((line) => line.includes("UtcTime"));
+    reader.endEvent();
     for (const line of first < 0 ? [] : lines.slice(first)) if (/UtcTime|SourceIp/.test(line)) reader.read(line);
   }
   return reader.read(text);

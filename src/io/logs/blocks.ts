@@ -1,5 +1,6 @@
 // A log's bytes as blocks of whole lines. It needs nothing of Node.js, so the console reads a dropped file with it too.
 import { detect } from "chardet";
+import { type Breaker, breakerFor } from "./breakers.ts";
 
 export interface LogBlock {
   /** Whole lines in UTF-8, with their line ends. The next block overwrites these bytes, so copy what you keep. */
@@ -16,7 +17,7 @@ export interface LogBlock {
 export type Report = (problem: string) => void;
 
 export const BLOCK_BYTES = 1024 * 1024;
-export const [LINE_FEED, RETURN] = [10, 13];
+export const LINE_FEED = 10;
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -73,27 +74,6 @@ export async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<
   const [decoder, encoder] = [new TextDecoder(encoding), new TextEncoder()];
   for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
   yield encoder.encode(decoder.decode());
-}
-
-/** Turns what parts a log's records into line feeds, in place, so that no offset changes. */
-type Breaker = (bytes: Uint8Array) => void;
-
-const breakAtReturns: Breaker = (bytes) => {
-  for (let at = bytes.indexOf(RETURN); at >= 0; at = bytes.indexOf(RETURN, at + 1)) bytes[at] = LINE_FEED;
-};
-
-const BETWEEN_RECORDS = new TextEncoder().encode('},{"eventVersion"');
-
-const breakAtRecords: Breaker = (bytes) => {
-  for (let at = bytes.indexOf(0x7d); at >= 0; at = bytes.indexOf(0x7d, at + 1)) {
-    if (BETWEEN_RECORDS.every((byte, index) => bytes[at + index] === byte)) bytes[at + 1] = LINE_FEED;
-  }
-};
-
-/** CloudTrail writes all the records of a file on one line. Each is read as a line of its own. */
-export function breakerFor(head: Uint8Array): Breaker | undefined {
-  if (startOf(head).startsWith('{"Records":[{')) return breakAtRecords;
-  return !head.includes(LINE_FEED) && head.subarray(0, -1).includes(RETURN) ? breakAtReturns : undefined;
 }
 
 /** A line that must be cut is cut after a space, a tab, a quote or a NUL, which no value holds. */

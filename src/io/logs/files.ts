@@ -7,7 +7,6 @@ import {
   BLOCK_BYTES,
   BlockCutter,
   type BlockOptions,
-  breakerFor,
   cutBlocks,
   HEAD_BYTES,
   isGzipped,
@@ -18,6 +17,7 @@ import {
   whyUnreadable,
   wideEncodingOf,
 } from "./blocks.ts";
+import { breakerFor } from "./breakers.ts";
 
 export const STANDARD_INPUT = "-";
 

@@ -3,7 +3,6 @@ import { type FileHandle, open } from "node:fs/promises";
 import {
   BLOCK_BYTES,
   BlockCutter,
-  breakerFor,
   HEAD_BYTES,
   isGzipped,
   type LogBlock,
@@ -11,6 +10,7 @@ import {
   whyUnreadable,
   wideEncodingOf,
 } from "./blocks.ts";
+import { breakerFor } from "./breakers.ts";
 import { chunksOf, findLogs, headOf, type LogProblem, readLog } from "./files.ts";
 
 /** One log's content from its first byte on, under whatever name and in whatever file it now is. */
@@ -32,6 +32,8 @@ interface Content extends FollowedLog {
 interface OpenFile {
   handle: FileHandle;
   content: Content;
+  /** Its size and time at the last reading, so that a file that has not changed costs nothing more. */
+  state?: string;
   /** Since when it has had no name among the paths, and no new line. */
   goneSince?: number;
 }
@@ -47,6 +49,7 @@ export class Follower {
   /** By the file's identity. */
   readonly #open = new Map<string, OpenFile>();
   readonly #passedOver = new Set<string>();
+  readonly #seemCopies = new Set<string>();
   readonly #reported = new Set<string>();
   readonly #space = Buffer.allocUnsafeSlow(BLOCK_BYTES);
   #ended: Content[] = [];
@@ -69,20 +72,26 @@ export class Follower {
     // A path is missing for a moment while it is rotated.
     const isPassing = ({ problem }: LogProblem) => !this.#isFirst && problem === problemOf({ code: "ENOENT" });
     const files = await findLogs(this.paths, (problem) => isPassing(problem) || this.#report(problem));
-    const names = new Map(files.map(({ identity, path }) => [identity, path]));
+    const names = new Map(files.map((file) => [file.identity, file]));
     for (const [identity, file] of this.#open) {
-      file.content.path = names.get(identity) ?? file.content.path;
-      file.goneSince = names.has(identity) ? undefined : (file.goneSince ?? Date.now());
+      const named = names.get(identity);
+      const state = named && `${named.size} ${named.modifiedAt}`;
+      file.content.path = named?.path ?? file.content.path;
+      file.goneSince = named ? undefined : (file.goneSince ?? Date.now());
+      if (state && state === file.state) continue;
+      file.state = state;
       yield* this.#guarded(file.content.path, this.#readOn(file));
       if (file.goneSince === undefined || Date.now() - file.goneSince < PATIENCE) continue;
       for (const block of file.content.cutter?.finish() ?? []) yield [file.content, block];
       await file.handle.close();
       this.#open.delete(identity);
     }
-    for (const identity of this.#passedOver) if (!names.has(identity)) this.#passedOver.delete(identity);
-    for (const { identity, path } of files) {
-      if (!identity || this.#open.has(identity) || this.#passedOver.has(identity)) continue;
-      yield* this.#guarded(path, this.#begin(identity, path));
+    for (const known of [this.#passedOver, this.#seemCopies]) {
+      for (const identity of known) if (!names.has(identity)) known.delete(identity);
+    }
+    for (const { identity, path, size = 0 } of files) {
+      if (!identity || size === 0 || this.#open.has(identity) || this.#passedOver.has(identity)) continue;
+      yield* this.#guarded(path, this.#begin(identity, path, size));
     }
     this.#isFirst = false;
   }
@@ -95,7 +104,7 @@ export class Follower {
     }
   }
 
-  async *#begin(identity: string, path: string): AsyncGenerator<[FollowedLog, LogBlock]> {
+  async *#begin(identity: string, path: string, size: number): AsyncGenerator<[FollowedLog, LogBlock]> {
     const handle = await open(path);
     try {
       const [head, { mtimeMs }] = [await headOf(handle), await handle.stat()];
@@ -111,7 +120,13 @@ export class Follower {
       }
       const isCopyOf = (other: Content) => other.head.length > 0 && startsWith(head, other.head);
       // A copy is taken up once its original has been emptied, at the place to which that had been read.
-      if (!this.#isFirst && [...this.#open.values()].some((file) => isCopyOf(file.content))) return;
+      const alike = [...this.#open.values()].filter((file) => !this.#isFirst && isCopyOf(file.content));
+      const isFirstSight = !this.#seemCopies.has(identity);
+      // A file that outgrows the other only began with the same lines.
+      if (alike.some((file) => isFirstSight || size <= file.content.position)) {
+        this.#seemCopies.add(identity);
+        return;
+      }
       const original = this.#ended.findLast(isCopyOf);
       this.#ended = this.#ended.filter((other) => other !== original);
       const file = { handle, content: original ? Object.assign(original, { path }) : content };

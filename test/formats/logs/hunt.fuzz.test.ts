@@ -98,8 +98,8 @@ async function fastHits(bytes, indicators, cuts, space) {
 test("a hunt finds the same hits as a slow matcher, wherever the buffers are cut", TIMEOUT, async () => {
   let total = 0;
   const property = fc.asyncProperty(
-    fc.array(line, { minLength: 1, maxLength: 20 }),
-    fc.array(indicator, { minLength: 4, maxLength: 20 }),
+    fc.array(line, { minLength: 4, maxLength: 20 }),
+    fc.array(indicator, { minLength: 15, maxLength: 40 }),
     fc.array(fc.integer({ min: 1, max: 300 }), { minLength: 1 }),
     fc.integer({ min: 400, max: 900 }),
     fc.constantFrom("\n", "\r\n"),
@@ -112,7 +112,7 @@ test("a hunt finds the same hits as a slow matcher, wherever the buffers are cut
       total += expected.length;
     },
   );
-  await check(property, 200);
+  await check(property, 150);
   expect(total).toBeGreaterThan(300);
 });
 

@@ -48,9 +48,13 @@ test("each form of a file gives the same lines, and can be read from any line's 
   expect((await read("one\rtwo\r")).texts).toEqual(["one", "two"]);
 });
 
-test("each record of a CloudTrail file is a line", async () => {
+test("each record of an export that has no line feeds is a line", async () => {
   const { texts } = await read(JSON.stringify({ Records: range(3).map((id) => ({ eventVersion: "1.08", id })) }));
   expect([texts.length, texts[1]]).toEqual([3, '{"eventVersion":"1.08","id":1}']);
+  expect((await read('[{"a": 1}, {"a": {"b": [{"c": 1}, {"c": 2}]}}]')).texts).toHaveLength(2);
+  expect(
+    (await read(`<Events>${"<Event xmlns='x'><EventID>3</EventID></Event>".repeat(3)}</Events>`)).texts,
+  ).toHaveLength(3);
 });
 
 test("what cannot be read is reported, and the rest is read", async () => {
@@ -106,5 +110,8 @@ test("a follower gives each line once, across both kinds of rotation", async () 
   writeFileSync(at("a.log"), "6 after the truncation, and longer than all that was there before\n");
   writeFileSync(at("a.log.3.gz"), gzipSync("1 first\n"));
   expect((await news()).map((text) => text[0])).toEqual(["5", "6"]);
+
+  writeFileSync(at("d.log"), "b other\nb half, but another log\n");
+  expect([...(await news()), ...(await news())]).toContain("b half, but another log");
   expect([await news(), await news(follower.close())]).toEqual([[], ["b half"]]);
 });
