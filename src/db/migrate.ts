@@ -17,6 +17,7 @@ import { alertsMigration } from "./migrations/0014-alerts.ts";
 import { viaMigration } from "./migrations/0015-via.ts";
 import { trafficMigration } from "./migrations/0016-traffic.ts";
 import { mispEventsMigration } from "./migrations/0017-misp-events.ts";
+import { listFeedsMigration } from "./migrations/0018-list-feeds.ts";
 import type { Migration } from "./migrations/migration.ts";
 
 const migrations: Migration[] = [
@@ -37,6 +38,7 @@ const migrations: Migration[] = [
   viaMigration,
   trafficMigration,
   mispEventsMigration,
+  listFeedsMigration,
 ];
 
 const stepsOf = (migration: Migration = []) => (typeof migration === "string" ? [migration] : migration);

@@ -37,6 +37,7 @@ export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?:
   const { explain, edit, rotate, remove } = useBlockListDialogs();
   const { catalog } = useSession();
   const { name, url, types, tags, filters, clearance, format, carve, taxii, ignoreWarnings = [] } = list;
+  const isFolder = format === "misp-feed";
   const actions = (
     <>
       {!isOnOwnPage && (
@@ -48,7 +49,7 @@ export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?:
         Check a value
       </SmallButton>
       {url && (
-        <DownloadButton size="xs" href={url.slice(url.lastIndexOf("/pull/"))}>
+        <DownloadButton size="xs" href={url.slice(url.lastIndexOf("/pull/")) + (isFolder ? "?format=plain" : "")}>
           Download
         </DownloadButton>
       )}
@@ -92,6 +93,7 @@ export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?:
         </Fact>
         <Fact label="Format">
           {catalog.listFormats[format]}
+          {isFolder && <Muted> (in MISP, add the address as a network feed in the format "MISP Feed")</Muted>}
           {taxii && <Muted>, and a TAXII 2.1 collection{list.withContext && " with context"}</Muted>}
         </Fact>
         {carve && <Fact label="Blocks">Warning-listed parts are cut out, and the rest is listed.</Fact>}

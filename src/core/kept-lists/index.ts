@@ -6,6 +6,14 @@ export {
   staysActiveWithout,
 } from "./changes.ts";
 export { type ContextFilter, contextAfter, contextDigests, saveContext } from "./context.ts";
+export {
+  entriesOfEvent,
+  entriesOfItems,
+  entriesWithdrawnBefore,
+  type FeedChanges,
+  listFeed,
+  saveFeedStep,
+} from "./feed-entries.ts";
 export { heldAfter, heldMembers, saveTold } from "./held.ts";
 export { countDepartures, knownMembers, type ListEvent, listEvents, type MemberNews, memberNews } from "./history.ts";
 export {

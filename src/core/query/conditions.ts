@@ -22,6 +22,8 @@ export const hasIdBelow = (id: number): Condition => sql`item.id < ${id}`;
 export const hasIdAmong = (scope: Scope, ids: readonly number[]): Condition =>
   unseal(scope).engine.among("item.id", ids);
 
+export const not = (condition: Condition) => sql<SqlBool>`not (${condition})`;
+
 export const allOf = (conditions: readonly Condition[]) => sql<SqlBool>`(${sql.join(conditions, sql`) and (`)})`;
 
 export const anyOf = (conditions: readonly Condition[]) => sql<SqlBool>`((${sql.join(conditions, sql`) or (`)}))`;

@@ -14,6 +14,7 @@ export {
   isNotPrivate,
   isOfKind,
   meetsEach,
+  not,
   tagIdsNamed,
 } from "./conditions.ts";
 export { listDeleted } from "./deleted.ts";

@@ -93,7 +93,28 @@ export interface ListContextRow {
   json: string;
 }
 
+/** A list's MISP feed. `state` is the `FeedState` of `features/block-lists/misp-feed/step.ts`, as JSON. */
+export interface ListFeedRow {
+  list_id: number;
+  /** Rises with each save, so that two nodes never save the same step. */
+  step: number;
+  state: string;
+}
+
+/** What one event of that feed says of an indicator. `content` is an `EntryContent`, as JSON. */
+export interface ListFeedEntryRow {
+  list_id: number;
+  event: number;
+  item_id: number;
+  withdrawn: Flag;
+  /** In seconds, as MISP has it. */
+  timestamp: number;
+  content: string;
+}
+
 export interface BlockListTables {
+  list_feed: ListFeedRow;
+  list_feed_entry: ListFeedEntryRow;
   list_context: ListContextRow;
   block_list: BlockListRow;
   list_state: ListStateRow;

@@ -2,6 +2,7 @@ export { type BlockList, listWithToken, PULL_PATH, rotateList } from "./definiti
 export { followList, taxiiLists } from "./follow.ts";
 export { holdJob } from "./held.ts";
 export { listUpdateJob } from "./job.ts";
+export { feedFile } from "./misp-feed/files.ts";
 export {
   countListed,
   countListedThrough,

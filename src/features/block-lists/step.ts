@@ -2,6 +2,7 @@
 import type { ChangedIndicator, MemberChanges } from "../../core/kept-lists/index.ts";
 import type { ListMemberRow, ListStateRow } from "../../db/tables.ts";
 import type { Stamp } from "../../values/time.ts";
+import type { ListDefinition } from "./definitions.ts";
 import { type Cause, CUT_ANEW, HELD, overLimit, type Reason } from "./rules/reasons.ts";
 import { isHeld, type Judgement, rankOf } from "./rules/rules.ts";
 
@@ -16,9 +17,14 @@ export class Step implements MemberChanges {
 
   constructor(
     before: ListStateRow,
-    private readonly list: { max: number; taxii: boolean },
+    private readonly list: Pick<ListDefinition, "max" | "taxii" | "format">,
   ) {
     this.state = { ...before, step: before.step + 1 };
+  }
+
+  /** These readers get more than the value, such as its tags and its marking. */
+  get #tellsEveryChange(): boolean {
+    return this.list.taxii || this.list.format === "misp-feed";
   }
 
   #nextStamp(): Stamp {
@@ -92,7 +98,7 @@ export class Step implements MemberChanges {
     } else if (
       old.held_clients !== content.held_clients ||
       old.last_modified !== item.last_modified ||
-      (this.list.taxii && old.item_stamp !== item_stamp)
+      (this.#tellsEveryChange && old.item_stamp !== item_stamp)
     ) {
       this.replaced.push(item_id);
       this.rows.push({ ...old, ...content, stamp: wasListed ? this.#nextStamp() : null });

@@ -72,9 +72,11 @@ export interface BlockListFormat {
   /** `write` reads an entry's `pieces` itself. Otherwise it is called for each piece, as if that were the entry. */
   joinsPieces?: boolean;
   header?(heading: ListHeading): string;
-  /** Whole lines, each with its line feed. */
-  write(entry: ListEntry): string;
+  /** Whole lines, each with its line feed. A format that is a folder, and not one text, has none. */
+  write?(entry: ListEntry): string;
 }
+
+export type TextFormat = BlockListFormat & Required<Pick<BlockListFormat, "write">>;
 
 /** The `types` of a format. */
 export const matchedAs = (types: Partial<Record<Matching, IndicatorType[]>>): BlockListFormat["types"] =>

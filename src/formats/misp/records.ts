@@ -46,6 +46,9 @@ export function distributionOf({ distribution }: JsonObject): { name: string; is
   return { name: open ?? (code === "4" ? "sharing-group" : "organization"), isRestricted: !open };
 }
 
+const distributionTag = (name: string) => `misp:distribution="${name}"`;
+export const RESTRICTED_DISTRIBUTION_TAGS = ["organization", "sharing-group"].map(distributionTag);
+
 function restrictedLabel(found: Findings, example: string): LabelDraft {
   found.note("Labelled TLP:AMBER what is for one organization or sharing group, and has no TLP tag.", example);
   return { name: "TLP:AMBER" };
@@ -78,7 +81,7 @@ export function inheritedFrom(found: Findings, record: JsonObject, outer: Inheri
   const reader = new DetailReader(found, outer.details).set("labels", label?.name);
   const distribution = distributionOf(record);
   if (distribution?.isRestricted) {
-    reader.set("tags", `misp:distribution="${distribution.name}"`);
+    reader.set("tags", distributionTag(distribution.name));
     // An event's TLP tag speaks for its own distribution, but not for a narrower one inside it.
     const example = textOf(record.info ?? record.value ?? record.name);
     if (!label && !outer.isRestricted) reader.set("labels", restrictedLabel(found, example).name);

@@ -8,7 +8,7 @@ import { formatObjection, screen } from "../../../src/features/block-lists/rules
 import { ListWriter } from "../../../src/features/block-lists/text/list-writer.ts";
 import { toQuestion } from "../../../src/features/lookup/index.ts";
 import { Warnings } from "../../../src/features/warning-lists/index.ts";
-import { LIST_FORMATS } from "../../../src/formats/block-lists/index.ts";
+import { TEXT_FORMATS } from "../../../src/formats/block-lists/index.ts";
 import { Exclusions } from "../../../src/values/indicators/exclusions.ts";
 import { readSummary } from "../../../src/values/indicators/indicator-value.ts";
 import { TypeCatalog } from "../../../src/values/indicators/type-catalog.ts";
@@ -131,7 +131,7 @@ const safeguardsOf = (exclusions, more) => ({
 
 const isNetwork = ({ type }) => type === "Address" || type === "CIDR";
 
-test.for(LIST_FORMATS)("%s blocks nothing that is excluded, and loses only what explain admits", (format) => {
+test.for(TEXT_FORMATS)("%s blocks nothing that is excluded, and loses only what explain admits", (format) => {
   const property = fc.property(distinct(value, 12), distinct(exclusion, 5), (indicators, excluded) => {
     const safeguards = safeguardsOf(excluded);
     const { consumer, listed } = publish(format, indicators, safeguards);

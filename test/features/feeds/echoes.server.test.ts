@@ -9,9 +9,13 @@ const servers = await startPeers(3);
 const WAYS = {
   async TAXII(server, analyst) {
     const { authorization } = await TaxiiClient.add(server, analyst.owner, { clearance: "amber" });
-    const { text } = await server.fetch("/taxii2/main/collections/", { headers: { authorization } });
-    const url = `${server.url}/taxii2/main/collections/${JSON.parse(text).collections[0].id}/`;
+    const { body } = await server.fetch("/taxii2/main/collections/", { headers: { authorization } });
+    const url = `${server.url}/taxii2/main/collections/${body.collections[0].id}/`;
     return { url, header: [`Authorization: ${authorization}`] };
+  },
+  async "a MISP feed"(_server, analyst) {
+    const { list } = await analyst.post("/v2/lists", { name: "out", types: ["Host"], format: "misp-feed" });
+    return { url: list.url };
   },
 };
 
@@ -34,9 +38,10 @@ const sites = (...ways) => Promise.all(ways.map((way, index) => site(servers[ind
 
 /** Runs every feed, round after round, until a whole round finds that no server has anything new. */
 async function settle(all) {
-  for (let round = 0; round < 8; round++) {
-    const runs = [];
-    for (const one of all) for (const name of one.feeds) runs.push(await one.client.intake.runFeed(name));
+  for (let round = 0; round < 12; round++) {
+    const runs = await Promise.all(
+      all.flatMap(({ feeds, client }) => feeds.map((name) => client.intake.runFeed(name))),
+    );
     expect(runs.flatMap(({ failure }) => failure ?? [])).toEqual([]);
     if (runs.every(({ notModified }) => notModified)) return;
   }
@@ -71,7 +76,7 @@ describe.for(Object.keys(WAYS))("over %s", (way) => {
 });
 
 test("a value dies in a ring of three, unless a person on the way keeps it active", async () => {
-  const ring = await sites("TAXII", "TAXII", "TAXII");
+  const ring = await sites("TAXII", "a MISP feed", "TAXII");
   const [a, b] = ring;
   for (const [index, one] of ring.entries()) await one.pullFrom(ring.at(index - 1));
   const brought = await a.brings("kept.example\nlost.example");
@@ -82,7 +87,7 @@ test("a value dies in a ring of three, unless a person on the way keeps it activ
 });
 
 test("a value dies where each of three servers pulls from both of the others", async () => {
-  const all = await sites("TAXII", "TAXII", "TAXII");
+  const all = await sites("a MISP feed", "a MISP feed", "TAXII");
   for (const one of all) for (const other of all) if (other !== one) await one.pullFrom(other);
   const brought = await all[0].brings("lost.example");
   expect(await heldBy(all)).toEqual(Array(3).fill("lost.example"));

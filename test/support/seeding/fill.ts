@@ -67,6 +67,8 @@ export async function fillStore(server, feedHost) {
   await siem.pollAll();
   await analyst.post("/v2/lists", { name: "explained", types: ["Host"], taxii: true, withContext: true });
   await siem.follow("explained").pull();
+  const { list } = await analyst.post("/v2/lists", { name: "events", types: ["Host"], format: "misp-feed" });
+  await server.fetch(`${list.url}/manifest.json`);
 
   const sum = new TrafficSum();
   sum.add(sets[0].indicators.hosts, Date.now(), "10.1.2.3");

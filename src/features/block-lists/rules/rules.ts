@@ -14,12 +14,14 @@ import {
   isActive,
   isMalicious,
   isNotPrivate,
+  not,
   readFilters,
   tagIdsNamed,
   type ValueTest,
 } from "../../../core/query/index.ts";
 import type { ItemRow } from "../../../db/tables.ts";
 import type { ListEntry } from "../../../formats/block-lists/format.ts";
+import { RESTRICTED_DISTRIBUTION_TAGS } from "../../../formats/misp/records.ts";
 import { clearanceAt } from "../../../values/access.ts";
 import type { IndicatorType } from "../../../values/indicators/indicator-types.ts";
 import { quote, sameName } from "../../../values/text.ts";
@@ -98,6 +100,11 @@ export async function storedRulesOf(rules: Rules, scope = rules.scope): Promise<
       text: `Its TLP label is above the list's clearance, which is ${clearanceAt(list.level)}.`,
     },
   ];
+  if (list.format === "misp-feed") {
+    const passes = not(hasAnyTag(await tagIdsNamed(scope, RESTRICTED_DISTRIBUTION_TAGS)));
+    const text = "It came from MISP for one organization or sharing group, so a MISP feed does not pass it on.";
+    stored.push({ code: "label", passes, text });
+  }
   const conditions: Condition[] = [];
   for (const { field, operator, value } of filters) {
     conditions.push(await (field.itemCondition ?? field.condition)(scope, operator, value as never));

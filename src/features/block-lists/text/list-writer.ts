@@ -1,11 +1,11 @@
-import type { BlockListFormat, ListEntry, NestedName, PassedName } from "../../../formats/block-lists/format.ts";
-import { type ListFormatName, listFormats } from "../../../formats/block-lists/index.ts";
+import type { ListEntry, NestedName, PassedName, TextFormat } from "../../../formats/block-lists/format.ts";
+import { type ListFormatName, textFormat } from "../../../formats/block-lists/index.ts";
 import type { Exclusions } from "../../../values/indicators/exclusions.ts";
 import { Host } from "../../../values/indicators/indicator-types.ts";
 
 /** Writes a list's entries in one format. `finish` passes through the excluded names below the noted hosts. */
 export class ListWriter {
-  readonly #format: BlockListFormat;
+  readonly #format: TextFormat;
   readonly #passed = new Map<string, PassedName>();
   readonly #hiddenParents: NestedName[] = [];
 
@@ -13,7 +13,7 @@ export class ListWriter {
     format: ListFormatName,
     private readonly exclusions: Exclusions,
   ) {
-    this.#format = listFormats[format];
+    this.#format = textFormat(format);
   }
 
   write(entry: ListEntry): string {

@@ -33,7 +33,7 @@ export async function hasManifest(scope: Scope, feed: FeedRow, signal: AbortSign
   const peer = peerOf(scope, feed.request, signal);
   if (optionsOf(feed).format || !mayBeFolder(peer.url)) return false;
   try {
-    return Boolean((await readIndex(peer, feedAddresses(peer.url).index)).timestamps?.size);
+    return Boolean((await readIndex(peer, feedAddresses(peer.url).index)).timestamps);
   } catch (error) {
     if (error instanceof Refusal) return false;
     throw error;
