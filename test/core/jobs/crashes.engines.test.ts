@@ -17,6 +17,7 @@ import {
   sourced,
 } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { serveTaxii, stixHost } from "../../support/peers/servers.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
 import { command, newServer } from "../../support/server.ts";
 
@@ -96,6 +97,24 @@ test("a feed's run goes on with the file that it had fetched", async () => {
   const run = await ended(async () => (await team.get(`/v2/feeds/hosts/runs/${id}`)).run);
   expect(run).toMatchObject({ status: "completed", created: JOB_SIZE, withdrawn: 0 });
   expect(await team.count()).toBe(JOB_SIZE);
+});
+
+test("a pull from a TAXII server goes on from its cursor", async () => {
+  const [team, peer] = [await server.org(), await serveTaxii()];
+  for (const number of range(8)) peer.add(stixHost(number));
+  await server.set("feedsAllowPrivate", true);
+  const killed = new Promise((resolve) => {
+    peer.instead = ({ searchParams }) => {
+      if (searchParams.get("next") === "6") resolve(server.stop("SIGKILL"));
+    };
+  });
+  await team.post("/v2/feeds", { name: "peer", url: peer.url, paused: true });
+  const { id } = (await team.post("/v2/feeds/peer/runs")).run;
+  await killed;
+  [peer.instead, peer.asked.length] = [undefined, 0];
+  await restart();
+  const run = await ended(async () => (await team.get(`/v2/feeds/peer/runs/${id}`)).run);
+  expect([run.created, peer.asked.length]).toEqual([8, 2]);
 });
 
 test("an upload that is cut off leaves the old file, and its own chunks are cleared away", async () => {

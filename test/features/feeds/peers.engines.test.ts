@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { connectorFor } from "../../../src/features/feeds/peers/connectors.ts";
 import { serveMisp, serveTaxii, stixHost, uuid } from "../../support/peers/servers.ts";
 import { sharedServer, tempFile } from "../../support/server.ts";
@@ -89,6 +89,18 @@ describe("a TAXII collection", () => {
     peer.instead = (url) => ({ json: json(url) });
     const { run, live } = await pulling(peer.url);
     expect([(await run()).failure, await live()]).toEqual([expect.stringContaining(cause), []]);
+  });
+
+  test("that makes up objects for ever is stopped at the size limit", async () => {
+    const peer = await serveTaxii();
+    peer.instead = ({ searchParams }) => {
+      const number = Number(searchParams.get("next")) + 1;
+      return { json: { more: true, next: String(number), objects: [stixHost(number)] } };
+    };
+    await server.set("maxUploadBytes", 4000);
+    onTestFinished(() => server.admin.delete("/v2/admin/settings/maxUploadBytes"));
+    const { run, live } = await pulling(peer.url);
+    expect([(await run()).failure, await live()]).toEqual([expect.stringMatching(/the server holds.*limit/), []]);
   });
 
   test("is found by browsing its server, and may be empty", async () => {
@@ -182,4 +194,24 @@ test("a MISP event that is unlisted but still served goes after a week, or with 
   expect(await live()).toEqual([2, 3]);
   await run({ force: true });
   expect(await live()).toEqual([3]);
+});
+
+test("a MISP event that changes twice in one second is fetched again", async () => {
+  const peer = await serveMisp();
+  const timestamp = 1_780_000_000;
+  const listAt = (seconds) => {
+    const index = { headers: { date: new Date(seconds * 1000).toUTCString() }, json: { [uuid(1)]: { timestamp } } };
+    peer.instead = ({ pathname }) => (pathname.endsWith("manifest.json") ? index : undefined);
+  };
+  peer.put(1, [1], { timestamp });
+  listAt(timestamp);
+  const { run, live } = await pulling(`${peer.origin}/feed/manifest.json`);
+  await run();
+  peer.put(1, [2], { timestamp });
+  await run();
+  expect(await live()).toEqual([2]);
+  listAt(timestamp + 5);
+  await run();
+  peer.asked.length = 0;
+  expect([(await run()).notModified, peer.asked]).toEqual([true, ["/feed/manifest.json"]]);
 });

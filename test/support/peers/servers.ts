@@ -1,4 +1,5 @@
 import { text } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
 import { serveFeed } from "./feed.ts";
 
 export const uuid = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`;
@@ -12,7 +13,9 @@ async function serveJson(answer) {
     const url = new URL(request.url, peer.origin);
     const sent = { method: request.method, body: await text(request) };
     const { status = 200, headers, json } = peer.instead?.(url) ?? answer(url, sent) ?? { status: 404 };
-    response.writeHead(status, headers).end(typeof json === "string" ? json : JSON.stringify(json));
+    // As most servers do when they are asked to.
+    const packed = gzipSync(typeof json === "string" ? json : (JSON.stringify(json) ?? ""));
+    response.writeHead(status, { ...headers, "content-encoding": "gzip" }).end(packed);
   };
   return peer;
 }

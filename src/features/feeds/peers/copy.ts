@@ -3,6 +3,7 @@
 // that fails halfway has changed no claim.
 import type { Scope, Tx } from "../../../core/access/index.ts";
 import { digestOf, tables } from "../../../core/storage/index.ts";
+import { overLimit } from "../../../io/bytes.ts";
 import type { Validators } from "../../../io/download.ts";
 import { invalid } from "../../../values/errors.ts";
 import { option } from "../../../values/options.ts";
@@ -47,14 +48,19 @@ export async function dropCopy(tx: Tx, feedId: number): Promise<void> {
   await tables(tx).deleteFrom("peer_cursor").where("feed_id", "=", feedId).execute();
 }
 
+export const ALL_OF_IT = "What the server holds";
+
 const KEYS_AT_ONCE = 500;
 const BYTES_AT_ONCE = 4_000_000;
 
 export class Copy {
+  /** Of the records that will stay. It is counted before the first record is saved. */
+  #size?: number;
+
   /** `commit` runs its work in one write of the run. With `force`, the copy may lose most of its records. */
   constructor(
     private readonly scope: Scope,
-    private readonly run: { feedId: number; id: number; force: boolean },
+    private readonly run: { feedId: number; id: number; force: boolean; maxBytes: number },
     readonly cursor: Cursor,
     private readonly commit: (work: (tx: Tx) => Promise<void>) => Promise<void>,
   ) {}
@@ -83,7 +89,7 @@ export class Copy {
     const newest = new Map(records.toSorted((one, other) => one.version - other.version).map((one) => [one.key, one]));
     return this.#change(async (tx) => {
       if (newest.size === 0) return;
-      const known = this.#records(tx).select(["key", "version", "digest", "run_id"]);
+      const known = this.#records(tx).select(["key", "version", "digest", "run_id", "size"]);
       const stored = new Map(
         (await known.where("key", "in", [...newest.keys()]).execute()).map((row) => [row.key, row]),
       );
@@ -91,12 +97,13 @@ export class Copy {
       const changed = rows.filter(({ key, version, digest }) => {
         const old = stored.get(key);
         const isOlder = old && old.version > version && old.run_id >= (this.cursor.listingRun ?? 0);
-        return old?.digest !== digest && (olderWins || !isOlder);
+        return (old?.digest !== digest || old.version !== version) && (olderWins || !isOlder);
       });
+      await this.#checkSize(tx, rows, [...stored.values()]);
       const met = tables(tx).updateTable("peer_record").set({ run_id }).where("feed_id", "=", feed_id);
       await met.where("key", "in", [...newest.keys()]).execute();
       if (changed.length === 0) return;
-      this.cursor.revision++;
+      if (changed.some(({ key, digest }) => stored.get(key)?.digest !== digest)) this.cursor.revision++;
       await this.#delete(
         tx,
         changed.map(({ key }) => key),
@@ -106,6 +113,17 @@ export class Copy {
         .values(changed.map((row) => ({ ...row, size: row.json.length })))
         .execute();
     });
+  }
+
+  /** A copy over the limit could never be read, and a peer that makes up records must not fill the disk. */
+  async #checkSize(tx: Tx, added: readonly PeerRecord[], replaced: readonly { size: number; run_id: number }[]) {
+    const { listingRun = 0 } = this.cursor;
+    const staying = this.#records(tx).where("run_id", ">=", listingRun);
+    this.#size ??= Number((await staying.select((eb) => eb.fn.sum("size").as("size")).executeTakeFirst())?.size ?? 0);
+    const before = this.#size;
+    for (const { json } of added) this.#size += json.length;
+    for (const { size, run_id } of replaced) if (run_id >= listingRun) this.#size -= size;
+    if (this.#size > Math.max(before, this.run.maxBytes)) throw overLimit(ALL_OF_IT, this.run.maxBytes);
   }
 
   /** Whether so many records should be saved before more are gathered. */

@@ -7,7 +7,7 @@ import { type Download, StatusRefusal, type Validators } from "../../../io/downl
 import type { JsonPath } from "../../../io/json-stream.ts";
 import { invalid, Refusal } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
-import { DAY, type Millis } from "../../../values/time.ts";
+import { DAY, type Millis, SECOND } from "../../../values/time.ts";
 import { isUuid } from "../../../values/uuid.ts";
 import { inside, without } from "./connectors.ts";
 import type { Copy } from "./copy.ts";
@@ -42,6 +42,8 @@ interface Index {
   /** By the event's UUID. Undefined if the index has not changed. */
   timestamps?: Map<string, number>;
   validators: Validators;
+  /** When the index was made, in seconds by the clock of the server. */
+  madeAt?: number;
 }
 
 export function readIndex(peer: Peer, question: Question): Promise<Index> {
@@ -58,7 +60,8 @@ export function readIndex(peer: Peer, question: Question): Promise<Index> {
       }
       if (timestamps.size > MAX_EVENTS) throw invalid(`${subject} lists more than ${MAX_EVENTS} events.`);
     }
-    return { timestamps, validators: answer.validators };
+    const madeAt = (Date.parse(answer.header("date") ?? "") || Date.now()) / SECOND;
+    return { timestamps, validators: answer.validators, madeAt };
   });
 }
 
@@ -123,22 +126,28 @@ async function dropGone(peer: Peer, copy: Copy, { event }: Addresses, unlisted: 
   cursor.unlistedSince = gone.length < unlisted.length ? waiting : undefined;
 }
 
+/** No index has this timestamp. */
+const UNSETTLED = -1;
+
 const NOT_FETCHED =
   "Some listed events were missing, refused, malformed or larger than 32 MiB. An earlier version of each still counts, and the next run asks again.";
 
 export async function pullEvents(peer: Peer, copy: Copy, addresses: Addresses): Promise<Note[]> {
   const [{ cursor }, { index, event }] = [copy, addresses];
-  const { timestamps, validators } = await readIndex(peer, { ...index, validators: cursor.validators });
+  const { timestamps, validators, madeAt = 0 } = await readIndex(peer, { ...index, validators: cursor.validators });
   if (!timestamps) return [];
   cursor.validators = undefined;
   const [stored, skipped] = [await copy.versions(), [] as string[]];
-  let firstRefusal: Refusal | undefined;
+  let [firstRefusal, isSettled] = [undefined as Refusal | undefined, true];
   for (const [uuid, version] of timestamps) {
     // A listing of everything is not trusted to the timestamps, since a lazy publisher may leave them as they are.
     if (stored.get(uuid) === version && cursor.listingRun === undefined) continue;
     const { json, refusal } = await fetchEvent(peer, event(uuid), uuid);
     firstRefusal ??= refusal;
-    if (json) await copy.save([{ key: uuid, version, json }], { olderWins: true });
+    // Within the same second it may change again and keep its timestamp, so the next run asks for it once more.
+    const isFresh = Math.abs(version - madeAt) <= 1;
+    isSettled &&= !isFresh;
+    if (json) await copy.save([{ key: uuid, version: isFresh ? UNSETTLED : version, json }], { olderWins: true });
     else skipped.push(uuid);
   }
   if (skipped.length > 0 && skipped.length === timestamps.size) {
@@ -146,6 +155,6 @@ export async function pullEvents(peer: Peer, copy: Copy, addresses: Addresses): 
   }
   const unlisted = [...stored.keys()].filter((uuid) => !timestamps.has(uuid));
   await dropGone(peer, copy, addresses, unlisted, stored.size);
-  if (skipped.length === 0 && !cursor.unlistedSince) cursor.validators = validators;
+  if (isSettled && skipped.length === 0 && !cursor.unlistedSince) cursor.validators = validators;
   return skipped.length > 0 ? [{ text: NOT_FETCHED, count: skipped.length, examples: skipped.slice(0, 3) }] : [];
 }

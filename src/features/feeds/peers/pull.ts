@@ -9,7 +9,7 @@ import { Refusal } from "../../../values/errors.ts";
 import { DAY } from "../../../values/time.ts";
 import { type FeedRow, optionsOf } from "../feeds.ts";
 import { type Connector, connectorFor, mayBeFolder } from "./connectors.ts";
-import { Copy, type Cursor, storedCursor } from "./copy.ts";
+import { ALL_OF_IT, Copy, type Cursor, storedCursor } from "./copy.ts";
 import { feedAddresses, pullEvents, readIndex, serverAddresses } from "./misp.ts";
 import { type Peer, peerOf } from "./peer.ts";
 import { pullCollection } from "./taxii.ts";
@@ -65,7 +65,8 @@ export async function pull(pulling: Pull): Promise<{ answer: Pick<Download, "val
   const { scope, feed, connector, run, known, signal, commit } = pulling;
   const peer = peerOf(scope, feed.request, signal);
   const cursor = cursorFor(pulling, peer, await storedCursor(scope, feed.id));
-  const copy = new Copy(scope, { feedId: feed.id, ...run }, cursor, commit);
+  const maxBytes = scope.directory.setting("maxUploadBytes");
+  const copy = new Copy(scope, { feedId: feed.id, ...run, maxBytes }, cursor, commit);
   let notes: Note[] = [];
   if (connector === "taxii") {
     await pullCollection(peer, copy);
@@ -79,6 +80,6 @@ export async function pull(pulling: Pull): Promise<{ answer: Pick<Download, "val
   const validators = { etag: `${cursor.addressDigest} ${cursor.revision}` };
   if (validators.etag === known.etag) return { answer: { validators }, notes };
   const text = copy.text(connector === "taxii" ? '{"objects":[' : '{"response":[', "]}");
-  const body = limited(text, scope.directory.setting("maxUploadBytes"), "What the server holds");
+  const body = limited(text, maxBytes, ALL_OF_IT);
   return { answer: { validators, body }, notes };
 }

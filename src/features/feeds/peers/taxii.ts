@@ -13,6 +13,9 @@ export const TAXII_JSON = "application/taxii+json;version=2.1";
 /** A server may filter a page down to nothing, but not this many in a row. */
 const MAX_PAGES_WITHOUT_NEWS = 50;
 
+/** A long run of pages is followed only while they are fairly full. The next run goes on from there. */
+const [PAGES_ON_TRUST, FEWEST_PER_PAGE] = [1000, 10];
+
 const subject = "The TAXII server";
 
 interface Page {
@@ -22,6 +25,7 @@ interface Page {
   addedLast?: string;
   /** It starts with an object that no earlier page of this run started with. */
   hasNews: boolean;
+  count: number;
 }
 
 /** A revoked version ranks above a live one of the same time. */
@@ -36,7 +40,7 @@ const notAPage = (value: unknown) =>
   invalid(`${subject} answered with ${quote(JSON.stringify(value))}, and not with a page of objects.`);
 
 async function savePage(answer: Download, copy: Copy, met: Set<string>): Promise<Page> {
-  const page: Page = { more: false, addedLast: answer.header("x-taxii-date-added-last"), hasNews: false };
+  const page: Page = { more: false, addedLast: answer.header("x-taxii-date-added-last"), hasNews: false, count: 0 };
   let [records, size]: [PeerRecord[], number] = [[], 0];
   // An answer with fields of its own, and none of a page, is an excuse. Only `{}` stands for an empty page.
   let [isPage, excuse] = [false, undefined as unknown];
@@ -57,6 +61,7 @@ async function savePage(answer: Download, copy: Copy, met: Set<string>): Promise
       } else if (field === "objects" && index !== undefined && isObject(value)) {
         const record = recordOf(value);
         size += length;
+        page.count++;
         if (index === 0) page.hasNews = met.size < met.add(`${record.key} ${record.version}`).size;
         if (!Copy.isFull(records.push(record), size)) continue;
         await copy.save(records);
@@ -82,7 +87,7 @@ export async function pullCollection(peer: Peer, copy: Copy): Promise<void> {
   const { cursor } = copy;
   const [asked, met] = [new Set<string>(), new Set<string>()];
   let [addedAfter, next, addedLast] = [cursor.addedAfter, undefined as string | undefined, cursor.addedAfter];
-  for (let withoutNews = 0; withoutNews < MAX_PAGES_WITHOUT_NEWS; ) {
+  for (let [withoutNews, count] = [0, 0]; withoutNews < MAX_PAGES_WITHOUT_NEWS; ) {
     const url = pageAt(objects, addedAfter, next);
     if (asked.has(url.search)) throw invalid(`${subject} repeats a cursor, so its pages would never end.`);
     asked.add(url.search);
@@ -95,6 +100,10 @@ export async function pullCollection(peer: Peer, copy: Copy): Promise<void> {
     if (!page.more) {
       cursor.addedAfter = addedLast;
       return;
+    }
+    count += page.count;
+    if (asked.size >= PAGES_ON_TRUST && count < asked.size * FEWEST_PER_PAGE) {
+      throw invalid(`${subject} pages for ever: it has more after ${asked.size} pages, which held ${count} objects.`);
     }
     next = page.next;
     if (!next) addedAfter = addedLast;
