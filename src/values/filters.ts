@@ -101,12 +101,22 @@ export function writeFilter(name: string, operator: Operator, value: string): st
   return `${name}${operator === "!" && value.startsWith("=") ? "!=" : operator}${value.replaceAll(",", "\\,")}`;
 }
 
+/** The expression's operator, if it compares the filter `name` with `value`. */
+function operatorIn(expression: string, name: string, value: string): Operator | undefined {
+  const [, written = "", operator = "", operand = ""] = EXPRESSION.exec(expression) ?? [];
+  const isMatch = sameName(written, name) && sameName(plainValue(operator, operand).trim(), value);
+  return isMatch ? (operator as Operator) : undefined;
+}
+
+/** The operators by which the expressions compare the filter `name` with `value`. */
+export const operatorsWith = (text: string, name: string, value: string) =>
+  text.split(BETWEEN_EXPRESSIONS).flatMap((expression) => operatorIn(expression, name, value) ?? []);
+
 /** Puts other expressions in the place of each one that compares the filter `name` with `value`. */
 export function rewriteFilters(text: string, name: string, value: string, replace: (operator: Operator) => string[]) {
   const expressions = text.split(BETWEEN_EXPRESSIONS).flatMap((expression) => {
-    const [, written = "", operator = "", operand = ""] = EXPRESSION.exec(expression) ?? [];
-    const isMatch = sameName(written, name) && sameName(plainValue(operator, operand).trim(), value);
-    return isMatch ? replace(operator as Operator) : expression;
+    const operator = operatorIn(expression, name, value);
+    return operator ? replace(operator) : expression;
   });
   return expressions.join();
 }

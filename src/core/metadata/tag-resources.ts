@@ -5,7 +5,7 @@ import type { TagRow } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page, Paged } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
-import { idsOf, isVisibleItem, visibleTags } from "../access/read-gate.ts";
+import { idsOf, isVisibleItem, visibleItems, visibleTags } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note, noteChanges, type Tx } from "../access/write-gate.ts";
 import { removeTags } from "../claims/drafts/by-person.ts";
@@ -138,10 +138,14 @@ export function updateTag(
   });
 }
 
-export function deleteTag(scope: Scope, name: string): Promise<void> {
+/** `check` runs in the same write, and may refuse. It is spared for a tag that is on no visible indicator. */
+export function deleteTag(scope: Scope, name: string, check: (tx: Tx, name: string) => Promise<void>): Promise<void> {
   return coreWrite(scope, async (tx) => {
     const tag = await findTag(tx, name);
     note(tx, tag.name, tag.declared ? 0 : tx.clearance);
+    const carriers = visibleItems(tx).innerJoin("item_tag", "item_tag.item_id", "item.id").where("tag_id", "=", tag.id);
+    if (await carriers.where("kind", "=", "indicator").select("id").limit(1).executeTakeFirst())
+      await check(tx, tag.name);
     await retire(tx, tag);
   });
 }

@@ -12,6 +12,7 @@ export {
   reportingRemovals,
 } from "./removals.ts";
 export {
+  checkNoListAvoids,
   removeTypeFromLists,
   renameSourceInLists,
   renameTagInLists,

@@ -4,11 +4,12 @@ import type { AdminTx, Tx } from "../../core/access/index.ts";
 import { forgetBasis } from "../../core/kept-lists/index.ts";
 import { isSourceName, tagIdsNamed } from "../../core/query/index.ts";
 import { tables } from "../../core/storage/index.ts";
+import { RESTRICTED_DISTRIBUTION_TAGS } from "../../formats/misp/records.ts";
 import { invalid } from "../../values/errors.ts";
-import { rewriteFilters, writeFilter } from "../../values/filters.ts";
+import { operatorsWith, rewriteFilters, writeFilter } from "../../values/filters.ts";
 import { option } from "../../values/options.ts";
 import { fold, quote, sameName } from "../../values/text.ts";
-import { allLists, type BlockList, fromRow, type ListDefinition, toRow } from "./definitions.ts";
+import { allLists, type BlockList, fromRow, isClearedFor, type ListDefinition, toRow } from "./definitions.ts";
 
 type Rewrite = (list: BlockList) => Partial<ListDefinition>;
 
@@ -48,6 +49,21 @@ export async function renameTagInLists(tx: Tx, old: string, name: string): Promi
     });
     return { tags, filters };
   });
+}
+
+function avoidsTag({ filters, format }: BlockList, tag: string): boolean {
+  if (format === "misp-feed" && RESTRICTED_DISTRIBUTION_TAGS.some((one) => sameName(one, tag))) return true;
+  return operatorsWith(filters, "tag", tag).includes("!");
+}
+
+/** Deleting a tag that keeps values off a list would block them all at once, and nobody would have asked for that. */
+export async function checkNoListAvoids(tx: Tx, tag: string): Promise<void> {
+  const lists = (await allLists(tx)).filter((list) => avoidsTag(list, tag));
+  if (lists.length === 0) return;
+  const known = lists.find((list) => isClearedFor(tx, list));
+  throw invalid(
+    `Cannot delete the tag: it keeps indicators off ${known ? `the block list ${quote(known.name)}` : "a block list"}, which they would then join. Change that list first, or take the tag off those indicators.`,
+  );
 }
 
 const sharedSourceName = ({ name }: BlockList, source: string) =>

@@ -333,3 +333,19 @@ test("filters follow a renamed tag and feed, and one that holds an age is worked
   await passFiveMinutes();
   expect(await recent.lines()).toEqual(["own.fed.com", "www.fed.com"]);
 });
+
+test("a tag that keeps values off a list cannot be deleted while they have it", async () => {
+  const analyst = await server.org();
+  const host = await analyst.host("payroll.example");
+  await analyst.post(`${host}/tags/Ours`);
+  await analyst.post("/v2/lists", { name: "dns", types: ["Host"], filters: "rating<4,tag!=ours", clearance: "red" });
+  const editor = await server.user(analyst.owner, "editor", { clearance: "amber" });
+  const refusals = [await analyst.call("DELETE", "/v2/tags/Ours"), await editor.call("DELETE", "/v2/tags/Ours")];
+  expect(refusals.map(({ status, body }) => [status, /off (.*), which/.exec(body.message)[1]])).toEqual([
+    [400, 'the block list "dns"'],
+    [400, "a block list"],
+  ]);
+  await analyst.post("/v2/tags", { name: "Ours" });
+  await analyst.delete(`${host}/tags/Ours`);
+  await analyst.delete("/v2/tags/Ours");
+});

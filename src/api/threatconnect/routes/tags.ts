@@ -12,7 +12,12 @@ import {
   saved,
 } from "../../../core/routes/index.ts";
 import { renameInWatches } from "../../../features/alerts/index.ts";
-import { deletionReport, forecastRemovals, renameTagInLists } from "../../../features/block-lists/index.ts";
+import {
+  checkNoListAvoids,
+  deletionReport,
+  forecastRemovals,
+  renameTagInLists,
+} from "../../../features/block-lists/index.ts";
 import { Deletion, ListForecast } from "../../../features/block-lists/schema.ts";
 import { renameTagInFeeds } from "../../../features/feeds/index.ts";
 import { allOptional, flag, object, optional, text } from "../../../values/fields.ts";
@@ -79,7 +84,8 @@ export const tagRoutes = [
     path: one,
     action: "Delete the tag from every item",
     returns: Deletion,
-    handle: (call) => deletionReport(call.scope, call.scope.owner, () => deleteTag(call.scope, nameIn(call))),
+    handle: (call) =>
+      deletionReport(call.scope, call.scope.owner, () => deleteTag(call.scope, nameIn(call), checkNoListAvoids)),
   }),
   route({
     method: "GET",
