@@ -51,5 +51,5 @@ export {
 export { talliesSince } from "./metric-tallies.ts";
 export { type ChangeFilter, changesAfter, divideWindow, PART_SIZE, publishedWithIds, readPart } from "./published.ts";
 export { isSourceName } from "./source-filters.ts";
-export { judgedClaims, loneClaims, type Share, sharedClaims, valuesChangedAfter } from "./source-shares.ts";
+export { claimSets, judgedClaims, type Share, valuesChangedAfter } from "./source-shares.ts";
 export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";

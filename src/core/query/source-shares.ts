@@ -1,13 +1,11 @@
 // What each source gives an owner's indicators, for the source report. Call these in one snapshot.
-// Most indicators have one claim, and the database counts those. Only the others are read one by one.
 import { type SqlBool, sql } from "kysely";
 import type { Millis, Stamp } from "../../values/time.ts";
-import { type Condition, visibleItems } from "../access/read-gate.ts";
+import { visibleItems } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
-import { inChunks } from "./listing.ts";
 
-const CHUNK = 20_000;
+const [SCANNED_AT_ONCE, READ_AT_ONCE] = [50_000, 10_000];
 
 export interface Share {
   sourceId: number;
@@ -23,12 +21,8 @@ const indicators = (scope: Scope) => visibleItems(scope).where("item.kind", "=",
 const claimsThatCount = (since: Millis) =>
   sql`from claim where item_id = item.id and role is null and (live = 1 or last_seen >= ${since})`;
 
-const hasSeveralClaims = (since: Millis) => sql<SqlBool>`(select count(*) ${claimsThatCount(since)}) > 1`;
-
-/** One text for each item, since a row for each claim would cost several times as much to fetch. */
-const packedShares = (since: Millis) =>
-  sql<string | null>`(select string_agg(
-    source_id || ' ' || live || ' ' || first_seen || ' ' || coalesce(verdict, ''), ',') ${claimsThatCount(since)})`;
+/** An indicator's claims as one text, so that the database can count the indicators whose claims are alike. */
+const PACKED = sql`string_agg(source_id || ' ' || live || ' ' || first_seen || ' ' || coalesce(verdict, ''), ',')`;
 
 const unpacked = (text: string | null): Share[] =>
   (text?.split(",") ?? []).map((one) => {
@@ -36,43 +30,56 @@ const unpacked = (text: string | null): Share[] =>
     return { sourceId: Number(sourceId), live: live === "1", accuses: !verdict, firstSeen: Number(firstSeen) };
   });
 
-/** By source, how many live claims it has on indicators that have no other claim. */
-export async function loneClaims(scope: Scope, since: Millis) {
-  const lone = sql<number | null>`(select case when count(*) = 1 then min(source_id * 2 + live) end
-    ${claimsThatCount(since)})`;
-  const rows = await unseal(scope)
-    .db.selectFrom(indicators(scope).select(lone.as("lone")).as("each"))
-    .select(["lone", sql<number>`count(*)`.as("total")])
-    .groupBy("lone")
-    .execute();
-  return rows.flatMap(({ lone, total }) =>
-    lone === null ? [] : { sourceId: Math.floor(lone / 2), liveCount: lone % 2 === 1 ? total : 0 },
-  );
+/** The claims on all the indicators, each set of them with the number of indicators that have it. */
+export async function* claimSets(scope: Scope, since: Millis): AsyncGenerator<{ shares: Share[]; count: number }[]> {
+  // The time of an only claim is compared with nothing. Without it, most indicators fall into a few sets.
+  const packed = sql<string | null>`(select case when count(*) = 1 then min(source_id) || ' ' || min(live) || ' 0'
+    else ${PACKED} end ${claimsThatCount(since)})`;
+  const chunk = indicators(scope)
+    .select(["item.id", packed.as("packed")])
+    .orderBy("item.id")
+    .limit(SCANNED_AT_ONCE);
+  for (let after = 0; ; ) {
+    const sets = await unseal(scope)
+      .db.selectFrom(chunk.where("item.id", ">", after).as("chunk"))
+      .select(["packed", sql<number>`count(*)`.as("count"), sql<number>`max(id)`.as("last")])
+      .groupBy("packed")
+      .execute();
+    if (sets.length === 0) return;
+    yield sets.map(({ packed, count }) => ({ shares: unpacked(packed), count }));
+    after = sets.reduce((highest, { last }) => Math.max(highest, last), after);
+  }
 }
 
-/** The claims on each indicator that has several. */
-export async function* sharedClaims(scope: Scope, since: Millis): AsyncGenerator<Share[][]> {
-  const query = indicators(scope)
-    .where(hasSeveralClaims(since))
-    .select(["item.id", packedShares(since).as("shares")]);
-  for await (const rows of inChunks(query, CHUNK)) yield rows.map(({ shares }) => unpacked(shares));
+/** These ids may be of hidden items, and the votes of other owners' too. */
+async function judgedIds(scope: Scope, since: Millis) {
+  const { db, owner } = unseal(scope);
+  const { rows } = await sql<{ item_id: number }>`
+    select item_id from observation where owner_id = ${owner.id} and observed_at >= ${since}
+    union select item_id from false_positive where reported_at >= ${since}
+    union select id from item where owner_id = ${owner.id} and verdict is not null and verdict = 'benign'`.execute(db);
+  return rows.map(({ item_id }) => item_id);
 }
 
 /** The indicators that were observed, were found harmless, or are among `warnedIds`, with their claims. */
 export async function* judgedClaims(scope: Scope, since: Millis, warnedIds: ReadonlySet<number>) {
-  const isFalsePositive: Condition = sql`(last_false_positive >= ${since} or item.verdict = 'benign')`;
-  const isWarned = warnedIds.size > 0 ? unseal(scope).engine.among("item.id", [...warnedIds]) : sql`false`;
+  const ids = [...new Set([...(await judgedIds(scope, since)), ...warnedIds])];
   const hits = sql<number | null>`(select sum(observation.count) from observation
     where item_id = item.id and observed_at >= ${since})`;
-  const query = indicators(scope)
-    .where(sql<SqlBool>`(last_observed >= ${since} or ${isFalsePositive} or ${isWarned})`)
-    .select(["item.id", packedShares(since).as("shares"), hits.as("hits")])
-    .select(sql<number>`case when ${isFalsePositive} then 1 else 0 end`.as("refuted"));
-  for await (const rows of inChunks(query, CHUNK)) {
-    yield rows.map(({ id, shares, hits, refuted }) => ({
-      shares: unpacked(shares),
+  const packed = sql<string | null>`(select ${PACKED} ${claimsThatCount(since)})`;
+  const query = visibleItems(scope).select([
+    "id",
+    "verdict",
+    "last_false_positive",
+    packed.as("packed"),
+    hits.as("hits"),
+  ]);
+  for (let at = 0; at < ids.length; at += READ_AT_ONCE) {
+    const rows = await query.where(unseal(scope).engine.among("item.id", ids.slice(at, at + READ_AT_ONCE))).execute();
+    yield rows.map(({ id, verdict, last_false_positive: votedAt, packed, hits }) => ({
+      shares: unpacked(packed),
       hits: hits ?? 0,
-      isFalsePositive: refuted === 1,
+      isFalsePositive: verdict === "benign" || (votedAt !== null && votedAt >= since),
       isWarningListed: warnedIds.has(id),
     }));
   }
@@ -86,5 +93,5 @@ export const valuesChangedAfter = (scope: Scope, after: Stamp) =>
     .where("changed_at", ">", after)
     .select(["id", "changed_at", "type", "name", "fields"])
     .orderBy("changed_at")
-    .limit(CHUNK / 2)
+    .limit(READ_AT_ONCE)
     .execute();

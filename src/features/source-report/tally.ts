@@ -37,7 +37,7 @@ export class Tally {
 
   /** The ids of those sources that have no name here yet. */
   unnamed(ids: Iterable<number>): number[] {
-    return [...new Set(ids)].filter((id) => !this.#byId.has(id));
+    return [...new Set(ids)].filter((id) => !this.#byId.has(id)).sort((one, other) => one - other);
   }
 
   /** A source must be named before its claims are added. */
@@ -61,23 +61,18 @@ export class Tally {
     return times;
   }
 
-  addLone(sourceId: number, liveCount: number): void {
-    const { counts } = this.#byId.get(sourceId) as Source;
-    counts.live += liveCount;
-    counts.unique += liveCount;
-  }
-
-  addShared(shares: readonly Share[]): void {
+  /** Adds `count` indicators that all have these claims. */
+  add(shares: readonly Share[], count: number): void {
     const live = [...this.#sourcesOf(shares.filter(({ live }) => live)).keys()];
-    for (const source of live) {
-      source.counts.live++;
-      if (live.length === 1) source.counts.unique++;
-      for (const other of live) if (other !== source) source.overlaps.set(other, (source.overlaps.get(other) ?? 0) + 1);
+    for (const { counts, overlaps } of live) {
+      counts.live += count;
+      if (live.length === 1) counts.unique += count;
+      for (const other of live) if (other.counts !== counts) overlaps.set(other, (overlaps.get(other) ?? 0) + count);
     }
-    const [first, second] = [...this.#sourcesOf(shares.filter(({ accuses }) => accuses))].sort(
-      ([, one], [, other]) => one - other,
-    );
-    if (first && second && first[1] < second[1]) first[0].leads.push(second[1] - first[1]);
+    const accusers = [...this.#sourcesOf(shares.filter(({ accuses }) => accuses))];
+    const [first, second] = accusers.sort(([, one], [, other]) => one - other);
+    if (!first || !second || first[1] === second[1]) return;
+    for (let each = 0; each < count; each++) first[0].leads.push(second[1] - first[1]);
   }
 
   /** A source that calls a value benign, or only mentions it, gets neither the credit nor the blame. */
