@@ -42,6 +42,41 @@ test("the description of an item with many attributes is changed in place", asyn
   expect(await described()).toEqual([[id, "Third"]]);
 });
 
+test("among many attributes, an XID replaces its own, and a displayed text makes way for the next", async () => {
+  const analyst = await server.org();
+  const indicator = range(150).map((index) =>
+    host({
+      attribute: [
+        { type: "Source", value: `Sensor ${index}`, xid: `sensor-${index % 120}` },
+        { type: "Description", value: `Version ${index}`, displayed: true },
+      ],
+    }),
+  );
+  await analyst.batch({ indicator }, { attributeWriteType: "Append" });
+  const { host: stored } = await analyst.get("/v2/indicators/hosts/lure.example?includeAttributes=true");
+  const sensors = range(120).map((index) => `Sensor ${index + 30}`);
+  const versions = range(150).map((index) => `Version ${index}`);
+  expect(stored.attribute.map(({ value }) => value).sort()).toEqual([...sensors, ...versions].sort());
+  expect(stored.description).toBe("Version 149");
+});
+
+test("a job that halts at an error in a later slice keeps exactly the records before it", async () => {
+  const analyst = await server.org();
+  const indicator = range(1100).map((index) => host({ summary: index === 600 ? "no host" : `h${index}.example` }));
+  const job = await analyst.batch({ indicator }, { haltOnError: true });
+  expect([job.successCount, job.errorCount, await analyst.count()]).toEqual([600, 1, 600]);
+});
+
+test("a list that is long enough to be sorted is stored whole, and each value is counted once", async () => {
+  const analyst = await server.org();
+  const lines = range(10_500).map((index) => `h${(index * 7919) % 1009}.example`);
+  const job = await analyst.client.intake.import([...lines, "no value?"].join("\n"));
+  expect(job).toMatchObject({ created: 1009, updated: 0, rejected: [{ line: 10_501 }] });
+  const stored = await analyst.all("/v2/indicators");
+  const byId = stored.sort((one, other) => one.id - other.id).map(({ summary }) => summary);
+  expect(byId).toEqual([...new Set(lines)].sort());
+});
+
 test("a record with too many links is refused by itself", async () => {
   const analyst = await server.org();
   const group = [{ type: "Threat", name: "Wide", xid: "wide", associatedIndicators: Array(25_001).fill({}) }];

@@ -61,11 +61,15 @@ const knownTexts = new Indexes<Map<string, Text>>();
 
 /** The more confident record gives the displayed text. Any other is kept as a plain attribute. */
 function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<Statement> }, isSurer: boolean): void {
-  const known = knownTexts.take(said.attributes) ?? new Map(textsOf(said).map((text) => [textKey(text), text]));
+  const indexed = knownTexts.take(said.attributes);
+  const known = indexed ?? new Map(textsOf(said).map((text) => [textKey(text), text]));
+  const [added, { description, source }] = [[] as Text[], said];
   function once(text: Text): Text {
     const twin = known.get(textKey(text));
-    if (!twin) known.set(textKey(text), text);
-    else if (text.labels) twin.labels = [...new Set([...(twin.labels ?? []), ...text.labels])];
+    if (!twin) {
+      known.set(textKey(text), text);
+      added.push(text);
+    } else if (text.labels) twin.labels = [...new Set([...(twin.labels ?? []), ...text.labels])];
     return twin ?? text;
   }
   for (const text of given.plain) once(text);
@@ -73,7 +77,10 @@ function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<St
     const text = given.displayed[field] && once(given.displayed[field]);
     if (text && (isSurer || !said[field])) said[field] = text;
   }
-  const others = [...known.values()].filter((text) => text !== said.description && text !== said.source);
+  // A long list that this function made grows in place, unless another text is displayed now.
+  const grown = indexed && said.description === description && said.source === source ? said.attributes : undefined;
+  for (const text of added) grown?.push(text);
+  const others = grown ?? [...known.values()].filter((text) => text !== said.description && text !== said.source);
   said.attributes = others.length > 0 ? others : undefined;
   knownTexts.keep(others, known);
 }

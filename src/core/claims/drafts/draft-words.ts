@@ -10,10 +10,10 @@ import {
   DISPLAYED,
   type DisplayedField,
   isPerson,
+  labelledTextsOf,
   levelOfLabels,
   type Text,
   textKey,
-  textsOf,
 } from "../rules/claim.ts";
 import { labelsOfTexts } from "../rules/texts.ts";
 import { blankClaim } from "../rules/words.ts";
@@ -24,8 +24,8 @@ import type { WorkingSet } from "../working-set.ts";
 export function levelsOfTexts(claims: readonly Claim[]): (text: Text) => number {
   const labelsOf = labelsOfTexts(claims);
   const own = new Map<string, number>();
-  for (const text of claims.flatMap(({ said }) => textsOf(said))) {
-    if (text.id === undefined || !text.labels) continue;
+  for (const text of claims.flatMap(({ said }) => labelledTextsOf(said))) {
+    if (text.id === undefined) continue;
     own.set(textKey(text), Math.max(own.get(textKey(text)) ?? 0, levelOfLabels(text.labels)));
   }
   return (text) => Math.max(levelOfLabels(labelsOf(text)), own.get(textKey(text)) ?? 0);

@@ -60,3 +60,22 @@ export function withNames(names: readonly string[] | undefined, more: readonly s
   foldedNames.keep(all, seen);
   return all;
 }
+
+/** Finds members by a key in long lists that only ever grow at their end. Each member is indexed once. */
+export class Finder<T> {
+  readonly #ofList = new WeakMap<readonly T[], { length: number; places: Map<string, number[]> }>();
+
+  constructor(private readonly keyOf: (member: T) => string) {}
+
+  /** In the order of the list. */
+  find(list: readonly T[], keys: Iterable<string>): T[] {
+    const index = this.#ofList.get(list) ?? { length: 0, places: new Map<string, number[]>() };
+    this.#ofList.set(list, index);
+    for (; index.length < list.length; index.length++) {
+      const key = this.keyOf(list[index.length] as T);
+      if (!index.places.get(key)?.push(index.length)) index.places.set(key, [index.length]);
+    }
+    const places = [...new Set(keys)].flatMap((key) => index.places.get(key) ?? []);
+    return places.sort((one, other) => one - other).map((place) => list[place] as T);
+  }
+}

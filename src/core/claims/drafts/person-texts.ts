@@ -3,11 +3,13 @@
 import type { LabelRow } from "../../../db/tables.ts";
 import type { Draft } from "../../../values/drafts.ts";
 import { fold } from "../../../values/text.ts";
-import type { Claimed } from "../entry.ts";
+import type { AttributeEntry, Claimed } from "../entry.ts";
 import {
+  type Claim,
   DISPLAYED,
   type DisplayedField,
   isPerson,
+  labelledTextsOf,
   levelOfLabels,
   type Text,
   textKey,
@@ -19,6 +21,7 @@ import { labelsOfTexts, type ShownText } from "../rules/texts.ts";
 import { blankClaim } from "../rules/words.ts";
 import { matchRows } from "../settle.ts";
 import { displayedFieldOf, textsOfDraft } from "./draft-words.ts";
+import { Finder } from "./growth.ts";
 import { type Editor, markAsLatest, markRemoved, removeWhere } from "./removal.ts";
 
 /** An attribute as it shows now. Its id is 0 if this write has only just made it. */
@@ -40,6 +43,11 @@ const displayedAmong = (attributes: readonly Attribute[], field: DisplayedField)
 
 const MANY_ATTRIBUTES = 100;
 
+const textsByValue = new Finder<Text>(({ value }) => value);
+const textsByXid = new Finder<Text>(({ xid = "" }) => xid);
+/** No attribute is empty, so the empty key can stand for the displayed ones. */
+const rowsByValue = new Finder<AttributeEntry>(({ row }) => (row.displayed ? "" : row.value));
+
 /** A plain attribute can bear on the displayed one only if it has the same words, so the others need not be derived. */
 function displayedAttribute({ set, entry }: Editor, field: DisplayedField): Attribute | undefined {
   if (!entry.claims.some(({ said }) => (said.attributes?.length ?? 0) > MANY_ATTRIBUTES)) {
@@ -47,13 +55,17 @@ function displayedAttribute({ set, entry }: Editor, field: DisplayedField): Attr
   }
   const candidates = entry.claims.flatMap(({ said }) => said[field] ?? []);
   const isTwin = ({ type, value }: Text) => candidates.some((one) => one.type === type && one.value === value);
+  const values = candidates.map(({ value }) => value);
   const claims = entry.claims.map((claim) => ({
     ...claim,
-    said: { ...claim.said, attributes: claim.said.attributes?.filter(isTwin) },
+    said: {
+      ...claim.said,
+      attributes: claim.said.attributes && textsByValue.find(claim.said.attributes, values).filter(isTwin),
+    },
   }));
-  const attributes = entry.shown.attributes.filter(
-    ({ row }) => row.displayed || isTwin({ type: row.type, value: row.value }),
-  );
+  const attributes = rowsByValue
+    .find(entry.shown.attributes, ["", ...values])
+    .filter(({ row }) => row.displayed || isTwin({ type: row.type, value: row.value }));
   const narrowed = { ...entry, claims, shown: { ...entry.shown, attributes } };
   const shown = displayedAmong(visibleAttributesOf({ set, entry: narrowed }), field);
   const claim = shown && entry.claims[claims.indexOf(shown.claim as (typeof claims)[number])];
@@ -75,9 +87,7 @@ function keepHidden({ entry, claim }: Editor, { type, value, apart, labels }: Te
 
 function removeTexts(editor: Editor, isDoomed: (text: Text) => boolean): void {
   const { entry } = editor;
-  const labelled = entry.claims
-    .filter(isPerson)
-    .flatMap(({ said }) => textsOf(said).filter((text) => text.labels && isDoomed(text)));
+  const labelled = entry.claims.filter(isPerson).flatMap(({ said }) => labelledTextsOf(said).filter(isDoomed));
   removeWhere(entry, "attributes", textKey, isDoomed);
   for (const claim of entry.claims) {
     for (const [field] of DISPLAYED) {
@@ -128,8 +138,10 @@ function demote(editor: Editor, field: DisplayedField): void {
   const shown = displayedAttribute(editor, field);
   const text = shown?.claim.said[field];
   if (!shown || text !== shown.text) return;
-  if (isPerson(shown.claim)) removeTexts(editor, (other) => other.id !== undefined && partOf(shown)(other));
-  shown.claim.said.attributes = [...(shown.claim.said.attributes ?? []), text];
+  const isPart = partOf(shown);
+  if (isPerson(shown.claim)) removeTexts(editor, (other) => other.id !== undefined && isPart(other));
+  shown.claim.said.attributes ??= [];
+  shown.claim.said.attributes.push(text);
 }
 
 /** `id` is that of the attribute which the text is to become, if it is not a new one. */
@@ -203,7 +215,11 @@ function makeRoom(editor: Editor, draft: Draft): void {
   const xids = new Set(draft.attributes.flatMap(({ xid }) => xid ?? []));
   const isReplaced = ({ type, xid }: Text) =>
     mode === "Replace" || (mode === "Singleton" && types.has(fold(type))) || (xid !== undefined && xids.has(xid));
-  if (mode !== "Append" || xids.size > 0) removeTexts(editor, (text) => isReplaced(text) && isReadable(text));
+  const hasXid = ({ said: { attributes, description, source } }: Claim) =>
+    [description, source].some((text) => text && isReplaced(text)) ||
+    (attributes && textsByXid.find(attributes, xids).length > 0);
+  if (mode !== "Append" || (xids.size > 0 && editor.entry.claims.some(hasXid)))
+    removeTexts(editor, (text) => isReplaced(text) && isReadable(text));
 }
 
 /** The attributes, description and source of a person's draft. The last two change the displayed attribute in place. */

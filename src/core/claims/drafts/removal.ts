@@ -39,7 +39,7 @@ export function removeWhere<L extends List>(
 ): void {
   for (const claim of entry.claims) {
     const things: Member<L>[] | undefined = claim.said[list];
-    if (!things) continue;
+    if (!things?.some(isDoomed)) continue;
     if (isPerson(claim)) (claim.said[list] as Member<L>[]) = things.filter((thing) => !isDoomed(thing));
     else markRemoved(claim, things.filter(isDoomed).map(keyOf));
   }

@@ -141,6 +141,15 @@ export function textsOf({ description, source, attributes }: Statement): Text[] 
   return texts;
 }
 
+/** Those of a statement's texts that have labels. They are few, even among thousands. */
+export function labelledTextsOf({ description, source, attributes }: Statement): Text[] {
+  const texts: Text[] = [];
+  if (attributes) for (const text of attributes) if (text.labels) texts.push(text);
+  if (description?.labels) texts.push(description);
+  if (source?.labels) texts.push(source);
+  return texts;
+}
+
 /** The keys of all that a statement gives and a person could remove. */
 export function keysGivenBy(said: Statement): string[] {
   return [

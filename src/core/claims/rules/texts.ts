@@ -8,11 +8,11 @@ import {
   type DisplayedField,
   isPerson,
   isRemoved,
+  labelledTextsOf,
   levelOfLabels,
   type Text,
   textKey,
   textLabelKey,
-  textsOf,
 } from "./claim.ts";
 import { rankBy, type Voices } from "./words.ts";
 
@@ -36,7 +36,7 @@ export function labelsOfTexts(claims: readonly Claim[]): (text: Text) => LabelRo
   let byText: Map<string, LabelRow[]> | undefined;
   for (const claim of claims) {
     const { said } = claim;
-    const shared = isPerson(claim) ? [said.description, said.source] : textsOf(said);
+    const shared = isPerson(claim) ? [said.description, said.source] : labelledTextsOf(said);
     for (const text of said.marks ? [...shared, ...said.marks] : shared) {
       if (!text?.labels?.length) continue;
       byText ??= new Map();
