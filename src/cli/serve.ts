@@ -1,8 +1,10 @@
 // Starts the server, and stops it cleanly.
+
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { Server as TlsServer } from "node:https";
 import { isIPv6 } from "node:net";
+import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
@@ -112,6 +114,8 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
   const stopped = stopSignal(log);
   // On a machine with memory to spare, V8 would let garbage grow to three times the live heap.
   setFlagsFromString("--heap-growing-percent=100");
+  // With few cores, the collector's helper threads only take one away from the database.
+  if (availableParallelism() < 4) setFlagsFromString("--no-parallel-scavenge");
 
   folder.create();
   const loadCertificate = async () => (tlsCert && tlsKey ? readCertificate(tlsCert, tlsKey) : ownCertificate(folder));

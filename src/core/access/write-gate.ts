@@ -2,8 +2,7 @@
 // counters and the audit trail, and commits.
 
 import { sql } from "kysely";
-import type { Connection } from "../../db/engine.ts";
-import { insertRows, type Writer } from "../../db/rows.ts";
+import { insertRows, send, type Writer } from "../../db/rows.ts";
 import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
 import type { Role } from "../../values/access.ts";
 import { type Change, differences } from "../../values/changes.ts";
@@ -109,12 +108,11 @@ async function advanceClock({ engine, db }: Writer, table: "owner" | "installati
   return { stamp, now: stampToMillis(stamp - clock > CLOCK_TOLERANCE * 1000 ? clock : stamp) };
 }
 
-async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledger, now: Millis) {
+async function audit(writer: Writer, actor: Actor, ownerId: number, ledger: Ledger, now: Millis) {
   const { firstStamp, subject, detail, itemIds, attributeId = null } = ledger;
   const [item_id = null, other_id = attributeId] = itemIds.size <= 2 ? itemIds : [];
-  await db
-    .insertInto("audit")
-    .values({
+  await insertRows(writer, "audit", [
+    {
       ...subject,
       owner_id: ownerId,
       stamp: firstStamp,
@@ -127,8 +125,8 @@ async function audit(db: Connection, actor: Actor, ownerId: number, ledger: Ledg
       item_count: itemIds.size,
       request_id: actor.requestId ?? null,
       dated_at: now === stampToMillis(firstStamp) ? null : now,
-    })
-    .execute();
+    },
+  ]);
 }
 
 const ADD_TO_TOTAL = sql`(owner_id, kind, type, level, private_to, active) do update set total = counter.total + excluded.total`;
@@ -154,12 +152,12 @@ export async function coreWrite<S extends Scope, T>(
     const result = await work(tx);
     await insertRows(tx, "counter", ledger.changedCounters, ADD_TO_TOTAL);
     if (ledger.lastStamp > ledger.firstStamp) {
-      await db.updateTable("owner").set({ last_write: ledger.lastStamp }).where("id", "=", owner.id).execute();
+      await send(tx, sql`update owner set last_write = ${ledger.lastStamp} where id = ${owner.id}`);
     }
     // A write that does not say what it was about may have been about anything that its writer can see, so its audit
     // row needs the writer's clearance.
     if (ledger.itemIds.size === 0 && !ledger.detail) ledger.subject.level = scope.clearance;
-    await audit(db, scope, owner.id, ledger, now);
+    await audit({ engine, db }, scope, owner.id, ledger, now);
     return { result, ledger };
   });
   if (ledger.hasQueuedJob) scope.store.events.emit("job");
@@ -188,7 +186,7 @@ export function writeInstance<T>(actor: Actor, work: (tx: AdminTx) => Promise<T>
     const ledger = new Ledger(stamp);
     await actor.onWrite?.(db);
     const result = await work(seal({ ...actor, engine, db, ledger, now }));
-    await audit(db, actor, INSTANCE, ledger, now);
+    await audit({ engine, db }, actor, INSTANCE, ledger, now);
     return result;
   });
 }

@@ -5,7 +5,7 @@ const defaults = {
   /** How many entries a job writes in one transaction. */
   chunkSize: 2500,
   /** How many records of a transaction are derived together, while the database stores those before them. */
-  sliceSize: 250,
+  sliceSize: 500,
   /** How long a job stays with a node that has gone silent. */
   lease: 20 * SECOND,
   /** The unit of the waits before a job that has failed or crashed is tried again. */
