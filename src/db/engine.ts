@@ -43,6 +43,8 @@ export interface Engine {
   clock(): RawBuilder<Stamp>;
   /** `column in (values)`, with any number of values in one parameter. */
   among(column: string, values: readonly (string | number)[]): Expression<SqlBool>;
+  /** A subquery for `value` in the row with the highest `rank`. `rows` is a from clause with its conditions. */
+  atHighest<T>(value: RawBuilder<T>, rank: RawBuilder<number>, rows: RawBuilder<unknown>): RawBuilder<T | null>;
   /** A top-level member of a JSON column as text: a boolean reads "true" or "false". */
   jsonText(column: string, member: string): RawBuilder<string | null>;
   jsonNumber(column: string, member: string): RawBuilder<number | null>;

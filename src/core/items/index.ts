@@ -8,7 +8,7 @@ export {
   type DescribedItem,
   described,
   describedChunks,
-  findDescribed,
+  findShown,
   listDescribed,
   ownersHolding,
   storedValue,

@@ -52,11 +52,17 @@ export interface BriefItem extends Pick<ItemRow, (typeof USUAL_COLUMNS)[number]>
 /** The same with the additional fields, which an answer shows if it is asked to. */
 export type DescribedItem = BriefItem & Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>;
 
+/** Orders attributes by `displayed`, and then by id. Every id is below 2 ** 53. */
+const RANK = sql<number>`attribute.displayed * 9007199254740992 + attribute.id`;
+
 /** The best displayed attribute of that type that the reader is cleared for. */
-const displayed = ({ clearance }: Scope, type: string, value = sql`value`) =>
-  sql<string | null>`(select ${value} from attribute
-    where attribute.item_id = item.id and attribute.type = ${type} and attribute.displayed > 0 and attribute.level <= ${clearance}
-    order by attribute.displayed desc, attribute.id desc limit 1)`;
+const displayed = (scope: Scope, type: string, value = sql<string>`value`) =>
+  unseal(scope).engine.atHighest(
+    value,
+    RANK,
+    sql`from attribute where attribute.item_id = item.id and attribute.type = ${type}
+      and attribute.displayed > 0 and attribute.level <= ${scope.clearance}`,
+  );
 
 export const displayedTexts = (scope: Scope) =>
   [displayed(scope, DESCRIPTION).as("description"), displayed(scope, SOURCE).as("source")] as const;
@@ -64,38 +70,46 @@ export const displayedTexts = (scope: Scope) =>
 /** The columns of a `DescribedItem`. */
 export const described = (scope: Scope) => [...SHOWN_COLUMNS, ...displayedTexts(scope)] as const;
 
-const describedQuery = (scope: Scope, ref: ItemRef) =>
-  visibleItems(scope).where(matching(scope, ref)).select(described(scope)).compile();
+const columnsFor = (additional: boolean) => (additional ? SHOWN_COLUMNS : USUAL_COLUMNS);
+
+const shownQuery = (scope: Scope, ref: ItemRef, additional: boolean): CompiledQuery<BriefItem> =>
+  visibleItems(scope)
+    .where(matching(scope, ref))
+    .select([...columnsFor(additional), ...displayedTexts(scope)])
+    .compile();
 
 /** Stands in for the key while the query is compiled. No real key holds a NUL. */
 const ANY_KEY = "\0";
-const readsByKey = new Memory<CompiledQuery<DescribedItem>>();
+const readsByKey = new Memory<CompiledQuery<BriefItem>>();
 
 /**
  * Reading one indicator is the commonest query, and building it costs as much as running it. So the compiled query is
  * cached for each view and type.
  */
-function queryByKey(scope: Scope, ref: ItemRef): CompiledQuery<DescribedItem> | undefined {
+function queryByKey(scope: Scope, ref: ItemRef, additional: boolean): CompiledQuery<BriefItem> | undefined {
   if (!("value" in ref) || ref.value.keys.length !== 1 || ref.fallback) return undefined;
-  const shape = `${viewOf(scope)} ${ref.indicatorType.name}`;
+  const shape = `${viewOf(scope)} ${additional} ${ref.indicatorType.name}`;
   let query = readsByKey.get(scope.store, shape);
   if (!query) {
-    query = describedQuery(scope, { ...ref, value: { ...ref.value, keys: [ANY_KEY] } });
+    query = shownQuery(scope, { ...ref, value: { ...ref.value, keys: [ANY_KEY] } }, additional);
     readsByKey.set(scope.store, shape, query);
   }
   return { ...query, parameters: query.parameters.map((value) => (value === ANY_KEY ? ref.value.keys[0] : value)) };
 }
 
-export async function findDescribed(scope: Scope, ref: ItemRef): Promise<DescribedItem> {
+/** With `additional`, it gives a whole `DescribedItem`. */
+export async function findShown(scope: Scope, ref: ItemRef, additional = false): Promise<BriefItem> {
   const { db, engine } = unseal(scope);
-  const byKey = queryByKey(scope, ref);
+  const byKey = queryByKey(scope, ref, additional);
   const [item] =
     byKey && db === engine.reads
       ? await engine.readOften(byKey)
-      : (await db.executeQuery(byKey ?? describedQuery(scope, ref))).rows;
+      : (await db.executeQuery(byKey ?? shownQuery(scope, ref, additional))).rows;
   if (!item) throw missing(scope, ref);
   return item;
 }
+
+export const findDescribed = (scope: Scope, ref: ItemRef) => findShown(scope, ref, true) as Promise<DescribedItem>;
 
 /** A large page is read with only this much of each text, since ten thousand whole ones could fill the memory. */
 const TEXT_START = 256;
@@ -126,13 +140,13 @@ async function* withWholeTexts(scope: Scope, rows: BriefItem[]): AsyncGenerator<
 
 /** A page of indicators, whose rows come a slice at a time. With `additional`, each is a whole `DescribedItem`. */
 export async function listDescribed(scope: Scope, selection: Selection, listing: Listing, additional = false) {
-  const start = sql`substr(value, 1, ${sql.lit(TEXT_START)})`;
+  const start = sql<string>`substr(value, 1, ${sql.lit(TEXT_START)})`;
   const texts = [
     displayed(scope, DESCRIPTION, start).as("description"),
     displayed(scope, SOURCE, start).as("source"),
   ] as const;
   const { total, rows } = await listColumns(scope, selection, listing, (query) =>
-    query.select([...(additional ? SHOWN_COLUMNS : USUAL_COLUMNS), ...texts]),
+    query.select([...columnsFor(additional), ...texts]),
   );
   return { total, isOneSlice: rows.length <= SLICE, slices: withWholeTexts(scope, rows) };
 }

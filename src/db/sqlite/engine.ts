@@ -89,6 +89,8 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
       values.length === 1
         ? sql`${sql.ref(column)} = ${values[0]}`
         : sql`${sql.ref(column)} in (select value from json_each(${JSON.stringify(values)}))`,
+    // Beside a max(), SQLite takes other columns from the row that has it. "order by" would build a temporary table.
+    atHighest: (value, rank, rows) => sql`(select found from (select ${value} as found, max(${rank}) ${rows}))`,
     jsonText(column, member) {
       const [json, at] = [sql.ref(column), path(member)];
       return sql`iif(json_type(${json}, ${at}) = 'text', ${json} ->> ${at}, ${json} -> ${at})`;

@@ -1,4 +1,4 @@
-import { type DescribedItem, findDescribed, listDescribed } from "../../../core/items/index.ts";
+import { type BriefItem, findShown, listDescribed } from "../../../core/items/index.ts";
 import { selectIndicators } from "../../../core/query/index.ts";
 import type { Call } from "../../../core/routes/index.ts";
 import { type ItemQuery, includesFrom, indicatorAt, SlicedList } from "../../../core/routes/index.ts";
@@ -8,7 +8,7 @@ import { indicatorView } from "../views/indicator.ts";
 import { viewsWithIncluded } from "../views/metadata.ts";
 import { type Family, listingFrom } from "./family.ts";
 
-export async function indicatorData(call: Call<ItemQuery>, item: DescribedItem) {
+export async function indicatorData(call: Call<ItemQuery>, item: BriefItem) {
   const includes = includesFrom(call.query);
   const [view] = await viewsWithIncluded(call, [item], includes, (one) =>
     indicatorView(call, one, "single", includes.additional),
@@ -51,5 +51,6 @@ export const indicators: Family<schema.Indicator> = {
     return isOneSlice ? list.whole() : list;
   },
 
-  read: async (call, ref) => await indicatorData(call, await findDescribed(call.scope, ref)),
+  read: async (call, ref) =>
+    await indicatorData(call, await findShown(call.scope, ref, includesFrom(call.query).additional)),
 };
