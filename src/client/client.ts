@@ -13,7 +13,7 @@ import { Catalog } from "./catalog.ts";
 import { Hunting } from "./hunting.ts";
 import { Intake } from "./intake.ts";
 import { Collection } from "./items.ts";
-import { type ExportOptions, Merges, Relationships } from "./knowledge.ts";
+import { type ExportOptions, Merges, MispEvents, Relationships } from "./knowledge.ts";
 import type { ChangePage, Explanation, Lookup } from "./lists.ts";
 import { Publications } from "./publications.ts";
 import type { Behind, Profile, ProfileOptions, SearchIndex, SearchOptions, SearchPage } from "./search.ts";
@@ -48,6 +48,7 @@ export class Client extends Transport {
   readonly bulkActions = new BulkActions(this);
   readonly audit = new Audit(this);
   readonly merges = new Merges(this);
+  readonly mispEvents = new MispEvents(this);
   readonly ageing = new AgeingRules(this);
   readonly blockLists = new BlockLists(this);
   readonly traffic = new TrafficMemory(this);

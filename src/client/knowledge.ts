@@ -1,11 +1,12 @@
 import type { GroupPart, MergeSuggestion } from "../api/threatconnect/schema/index.ts";
 import type { ExportFormat } from "../features/exports/schema.ts";
+import type { MispAttribute, MispEvent, MispReport } from "../features/misp-events/schema.ts";
 import type { Relationship } from "../features/relationships/schema.ts";
 import type { Clearance } from "../values/access.ts";
 import { path, type Transport } from "./transport.ts";
 import type { Group } from "./types.ts";
 
-export type { GroupPart, MergeSuggestion, Relationship };
+export type { GroupPart, MergeSuggestion, MispAttribute, MispEvent, MispReport, Relationship };
 
 /** One group. `branch` is its type's part of the path, such as "intrusionSets". */
 export interface GroupAddress {
@@ -87,6 +88,25 @@ export class Relationships {
   async #save(method: string, group: GroupAddress, rest: string, body: object): Promise<Relationship> {
     const [target, query] = [`${pathOf(group)}/relationships${rest}`, { owner: group.owner }];
     return (await this.transport.data<{ relationship: Relationship }>(method, target, { body, query })).relationship;
+  }
+}
+
+/** What is kept of the MISP event that an Event group came as. */
+export class MispEvents {
+  constructor(private readonly transport: Transport) {}
+
+  async get(group: GroupAddress): Promise<MispEvent> {
+    const query = { owner: group.owner };
+    return (await this.transport.data<{ mispEvent: MispEvent }>("GET", `${pathOf(group)}/misp`, { query })).mispEvent;
+  }
+
+  /** Those that gave no indicator. */
+  attributes(group: GroupAddress): Promise<MispAttribute[]> {
+    return this.transport.all(`${pathOf(group)}/misp/attributes`, { owner: group.owner });
+  }
+
+  reports(group: GroupAddress): Promise<MispReport[]> {
+    return this.transport.all(`${pathOf(group)}/misp/reports`, { owner: group.owner });
   }
 }
 

@@ -9,7 +9,7 @@ const server = await sharedServer();
 
 /** Every control that a reader may have. Anything else changes something. */
 const HARMLESS =
-  /^(Copy|Choose files$|Export|STIX$|Newest first|Check a value|Show the (entries|history)|Search( the history)?$|Go to the|Select |Text to search|\w+ starts with|Name of a source|Within a block|(Type|Kind|Verdict|Last seen|Sources|Rating|Confidence|Added|Active|Status|Assignee|Tag|Label)$)/;
+  /^(Copy|Choose files$|Export|STIX$|MISP$|Newest first|Check a value|Show the (entries|history)|Search( the history)?$|Go to the|Select |Text to search|\w+ starts with|Name of a source|Within a block|(Type|Kind|Verdict|Last seen|Sources|Rating|Confidence|Added|Active|Status|Assignee|Tag|Label)$)/;
 
 async function editControls(tab) {
   const controls = tab.page

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { signedIn } from "../support/browser.ts";
 import { pluck } from "../support/helpers.ts";
 import { addGroup, idOf, link } from "../support/items.ts";
+import { attribute, domain, event, importEvents, uuid } from "../support/misp-events.ts";
 import { sharedServer } from "../support/server.ts";
 
 const server = await sharedServer();
@@ -48,6 +49,33 @@ test("an analyst gives an actor an alias and a relationship, merges it, exports 
   await tab.press("Remove Heron owns Quill");
   await tab.submit("Remove");
   expect([await user.count("/v2/groups"), await user.count(`${actor}/relationships`)]).toEqual([3, 0]);
+});
+
+test("an Event group shows what was kept of its MISP event, and exports it", async () => {
+  const user = await server.org();
+  const remark = attribute(2, "text", "Sent on Mondays", {
+    category: "Other",
+    to_ids: false,
+    comment: "From the sensor",
+  });
+  const EventReport = [{ uuid: uuid(70), name: "Findings", content: "# Summary\n<b>A parcel lure.</b>" }];
+  await importEvents(user, [
+    event(1, [domain(1, "lure.example"), remark], { threat_level_id: "1", Orgc: { name: "Acme" }, EventReport }),
+  ]);
+  const [{ id, webLink }] = await user.all("/v2/groups/events");
+  const group = { branch: "events", id };
+  expect(await user.client.mispEvents.get(group)).toMatchObject({ kept: true, distribution: "all", attributeCount: 2 });
+  expect(await user.client.mispEvents.attributes(group)).toMatchObject([{ value: "Sent on Mondays" }]);
+  expect(await user.client.mispEvents.reports(group)).toMatchObject([{ name: "Findings" }]);
+  const tab = await signedIn(server, user.owner, "reader");
+  await tab.visit(new URL(webLink).pathname);
+  for (const text of ["Acme", "High", "All communities"]) await tab.sees(text, tab.panel("MISP event"));
+  await tab.sees("Sent on Mondays");
+  await tab.sees("<b>A parcel lure.</b>");
+  expect(await tab.seriousFindings()).toEqual([]);
+  await tab.press("MISP");
+  const { response } = JSON.parse((await tab.download(() => tab.submit("Download"))).text);
+  expect(response).toMatchObject([{ Event: { uuid: uuid(1), EventReport } }]);
 });
 
 test("a filtered list exports what it shows, and ticked rows go out as they are now", async () => {

@@ -13,6 +13,7 @@ import { huntRoutes } from "../../features/hunt/index.ts";
 import { importRoutes } from "../../features/imports/index.ts";
 import { lookupRoutes } from "../../features/lookup/index.ts";
 import { customMetricRoutes, ownerMetricRoutes } from "../../features/metrics/index.ts";
+import { mispEventRoutes } from "../../features/misp-events/index.ts";
 import { profileRoutes } from "../../features/profiles/index.ts";
 import { relationshipRoutes } from "../../features/relationships/index.ts";
 import { searchRoutes } from "../../features/search/index.ts";
@@ -78,6 +79,7 @@ const topics: Record<string, readonly (Route | NarrowedList)[]> = {
   Audit: auditRoutes,
   Imports: importRoutes,
   Exports: exportRoutes,
+  "MISP events": mispEventRoutes,
   Sources: [...sourceRoutes, sourceReportRoute],
   Feeds: feedRoutes,
   "Lookup and changes": [...lookupRoutes, changesRoute],

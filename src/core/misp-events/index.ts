@@ -1,5 +1,6 @@
 export { type ExportedEvents, selectEvents } from "./export.ts";
 export { organisationOf } from "./ids.ts";
+export { keptHeader, keptReports, otherAttributes } from "./kept-with-group.ts";
 export * from "./model.ts";
 export { listMispTags } from "./reading/related.ts";
 export { viewObject } from "./searching/contents.ts";

@@ -15,7 +15,7 @@ export const exportRoutes = [
   route({
     method: "GET",
     path: "/export",
-    summary: "Export the owner's groups, indicators and relationships as a STIX 2.1 bundle",
+    summary: "Export the owner's groups, indicators and relationships as a STIX 2.1 bundle, or as MISP events",
     query: object({
       ...filterFields,
       ...narrowingFields,

@@ -5,8 +5,8 @@ import { type Cell, saveFile, toCsv } from "../../lib/export.ts";
 import { counted } from "../../lib/format.ts";
 import { SmallButton } from "../../ui/buttons.tsx";
 import { notifyCaveat, notifyFailure } from "../../ui/notify.ts";
+import { type ShownList, useExport } from "../export-dialog.ts";
 import { type Item, type Kind, shownName } from "../item.ts";
-import { type ShownList, useStixExport } from "../stix-export.ts";
 
 type CsvColumns = Record<string, (item: Item) => Cell>;
 
@@ -70,13 +70,13 @@ interface Props {
   kind: Kind;
   label: string;
   load(): Promise<Item[]>;
-  /** Offers a STIX bundle too, which the server writes. Without a list, it holds all that the owner has. */
+  /** Offers a STIX bundle and MISP events too, which the server writes. Without a list, it holds all that the owner has. */
   bundle?: { list?: ShownList };
 }
 
 /** Private indicators are never exported. */
 export function ExportMenu({ kind, label, load, bundle }: Props) {
-  const exportStix = useStixExport();
+  const exportAs = useExport();
   const saving = useMutation({
     async mutationFn({ extension, write }: (typeof formats)[number]) {
       const all = await load();
@@ -105,7 +105,8 @@ export function ExportMenu({ kind, label, load, bundle }: Props) {
               </Menu.Item>
             ),
         )}
-        {bundle && <Menu.Item onClick={() => exportStix(bundle)}>STIX 2.1 bundle…</Menu.Item>}
+        {bundle && <Menu.Item onClick={() => exportAs("stix2", bundle)}>STIX 2.1 bundle…</Menu.Item>}
+        {bundle && <Menu.Item onClick={() => exportAs("misp", bundle)}>MISP events…</Menu.Item>}
       </Menu.Dropdown>
     </Menu>
   );

@@ -28,9 +28,9 @@ import { Crumbs, Page } from "../../ui/Page.tsx";
 import { warningOf } from "../access-warnings.tsx";
 import { useCreate } from "../create.tsx";
 import { effectsOf } from "../effects.ts";
+import { useExport } from "../export-dialog.ts";
 import { Flags } from "../ItemLink.tsx";
 import { type Item, shownName } from "../item.ts";
-import { useStixExport } from "../stix-export.ts";
 
 /** A File is known by its strongest hash, and its details give the others. */
 const headline = (item: Item): Item =>
@@ -49,7 +49,7 @@ function Actions({ item }: { item: Item }) {
   const dialogs = useDialogs();
   const navigate = useNavigate();
   const create = useCreate();
-  const exportStix = useStixExport();
+  const exportAs = useExport();
   const publish = usePublish(item);
   const sharedWith =
     usePublications(item)
@@ -100,8 +100,13 @@ function Actions({ item }: { item: Item }) {
         </DownloadButton>
       )}
       {kind === "group" && (
-        <MainButton {...plain} icon={IconDownload} onClick={() => exportStix({ group: item.id })}>
+        <MainButton {...plain} icon={IconDownload} onClick={() => exportAs("stix2", { group: item.id })}>
           STIX
+        </MainButton>
+      )}
+      {kind === "group" && item.type === "Event" && (
+        <MainButton {...plain} icon={IconDownload} onClick={() => exportAs("misp", { group: item.id })}>
+          MISP
         </MainButton>
       )}
       <IfEditor>

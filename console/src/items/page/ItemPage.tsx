@@ -23,6 +23,7 @@ import { GroupFile } from "./GroupFile.tsx";
 import { ItemFrame } from "./ItemFrame.tsx";
 import { Markings } from "./Markings.tsx";
 import { Merges } from "./Merges.tsx";
+import { MispEvent } from "./MispEvent.tsx";
 import { Occurrences } from "./Occurrences.tsx";
 import { Relationships } from "./Relationships.tsx";
 import { Resolutions } from "./Resolutions.tsx";
@@ -40,6 +41,7 @@ function Panels({ item }: { item: Item }) {
       <div className="columns">
         <Stack>
           <Details item={item} />
+          {isGroupOf("Event") && <MispEvent item={item} />}
           {isIndicator && <Sources item={item} />}
           {isGroupOf("Document", "Report", "Signature") && <GroupFile item={item} />}
           {(item.kind === "victim" || isGroupOf("Adversary")) && <Assets item={item} />}

@@ -1,0 +1,1 @@
+export { mispEventRoutes } from "./routes.ts";
