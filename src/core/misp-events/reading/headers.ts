@@ -78,7 +78,7 @@ const headerRows = queryOver<HeaderRow>(
 const THREAT_LEVELS = ["high", "medium", "low"];
 const DISTRIBUTIONS = ["organization", "community", "connected-communities", "all", "sharing-group"];
 
-/** An event that the first release imported has its author, threat level and distribution as lines of an attribute. */
+/** The copy of an event that was published to a community has its author and the like only as lines of an attribute. */
 function fromGroup({ scope: { directory } }: View, row: HeaderRow): JsonObject {
   const fact = (name: string) => new RegExp(`^${name}: (.+)$`, "m").exec(row.facts ?? "")?.[1] ?? "";
   const [named, tags, { eventDate }] = [row.xid.replace(/^misp:/, ""), linesOf(row.tags), fieldsOf(row)];
