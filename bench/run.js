@@ -8,6 +8,7 @@ import { Client } from "../dist/client/index.js";
 import { batchFile, JOB_SIZE, range } from "./data.js";
 import { loadBareSqlite, startBareHttps } from "./floors.js";
 import { measureHunt } from "./hunt.js";
+import { measureMisp } from "./misp.js";
 import { startServer } from "./server.js";
 import * as work from "./work.js";
 
@@ -121,6 +122,7 @@ const server = await startServer(scratch);
 try {
   const loaded = await measureLoading(server, scratch);
   await measureLookups(server, scratch, loaded.rate);
+  await measureMisp(server.client, size, report);
   await measureReading(server, loaded);
   measureHunt(server, scratch, size, report);
   const lines = Math.min(size, 1_000_000);

@@ -31,11 +31,14 @@ export async function ingest(client, files) {
 }
 
 /** Reads hosts by value over some connections until `task` is done, and gives each read's time. */
-export async function lookUpDuring(client, stored, connections, task) {
+export const lookUpDuring = (client, stored, connections, task) =>
+  repeatDuring(() => client.request("GET", `/v2/indicators/hosts/${anyHost(stored)}`), connections, task);
+
+export async function repeatDuring(read, connections, task) {
   let isDone = false;
   const times = [];
   async function reader() {
-    while (!isDone) times.push(await seconds(() => client.request("GET", `/v2/indicators/hosts/${anyHost(stored)}`)));
+    while (!isDone) times.push(await seconds(read));
   }
   const finish = () => {
     isDone = true;

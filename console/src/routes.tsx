@@ -24,6 +24,7 @@ import { ImportsPage } from "./imports/ImportsPage.tsx";
 import { NewImport } from "./imports/NewImport.tsx";
 import { KINDS } from "./items/item.ts";
 import { ListPage } from "./items/list/ListPage.tsx";
+import { MispEventLink } from "./items/MispEventLink.tsx";
 import { ItemPage } from "./items/page/ItemPage.tsx";
 import { SearchPage } from "./lookup/SearchPage.tsx";
 import { LabelsPage } from "./metadata/LabelsPage.tsx";
@@ -68,6 +69,7 @@ const pages: RouteObject[] = [
     { path: `${kind}s/:id`, Component: ItemPage },
   ]),
   { path: "groups/:id/profile", Component: ProfilePage },
+  ...["events/:id", "events/view/:id"].map((path) => ({ path, Component: MispEventLink })),
   { path: "disputed", Component: DisputedPage },
   { path: "ageing", Component: AgeingPage },
   { path: "source-report", Component: SourceReportPage },

@@ -13,6 +13,8 @@ import type { NodeHealth } from "./http/node-health.ts";
 import { tidyTarget } from "./http/paths.ts";
 import type { Metrics } from "./http/prometheus.ts";
 import { dropSlowClients, listenerOptions, MAX_HEADER_BYTES, refuseUnreadable } from "./http/slow-clients.ts";
+import { isForMisp } from "./misp/keys.ts";
+import { MISP_TARGET, mountMisp } from "./misp/mount.ts";
 import { mountPull } from "./pull/pull.ts";
 import { mountTaxii1 } from "./taxii/taxii1.ts";
 import { mountTaxii2 } from "./taxii/taxii2.ts";
@@ -53,7 +55,7 @@ export function createApp(options: AppOptions): FastifyInstance {
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => `${node}-${(++requests).toString(36)}`,
     trustProxy: trustProxy ?? false,
-    rewriteUrl: ({ url = "/" }) => tidyTarget(url),
+    rewriteUrl: (request) => (isForMisp(request) ? MISP_TARGET : tidyTarget(request.url ?? "/")),
     routerOptions: { caseSensitive: false, ignoreTrailingSlash: true, maxParamLength: MAX_HEADER_BYTES },
     frameworkErrors: sendFailure,
     return503OnClosing: false,
@@ -79,6 +81,7 @@ export function createApp(options: AppOptions): FastifyInstance {
   mountPull(app, site);
   mountTaxii1(app, site);
   mountTaxii2(app, site);
+  mountMisp(app, site);
   serveConsole(app, site, options.describeNode);
   return app;
 }

@@ -1,14 +1,18 @@
 import cookie from "@fastify/cookie";
 import type { FastifyInstance } from "fastify";
+import { readableScopes } from "../../core/access/index.ts";
+import { placeOfEvent } from "../../core/misp-events/index.ts";
 import { SignInRefusal } from "../../features/accounts/index.ts";
+import { notFound } from "../../values/errors.ts";
+import { quote } from "../../values/text.ts";
 import { sendFailure, sendJson } from "../http/failures.ts";
 import { mount, type Site } from "../threatconnect/mount.ts";
 import { apiRoutes } from "../threatconnect/route-table.ts";
 import { accountRoutes } from "./account-routes.ts";
 import { requireSession } from "./cookie.ts";
 import { pageRoutes } from "./pages.ts";
-import { sendData } from "./requests.ts";
-import type { ServerAccess } from "./schema.ts";
+import { sendData, signedIn as signedInAs } from "./requests.ts";
+import type { EventPlace, ServerAccess } from "./schema.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { signOnRoutes } from "./sign-on-routes.ts";
 
@@ -36,6 +40,13 @@ export function serveConsole(app: FastifyInstance, site: Site, describeNode: Des
       const url = site.originOf(request);
       const { adminFileUser, ...trust } = describeNode(new URL(url).hostname.replace(/^\[|\]$/g, ""));
       return sendData(reply, { url, ...trust, ...(account.instanceAdmin && { adminFileUser }) } satisfies ServerAccess);
+    });
+    // MISP's clients link to an event by its id or UUID, and the page at that address asks here where it is.
+    signedIn.get<{ Params: { id: string } }>("/console/mispEvents/:id", async (request, reply) => {
+      const { caller } = await signedInAs(site, request, "Find a MISP event");
+      const place = await placeOfEvent({ scopes: readableScopes(caller) }, request.params.id);
+      if (!place) throw notFound(`no event ${quote(request.params.id)}.`);
+      return sendData(reply, place satisfies EventPlace);
     });
     mount(signedIn, site, {
       prefix: "/console/api",

@@ -17,7 +17,7 @@ const NONCE_PLACEHOLDER = "NONCE_PLACEHOLDER";
 
 /** The first segment of each page's address. */
 const SECTIONS = (
-  "welcome account search indicators groups tasks victims tags labels imports feeds block-lists warning-lists " +
+  "welcome account search events indicators groups tasks victims tags labels imports feeds block-lists warning-lists " +
   "alerts catalog hunt disputed ageing source-report audit admin reference"
 ).split(" ");
 
@@ -67,7 +67,8 @@ async function assetRoutes(app: FastifyInstance) {
 }
 
 /** A browser names HTML when it opens a page. A program that accepts any type gets the API's error. */
-const asksForPage = ({ headers }: FastifyRequest) => new Negotiator({ headers }).mediaTypes().includes("text/html");
+export const asksForPage = ({ headers }: Pick<FastifyRequest, "headers">) =>
+  new Negotiator({ headers }).mediaTypes().includes("text/html");
 
 export function pageRoutes(app: FastifyInstance): void {
   app.get("/", (_request, reply) => sendPage(reply));

@@ -51,3 +51,10 @@ export interface ServerAccess {
   /** The user whose key is in this node's admin.json. Only instance administrators are told. */
   adminFileUser?: string;
 }
+
+/** A MISP event is a group, or else stands in for the indicators of a source. */
+export interface EventPlace {
+  ownerName: string;
+  groupId?: number;
+  sourceName?: string;
+}

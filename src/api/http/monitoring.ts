@@ -11,6 +11,8 @@ declare module "fastify" {
   interface FastifyRequest {
     /** For the log, once the caller is known. */
     userName?: string;
+    /** For the log, where one handler serves many routes. */
+    routeName?: string;
   }
 }
 
@@ -22,7 +24,7 @@ const POLLED = new Set(["/healthz", "/metrics"]);
 /** Only the route's pattern is recorded: paths and queries hold indicators and tokens. */
 function record(request: FastifyRequest, reply: FastifyReply, ip: string, metrics?: Metrics): void {
   const { method, userName: user } = request;
-  const route = request.routeOptions.url ?? "none";
+  const route = request.routeName ?? request.routeOptions.url ?? "none";
   const status = reply.raw.writableFinished ? reply.statusCode : CLIENT_LEFT;
   const ms = Math.round(reply.elapsedTime * 10) / 10;
   metrics?.countRequest(method, route, status, reply.elapsedTime);
@@ -31,6 +33,7 @@ function record(request: FastifyRequest, reply: FastifyReply, ip: string, metric
 
 export function mountMonitoring(app: FastifyInstance, health: NodeHealth, metrics?: Metrics): void {
   app.decorateRequest("userName", undefined);
+  app.decorateRequest("routeName", undefined);
   app.addHook("onRequest", (request, reply, next) => {
     const { ip } = request;
     reply.raw.once("close", () => record(request, reply, ip, metrics));

@@ -24,7 +24,7 @@ export function tidyTarget(target: string): string {
   return `/${segments.join("/").replaceAll("%", ESCAPE)}${target.slice(path.length)}`;
 }
 
-function decode(escaped: string): string {
+export function decodeSegment(escaped: string): string {
   try {
     const text = escaped.includes("%") ? decodeURIComponent(escaped) : escaped;
     if (!text.includes("\0")) return text;
@@ -45,8 +45,8 @@ export function decodeParams(routed: Params, target: string): Params {
   const params: Record<string, string> = {};
   for (const name in routed) {
     const value = routed[name] ?? "";
-    if (name === "*") params[name] = decode(lastSegments(target, value.split("/").length));
-    else params[name] = decode(value.includes(ESCAPE) ? value.replaceAll(ESCAPE, "%") : value);
+    if (name === "*") params[name] = decodeSegment(lastSegments(target, value.split("/").length));
+    else params[name] = decodeSegment(value.includes(ESCAPE) ? value.replaceAll(ESCAPE, "%") : value);
   }
   return params;
 }

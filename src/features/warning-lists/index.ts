@@ -1,5 +1,6 @@
+export { warningEntries } from "./entries.ts";
 export { addFromUrl, type NewFetchedList, warningListRefreshJob } from "./fetched.ts";
 export { warningListRoutes } from "./routes.ts";
 export type { BlockLists } from "./save.ts";
-export { allWarningLists } from "./warning-lists.ts";
+export { allWarningLists, matchingAttributesOf, type WarningList } from "./warning-lists.ts";
 export { currentWarnings, type Warning, Warnings } from "./warnings.ts";

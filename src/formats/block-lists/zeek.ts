@@ -31,10 +31,21 @@ function requestOf(url: string): string {
   return escaped(`${host}${rest.startsWith("/") ? "" : "/"}${rest}`).replace(/(?:%[0-9a-f]{2})+/gi, decoded);
 }
 
-function indicatorsOf({ type, summary, parts }: ListEntry): string[] {
+type Value = Pick<ListEntry, "type" | "summary" | "parts">;
+
+function indicatorsOf({ type, summary, parts }: Value): string[] {
   if (type === File) return parts.filter(Boolean).map((hash) => hash.toLowerCase());
   return [type === Url ? requestOf(summary) : escaped(summary)];
 }
+
+/** Any text as one field of a line. */
+export const zeekField = (text: string) => escapeEach(escaped(text), /[\p{Cc}\u2028\u2029]/gu) || "-";
+
+/** The value's lines, each ending in the fields of `meta`. There are none for a type that Zeek cannot match. */
+export const zeekLines = (value: Value, meta: string) =>
+  (intelTypes.has(value.type) ? indicatorsOf(value) : [])
+    .map((indicator) => `${indicator}\tIntel::${intelTypes.get(value.type)}\t${meta}\n`)
+    .join("");
 
 export const zeek: BlockListFormat = {
   title: "Zeek intel",
@@ -44,8 +55,5 @@ export const zeek: BlockListFormat = {
   urlKey: (url) => requestOf(url).toLowerCase(),
   obstacle: lineSeparatorIn,
   header: () => "#fields\tindicator\tindicator_type\tmeta.source\n",
-  write: (entry) =>
-    indicatorsOf(entry)
-      .map((indicator) => `${indicator}\tIntel::${intelTypes.get(entry.type)}\tthreatkeep\n`)
-      .join(""),
+  write: (entry) => zeekLines(entry, "threatkeep"),
 };

@@ -7,10 +7,13 @@ const FORMULA = /^'*[=+\-@\t\r]/;
 // Spreadsheets in many locales split at a semicolon or a tab, which would start a new cell.
 const NEEDS_QUOTES = /[",;\t\r\n]/;
 
+/** The text with an apostrophe before it, if a spreadsheet would take it for a formula. */
+export const withFormulaGuard = (text: string) => (FORMULA.test(text) ? `'${text}` : text);
+
 /** A number is written as it is, and what is unset as an empty cell. */
 function csvCell(cell: CsvCell): string {
   if (typeof cell !== "string") return String(cell ?? "");
-  const text = FORMULA.test(cell) ? `'${cell}` : cell;
+  const text = withFormulaGuard(cell);
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -3,7 +3,16 @@ import { stringify } from "node:querystring";
 import { expect, test } from "vitest";
 import { enc } from "../../support/helpers.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { MispClient } from "../../support/peers/misp-client.ts";
 import { sampled } from "../../support/run/full-run.ts";
+import {
+  EVERY_INCLUSION,
+  mispBodyFor,
+  mispFiltersFor,
+  mispPathsOf,
+  mispRoutes,
+  plantEvent,
+} from "../../support/seeding/misp-sweep.ts";
 import { plant, plantInstance } from "../../support/seeding/plant.ts";
 import { startServer } from "../../support/server.ts";
 import { apiRoutes, bodyFor, inParallel, pathsOf, queryFor } from "../../support/sweep.ts";
@@ -40,13 +49,13 @@ const distinct = (routes, schemaOf) => [
 const worthSending = (schema, inputs) =>
   inputs.filter((input, index) => schema.safeParse(input).success || index === 0);
 
-async function faultsOf(calls) {
+async function faultsOf(calls, user = admin) {
   const faults = [];
   expect(calls.length).toBeGreaterThan(100);
   // A quick run sends every seventh call. FULL_TESTS sends them all.
   const sample = sampled(calls, 7);
   await inParallel(sample, async ([method, target, body]) => {
-    const { status, headers, text } = await admin.call(method, target, body);
+    const { status, headers, text } = await user.call(method, target, body);
     if (status < 500 && (status < 400 || JSON.parse(text).message)) return;
     const cause = server.log.split("\n").find((line) => line.includes(`"${headers["x-request-id"]}"`));
     faults.push([method, target.replace(inOwner, "").slice(0, 200), cause?.slice(0, 500) ?? text]);
@@ -136,6 +145,51 @@ test("in a body", async () => {
   // The owner is renamed last, for the same reason.
   const last = routes.find(({ method, path }) => method === "PUT" && path === "/admin/owners/:ownerName");
   expect(await faultsOf([...routes.filter((route) => route !== last), last].flatMap(callsTo))).toEqual([]);
+});
+
+/** The other fields that MISP's API reads, by the start of the path. */
+const MISP_FIELDS = {
+  "/events/(add|edit)\\b":
+    "uuid timestamp published distribution threat_level_id analysis extends_uuid Orgc Object EventReport",
+  "/attributes/(add|edit)\\b":
+    "uuid category to_ids timestamp first_seen distribution deleted Tag data object_relation",
+  "/objects/(add|edit)": "uuid template_uuid timestamp distribution ObjectReference",
+  "/eventReports/(add|edit)": "uuid timestamp distribution deleted",
+  "/events/index": "all attribute eventid eventinfo tag org published datefrom timestamp sort limit page minimal",
+  "/events/view": "deleted extended to_ids",
+  "/sightings/add": "id uuid values type timestamp",
+  "/sightings/restSearch": "id type from to last org_id source includeAttribute limit page",
+  "/attributes/restSearch": "page returnFormat first_seen object_name requested_attributes",
+};
+
+test("in MISP's API", async () => {
+  const team = await server.org();
+  const misp = await MispClient.add(server, team.owner);
+  const planted = await plantEvent(team, misp, team.owner, "planted");
+  const filters = Object.keys({ ...mispFiltersFor(planted), ...EVERY_INCLUSION });
+  const odd = [...VALUES, "%_\\'%", { OR: [null] }, { NOT: "%" }];
+  function callsTo(route) {
+    const [[path], base] = [mispPathsOf(route, planted), mispBodyFor(route, planted)];
+    const fields = [
+      ...Object.keys(base),
+      ...Object.entries(MISP_FIELDS).flatMap(([start, names]) =>
+        new RegExp(`^${start}`).test(path) ? names.split(" ") : [],
+      ),
+      ...(/(attributes|events)\/restSearch/.test(path) ? filters : []),
+    ];
+    const bodies = fields.flatMap((field) => odd.map((value) => ({ ...base, [field]: value })));
+    const whole = ["null", "[]", "7", "[[1]]", "{", '{"request":[{}]}'].map((text) => Buffer.from(text));
+    const stem = route.path.replace(/\/:\w+$/, "");
+    const words = ["%00", "%E0%A4%A", "9".repeat(25), "constructor", "limit:-1", "__proto__:1", enc("語".repeat(1000))];
+    return [
+      ...[...bodies, ...whole].map((body) => ["POST", path, body]),
+      ...words.map((word) => ["POST", `${stem}/${word}`, base]),
+    ];
+  }
+  // What is deleted can no longer be sent odd values.
+  const routes = mispRoutes.toSorted((one, other) => one.path.includes("/delete") - other.path.includes("/delete"));
+  const user = { call: (method, path, body) => misp.call(path, body, method) };
+  expect(await faultsOf(routes.flatMap(callsTo), user)).toEqual([]);
 });
 
 test("outside the API", async () => {

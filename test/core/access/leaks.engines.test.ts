@@ -8,8 +8,17 @@ import { enc, filters } from "../../support/helpers.ts";
 import { readTables } from "../../support/inside/tables.ts";
 import { textOfPdf } from "../../support/pdf.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
+import { MispClient } from "../../support/peers/misp-client.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
+import {
+  EVERY_INCLUSION,
+  mispBodyFor,
+  mispFiltersFor,
+  mispPathsOf,
+  mispRoutes,
+  plantEvent,
+} from "../../support/seeding/misp-sweep.ts";
 import { writeMmdb } from "../../support/seeding/mmdb.ts";
 import {
   associate,
@@ -31,16 +40,23 @@ const [insider, partner] = [await server.org(), await server.org()];
 const outsiders = {};
 for (const role of ["reader", "editor", "admin"]) outsiders[role] = await server.user(partner.owner, "reader");
 const taxii = await TaxiiClient.add(server, partner.owner);
+const [mispInsider, misp] = [await MispClient.add(server, insider.owner), await MispClient.add(server, partner.owner)];
 const circle = await server.community(
   [insider, "admin"],
   [partner, "admin", "red"],
   [taxii, "reader", "amber"],
+  [mispInsider, "editor", "red"],
+  [misp, "editor", "amber"],
   ...Object.entries(outsiders).map(([role, user]) => [user, role, "amber"]),
 );
 const [actor, lure] = [stix("intrusion-set", 1, { name: "Heron" }), stixHost(1, "lure.example")];
 await importObjects(insider, [actor, lure, stixRelationship(1, lure, "indicates", actor)], { owner: circle });
 const open = await plant(insider, circle, "open", { feedHost });
 const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
+const MISP_RED = { Tag: [{ name: "tlp:red" }] };
+const openEvent = await plantEvent(insider, mispInsider, circle, "open", {
+  Attribute: [{ type: "text", value: "hushed remark", ...MISP_RED }],
+});
 
 const [twin, backup] = [await newServer(), tempPath("backup")];
 await server.cli("backup", backup);
@@ -88,6 +104,10 @@ const secretObjects = [
   stix("x-hushed", 1, MARKED_RED),
 ];
 await importObjects(insider, secretObjects, { owner: circle });
+const secretEvents = [
+  await plantEvent(insider, mispInsider, insider.owner, "hushedfar"),
+  await plantEvent(insider, mispInsider, circle, "hushedred", MISP_RED),
+];
 for (const node of [server, twin]) await within(insider.at(node), circle).get("/v2/indicators/bulk/json?runNow=true");
 
 const SECRETS = [elsewhere, red, personal];
@@ -309,7 +329,7 @@ test("TAXII and block lists, the ways out beside the route table, hold no secret
     // The console's pages are one fixed file, and its data comes from the route table.
     if (!(await server.fetch(`/${word}`)).headers["content-type"].startsWith("text/html")) mounted.add(word);
   }
-  const known = ["api", "console", "healthz", "metrics", "openapi.json", "pull", "taxii", "v2"];
+  const known = ["api", "console", "events", "healthz", "metrics", "misp", "openapi.json", "pull", "taxii", "v2"];
   expect([...mounted].sort()).toEqual(known);
 
   const reader = new TaxiiClient(server, taxii, circle);
@@ -321,6 +341,38 @@ test("TAXII and block lists, the ways out beside the route table, hold no secret
   for (const text of outputs) expect([text.includes("open.example"), isSecret(text)]).toEqual([true, false]);
   const [here, there] = [await server.fetch(open.listUrl), await twin.fetch(open.listUrl)];
   expect(await said(here)).toBe(await said(there));
+});
+
+/** A MISP client in the form that `differences` takes. */
+const asUser = (client) => ({
+  call: (method, target, body) => client.call(target, body, method),
+  at: (node) => asUser(client.at(node)),
+});
+const mispCalls = (routes, sets) =>
+  routes.flatMap((route) =>
+    sets.flatMap((set) => mispPathsOf(route, set).map((path) => ["POST", path, mispBodyFor(route, set)])),
+  );
+
+test("nor does any read of MISP's API, with any filter or in any format", async () => {
+  const routes = mispRoutes.filter(({ action }) => !action);
+  const reached = await Promise.all(
+    mispCalls(routes, secretEvents).map(([, path, body]) => mispInsider.call(path, body)),
+  );
+  expect(reached.filter(({ status }) => status !== 200).map(({ text }) => text)).toEqual([]);
+  expect(await differences(asUser(misp), mispCalls(routes, [openEvent, ...secretEvents]))).toEqual([]);
+
+  const queries = [
+    ...Object.entries(mispFiltersFor(secretEvents[1])).map(([name, value]) => ({ [name]: value })),
+    ...["text", "csv", "hashes", "bro"].map((returnFormat) => ({ returnFormat })),
+    ...SECRETS.map(({ indicators }) => ({ value: Object.values(indicators) })).slice(0, 2),
+    EVERY_INCLUSION,
+  ];
+  const searches = ["attributes", "events"].flatMap((subject) =>
+    queries.map((query) => ["POST", `/${subject}/restSearch`, query]),
+  );
+  expect(await differences(asUser(mispInsider), searches)).toHaveLength(searches.length);
+  const privately = ["POST", "/attributes/restSearch", { value: Object.values(personal.indicators) }];
+  expect(await differences(asUser(misp), [...searches, privately], "200")).toEqual([]);
 });
 
 const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report", "arrival_cursor"] };
@@ -346,6 +398,9 @@ test("a write that names a secret is refused as if it did not exist, and a reade
       writeCalls(writes, (route) => pathsOf(route, open)),
     ),
   ).toEqual([]);
+  // These make something new in the caller's own organization, and name nothing that is there.
+  const mispWrites = mispRoutes.filter(({ action, path }) => action && !["/events/add", "/tags/add"].includes(path));
+  expect(await differences(asUser(misp), mispCalls(mispWrites, secretEvents))).toEqual([]);
   expect(await readTables(server, BOOKKEEPING)).toEqual(before);
 });
 

@@ -1,5 +1,6 @@
 // What one event holds: its attributes, its objects and its reports, each a chunk at a time.
 import { sql } from "kysely";
+import { idOfName } from "../../../formats/misp/writing/fields.ts";
 import type { EventContents, MispAttribute, MispObject } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
 import type { MispPart } from "../../../values/drafts.ts";
@@ -58,6 +59,8 @@ const targetRows = queryOver<{ uuid: string; event_id: number; number: number; i
     from misp_record as record where ${among("record.uuid")} and record.is_current = 1 and record.owner_id + 0 = ${view.scope.owner.id}`,
 );
 
+export const idOfReference = ({ uuid }: JsonObject) => String(idOfName(textOf(uuid).toLowerCase()));
+
 /** A reference to something that is withheld is left out. One to something that never arrived stays as it was sent. */
 async function resolveReferences(view: View, objects: readonly MispObject[], withDeleted: boolean): Promise<void> {
   const targetOf = ({ referenced_uuid }: JsonObject) => textOf(referenced_uuid).toLowerCase().replaceAll("\0", "");
@@ -70,7 +73,13 @@ async function resolveReferences(view: View, objects: readonly MispObject[], wit
     object.ObjectReference = object.ObjectReference.flatMap((reference) => {
       const target = targets.get(`${event_id} ${targetOf(reference)}`);
       if (target?.is_shown === 0 || (reference.deleted === true && !withDeleted)) return [];
-      return { ...reference, object_id, event_id, referenced_id: String(target?.number ?? 0) };
+      return {
+        ...reference,
+        id: idOfReference(reference),
+        object_id,
+        event_id,
+        referenced_id: String(target?.number ?? 0),
+      };
     });
   }
 }

@@ -210,3 +210,11 @@ export async function viewEvent(
   if (event) await wholeHeaders([event], extras);
   return event && foundEvent(event, trim, extras);
 }
+
+/** Where an event is to be seen: in its group or, if it is a stand-in, among the indicators of its source. */
+export async function placeOfEvent(reader: MispReader, id: MispId) {
+  const event = await findEvent(viewsOf(reader), id);
+  const source = event?.standIn?.source;
+  const sourceName = source?.slice(source.indexOf(" ") + 1);
+  return event && { ownerName: event.view.scope.owner.name, groupId: event.facts.group?.id, sourceName };
+}

@@ -25,7 +25,7 @@ import { editIndicator } from "./own-attributes.ts";
 import { changed, dropOutdated, laterThan, raised, restate, retract, sourceOf } from "./restate.ts";
 
 /** Saves all that was merged or, if any of it is wrong, nothing. */
-async function saveWhole(writing: Writing, event: OpenEvent, merge: Merge, what: string): Promise<void> {
+export async function saveWhole(writing: Writing, event: OpenEvent, merge: Merge, what: string): Promise<void> {
   const [rejected] = merge.rejected;
   if (rejected) throw invalidRecord(what, rejected.errors);
   if (merge.contents.length === 0) return;
@@ -76,7 +76,11 @@ export const editAttribute = (reader: MispReader, id: MispId, changes: SentRecor
   });
 
 /** Removes every version of these records, and what the event itself claimed under them. */
-async function purge(writing: Writing, event: OpenEvent & { facts: EventFacts }, uuids: string[]): Promise<void> {
+export async function purge(
+  writing: Writing,
+  event: OpenEvent & { facts: EventFacts },
+  uuids: string[],
+): Promise<void> {
   const [tx, source, ids] = [raised(writing), await sourceOf(writing, event), uuids.map((uuid) => uuid.toLowerCase())];
   await retract(tx, source, ids);
   await dropOutdated(tx, source.id, ids);
@@ -116,7 +120,7 @@ export const addObject = (reader: MispReader, eventId: MispId, object: SentRecor
     return savedObject(writing, uuid);
   });
 
-async function inObject<T>(
+export async function inObject<T>(
   reader: MispReader,
   id: MispId,
   work: (writing: Writing, event: OpenEvent & { facts: EventFacts }, object: MispObject) => Promise<T>,

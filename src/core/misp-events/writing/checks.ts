@@ -1,14 +1,16 @@
 // Checks the records that a client sends, and fills in what it may leave out.
 import { randomUUID } from "node:crypto";
 import { readAttributeValue, typeOfAttribute } from "../../../formats/misp/attribute-types.ts";
+import { MISP_CATEGORIES, MISP_TYPES } from "../../../formats/misp/describe-types.ts";
 import { isSet } from "../../../formats/misp/records.ts";
-import { defaultCategory, tagsIn } from "../../../formats/misp/writing/fields.ts";
+import { tagsIn } from "../../../formats/misp/writing/fields.ts";
 import { Findings } from "../../../formats/reading/findings.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
 import { timeOf } from "../../../formats/reading/typed/versions.ts";
 import { attempt, Refusal } from "../../../values/errors.ts";
 import { Address, Cidr, Host } from "../../../values/indicators/indicator-types.ts";
 import type { Recognised } from "../../../values/indicators/recognise.ts";
+import { quote } from "../../../values/text.ts";
 import { formatDay, parseTime } from "../../../values/time.ts";
 import { isUuid } from "../../../values/uuid.ts";
 import { canSee } from "../../access/read-gate.ts";
@@ -141,6 +143,16 @@ export interface Checked {
   errors?: FieldErrors;
 }
 
+/** MISP's clients throw on a type that MISP lacks, and on one that its category may not hold. */
+function typeRules({ type, category }: JsonObject): Rules {
+  const allowed = MISP_CATEGORIES.get(textOf(category));
+  const mismatch = `An attribute of the type ${quote(textOf(type))} cannot be in the category ${quote(textOf(category))}.`;
+  if (!MISP_TYPES.has(textOf(type)))
+    return { type: [() => false, `${quote(textOf(type))} is not one of MISP's types.`] };
+  if (!allowed) return { category: [() => false, `${quote(textOf(category))} is not one of MISP's categories.`] };
+  return { type: [(text) => allowed.includes(text), mismatch] };
+}
+
 /** `areNew` also refuses the UUIDs that are taken. */
 export async function checkAttributes(
   writing: Writing,
@@ -149,10 +161,15 @@ export async function checkAttributes(
 ): Promise<Checked[]> {
   const checked = sent.map((one) => {
     const attribute = completed(writing, one);
-    attribute.category ||= defaultCategory(textOf(one.type));
+    const defaults = MISP_TYPES.get(textOf(one.type));
+    attribute.category ||= defaults?.category;
+    attribute.to_ids ??= defaults?.toIds;
     const { values, reason } = readValue(writing, attribute);
     const isBase64 = (text: string) => /^[\w+/=\s-]+$/.test(text);
-    const errors = errorsIn(one, ["type", "value"], { data: [isBase64, "The data must be in base64."] });
+    const errors = errorsIn(one, ["type", "value"], {
+      ...typeRules(attribute),
+      data: [isBase64, "The data must be in base64."],
+    });
     return { attribute, values, errors: errors ?? (reason ? { value: [reason] } : undefined) };
   });
   const hidden = await hiddenAmong(

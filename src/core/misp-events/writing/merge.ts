@@ -125,7 +125,10 @@ export class Merge {
     )) as [Checked];
     // A value that was imported is not checked again for the sake of a new comment.
     const isOfChange = (field: string) =>
-      field in changes || field === "timestamp" || (field === "value" && "type" in changes);
+      field in changes ||
+      field === "timestamp" ||
+      (field === "value" && "type" in changes) ||
+      (field === "type" && "category" in changes);
     if (errors && Object.keys(errors).some(isOfChange)) return this.#reject(attribute, errors);
     const stored = await this.openAttribute(hit);
     if (!stored)

@@ -1,0 +1,38 @@
+// Events, objects and attributes as clients send them, made ready for the core.
+import { createHash } from "node:crypto";
+import type { SentRecord } from "../../../core/misp-events/index.ts";
+import { sampleArchive } from "../../../formats/misp/writing/sample-archive.ts";
+import { invalid } from "../../../values/errors.ts";
+import { type Fields, fieldsIn, isFields, isUnset, readFlag, readText } from "./parameters.ts";
+
+export function decodeFile(data: unknown): Buffer {
+  if (typeof data !== "string" || /[^\w+/=\s-]/.test(data)) throw invalid("data must be a file in base64.");
+  return Buffer.from(data, "base64");
+}
+
+/** With `encrypt`, a client sends a sample as it is, and leaves it to the server to pack and to name it. */
+export function sentAttribute({ encrypt, ...attribute }: Fields): SentRecord {
+  if (attribute.type !== "malware-sample" || !readFlag("encrypt", encrypt) || isUnset(attribute.data)) return attribute;
+  const sample = decodeFile(attribute.data);
+  const fileName = readText("value", attribute.value).replace(/\|[\da-f]{32}$/i, "");
+  const md5 = createHash("md5").update(sample).digest("hex");
+  return { ...attribute, value: `${fileName}|${md5}`, data: sampleArchive(sample, fileName, md5).toString("base64") };
+}
+
+/** The records under that name, each without its own wrapper. */
+export function recordsIn(name: string, given: unknown): Fields[] {
+  if (isUnset(given)) return [];
+  return [given].flat().map((one) => {
+    if (!isFields(one)) throw invalid(`Each ${name} must be a JSON object.`);
+    return fieldsIn(one, name);
+  });
+}
+
+function withEach(record: Fields, name: string, prepare: (one: Fields) => SentRecord): Fields {
+  return record[name] === undefined ? record : { ...record, [name]: recordsIn(name, record[name]).map(prepare) };
+}
+
+export const sentObject = (object: Fields): SentRecord => withEach(object, "Attribute", sentAttribute);
+
+export const sentEvent = (event: Fields): SentRecord =>
+  withEach(withEach(event, "Attribute", sentAttribute), "Object", sentObject);
