@@ -153,6 +153,7 @@ test("tags are put on and taken off by UUID, or by id on the older paths", async
   expect([changed.Tag, pluck(changed.Attribute[0].Tag, "name")]).toEqual([[], ["triage"]]);
   expect((await misp.call("/tags/attachTagToObject", { uuid: randomUUID(), tag: "x" })).status).toBe(404);
 
+  expect((await misp.call("/tags/add", { name: "ours", exportable: false })).body.message).toContain("exportable");
   const { Tag: fresh } = await misp.ok("/tags/add", { name: "fresh" });
   expect((await misp.ok(`/tags/view/${fresh.id}`)).name).toBe("fresh");
 });

@@ -109,7 +109,7 @@ async function importText(call: MispCall): Promise<object> {
   const isSoft = asked.raw("adhereToWarninglists") === "soft";
   const adheres = isSoft || asked.flag("adhereToWarninglists");
   const [distribution, isPreview] = [asked.text("distribution"), asked.flag("returnMetaAttributes")];
-  asked.refuseOthers(namesIn("returnFormat"));
+  asked.refuseOthers(namesIn("returnFormat disable_background_processing"));
   const most = call.caller.directory.setting("maxLookupValues");
   if (words.size > most)
     throw new Refusal("tooLarge", `The text has more than ${most} different words (maxLookupValues).`);

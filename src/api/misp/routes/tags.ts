@@ -2,6 +2,7 @@
 import { scopeIn } from "../../../core/access/index.ts";
 import { createTag, deleteTag } from "../../../core/metadata/index.ts";
 import { attachTag, detachTag, listMispTags } from "../../../core/misp-events/index.ts";
+import { checkNoListAvoids } from "../../../features/block-lists/index.ts";
 import { mispTag } from "../../../formats/misp/writing/fields.ts";
 import type { MispTag } from "../../../formats/misp/writing/shapes.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
@@ -10,15 +11,33 @@ import { tagName } from "../../../values/records.ts";
 import { quote, sameName } from "../../../values/text.ts";
 import { saving } from "../failures.ts";
 import { Asked, namesIn } from "../request/asked.ts";
-import { fieldsIn, fitsPattern, isUnset, readFlag, readText } from "../request/parameters.ts";
+import { type Fields, fieldsIn, fitsPattern, isUnset, readFlag, readText } from "../request/parameters.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { findAttribute } from "./attributes.ts";
 import { findEvent } from "./events.ts";
 
 const HARMLESS = namesIn("returnFormat exclude_statistics");
 
+/** With the settings that MISP's tags have, none of which is ever set here. */
+const withSettings = (tag: MispTag): MispTag => ({
+  ...{ org_id: "0", user_id: "0", hide_tag: false, is_custom_galaxy: false, local_only: false },
+  ...tag,
+});
+
+const listTags = async (call: MispCall) => (await listMispTags(readerOf(call))).map(withSettings);
+
+/** A tag that is meant to stay with us must not be taken as an ordinary one, which goes out. */
+function refuseRestrictions(sent: Fields): void {
+  const restriction = ["org_id", "user_id", "local_only"].find(
+    (name) => !isUnset(sent[name]) && ![0, "0", false].includes(sent[name] as string),
+  );
+  const name = readFlag("exportable", sent.exportable) === false ? "exportable" : restriction;
+  if (name)
+    throw invalid(`threatkeep cannot restrict a tag by ${name}. Use a TLP tag to keep something from being shared.`);
+}
+
 async function findTag(call: MispCall, id: string): Promise<MispTag> {
-  const tag = (await listMispTags(readerOf(call))).find((one) => one.id === id || sameName(one.name, id));
+  const tag = (await listTags(call)).find((one) => one.id === id || sameName(one.name, id));
   if (!tag) throw notFound(`no tag ${quote(id)}.`);
   return tag;
 }
@@ -30,7 +49,7 @@ async function search(call: MispCall): Promise<object> {
   const patterns = (asked.terms("tagname") ?? asked.terms("tag"))?.any ?? [];
   asked.raw("strict_tagname");
   asked.refuseOthers(HARMLESS);
-  const tags = await listMispTags(readerOf(call));
+  const tags = await listTags(call);
   return tags.filter(({ name }) => patterns.some((pattern) => fitsPattern(name, pattern))).map((Tag) => ({ Tag }));
 }
 
@@ -85,7 +104,7 @@ export const tagRoutes: MispRoute[] = [
       const asked = Asked.in(call);
       const pattern = `%${asked.text("searchall", "filter") ?? ""}%`;
       asked.refuseOthers(HARMLESS);
-      return { Tag: (await listMispTags(readerOf(call))).filter(({ name }) => fitsPattern(name, pattern)) };
+      return { Tag: (await listTags(call)).filter(({ name }) => fitsPattern(name, pattern)) };
     },
   },
   { path: "/tags/view/:tag", handle: (call) => findTag(call, idIn(call)) },
@@ -94,15 +113,17 @@ export const tagRoutes: MispRoute[] = [
     path: "/tags/add",
     action: "Create the tag",
     async handle(call) {
-      const name = parse(tagName, fieldsIn(call.body, "Tag").name, "name");
-      return { Tag: mispTag((await createTag(scopeIn(call.caller), name)).tag.name) };
+      const sent = fieldsIn(call.body, "Tag");
+      refuseRestrictions(sent);
+      const { tag } = await createTag(scopeIn(call.caller), parse(tagName, sent.name, "name"));
+      return { Tag: withSettings(mispTag(tag.name)) };
     },
   },
   {
     path: "/tags/delete/:tag",
     action: "Delete the tag from every item",
     async handle(call) {
-      await deleteTag(scopeIn(call.caller), (await findTag(call, idIn(call))).name);
+      await deleteTag(scopeIn(call.caller), (await findTag(call, idIn(call))).name, checkNoListAvoids);
       return acknowledge(call, "Tag deleted.");
     },
   },
