@@ -103,6 +103,21 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
     await expectPlans(get(`${history}?value=a.bad-host.com`), [BY_ITEM], /list_member_by_arrival|went_at>\?/);
   });
 
+  test("a watch reads only what changed, and an alert goes from its own rows to the items", async () => {
+    await user.client.watches.add({ name: "Rated", filters: "rating>4" });
+    await user.host("b.bad-host.com", { rating: 5 });
+    await expectPlans(
+      () => until("the alert", () => user.count("/v2/alerts"), 90, 250),
+      [
+        `${BY_STAMP} AND changed_at<?)`,
+        "watch_match USING PRIMARY KEY (watch_id=? AND item_id=?)",
+        `alert_item USING PRIMARY KEY (alert_id=?)\n${BY_ID}`,
+      ],
+      /SCAN (alert|alert_item|watch_match|audit)\b/,
+    );
+    await user.client.watches.remove("Rated");
+  });
+
   test("a value's later deletions are found by its key", () =>
     expectPlans(get("/v2/indicators/hosts/deleted"), ["USING INDEX tombstone_by_key (owner_id=? AND key1=?)"]));
 

@@ -75,3 +75,15 @@ test("a list forgets old departures, drops its rows when it is removed, and miss
     expect(await server.sql(`select list_id from ${table} where list_id = ${removed.id}`)).toEqual([]);
   }
 });
+
+test("an old alert goes, and a watch forgets the items that were deleted", async () => {
+  const [kept, deleted] = [await team.host("kept.watched.example"), await team.host("deleted.watched.example")];
+  await team.client.watches.add({ name: "Ours", filters: "within=watched.example" });
+  await team.delete(deleted);
+  await team.post("/v2/tasks", { name: "Late", dueDate: "2020-01-01" });
+  await upkeepWith({});
+  expect(await team.count("/v2/alerts")).toBe(1);
+  expect(await server.sql("select item_id from watch_match")).toEqual([{ item_id: (await team.get(kept)).host.id }]);
+  await upkeepWith({ alertRetention: "0.01s" });
+  expect(await server.sql("select id from alert")).toEqual([]);
+});

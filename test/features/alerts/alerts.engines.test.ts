@@ -1,7 +1,9 @@
 // Watches, and who sees an alert. The tests mostly wait for the next check, so they run side by side.
+
 import { expect, test } from "vitest";
 import { enc, pluck, range, until } from "../../support/helpers.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
+import { serveWebhook } from "../../support/peers/receivers.ts";
 import { sharedServer } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -32,6 +34,24 @@ test.concurrent("each arrival raises one alert, and what is old, sent again or d
   await load("a.corp.example", "c.corp.example");
   await user.host("b.corp.example", { rating: 5 });
   expect(await alertsOf(user)).toEqual(alerts);
+});
+
+test.concurrent("the part of an import that is checked later joins the same alert, and no channel is told twice", async () => {
+  const [user, hook] = [await server.org(), await serveWebhook()];
+  await server.set("feedsAllowPrivate", true);
+  await user.client.channels.add({ name: "Hook", url: hook.url });
+  await user.client.watches.add({ name: "All", filters: "verdict=malicious" });
+  await user.client.intake.import("early.example\nlate.example");
+  const [{ id, items }] = await alertsOf(user);
+  await until("the message", async () => (await user.client.channels.get("Hook")).lastSuccess, 90, 250);
+
+  // This puts the owner where it would be if the check had come in the middle of the import.
+  const late = items[1].id;
+  for (const table of ["watch_match", "alert_item"]) await server.sql(`delete from ${table} where item_id = ${late}`);
+  await server.sql(`update arrival_cursor set stamp = (select changed_at - 1 from item where id = ${late})
+    where owner_id = (select owner_id from item where id = ${late})`);
+  expect(await alertsOf(user)).toMatchObject([{ id, itemCount: 2 }]);
+  expect([(await user.client.channels.get("Hook")).waiting, hook.received.length]).toEqual([0, 1]);
 });
 
 test.concurrent("an old indicator that comes to fit is news, also after its tag is renamed or through a group", async () => {
