@@ -10,10 +10,12 @@ import { hidesName, shownName } from "../access/anonymity.ts";
 import { findItem, idsOf, type Visible, type VisibleItem } from "../access/read-gate.ts";
 import { inSnapshot, type Scope } from "../access/scope.ts";
 import { coreWrite, note } from "../access/write-gate.ts";
+import { itemsWithKeys } from "../query/by-key.ts";
 import { unseal } from "../storage/database.ts";
 import { levelsOfTexts } from "./drafts/draft-words.ts";
 import { withdrawDisplayed } from "./drafts/person-texts.ts";
 import { editClaims } from "./edit.ts";
+import { xidKey } from "./entry.ts";
 import { type Claim, isListed, isPerson, isRemoved, textKey } from "./rules/claim.ts";
 import { deriveItem, voicesOf } from "./rules/derive.ts";
 import { currentClaims, endOf, type Moment } from "./rules/liveness.ts";
@@ -70,9 +72,17 @@ function stateOf(claim: Claim, isCurrent: boolean, moment: Moment): SourceWord["
 /** As the reader may know them. Give it only the sources of claims on items that the reader can see. */
 export async function namesOfSources(scope: Scope, ids: readonly number[]): Promise<Map<number, string>> {
   const { db, engine, directory } = unseal(scope);
-  const rows = await db.selectFrom("source").select(["id", "kind", "name"]).where(engine.among("id", ids)).execute();
-  function shown({ id, kind, name }: (typeof rows)[number]): string {
+  const rows = await db
+    .selectFrom("source")
+    .select(["id", "kind", "name", "series"])
+    .where(engine.among("id", ids))
+    .execute();
+  // An event's source is named by its title, and has its group's XID for a series.
+  const xids = rows.flatMap(({ kind, series }) => (kind === "event" && series ? xidKey(series) : []));
+  const events = new Set(xids.length > 0 ? (await itemsWithKeys(scope, xids)).map(({ key }) => key) : []);
+  function shown({ id, kind, name, series }: (typeof rows)[number]): string {
     if (kind === "user") return shownName(scope, name);
+    if (kind === "event") return events.has(xidKey(series ?? "")) ? name : "a MISP event";
     const organization =
       kind === "organization" ? (directory.owners.get(id) ?? { id, name, type: "Organization" }) : undefined;
     return organization && hidesName(scope, { organization }) ? "an anonymous member" : (organization?.name ?? name);

@@ -10,6 +10,7 @@ import { type Scope, scanning } from "../access/scope.ts";
 import { type CoreTx, coreWrite, note, noteChanges, type Tx } from "../access/write-gate.ts";
 import { removeTags } from "../claims/drafts/by-person.ts";
 import { reviseItems } from "../claims/edit.ts";
+import { retagMispRecords } from "../claims/originals/misp-tags.ts";
 import { tagKey } from "../claims/rules/claim.ts";
 import { distinctNames } from "../claims/rules/derive.ts";
 import { touchItems } from "../items/item-writes.ts";
@@ -95,6 +96,7 @@ async function retire(tx: CoreTx, tag: TagRow, successor?: TagRow): Promise<void
       removeTags(entry, isThisTag);
     });
   }
+  await retagMispRecords(tx, tag.name, successor?.name);
   const isUsed = await db
     .selectFrom("item_tag")
     .select("item_id")

@@ -54,13 +54,13 @@ export async function selectEvents(scope: CallerScope, choice: ExportChoice): Pr
     async *events({ withErased, ...extras }) {
       for await (const events of withHeaders(listed, 20)) {
         await wholeHeaders(events, {});
-        for (const { id, facts } of events) {
+        for (const { id, facts, mayHaveOwn } of events) {
           const goesWhole = eventIds === undefined || isWhole(facts.group?.id ?? 0);
           const keeps = (hit: AttributeHit) =>
             (withErased || !(hit as Hit).record?.isErased) &&
             (goesWhole || hit.indicators.some(({ id }) => isChosen(id)));
           const trim: MispSearch = { deleted: "both", keeps };
-          const contents = contentsOf(view, id, trim, extras);
+          const contents = contentsOf(view, id, trim, extras, mayHaveOwn);
           yield goesWhole
             ? { header: facts.header, contents }
             : {

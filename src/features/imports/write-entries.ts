@@ -21,7 +21,7 @@ import {
   writeChunk,
 } from "../../core/jobs/index.ts";
 import { refreshStatistics } from "../../core/storage/index.ts";
-import { withTags } from "../../formats/misp/records.ts";
+import { withRenamedTags, withTags } from "../../formats/misp/records.ts";
 import { type Draft, type FileRecord, isDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
 import { fold } from "../../values/text.ts";
@@ -52,8 +52,10 @@ export function withOptions<D extends Draft>(
   return draft;
 }
 
-function withLabel(record: Exclude<FileRecord, Draft>, { label, tag }: ImportOptions): FileRecord {
+function withLabel(record: Exclude<FileRecord, Draft>, { label, tag, renamedTags }: ImportOptions): FileRecord {
   if (record.kind === "retraction") return record;
+  if (renamedTags && record.kind === "misp")
+    record.json = withRenamedTags(record.json, (name) => presentName(fold(name), renamedTags) ?? name);
   if (tag && record.kind === "misp" && record.part === "event") record.json = withTags(record.json, tag);
   return label ? { ...record, labels: [...(record.labels ?? []), { name: label }] } : record;
 }

@@ -69,6 +69,17 @@ export function withTags(json: string, names: readonly string[]): string {
   return JSON.stringify({ ...record, Tag: [...listOf(record.Tag), ...names.map((name) => ({ name }))] });
 }
 
+/** The JSON of a record, with each tag under the name that `rename` gives, or without it if that gives none. */
+export function withRenamedTags(json: string, rename: (name: string) => string | undefined): string {
+  const record: JsonObject = JSON.parse(json);
+  const tags = listOf(record.Tag).map((tag) => ({ tag, old: tagNames(tag)[0] ?? "" }));
+  if (tags.every(({ old }) => rename(old) === old)) return json;
+  const Tag = tags.flatMap(({ tag, old }) =>
+    rename(old) === undefined ? [] : { ...objectOf(tag), name: rename(old) },
+  );
+  return JSON.stringify({ ...record, Tag });
+}
+
 /** When the record was deleted, by itself or with the one that holds it. */
 export function deletionOf(record: JsonObject, outer: Inherited): Millis | undefined {
   if (!isSet(record.deleted) && outer.deletedAt === undefined) return undefined;

@@ -53,6 +53,7 @@ interface HeaderRow extends Pick<MispRecordRow, "uuid" | "dated_at" | "own_level
   is_touched: Flag;
   tags: string | null;
   labels: string | null;
+  /** The lines of its attributes. With a record, only of those that the reader is not cleared for. */
   facts: string | null;
 }
 
@@ -64,7 +65,8 @@ export const GROUP_OF_RECORD = sql`coalesce((select item_id from group_piece whe
 const headerRows = queryOver<HeaderRow>(
   (view, among) => sql`
     select record.event_id, record.uuid, record.json, record.dated_at, record.own_level, record.level as record_level,
-      record.organization_id, ${GROUP_COLUMNS}, ${asFlag(isTouched("event"))} as is_touched, null as tags, null as labels, null as facts
+      record.organization_id, ${GROUP_COLUMNS}, ${asFlag(isTouched("event"))} as is_touched, null as tags, null as labels,
+      (select string_agg(value, ${"\n"}) from attribute where item_id = event.id and level > ${view.scope.clearance}) as facts
     from misp_record as record cross join item as event
     where ${among("record.event_id")} and record.part = 'event' and record.is_current = 1 and ${mayHaveRecord(view)}
       and event.id = ${GROUP_OF_RECORD} and ${isLiveGroup(view)}
@@ -102,6 +104,9 @@ function fromRecord(row: HeaderRow, json: string, level: number, said?: Said): J
   const record: JsonObject = JSON.parse(json);
   const { name, fields } = said?.edits ?? {};
   const { eventDate } = fieldsOf(row);
+  // The group has these as lines of an attribute, on which a person may have put a label.
+  if (/^(Author|Threat level|Sharing group): /m.test(row.facts ?? ""))
+    for (const field of ["Orgc", "event_creator_email", "threat_level_id", "SharingGroup"]) delete record[field];
   if (name) record.info = name;
   if (fields?.eventDate && typeof eventDate === "number") record.date = formatDay(eventDate);
   retag(record, said ? [said.edits] : [], level > row.own_level ? level : undefined);

@@ -6,6 +6,7 @@ import { linkHolds } from "../../items/links.ts";
 import { Memory } from "../../storage/memory.ts";
 import { SPAN, standInId } from "../ids.ts";
 import {
+  asFlag,
   IS_NOT_BLOCKED,
   IS_PLAIN_LINK,
   isOpenItem,
@@ -32,6 +33,8 @@ export interface StandIn {
 /** Of an event's group: how many attributes its plain links make, and the last change that shows in the event. */
 export interface Linked {
   id: number;
+  /** How many indicators have a plain link to it. */
+  links: number;
   count: number;
   at: Stamp;
 }
@@ -75,7 +78,7 @@ function linkedOf(view: View, narrowing: (item: Sql, event: Sql) => Sql): Promis
     where item_key.item_id = item.id and misp_key.owner_id = item.owner_id and misp_key.key = item_key.key and misp_key.type = item_key.type
       and record.id = misp_key.record_id and record.event_id + 0 = event.id and record.is_current = 1 and record.deleted = 0 and record.ended is null`);
   const sides = SIDES.map(
-    ([near, far]) => sql`select event.id as event_id, item.id as item_id,
+    ([near, far]) => sql`select event.id as event_id, item.id as item_id, ${asFlag(IS_PLAIN_LINK)} as links,
         case when ${visible(scope, "item")} and ${isOwn} and not ${isKept} then ${VALUE_COUNT} else 0 end as count,
         case when not (${visible(scope, "item")})
           then coalesce((select max(changed_at) from tombstone where tombstone.item_id = item.id and tombstone.level <= ${scope.clearance} and tombstone.private_to = 0), 0)
@@ -86,8 +89,8 @@ function linkedOf(view: View, narrowing: (item: Sql, event: Sql) => Sql): Promis
   );
   return scanRows(
     view,
-    sql<Linked>`select event_id as id, cast(sum(count) as integer) as count, max(at) as at from (
-      select event_id, max(count) as count, max(at) as at from (${sql.join(sides, sql` union all `)}) as links group by event_id, item_id
+    sql<Linked>`select event_id as id, cast(sum(links) as integer) as links, cast(sum(count) as integer) as count, max(at) as at from (
+      select event_id, max(links) as links, max(count) as count, max(at) as at from (${sql.join(sides, sql` union all `)}) as ends group by event_id, item_id
     ) as held group by event_id`,
   );
 }
@@ -134,9 +137,14 @@ export async function talliesOf(view: View): Promise<{ standIns: StandIn[]; link
     });
   tallied.set(scope.store, key, { stamp, spans });
   const linked = new Map<number, Linked>();
-  for (const { id, count, at } of [...spans.values()].flatMap((span) => span.linked)) {
+  for (const { id, links, count, at } of [...spans.values()].flatMap((span) => span.linked)) {
     const sum = linked.get(id);
-    linked.set(id, { id, count: count + (sum?.count ?? 0), at: Math.max(at, sum?.at ?? 0) });
+    linked.set(id, {
+      id,
+      links: links + (sum?.links ?? 0),
+      count: count + (sum?.count ?? 0),
+      at: Math.max(at, sum?.at ?? 0),
+    });
   }
   return { standIns: [...spans.values()].flatMap(({ standIns }) => standIns), linked };
 }

@@ -1,5 +1,6 @@
 // What one event holds: its attributes, its objects and its reports, each a chunk at a time.
 import { sql } from "kysely";
+import { isSet } from "../../../formats/misp/records.ts";
 import { idOfName } from "../../../formats/misp/writing/fields.ts";
 import type { EventContents, MispAttribute, MispObject } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
@@ -13,7 +14,7 @@ import { loadEvents } from "../reading/headers.ts";
 import type { Hit } from "../reading/hit.ts";
 import { KEPT_COLUMNS, type KeptRow, keptAttributes, keptObject, rowFields } from "../reading/kept-attributes.ts";
 import { emptyHiddenMentions } from "../reading/mentions.ts";
-import { queryOver, scanRows, slicesOf, type View, viewsOf } from "../reading/view.ts";
+import { queryOver, slicesOf, type View, viewsOf } from "../reading/view.ts";
 import { recordsNamed } from "./by-name.ts";
 import { attributeTest } from "./filters.ts";
 import { Order } from "./paging.ts";
@@ -34,18 +35,23 @@ export async function* attributesIn(
     yield hits.filter((hit) => hit.eventId === eventId && meets(hit));
 }
 
-async function* partsOf(view: View, eventId: number, part: MispPart, size: number): AsyncGenerator<KeptRow[]> {
-  for (let after = 0; !isStandIn(eventId); ) {
-    const rows = await scanRows(
-      view,
-      sql<KeptRow>`select ${KEPT_COLUMNS} from misp_record as record
-        where record.event_id = ${eventId} and record.part = ${part} and record.number > ${after} and ${isShownRecord(view)}
-        order by record.number limit ${size}`,
-    );
+/** Only ids, so that even a very large event is listed at once. */
+const outlineRows = queryOver<{ id: number; part: MispPart }>(
+  (_view, among) => sql`select id, part from misp_record
+    where ${among("event_id")} and is_current = 1 and object_uuid is null order by part, number`,
+  { isLong: true },
+);
+
+const partRows = queryOver<KeptRow>(
+  (view, among) =>
+    sql`select ${KEPT_COLUMNS} from misp_record as record where ${among("record.id")} and ${isShownRecord(view)}`,
+);
+
+async function* partsOf(view: View, eventId: number, ids: readonly number[], size: number): AsyncGenerator<KeptRow[]> {
+  for (const slice of slicesOf(ids, size)) {
+    const rows = await partRows(view, slice);
     // An event that is hidden while it is being sent gives no more.
-    if (rows.length > 0 && (await loadEvents(view, [eventId])).size > 0) yield rows;
-    if (rows.length < size) return;
-    after = rows.at(-1)?.number ?? after;
+    if ((await loadEvents(view, [eventId])).size > 0) yield rows.sort((one, other) => one.number - other.number);
   }
 }
 
@@ -72,7 +78,7 @@ async function resolveReferences(view: View, objects: readonly MispObject[], wit
     const { id: object_id, event_id } = object;
     object.ObjectReference = object.ObjectReference.flatMap((reference) => {
       const target = targets.get(`${event_id} ${targetOf(reference)}`);
-      if (target?.is_shown === 0 || (reference.deleted === true && !withDeleted)) return [];
+      if (target?.is_shown === 0 || (isSet(reference.deleted) && !withDeleted)) return [];
       return {
         ...reference,
         id: idOfReference(reference),
@@ -132,16 +138,34 @@ async function* wholeObjects(
   }
 }
 
-export function contentsOf(view: View, eventId: number, trim: MispSearch, extras: Extras): Required<EventContents> {
+export function contentsOf(
+  view: View,
+  eventId: number,
+  trim: MispSearch,
+  extras: Extras,
+  mayHaveOwn = true,
+): Required<EventContents> {
+  let outline: ReturnType<typeof outlineRows> | undefined;
+  async function idsOf(wanted: MispPart): Promise<number[]> {
+    outline ??= outlineRows(view, isStandIn(eventId) ? [] : [eventId]);
+    return (await outline).flatMap(({ id, part }) => (part === wanted ? id : []));
+  }
+  async function* hits() {
+    const meets = attributeTest(trim);
+    for (const ids of slicesOf(await idsOf("attribute"), CHUNK))
+      yield BY_ID.sorted(await keptAttributes(view, ids)).filter(meets);
+    if (mayHaveOwn) yield* attributesIn(view, eventId, trim, { isOwnOnly: true });
+  }
   async function* attributes() {
-    for await (const hits of attributesIn(view, eventId, trim, { isTopLevel: true }))
-      for await (const chunk of addExtras(hits, extras)) yield chunk.map(({ attribute }) => attribute);
+    for await (const found of hits())
+      for await (const chunk of addExtras(found, extras)) yield chunk.map(({ attribute }) => attribute);
   }
   async function* objects() {
-    for await (const rows of partsOf(view, eventId, "object", 200)) yield* wholeObjects(view, rows, trim, extras);
+    for await (const rows of partsOf(view, eventId, await idsOf("object"), 200))
+      yield* wholeObjects(view, rows, trim, extras);
   }
   async function* reports() {
-    for await (const rows of partsOf(view, eventId, "report", 10)) {
+    for await (const rows of partsOf(view, eventId, await idsOf("report"), 10)) {
       const all = rows.map((row) => ({ ...JSON.parse(row.json), ...rowFields(row, JSON.parse(row.json)) }));
       const telling = await emptyHiddenMentions(view, all);
       yield all.filter((report) => !telling.has(report) && (!report.deleted || (trim.deleted ?? "live") !== "live"));

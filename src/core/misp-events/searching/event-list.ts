@@ -24,6 +24,8 @@ export interface Listed {
   writtenAt: Stamp;
   /** How many attributes it has that no source sent. */
   ownCount: number;
+  /** False if it surely has none of those, not even deleted ones. */
+  mayHaveOwn: boolean;
   standIn?: StandIn;
 }
 
@@ -73,13 +75,14 @@ export async function listEvents(view: View, ids?: readonly number[]): Promise<L
   const wanted = ids && new Set(ids);
   return [
     ...rows.map(({ id, group_id, at, written_at }): Listed => {
-      const { at: changed = 0, count = 0 } = tallies.linked.get(group_id) ?? {};
+      const { at: changed = 0, count = 0, links = 0 } = tallies.linked.get(group_id) ?? {};
       return {
         view,
         id,
         at: Math.max(at, changed),
         writtenAt: Math.max(written_at, changed),
         ownCount: id === group_id ? count : 0,
+        mayHaveOwn: links > 0,
       };
     }),
     ...tallies.standIns
@@ -90,6 +93,7 @@ export async function listEvents(view: View, ids?: readonly number[]): Promise<L
         at: standIn.at,
         writtenAt: standIn.at,
         ownCount: standIn.count,
+        mayHaveOwn: true,
         standIn,
       })),
   ];

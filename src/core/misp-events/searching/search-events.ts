@@ -83,11 +83,11 @@ async function knownOf({ search, known }: Need, view: View, isFew: boolean) {
   return known.get(view);
 }
 
-async function meetsNeed(need: Need, { view, id, facts, ownCount, standIn }: Headed, isFew: boolean): Promise<boolean> {
+async function meetsNeed(need: Need, { view, id, facts, mayHaveOwn }: Headed, isFew: boolean): Promise<boolean> {
   if (need.isMetBy?.(facts.header)) return true;
   const known = await knownOf(need, view, isFew);
   if (known?.exact) return known.ids.has(id);
-  if (known && !known.ids.has(id) && ownCount === 0 && !standIn) return false;
+  if (known && !known.ids.has(id) && !mayHaveOwn) return false;
   for await (const hits of attributesIn(view, id, need.search, { firstChunk: 10 })) if (hits.length > 0) return true;
   return false;
 }
@@ -156,9 +156,9 @@ export async function wholeHeaders(events: readonly Headed[], { related }: Extra
   for (const { view, facts } of related ? events : []) facts.header.RelatedEvent = await relatedEvents(view, facts);
 }
 
-const foundEvent = ({ view, id, facts }: Headed, search: MispSearch, extras: Extras): FoundEvent => ({
+const foundEvent = ({ view, id, facts, mayHaveOwn }: Headed, search: MispSearch, extras: Extras): FoundEvent => ({
   header: facts.header,
-  contents: contentsOf(view, id, trimOf(search), extras),
+  contents: contentsOf(view, id, trimOf(search), extras, mayHaveOwn),
 });
 
 export async function* searchEvents(

@@ -29,8 +29,8 @@ export interface Walk {
   events?: readonly number[];
   /** The events whose own tags meet it. */
   taggedEvents: readonly number[];
-  /** Only attributes outside objects. */
-  isTopLevel?: boolean;
+  /** Only the attributes that are made of indicators. */
+  isOwnOnly?: boolean;
   /** The size of the first chunk. */
   firstChunk: number;
 }
@@ -91,7 +91,7 @@ function timeConditions({ order, search }: Walk, at: Sql): Sql[] {
 async function* recordSteps(walk: Walk): AsyncGenerator<Step> {
   const { view, search, order, after, horizon, within, events } = walk;
   const [{ engine, owner }, kept] = [unseal(view.scope), (within ?? events)?.filter((id) => !isStandIn(id))];
-  if (kept?.length === 0) return;
+  if (kept?.length === 0 || walk.isOwnOnly) return;
   const conditions = [
     // The `+ 0` chooses the index: that of the event, or that of the owner's order.
     within ? sql`record.owner_id + 0 = ${owner.id}` : sql`record.owner_id = ${owner.id}`,
@@ -102,7 +102,6 @@ async function* recordSteps(walk: Walk): AsyncGenerator<Step> {
             : sql`(select 1 where ${engine.among("record.event_id", kept)}) is not null`,
         ]
       : []),
-    ...(walk.isTopLevel ? [sql`record.object_uuid is null`] : []),
     ...(horizon === undefined ? [] : [sql`record.written_at <= ${horizon}`]),
     ...timeConditions(walk, sql`record.dated_at`),
     ...recordConditions(view, search, walk.taggedEvents),
