@@ -15,6 +15,7 @@ import {
   tagsOn,
   uuid,
 } from "../../support/misp-events.ts";
+import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { sharedServer, tempPath } from "../../support/server.ts";
 
 const server = await sharedServer();
@@ -277,4 +278,51 @@ test("an import's tag and label reach its events, and what it was to leave out i
   );
   const events = await exportEvents(user);
   expect([tagsOn(events[0]), liveValues(events)]).toEqual([["moved", "tlp:amber"], ["a.example"]]);
+});
+
+test("what leaves a feed goes out as deleted, and keeps its id when it comes back", async () => {
+  await server.set("feedsAllowPrivate", true);
+  const [user, host] = [await server.org(), await startFeedHost()];
+  const serve = (...names) =>
+    host.serve(
+      "events",
+      JSON.stringify({
+        Event: event(
+          1,
+          names.map((name) => domain(name.charCodeAt(0), `${name}.example`)),
+        ),
+      }),
+    );
+  await user.post("/v2/feeds", { name: "partner", url: serve("a", "b") });
+  async function run(...names) {
+    serve(...names);
+    await user.client.intake.runFeed("partner", { force: true });
+    return (await exportEvents(user))[0];
+  }
+  const [first, second, third] = [await run("a", "b"), await run("a"), await run("b", "a")];
+  expect([first, second, third].map((one) => liveValues([one]).join())).toEqual([
+    "a.example,b.example",
+    "a.example",
+    "a.example,b.example",
+  ]);
+  expect([first, second].map(({ timestamp }) => timestamp === THEN)).toEqual([true, false]);
+  expect(third.Attribute.map(({ id, timestamp }) => [id, timestamp === THEN])).toEqual([
+    [first.Attribute[0].id, true],
+    [first.Attribute[1].id, false],
+  ]);
+});
+
+test("a tag that is renamed or deleted in the owner changes in its events", async () => {
+  const user = await server.org();
+  await importEvents(user, [
+    event(1, [domain(1, "a.example", { Tag: [{ name: "Old" }, { name: "noise" }] })], { Tag: [{ name: "old" }] }),
+  ]);
+  await user.put("/v2/tags/old", { name: "new" });
+  await user.delete("/v2/tags/noise");
+  const [renamed] = await exportEvents(user);
+  expect([tagsOn(renamed), tagsOn(renamed.Attribute[0]), renamed.timestamp === THEN]).toEqual([
+    ["new"],
+    ["new"],
+    false,
+  ]);
 });
