@@ -92,6 +92,24 @@ export async function dropOutdated(tx: CoreTx, sourceId: number, origins: readon
   await dropClaims(tx, sourceId, itemIds, ({ outdated, origin = "" }) => outdated && named.has(origin));
 }
 
+/** Records that were hidden already are only stated again along with others, so they are no reason to refuse. */
+async function checkCleared({ scope }: Writing, records: readonly FileRecord[]): Promise<void> {
+  const above = records.flatMap((record) => (record.kind === "misp" && record.level > scope.clearance ? record : []));
+  if (above.length === 0) return;
+  const { rows } = await sql<{ uuid: string }>`select uuid from misp_record
+    where ${scope.engine.among(
+      "uuid",
+      above.map(({ uuid }) => uuid),
+    )} and owner_id + 0 = ${scope.owner.id} and level > ${scope.clearance}`.execute(scope.db);
+  const hidden = new Set(rows.map(({ uuid }) => uuid));
+  const record = above.find(({ uuid }) => !hidden.has(uuid));
+  if (!record) return;
+  const hint = " What is for one organization or one sharing group, and has no TLP tag, counts as TLP:AMBER.";
+  throw forbidden(
+    `This would be marked tlp:${clearanceAt(record.level)}, which is above your clearance.${record.isRestricted ? hint : ""}`,
+  );
+}
+
 export interface Restated {
   /** The indicators that could not be written, such as a File whose hashes contradict a stored one. */
   refused: { record: JsonObject; reason: string }[];
@@ -112,12 +130,7 @@ export async function restate(
     (highest, record) => (record.kind === "misp" ? Math.max(highest, record.level) : highest),
     0,
   );
-  if (!mayHide && level > writing.scope.clearance) {
-    const hint = "An event for one organization or one sharing group that has no TLP tag counts as TLP:AMBER.";
-    throw forbidden(
-      `This would be marked tlp:${clearanceAt(level)}, which is above your clearance.${level === 2 ? ` ${hint}` : ""}`,
-    );
-  }
+  if (!mayHide) await checkCleared(writing, records);
   const label = event.addedLevel ? { name: `TLP:${clearanceAt(event.addedLevel).toUpperCase()}` } : undefined;
   for (const record of records)
     if (label && record.kind === "indicator") record.labels = [...(record.labels ?? []), label];
