@@ -42,6 +42,7 @@ import { Crashed, NotFound } from "./shell/NotFound.tsx";
 import { AgeingPage } from "./sources/AgeingPage.tsx";
 import { DisputedPage } from "./sources/DisputedPage.tsx";
 import { SourceReportPage } from "./sources/SourceReportPage.tsx";
+import { TrafficPage } from "./traffic/TrafficPage.tsx";
 import { Types } from "./types/Types.tsx";
 import { WarningListsPage } from "./warning-lists/WarningListsPage.tsx";
 
@@ -94,6 +95,7 @@ const pages: RouteObject[] = [
     ],
   },
   { path: "alerts/:id", Component: AlertPage },
+  { path: "traffic", Component: TrafficPage },
   { path: "feeds", Component: FeedsPage },
   { path: "feeds/:name", Component: FeedPage },
   { path: "catalog", Component: CatalogPage },

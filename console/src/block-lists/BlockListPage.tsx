@@ -24,6 +24,7 @@ import { Panel } from "../ui/Panel.tsx";
 import { Time } from "../ui/Time.tsx";
 import { ListCard } from "./BlockListsPage.tsx";
 import { pathOf, useBlockListDialogs } from "./dialogs.tsx";
+import { Held } from "./Held.tsx";
 
 interface GrowingProps<T> {
   label: string;
@@ -190,6 +191,7 @@ export function BlockListPage() {
             </Panel>
           ) : (
             <>
+              {list.holdAbove !== undefined && <Held list={list} />}
               <History list={list} />
               <Members list={list} />
               <Allowed list={list} />

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { ListPreview, ListRemoval } from "../../../src/client/lists.ts";
 import { defang } from "../lib/defang.ts";
 import { capital, counted, number } from "../lib/format.ts";
+import { RehearsalWarning } from "../traffic/Rehearsal.tsx";
 
 const Notice = ({ title, isLoss, children }: { title: string; isLoss: boolean; children: ReactNode }) => (
   <Alert color={isLoss ? "yellow" : "gray"} title={title} icon={<IconAlertTriangle size={18} aria-hidden />} p="sm">
@@ -37,8 +38,18 @@ export function lossesNotice(removals: readonly ListRemoval[] = []): ReactNode {
 const EXAMPLES_EACH = 3;
 
 /** What a form's `review` shows of a change of a list's settings. */
-export function previewNotice({ added, removed, changed, size, examples }: ListPreview): ReactNode {
-  if (added + removed + changed === 0) return undefined;
+export function previewNotice(preview: ListPreview): ReactNode {
+  const { added, removed, changed, trafficCount = 0 } = preview;
+  if (added + removed + changed + trafficCount === 0) return undefined;
+  return (
+    <>
+      {added + removed + changed > 0 && <Changes {...preview} />}
+      <RehearsalWarning {...preview} />
+    </>
+  );
+}
+
+function Changes({ added, removed, changed, size, examples }: ListPreview) {
   const cut = changed > 0 ? `, and cuts ${counted(changed, "block")} differently` : "";
   const shown = ["removed", "changed", "added"].flatMap((action) =>
     examples.filter((example) => example.action === action).slice(0, EXAMPLES_EACH),

@@ -15,7 +15,8 @@ const isBlocked = ({ listed, coveredBy = [] }: Explanation) => listed || covered
 
 function statusOf(explanation: Explanation): string {
   if (explanation.listed) return explanation.pieces ? "Listed in part" : "Listed";
-  return isBlocked(explanation) ? "Blocked" : "Not listed";
+  if (isBlocked(explanation)) return "Blocked";
+  return explanation.reasons.some(({ code }) => code === "held") ? "Held" : "Not listed";
 }
 
 export function Verdict({ title, explanation }: { title: string; explanation: Explanation }) {

@@ -88,6 +88,13 @@ export function useBlockListDialogs() {
       kind: "selectMany",
       options: warningLists.map(({ name }) => name),
     },
+    {
+      name: "holdAbove",
+      label: "Hold a new value for approval if it would cut off more of our clients than",
+      kind: "number",
+      min: 0,
+      placeholder: "Hold nothing",
+    },
     { name: "carve", label: "Cut warning-listed parts out of a block, and keep the rest", kind: "switch" },
     { name: "taxii", label: "Also offer it as a TAXII 2.1 collection", kind: "switch" },
     {
@@ -96,8 +103,12 @@ export function useBlockListDialogs() {
       kind: "switch",
     },
   ];
-  // The API takes a maximum of 0 for none.
-  const changesIn = (values: Values) => ({ ...values, max: values.max === "" ? 0 : values.max });
+  // The API takes a maximum of 0 for none, and false for no hold.
+  const changesIn = (values: Values) => ({
+    ...values,
+    max: values.max === "" ? 0 : values.max,
+    holdAbove: values.holdAbove === "" ? false : values.holdAbove,
+  });
   const addWith = (initial: Values, onAdded?: (name: string) => unknown) =>
     dialogs.form("New block list", {
       fields,

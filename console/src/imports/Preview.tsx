@@ -1,6 +1,7 @@
 import { Badge, Checkbox, Group, Stack, Text, VisuallyHidden } from "@mantine/core";
 import type { Import } from "../../../src/client/intake.ts";
 import { capital, number } from "../lib/format.ts";
+import { RehearsalPanel } from "../traffic/Rehearsal.tsx";
 import { LabelBadge } from "../ui/badges.tsx";
 import { type Column, PagedTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";
@@ -105,6 +106,7 @@ export function Preview({ job, ...choice }: { job: Import } & Choice) {
   return (
     <>
       <JobReport job={job} figures={{ New: created, "Held already": updated + unchanged }} />
+      <RehearsalPanel traffic={job.traffic} trafficCount={job.trafficCount} />
       {joins.length > 0 && (
         <Panel title="Files that would be joined" count={job.joinCount}>
           <PagedTable

@@ -12,6 +12,7 @@ import {
   IconHome,
   IconHourglass,
   IconLock,
+  IconNetwork,
   IconRadar2,
   IconRss,
   IconScale,
@@ -27,6 +28,7 @@ import { number } from "../lib/format.ts";
 import { useOwner } from "../session/owner.tsx";
 import { useSession } from "../session/session.tsx";
 import { DISPUTED } from "../sources/DisputedPage.tsx";
+import { useNetwork } from "../traffic/access.ts";
 import { useHrefInOwner } from "../ui/OwnerLink.tsx";
 
 type MenuLink = [label: string, to: string, icon: TablerIcon, isShown?: boolean];
@@ -34,6 +36,7 @@ type MenuLink = [label: string, to: string, icon: TablerIcon, isShown?: boolean]
 export function Navigation({ onFollow }: { onFollow(): void }) {
   const { canEdit, canAdminister } = useOwner();
   const { instanceAdmin } = useSession().user;
+  const network = useNetwork();
   const inOwner = useHrefInOwner();
   const disputed = useCount("/indicators", DISPUTED) ?? 0;
   const sections: Record<string, MenuLink[]> = {
@@ -42,6 +45,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
       ["Indicators", "/indicators", IconRadar2],
       ["Disputed", "/disputed", IconGavel],
       ["Hunt", "/hunt", IconZoomScan],
+      ["Traffic", "/traffic", IconNetwork, network !== undefined],
       ["Groups", "/groups", IconFolders],
       ["Tasks", "/tasks", IconChecklist],
       ["Victims", "/victims", IconUserShield],

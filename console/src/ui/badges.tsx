@@ -72,7 +72,16 @@ const STATUSES_BY_COLOR = {
     "Published",
   ],
   indigo: ["In Progress", "Open", "New", "Running", "Queued", "Undoing", "Started"],
-  yellow: ["Waiting on Someone", "Stalled", "Stale", "Awaiting Upload", "Containment Achieved", "Private", "Disputed"],
+  yellow: [
+    "Held",
+    "Waiting on Someone",
+    "Stalled",
+    "Stale",
+    "Awaiting Upload",
+    "Containment Achieved",
+    "Private",
+    "Disputed",
+  ],
   red: ["Failed", "Failing", "Overdue", "Escalated", "Malware", "Malicious"],
 };
 

@@ -18,7 +18,7 @@ const NONCE_PLACEHOLDER = "NONCE_PLACEHOLDER";
 /** The first segment of each page's address. */
 const SECTIONS = (
   "welcome account search events indicators groups tasks victims tags labels imports feeds block-lists warning-lists " +
-  "alerts catalog hunt disputed ageing source-report audit admin reference"
+  "alerts catalog hunt disputed ageing source-report traffic audit admin reference"
 ).split(" ");
 
 /** The nonce is for the theme, which the component library writes as a style element. No script gets one. */

@@ -13,6 +13,7 @@ import { InOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";
 import { useLastOwner } from "../../shell/chosen-owner.ts";
 import { NotFound } from "../../shell/NotFound.tsx";
+import { OwnTraffic } from "../../traffic/OwnTraffic.tsx";
 import { Loaded } from "../../ui/Loaded.tsx";
 import { type Item, KINDS, type Kind, latestFields, useToItem } from "../item.ts";
 import { Assets } from "./Assets.tsx";
@@ -55,6 +56,7 @@ function Panels({ item }: { item: Item }) {
           <Markings item={item} />
           {isIndicator && <Behind item={item} />}
           {isIndicator && <BlockListVerdicts item={item} />}
+          {isIndicator && <OwnTraffic item={item} />}
           {isIndicator && <Sightings item={item} />}
           {item.kind === "group" && <Publications group={item} />}
           {item.kind === "group" && !isGroupOf("Document", "Report", "Signature", "Email") && <Merges item={item} />}
