@@ -33,6 +33,7 @@ import { publicationCommand } from "./commands/publication.ts";
 import { searchCommands } from "./commands/search.ts";
 import { sourceCommand } from "./commands/source-report.ts";
 import { sourcesCommands } from "./commands/sources.ts";
+import { trafficCommand } from "./commands/traffic.ts";
 import { warningListCommand } from "./commands/warning-list.ts";
 import { printable } from "./output.ts";
 
@@ -52,6 +53,7 @@ const commands = [
   relationshipCommand,
   lookupCommand,
   huntCommand,
+  trafficCommand,
   searchCommands,
   profileCommand,
   listCommand,

@@ -13,6 +13,8 @@ export interface HitToRecord {
   ownerName?: string;
   /** Up to 64 characters that stand for the line, such as a digest. A line is recorded once for each indicator. */
   line: string;
+  /** Another mark under which the line may have been recorded, such as while it was only half written. */
+  sameAs?: string;
   time?: string;
   client?: string;
 }

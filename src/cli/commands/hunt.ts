@@ -1,14 +1,17 @@
 import { once } from "node:events";
+import { hostname } from "node:os";
 import type { Command } from "commander";
+import type { HitToRecord } from "../../client/index.ts";
 import { HitSummary } from "../../formats/logs/hit-summary.ts";
-import type { Hit } from "../../formats/logs/hunt.ts";
+import type { Hit, HitLine } from "../../formats/logs/hunt.ts";
 import type { LogProblem } from "../../io/logs/files.ts";
 import { decoderFor } from "../../io/text.ts";
 import { remote, repeatable } from "../command.ts";
 import { cacheFolderFor } from "../hunting/index-cache.ts";
 import { eraseProgress } from "../hunting/progress.ts";
+import { Recorder } from "../hunting/recorder.ts";
 import { endingText, hitLine, summaryText } from "../hunting/report.ts";
-import { runHunt } from "../hunting/run.ts";
+import { patiently, runHunt } from "../hunting/run.ts";
 import { printable } from "../output.ts";
 
 interface Options {
@@ -18,6 +21,8 @@ interface Options {
   encoding?: string;
   follow?: boolean;
   hits?: boolean;
+  record?: boolean;
+  sensor?: string;
   failOnHit?: boolean;
 }
 
@@ -44,6 +49,8 @@ export function huntCommand(program: Command): void {
     .option("--filters <filters>", 'hunt only for these indicators, such as "rating>3,tag=c2"', repeatable)
     .option("--owner <name>", "hunt only for this owner's indicators")
     .option("--include-inactive", "also hunt for indicators that have ended")
+    .option("--record", "keep the hits as observations, with their clients; no line is recorded twice")
+    .option("--sensor <name>", "with --record, what saw the hits; the default is the name of this machine")
     .option("--follow", "keep reading as the logs grow and are rotated, and print each hit at once")
     .option("--hits", "print each hit on a line, in place of the summary")
     .option("--encoding <name>", "the encoding of the logs, such as utf-16le if they have no byte-order mark")
@@ -57,7 +64,17 @@ export function huntCommand(program: Command): void {
         const stop = new AbortController();
         const abort = () => stop.abort();
         let opening = '{"hits":[';
-        async function onHits(hits: Hit[]): Promise<void> {
+        const followUntil = follow ? stop.signal : undefined;
+        const send = (hits: HitToRecord[]) =>
+          patiently({ followUntil, onNote: warn }, () =>
+            client.traffic.record(hits, options.sensor ?? hostname(), owner),
+          );
+        const recorder = options.record ? new Recorder(send) : undefined;
+        if (options.sensor !== undefined && !recorder) throw new Error("--sensor needs --record.");
+        // Somebody who may not record is told so now, and not only at the first hit.
+        if (recorder) await send([]);
+        async function onHits(hits: Hit[], lines: HitLine[]): Promise<void> {
+          await recorder?.record(hits, lines);
           if (!json) summary.add(hits);
           if (json && !follow) {
             await print(opening + JSON.stringify(hits).slice(1, -1), stop);
@@ -75,15 +92,16 @@ export function huntCommand(program: Command): void {
         if (follow) process.once("SIGINT", abort).once("SIGTERM", abort);
         const outcome = await runHunt({
           ...{ client, paths: args, cacheFolder: cacheFolderFor(folder), owner, filters, includeInactive, encoding },
-          ...{ onHits, onProblem, onNote: warn, followUntil: follow ? stop.signal : undefined },
+          ...{ onHits, onProblem, onNote: warn, followUntil },
         }).finally(() => process.off("SIGINT", abort).off("SIGTERM", abort));
 
         if (json && !follow) {
-          const rest = JSON.stringify({ ...outcome, whole: troubled.size === 0, problems });
+          const rest = JSON.stringify({ ...outcome, ...recorder?.totals, whole: troubled.size === 0, problems });
           await print(`${opening === "," ? "" : opening}],${rest.slice(1)}\n`, stop);
         } else if (!json) {
           const rows = summary.worstFirst();
-          const ending = endingText({ ...outcome, troubledFiles: troubled.size }, rows.length);
+          const found = endingText({ ...outcome, troubledFiles: troubled.size }, rows.length);
+          const ending = recorder ? `${found}\n${recorder.text}` : found;
           if (follow || options.hits) process.stderr.write(`${ending}\n`);
           else await print(`${[...summaryText(rows), ending].join("\n\n")}\n`, stop);
         }

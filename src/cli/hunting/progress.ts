@@ -16,7 +16,8 @@ export class Progress {
 
   constructor(
     files: readonly LogFile[],
-    readonly totals: HuntTotals,
+    readonly totals: Pick<HuntTotals, "lines">,
+    readonly verb = "Hunting",
   ) {
     // A pipe has no size.
     this.#size = files.reduce((sum, { size = Number.NaN }) => sum + size, 0) || undefined;
@@ -28,7 +29,7 @@ export class Progress {
     this.#shownAt = Date.now();
     const share = this.#size && Math.min(100, Math.floor((100 * this.#read) / this.#size));
     const done = this.#size ? `${share}% of ${megabytes(this.#size)}` : megabytes(this.#read);
-    process.stderr.write(`${ERASE_LINE}Hunting: ${done}, ${counted(this.totals.lines, "line")}`);
+    process.stderr.write(`${ERASE_LINE}${this.verb}: ${done}, ${counted(this.totals.lines, "line")}`);
   };
 
   clear = eraseProgress;

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HuntOptions } from "../../client/hunting.ts";
 import { ApiError, type Client } from "../../client/index.ts";
-import { type Hit, Hunt, HuntedLog, type HuntTotals } from "../../formats/logs/hunt.ts";
+import { type Hit, type HitLine, Hunt, HuntedLog, type HuntTotals } from "../../formats/logs/hunt.ts";
 import { BLOCK_BYTES, type LogBlock } from "../../io/logs/blocks.ts";
 import { findLogs, type LogFile, type LogProblem, readLog } from "../../io/logs/files.ts";
 import { type FollowedLog, Follower } from "../../io/logs/follow.ts";
@@ -20,7 +20,7 @@ export interface HuntRequest extends HuntOptions {
   /** With this, the logs are followed until it is aborted. */
   followUntil?: AbortSignal;
   /** Hits come in the order of their files and lines. The hunt waits for what this returns. */
-  onHits(hits: Hit[]): void | Promise<void>;
+  onHits(hits: Hit[], lines: HitLine[]): void | Promise<void>;
   onProblem(problem: LogProblem): void;
   onNote(note: string): void;
 }
@@ -36,7 +36,10 @@ const REFRESH_EVERY = 5 * SECOND;
 const mayPass = (error: unknown) => !(error instanceof ApiError) || error.status >= 500 || error.status === 429;
 
 /** A follower outlasts a restart of the server. It reads no further meanwhile, so no line is passed over. */
-async function patiently<T>({ followUntil, onNote }: HuntRequest, call: () => Promise<T>): Promise<T> {
+export async function patiently<T>(
+  { followUntil, onNote }: Pick<HuntRequest, "followUntil" | "onNote">,
+  call: () => Promise<T>,
+): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await call();

@@ -17,6 +17,8 @@ export interface RecordedHit {
   itemId: number;
   /** Stands for the line. A hit with the mark and the indicator of an earlier one is not recorded. */
   mark: string;
+  /** Another mark that an earlier hit on the same line may have. */
+  sameAs?: string;
   time?: Millis;
   client?: string;
 }
@@ -35,14 +37,14 @@ export function recordHits(
     const earlier = await db
       .selectFrom("observation")
       .select(["item_id", "line_mark"])
-      .where(engine.among("line_mark", [...new Set(hits.map(({ mark }) => mark))]))
+      .where(engine.among("line_mark", [...new Set(hits.flatMap(({ mark, sameAs = mark }) => [mark, sameAs]))]))
       // The sum keeps the planner on the index by line.
       .where(sql<boolean>`network_id + 0 = ${network.id}`)
       .execute();
     const known = new Set(earlier.map(({ item_id, line_mark }) => `${item_id} ${line_mark}`));
     const fresh = hits.flatMap((hit) => {
       const [item, key] = [indicators.get(hit.itemId), `${hit.itemId} ${hit.mark}`];
-      if (!item || known.has(key)) return [];
+      if (!item || known.has(key) || (hit.sameAs && known.has(`${hit.itemId} ${hit.sameAs}`))) return [];
       known.add(key);
       return { item, hit };
     });

@@ -12,6 +12,7 @@ interface Hit {
   indicatorId: number;
   ownerName?: string;
   line: string;
+  sameAs?: string;
   time?: Millis;
   client?: string;
 }
@@ -35,9 +36,10 @@ export async function recordHunt(caller: CallerScope, sensor: string | undefined
     const ids = new Set(items.filter(({ kind }) => kind === "indicator").map(({ id }) => id));
     const taken = its
       .filter(({ indicatorId }) => ids.has(indicatorId))
-      .map(({ indicatorId, line, time, client }) => ({
+      .map(({ indicatorId, line, sameAs, time, client }) => ({
         itemId: indicatorId,
         mark: line,
+        sameAs,
         time,
         client: client && canonicalClient(client),
       }));

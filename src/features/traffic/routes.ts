@@ -93,7 +93,7 @@ async function addTraffic(call: Call): Promise<schema.TrafficAdded> {
 const hit = object({
   indicatorId: integer(1),
   line: line(64),
-  ...allOptional({ time, client: text(LONGEST_CLIENT), ownerName: line() }),
+  ...allOptional({ time, client: text(LONGEST_CLIENT), ownerName: line(), sameAs: line(64) }),
 });
 
 export const trafficRoutes = [

@@ -18,6 +18,13 @@ export interface Hit extends Omit<LineMatch, "suppressed" | "verdict"> {
   client?: string;
 }
 
+/** The line of a hit, for whoever must know it again. `text` is at most its first few thousand bytes. */
+export interface HitLine {
+  log: HuntedLog;
+  text: string;
+  isUnfinished?: boolean;
+}
+
 export interface HuntTotals {
   bytes: number;
   lines: number;
@@ -53,6 +60,7 @@ interface Waiting {
   offset: number;
   entry?: LogEntry;
   candidates: Candidate[];
+  hitLine: HitLine;
 }
 
 /** The server is asked about the candidates of this many lines at once. */
@@ -66,7 +74,7 @@ export class Hunt {
   constructor(
     public index: HuntIndex,
     confirm: Confirm,
-    readonly onHits: (hits: Hit[]) => void | Promise<void>,
+    readonly onHits: (hits: Hit[], lines: HitLine[]) => void | Promise<void>,
   ) {
     this.confirmer = new Confirmer(confirm);
   }
@@ -82,7 +90,9 @@ export class Hunt {
       const entry = isPiece ? undefined : entryOf(log, bytes, line);
       const candidates = [...line.candidates, ...this.#splitUrlsOf(line, entry)];
       if (candidates.length === 0) continue;
-      this.#waiting.push({ log, line: log.lineFeeds + line.index + 1, offset: offset + line.start, entry, candidates });
+      const text = textOf(bytes, line.start, Math.min(line.end, line.start + EVENT_BYTES)).replace(/\r$/, "");
+      const [number, hitLine] = [log.lineFeeds + line.index + 1, { log, text, isUnfinished }];
+      this.#waiting.push({ log, line: number, offset: offset + line.start, entry, candidates, hitLine });
       if (this.#waiting.length >= MOST_WAITING) await this.flush();
     }
     log.lineFeeds += lineFeeds;
@@ -105,14 +115,15 @@ export class Hunt {
     const waiting = this.#waiting;
     this.#waiting = [];
     const matches = await this.confirmer.matchesOf(waiting.map(({ candidates }) => candidates));
-    const hits: Hit[] = [];
-    for (const [place, { log, line, offset, entry }] of waiting.entries()) {
+    const [hits, lines]: [Hit[], HitLine[]] = [[], []];
+    for (const [place, { log, line, offset, entry, hitLine }] of waiting.entries()) {
       if (!entry && log.pieces.line !== line) log.pieces = { line, ids: new Set() };
       const time = entry?.time === undefined ? undefined : formatTime(entry.time);
       for (const { suppressed, value, via, indicator, rating, confidence, sources, groups } of matches[place] ?? []) {
         if (!entry && log.pieces.ids.has(indicator.id)) continue;
         if (!entry) log.pieces.ids.add(indicator.id);
         const { file } = log;
+        if (!suppressed) lines.push(hitLine);
         if (suppressed) this.totals.suppressed++;
         else
           hits.push({
@@ -132,7 +143,7 @@ export class Hunt {
       }
     }
     this.totals.hitCount += hits.length;
-    if (hits.length > 0) await this.onHits(hits);
+    if (hits.length > 0) await this.onHits(hits, lines);
   }
 }
 
