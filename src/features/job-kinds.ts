@@ -12,6 +12,7 @@ import { reportJob } from "./reports/index.ts";
 import { indexingJob } from "./search/index.ts";
 import { ageingJob, expiryJob } from "./sources/index.ts";
 import { taskDeadlinesJob } from "./tasks/index.ts";
+import { trafficFollower, trafficJob } from "./traffic/index.ts";
 import { upkeepJob } from "./upkeep/index.ts";
 import { warningListRefreshJob } from "./warning-lists/index.ts";
 
@@ -32,7 +33,8 @@ export const jobKinds: readonly JobKind[] = [
   listUpdateJob,
   holdJob,
   indexingJob,
-  arrivalsJob([...watchFollowers]),
+  arrivalsJob([...watchFollowers, trafficFollower]),
+  trafficJob,
   deliveryJob,
   dnsJob,
   upkeepJob,

@@ -31,6 +31,7 @@ export {
   type Scope,
   scanning,
   scopeIn,
+  scopesOfOrganization,
   systemScope,
   tryScope,
 } from "./scope.ts";

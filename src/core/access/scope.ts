@@ -112,6 +112,23 @@ export const systemScope = (store: Store, directory: Directory, owner: Owner, ac
   newScope({ store, directory, action }, owner, FULL_ACCESS, "all");
 
 /**
+ * The server's scopes in the other owners that an organization can read. Each sees what the organization's best cleared
+ * user sees there.
+ */
+export function scopesOfOrganization({ store, directory, action }: Actor, { id: organizationId }: Owner): Scope[] {
+  const clearances = new Map<number, number>();
+  for (const { organization, disabled, memberships } of directory.accounts.values()) {
+    if (organization.id !== organizationId || disabled) continue;
+    for (const [id, { clearance }] of memberships) clearances.set(id, Math.max(clearance, clearances.get(id) ?? 0));
+  }
+  clearances.delete(organizationId);
+  return [...clearances].flatMap(([id, clearance]) => {
+    const owner = directory.owners.get(id);
+    return owner ? newScope({ store, directory, action }, owner, { role: "reader", clearance }, organizationId) : [];
+  });
+}
+
+/**
  * The one way to see more than the caller may. The reason is for whoever reads the code: it says why the raised
  * rights are needed, and why nothing that they reveal reaches the caller.
  */

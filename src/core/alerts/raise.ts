@@ -1,7 +1,7 @@
 // An alert stores the ids of its items, and none of their values. What it says is worked out for each reader.
 import { sql } from "kysely";
 import { insertRows, newId } from "../../db/rows.ts";
-import { NO_ITEM } from "../../db/tables.ts";
+import { type Guarded, NO_ITEM } from "../../db/tables.ts";
 import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/alerts.ts";
 import type { Millis } from "../../values/time.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
@@ -21,6 +21,8 @@ export interface NewAlert {
   key?: string;
   /** Leave it out for an alert that is about no item. An empty list raises nothing. */
   items?: readonly AlertItem[];
+  /** Its items may be those of other owners that this organization can read. */
+  acrossOwners?: boolean;
   /** The name of the watch, list or feed. */
   subject?: string;
   /** A sentence to add. It must name no item and no client, since it is shown as it is. */
@@ -37,14 +39,14 @@ const MAX_CLIENTS = 10;
  * The items that the alert has room for. Each level has its own room, or hidden items would change the count that a
  * reader gets.
  */
-async function withRoom({ db, engine, owner }: CoreTx, alertId: number, items: readonly AlertItem[]) {
-  const groupOf = ({ level, private_to }: { level: number; private_to: number }) => `${level} ${private_to}`;
+async function withRoom({ db, engine, owner }: CoreTx, alertId: number, { items = [], acrossOwners }: NewAlert) {
+  const groupOf = ({ owner_id, level, private_to }: Guarded) => `${owner_id} ${level} ${private_to}`;
   const held = await db
     .selectFrom("alert_item")
     .innerJoin("item", "item.id", "alert_item.item_id")
     .where("alert_id", "=", alertId)
-    .select(["level", "private_to", sql<number>`count(*)`.as("total")])
-    .groupBy(["level", "private_to"])
+    .select(["owner_id", "level", "private_to", sql<number>`count(*)`.as("total")])
+    .groupBy(["owner_id", "level", "private_to"])
     .execute();
   const totals = new Map(held.map((row) => [groupOf(row), row.total]));
   const byId = new Map(items.map((item) => [item.id, item]));
@@ -57,7 +59,7 @@ async function withRoom({ db, engine, owner }: CoreTx, alertId: number, items: r
   const stored = new Map(rows.map((row) => [row.id, row]));
   return [...byId.values()].filter(({ id }) => {
     const row = stored.get(id);
-    if (row?.owner_id !== owner.id) return false;
+    if (!row || (row.owner_id !== owner.id && !acrossOwners)) return false;
     if (row.is_held) return true;
     const total = (totals.get(groupOf(row)) ?? 0) + 1;
     totals.set(groupOf(row), total);
@@ -103,7 +105,7 @@ export async function raiseAlert(write: Tx, alert: NewAlert): Promise<void> {
   const alike = tx.db.selectFrom("alert").select("id").where("owner_id", "=", tx.owner.id).where("kind", "=", kind);
   const earlier = key === null ? undefined : await alike.where("key", "=", key).executeTakeFirst();
   const id = earlier?.id ?? (await newId(tx));
-  const items = alert.items ? await withRoom(tx, id, alert.items) : [{ id: NO_ITEM }];
+  const items = alert.items ? await withRoom(tx, id, alert) : [{ id: NO_ITEM }];
   if (items.length === 0) return;
   const row = { id, owner_id: tx.owner.id, kind, key, raised_at: tx.now, level, subject, note, proof };
   if (!earlier) await tx.db.insertInto("alert").values(row).execute();

@@ -6,7 +6,7 @@ import type { AlertKind, AlertTraffic } from "../../values/alerts.ts";
 import { groupBy, type Page, type Paged } from "../../values/items.ts";
 import type { Millis } from "../../values/time.ts";
 import { type Condition, visible } from "../access/read-gate.ts";
-import { type Scope, scanning } from "../access/scope.ts";
+import { lowerClearance, outbound, type Scope, scanning, scopesOfOrganization, tryScope } from "../access/scope.ts";
 import type { Tx } from "../access/write-gate.ts";
 import { listRows } from "../query/listing.ts";
 import { unseal } from "../storage/database.ts";
@@ -37,11 +37,24 @@ export async function proofsNeeded(scope: Scope): Promise<string[]> {
   return rows.flatMap(({ proof }) => proof ?? []);
 }
 
+/**
+ * An organization's alert about its traffic may name another owner's indicator. A user sees that with their own rights
+ * there, and a channel with the organization's, up to its own clearance.
+ */
+function otherScopes(scope: Scope): Scope[] {
+  const { account, clearance, privateTo } = scope;
+  return scopesOfOrganization(scope, scope.owner).flatMap((theirs) => {
+    const other = account ? tryScope({ ...scope, account }, theirs.owner) : lowerClearance(theirs, clearance);
+    return other ? [privateTo === "none" ? outbound(other) : other] : [];
+  });
+}
+
 /** A condition on `alert`, `alert_item` and its left join with `item`. */
 function isSeen({ scope, proofs }: AlertReader): Condition {
   const met = [...proofs].map(([proof, condition]) => sql`(alert.proof = ${proof} and (${condition}))`);
   const isProved = seesEveryText(scope) ? sql`true` : sql.join([sql`alert.proof is null`, ...met], sql` or `);
-  return sql`(alert_item.item_id = ${sql.lit(NO_ITEM)} or (${visible(scope, "item")} and (${isProved})))`;
+  const inOwners = [scope, ...otherScopes(scope)].map((one) => sql`(${visible(one, "item")})`);
+  return sql`(alert_item.item_id = ${sql.lit(NO_ITEM)} or ((${sql.join(inOwners, sql` or `)}) and (${isProved})))`;
 }
 
 export interface AlertFilter {

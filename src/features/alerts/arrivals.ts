@@ -34,8 +34,12 @@ export interface News extends Span {
   /** The server's own, which sees everything. */
   scope: Scope;
   signal: AbortSignal;
+  /** The whole name under which the owner is followed. */
+  follower: string;
   /** The new and the changed indicators, a chunk at a time. A value that was merely sent again may be among them. */
   indicators(): AsyncGenerator<Arrived[]>;
+  /** The items by the key of their arrival, for a follower that raises its alerts in another owner. */
+  byArrival<T extends ArrivedItem>(items: readonly T[]): Promise<Map<string, T[]>>;
   /**
    * Raises one alert for each arrival that the items came with. Call it as often as needed: later items join the alert
    * of their arrival. A `key` tells apart several alerts about one arrival. `alsoWrite` commits with the alerts.
@@ -44,7 +48,10 @@ export interface News extends Span {
 }
 
 export interface Follower {
-  /** The name that `startFollowing` is given in each owner that needs the check. Other owners cost nothing. */
+  /**
+   * The name that `startFollowing` is given in each owner that needs the check. Other owners cost nothing. To follow an
+   * owner several times, add a space and a word of your own.
+   */
   name: string;
   /** After a crash or a failure, it is called again with the same changes. */
   check(news: News): Promise<void>;
@@ -55,7 +62,7 @@ export interface Follower {
 type Jobs = Awaited<ReturnType<typeof jobsUnderWaySince>>;
 
 /** The items by their arrival, which is the job that was writing when each changed, or else this check. */
-async function byArrival(scope: Scope, { after }: Span, jobs: Jobs, items: readonly ArrivedItem[]) {
+async function byArrival<T extends ArrivedItem>(scope: Scope, { after }: Span, jobs: Jobs, items: readonly T[]) {
   const runIds = jobs.filter(({ kind }) => WITH_CLAIMS.includes(kind)).map(({ id }) => id);
   const ids = items.map(({ id }) => id);
   const named = new Set((await runsThatNamed(scope, ids, runIds)).map(({ item_id, run_id }) => `${item_id} ${run_id}`));
@@ -69,13 +76,15 @@ async function byArrival(scope: Scope, { after }: Span, jobs: Jobs, items: reado
   });
 }
 
-function newsOf(context: JobContext, scope: Scope, span: Span, jobs: Jobs): News {
+function newsOf(context: JobContext, scope: Scope, span: Span, jobs: Jobs, follower: string): News {
   const { signal, inTurn } = context;
   const inOwnersTurn = { ...context, inTurn: <T>(work: () => Promise<T>) => inTurn(work, scope.owner.id) };
   return {
     ...span,
     scope,
     signal,
+    follower,
+    byArrival: (items) => byArrival(scope, span, jobs, items),
     async *indicators() {
       for await (const chunk of changedWithin(scope, span, ["indicator"])) {
         signal.throwIfAborted();
@@ -102,17 +111,18 @@ function newsOf(context: JobContext, scope: Scope, span: Span, jobs: Jobs): News
 
 type Behind = Awaited<ReturnType<typeof followersBehind>>[number];
 
-async function checkIfDue(context: JobContext, follower: Follower, { ownerId, after, until, first, now }: Behind) {
+async function checkIfDue(context: JobContext, follower: Follower, behind: Behind) {
+  const { ownerId, after, until, first, now } = behind;
   const scope = await serverScope(context.store, ownerId, "Raise an alert");
   const jobs = await jobsUnderWaySince(scope, [...WITH_CLAIMS, ...WITHOUT_CLAIMS], stampToMillis(after));
   // Stamps stay ahead of a clock that has stepped back, so a stamp in the future counts as an old one.
   const ageOf = (stamp: number) => Math.abs(now - stampToMillis(stamp));
   const isBusy = ageOf(until) < QUIET || jobs.some(({ finished_at }) => finished_at === null);
   if (isBusy && ageOf(first ?? after) < LONGEST_WAIT) return;
-  const news = newsOf(context, scope, { after, until }, jobs);
+  const news = newsOf(context, scope, { after, until }, jobs, behind.follower);
   const isComplete = (await follower.isComplete?.(news)) ?? true;
   await follower.check(news);
-  if (isComplete) await bookkeep(context.store, (tx) => saveChecked(tx, ownerId, follower.name, until));
+  if (isComplete) await bookkeep(context.store, (tx) => saveChecked(tx, ownerId, behind.follower, until));
 }
 
 export const arrivalsJob = (followers: readonly Follower[]): JobKind =>
@@ -123,7 +133,9 @@ export const arrivalsJob = (followers: readonly Follower[]): JobKind =>
       const failures: unknown[] = [];
       for (const behind of await followersBehind(context.store)) {
         context.signal.throwIfAborted();
-        const follower = followers.find(({ name }) => name === behind.follower);
+        const follower = followers.find(
+          ({ name }) => name === behind.follower || behind.follower.startsWith(`${name} `),
+        );
         // One check that fails must not keep the others from running.
         if (follower) await checkIfDue(context, follower, behind).catch((error) => failures.push(error));
       }

@@ -12,6 +12,7 @@ import { recognise } from "../../values/indicators/recognise.ts";
 import { option } from "../../values/options.ts";
 import { fold, quote, sameName } from "../../values/text.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
+import { reviseAlertSubject } from "../alerts/index.ts";
 
 export interface ListDefinition {
   types: string[];
@@ -231,6 +232,7 @@ export const changeList = (scope: Scope, name: string, changes: ListChanges) =>
       clearance: clearanceAt(one.level),
     });
     noteChanges(tx, changed.name, settingsOf(list), settingsOf(changed), Math.max(list.level, changed.level));
+    await reviseAlertSubject(tx, "held", list.name, changed.name, changed.level);
     return save(tx, { ...changed, changed_at: tx.now });
   });
 

@@ -1,5 +1,5 @@
 // Whose indicators an organization's traffic is compared with: its own, and those of every owner that its users can read.
-import { lastWrite, lowerClearance, raiseRights, type Scope, systemScope, type Tx } from "../../core/access/index.ts";
+import { lastWrite, type Scope, scopesOfOrganization, type Tx } from "../../core/access/index.ts";
 import { bookkeep } from "../../core/storage/index.ts";
 import { followedOwners, followOwner, type Network } from "../../core/traffic/index.ts";
 import { stopFollowing } from "../alerts/index.ts";
@@ -9,25 +9,7 @@ export const FOLLOWER = "traffic";
 /** Each organization follows an owner under a name of its own. */
 const followerOf = ({ owner }: Network) => `${FOLLOWER} ${owner.id}`;
 
-/** A scope in each of those owners, which sees what the organization's best cleared user sees there. */
-export function scopesOf({ store, directory, owner, action }: Network): Scope[] {
-  const clearances = new Map<number, number>();
-  for (const { organization, disabled, memberships } of directory.accounts.values()) {
-    if (organization.id !== owner.id || disabled) continue;
-    for (const [id, { clearance }] of memberships) clearances.set(id, Math.max(clearance, clearances.get(id) ?? 0));
-  }
-  const others = [...clearances].flatMap(([id, clearance]) => {
-    const other = id === owner.id ? undefined : directory.owners.get(id);
-    if (!other) return [];
-    const scope = lowerClearance(systemScope(store, directory, other, action), clearance);
-    return raiseRights(
-      scope,
-      { privateTo: owner.id },
-      "This narrows the server's rights to those of the organization.",
-    );
-  });
-  return [systemScope(store, directory, owner, action), ...others];
-}
+export const scopesOf = (network: Network): Scope[] => [network, ...scopesOfOrganization(network, network.owner)];
 
 /** With its first traffic, an organization starts to follow. The indicators that exist are checked as that traffic is. */
 export async function followFromNow(tx: Network & Tx): Promise<void> {

@@ -1,1 +1,2 @@
+export { trafficFollower, trafficJob } from "./matching.ts";
 export { trafficRoutes } from "./routes.ts";
