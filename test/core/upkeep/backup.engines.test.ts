@@ -48,11 +48,10 @@ test("every row of every table survives the move to SQLite and back", async () =
   const [before, after] = [await readTables(server), await readTables(back)];
   // These fill only with the passing of a day, or a DNS resolver.
   const unfilled = ["dns_watch", "owner_metric"];
-  unfilled.push("traffic_match");
   // Only a client of MISP's API fills these.
   unfilled.push("misp_sighting", "misp_bookmark");
-  // No route fills this yet.
-  unfilled.push("alert_client");
+  // This is emptied a few seconds after an upload.
+  unfilled.push("traffic_news");
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);
   const restores = after.audit.filter((row) => row.includes("Restore a backup"));
   expect(restores).toHaveLength(2);

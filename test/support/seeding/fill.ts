@@ -1,7 +1,7 @@
 // Fills an installation with every kind of record.
 
 import { TrafficSum } from "../../../src/client/index.ts";
-import { enc } from "../helpers.ts";
+import { enc, until } from "../helpers.ts";
 import { domain, event, importEvents } from "../misp-events.ts";
 import { TaxiiClient } from "../peers/taxii.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
@@ -73,6 +73,7 @@ export async function fillStore(server, feedHost) {
   const sum = new TrafficSum();
   sum.add(sets[0].indicators.hosts, Date.now(), "10.1.2.3");
   await analyst.client.traffic.add(sum, { log: { head: "kept", part: 0, marks: `[[0,""],[9,"${"a".repeat(16)}"]]` } });
+  await until("the hit", () => analyst.count("/v2/alerts?kind=hit"));
 
   const movesWithTime = /metrics$|^\/indicators\/bulk|^\/admin\/audit|\/pdf$|^\/changes|^\/export|geography$/;
   const reads = apiRoutes.filter(({ method, path }) => method === "GET" && !movesWithTime.test(path));
