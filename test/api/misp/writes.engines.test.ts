@@ -68,7 +68,8 @@ test("attributes are added alone or as a list, of which a part may fail", async 
   expect((await misp.call(add, { ...address("10.1.2.3"), enforceWarninglist: true })).body.errors).toMatch(
     /warninglist/,
   );
-  expect((await misp.ok(`${add}/breakOnDuplicate:0`, address("45.33.1.2"))).Attribute.id).toBe(some.Attribute[0].id);
+  const again = await misp.ok(`${add}/breakOnDuplicate:0`, { ...address("45.33.1.2"), comment: "Again" });
+  expect(again.Attribute).toMatchObject({ id: some.Attribute[0].id, comment: "Again" });
 
   const text = { value: "It calls hxxp://free[.]example/x, then 10.1.2.3.", adhereToWarninglists: true };
   expect(pluck(await misp.ok(`/events/freeTextImport/${event.id}`, text), "value")).toEqual(["http://free.example/x"]);
@@ -151,6 +152,9 @@ test("tags are put on and taken off by UUID, or by id on the older paths", async
   await misp.ok("/tags/removeTagFromObject", { uuid: event.uuid, tag: "triage" });
   const changed = await misp.event(event.id);
   expect([changed.Tag, pluck(changed.Attribute[0].Tag, "name")]).toEqual([[], ["triage"]]);
+  // PyMISP's `tag.delete()` sends the tag back with this mark.
+  const Attribute = [{ uuid: event.Attribute[0].uuid, Tag: [{ name: "triage", deleted: true }] }];
+  expect((await misp.ok(`/events/edit/${event.id}`, { Attribute })).Event.Attribute[0].Tag).toBeUndefined();
   expect((await misp.call("/tags/attachTagToObject", { uuid: randomUUID(), tag: "x" })).status).toBe(404);
 
   expect((await misp.call("/tags/add", { name: "ours", exportable: false })).body.message).toContain("exportable");

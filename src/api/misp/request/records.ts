@@ -1,7 +1,9 @@
 // Events, objects and attributes as clients send them, made ready for the core.
 import { createHash } from "node:crypto";
 import type { SentRecord } from "../../../core/misp-events/index.ts";
+import { isSet } from "../../../formats/misp/records.ts";
 import { sampleArchive } from "../../../formats/misp/writing/sample-archive.ts";
+import { listOf, objectOf, textOf } from "../../../formats/reading/json-values.ts";
 import { invalid } from "../../../values/errors.ts";
 import { type Fields, fieldsIn, isFields, isUnset, readFlag, readText } from "./parameters.ts";
 
@@ -30,6 +32,22 @@ export function recordsIn(name: string, given: unknown): Fields[] {
 
 function withEach(record: Fields, name: string, prepare: (one: Fields) => SentRecord): Fields {
   return record[name] === undefined ? record : { ...record, [name]: recordsIn(name, record[name]).map(prepare) };
+}
+
+/** A tag of one record, which is named by its UUID or id. */
+export interface TagRemoval {
+  holder: string;
+  name: string;
+}
+
+/** Takes the tags that are marked as deleted out of a record and all that it holds. An edit only adds the others. */
+export function takeDeletedTags(record: SentRecord, holder = textOf(record.uuid)): TagRemoval[] {
+  const tags = listOf(record.Tag);
+  const deleted = tags.filter((tag) => isSet(objectOf(tag).deleted));
+  if (deleted.length > 0) record.Tag = tags.filter((tag) => !isSet(objectOf(tag).deleted));
+  const inner = [...listOf(record.Attribute), ...listOf(record.Object)].filter(isFields);
+  const own = holder ? deleted.map((tag) => ({ holder, name: textOf(objectOf(tag).name) })) : [];
+  return [...own, ...inner.flatMap((one) => takeDeletedTags(one))];
 }
 
 export const sentObject = (object: Fields): SentRecord => withEach(object, "Attribute", sentAttribute);

@@ -19,10 +19,10 @@ import { quote } from "../../../values/text.ts";
 import { MispFailure, notSaved, saving } from "../failures.ts";
 import { Asked, namesIn } from "../request/asked.ts";
 import { fieldsIn, readFlag, unwrap } from "../request/parameters.ts";
-import { recordsIn, sentAttribute } from "../request/records.ts";
+import { recordsIn, sentAttribute, takeDeletedTags } from "../request/records.ts";
 import { idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { listedTest, readValue } from "../search/warnings.ts";
-import { findEvent } from "./events.ts";
+import { findEvent, removeTags } from "./events.ts";
 
 export async function findAttribute(call: MispCall, id: string, extras?: Extras): Promise<AttributeHit> {
   const hit = await viewAttribute(readerOf(call), id, extras);
@@ -128,8 +128,11 @@ async function importText(call: MispCall): Promise<object> {
 }
 
 async function edit(call: MispCall, changes: SentRecord): Promise<object> {
+  const removals = takeDeletedTags(changes, idIn(call));
   const write = () => editAttribute(readerOf(call), idIn(call), changes);
-  return { Attribute: await saving("Could not edit Attribute", call.origin, write) };
+  const saved = await saving("Could not edit Attribute", call.origin, write);
+  await removeTags(call, removals, saved.event_id);
+  return { Attribute: removals.length > 0 ? (await findAttribute(call, saved.uuid)).attribute : saved };
 }
 
 export const attributeRoutes: MispRoute[] = [

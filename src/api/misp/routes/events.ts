@@ -4,6 +4,7 @@ import { COSTS } from "../../../core/admission/index.ts";
 import {
   addEvent,
   deleteEvent,
+  detachTag,
   type Extras,
   editEvent,
   eventIndex,
@@ -12,6 +13,7 @@ import {
   publishEvent,
   type SavedEvent,
   type SentRecord,
+  viewAttribute,
   viewEvent,
 } from "../../../core/misp-events/index.ts";
 import { notFound } from "../../../values/errors.ts";
@@ -20,7 +22,7 @@ import { textAnswer } from "../answers.ts";
 import { saving } from "../failures.ts";
 import { Asked, namesIn } from "../request/asked.ts";
 import { fieldsIn, readFlag } from "../request/parameters.ts";
-import { sentEvent } from "../request/records.ts";
+import { sentEvent, type TagRemoval, takeDeletedTags } from "../request/records.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { eventTagsOf } from "../search/attribute-view.ts";
 import { HARMLESS } from "../search/read-search.ts";
@@ -93,6 +95,15 @@ async function withExtensions(
   };
 }
 
+/** Only the tags of that event and of its attributes are removed. */
+export async function removeTags(call: MispCall, removals: readonly TagRemoval[], eventId: string): Promise<void> {
+  const reader = readerOf(call);
+  for (const { holder, name } of removals) {
+    const isOwn = holder === idIn(call) || (await viewAttribute(reader, holder))?.event.id === eventId;
+    if (isOwn) await saving("Could not remove the tag", call.origin, () => detachTag(reader, holder, name));
+  }
+}
+
 /** As in MISP, an event is saved without the attributes that are wrong, and `errors` then says which those are. */
 async function* savedText(event: SavedEvent, metadata: boolean): AsyncGenerator<string> {
   if (event.rejected.length === 0) return yield* eventText(event, { metadata });
@@ -108,7 +119,11 @@ async function save(call: MispCall, failure: string, write: (event: SentRecord) 
   // The answer may be long, and must not be refused for want of memory once the event is saved.
   if (!metadata) await call.ticket.reserve(COSTS.stream);
   const event = sentEvent(fieldsIn(call.body, "Event"));
-  return textAnswer(call, savedText(await saving(failure, call.origin, () => write(event)), metadata));
+  const removals = takeDeletedTags(event, idIn(call));
+  const saved = await saving(failure, call.origin, () => write(event));
+  await removeTags(call, removals, saved.header.id);
+  const current = removals.length > 0 ? await findEvent(call, saved.header.id) : saved;
+  return textAnswer(call, savedText({ ...saved, ...current }, metadata));
 }
 
 const publishing = (action: string, published: boolean, message: string): MispRoute => ({

@@ -119,7 +119,7 @@ async function listEvents(call: MispCall): Promise<object> {
   const { total, headers } =
     by === "id" || by === "timestamp"
       ? await eventIndex(reader, { ...search, order: { ...order, by } }, { minimal })
-      : await sortedIndex(reader, search, order);
+      : await sortedIndex(reader, search, order, minimal);
   return new Answer(200, headers.map(minimal ? minimalEntry : indexEntry), { "x-result-count": total });
 }
 

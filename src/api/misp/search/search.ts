@@ -33,8 +33,10 @@ function placesOf({ limit, page = 1 }: MispSearch): [number, number] {
 }
 
 /** A page of the index, in an order that the store does not keep. */
-export async function sortedIndex(reader: MispReader, search: MispSearch, { by, descending }: Order) {
-  const { total, headers } = await eventIndex(reader, unpaged(search), { minimal: by !== "attribute_count" });
+export async function sortedIndex(reader: MispReader, search: MispSearch, { by, descending }: Order, minimal = false) {
+  const { total, headers } = await eventIndex(reader, unpaged(search), {
+    minimal: minimal && by !== "attribute_count",
+  });
   const keyOf = ({ [by]: value }: MispEventHeader) => (/^(info|date|uuid)$/.test(by) ? String(value) : Number(value));
   headers.sort((one, other) => {
     const [a, b] = [keyOf(one), keyOf(other)];
@@ -45,7 +47,7 @@ export async function sortedIndex(reader: MispReader, search: MispSearch, { by, 
 
 async function* findEvents(reader: MispReader, { search, sort, extras }: Search): AsyncGenerator<FoundEvent> {
   if (!sort) return yield* searchEvents(reader, search, extras);
-  for (const { id } of (await sortedIndex(reader, search, sort)).headers) {
+  for (const { id } of (await sortedIndex(reader, search, sort, true)).headers) {
     const event = await viewEvent(reader, id, unpaged(search), extras);
     if (event) yield event;
   }

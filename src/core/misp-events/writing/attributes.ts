@@ -1,6 +1,7 @@
 // Adds, edits and deletes the attributes and objects of an event.
 import type { MispAttribute, MispObject } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
+import { groupBy } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import type { AttributeOutcome, MispId, MispReader, SentRecord } from "../model.ts";
 import type { EventFacts } from "../reading/headers.ts";
@@ -35,7 +36,7 @@ export async function saveWhole(writing: Writing, event: OpenEvent, merge: Merge
 
 const NOT_SHOWN = { value: ["It was saved, but names something that you are not cleared to see."] };
 
-/** With `breakOnDuplicate: false`, a repeated attribute gives the stored one. */
+/** With `breakOnDuplicate: false`, a repeated attribute is an edit of the stored one. */
 export const addAttributes = (
   reader: MispReader,
   eventId: MispId,
@@ -45,6 +46,16 @@ export const addAttributes = (
   inEvent(reader, eventId, async (writing, event): Promise<AttributeOutcome[]> => {
     const merge = new Merge(writing, requireUnlocked(event).facts.id);
     const outcomes = await merge.addAttributes(attributes);
+    const twins = breakOnDuplicate ? [] : outcomes.flatMap(({ twin }) => twin ?? []);
+    const stored = groupBy(
+      await attributesNamed(writing, twins),
+      ({ eventId, attribute }) => `${eventId} ${attribute.uuid}`,
+    );
+    for (const [at, { twin }] of outcomes.entries()) {
+      const [hit] = stored.get(`${event.facts.id} ${twin}`) ?? [];
+      const { value, timestamp, ...changes } = attributes[at] ?? {};
+      if (hit) await merge.editAttribute(hit, changes);
+    }
     if (merge.contents.length > 0) await restate(writing, changed(writing, event), merge.contents);
     const uuids = outcomes.map(({ attribute, errors, twin }) =>
       errors ? (breakOnDuplicate ? undefined : twin) : attribute.uuid,

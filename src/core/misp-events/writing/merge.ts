@@ -57,9 +57,8 @@ const REPORT_FIELDS = ["name", "content", "distribution", "sharing_group_id", "d
 export const isStale = (sent: JsonObject, shown: JsonObject) =>
   (secondsIn(sent) ?? Number.POSITIVE_INFINITY) <= Number(shown.timestamp);
 
-const REPEATED: FieldErrors = {
-  value: ["The event has an attribute of this type and category with this value already."],
-};
+/** Scripts compare this sentence, so it is MISP's. */
+const REPEATED: FieldErrors = { value: ["A similar attribute already exists for this event."] };
 const likenessOf = ({ type, category, value }: JsonObject) => JSON.stringify([type, category, fold(textOf(value))]);
 
 export class Merge {
