@@ -19,8 +19,6 @@ export async function plantEvent(user, misp, owner, word, fields = {}) {
     Attribute: [
       { uuid: named, type: "domain", value, to_ids: true, comment: word },
       { uuid: randomUUID(), ...file },
-      // Every planted event has this one, so that each is related to the others.
-      { uuid: randomUUID(), type: "domain", value: "in-every-event.example", to_ids: true },
       ...(fields.Attribute ?? []),
     ],
     Object: [{ uuid: randomUUID(), name: "url", ObjectReference: [reference], Attribute: [member] }],

@@ -56,16 +56,34 @@ export class Asked {
     return undefined;
   }
 
-  raw = (...names: string[]) => this.#read(names, (_name, value) => value);
-  text = (...names: string[]) => this.#read(names, optionalText);
-  count = (...names: string[]) => this.#read(names, readCount);
-  flag = (...names: string[]) => this.#read(names, readFlag);
-  flagFilter = (...names: string[]) => this.#read(names, readFlagFilter);
-  terms = (...names: string[]) => this.#read(names, (name, value) => readTerms(name, value));
+  raw(...names: string[]) {
+    return this.#read(names, (_name, value) => value);
+  }
+  text(...names: string[]) {
+    return this.#read(names, optionalText);
+  }
+  count(...names: string[]) {
+    return this.#read(names, readCount);
+  }
+  flag(...names: string[]) {
+    return this.#read(names, readFlag);
+  }
+  flagFilter(...names: string[]) {
+    return this.#read(names, readFlagFilter);
+  }
+  terms(...names: string[]) {
+    return this.#read(names, (name, value) => readTerms(name, value));
+  }
   /** As the index takes them, where one bar parts two values. */
-  barredTerms = (...names: string[]) => this.#read(names, (name, value) => readTerms(name, value, /\|+/));
-  period = (...names: string[]) => this.#read(names, readPeriod);
-  until = (...names: string[]) => this.#read(names, readUntil);
+  barredTerms(...names: string[]) {
+    return this.#read(names, (name, value) => readTerms(name, value, /\|+/));
+  }
+  period(...names: string[]) {
+    return this.#read(names, readPeriod);
+  }
+  until(...names: string[]) {
+    return this.#read(names, readUntil);
+  }
 
   /** The same text for each page of one search. */
   pagingKey(): string {

@@ -42,10 +42,8 @@ function decayScore({ indicators }: AttributeHit): object[] {
 
 export function attributeView(hit: AttributeHit, includes: Partial<Search["includes"]> = {}): Record<string, unknown> {
   const { attribute, event, object } = hit;
-  const view: Record<string, unknown> = {
-    ...attribute,
-    Event: includes.context ? eventInContext(event) : briefEvent(event),
-  };
+  const view: Record<string, unknown> = { ...attribute };
+  view.Event = includes.context ? eventInContext(event) : briefEvent(event);
   if (object)
     view.Object = { id: object.id, distribution: object.distribution, sharing_group_id: object.sharing_group_id };
   if (includes.eventTags) view.Tag = withEventTags(attribute.Tag, event);

@@ -23,6 +23,8 @@ const hiddenKeys = queryOver<{ key: string }>(
 /** These hold no free text, or text that the reader also sees as the name or the tags of an item. */
 const UNREAD = new Set(["uuid", "type", "category", "first_seen", "last_seen", "data", "info", "Tag", "Org", "Orgc"]);
 
+const FEW_RECORDS = 20;
+
 interface Place {
   record: JsonObject;
   holder: JsonObject;
@@ -53,8 +55,12 @@ export async function emptyHiddenMentions(
   records: readonly JsonObject[],
   skippedIn?: (record: JsonObject) => string | undefined,
 ): Promise<Set<JsonObject>> {
+  const isNothingHidden = async () => (await hiddenTotals(view, ["indicator"])).length === 0;
+  // Whichever is quicker comes first: reading the texts, or asking whether anything is hidden.
+  const areMany = records.length > FEW_RECORDS;
+  if (areMany && (await isNothingHidden())) return new Set();
   const places = records.flatMap((record) => placesIn(record, skippedIn?.(record)));
-  if (places.length === 0 || (await hiddenTotals(view, ["indicator"])).length === 0) return new Set();
+  if (places.length === 0 || (!areMany && (await isNothingHidden()))) return new Set();
   const keysIn = new Map([...new Set(places.map(({ text }) => text))].map((text) => [text, keysMentionedIn(text)]));
   const hidden = new Set((await hiddenKeys(view, [...new Set([...keysIn.values()].flat())])).map(({ key }) => key));
   const telling = places.filter(({ text }) => keysIn.get(text)?.some((key) => hidden.has(key)));

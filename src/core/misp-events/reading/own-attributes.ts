@@ -1,8 +1,9 @@
 // The attributes that are made of indicators: in the events that they were linked to, or else in a stand-in event.
 import { sql } from "kysely";
 import type { ItemRow } from "../../../db/tables.ts";
-import { mispAttribute } from "../../../formats/misp/writing/fields.ts";
+import { defaultCategory } from "../../../formats/misp/writing/fields.ts";
 import { attributeValuesOf } from "../../../formats/misp/writing/indicator-values.ts";
+import type { MispAttribute, MispTag } from "../../../formats/misp/writing/shapes.ts";
 import { fold } from "../../../values/text.ts";
 import { DESCRIPTION } from "../../../values/types/attribute-types.ts";
 import { visible } from "../../access/read-gate.ts";
@@ -10,6 +11,7 @@ import { levelsOfTexts } from "../../claims/drafts/draft-words.ts";
 import type { Claim } from "../../claims/rules/claim.ts";
 import { deriveItem } from "../../claims/rules/derive.ts";
 import { storedValue } from "../../items/indicators.ts";
+import { Memory } from "../../storage/memory.ts";
 import { ownAttributeId, ownAttributeUuid, spanOf, standInId } from "../ids.ts";
 import { IS_PLAIN_LINK, isOpenItem, linksToEvents, namesOn, RESTRICTING, standInSource } from "./conditions.ts";
 import { type EventFacts, loadEvents, standInFacts } from "./headers.ts";
@@ -74,26 +76,48 @@ function withoutRestricted(row: OwnRow, claims: readonly Claim[], clearance: num
   Object.assign(row, { tags: tags.join("\n"), description: shown ? levelOf(shown.text) + shown.text.value : null });
 }
 
+/** Most indicators share their tags, and their stand-in event, with many others. */
+const knownMarkings = new Memory<{ Tag: MispTag[]; isRestricted: boolean }>();
+const knownStandIns = new Memory<EventFacts>();
+
+function markingsOf({ scope: { store } }: View, row: OwnRow) {
+  const level = Math.max(row.level, Number(row.description?.[0] ?? 0));
+  const name = `${level}\0${row.labels ?? ""}\0${row.tags ?? ""}`;
+  const known = knownMarkings.get(store, name);
+  if (known) return known;
+  const tags = linesOf(row.tags);
+  const made = { Tag: tagsOfItem(tags, linesOf(row.labels), level), isRestricted: tags.some(isRestricting) };
+  if (name.length < 1000) knownMarkings.set(store, name, made);
+  return made;
+}
+
 function hitsOf(view: View, row: OwnRow, event: EventFacts, isKept: (key: string) => boolean): Hit[] {
   const { type, parts } = storedValue(view.scope, row);
-  const [tags, isActive] = [linesOf(row.tags), row.active === 1];
-  const Tag = tagsOfItem(tags, linesOf(row.labels), Math.max(row.level, Number(row.description?.[0] ?? 0)));
+  const [{ Tag, isRestricted }, isActive] = [markingsOf(view, row), row.active === 1];
   const indicators = [{ id: row.id, type: row.type, summary: row.name, active: isActive, confidence: row.confidence }];
   return attributeValuesOf(type, parts).flatMap(({ type, value, slot }) => {
     if (isKept(slot > 0 ? value : "")) return [];
     const id = ownAttributeId(row.id, slot);
-    const attribute = mispAttribute({
-      id,
+    // It is written out in full, since a search may make a million of these.
+    const attribute: MispAttribute = {
+      id: String(id),
       uuid: ownAttributeUuid(view.scope.directory, id, event.id),
-      event_id: event.id,
+      event_id: event.header.id,
+      object_id: "0",
+      object_relation: null,
       type,
+      category: defaultCategory(type),
       value,
       to_ids: isActive && !row.verdict,
-      comment: row.description?.slice(1),
+      comment: row.description?.slice(1) ?? "",
       timestamp: secondsOf(row.changed_at),
-      distribution: tags.some(isRestricting) ? "0" : "5",
+      distribution: isRestricted ? "0" : "5",
+      sharing_group_id: "0",
       deleted: !isActive && !event.group,
-    });
+      disable_correlation: false,
+      first_seen: null,
+      last_seen: null,
+    };
     if (Tag.length > 0) attribute.Tag = Tag;
     return {
       view,
@@ -128,13 +152,15 @@ export async function ownAttributes(view: View, itemIds: readonly number[]): Pro
   const keptNames = new Set(
     kept.flatMap(({ item_id, event_id, key }) => [`${item_id} ${event_id} `, `${item_id} ${event_id} ${key}`]),
   );
-  const standIns = new Map<string, EventFacts>();
+  const { store, owner, directory } = view.scope;
   function standInOf({ id, stand_in, changed_at, date_added }: OwnRow): EventFacts[] {
     if (stand_in === null) return [];
     const eventId = standInId(Number.parseInt(stand_in, 10) || view.scope.owner.id, spanOf(id));
-    const name = `${eventId} ${secondsOf(changed_at)} ${Math.floor(date_added / 1000)}`;
-    const event = standIns.get(name) ?? standInFacts(view, eventId, stand_in, changed_at, date_added);
-    standIns.set(name, event);
+    const dates = `${secondsOf(changed_at)} ${Math.floor(date_added / 1000)}`;
+    const name = `${directory.installation.revision} ${owner.id} ${eventId} ${dates} ${stand_in}`;
+    const known = knownStandIns.get(store, name);
+    const event = known ?? standInFacts(view, eventId, stand_in, changed_at, date_added);
+    if (!known) knownStandIns.set(store, name, event);
     return [event];
   }
   const hits = rows.flatMap((row) =>

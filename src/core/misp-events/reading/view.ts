@@ -58,7 +58,8 @@ export function queryOver<Row>(build: (view: View, among: Among) => RawBuilder<u
       if (one === ANY_MANY_AS_JSON) return JSON.stringify(values);
       return one === ANY_MANY ? values : one === ANY_ONE[0] ? values[0] : one;
     });
-    if (values.length === 1 && db === engine.reads)
+    // One value has up to three keys.
+    if (values.length <= 3 && db === engine.reads)
       return engine.readOften({ ...query, parameters } as CompiledQuery<Row>);
     return (await db.executeQuery({ ...query, parameters })).rows as Row[];
   };

@@ -6,6 +6,7 @@ import { levelOfLabel } from "../../reading/details.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "../../reading/json-values.ts";
 import { markingIn } from "../../reading/typed/markings.ts";
 import { uuidFromHex } from "../../stix/indicator.ts";
+import { MISP_TYPES } from "../describe-types.ts";
 import { isSet, tagNames } from "../records.ts";
 import type { MispAttribute, MispEventHeader, MispObject, MispOrganisation, MispTag } from "./shapes.ts";
 
@@ -61,14 +62,7 @@ function withoutTagFields({ Tag, EventTag, AttributeTag, tags, ...rest }: JsonOb
   return rest;
 }
 
-const NETWORK_TYPE = /^(ip-|domain|hostname|url|uri|user-agent|as$|port$|onion)/i;
-
-export function defaultCategory(type: string): string {
-  if (NETWORK_TYPE.test(type)) return "Network activity";
-  if (type.startsWith("regkey")) return "Persistence mechanism";
-  if (/^(md5|sha\d|filename|email|malware-sample)/.test(type)) return "Payload delivery";
-  return type === "mutex" ? "Artifacts dropped" : "Other";
-}
+export const defaultCategory = (type: string) => MISP_TYPES.get(type)?.category ?? "Other";
 
 export function mispAttribute(given: Given<MispAttribute, "uuid" | "timestamp">): MispAttribute {
   const [type, Tag] = [textOf(given.type), tagsIn(given)];
