@@ -84,6 +84,8 @@ export interface Extras {
   attachments?: boolean;
   /** `Sighting`: those that the source sent, and our own observations and votes. */
   sightings?: boolean;
+  /** For a server that pulls: tags that name the owners that each event and value came through. */
+  via?: boolean;
   /** An event's `RelatedEvent`: those that share an indicator with it. */
   related?: boolean;
 }

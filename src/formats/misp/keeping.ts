@@ -3,6 +3,7 @@ import { oneLine } from "../../io/text.ts";
 import type { MispPart, MispRecord, Origin } from "../../values/drafts.ts";
 import { keyOf } from "../../values/indicators/indicator-value.ts";
 import type { Recognised } from "../../values/indicators/recognise.ts";
+import { idInViaTag } from "../../values/via.ts";
 import { levelOfLabel } from "../reading/details.ts";
 import { Findings } from "../reading/findings.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "../reading/json-values.ts";
@@ -27,6 +28,8 @@ const LOCAL_FIELDS = new Set([
 function ownFields(record: JsonObject): JsonObject {
   const fields: JsonObject = {};
   for (const name in record) if (!LOCAL_FIELDS.has(name) && name !== "__proto__") fields[name] = record[name];
+  // The way that a record came is kept with its claim, and is told anew when it goes out.
+  if (Array.isArray(fields.Tag)) fields.Tag = fields.Tag.filter((tag) => !idInViaTag(textOf(objectOf(tag).name)));
   return fields;
 }
 
@@ -114,6 +117,7 @@ export class Keeper {
     { details, isRestricted, deletedAt }: Inherited,
     more?: Partial<MispRecord>,
   ): void {
+    if (this.found.isEcho(details)) return;
     const timestamp = timeOf(fields.timestamp);
     this.found.keep(line, {
       kind: "misp",

@@ -109,11 +109,16 @@ export class Findings {
     }
   }
 
+  /** The record has been through the owner for which it is being read. */
+  isEcho({ via }: Pick<Details, "via">): boolean {
+    return via !== undefined && isEcho(via, this.options.viaId ?? "");
+  }
+
   addDraft(line: number, draft: Draft): void {
     if (draft.labels) this.#meet(draft.labels);
     if (draft.attributes) for (const { labels } of draft.attributes) this.#meet(labels);
-    const { type: only, viaId, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
-    if (draft.via && viaId && isEcho(draft.via, viaId)) {
+    const { type: only, maxValueLength = DEFAULT_MAX_VALUE_LENGTH } = this.options;
+    if (this.isEcho(draft)) {
       this.#unwanted++;
       this.note(ECHOES, draft.kind === "group" ? draft.name : draft.value.summary);
     } else if (draft.kind === "group") {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { unique } from "../../support/helpers.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { startPeers } from "../../support/server.ts";
 
@@ -16,6 +17,11 @@ const WAYS = {
   async "a MISP feed"(_server, analyst) {
     const { list } = await analyst.post("/v2/lists", { name: "out", types: ["Host"], format: "misp-feed" });
     return { url: list.url };
+  },
+  async "MISP's API"(server, analyst) {
+    const fields = { userName: unique("misp-"), organization: analyst.owner, role: "reader", clearance: "amber" };
+    const { user } = await server.admin.post("/v2/admin/users", { ...fields, kind: "misp" });
+    return { url: server.url, format: "misp-server", header: [`Authorization: ${user.key}`] };
   },
 };
 

@@ -1,7 +1,7 @@
 // The MISP records that sources sent. Each is its source's word like a claim, and goes when that source is undone.
 import { sql } from "kysely";
 import { deleteRows, insertRows, updateRows, type Writer } from "../../../db/rows.ts";
-import { type Flag, type ItemRow, type MispRecordRow, toFlag } from "../../../db/tables.ts";
+import { type Flag, type ItemRow, type MispRecordRow, type SourceKind, toFlag } from "../../../db/tables.ts";
 import { findTlpLabel, HIGHEST_LEVEL } from "../../../values/access.ts";
 import type { MispRecord } from "../../../values/drafts.ts";
 import { groupBy } from "../../../values/items.ts";
@@ -12,7 +12,7 @@ import { CHUNK_SIZE, type ClaimSource } from "../drafts/options.ts";
 import { XID_KEY, xidKey } from "../entry.ts";
 
 const RANKED = ["id", "uuid", "event_id", "version", "deleted", "ended", "level", "clearance", "is_current"] as const;
-type Ranked = Pick<MispRecordRow, (typeof RANKED)[number]>;
+type Ranked = Pick<MispRecordRow, (typeof RANKED)[number]> & { kind: SourceKind | null };
 
 const nameOf = ({ event_id, uuid }: Pick<Ranked, "event_id" | "uuid">) => `${event_id} ${uuid}`;
 const rankOf = ({ version, deleted }: Pick<Ranked, "version" | "deleted">) => 2 * version + deleted;
@@ -21,12 +21,13 @@ const rankOf = ({ version, deleted }: Pick<Ranked, "version" | "deleted">) => 2 
 function currentOf<Row extends Ranked>(versions: readonly Row[]): Row | undefined {
   const highest = Math.max(...versions.map(({ level }) => level));
   const mayLead = (row: Row) => Number(row.level === highest || row.clearance >= highest);
+  // A feed takes back only its own claims, and no other source can take those back.
+  const live = versions.filter(({ deleted, ended }) => !deleted && !ended);
+  const isOverruled = ({ deleted, kind }: Row) => deleted && live.some((one) => kind === "feed" || one.kind === "feed");
+  const counts = (row: Row) => Number(!row.ended && !isOverruled(row));
   return versions.toSorted(
     (one, other) =>
-      mayLead(other) - mayLead(one) ||
-      Number(!other.ended) - Number(!one.ended) ||
-      rankOf(other) - rankOf(one) ||
-      other.id - one.id,
+      mayLead(other) - mayLead(one) || counts(other) - counts(one) || rankOf(other) - rankOf(one) || other.id - one.id,
   )[0];
 }
 
@@ -40,7 +41,8 @@ const withUuids = ({ db, engine, owner }: CoreTx, uuids: readonly string[]) =>
 async function chooseCurrent(tx: CoreTx, changed: readonly { uuid: string }[]): Promise<void> {
   if (changed.length === 0) return;
   const uuids = changed.map(({ uuid }) => uuid);
-  const rows = await withUuids(tx, uuids).select(RANKED).execute();
+  const kind = sql<SourceKind | null>`(select kind from source where source.id = misp_record.source_id)`;
+  const rows = await withUuids(tx, uuids).select(RANKED).select(kind.as("kind")).execute();
   const wrong = [...groupBy(rows, nameOf).values()].flatMap((versions) => {
     const current = currentOf(versions);
     return versions.filter((row) => row.is_current !== toFlag(row === current));

@@ -11,6 +11,7 @@ import type { Extras } from "../model.ts";
 import { some } from "./conditions.ts";
 import type { Hit } from "./hit.ts";
 import { emptyHiddenMentions } from "./mentions.ts";
+import { addViaToAttributes } from "./via.ts";
 import { queryOver, type View } from "./view.ts";
 
 /** Without an attribute, it is about every attribute of its indicator. */
@@ -86,7 +87,9 @@ async function addSightings(view: View, hits: readonly Hit[]): Promise<void> {
       .filter(isObject)
       .map((one) => sentSighting(hit, one));
     for (const one of own) made.push(one);
-    hit.attribute.Sighting = [...sent, ...own];
+    // One of our own may have come back from a server that pulls from us.
+    const ownUuids = new Set(own.map(({ uuid }) => uuid));
+    hit.attribute.Sighting = [...sent.filter(({ uuid }) => !ownUuids.has(uuid)), ...own];
   }
   await emptyHiddenMentions(view, made);
 }
@@ -100,7 +103,8 @@ const dataRows = queryOver<{ data: string | null }>(
 const CHUNK_CHARACTERS = 4_000_000;
 
 /** Gives the same hits in the same order, in chunks that are not empty. */
-export async function* addExtras(hits: readonly Hit[], { sightings, attachments }: Extras): AsyncGenerator<Hit[]> {
+export async function* addExtras(hits: readonly Hit[], { sightings, attachments, via }: Extras): AsyncGenerator<Hit[]> {
+  if (via) for (const [view, own] of groupBy(hits, ({ view }) => view)) await addViaToAttributes(view, own);
   if (sightings) for (const [view, own] of groupBy(hits, ({ view }) => view)) await addSightings(view, own);
   else for (const { attribute } of hits) if (attribute.Sighting) delete attribute.Sighting;
   let [chunk, size]: [Hit[], number] = [[], 0];

@@ -82,7 +82,7 @@ function linkedOf(view: View, narrowing: (item: Sql, event: Sql) => Sql): Promis
         case when ${visible(scope, "item")} and ${isOwn} and not ${isKept} then ${VALUE_COUNT} else 0 end as count,
         case when not (${visible(scope, "item")})
           then coalesce((select max(changed_at) from tombstone where tombstone.item_id = item.id and tombstone.level <= ${scope.clearance} and tombstone.private_to = 0), 0)
-          when (${isOwn}) or ${isTouched("item")} or (${IS_NOT_BLOCKED} and ${isStillAccused}) then item.changed_at else 0 end as at
+          when (${isOwn}) or item.via is not null or ${isTouched("item")} or (${IS_NOT_BLOCKED} and ${isStillAccused}) then item.changed_at else 0 end as at
       from link cross join item as event cross join item
       where ${narrowing(near, far)} and event.id = ${far} and event.owner_id + 0 = ${scope.owner.id} and event.kind || '' = 'group' and event.type = 'Event'
         and item.id = ${near} and item.kind || '' = 'indicator'`,

@@ -41,7 +41,8 @@ export const FEW_EVENTS = 50;
 
 function groupRows(view: View, ids?: readonly number[]): Promise<GroupRow[]> {
   const { engine, owner } = unseal(view.scope);
-  const edited = sql`(case when ${isTouched("event")} then event.changed_at else 0 end)`;
+  // Those who pull an event that came from another threatkeep must learn when the way that it came has changed.
+  const edited = sql`(case when ${isTouched("event")} or event.via is not null then event.changed_at else 0 end)`;
   const later = (column: string) =>
     sql`(case when ${edited} > ${sql.ref(column)} then ${edited} else ${sql.ref(column)} end)`;
   return scanRows(

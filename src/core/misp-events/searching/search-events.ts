@@ -1,4 +1,5 @@
 // The search for events, their index, and the view of one.
+
 import { sql } from "kysely";
 import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
 import { groupBy } from "../../../values/items.ts";
@@ -8,6 +9,7 @@ import { briefOf } from "../reading/hit.ts";
 import { emptyHiddenMentions } from "../reading/mentions.ts";
 import { relatedEvents } from "../reading/related.ts";
 import { keptCounts } from "../reading/tallies.ts";
+import { addViaToEvent } from "../reading/via.ts";
 import { scanRows, type View, viewsOf } from "../reading/view.ts";
 import { attributesNamed, attributesWithValues } from "./by-name.ts";
 import { attributesIn, contentsOf } from "./contents.ts";
@@ -146,13 +148,14 @@ async function addCounts(events: readonly Headed[]): Promise<void> {
   }
 }
 
-export async function wholeHeaders(events: readonly Headed[], { related }: Extras): Promise<void> {
+export async function wholeHeaders(events: readonly Headed[], { related, via }: Extras): Promise<void> {
   await addCounts(events);
   for (const [view, own] of groupBy(events, ({ view }) => view))
     await emptyHiddenMentions(
       view,
       own.map(({ facts }) => facts.header),
     );
+  for (const { view, facts } of via ? events : []) await addViaToEvent(view, facts);
   for (const { view, facts } of related ? events : []) facts.header.RelatedEvent = await relatedEvents(view, facts);
 }
 

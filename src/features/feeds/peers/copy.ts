@@ -152,9 +152,12 @@ export class Copy {
     return versions;
   }
 
-  /** Drops records that the peer no longer has, of `total` in all. A peer that has lost most of them is doubted. */
-  async drop(keys: readonly string[], total: number): Promise<void> {
-    if (keys.length > total / 2 && keys.length > 1 && !this.run.force) {
+  /**
+   * Drops records that the peer no longer has, of `total` in all. A peer that has lost most of them is doubted, unless
+   * they are no more than `few`.
+   */
+  async drop(keys: readonly string[], total: number, few = 1): Promise<void> {
+    if (keys.length > total / 2 && keys.length > few && !this.run.force) {
       throw invalid(
         `The server no longer has ${keys.length} of the ${total} records that it had. Nothing was changed. If that is right, run the feed with ${option("force")}.`,
       );

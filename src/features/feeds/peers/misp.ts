@@ -112,6 +112,9 @@ async function fetchEvent(peer: Peer, url: URL, uuid: string): Promise<Fetched> 
 /** An event also leaves the index while it is being edited. One that stays away for this long was taken back. */
 const LONGEST_EDIT = 7 * DAY;
 
+/** A small server may well take back most of its events at once, as when a threatkeep undoes two imports. */
+const FEW_EVENTS = 10;
+
 /** Drops the unlisted events that are gone. A listing of everything takes the index at its word. */
 async function dropGone(peer: Peer, copy: Copy, { event }: Addresses, unlisted: string[], total: number) {
   const { cursor } = copy;
@@ -122,7 +125,7 @@ async function dropGone(peer: Peer, copy: Copy, { event }: Addresses, unlisted: 
     if (isFinal || (await fetchEvent(peer, event(uuid), uuid)).isMissing) gone.push(uuid);
     else waiting[uuid] = since;
   }
-  await copy.drop(gone, total);
+  await copy.drop(gone, total, FEW_EVENTS);
   cursor.unlistedSince = gone.length < unlisted.length ? waiting : undefined;
 }
 
