@@ -35,3 +35,20 @@ test("an analyst decides a disputed value from the queue, and hands the decision
   await tab.sees("365d");
   expect(await cli("ageing", "list")).toContainEqual({ type: "File", lifetime: "365d" });
 });
+
+test("the source report compares the sources, and charts their overlap", async () => {
+  const analyst = await server.org();
+  const hosts = (from, to) => Array.from({ length: to - from }, (_, at) => `h${from + at}.example`).join("\n");
+  await analyst.client.intake.import(hosts(0, 40), { source: "Vendor" });
+  await analyst.client.intake.import(hosts(31, 41), { source: "Scraper" });
+  const dateObserved = new Date(Date.now() - 10 * 86_400_000).toISOString();
+  await analyst.post("/v2/indicators/hosts/h1.example/observations", { count: 77, dateObserved });
+
+  const tab = await signedIn(server, analyst.owner, "reader");
+  await tab.open("/source-report");
+  await tab.sees("90%", tab.panel("Overlap"));
+  const hits = tab.page.locator("td[data-title=Hits]").first();
+  expect(await hits.innerText()).toBe("77");
+  await tab.page.getByText("7 days").click();
+  await expect.poll(() => hits.innerText()).toBe("0");
+});

@@ -37,7 +37,8 @@ export function OverlapChart({ scores }: { scores: readonly SourceScore[] }) {
   return (
     <Panel title="Overlap" padded>
       <Text c="dimmed" mb="xs">
-        How much of each row's source is also in each column's. A dark row is a source that adds little.
+        How much of each row's source is also in each column's. The darker the cell, the less the first adds to the
+        second.
         {live.length > shown.length && ` These are the ${MOST_SOURCES} largest sources.`}
       </Text>
       <Table.ScrollContainer minWidth={(shown.length + 2) * 70} type="native" tabIndex={0}>
