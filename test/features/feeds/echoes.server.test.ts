@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { unique } from "../../support/helpers.ts";
+import { uuid } from "../../support/peers/servers.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
 import { startPeers } from "../../support/server.ts";
 
@@ -82,7 +83,7 @@ describe.for(Object.keys(WAYS))("over %s", (way) => {
 });
 
 test("a value dies in a ring of three, unless a person on the way keeps it active", async () => {
-  const ring = await sites("TAXII", "a MISP feed", "TAXII");
+  const ring = await sites("TAXII", "a MISP feed", "MISP's API");
   const [a, b] = ring;
   for (const [index, one] of ring.entries()) await one.pullFrom(ring.at(index - 1));
   const brought = await a.brings("kept.example\nlost.example");
@@ -93,10 +94,27 @@ test("a value dies in a ring of three, unless a person on the way keeps it activ
 });
 
 test("a value dies where each of three servers pulls from both of the others", async () => {
-  const all = await sites("a MISP feed", "a MISP feed", "TAXII");
+  const all = await sites("a MISP feed", "MISP's API", "MISP's API");
   for (const one of all) for (const other of all) if (other !== one) await one.pullFrom(other);
   const brought = await all[0].brings("lost.example");
   expect(await heldBy(all)).toEqual(Array(3).fill("lost.example"));
   await all[0].takesBack(brought);
   expect(await heldBy(all)).toEqual(["", "", ""]);
+});
+
+test("an event that two servers both have lasts until both have taken it back", async () => {
+  const both = await sites("MISP's API", "MISP's API");
+  const [a, b] = both;
+  await a.pullFrom(b);
+  await b.pullFrom(a);
+  const event = (timestamp, deleted) => {
+    const Attribute = [{ uuid: uuid(2), type: "domain", value: "common.example", to_ids: true, timestamp, deleted }];
+    return JSON.stringify({ Event: { uuid: uuid(1), info: "Lure", published: true, timestamp, Attribute } });
+  };
+  const [, theirs] = [await a.brings(event(1_700_000_000)), await b.brings(event(1_700_000_000))];
+  await settle(both);
+  await a.brings(event(1_700_000_100, true));
+  expect(await heldBy(both)).toEqual(["common.example", "common.example"]);
+  await b.takesBack(theirs);
+  expect(await heldBy(both)).toEqual(["", ""]);
 });

@@ -55,6 +55,8 @@ async function view(call: MispCall): Promise<object> {
     attachments: asked.flag("includeAttachments") ?? true,
     sightings: !asked.flag("noSightings"),
     related: asked.flag("includeEventCorrelations") ?? true,
+    // Only a server that pulls asks for this.
+    via: asked.flag("excludeLocalTags"),
   };
   const isExtended = asked.flag("extended");
   asked.refuseOthers(HARMLESS_IN_VIEW);
