@@ -21,7 +21,7 @@ const SPOOL_BYTES_PER_LIST_BYTE = 3;
 const ENTRIES_PER_PLACE = 5000;
 
 /** Sorting takes a small share of the memory that a reading has to spare. This much holds 300,000 host names. */
-const [MOST_SORTED_BYTES, LEAST_READING_BYTES] = [32_000_000, 128_000_000];
+const [MOST_SORTED_BYTES, LEAST_READING_BYTES] = [32 * 1024 * 1024, 128 * 1024 * 1024];
 
 type Context = JobContext<unknown, ImportReport>;
 
