@@ -1,10 +1,15 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { enc, pluck, until } from "../../support/helpers.ts";
 import { serveMail, serveWebhook } from "../../support/peers/receivers.ts";
-import { engine, newServer, Server, tuned } from "../../support/server.ts";
+import { engine, newServer, Server, sharedServer, tuned } from "../../support/server.ts";
+import { contact } from "../../support/traffic.ts";
 
-const server = await (await newServer(tuned({ lease: 2000 }))).start();
+// The shared server only lends its certificate to a mail server.
+const { caFile, data } = await sharedServer();
+const server = await (await newServer({ ...tuned({ lease: 2000 }), NODE_EXTRA_CA_CERTS: caFile })).start();
 
 const raise = async (user, name) => (await user.post("/v2/tasks", { name, dueDate: "2020-01-01" })).task;
 const summariesAt = ({ received }) => received.flatMap(({ json }) => pluck(json.alerts, "summary"));
@@ -68,6 +73,30 @@ test.concurrent("what a channel is sent is judged when it is sent, by its cleara
   expect(Object.values(hooks).map(summariesAt)).toEqual([["Open"], ["Open", "Secret"], []]);
 });
 
+test.concurrent("clients reach only red channels and red editors, and a private indicator reaches no channel", async () => {
+  const [user, amber, red] = [await server.org(), await serveWebhook(), await serveWebhook()];
+  await server.set("privateIndicatorsEnabled", true);
+  await user.client.channels.add({ name: "Amber", url: amber.url });
+  await user.client.channels.add({ name: "Red", url: red.url, clearance: "red" });
+  await user.host("lure.example");
+  await user.host("own.example", { privateFlag: true });
+  await contact(user, { "lure.example": ["10.1.2.3"], "own.example": ["10.1.2.3"] });
+  await until("the messages", () => amber.received.length && red.received.length, 90, 100);
+  expect([amber, red].map(summariesAt)).toEqual([["lure.example"], ["lure.example"]]);
+  const texts = [amber.received[0].body, red.received[0].body];
+  expect(texts.join()).not.toMatch(/own\W+example/);
+  for (const [role, clearance] of [
+    ["editor", "amber+strict"],
+    ["reader", "red"],
+    ["editor", "red"],
+  ]) {
+    const { alerts } = (await server.user(user.owner, role, { clearance })).client;
+    const [alert] = await alerts.all();
+    texts.push(JSON.stringify([alert, await alerts.items(alert.id)]));
+  }
+  expect(texts.map((text) => text.includes("10.1.2.3"))).toEqual([false, true, false, false, true]);
+});
+
 test.concurrent("mail goes through smtpUrl, whose password is shown nowhere", async () => {
   const [user, mail] = [await server.org(), await serveMail("p@ss-word")];
   const channel = { name: "Mail", url: "mailto:soc@corp.example" };
@@ -98,6 +127,16 @@ test.concurrent("mail goes through smtpUrl, whose password is shown nowhere", as
   ];
   expect(refusal).toContain("smtpUrl must be");
   expect(JSON.stringify(kept)).not.toContain("ss-word");
+
+  const pem = readFileSync(join(data, "tls.pem"));
+  const trusted = await serveMail("tls", { secure: true, key: pem, cert: pem });
+  await server.set("smtpUrl", `smtps://alerts:tls@${trusted.host}`);
+  await user.client.channels.test("Mail");
+  expect(pluck(trusted.received, "subject")).toEqual([`A test from threatkeep for ${user.owner}`]);
+  const own = readFileSync(join(server.data, "tls.pem"));
+  const untrusted = await serveMail("tls", { secure: true, key: own, cert: own });
+  await server.set("smtpUrl", `smtps://alerts:tls@${untrusted.host}`);
+  await expect(user.client.channels.test("Mail")).rejects.toThrow("certificate");
 
   await user.host("corp.example");
   await expect(user.client.channels.test("Mail")).rejects.toThrow("matches an active indicator");

@@ -20,13 +20,14 @@ export async function serveWebhook(status = 204) {
 }
 
 /** Takes mail from the user `alerts` with that password, and keeps each one, parsed, in `received`. */
-export async function serveMail(password) {
+export async function serveMail(password, options = {}) {
   const received = [];
   const server = new SMTPServer({
     disabledCommands: ["STARTTLS"],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1,
+    ...options,
     onAuth: (auth, _session, done) =>
       auth.username === "alerts" && auth.password === password
         ? done(null, { user: 1 })
