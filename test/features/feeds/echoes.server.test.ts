@@ -94,7 +94,7 @@ test("a value dies in a ring of three, unless a person on the way keeps it activ
 });
 
 test("a value dies where each of three servers pulls from both of the others", async () => {
-  const all = await sites("a MISP feed", "MISP's API", "MISP's API");
+  const all = await sites("TAXII", "MISP's API", "MISP's API");
   for (const one of all) for (const other of all) if (other !== one) await one.pullFrom(other);
   const brought = await all[0].brings("lost.example");
   expect(await heldBy(all)).toEqual(Array(3).fill("lost.example"));

@@ -103,10 +103,14 @@ const ALL_HASHES = sql`(case length(item.name) when 32 then 1 when 40 then 2 whe
 /** How many attributes `item` makes. */
 export const VALUE_COUNT = sql`(case when item.type <> 'File' or length(item.name) <= 64 then 1 when length(item.name) < 142 then 2 else 3 end)`;
 
+/** `claim` is at first hand, or came through the very owners that `item` names. */
+const CAME_THE_SHORTEST_WAY = sql`(claim.said is null or claim.said not like '%"via":[%'
+  or claim.said like '%"via":["' || replace(item.via, ',', '","') || '"]%')`;
+
 /**
  * What the source of `link` sent tells all that matters of `item`. It does not if that source has taken the value
- * back, or if another source adds a hash, or accuses what the event gives only as context. Nor does an event
- * from another threatkeep tell that this owner has the value at first hand.
+ * back, or if another source adds a hash, or accuses what the event gives only as context. Nor does it if it
+ * is from another threatkeep, and the value also came a shorter way: that server may have it only from this one.
  */
 function recordTellsAll(view: View): Sql {
   const isReadersOwn = some(sql`from misp_record as header where header.event_id = event.id and header.part = 'event'
@@ -115,7 +119,7 @@ function recordTellsAll(view: View): Sql {
     some(sql`from claim as other where other.item_id = item.id and other.role is null and other.live = 1
     and not ${some(sql`from misp_record where misp_record.source_id = other.source_id`)}`);
   return some(sql`from claim where claim.item_id = item.id and claim.source_id + 0 = link.source_id
-    and (event.via is null or item.via is not null or item.active = 0)
+    and (item.active = 0 or ${CAME_THE_SHORTEST_WAY})
     and (claim.live = 1 or item.active = 0) and (${isOpenClaim(view, "claim")} or ${isReadersOwn})
     and ((claim.verdict is null and (item.type <> 'File' or claim.hashes in (0, ${ALL_HASHES}))) or not ${hasOtherSource})`);
 }
