@@ -98,13 +98,13 @@ export class Server {
   }
 
   /** An unsigned request for a path, or for a link that the server gave out. The target goes byte for byte. */
-  fetch(link, { method = "GET", headers, body, origin = this.url } = {}) {
+  fetch(link, { method = "GET", headers, body, origin = this.url, agent = false } = {}) {
     const options = {
       method,
       headers,
       path: link.replace(/^https?:\/\/[^/]+/, ""),
       ca: readFileSync(this.caFile),
-      agent: false,
+      agent,
     };
     return new Promise((resolve, reject) => {
       const { request } = origin.startsWith("https") ? https : http;

@@ -83,10 +83,12 @@ export async function readWholeBody(
   return Buffer.concat(parts);
 }
 
+const STRICT_UTF8 = new TextDecoder("utf-8", { fatal: true });
+
 export function parseJson(bytes: Buffer, directory: Directory, subject = "The body"): unknown {
   let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    text = STRICT_UTF8.decode(bytes);
   } catch {
     throw invalid(`${subject} must be JSON in UTF-8.`);
   }

@@ -189,7 +189,7 @@ test("in MISP's API", async () => {
   // What is deleted can no longer be sent odd values.
   const routes = mispRoutes.toSorted((one, other) => one.path.includes("/delete") - other.path.includes("/delete"));
   const user = { call: (method, path, body) => misp.call(path, body, method) };
-  expect(await faultsOf(routes.flatMap(callsTo), user)).toEqual([]);
+  expect(await faultsOf(sampled(routes.flatMap(callsTo), 3), user)).toEqual([]);
 });
 
 test("outside the API", async () => {

@@ -34,6 +34,17 @@ test("removing a user names their tasks, imports and lists, hands the tasks over
   expect((await server.fetch(list.url)).status).toBe(404);
 });
 
+test("a user who is added with a MISP key is shown that key, and it works", async () => {
+  const tab = await chiefAt("/admin/users");
+  await tab.press("New user");
+  await tab.fill({ "User name": unique("wazuh-") });
+  await tab.choose("Signs in with", "MISP key");
+  await tab.press("Add the user");
+  await tab.sees("Address to give as MISP's URL");
+  const [key] = /\b[\da-f]{40}\b/.exec(await tab.text());
+  expect((await server.fetch("/users/view/me", { headers: { authorization: key } })).status).toBe(200);
+});
+
 test("Edit user sends only what changed", async () => {
   const { userName } = await server.user(admin.owner, "editor");
   const tab = await chiefAt("/admin/users");

@@ -1,4 +1,5 @@
 // A client of MISP's API, which sends what PyMISP sends.
+import { Agent } from "node:https";
 import { pluck, unique } from "../helpers.ts";
 
 /** PyMISP adds these to every search. */
@@ -8,6 +9,9 @@ const FLAGS = Object.fromEntries(
     .split(/\s+/)
     .map((name) => [name, 0]),
 );
+
+/** A new connection for each request would cost more than most of the requests. */
+const agent = new Agent({ keepAlive: true });
 
 export class MispClient {
   constructor(server, { userName, key }) {
@@ -29,7 +33,7 @@ export class MispClient {
   call(path, body, method = body === undefined ? "GET" : "POST") {
     const headers = { authorization: this.key, accept: "application/json", "content-type": "application/json" };
     const text = body === undefined || Buffer.isBuffer(body) ? body : JSON.stringify(body);
-    return this.server.fetch(path, { method, headers, body: text });
+    return this.server.fetch(path, { method, headers, body: text, agent });
   }
 
   /** Fails the test unless the status is 200, and gives the body. */

@@ -28,7 +28,10 @@ const keyedRows = queryOver<Keyed>(
 const MAX_RANGES = 100;
 
 function inOtherCase(view: View, values: readonly string[]): Promise<Keyed[]> | Keyed[] {
-  const mayHaveCase = values.filter((value) => canonicalValue(value)?.type.caseMatters ?? true);
+  const mayHaveCase = values.filter((value) => {
+    const known = canonicalValue(value);
+    return !known || known.type.caseMatters;
+  });
   const prefixes = [...new Set(mayHaveCase.map((value) => keyPrefix(fold(storable(value)))))];
   const ranges = prefixes.map(
     (prefix) => sql`select 0 as is_record, item_id as id from item_key

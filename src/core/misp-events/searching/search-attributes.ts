@@ -104,7 +104,7 @@ export async function* searchAttributes(
   extras: Extras = {},
 ): AsyncGenerator<AttributeHit[]> {
   const views = viewsOf(reader);
-  const search = await byEventTimestamp(views, asked);
+  const search = asked.eventTimestamp ? await byEventTimestamp(views, asked) : asked;
   const order = new Order(search, search.attributeTimestamp !== undefined);
   const page = await Page.of(views, search, order, "attributes");
   for await (const found of findAttributes(views, search, order, page)) {
