@@ -46,6 +46,7 @@ test.for([
   [{ searchall: 1, value: "%remark%" }, ["=1+1"]],
   [{ timestamp: "whenever" }, []],
   [{ to: "whenever" }, []],
+  [{ page: 2 }, []],
 ])("attributes with %j", async ([query, values]) => {
   expect(await misp.values(query)).toEqual(values);
 });

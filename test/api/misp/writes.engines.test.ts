@@ -162,6 +162,17 @@ test("tags are put on and taken off by UUID, or by id on the older paths", async
   expect((await misp.ok(`/tags/view/${fresh.id}`)).name).toBe("fresh");
 });
 
+test("a server that pulls an event gets none of its local tags", async () => {
+  const { misp, event } = await start({ Tag: [{ name: "shared" }] });
+  for (const { uuid } of [event, event.Attribute[0]])
+    await misp.ok("/tags/attachTagToObject", { uuid, tag: "mine", local: true });
+  const tagsIn = ({ Tag, Attribute }) => [pluck(Tag, "name"), pluck(Attribute[0].Tag ?? [], "name")];
+  expect(tagsIn(await misp.event(event.id))).toEqual([["mine", "shared"], ["mine"]]);
+  const pull = "deleted[]:0/deleted[]:1/excludeGalaxy:1/includeEventCorrelations:0/excludeLocalTags:1";
+  const pulled = tagsIn(await misp.event(`${event.uuid}/${pull}`));
+  expect(pulled).toEqual([["shared", expect.stringMatching(/^threatkeep:via=/)], []]);
+});
+
 test("a sighting is an observation or a vote, and can be found and taken back", async () => {
   const { team, misp, event } = await start();
   const [{ id, uuid }] = event.Attribute;

@@ -25,8 +25,8 @@ import { fieldsIn, readFlag } from "../request/parameters.ts";
 import { sentEvent, type TagRemoval, takeDeletedTags } from "../request/records.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { eventTagsOf } from "../search/attribute-view.ts";
+import { eventText } from "../search/event-view.ts";
 import { HARMLESS } from "../search/read-search.ts";
-import { eventText } from "../search/search.ts";
 import { unlistedTest } from "../search/warnings.ts";
 
 export async function findEvent(call: MispCall, id: string, trim?: MispSearch, extras?: Extras): Promise<FoundEvent> {
@@ -58,13 +58,16 @@ async function view(call: MispCall): Promise<object> {
     // Only a server that pulls asks for this.
     via: asked.flag("excludeLocalTags"),
   };
-  const isExtended = asked.flag("extended");
+  const [isExtended, withoutLocalTags] = [asked.flag("extended"), asked.flag("excludeLocalTags")];
   asked.refuseOthers(HARMLESS_IN_VIEW);
   const found = await findEvent(call, idIn(call), trim, extras);
   const event = isExtended ? await withExtensions(call, found, trim, extras) : found;
   // TheHive, which leaves the word "view" out of the path, reads an event as it reads an entry of the index.
   if (!/\/view\//i.test(call.url)) event.header.EventTag = eventTagsOf(event.header.id, event.header.Tag);
-  return textAnswer(call, eventText(event, { metadata: asked.flag("metadata") || call.request.method === "HEAD" }));
+  return textAnswer(
+    call,
+    eventText(event, { withoutLocalTags, metadata: asked.flag("metadata") || call.request.method === "HEAD" }),
+  );
 }
 
 /** The event, together with the contents of the events that extend it. */

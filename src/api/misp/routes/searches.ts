@@ -10,7 +10,7 @@ import { Asked, namesIn } from "../request/asked.ts";
 import { daysOf, type Fields, fieldsIn, overlap, type Terms } from "../request/parameters.ts";
 import { type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { attributeView, eventTagsOf } from "../search/attribute-view.ts";
-import { EVENT_ORDERS, type Subject, withoutWildcards } from "../search/read-search.ts";
+import { EVENT_ORDERS, readPage, type Subject, withoutWildcards } from "../search/read-search.ts";
 import { answerSearch, checkSize, readChecked, sortedIndex } from "../search/search.ts";
 
 /** In a path, these words hold the place of an argument that is left out. */
@@ -89,8 +89,7 @@ function readIndex(asked: Asked): MispSearch {
     date: daysOf(overlap(asked.period("datefrom"), asked.until("dateuntil"))),
     eventTimestamp: asked.period("timestamp"),
     publishTimestamp: asked.period("publish_timestamp", "publishtimestamp"),
-    limit: asked.count("limit") || undefined,
-    page: asked.count("page") || 1,
+    ...readPage(asked),
   };
 }
 

@@ -21,7 +21,7 @@ import { MispFailure } from "../failures.ts";
 import { Asked, namesIn } from "../request/asked.ts";
 import { fieldsIn, overlap, readSeconds, readText } from "../request/parameters.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
-import { fitsTerms } from "../search/read-search.ts";
+import { fitsTerms, readPage } from "../search/read-search.ts";
 
 const TYPES = ["0", "1", "2"] as const;
 
@@ -93,7 +93,7 @@ function findSightings(call: MispCall, asked: Asked, context?: "attribute" | "ev
   const [withAttribute, withEvent, withUuids] = ["includeAttribute", "includeEvent", "includeUuid"].map((name) =>
     asked.flag(name),
   );
-  const [limit, page] = [asked.count("limit"), asked.count("page") || 1];
+  const { limit, page = 1 } = readPage(asked);
   asked.refuseOthers(namesIn("returnFormat"));
   const fits = (one: MispSighting) =>
     Number(one.date_sighting) >= from &&

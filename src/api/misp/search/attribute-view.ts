@@ -1,5 +1,6 @@
 // An attribute as a search gives it: with a little of its event and its object, and whatever else was asked for.
 import { type AttributeHit, type MispReader, searchAttributes } from "../../../core/misp-events/index.ts";
+import { isSet } from "../../../formats/misp/records.ts";
 import type { MispEventHeader, MispTag } from "../../../formats/misp/writing/shapes.ts";
 import { groupBy } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
@@ -16,14 +17,24 @@ const briefEvent = ({ id, uuid, info, org_id, orgc_id, distribution, publish_tim
   publish_timestamp,
 });
 
-function eventInContext({ Galaxy, RelatedEvent, ShadowAttribute, ...event }: MispEventHeader): object {
-  return event;
+function eventInContext(
+  { Galaxy, RelatedEvent, ShadowAttribute, ...event }: MispEventHeader,
+  choices: TagChoices,
+): object {
+  return choices.withoutLocalTags ? { ...event, Tag: event.Tag.filter(({ local }) => !isSet(local)) } : event;
 }
 
-export function withEventTags(own: readonly MispTag[] = [], event: MispEventHeader): MispTag[] | undefined {
-  const others = event.Tag.filter((tag) => !own.some(({ id }) => id === tag.id));
-  const tags = [...own, ...others.map((tag) => ({ ...tag, inherited: 1 }))];
-  return tags.length > 0 ? tags : undefined;
+export interface TagChoices {
+  eventTags?: boolean;
+  /** A local tag is not to be passed on, so a server that pulls from this one asks for none. */
+  withoutLocalTags?: boolean;
+}
+
+export function shownTags(own: readonly MispTag[] = [], event: MispEventHeader, choices: TagChoices) {
+  const others = choices.eventTags ? event.Tag.filter((tag) => !own.some(({ id }) => id === tag.id)) : [];
+  const tags: MispTag[] = [...own, ...others.map((tag) => ({ ...tag, inherited: 1 }))];
+  const shown = choices.withoutLocalTags ? tags.filter(({ local }) => !isSet(local)) : tags;
+  return shown.length > 0 ? shown : undefined;
 }
 
 /** An event's tags in the form that the index has. */
@@ -43,10 +54,10 @@ function decayScore({ indicators }: AttributeHit): object[] {
 export function attributeView(hit: AttributeHit, includes: Partial<Search["includes"]> = {}): Record<string, unknown> {
   const { attribute, event, object } = hit;
   const view: Record<string, unknown> = { ...attribute };
-  view.Event = includes.context ? eventInContext(event) : briefEvent(event);
+  view.Event = includes.context ? eventInContext(event, includes) : briefEvent(event);
   if (object)
     view.Object = { id: object.id, distribution: object.distribution, sharing_group_id: object.sharing_group_id };
-  if (includes.eventTags) view.Tag = withEventTags(attribute.Tag, event);
+  if (includes.eventTags || includes.withoutLocalTags) view.Tag = shownTags(attribute.Tag, event, includes);
   if (includes.eventUuid) view.event_uuid = event.uuid;
   if (includes.decayScore) view.decay_score = decayScore(hit);
   return view;

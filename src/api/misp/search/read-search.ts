@@ -24,7 +24,7 @@ export interface Search {
   /** An order that the core does not have. */
   sort?: Order;
   enforceWarninglist: boolean;
-  includes: Record<"eventTags" | "eventUuid" | "context" | "decayScore" | "correlations", boolean>;
+  includes: Record<"eventTags" | "withoutLocalTags" | "eventUuid" | "context" | "decayScore" | "correlations", boolean>;
   metadata: boolean;
 }
 
@@ -33,7 +33,7 @@ export const HARMLESS = namesIn(
   `sgReferenceOnly includeProposals includeAllTags includeGalaxy includeFeedCorrelations includeServerCorrelations
   includeRelatedTags includeGranularCorrelations includeSightingdb includeWarninglistHits
   includeAnalystData includeFullModel includeScoresOnEvent includeAttributeUuid includeAttachments includeTagRelations
-  decayingModel modelOverrides excludeLocalTags excludeGalaxy noSightings noShadowAttributes noEventReports
+  decayingModel modelOverrides excludeGalaxy noSightings noShadowAttributes noEventReports
   allow_proposal_blocking pretty metadata headerless requested_attributes requested_obj_attributes ignore returnFormat`,
 );
 
@@ -104,6 +104,14 @@ function readTests(asked: Asked, subject: Subject): ((hit: AttributeHit) => bool
   return tests;
 }
 
+const LARGEST_LIMIT = 1e9;
+
+/** With no limit the first page has everything, so a client that asks for pages until one is empty stops at the second. */
+export function readPage(asked: Asked): Pick<MispSearch, "limit" | "page"> {
+  const page = asked.count("page") || 1;
+  return { page, limit: asked.count("limit") || (page > 1 ? LARGEST_LIMIT : undefined) };
+}
+
 export function readSearch(asked: Asked, subject: Subject): Search {
   const isEvents = subject === "events";
   const timestamp = asked.period("timestamp");
@@ -135,8 +143,7 @@ export function readSearch(asked: Asked, subject: Subject): Search {
     excludeDecayed: asked.flag("excludeDecayed"),
     keeps: tests.length > 0 ? (hit) => tests.every((test) => test(hit)) : undefined,
     order: isCoreOrder ? (order as MispSearch["order"]) : undefined,
-    limit: asked.count("limit") || undefined,
-    page: asked.count("page") || 1,
+    ...readPage(asked),
   };
   // A threshold matters only where something is to be left out by it.
   if (!search.excludeDecayed) asked.raw("score");
@@ -153,6 +160,7 @@ export function readSearch(asked: Asked, subject: Subject): Search {
     metadata: isOn("metadata"),
     includes: {
       eventTags: isOn("includeEventTags"),
+      withoutLocalTags: isOn("excludeLocalTags"),
       eventUuid: isOn("includeEventUuid"),
       context: isOn("includeContext"),
       decayScore: isOn("includeDecayScore"),

@@ -12,15 +12,15 @@ import {
   viewObject,
 } from "../../../core/misp-events/index.ts";
 import type { Answer } from "../../../core/routes/index.ts";
-import type { MispAttribute, MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
-import { writeEvent } from "../../../formats/misp/writing/write-events.ts";
+import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
 import { Refusal } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { jsonArray, mapChunks, textAnswer } from "../answers.ts";
 import { JSON_TYPE, MispFailure } from "../failures.ts";
 import type { Asked } from "../request/asked.ts";
 import { type MispCall, readerOf } from "../route.ts";
-import { attributeView, withCorrelations, withEventTags } from "./attribute-view.ts";
+import { attributeView, withCorrelations } from "./attribute-view.ts";
+import { eventText } from "./event-view.ts";
 import { FORMATS, type Writer } from "./formats.ts";
 import { type Order, readSearch, type Search, type Subject } from "./read-search.ts";
 import { unlistedTest } from "./warnings.ts";
@@ -61,24 +61,6 @@ async function* attributesOfEvents(reader: MispReader, read: Search): AsyncGener
     yield* searchAttributes(reader, { ...trim, eventId: { any: [header.id] } });
 }
 
-function withInheritedTags({ header, contents }: FoundEvent): FoundEvent["contents"] {
-  const inherit = (one: MispAttribute) => ({ ...one, Tag: withEventTags(one.Tag, header) });
-  async function* attributes() {
-    for await (const chunk of contents.Attribute) yield chunk.map(inherit);
-  }
-  const objects =
-    contents.Object &&
-    mapChunks(contents.Object, (chunk) => chunk.map((one) => ({ ...one, Attribute: one.Attribute.map(inherit) })));
-  return { ...contents, Attribute: attributes(), Object: objects };
-}
-
-/** `{"Event": …}`, or with `metadata` only its header. */
-export async function* eventText(event: FoundEvent, { metadata = false, eventTags = false }): AsyncGenerator<string> {
-  const { ShadowAttribute: _proposals, ...header } = event.header;
-  if (metadata) yield JSON.stringify({ Event: header });
-  else yield* writeEvent(event.header, eventTags ? withInheritedTags(event) : event.contents);
-}
-
 interface Tally {
   count: number;
 }
@@ -94,7 +76,7 @@ async function* eventsJson(reader: MispReader, read: Search, tally: Tally): Asyn
   yield '{"response":[';
   for await (const event of findEvents(reader, read)) {
     if (tally.count++ > 0) yield ",";
-    yield* eventText(event, { metadata: read.metadata, eventTags: read.includes.eventTags });
+    yield* eventText(event, { metadata: read.metadata, ...read.includes });
   }
   yield "]}";
 }
