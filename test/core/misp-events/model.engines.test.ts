@@ -222,5 +222,5 @@ test("a writer cannot take over what it is not cleared to see", async () => {
     Attribute: [{ uuid: uuid(101), type: "domain", value: "x.example" }],
   });
   expect(await tool.values({})).toEqual(["open.example"]);
-  expect(await stateOf(user, "secret.example")).toMatchObject({ verdict: "malicious", active: "true" });
+  expect(await stateOf(user, "secret.example")).toMatchObject({ verdict: "malicious", active: true });
 });
