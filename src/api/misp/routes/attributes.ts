@@ -121,7 +121,10 @@ async function importText(call: MispCall): Promise<object> {
     const more = { distribution, ...(isWarned && { to_ids: false }) };
     return attributeValuesOf(one.type, one.value.parts).map(({ type, value }) => ({ type, value, ...more }));
   });
-  if (isPreview || attributes.length === 0) return findEvent(call, idIn(call)).then(() => attributes);
+  if (isPreview || attributes.length === 0) {
+    await findEvent(call, idIn(call));
+    return attributes.map((one) => ({ ...one, default_type: one.type, types: { [one.type]: one.type } }));
+  }
   const write = () => addAttributes(readerOf(call), idIn(call), attributes, { breakOnDuplicate: false });
   const outcomes = await saving("Could not add Attribute", call.origin, write);
   return outcomes.flatMap(({ saved }) => saved?.attribute ?? []);
