@@ -51,12 +51,12 @@ const circle = await server.community(
 );
 const [actor, lure] = [stix("intrusion-set", 1, { name: "Heron" }), stixHost(1, "lure.example")];
 await importObjects(insider, [actor, lure, stixRelationship(1, lure, "indicates", actor)], { owner: circle });
-const open = await plant(insider, circle, "open", { feedHost });
-const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
 const MISP_RED = { Tag: [{ name: "tlp:red" }] };
 const openEvent = await plantEvent(insider, mispInsider, circle, "open", {
   Attribute: [{ type: "text", value: "hushed remark", ...MISP_RED }],
 });
+const open = await plant(insider, circle, "open", { feedHost });
+const feed = await plantFeed(insider, circle, "hushedfed", { label: RED, feedHost });
 
 const [twin, backup] = [await newServer(), tempPath("backup")];
 await server.cli("backup", backup);
@@ -132,6 +132,7 @@ async function said({ status, headers, bytes, text }) {
   const body = isPdf ? await textOfPdf(bytes) : text;
   return `${status} ${body} ${JSON.stringify(others)}`
     .replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "TIME")
+    .replace(/\b\d{10}\b/g, (number) => (Math.abs(number - Date.now() / 1000) < 3600 ? "SECONDS" : number))
     .replace(/bundle--[\w-]+/, "BUNDLE")
     .replace(/"(cursor|etag)":"(\\"|[^"])*"/g, "$1");
 }
