@@ -1,6 +1,6 @@
 // How MISP's model meets the claims, the gates and other writers. The protocol itself is tested in test/api/misp.
 import { expect, test } from "vitest";
-import { pluck, range } from "../../support/helpers.ts";
+import { enc, pluck, range } from "../../support/helpers.ts";
 import { addGroup, idOf, link } from "../../support/items.ts";
 import {
   attribute,
@@ -223,4 +223,31 @@ test("a writer cannot take over what it is not cleared to see", async () => {
   });
   expect(await tool.values({})).toEqual(["open.example"]);
   expect(await stateOf(user, "secret.example")).toMatchObject({ verdict: "malicious", active: true });
+});
+
+test("a MISP reader of another organization gets no restricted event, and nobody gets a private indicator", async () => {
+  const [{ user }, theirs] = [await team(), await server.org()];
+  await server.set("privateIndicatorsEnabled", true);
+  await importEvents(user, [
+    event(1, [domain(1, "closed.example")], { distribution: "4" }),
+    event(2, [domain(2, "open.example"), domain(3, "private.example")]),
+  ]);
+  await user.put(hostPath("private.example"), { privateFlag: true });
+  const [guest, own] = [
+    await MispClient.add(server, theirs.owner, "reader"),
+    await MispClient.add(server, user.owner, "reader", { clearance: "red" }),
+  ];
+  await server.admin.put(`/v2/admin/owners/${enc(user.owner)}/members/${guest.userName}`, {
+    role: "admin",
+    clearance: "red",
+  });
+  expect([await own.values({}), await guest.values({}), await guest.values({ value: "closed.example" })]).toEqual([
+    ["closed.example", "open.example"],
+    ["open.example"],
+    [],
+  ]);
+  expect([
+    pluck(await guest.ok("/events/index", {}), "info"),
+    (await guest.call(`/events/view/${uuid(1)}`)).status,
+  ]).toEqual([["Lure 2"], 404]);
 });

@@ -48,8 +48,8 @@ test("every row of every table survives the move to SQLite and back", async () =
   const [before, after] = [await readTables(server), await readTables(back)];
   // These fill only with the passing of a day, or a DNS resolver.
   const unfilled = ["dns_watch", "owner_metric"];
-  // Only a client of MISP's API fills these.
-  unfilled.push("misp_sighting", "misp_bookmark");
+  // This holds only where a paged search has come to, and only on PostgreSQL.
+  unfilled.push("misp_bookmark");
   // This is emptied a few seconds after an upload.
   unfilled.push("traffic_news");
   expect(Object.keys(before).filter((name) => before[name].length === 0 && !unfilled.includes(name))).toEqual([]);

@@ -326,3 +326,15 @@ test("a tag that is renamed or deleted in the owner changes in its events", asyn
     false,
   ]);
 });
+
+test("an event as the first release stored it keeps its UUID, and is made whole by its file", async () => {
+  const user = await server.org();
+  const group = await addGroup(user, "events", { name: "Lure 1", xid: `misp:${uuid(1)}` });
+  await user.post(link(group, await user.host("lure.example")));
+  const id = String(idOf(group));
+  expect(await exportEvents(user)).toMatchObject([{ id, uuid: uuid(1), Attribute: [{ value: "lure.example" }] }]);
+  await importEvents(user, [whole]);
+  expect(await exportEvents(user)).toMatchObject([
+    { id, threat_level_id: "1", attribute_count: "7", Attribute: whole.Attribute.map(({ uuid }) => ({ uuid })) },
+  ]);
+});

@@ -3,6 +3,7 @@
 import { TrafficSum } from "../../../src/client/index.ts";
 import { enc, until } from "../helpers.ts";
 import { domain, event, importEvents } from "../misp-events.ts";
+import { MispClient } from "../peers/misp-client.ts";
 import { TaxiiClient } from "../peers/taxii.ts";
 import { apiRoutes, inParallel, pathsOf, queryFor } from "../sweep.ts";
 import { Visitor } from "../visitor.ts";
@@ -59,6 +60,7 @@ export async function fillStore(server, feedHost) {
   for (const objects of [[joining, tool(1)], [tool(2)]])
     await analyst.client.intake.import(JSON.stringify({ type: "bundle", objects }));
   await importEvents(analyst, [event(1, [domain(1, "kept-event.example")])]);
+  await (await MispClient.add(server, analyst.owner)).ok("/sightings/add", { value: "kept-event.example" });
   await analyst.put("/v2/ageing/Mutex", { lifetime: "36500d" });
 
   // Reading over TAXII reviews the indicators, and notes the one that is on a warning list.
