@@ -12,8 +12,11 @@ export interface KeyRange {
 /** These sort before every character of a name, and `PAST_NAMES` after them all. */
 const [IPV4, IPV6, PAST_NAMES] = ["#", "$", "~"];
 
-const numberKey = (bits: Block["bits"], number: bigint | number) =>
+const numberKey = (bits: Block["bits"], number: bigint) =>
   (bits === 32 ? IPV4 : IPV6) + number.toString(16).padStart(bits / 4, "0");
+
+/** Writing a number of 32 bits in hexadecimal is slow, so an IPv4 address is written octet by octet. */
+const HEX = Array.from({ length: 256 }, (_, octet) => octet.toString(16).padStart(2, "0"));
 
 /** The last dot keeps "example-shop.com" out of the range of "example.com". */
 const nameKey = (name: string) => `${name.split(".").reverse().join(".")}.`;
@@ -25,10 +28,8 @@ export const canonicalContact = (text: string) => canonicalAddress(text) ?? cano
 export function trafficKey(value: string): string {
   if (!isAddress(value)) return nameKey(value);
   if (value.includes(":")) return numberKey(128, toBlock(value).first);
-  return numberKey(
-    32,
-    value.split(".").reduce((sum, octet) => sum * 256 + Number(octet), 0),
-  );
+  const [a, b, c, d] = value.split(".").map((octet) => HEX[Number(octet)]);
+  return `${IPV4}${a}${b}${c}${d}`;
 }
 
 export function valueOfKey(key: string): string {

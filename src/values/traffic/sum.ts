@@ -3,12 +3,13 @@ import { type ClientKey, Contacts, canonicalClient, clientKey, NO_CLIENT } from 
 import { canonicalContact, trafficKey } from "./keys.ts";
 import { areMarks, type LogPart } from "./marks.ts";
 import { damagedSummary, Packer, Unpacker } from "./packing.ts";
+import { PairTable } from "./pair-table.ts";
 
 const FORMAT = "threatkeep traffic 1";
 
 /** These bound the sender's memory, and how long an upload holds the owner's lock. */
-const [MOST_VALUES, MOST_PAIRS, MOST_CHARACTERS] = [100_000, 400_000, 4_000_000];
-export const MOST_SUM_BYTES = 24 * 1024 * 1024;
+const [MOST_VALUES, MOST_PAIRS, MOST_CHARACTERS] = [100_000, 750_000, 6_000_000];
+export const MOST_SUM_BYTES = 32 * 1024 * 1024;
 
 export interface SumOrigin {
   /** Sums with the same run, such as a random UUID, raise one alert together. */
@@ -20,66 +21,74 @@ export interface SumOrigin {
 /** A part of a longer text keeps all of that text in memory, unless it is copied. */
 const copyOf = (text: string) => Buffer.from(text).toString();
 
-export class TrafficSum {
-  readonly #byValue = new Map<string, Contacts>();
-  readonly #clients = new Map<string, ClientKey>();
-  #pairs = 0;
-  #characters = 0;
+/** Gives each text a number. Spellings with the same canonical form share one. */
+class Numbering {
+  readonly texts: string[] = [];
+  readonly #numbers = new Map<string, number>();
+  characters = 0;
 
-  #keyOf(client: string): ClientKey {
-    let key = this.#clients.get(client);
-    if (key === undefined) {
-      const copy = copyOf(client);
-      key = clientKey(canonicalClient(copy) ?? NO_CLIENT);
-      this.#clients.set(copy, key);
-    }
-    return key;
+  constructor(private readonly canonicalOf: (text: string) => string | undefined) {}
+
+  numberOf(text: string): number | undefined {
+    const known = this.#numbers.get(text);
+    if (known !== undefined) return known;
+    const found = this.canonicalOf(text);
+    if (found === undefined) return undefined;
+    const other = found === text ? undefined : this.#numbers.get(found);
+    if (other !== undefined) return other;
+    const canonical = copyOf(found);
+    this.characters += canonical.length;
+    this.#numbers.set(canonical, this.texts.length);
+    return this.texts.push(canonical) - 1;
   }
+}
+
+export class TrafficSum {
+  readonly #values = new Numbering(canonicalContact);
+  readonly #clients = new Numbering((text) => canonicalClient(text) ?? NO_CLIENT);
+  readonly #clientKeys: ClientKey[] = [];
+  readonly #pairs = new PairTable();
+  /** Of the clients that are packed as text, once for each of their values. */
+  #characters = 0;
 
   /** Counts one contact, at a time in milliseconds. It is false if `value` is neither a host name nor an address. */
   add(value: string, time: number, client = NO_CLIENT): boolean {
-    let contacts = this.#byValue.get(value);
-    if (!contacts) {
-      const canonical = canonicalContact(value);
-      if (!canonical) return false;
-      contacts = this.#byValue.get(canonical) ?? new Contacts();
-      this.#byValue.set(copyOf(canonical), contacts);
-      this.#characters += canonical.length;
-    }
-    const [key, { size }] = [this.#keyOf(client), contacts.byClient];
-    contacts.add(key, Math.max(0, Math.floor(time / 1000)));
-    const more = contacts.byClient.size - size;
-    this.#pairs += more;
-    if (more > 0 && typeof key === "string") this.#characters += key.length;
+    const valueNumber = this.#values.numberOf(value);
+    if (valueNumber === undefined) return false;
+    const clientNumber = this.#clients.numberOf(client) as number;
+    this.#clientKeys[clientNumber] ??= clientKey(this.#clients.texts[clientNumber] as string);
+    const key = this.#clientKeys[clientNumber];
+    const seconds = Math.min(Math.max(0, Math.floor(time / 1000)), 2 ** 32 - 1);
+    if (this.#pairs.add(valueNumber, clientNumber, seconds) && typeof key === "string") this.#characters += key.length;
     return true;
   }
 
-  get values(): IterableIterator<string> {
-    return this.#byValue.keys();
+  get values(): readonly string[] {
+    return this.#values.texts;
   }
 
   get isEmpty(): boolean {
-    return this.#byValue.size === 0;
+    return this.values.length === 0;
   }
 
   /** Send a sum once it is full, and begin another. */
   get isFull(): boolean {
-    const pairs = Math.max(this.#pairs, this.#clients.size);
-    return this.#byValue.size >= MOST_VALUES || pairs >= MOST_PAIRS || this.#characters >= MOST_CHARACTERS;
+    const texts = Math.max(this.values.length, this.#clientKeys.length);
+    const characters = this.#values.characters + this.#characters;
+    return texts >= MOST_VALUES || this.#pairs.size >= MOST_PAIRS || characters >= MOST_CHARACTERS;
   }
 
   /** The values are in the order of the server's memory, so that it rewrites each of its pages once. */
-  pack({ run, log }: SumOrigin = {}): Buffer {
-    const byKey = new Map([...this.#byValue].map((entry) => [trafficKey(entry[0]), entry]));
-    const packer = new Packer().text(FORMAT).text(run ?? "");
-    packer
-      .text(log?.head ?? "")
-      .number(log?.part ?? 0)
-      .text(log?.marks ?? "");
-    packer.number(byKey.size);
-    for (const key of [...byKey.keys()].sort()) {
-      const [value, contacts] = byKey.get(key) as [string, Contacts];
-      packer.text(value).contacts(contacts);
+  pack({ run = "", log }: SumOrigin = {}): Buffer {
+    const { head = "", part = 0, marks = "" } = log ?? {};
+    const packer = new Packer().text(FORMAT).text(run).text(head).number(part).text(marks).number(this.values.length);
+    // Each key carries its value's number, since a sort without a function to compare by is several times quicker.
+    for (const entry of this.values.map((value, number) => `${trafficKey(value)} ${number}`).sort()) {
+      const [number, contacts] = [Number(entry.slice(entry.lastIndexOf(" ") + 1)), new Contacts()];
+      this.#pairs.forEachClient(number, (client, first, last, count) =>
+        contacts.add(this.#clientKeys[client] as ClientKey, first, last, count),
+      );
+      packer.text(this.values[number] as string).contacts(contacts);
     }
     return packer.packed;
   }

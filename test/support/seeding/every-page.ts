@@ -82,6 +82,7 @@ export async function fillOwner(server, user, text) {
     "/feeds",
     "/hunt",
     "/source-report",
+    "/traffic",
     "/block-lists",
     "/alerts",
     "/alerts/watches",
