@@ -30,7 +30,7 @@ import { currentWarnings } from "../warning-lists/index.ts";
 import { FOLLOWER, followMemberships, scopesOf } from "./following.ts";
 
 const ACTION = "Raise an alert";
-const CLIENTS_NAMED = 10;
+const [CLIENTS_NAMED, MOST_CHECKED] = [10, 300_000];
 /** Uploads are checked once they have paused this long, so that the check does not slow them, or when it is overdue. */
 const [QUIET, LONGEST_WAIT] = [3 * SECOND, 40 * SECOND];
 
@@ -115,8 +115,13 @@ async function matchesOf(network: Network, scopes: Scope[], values: string[], up
 function checkNews(network: Network, signal: AbortSignal): Promise<void> {
   return inTurn(network.store, `traffic ${network.owner.id}`, async () => {
     const [scopes, isSpared] = [scopesOf(network), await sparing(network)];
+    let checked = { run: "", values: new Set<string>() };
     for await (const { id, run, since, values } of newsOf(network)) {
-      const indicators = await matchesOf(network, scopes, values, id, signal);
+      // The uploads of a run repeat many values, and an alert reads their traffic from the memory, which has all of them.
+      if (run !== checked.run || checked.values.size > MOST_CHECKED) checked = { run, values: new Set() };
+      const fresh = values.filter((value) => !checked.values.has(value));
+      for (const value of fresh) checked.values.add(value);
+      const indicators = await matchesOf(network, scopes, fresh, id, signal);
       if (indicators.length === 0) {
         await bookkeep(network.store, (tx) => dropNews(tx, id));
         continue;
