@@ -97,7 +97,9 @@ export function ListCard({ list, isOnOwnPage }: { list: BlockList; isOnOwnPage?:
           {taxii && <Muted>, and a TAXII 2.1 collection{list.withContext && " with context"}</Muted>}
         </Fact>
         {list.holdAbove !== undefined && (
-          <Fact label="Approval">A new value needs it to cut off more than {counted(list.holdAbove, "client")}.</Fact>
+          <Fact label="Approval">
+            Needed for a new value that would cut off more than {counted(list.holdAbove, "client")}.
+          </Fact>
         )}
         {carve && <Fact label="Blocks">Warning-listed parts are cut out, and the rest is listed.</Fact>}
         {ignoreWarnings.length > 0 && <Fact label="Ignores">{ignoreWarnings.join(", ")}</Fact>}

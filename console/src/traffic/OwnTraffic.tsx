@@ -20,7 +20,7 @@ const ClientRow = ({ client, sensor, count, lastSeen }: Omit<RecordedHit, "first
       {sensor && <Muted> at {sensor}</Muted>}
     </Text>
     <Muted>
-      {counted(count, "time")}, last <Time at={lastSeen} />
+      {counted(count, "time")} · <Time at={lastSeen} />
     </Muted>
   </Group>
 );
