@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { hostname } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { HitToRecord } from "../../client/index.ts";
 import { HitSummary } from "../../formats/logs/hit-summary.ts";
@@ -29,12 +30,14 @@ interface Options {
 /** 1 is any command's failure. */
 const [NOT_WHOLE, HAS_HITS] = [2, 3];
 const MOST_PROBLEMS_LISTED = 1000;
+/** A reader such as `head` has left. */
+const NO_READER = Symbol();
 
 /** Hits are printed as they come, and no faster than they are read, so that they never pile up in memory. */
 async function print(text: string, stop: AbortController): Promise<void> {
   if (process.stdout.isTTY) eraseProgress();
-  if (stop.signal.aborted && !process.stdout.writable) return;
-  if (!process.stdout.write(text)) await once(process.stdout, "drain").catch(() => stop.abort());
+  if (stop.signal.reason === NO_READER) return;
+  if (!process.stdout.write(text)) await once(process.stdout, "drain").catch(() => stop.abort(NO_READER));
 }
 
 function warn(text: string): void {
@@ -61,6 +64,8 @@ export function huntCommand(program: Command): void {
         const { json, follow, owner, filters, includeInactive, encoding } = options;
         if (encoding) decoderFor(encoding);
         const [summary, problems, troubled] = [new HitSummary(), [] as LogProblem[], new Set<string>()];
+        // Where most lines are hits, V8 would otherwise let their garbage grow to four times what is alive.
+        setFlagsFromString("--heap-growing-percent=30");
         const stop = new AbortController();
         const abort = () => stop.abort();
         let opening = '{"hits":[';
@@ -93,8 +98,14 @@ export function huntCommand(program: Command): void {
         const outcome = await runHunt({
           ...{ client, paths: args, cacheFolder: cacheFolderFor(folder), owner, filters, includeInactive, encoding },
           ...{ onHits, onProblem, onNote: warn, followUntil },
+          isAbandoned: () => stop.signal.aborted && !recorder,
         }).finally(() => process.off("SIGINT", abort).off("SIGTERM", abort));
 
+        if (stop.signal.reason === NO_READER) {
+          // The totals are of a part of the logs, and must not pass for the whole.
+          process.exitCode = options.failOnHit ? HAS_HITS : NOT_WHOLE;
+          return undefined;
+        }
         if (json && !follow) {
           const rest = JSON.stringify({ ...outcome, ...recorder?.totals, whole: troubled.size === 0, problems });
           await print(`${opening === "," ? "" : opening}],${rest.slice(1)}\n`, stop);

@@ -61,7 +61,7 @@ export function endingText(
   const sentences = troubledFiles
     ? [
         `The hunt was not whole: ${counted(troubledFiles, "file")} could not be read in full.`,
-        lines > 0 && `The ${read} that could be read have ${found ?? "nothing that matches"}.`,
+        lines > 0 && `It read ${read}, and ${found ? `found ${found}` : "nothing in that part matched"}.`,
       ]
     : [`${found ?? "No hits"} in ${read}.`];
   if (suppressed > 0) {

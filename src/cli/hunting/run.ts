@@ -19,6 +19,8 @@ export interface HuntRequest extends HuntOptions {
   encoding?: string;
   /** With this, the logs are followed until it is aborted. */
   followUntil?: AbortSignal;
+  /** Ends a hunt before the end of its logs, since nobody reads its hits any more. */
+  isAbandoned?(): boolean;
   /** Hits come in the order of their files and lines. The hunt waits for what this returns. */
   onHits(hits: Hit[], lines: HitLine[]): void | Promise<void>;
   onProblem(problem: LogProblem): void;
@@ -71,7 +73,10 @@ class HuntRun {
         const log = new HuntedLog(path, modifiedAt);
         const report = (problem: string) => request.onProblem({ file: path, problem });
         const options = { report, encoding: request.encoding, space: this.#space, onRead: progress.advance };
-        for await (const block of readLog(path, options)) await pool.add(hunt, log, block);
+        for await (const block of readLog(path, options)) {
+          await pool.add(hunt, log, block);
+          if (request.isAbandoned?.()) return;
+        }
         this.files++;
       }
       await pool.drain(hunt);

@@ -19,19 +19,19 @@ class SieveThread {
   readonly #worker = new Worker(new URL("./sieve-worker.js", import.meta.url), {
     resourceLimits: { maxYoungGenerationSizeMb: 4 },
   });
-  readonly waiting: { resolve(sifted: Sifted): void; reject(error: unknown): void }[] = [];
+  readonly waiting: { resolve(json: string): void; reject(error: unknown): void }[] = [];
   #index?: HuntIndex;
   #failure?: unknown;
 
   constructor() {
-    this.#worker.on("message", (sifted) => this.waiting.shift()?.resolve(sifted));
+    this.#worker.on("message", (json) => this.waiting.shift()?.resolve(json));
     this.#worker.on("error", (error) => {
       this.#failure = error;
       for (const { reject } of this.waiting.splice(0)) reject(error);
     });
   }
 
-  sift(bytes: Uint8Array, index: HuntIndex): Promise<Sifted> {
+  sift(bytes: Uint8Array, index: HuntIndex): Promise<string> {
     if (this.#failure) return Promise.reject(this.#failure);
     this.#worker.postMessage({ bytes, index: index === this.#index ? undefined : index.memory } satisfies SieveTask);
     this.#index = index;
@@ -44,7 +44,7 @@ class SieveThread {
 interface Task {
   log: HuntedLog;
   block: LogBlock;
-  sifted: Sifted | Promise<Sifted>;
+  sifted: Sifted | Promise<string>;
 }
 
 export class SievePool {
@@ -74,7 +74,7 @@ export class SievePool {
     this.#tasks.push({ log, block: { ...block, bytes }, sifted: this.#sift(bytes, hunt.index) });
   }
 
-  #sift(bytes: Uint8Array, index: HuntIndex): Sifted | Promise<Sifted> {
+  #sift(bytes: Uint8Array, index: HuntIndex): Sifted | Promise<string> {
     const [idlest] = this.#threads.toSorted((one, other) => one.waiting.length - other.waiting.length);
     if (idlest && bytes.length >= WORTH_SENDING) {
       const sifted = idlest.sift(bytes, index);
@@ -89,7 +89,8 @@ export class SievePool {
   async #finishOne(hunt: Hunt): Promise<void> {
     const task = this.#tasks.shift();
     if (!task) return;
-    await hunt.take(task.log, task.block, await task.sifted);
+    const sifted = await task.sifted;
+    await hunt.take(task.log, task.block, typeof sifted === "string" ? JSON.parse(sifted) : sifted);
     this.#spare.push(task.block.bytes.buffer);
   }
 

@@ -13,5 +13,6 @@ let sieve: Sieve | undefined;
 
 parentPort?.on("message", ({ bytes, index }: SieveTask) => {
   if (index) sieve = new Sieve(new HuntIndex(index));
-  parentPort?.postMessage(sieve?.sift(bytes));
+  // JSON is read faster than cloned objects are, and stays one compact text while its block waits for its turn.
+  parentPort?.postMessage(JSON.stringify(sieve?.sift(bytes)));
 });

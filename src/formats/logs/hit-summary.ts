@@ -9,6 +9,7 @@ export interface IndicatorHits {
   /** The first of them, which also tells the indicator, its sources and its groups. */
   first: Hit;
   count: number;
+  /** To the second, since the times are compared as text. */
   firstTime?: string;
   lastTime?: string;
   clients: Set<string>;
@@ -33,8 +34,8 @@ export class HitSummary {
       this.#byIndicator.set(hit.indicator.id, row);
       row.count++;
       const { time, client } = hit;
-      if (time && !(row.firstTime && Date.parse(row.firstTime) <= Date.parse(time))) row.firstTime = time;
-      if (time && !(row.lastTime && Date.parse(row.lastTime) >= Date.parse(time))) row.lastTime = time;
+      if (time && !(row.firstTime && row.firstTime <= time)) row.firstTime = time;
+      if (time && !(row.lastTime && row.lastTime >= time)) row.lastTime = time;
       if (!client || row.clients.has(client)) continue;
       if (row.clients.size >= (this.#clients < MOST_KEPT_CLIENTS ? MOST_CLIENTS : 1)) row.hasMoreClients = true;
       else {

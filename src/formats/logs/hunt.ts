@@ -35,13 +35,14 @@ export interface HuntTotals {
 
 /** An event that Windows spread over many lines is no longer than this. */
 const EVENT_BYTES = 4096;
+const RETURN = 13;
 
 /** How far one log has been read. */
 export class HuntedLog {
   readonly reader: EntryReader;
   lineFeeds = 0;
   /** The end of the block before. */
-  tail = new Uint8Array(0);
+  tail = "";
   /** The indicators already reported for a line that comes in pieces. */
   pieces = { line: 0, ids: new Set<number>() };
 
@@ -63,8 +64,8 @@ interface Waiting {
   hitLine: HitLine;
 }
 
-/** The server is asked about the candidates of this many lines at once. */
-const MOST_WAITING = 2000;
+/** The server is asked about the candidates of this many lines at once. More would outlive the young heap, and fill the old. */
+const MOST_WAITING = 500;
 
 export class Hunt {
   readonly totals: HuntTotals = { bytes: 0, lines: 0, hitCount: 0, suppressed: 0 };
@@ -87,8 +88,17 @@ export class Hunt {
       for (const { text } of head.slice(0, HEADER_LINES - log.lineFeeds)) log.reader.read(text);
     }
     for (const line of lines) {
+      // One careless value in a feed can make a candidate of every line, so such a line is not even parsed.
+      const isPlain = !isPiece && !line.splitUrls && line.candidates.length > 0;
+      const known = isPlain ? this.confirmer.knownMatches(line.candidates) : undefined;
+      if (known?.every(({ suppressed }) => suppressed)) {
+        this.totals.suppressed += known.length;
+        continue;
+      }
       const entry = isPiece ? undefined : entryOf(log, bytes, line);
-      const candidates = [...line.candidates, ...this.#splitUrlsOf(line, entry)];
+      const candidates = line.splitUrls
+        ? [...line.candidates, ...this.#wholeUrls(line.splitUrls, entry)]
+        : line.candidates;
       if (candidates.length === 0) continue;
       const text = textOf(bytes, line.start, Math.min(line.end, line.start + EVENT_BYTES)).replace(/\r$/, "");
       const [number, hitLine] = [log.lineFeeds + line.index + 1, { log, text, isUnfinished }];
@@ -96,16 +106,13 @@ export class Hunt {
       if (this.#waiting.length >= MOST_WAITING) await this.flush();
     }
     log.lineFeeds += lineFeeds;
-    log.tail = Uint8Array.from(
-      bytes.length < EVENT_BYTES ? [...log.tail, ...bytes].slice(-EVENT_BYTES) : bytes.subarray(-EVENT_BYTES),
-    );
+    log.tail = (log.tail + textOf(bytes, Math.max(0, bytes.length - EVENT_BYTES), bytes.length)).slice(-EVENT_BYTES);
     this.totals.bytes += bytes.length;
     this.totals.lines += lineFeeds + (isUnfinished ? 1 : 0);
   }
 
   /** A known layout says which host a path belongs to, and adds the port and the query. Otherwise any pair may be it. */
-  #splitUrlsOf({ splitUrls }: SiftedLine, entry?: LogEntry): Candidate[] {
-    if (!splitUrls) return [];
+  #wholeUrls(splitUrls: string[], entry?: LogEntry): Candidate[] {
     const urls = entry?.url ? [entry.url] : splitUrls;
     return urls.filter((url) => this.index.rolesOf(keysOfUrl(url).whole) & WHOLE).map((value) => ({ value }));
   }
@@ -148,11 +155,9 @@ export class Hunt {
 }
 
 function entryOf({ reader, tail }: HuntedLog, bytes: Uint8Array, { start, end }: SiftedLine): LogEntry {
-  const text = textOf(bytes, start, end).replace(/\r$/, "");
+  const text = textOf(bytes, start, bytes[end - 1] === RETURN ? end - 1 : end);
   if (isEventField(text)) {
-    const earlier =
-      (start < EVENT_BYTES ? textOf(tail, 0, tail.length) : "") +
-      textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
+    const earlier = (start < EVENT_BYTES ? tail : "") + textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
     const lines = earlier.split("\n");
     const first = lines.findLastIndex((line) => line.includes("UtcTime"));
     reader.endEvent();

@@ -37,43 +37,74 @@ export interface LineMatch extends ConfirmedMatch {
 }
 
 export const VALUES_AT_ONCE = 1000;
-const MOST_REMEMBERED = 20_000;
+const [MOST_VALUES, MOST_ANSWERS] = [200_000, 10_000];
 
 const rankOf = ({ via, suppressed }: ConfirmedMatch) => VIAS.indexOf(via) + (suppressed ? VIAS.length : 0);
 
 /** Asks about each value once, however many lines have it. */
 export class Confirmer {
   readonly #known = new Map<string, ConfirmedMatch[]>();
+  /** By their JSON. All the addresses in a block share one answer, and so do all the names below a domain. */
+  readonly #answers = new Map<string, ConfirmedMatch[]>();
+  /** Of the values that are known, in characters. */
+  #length = 0;
 
   constructor(readonly confirm: Confirm) {}
 
   forget(): void {
     this.#known.clear();
+    this.#answers.clear();
+    this.#length = 0;
   }
 
   /** For each line's candidates, one match for each indicator: the closest. */
   async matchesOf(lines: readonly (readonly Candidate[])[]): Promise<LineMatch[][]> {
-    if (this.#known.size > MOST_REMEMBERED) this.forget();
+    if (this.#known.size > MOST_VALUES || this.#length > 30 * MOST_VALUES || this.#answers.size > MOST_ANSWERS)
+      this.forget();
     const unknown = new Set<string>();
     for (const line of lines) for (const { value } of line) if (!this.#known.has(value)) unknown.add(value);
     for (const batch of inRequests(unknown, VALUES_AT_ONCE)) await this.#ask(batch);
     return lines.map((line) => this.#closest(line));
   }
 
+  /** As `matchesOf` for one line, or undefined if the server would have to be asked. */
+  knownMatches(candidates: readonly Candidate[]): LineMatch[] | undefined {
+    return candidates.every(({ value }) => this.#known.has(value)) ? this.#closest(candidates) : undefined;
+  }
+
   async #ask(values: string[]): Promise<void> {
     const answers = await this.confirm(values);
-    for (const [place, value] of values.entries()) this.#known.set(value, answers[place] ?? []);
+    for (const [place, value] of values.entries()) {
+      const json = JSON.stringify(answers[place] ?? []);
+      const answer = this.#answers.get(json) ?? answers[place] ?? [];
+      this.#answers.set(json, answer);
+      this.#known.set(value, answer);
+      this.#length += value.length;
+    }
   }
 
   #closest(candidates: readonly Candidate[]): LineMatch[] {
-    const byIndicator = new Map<number, LineMatch>();
+    const closest: LineMatch[] = [];
     for (const { value, within } of candidates) {
       for (const found of this.#known.get(value) ?? []) {
-        const match = { ...found, value: within ?? value, via: within && found.via === "exact" ? "host" : found.via };
-        const earlier = byIndicator.get(found.indicator.id);
-        if (!earlier || rankOf(match) < rankOf(earlier)) byIndicator.set(found.indicator.id, match);
+        const { indicator, verdict, rating, confidence, sources, groups, suppressed } = found;
+        const via = within && found.via === "exact" ? "host" : found.via;
+        const match = {
+          value: within ?? value,
+          via,
+          indicator,
+          verdict,
+          rating,
+          confidence,
+          sources,
+          groups,
+          suppressed,
+        };
+        const earlier = closest.findIndex((other) => other.indicator.id === indicator.id);
+        if (earlier < 0) closest.push(match);
+        else if (rankOf(match) < rankOf(closest[earlier] ?? match)) closest[earlier] = match;
       }
     }
-    return [...byIndicator.values()];
+    return closest;
   }
 }
