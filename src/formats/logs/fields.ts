@@ -90,6 +90,11 @@ function cellsOf(line: string, separator: string): string[] {
   return pattern ? Array.from(line.matchAll(pattern), (match) => match[1] ?? match[2] ?? "") : line.split(separator);
 }
 
+const BY_LOWER_CASE = new Map([...WANTED].map((name) => [name.toLowerCase(), name]));
+
+/** A table that has been through a spreadsheet may have its names in another case, or padded. */
+const columnNamed = (name: string) => (WANTED.has(name) ? name : BY_LOWER_CASE.get(name.trim().toLowerCase()));
+
 /** The header of a table, which names the fields of the lines below it. */
 export class Header {
   readonly #columns: [place: number, name: string][];
@@ -98,7 +103,10 @@ export class Header {
     readonly separator: string,
     readonly names: readonly string[],
   ) {
-    this.#columns = [...names.entries()].filter(([, name]) => WANTED.has(name));
+    this.#columns = names.flatMap((name, place): [number, string][] => {
+      const wanted = columnNamed(name);
+      return wanted ? [[place, wanted]] : [];
+    });
   }
 
   /** Reads the header of Zeek or of a W3C log. With `mayBeBare`, a row of known names is a header too. */
@@ -108,9 +116,7 @@ export class Header {
     if (!mayBeBare || /[={]/.test(line)) return undefined;
     return ["\t", ",", ";", " "]
       .map((separator) => new Header(separator, cellsOf(line, separator)))
-      .find(
-        ({ names }) => names.filter((name) => WANTED.has(name)).length >= Math.min(3, Math.max(2, names.length - 2)),
-      );
+      .find(({ names }) => names.filter(columnNamed).length >= Math.min(3, Math.max(2, names.length - 2)));
   }
 
   /** Undefined if the line is not a row of this table. */
@@ -118,7 +124,7 @@ export class Header {
     const cells = cellsOf(line, this.separator);
     if (cells.length !== this.names.length) return undefined;
     const found: Found = new Map();
-    for (const [place, name] of this.#columns) keep(found, name, cells[place] ?? "");
+    for (const [place, name] of this.#columns) keep(found, name, cells[place]?.trim() ?? "");
     return found;
   }
 }

@@ -3,7 +3,8 @@ import { DAY, HOUR, MINUTE, type Millis } from "../../values/time.ts";
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const MONTH = `(?<month>${MONTHS.join("|")})`;
-const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d):(?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?`;
+/** A comma may start the fraction, but it may also start the next field. */
+const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d):(?<second>\d\d)(?:(?:\.|,(?=\d{3,9}(?![\d.,:])))(?<fraction>\d{1,9}))?`;
 const ZONE = String.raw`(?: ?(?<zone>Z\b|UTC\b|GMT\b|[-+][01]\d:?[0-5]\d\b))?`;
 
 const SPELLINGS = [

@@ -178,6 +178,15 @@ test("a visitor from outside has contacted nothing, and a line of no known layou
   expect(entryOf(`2026-10-19T05:34:02Z backup to ${HOST} failed`)).toEqual({ time: IN_UTC, contacted: [] });
 });
 
+test("a table's header may be in another case or padded, and a comma after a time starts no fraction", () => {
+  const entry = entryOf(
+    ` GENERATE TIME , source address ,Destination address\n2026/10/19 05:34:02, 10.1.2.3 ,${ADDRESS}`,
+  );
+  expect(entry).toMatchObject({ time: LOCAL, client: "10.1.2.3", contacted: [ADDRESS] });
+  const times = [",10.1.2.3", ",443,tcp", ",250 INFO"].map((rest) => findTime(`2026-10-19 05:34:02${rest}`, IN_UTC));
+  expect(times).toEqual([LOCAL, LOCAL, LOCAL + 250]);
+});
+
 test("a time with no year is the latest such date, and one that is not a date is none", () => {
   expect(findTime("Dec 31 23:59:59", new Date(2027, 0, 2).getTime())).toBe(
     new Date(2026, 11, 31, 23, 59, 59).getTime(),
