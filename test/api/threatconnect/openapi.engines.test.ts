@@ -4,6 +4,7 @@ import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { TrafficSum } from "../../../src/client/index.ts";
 import { enc } from "../../support/helpers.ts";
+import { event, importEvents } from "../../support/misp-events.ts";
 import { startProvider } from "../../support/peers/identity-provider.ts";
 import { serveTaxii } from "../../support/peers/servers.ts";
 import { sharedServer } from "../../support/server.ts";
@@ -219,6 +220,9 @@ test("real answers match their schemas, at every path that can be read", async (
     await call("GET", target);
     await call("GET", target + everything, undefined, admin.sdk);
   }
+  await importEvents(admin, [event(1, [{ type: "text", value: "t" }], { EventReport: [{ name: "r", content: "c" }] })]);
+  const kept = (await admin.all("/v2/groups/events")).find(({ name }) => name === "Lure 1");
+  for (const part of ["", "/attributes", "/reports"]) await call("GET", `/v2/groups/events/${kept.id}/misp${part}`);
   await server.set("anonymousMembers", true);
   await call("GET", "/v2/owners/mine/members");
 
