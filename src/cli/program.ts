@@ -27,7 +27,7 @@ import { explainCommand, listCommand } from "./commands/list.ts";
 import { lookupCommand } from "./commands/lookup.ts";
 import { healthCommand } from "./commands/operation/health.ts";
 import { maintenanceCommands } from "./commands/operation/maintenance.ts";
-import { serveCommand } from "./commands/operation/serve.ts";
+import { demoCommand, serveCommand } from "./commands/operation/serve.ts";
 import { profileCommand } from "./commands/profile.ts";
 import { publicationCommand } from "./commands/publication.ts";
 import { searchCommands } from "./commands/search.ts";
@@ -39,6 +39,7 @@ import { printable } from "./output.ts";
 
 const commands = [
   serveCommand,
+  demoCommand,
   apiCommand,
   importCommand,
   feedCommand,

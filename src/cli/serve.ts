@@ -105,8 +105,12 @@ async function stopSignal(log: Logger): Promise<void> {
   ).unref();
 }
 
-/** Resolves when a signal has stopped the server. */
-export async function serve(folder: DataFolder, options: ServeOptions): Promise<void> {
+/** Resolves when a signal has stopped the server. `onceListening` takes the place of the usual greeting. */
+export async function serve(
+  folder: DataFolder,
+  options: ServeOptions,
+  onceListening?: (url: string) => Promise<void>,
+): Promise<void> {
   const { host, port, httpPort, tlsCert, tlsKey, publicUrl, trustProxy, clientTimeout } = options;
   if (Boolean(tlsCert) !== Boolean(tlsKey))
     throw new Error("--tls-cert and --tls-key must be used together. Give both or neither.");
@@ -171,6 +175,7 @@ export async function serve(folder: DataFolder, options: ServeOptions): Promise<
 
     log.info({ url: access.url, engine: store.engineName }, "listening");
     const url = publicUrl ?? access.url;
+    if (onceListening) return await Promise.race([stopped, onceListening(url).then(() => stopped)]);
     const invite = () => inviteAdministrator(store, folder, url, process.stdout.isTTY && !options.json);
     const invitation = (await ifThereIsRoom(log, "make the link that sets the console password", invite)) ?? "";
     if (options.json)

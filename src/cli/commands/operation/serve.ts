@@ -51,3 +51,16 @@ export function serveCommand(program: Command): void {
       }),
     );
 }
+
+export function demoCommand(program: Command): void {
+  program
+    .command("demo")
+    .description("serve a throwaway store of invented data, in which every page has something to show")
+    .option("--port <number>", "the HTTPS port (default: any free one)", port)
+    .action(
+      local<{ port?: number }>(async ({ options }) => {
+        await (await import("../../demo/demo.ts")).serveDemo(options);
+        return undefined;
+      }),
+    );
+}
