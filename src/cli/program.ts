@@ -35,6 +35,7 @@ import { sourceCommand } from "./commands/source-report.ts";
 import { sourcesCommands } from "./commands/sources.ts";
 import { trafficCommand } from "./commands/traffic.ts";
 import { warningListCommand } from "./commands/warning-list.ts";
+import { groupByTask } from "./help.ts";
 import { printable } from "./output.ts";
 
 const commands = [
@@ -81,7 +82,7 @@ const { version, description } = JSON.parse(readFileSync(new URL("../../package.
 /** A failure is one line. */
 const fail = (message: string) => process.stderr.write(`threatkeep: ${printable(message).trim()}\n`);
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command("threatkeep")
     .description(description)
     .version(version)
@@ -97,6 +98,7 @@ function createProgram(): Command {
     });
   addGlobalOptions(program);
   for (const addTo of commands) addTo(program);
+  groupByTask(program);
   return program;
 }
 

@@ -80,10 +80,9 @@ test("every link leads somewhere, and the README leads to every page", () => {
 });
 
 test("every command and every setting is on its page", async () => {
-  const commands = [...(await server.run("--help")).stdout.split("Commands:")[1].matchAll(/^ {2}([a-z-]+)/gm)].map(
-    ([, name]) => name,
-  );
+  const commands = [...(await server.run("--help")).stdout.matchAll(/^ {2}([a-z][a-z-]+)/gm)].map(([, name]) => name);
   const missingFrom = (text, names) => names.filter((name) => !text.includes(`\`${name}\``));
-  expect(missingFrom(read("docs/commands.md"), commands)).toEqual(["help"]);
+  expect(missingFrom(read("docs/commands.md"), commands)).toEqual([]);
+  expect(commands).toContain("import");
   expect(missingFrom(read("docs/settings.md") + read("docs/limits.md"), settingKeys)).toEqual([]);
 });
