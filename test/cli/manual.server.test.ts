@@ -36,7 +36,7 @@ function shell(script) {
   return run("bash", "-euc", `threatkeep() { node '${command}' "$@"; }; npx() { "$@"; }\n${script}`);
 }
 
-test.skipIf(!hasTool("curl"))("the README's first examples add feeds, import, look up, list and explain", async () => {
+test.skipIf(!hasTool("curl"))("the README's first examples add feeds, import, hunt, list and explain", async () => {
   await server.set("feedsAllowPrivate", true);
   const fromMirror = `catalog add --base-url ${(await serveMirror()).url}`;
   await shell(blockWith("README.md", "catalog add").replaceAll("catalog add", fromMirror));
@@ -44,7 +44,7 @@ test.skipIf(!hasTool("curl"))("the README's first examples add feeds, import, lo
   expect(output).toMatch(/^198\.51\.100\.16\/28$/m);
   expect(output).toMatch(/^203\.0\.113\.7$/m);
   expect(output).not.toMatch(/^(192\.168\.1\.1|192\.0\.2\.44)$/m);
-  for (const part of ["invoice-portal", "warning list"]) expect(output).toContain(part);
+  for (const part of ["Clients  10.1.2.3, 10.1.4.8", "warning list"]) expect(output).toContain(part);
 });
 
 test.skipIf(!hasTool("curl") || !hasTool("openssl"))(

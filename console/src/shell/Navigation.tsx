@@ -3,6 +3,7 @@ import {
   IconAlertTriangle,
   IconApi,
   IconBan,
+  IconBell,
   IconBooks,
   IconChecklist,
   IconFileImport,
@@ -41,27 +42,34 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
   const disputed = useCount("/indicators", DISPUTED) ?? 0;
   const sections: Record<string, MenuLink[]> = {
     "": [["Home", "/", IconHome]],
-    Intelligence: [
+    Investigate: [
       ["Indicators", "/indicators", IconRadar2],
-      ["Disputed", "/disputed", IconGavel],
-      ["Hunt", "/hunt", IconZoomScan],
-      ["Traffic", "/traffic", IconNetwork, network !== undefined],
       ["Groups", "/groups", IconFolders],
       ["Tasks", "/tasks", IconChecklist],
       ["Victims", "/victims", IconUserShield],
       ["Tags", "/tags", IconTags],
-      ["Labels", "/labels", IconLock],
     ],
-    "In and out": [
+    "Hunt, and be told": [
+      ["Hunt", "/hunt", IconZoomScan],
+      ["Traffic", "/traffic", IconNetwork, network !== undefined],
+      ["Alerts", "/alerts", IconBell],
+    ],
+    "Bring data in": [
       ["Imports", "/imports", IconFileImport, canEdit],
       ["Feeds", "/feeds", IconRss],
       ["Catalog", "/catalog", IconBooks],
+    ],
+    "Weigh the sources": [
+      ["Disputed", "/disputed", IconGavel],
       ["Source report", "/source-report", IconScale],
       ["Ageing", "/ageing", IconHourglass],
+    ],
+    "Block and share": [
       ["Block lists", "/block-lists", IconBan],
       ["Warning lists", "/warning-lists", IconAlertTriangle],
+      ["Labels", "/labels", IconLock],
     ],
-    System: [
+    Administer: [
       ["Audit trail", "/audit", IconHistory, canAdminister],
       ["Administration", "/admin", IconSettings, instanceAdmin],
       ["API reference", "/reference", IconApi],
@@ -70,7 +78,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
   return Object.entries(sections).map(([heading, entries]) => (
     <div key={heading}>
       {heading && (
-        <Text size="xs" c="dimmed" fw={600} px="sm" mt="md" mb={4}>
+        <Text size="xs" c="dimmed" fw={600} px="sm" mt="sm" mb={2}>
           {heading}
         </Text>
       )}
@@ -85,7 +93,7 @@ export function Navigation({ onFollow }: { onFollow(): void }) {
               leftSection={<Icon size={18} aria-hidden />}
               rightSection={to === "/disputed" && disputed > 0 && <Badge color="yellow">{number(disputed)}</Badge>}
               onClick={onFollow}
-              py={6}
+              py={3}
               bdrs="md"
               fw={500}
             />

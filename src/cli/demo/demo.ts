@@ -24,7 +24,7 @@ Its certificate is self-signed, so the browser warns once.
 
 The commands reach it too. In another terminal, try:
 
-  npx threatkeep alerts --data ${JSON.stringify(data)}
+  npx threatkeep traffic show payroll.example --data ${JSON.stringify(data)}
 
 All of its data is invented, and is deleted when you stop it with Ctrl+C.
 `;

@@ -106,6 +106,7 @@ export function proxyLog(): string {
     ...count(212).map((index) => line(14 - index / 20, 10 + index, "app.payroll.example")),
     ...count(60).map((index) => line(3 - index / 30, 10 + (index % 25), `www.news-${index % 7}.example`)),
     line(1, 41, "invoice-portal.example"),
+    ...count(4).map((index) => line(0.95 - index / 100, 41, "203.0.113.7")),
     ...count(6).map((index) => line(0.9 - index / 10, 41, "lantern-updates.example")),
   ].join("");
 }

@@ -14,7 +14,9 @@ const [USER, COMMUNITY] = ["analyst", "Finance ISAC"];
 
 /** Gives the incident's id. These have no commands of their own. */
 async function recordIncident(client: Client): Promise<number> {
-  const { id } = await client.groups("incidents").create({ name: "A false invoice in finance", status: "Open" });
+  const { id } = await client
+    .groups("incidents")
+    .create({ name: "A false invoice in finance", status: "Open", eventDate: new Date().toISOString() });
   const incident = client.groups("incidents").item(id);
   for (const host of ["invoice-portal.example", "lantern-updates.example"])
     await incident.link(client.indicators("hosts").item(host));
@@ -28,6 +30,25 @@ async function recordIncident(client: Client): Promise<number> {
   const task = await client.tasks().create({ name: "Reimage 10.1.2.41", dueDate, assignee: [{ userName: USER }] });
   await client.tasks().item(task.id).link(incident);
   return id;
+}
+
+async function countReportedMail(client: Client): Promise<void> {
+  const body = {
+    name: "Reported mail",
+    description: "Messages that staff reported",
+    dataType: "Sum",
+    interval: "Daily",
+    keyedValues: false,
+  };
+  const { customMetricConfig } = await client.data<{ customMetricConfig: { id: number } }>(
+    "POST",
+    "/v2/customMetrics",
+    { body },
+  );
+  for (const [daysAgo, value] of [14, 31, 9, 4, 6, 3, 5].entries()) {
+    const date = new Date(Date.now() - daysAgo * DAY).toISOString();
+    await client.request("POST", `/v2/customMetrics/${customMetricConfig.id}/data`, { body: { date, value } });
+  }
 }
 
 /** Fills the running server of the folder, and gives the console's user. */
@@ -82,6 +103,7 @@ export async function tellStory(folder: DataFolder, neighbours: Neighbours) {
   await run("list", "add", "resolver", "--types", "Host", "--format", "rpz", "--hold-above", "20");
   await run("import", file("parcels.json", partnerEvent()), "--source", "Example Bank");
 
+  await countReportedMail(client);
   const incident = await recordIncident(client).finally(() => client.close());
   await run("owner", "add", COMMUNITY, "--community");
   for (const member of [USER, client.credentials.userName ?? ""])
