@@ -14,7 +14,7 @@ const SHOWN = {
   Home: "Retired feed",
   Alerts: "parcel-notice[.]example",
   Indicators: "parcel-notice[.]example",
-  Disputed: "203.0.113[.]21",
+  Disputed: "203[.]0[.]113[.]21",
   Groups: "Paper Heron",
   Tasks: "Reimage",
   Victims: "The finance team",
