@@ -13,7 +13,7 @@ import { range, valueAt } from "./data.js";
 import { startServer } from "./server.js";
 
 const [VALUES = 10_000_000, INDICATORS = 250_000] = process.argv.slice(2).map(Number);
-const [MOST_BYTES, MOST_SLOWDOWN, ROUNDS] = [100, 0.1, 3];
+const [MOST_BYTES, MOST_SLOWDOWN, ROUNDS] = [100, 0.1, 4];
 const DAY = 86_400_000;
 
 /** Two names for each address, in no order. */
@@ -76,7 +76,7 @@ async function seconds(work) {
   return (performance.now() - began) / 1000;
 }
 
-const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 async function measure(server) {
   const { client } = server;
@@ -89,10 +89,16 @@ async function measure(server) {
 
   // The two owners take turns, so that both meet a database of about the same size.
   const [ingest, checks] = [{ [withMemory]: [], [without]: [] }, []];
+  const cpu = { [withMemory]: [], [without]: [] };
+  // The first import of a server is slow, so it is not measured.
+  await client.intake.import(range(INDICATORS).map(valueAt).join("\n"));
   for (const round of range(ROUNDS)) {
     const text = [contactedAt(round + 1), ...range(INDICATORS, round * INDICATORS).map(valueAt)].join("\n");
     for (const owner of round % 2 ? [withMemory, without] : [without, withMemory]) {
+      await sleep(1000);
+      const before = server.cpuSeconds();
       ingest[owner].push(await seconds(() => client.intake.import(text, { owner })));
+      cpu[owner].push(server.cpuSeconds() - before);
       const waited = await seconds(() => untilChecked(server));
       if (owner === withMemory) checks.push(waited);
     }
@@ -100,18 +106,19 @@ async function measure(server) {
   const { resultCount } = await client.data("GET", "/v2/alerts", { query: { owner: withMemory, kind: "retroHit" } });
   assert.equal(resultCount, ROUNDS, "Each import must raise one alert.");
 
-  const slowdown = median(ingest[withMemory]) / median(ingest[without]) - 1;
+  const slowdown = mean(ingest[withMemory]) / mean(ingest[without]) - 1;
   const row = (what, figure, target) => ({ what, figure: Number(figure.toFixed(1)), ...(target && { target }) });
   console.table([
     row(`Remembering ${VALUES} values, s`, filling),
     row("Bytes for each value", bytes, MOST_BYTES),
-    row(`Importing ${INDICATORS} indicators without a memory, s`, median(ingest[without])),
-    row("The same with the memory, s", median(ingest[withMemory])),
+    row(`Importing ${INDICATORS} indicators without a memory, s`, mean(ingest[without])),
+    row("The same with the memory, s", mean(ingest[withMemory])),
     row("Slowdown, %", 100 * slowdown, 100 * MOST_SLOWDOWN),
-    row("From the end of an import to the end of its check, s", median(checks), 60),
+    row("The same in the server's CPU time, %", 100 * (mean(cpu[withMemory]) / mean(cpu[without]) - 1)),
+    row("From the end of an import to the end of its check, s", mean(checks), 60),
     row("The server's peak memory, MiB", server.peakMebibytes() ?? 0),
   ]);
-  if (bytes >= MOST_BYTES || slowdown > MOST_SLOWDOWN || median(checks) > 60) process.exitCode = 1;
+  if (bytes >= MOST_BYTES || slowdown > MOST_SLOWDOWN || mean(checks) > 60) process.exitCode = 1;
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "threatkeep-bench-"));
