@@ -10,7 +10,7 @@ export interface Findings {
 }
 
 /** A line that is too long for the server to look into is sent in parts. */
-const PARTS = new RegExp(`.{1,${LONGEST_TEXT}}(?:$|(?<=[\\s",]))|.{1,${LONGEST_TEXT}}`, "g");
+const PARTS = new RegExp(`.{1,${LONGEST_TEXT}}(?:$|(?<=[\\s",]))|.{1,${LONGEST_TEXT}}`, "gm");
 
 /** A line may be one value, as a user agent is, or a sentence or a log line with several, which the server finds. */
 export async function lookUp(text: string, valuesAtOnce: number): Promise<Findings> {
