@@ -6,7 +6,7 @@ const SPELLED: Record<string, string> = { dot: ".", at: "@", amp: "&", quot: '"'
 const characterOf = (point: number) => (point < 32 || point > 0x10ffff ? " " : String.fromCodePoint(point));
 
 const ESCAPE =
-  /\\{1,4}(?:(\/)|u([\da-f]{4}))|(?<!\\)\\x([0-7][\da-f])|&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|quot|lt|gt|apos));|#0(1[125])/gi;
+  /\\{1,4}(?:([/=])|u([\da-f]{4}))|(?<!\\)\\x([0-7][\da-f])|&(?:#x([\da-f]{1,6})|#(\d{1,7})|(amp|quot|lt|gt|apos));|#0(1[125])/gi;
 
 function unescaped(
   mark: string,
@@ -16,6 +16,10 @@ function unescaped(
   if (digits || decimal) return characterOf(digits ? Number.parseInt(digits, 16) : Number(decimal));
   return slash ?? (octal ? " " : (SPELLED[named?.toLowerCase() ?? ""] ?? mark));
 }
+
+/** A terminal's colour ends in a letter, which would be taken for the start of the value. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with the escape character
+const COLOUR = /(?:\x1b|\\{1,4}(?:u001b|x1b|033)|#033)\[[\d;]{0,20}[mK]/gi;
 
 const DEFANGED = / [[({](\.|dot|@|at)[\])}] |[[({](\.|dot|@|at|:|:\/\/|\/)[\])}]/gi;
 /** The debug log of Windows' DNS server puts each label's length before it. */
@@ -34,12 +38,15 @@ function withPunycode(word: string, at: number, line: string): string {
   return UNSPACED.test(word) && line[at - 1] !== "/" ? `${word} ${hostname}` : hostname;
 }
 
-/** Undoes the escapes of JSON, XML and syslog, and defanging. */
+/** Undoes the escapes of JSON, XML, CEF and syslog, colours and defanging. */
 export function undoEscapes(line: string): string {
-  const plain = line.replace(ESCAPE, unescaped).replace(DEFANGED, (_, padded?: string, tight?: string) => {
-    const mark = padded ?? tight ?? "";
-    return SPELLED[mark.toLowerCase()] ?? mark;
-  });
+  const plain = line
+    .replace(COLOUR, "")
+    .replace(ESCAPE, unescaped)
+    .replace(DEFANGED, (_, padded?: string, tight?: string) => {
+      const mark = padded ?? tight ?? "";
+      return SPELLED[mark.toLowerCase()] ?? mark;
+    });
   const dotted = plain.includes("(0)") ? plain.replace(COUNTED_LABELS, (name) => name.replace(/\(\d+\)/g, ".")) : plain;
   return /[^\0-~]/.test(dotted) ? dotted.replace(FOREIGN_WORD, withPunycode) : dotted;
 }

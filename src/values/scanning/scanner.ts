@@ -14,6 +14,7 @@ const COLON = code(":");
 const PERCENT = code("%");
 const BACKSLASH = code("\\");
 const AT = code("@");
+const [ESCAPE, BRACKET] = [0x1b, code("[")];
 
 const SHORTEST_HASH = 32;
 const LONGEST_NAME = 253;
@@ -31,7 +32,7 @@ const CONTINUES = Uint8Array.from(CLASSES, (bits) => (bits & WORD ? 255 : 0));
 /** By the first two bytes of what `undoEscapes` may change. */
 const ESCAPE_STARTS = new Uint8Array(128 * 128);
 const BRACKETED = [..."[({"].flatMap((bracket) => [...".@:/dDaA"].map((next) => bracket + next));
-for (const pair of [...BRACKETED, "(0", "&#", "&a", "&q", "&l", "&g", "#0", "\\/", "\\u", "\\x"]) {
+for (const pair of [...BRACKETED, "(0", "&#", "&a", "&q", "&l", "&g", "#0", "\\/", "\\=", "\\u", "\\x", "\\0"]) {
   ESCAPE_STARTS[pair.charCodeAt(0) * 128 + pair.charCodeAt(1)] = 1;
 }
 
@@ -46,6 +47,10 @@ function closesSoon(bytes: Uint8Array, at: number, end: number): boolean {
   for (let next = at + 2; next < end && next < at + 10; next++) if (bytes[next] === closer) return true;
   return false;
 }
+
+/** Windows reaches a share over HTTPS as `\\host@SSL\path`, where the word before the at sign is no mailbox. */
+const isWebDavMark = (bytes: Uint8Array, at: number, end: number) =>
+  at + 4 < end && (bytes[at + 4] === BACKSLASH || bytes[at + 4] === AT) && /^@ssl/i.test(textOf(bytes, at, at + 4));
 
 const encoder = new TextEncoder();
 
@@ -127,10 +132,12 @@ export class Scanner {
       if (isPercentEscape(bytes, at, to)) this.#marks |= HAS_PERCENTS;
     } else if (byte > 127 || (next < 128 && ESCAPE_STARTS[byte * 128 + next] && closesSoon(bytes, at, to))) {
       this.#marks |= HAS_ESCAPES;
+    } else if (byte === BRACKET) {
+      if (at > this.start && bytes[at - 1] === ESCAPE) this.#marks |= HAS_ESCAPES;
     } else if (byte === BACKSLASH) {
       // JSON inside JSON doubles each backslash.
-      if (next === BACKSLASH && at + 2 < to && (bytes[at + 2] === 0x2f || bytes[at + 2] === 0x75))
-        this.#marks |= HAS_ESCAPES;
+      const third = next === BACKSLASH && at + 2 < to ? bytes[at + 2] : 0;
+      if (third === 0x2f || third === 0x3d || third === 0x75) this.#marks |= HAS_ESCAPES;
       // The letter of \n, \r or \t is not part of the next word.
       if (next === BACKSLASH || next === 0x6e || next === 0x72 || next === 0x74) return at + 2;
     }
@@ -176,7 +183,7 @@ export class Scanner {
     if (lastDot > start && (classes[bytes[lastDot + 1] as number] as number) & LETTER) {
       const isBeforeAt = end < to && bytes[end] === AT && classAt(bytes, end + 1, to) & LETTER;
       // Of a name that is too long to be one, the end still tells its domain.
-      if (!isBeforeAt) this.#add(NAME, Math.max(start, end - 2 * LONGEST_NAME), end, 0);
+      if (!isBeforeAt || isWebDavMark(bytes, end, to)) this.#add(NAME, Math.max(start, end - 2 * LONGEST_NAME), end, 0);
     } else if (lastDot - start >= 5) this.#addressesAmong(start, lastDot, end, to);
     if (end - start >= SHORTEST_HASH) this.#hashesAmong(start, end);
     return after;

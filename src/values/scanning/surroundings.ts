@@ -29,6 +29,9 @@ export const textBefore = ({ bytes, lineStart, start }: Place, length: number) =
 /** Where a URL ends, by what stands before it. */
 const CLOSERS: Record<string, RegExp> = {
   "": /[,;|]/,
+  ":": /[,;|]/,
+  "+": /[+;|]/,
+  _: /__;/,
   ",": /[,\]]/,
   ";": /;/,
   "|": /\|/,
@@ -47,10 +50,27 @@ function readingsOf(rest: string, opener: string): string[] {
   return cut === rest ? [rest] : [cut, rest];
 }
 
-const SCHEME = /([a-z][a-z\d+*]{0,30}):\/\/(?:[^\s/@"]{0,100}@)?\[?$/i;
+/** A fragment is never sent, and a shell needs no space before its next command. */
+const OTHER_ENDS = /[#;|]|&&|\$\{?IFS/g;
+const MOST_ENDS = 3;
+
+/** Less likely readings, which count only if an indicator says so. */
+function otherReadingsOf(rest: string, opener: string): string[] {
+  const ends = [...rest.matchAll(OTHER_ENDS)].slice(0, MOST_ENDS).map(({ index }) => index);
+  // The mark that parts the fields may also be in the URL, which then ends at a later one.
+  const mark = opener === "(" ? ")" : opener === "," ? "," : undefined;
+  for (let at = mark ? rest.indexOf(mark) : -1, more = MOST_ENDS; mark && at >= 0 && more > 0; more--) {
+    at = rest.indexOf(mark, at + 1);
+    if (at >= 0) ends.push(at);
+  }
+  return ends.map((end) => rest.slice(0, end));
+}
+
+/** The letter of \n, \r or \t is no part of a scheme, nor of a mailbox. */
+const SCHEME = /(?!(?<=\\)[nrt])([a-z][a-z\d*]{0,30}):\/\/(?:[^\s/@"]{0,100}@)?\[?$/i;
 const AFTER_HOST = /^\]?\.?(?::\d{0,5})?(?=$|[/?#])/;
 
-/** The readings of the URL whose host the token is. One that has a path needs no scheme. */
+/** The readings of the URL whose host the token is, the likeliest first. One that has a path needs no scheme. */
 export function urlsAround(place: Place): string[] {
   const { bytes, lineStart, lineEnd, start, end } = place;
   const previous = start > lineStart ? bytes[start - 1] : 0;
@@ -63,14 +83,15 @@ export function urlsAround(place: Place): string[] {
   const first = (scheme?.[0] ?? "") + textOf(bytes, start, end);
   // The bracket of an IPv6 address closes no list.
   const bracket = scheme?.[0].endsWith("[") && rest.startsWith("]") ? "]" : "";
-  const readings = readingsOf(rest.slice(bracket.length), opener).filter((reading) => AFTER_HOST.test(reading));
-  return readings.map((reading) => first + bracket + reading);
+  const tail = rest.slice(bracket.length);
+  const readings = [...readingsOf(tail, opener), ...otherReadingsOf(tail, opener)];
+  return readings.filter((reading) => AFTER_HOST.test(reading)).map((reading) => first + bracket + reading);
 }
 
 /** The mail address whose domain the token is. */
 export function mailAround(place: Place): string | undefined {
   if (place.start === place.lineStart || place.bytes[place.start - 1] !== 0x40) return undefined;
-  const local = /(?<![\w.+%-])[\w.+%-]+@$/.exec(textBefore(place, 258))?.[0];
+  const local = /(?<![\w.+%-])(?:(?<=\\)[nrt])?([\w.+%-]+@)$/.exec(textBefore(place, 258))?.[1];
   return local && local + textOf(place.bytes, place.start, place.end);
 }
 
@@ -92,6 +113,8 @@ const PRODUCT = /[\s"+;(][A-Z][A-Za-z]{0,20}[a-z][A-Za-z]{0,20}\/$/;
 
 /** Whether four numbers with dots are those of a product, as in `Chrome/120.0.0.0`. */
 export function isVersion(place: Place): boolean {
+  // No version has a port.
+  if (/^:\d/.test(textOf(place.bytes, place.end, Math.min(place.lineEnd, place.end + 2)))) return false;
   const before = textBefore(place, 48);
   const isRound = /[a-z]\/$/i.test(before) && textOf(place.bytes, place.start, place.end).endsWith(".0.0");
   return isRound || VERSION_LABEL.test(before) || PRODUCT.test(before);

@@ -18,7 +18,7 @@ function blockAround({ bytes, lineEnd, start, end }: Place, bits: number): strin
 export interface ValuesInText {
   /** Each once, in their order. A dotted word counts as a name, though it may be a file's or a field's. */
   values: string[];
-  /** Each host that stands alone, joined to each path that does. They are URLs only if an indicator says so. */
+  /** Each host that stands alone, joined to each path that does, and other ends of a URL. They count only if an indicator says so. */
   guesses: string[];
 }
 
@@ -50,7 +50,8 @@ export function valuesInText(text: string): ValuesInText {
       const bare = textOf(bytes, place.start, place.end);
       if (kind === IPV4 && isVersion(place)) continue;
       const block = kind === IPV4 || kind === IPV6 ? blockAround(place, kind === IPV4 ? 32 : 128) : undefined;
-      const url = kind === HASH || block ? undefined : urlsAround(place)[0];
+      const [url, ...otherReadings] = kind === HASH || block ? [] : urlsAround(place);
+      for (const reading of otherReadings) if (guesses.size < MOST_GUESSES) guesses.add(reading);
       const isPort = kind !== NAME && /^[^/]+\/\d*$/.test(url ?? "");
       const whole = block ?? (isPort ? undefined : url) ?? (kind === NAME ? mailAround(place) : undefined);
       values.add(whole ?? bare);
