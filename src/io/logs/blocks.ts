@@ -64,10 +64,12 @@ const UNREADABLE: [RegExp, string][] = [
 /** Why a file that starts so has no text to read. */
 export const whyUnreadable = (head: Uint8Array) => UNREADABLE.find(([magic]) => magic.test(startOf(head)))?.[1];
 
-/** Values are ASCII, which every common encoding but UTF-16 leaves as it is. So only its byte-order mark matters. */
+/** Values are ASCII, which every common encoding but UTF-16 leaves as it is. That is told by its byte-order mark, or by a NUL in every other byte. */
 export function wideEncodingOf(head: Uint8Array): string | undefined {
   const encoding = String(detect(head.subarray(0, 2)));
-  return encoding.startsWith("UTF-16") ? encoding : undefined;
+  if (encoding.startsWith("UTF-16")) return encoding;
+  const start = startOf(head).replace(/[\t\n\r -~]/g, "a");
+  return start.startsWith("a\0".repeat(8)) ? "UTF-16LE" : start.startsWith("\0a".repeat(8)) ? "UTF-16BE" : undefined;
 }
 
 export async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {

@@ -1,5 +1,6 @@
 // Follows logs as they grow, are rotated by renaming or by copying and truncating, and appear in a folder.
-import { type FileHandle, open } from "node:fs/promises";
+import { type FileHandle, open, readdir } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import {
   BLOCK_BYTES,
   BlockCutter,
@@ -25,6 +26,8 @@ interface Content extends FollowedLog {
   head: Buffer;
   /** How far it has been read, on the disk. */
   position: number;
+  /** When it was last written, as of its last reading. */
+  writtenAt?: number;
   cutter?: BlockCutter;
   decoder?: InstanceType<typeof TextDecoder>;
 }
@@ -44,6 +47,15 @@ const PATIENCE = 60_000;
 const MOST_ENDED = 64;
 
 const startsWith = (bytes: Buffer, start: Buffer) => bytes.subarray(0, start.length).equals(start);
+
+async function* restOf(content: Content, handle: FileHandle): AsyncGenerator<[FollowedLog, LogBlock]> {
+  for await (const chunk of chunksOf(handle, content.position)) {
+    content.position += chunk.length;
+    const text = content.decoder ? Buffer.from(content.decoder.decode(chunk, { stream: true })) : chunk;
+    for (const block of content.cutter?.add(text) ?? []) yield [content, block];
+    content.cutter?.release();
+  }
+}
 
 export class Follower {
   /** By the file's identity. */
@@ -141,6 +153,7 @@ export class Follower {
     const { size, mtimeMs } = await file.handle.stat();
     const head = await headOf(file.handle);
     if (size < file.content.position || !startsWith(head, file.content.head)) {
+      yield* this.#guarded(file.content.path, this.#restInCopy(file.content));
       this.#ended = [...this.#ended, file.content].slice(-MOST_ENDED);
       file.content = { path: file.content.path, modifiedAt: mtimeMs, head: Buffer.alloc(0), position: 0 };
     }
@@ -156,13 +169,25 @@ export class Follower {
         space: this.#space,
       });
     }
-    for await (const chunk of chunksOf(file.handle, content.position)) {
-      content.position += chunk.length;
-      const text = content.decoder ? Buffer.from(content.decoder.decode(chunk, { stream: true })) : chunk;
-      for (const block of content.cutter.add(text)) yield [content, block];
-      content.cutter.release();
-    }
+    content.writtenAt = mtimeMs;
+    yield* restOf(content, file.handle);
     file.goneSince &&= Date.now();
+  }
+
+  /** What was written just before a truncation is only in the copy, which need not be among the paths. */
+  async *#restInCopy(content: Content): AsyncGenerator<[FollowedLog, LogBlock]> {
+    const [folder, { path, writtenAt = Infinity }] = [dirname(content.path), content];
+    const names = await readdir(folder).catch(() => []);
+    const siblings = names.filter((name) => name.startsWith(basename(path))).map((name) => join(folder, name));
+    for (const { identity, path, size = 0, modifiedAt = 0 } of await findLogs(siblings, () => {})) {
+      if (!identity || this.#open.has(identity) || size <= content.position || modifiedAt + 1 < writtenAt) continue;
+      const handle = await open(path);
+      try {
+        if (startsWith(await headOf(handle), content.head)) return yield* restOf(content, handle);
+      } finally {
+        await handle.close();
+      }
+    }
   }
 
   /** Gives the last lines, which have no line end yet, and closes the files. */

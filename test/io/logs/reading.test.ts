@@ -115,3 +115,26 @@ test("a follower gives each line once, across both kinds of rotation", async () 
   expect([...(await news()), ...(await news())]).toContain("b half, but another log");
   expect([await news(), await news(follower.close())]).toEqual([[], ["b half"]]);
 });
+
+test("UTF-16 is read without its byte-order mark too", async () => {
+  const wide = Buffer.from("a line of a log\r\n", "utf16le");
+  for (const content of [wide, Buffer.from(wide).swap16()]) {
+    expect(await read(content)).toMatchObject({ texts: ["a line of a log"], problems: [] });
+  }
+});
+
+test("a file that is followed by its name loses no line to a copy and a truncation", async () => {
+  const [at, texts] = [scratch(), []];
+  const follower = new Follower([at("a.log")], ({ problem }) => expect.fail(problem));
+  async function take(blocks) {
+    for await (const [, block] of blocks) texts.push(...linesOf(block).map(({ text }) => text));
+  }
+  writeFileSync(at("a.log"), "first\n");
+  await take(follower.poll());
+  appendFileSync(at("a.log"), "just before\n");
+  copyFileSync(at("a.log"), at("a.log.1"));
+  writeFileSync(at("a.log"), "after\n");
+  await take(follower.poll());
+  await take(follower.close());
+  expect(texts).toEqual(["first", "just before", "after"]);
+});
