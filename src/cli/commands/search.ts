@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { SearchPage } from "../../client/index.ts";
+import { valuesInText } from "../../values/scanning/values-in-text.ts";
 import { moment, remote, repeatable } from "../command.ts";
 import { printable } from "../output.ts";
 
@@ -32,7 +33,12 @@ export function searchCommands(program: Command): void {
       remote<Options>(async ({ client, args, options: { type, owner, since, until, limit } }) => {
         const options = { type, owner, since: moment(since), until: moment(until), resultLimit: Number(limit) };
         const page = await client.search(args.join(" "), options);
-        return { json: page.result, text: show(page) };
+        // Otherwise a pasted line of a log would seem to hold nothing that is known.
+        const needsLookup = page.resultCount === 0 && valuesInText(args.join(" ")).values.length > 0;
+        const hint = needsLookup
+          ? ' To check the hosts, addresses and hashes among them, use "threatkeep lookup".'
+          : "";
+        return { json: page.result, text: show(page) + hint };
       }),
     );
 

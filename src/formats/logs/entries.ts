@@ -1,6 +1,6 @@
 // A line of a log, read by the table of layouts. It needs nothing of Node.js, so the console uses it too.
 import type { Millis } from "../../values/time.ts";
-import { fieldsOf, Header, labelledFields } from "./fields.ts";
+import { fieldsOf, Header, labelledFields, WRAPPED } from "./fields.ts";
 import { type Fields, NAMED_LAYOUTS, type NamedLayout, type Parts, PLACED_LAYOUTS } from "./layouts.ts";
 import { domainAbove, isAddressPlace, isOutside, placeIn } from "./places.ts";
 import { findTime } from "./times.ts";
@@ -25,9 +25,13 @@ export const HEADER_LINES = 5;
 /** Windows writes one event as many lines, each with one field. */
 export const isEventField = (line: string) => /^\s*(?:<Data Name=|[A-Z][A-Za-z0-9]+: )/.test(line);
 
+/** A line as a container runtime keeps it, or as grep prints it after its file's name. */
+const PREFIXED = /^(?:\S{20,40} std(?:out|err) F |[\w./-]{1,200}\.(?:log|json)[\w.-]{0,30}:)(.+)/;
+
 function urlOf({ host, server, port, path, query }: Parts): string | undefined {
   if (!path || path === "-") return undefined;
-  const rest = query ? `${path}${query.startsWith("?") ? "" : "?"}${query}` : path;
+  // CEF escapes each equals sign in a value.
+  const rest = query ? `${path}${query.startsWith("?") ? "" : "?"}${query}` : path.replaceAll("\\=", "=");
   if (!path.startsWith("/")) return path.includes("/") ? rest : undefined;
   const authority = host && host !== "-" ? host : server?.includes(":") ? `[${server}]` : server;
   const addsPort = port && port !== "80" && port !== "443" && !/:\d+$/.test(authority ?? "");
@@ -98,12 +102,21 @@ export class EntryReader {
       this.#header = header ?? this.#header;
       if (header || line[0] === "#") return { contacted: [] };
     }
+    return this.#entryOf(line, true);
+  }
+
+  #entryOf(line: string, mayBeWrapped: boolean): LogEntry {
     const start = line.slice(0, TELLING_LENGTH);
-    return (
+    const known =
       this.#named(this.#header?.fieldsOf(start), start) ??
-      (line[0] === "{" ? undefined : (this.#ofEvent(start) ?? this.#placed(start))) ??
-      this.#named(fieldsOf(line), start) ?? { time: this.#timeOf(start.slice(0, 1000)), contacted: [] }
-    );
+      (line[0] === "{" ? undefined : (this.#ofEvent(start) ?? this.#placed(start)));
+    const fields = known ? undefined : fieldsOf(line);
+    const entry = known ?? this.#named(fields, start);
+    if (entry) return entry;
+    const time = this.#timeOf(fields?.get(WRAPPED.time)) ?? this.#timeOf(start.slice(0, 1000));
+    const text = mayBeWrapped && (fields?.get(WRAPPED.line)?.trimEnd() ?? PREFIXED.exec(start)?.[1]);
+    const inner = text ? this.#entryOf(text, false) : undefined;
+    return inner?.layout ? { ...inner, time: inner.time ?? time } : { time: time ?? inner?.time, contacted: [] };
   }
 
   /** For a caller that skips lines, so that no line gets the time of an earlier event. */
@@ -141,7 +154,9 @@ export class EntryReader {
     const client = placeIn(parts.client) ?? /^[a-z][\w-]{0,62}$/i.exec(parts.client ?? "")?.[0].toLowerCase();
     return {
       layout: layout.name,
-      time: this.#timeOf(parts.time, layout.isUtc) ?? this.#timeOf(line.slice(0, 1000)),
+      time:
+        this.#timeOf(parts.zone ? parts.time + parts.zone : parts.time, layout.isUtc) ??
+        this.#timeOf(line.slice(0, 1000)),
       client,
       contacted: layout.isInbound ? [] : contactedIn(parts, client),
       url: urlOf(parts),

@@ -11,6 +11,10 @@ const WRAPPERS = new Set(
   "Event EventData System Records event_data eventdata system winlog win data _source result".split(" "),
 );
 
+/** A collector's JSON may hold another log's whole line. That line, and journald's time, are found under these names. */
+export const WRAPPED = { line: "the wrapped line", time: "__REALTIME_TIMESTAMP" };
+const LINE_FIELDS = new Set("log message MESSAGE Message _raw full_log".split(" "));
+
 type Found = Map<string, string>;
 
 function keep(found: Found, name: string, value: string): void {
@@ -25,6 +29,8 @@ const DEEPEST = 6;
 function walk(found: Found, value: unknown, parent: string, key: string, depth: number): void {
   if (typeof value !== "object") {
     const name = parent ? `${parent}.${key}` : key;
+    if (!parent && LINE_FIELDS.has(key)) found.set(WRAPPED.line, String(value));
+    else if (key === WRAPPED.time) found.set(key, String(value));
     if (key === "Message" || key === "message") labelledFields(String(value), found);
     else keep(found, name, String(value));
   } else if (Array.isArray(value)) {

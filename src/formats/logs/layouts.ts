@@ -3,6 +3,8 @@
 /** What a line says, as it is written there. */
 export interface Parts {
   time?: string;
+  /** The offset from UTC, where another field than the time has it. */
+  zone?: string;
   client?: string;
   /** The address at the other end of the connection. */
   server?: string;
@@ -182,10 +184,13 @@ const SYSLOG_START = raw`^(?:.{0,120}?: )? ?`;
 const skipTabs = (count: number) => raw`(?:[^\t]*\t){${count}}`;
 const ZEEK_START = raw`^(?<time>\d{10}\.\d+|\d{4}-[\dT:.+Z-]+)(?:\t\w+){1,2}\t(?<client>${ADDRESS})\t\d+\t(?<server>${ADDRESS})\t(?<port>\d+)\t`;
 const skipCells = (count: number) => `(?:(?:"[^"]*"|[^,"]*),){${count}}`;
-const panOsStart = (type: string) => raw`,${type},[^,]*,(?<time>\d[^,]+),(?<client>${ADDRESS}),(?<server>${ADDRESS}),`;
+// Since release 10, a later field of PAN-OS has a time with its zone.
+const PAN_OS_ZONE = raw`(?:(?=.*,20[\d-]{8}T[\d:.]+(?<zone>[-+]\d\d:\d\d))|)`;
+const panOsStart = (type: string) =>
+  raw`,${type},[^,]*,(?<time>\d[^,]+),(?<client>${ADDRESS}),(?<server>${ADDRESS}),${PAN_OS_ZONE}`;
 const ARROW = raw`(?<client>${ADDRESS}):(?<clientPort>\d+) -> (?<server>${ADDRESS}):(?<port>\d+)`;
 const asaEnd = (part: string) => raw`(?:[\w.-]+:)??(?<${part}>${ADDRESS})/\d+`;
-const WEB_REQUEST = raw`(?<client>${ADDRESS}) \S+ \S+ \[(?<time>[^\]]{20,32})\] "`;
+const WEB_REQUEST = raw`(?<client>${ADDRESS}) (?:\S+ \S+|- [^[]{1,100}) \[(?<time>[^\]]{20,32})\] "`;
 
 export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
   // Zeek's lines without their header, as grep or tail leaves them: dns.log, http.log, ssl.log, and then any other.
@@ -198,13 +203,13 @@ export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
       raw`(?<answers>[^\t]*)\t[^\t]*\t[TF](?:\t|$)`,
     ),
   },
-  { name: "Zeek", pattern: pattern(ZEEK_START, raw`\d+\t[A-Z-]+\t(?<host>[^\t]*)\t(?<path>[^\t]*)`) },
+  { name: "Zeek", pattern: pattern(ZEEK_START, raw`\d+\t[A-Z-]+\t(?<host>[^\t@]*)\t(?<path>/[^\t]*|[^\t@]*)(?:\t|$)`) },
   { name: "Zeek", pattern: pattern(ZEEK_START, raw`(?:(?:D?TLS|SSL)\w+\t`, skipTabs(2), raw`(?<host>[^\t]*))?`) },
   {
     name: "Squid",
     pattern: pattern(
       SYSLOG_START,
-      raw`(?<time>\d{10}\.\d{1,3}) +-?\d+ (?<client>\S+) \w+/\d+ \d+ \S+ (?<path>\S+) \S+ \w+/(?<server>\S+)`,
+      raw`(?<time>\d{10}\.\d{1,3}) +-?\d+ (?<client>\S+) \w+/\d+ \d+ \S+ (?<path>\S+) (?:\S+ ){1,4}?[A-Z_]+/(?<server>\S+)`,
     ),
   },
   {
@@ -223,11 +228,11 @@ export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
       raw`\] (?:info|query|reply): (?:\S+ ){0,6}?(?<client>${ADDRESS})(?:@\d+)? (?<host>\S+\.) \w+ IN\b`,
     ),
   },
-  { name: "dnsmasq", pattern: pattern(raw` query\[[\w=]+\] (?<host>\S+) from (?<client>${ADDRESS})`) },
+  { name: "dnsmasq", pattern: pattern(raw`(?:^| )query\[[\w=]+\] (?<host>\S+) from (?<client>${ADDRESS})`) },
   {
     name: "dnsmasq",
     pattern: pattern(
-      raw`: (?:(?:UDP|TCP) )?\d+ (?<client>${ADDRESS})/\d+ (?:(?:reply|cached) \S+ is (?<answers>\S+))?`,
+      raw`(?:^|: )(?:(?:UDP|TCP) )?\d+ (?<client>${ADDRESS})/\d+ (?:(?:reply|cached) \S+ is (?<answers>\S+))?`,
     ),
   },
   {
@@ -253,6 +258,8 @@ export const PLACED_LAYOUTS: readonly PlacedLayout[] = [
       raw`, client: (?<client>${ADDRESS}), server: [^,]*(?:, request: "\w+ (?<path>[^\s"]+)[^"]*"(?:, upstream: "[^"]*")?, host: "(?<host>[^"]*))?`,
     ),
   },
+  // Apache's error log. An IPv6 address there is followed by its port too.
+  { name: "Apache", isInbound: true, pattern: pattern(raw`\] \[client (?<client>${ADDRESS}?)(?::\d+)?\] `) },
   // Suricata's fast.log and http.log.
   {
     name: "Suricata",

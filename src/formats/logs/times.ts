@@ -5,16 +5,20 @@ const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "
 const MONTH = `(?<month>${MONTHS.join("|")})`;
 /** A comma may start the fraction, but it may also start the next field. */
 const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d):(?<second>\d\d)(?:(?:\.|,(?=\d{3,9}(?![\d.,:])))(?<fraction>\d{1,9}))?`;
-const ZONE = String.raw`(?: ?(?<zone>Z\b|UTC\b|GMT\b|[-+][01]\d:?[0-5]\d\b))?`;
+// In syslog the name of a machine follows the time, and may start as these do.
+const HALF = String.raw`(?: (?<half>[AP])M(?![\w-]|\.\w))`;
+const ZONE = String.raw`(?: ?(?:UTC|GMT)?(?<zone>(?<! )Z\b|(?:Z|UTC|GMT)(?![\w+-])|[-+][01]\d:?[0-5]\d\b))?`;
 
 const SPELLINGS = [
-  String.raw`(?<!\d)(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)[T \t]${CLOCK}${ZONE}`,
+  String.raw`(?<!\d)(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)[T \t]${CLOCK}${HALF}?${ZONE}`,
   // BIND, and the access logs of web servers.
-  String.raw`(?<day>\d\d?)[-/ ]${MONTH}[-/ ](?<year>\d{4})[: ]${CLOCK}${ZONE}`,
+  String.raw`(?<day>\d\d?)[-/ ]${MONTH}[-/ ](?<year>\d{4})[: ]${CLOCK}${HALF}?${ZONE}`,
   // Suricata's plain logs. No other date with the month first has this dash.
   String.raw`(?<!\d)(?<month>\d\d)/(?<day>\d\d)/(?<year>\d{4})-${CLOCK}`,
+  // Windows in its American setting.
+  String.raw`(?<!\d)(?<month>\d\d?)/(?<day>\d\d?)/(?<year>\d{4}) ${CLOCK}${HALF}`,
   // Syslog, which mostly leaves out the year.
-  String.raw`${MONTH} +(?<day>\d\d?),? (?:(?<year>\d{4}) )?${CLOCK}(?: (?<lateYear>20\d\d)\b)?`,
+  String.raw`${MONTH} +(?<day>\d\d?),? (?:(?<year>\d{4}) )?${CLOCK}${HALF}?${ZONE}(?: (?<lateYear>20\d\d)\b)?`,
 ].map((source) => new RegExp(source));
 
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970, at the start of the text. */
@@ -31,7 +35,7 @@ function timeFrom(parts: Record<string, string | undefined>, isUtc: boolean, now
   const month = Number(parts.month) - 1 >= 0 ? Number(parts.month) - 1 : MONTHS.indexOf(parts.month ?? "");
   const [day, hour, minute, second] = [
     Number(parts.day),
-    Number(parts.hour),
+    parts.half ? (Number(parts.hour) % 12) + (parts.half === "P" ? 12 : 0) : Number(parts.hour),
     Number(parts.minute),
     Number(parts.second),
   ];

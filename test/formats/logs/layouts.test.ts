@@ -12,6 +12,7 @@ const json = (fields) => JSON.stringify(fields);
 const eve = (fields) => json({ timestamp: "2026-10-19T07:34:02.000000+0200", flow_id: 1, ...fields });
 const asked = { src_ip: "10.1.2.3", src_port: 50123, dest_ip: ADDRESS, dest_port: 8080 };
 const zeek = `${EPOCH}.000000 Cabc1 10.1.2.3 50123 ${ADDRESS}`;
+const tunnel = `${EPOCH}.000 5 10.1.2.3 TCP_TUNNEL/200 1 CONNECT ${HOST}:443 two words HIER_DIRECT/${ADDRESS} -`;
 const panOs = (type) =>
   `<14>Oct 19 05:34:09 fw 1,2026/10/19 05:34:09,0001,${type},2561,2026/10/19 05:34:02,10.1.2.3,${ADDRESS},`;
 
@@ -166,6 +167,27 @@ test.each([
     LOCAL,
     [ADDRESS],
   ],
+  // Its smtp.log, whose mailboxes were not contacted.
+  ["Zeek", tabs(`${zeek} 25 1 PC a@from.example b@to.example -`), IN_UTC, [ADDRESS]],
+  ["PAN-OS", `${panOs("TRAFFIC,end")},,2026-10-19T05:34:03.120+03:00,`, IN_UTC - 3 * 3_600_000, [ADDRESS]],
+  [
+    "FortiGate",
+    `FTNTFGTlogid=1 FTNTFGTeventtime=${EPOCH} src=10.1.2.3 dhost=${HOST} request=/a?b\\=1`,
+    IN_UTC,
+    [HOST],
+    `${HOST}/a?b=1`,
+  ],
+  ["Squid", json({ log: `${tunnel}\n`, stream: "stdout" }), IN_UTC, [HOST, ADDRESS]],
+  ["Squid", `2026-10-19T05:34:09.1Z stdout F ${tunnel}`, IN_UTC, [HOST, ADDRESS]],
+  ["Squid", `squid/access.log.1:${tunnel}`, IN_UTC, [HOST, ADDRESS]],
+  [
+    "dnsmasq",
+    json({ __REALTIME_TIMESTAMP: `${IN_UTC}000`, MESSAGE: `query[A] ${HOST} from 10.1.2.3` }),
+    IN_UTC,
+    [HOST],
+  ],
+  ["nginx", '10.1.2.3 - two words [19/Oct/2026:05:34:02 +0000] "-" 400 0', IN_UTC, []],
+  ["Apache", "[Mon Oct 19 05:34:02.000 2026] [core:error] [pid 1] [client 10.1.2.3:50123] AH00126", LOCAL, []],
 ])("%s: %s", (layout, text, time, contacted, url = undefined) => {
   expect(entryOf(text)).toEqual({ layout, time, client: "10.1.2.3", contacted, url });
 });
@@ -185,6 +207,15 @@ test("a table's header may be in another case or padded, and a comma after a tim
   expect(entry).toMatchObject({ time: LOCAL, client: "10.1.2.3", contacted: [ADDRESS] });
   const times = [",10.1.2.3", ",443,tcp", ",250 INFO"].map((rest) => findTime(`2026-10-19 05:34:02${rest}`, IN_UTC));
   expect(times).toEqual([LOCAL, LOCAL, LOCAL + 250]);
+});
+
+test.each([
+  ["Oct 19, 2026 5:34:02 PM", new Date(2026, 9, 19, 17, 34, 2).getTime()],
+  ["10/19/2026 12:34:02 AM", new Date(2026, 9, 19, 0, 34, 2).getTime()],
+  ["Oct 19 2026 07:34:02 GMT+02:00", IN_UTC],
+  ["Oct 19 05:34:02 PM-FW1 kernel:", LOCAL],
+])("%s is read with its half of the day and its zone", (text, time) => {
+  expect(findTime(text, IN_UTC)).toBe(time);
 });
 
 test("a time with no year is the latest such date, and one that is not a date is none", () => {
