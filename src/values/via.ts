@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 export type Via = readonly string[];
 
 /** A value that has come through more owners than this is taken to be going round in a circle. */
-export const LONGEST_VIA = 32;
+const LONGEST_VIA = 32;
 
 /** Names an owner to other servers, and tells nothing about it. A rename does not change it. */
 export const viaIdOf = (installationUuid: string, ownerId: number) =>

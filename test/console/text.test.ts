@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { defang } from "../../console/src/lib/defang.ts";
 import { toCsv } from "../../console/src/lib/export.ts";
+import { defang } from "../../src/values/indicators/defang.ts";
 import { recognise } from "../../src/values/indicators/recognise.ts";
 
 test.for([

@@ -1,9 +1,9 @@
 import { IconArrowBackUp, IconCheck } from "@tabler/icons-react";
 import type { BlockList, HeldValue } from "../../../src/client/lists.ts";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import { usePagedList } from "../api/hooks.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
-import { defang } from "../lib/defang.ts";
 import { counted, number } from "../lib/format.ts";
 import { IfOwnerAdmin, useOwner } from "../session/owner.tsx";
 import { typeOfContact } from "../traffic/Rehearsal.tsx";

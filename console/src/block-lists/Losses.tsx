@@ -2,7 +2,7 @@ import { Alert, Stack, Text } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { ListPreview, ListRemoval } from "../../../src/client/lists.ts";
-import { defang } from "../lib/defang.ts";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import { capital, counted, number } from "../lib/format.ts";
 import { RehearsalWarning } from "../traffic/Rehearsal.tsx";
 

@@ -1,8 +1,8 @@
 import { Anchor, Group, Stack, Text } from "@mantine/core";
 import type { Explanation } from "../../../src/client/lists.ts";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import { useList } from "../api/hooks.ts";
 import type { Item } from "../items/item.ts";
-import { defang } from "../lib/defang.ts";
 import { StatusBadge } from "../ui/badges.tsx";
 import { Hint } from "../ui/Empty.tsx";
 import { Rows } from "../ui/Loaded.tsx";

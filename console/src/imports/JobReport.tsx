@@ -16,7 +16,7 @@ export const isUnderWay = (job?: IntakeJob) => ["queued", "running", "undoing"].
 
 export const totalOf = ({ counts }: IntakeJob) => Object.values(counts).reduce((sum, count) => sum + count, 0);
 
-export function JobProgress({ job: { status, progress } }: { job: IntakeJob }) {
+function JobProgress({ job: { status, progress } }: { job: IntakeJob }) {
   const { phase = "reading", done = 0, total } = progress ?? {};
   const words =
     status === "running"

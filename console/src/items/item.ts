@@ -1,9 +1,9 @@
 // Indicators, groups, tasks and victims in one shape, so that lists and pages are written once.
 import { IconChecklist, IconFolders, IconRadar2, IconUserShield, type TablerIcon } from "@tabler/icons-react";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import type { Api } from "../api/client.ts";
 import { path } from "../api/http.ts";
 import type { Catalog, ItemFields } from "../api/types.ts";
-import { defang } from "../lib/defang.ts";
 import { useSession } from "../session/session.tsx";
 
 export const KINDS = ["indicator", "group", "task", "victim"] as const;

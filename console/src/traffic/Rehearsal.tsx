@@ -1,7 +1,7 @@
 // What blocking some values would cut off in our own network.
 import { Text } from "@mantine/core";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import type { CutOff } from "../../../src/values/traffic/rehearsal.ts";
-import { defang } from "../lib/defang.ts";
 import { counted, number } from "../lib/format.ts";
 import { type Column, PagedTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";

@@ -1,6 +1,6 @@
 import { Anchor, Group, Text } from "@mantine/core";
 import { Link } from "react-router";
-import { defang } from "../lib/defang.ts";
+import { defang } from "../../../src/values/indicators/defang.ts";
 import { CopyButton } from "./buttons.tsx";
 
 /** Always defanged. A link leads to its page in the console, and never to the value itself. */

@@ -1,3 +1,3 @@
 export { refreshOldIndicators } from "./refresh.ts";
-export type { Finding, Reviewer } from "./review.ts";
+export type { Reviewer } from "./review.ts";
 export { type PollReview, reviewForCopy, reviewForPoll } from "./unsaved.ts";

@@ -6,8 +6,5 @@ export {
   listRelationships,
   type RelatedItem,
   type Relationship,
-  type RelationshipFilter,
-  relatedTo,
-  relationshipsOf,
   removeRelationship,
 } from "./relationships.ts";

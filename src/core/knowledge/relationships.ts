@@ -35,7 +35,7 @@ export interface RelationshipFilter {
 }
 
 /** Both engines compare text byte by byte, and "?" follows ">". */
-export const isRelationship: Condition = sql`(link.association > '>' and link.association < '?')`;
+const isRelationship: Condition = sql`(link.association > '>' and link.association < '?')`;
 
 /** A row for each relationship at the items. One between two of them comes once. */
 function relationshipRows(
@@ -79,7 +79,7 @@ async function readRelationships(scope: Scope, rows: ReturnType<typeof sql>): Pr
 }
 
 /** The relationships at any of the items, in both directions unless the filter says otherwise, oldest first. */
-export function relationshipsOf(
+function relationshipsOf(
   scope: Scope,
   items: readonly Visible[],
   filter: RelationshipFilter = {},
@@ -102,15 +102,6 @@ export async function listRelationships(
     }>`select count(*) as total from (${relationshipRows(scope, items, filter)}) as found`;
     return (await counting.execute(unseal(scanning(scope)).db)).rows[0]?.total ?? 0;
   });
-}
-
-/** A condition on items: those at the other end of the relationships of `items`. */
-export function relatedTo(scope: Scope, items: readonly Visible[], filter: RelationshipFilter = {}): Condition {
-  const ends = (direction: "from" | "to", far: string) =>
-    filter.direction === undefined || filter.direction === direction
-      ? [sql`select ${sql.ref(far)} from (${relationshipRows(scope, items, { ...filter, direction })}) as found`]
-      : [];
-  return sql`item.id in (${sql.join([...ends("from", "to_id"), ...ends("to", "from_id")], sql` union all `)})`;
 }
 
 type Triple = Pick<Relationship, "type"> & Record<"source" | "target", { id: number }>;

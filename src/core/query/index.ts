@@ -52,4 +52,4 @@ export { talliesSince } from "./metric-tallies.ts";
 export { type ChangeFilter, changesAfter, divideWindow, PART_SIZE, publishedWithIds, readPart } from "./published.ts";
 export { isSourceName } from "./source-filters.ts";
 export { claimSets, judgedClaims, type Share, valuesChangedAfter } from "./source-shares.ts";
-export { indicatorTotals, lastChangeAfter, privateHolder } from "./totals.ts";
+export { indicatorTotals, privateHolder } from "./totals.ts";

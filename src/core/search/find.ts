@@ -123,13 +123,6 @@ export async function searchItems(
 export const idsWithWords = (scope: Scope, phrases: readonly Phrase[]): Promise<number[]> =>
   inOneSnapshot([scope], async (scopes) => newestFirst(await finder(scopes, {})(matchOf(phrases))));
 
-/** The newest items whose name, alias or external id has these terms and no others. */
-export const itemsCalled = (scope: Scope, terms: readonly string[], limit: number): Promise<VisibleItem[]> =>
-  inOneSnapshot([scope], async (scopes) => {
-    const ids = newestFirst(await finder(scopes, {})(wholeNameMatch(terms)));
-    return itemsWithIds(scopes[0], ids.slice(0, limit));
-  });
-
 /** How many items that the reader can see wait to be indexed, leaving out files that have waited since `filesSince`. */
 export async function countDue(scope: Scope, filesSince = 0): Promise<number> {
   const { rows } = await sql<{ count: number }>`select count(*) as count from search_due

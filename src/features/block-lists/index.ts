@@ -3,14 +3,7 @@ export { followList, taxiiLists } from "./follow.ts";
 export { holdJob } from "./held.ts";
 export { listUpdateJob } from "./job.ts";
 export { feedFile } from "./misp-feed/files.ts";
-export {
-  countListed,
-  countListedThrough,
-  deletionReport,
-  forecastRemovals,
-  type Plan,
-  reportingRemovals,
-} from "./removals.ts";
+export { countListed, countListedThrough, deletionReport, forecastRemovals, reportingRemovals } from "./removals.ts";
 export {
   checkNoListAvoids,
   removeTypeFromLists,

@@ -3,7 +3,6 @@ export { textOfFile } from "./file-text.ts";
 export { importJob } from "./import-job.ts";
 export {
   checkImportOptions,
-  DRY_RUN,
   findImport,
   IMPORT,
   type ImportInput,

@@ -1,1 +1,1 @@
-export { relationshipRoutes, relationshipView } from "./routes.ts";
+export { relationshipRoutes } from "./routes.ts";

@@ -34,7 +34,7 @@ const levelOf = (label?: string) => (label === undefined ? undefined : findTlpLa
 
 const endView = ({ id, kind, type, name }: RelatedItem) => ({ id, kind: kind as "group" | "indicator", type, name });
 
-export const relationshipView = ({ id, type, level, source, target }: Relationship): schema.Relationship => ({
+const relationshipView = ({ id, type, level, source, target }: Relationship): schema.Relationship => ({
   id,
   type,
   source: endView(source),

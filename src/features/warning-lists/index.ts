@@ -1,5 +1,5 @@
 export { warningEntries } from "./entries.ts";
-export { addFromUrl, type NewFetchedList, warningListRefreshJob } from "./fetched.ts";
+export { addFromUrl, warningListRefreshJob } from "./fetched.ts";
 export { warningListRoutes } from "./routes.ts";
 export type { BlockLists } from "./save.ts";
 export { allWarningLists, matchingAttributesOf, type WarningList } from "./warning-lists.ts";

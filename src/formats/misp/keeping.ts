@@ -33,7 +33,7 @@ function ownFields(record: JsonObject): JsonObject {
   return fields;
 }
 
-export const uuidIn = (record: JsonObject) => originOfRecord(record)?.id;
+const uuidIn = (record: JsonObject) => originOfRecord(record)?.id;
 
 const MAX_MENTIONS = 100;
 

@@ -20,7 +20,7 @@ export function canonicalClient(text: string): string | undefined {
 export const clientKey = (client: string): ClientKey =>
   isIPv4(client) ? client.split(".").reduce((sum, octet) => (sum << 8) | Number(octet), 0) : client;
 
-export const clientText = (key: ClientKey) =>
+const clientText = (key: ClientKey) =>
   typeof key === "string" ? key : `${key >>> 24}.${(key >>> 16) & 255}.${(key >>> 8) & 255}.${key & 255}`;
 
 /** The times are whole seconds since 1970. */

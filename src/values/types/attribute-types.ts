@@ -25,9 +25,6 @@ export const DESCRIPTION = "Description";
 export const SOURCE = "Source";
 export { MAX_ATTRIBUTE_LENGTH };
 
-/** Only these two types can be `displayed`. A displayed attribute is shown as the item's field of the same name. */
-export const isDisplayable = (type: string) => type === DESCRIPTION || type === SOURCE;
-
 const prose = { allowMarkdown: true, maxLength: MAX_ATTRIBUTE_LENGTH };
 const short = (maxLength: number) => ({ allowMarkdown: false, maxLength });
 const ruled = (name: string, text: string) => ({

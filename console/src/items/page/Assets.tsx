@@ -1,9 +1,9 @@
 import type * as schema from "../../../../src/api/threatconnect/schema/index.ts";
+import { defang } from "../../../../src/values/indicators/defang.ts";
 import { assetTypesOf } from "../../../../src/values/types/asset-types.ts";
 import { usePagedList } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import type { Field, Values } from "../../forms/field.ts";
-import { defang } from "../../lib/defang.ts";
 import { IfEditor, useOwner } from "../../session/owner.tsx";
 import { EditAndRemove, SmallButton } from "../../ui/buttons.tsx";
 import { actionsColumn, type Column, ListTable } from "../../ui/DataTable.tsx";

@@ -1,12 +1,12 @@
 import { Group } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { defang } from "../../../../src/values/indicators/defang.ts";
 import { useOne } from "../../api/hooks.ts";
 import type { ItemFields, Person } from "../../api/types.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import { EditableFact } from "../../forms/EditableFact.tsx";
 import { type Field, listOf, type Value } from "../../forms/field.ts";
-import { defang } from "../../lib/defang.ts";
 import { fullName } from "../../lib/format.ts";
 import { useOwner } from "../../session/owner.tsx";
 import { useSession } from "../../session/session.tsx";

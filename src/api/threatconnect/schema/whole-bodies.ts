@@ -61,5 +61,5 @@ export const BatchStatus = wholeBody(
 export type BatchStatus = TypeOf<typeof BatchStatus>;
 
 /** One entry of the file of a batch job's errors. */
-export const batchError = shape(all(string, "errorReason", "errorSource"));
+const batchError = shape(all(string, "errorReason", "errorSource"));
 export type BatchError = z.output<typeof batchError>;

@@ -71,7 +71,7 @@ export const isWithin = <T>({ from, to }: Range<T> = {}, value: T) =>
 const byRange = <T, V>(range: Range<V> | undefined, read: (subject: T) => V): Test<T>[] =>
   range ? [(subject) => isWithin(range, read(subject))] : [];
 
-export const tagTexts = (tags: readonly MispTag[] = []) => tags.flatMap(({ id, name }) => [id, name]);
+const tagTexts = (tags: readonly MispTag[] = []) => tags.flatMap(({ id, name }) => [id, name]);
 
 export const tagTest = (choice: Choice) => allOf(byChoice<readonly MispTag[]>(choice, tagTexts));
 

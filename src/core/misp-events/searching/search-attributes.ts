@@ -60,7 +60,7 @@ async function byEventTimestamp(
 }
 
 /** All that meet the search, in order. Some may lie at or before `after`. */
-export async function* findAttributes(
+async function* findAttributes(
   views: readonly View[],
   search: MispSearch,
   order: Order,

@@ -45,7 +45,7 @@ const versionOf = (record: FileRecord) =>
   record.kind === "misp" ? { id: record.uuid, version: record.version } : record.origin;
 
 /** Timestamps are whole seconds, so each record is given a version above all that are stored under its id. */
-export async function makeNewest({ db, engine, owner }: CoreTx, records: readonly FileRecord[]): Promise<void> {
+async function makeNewest({ db, engine, owner }: CoreTx, records: readonly FileRecord[]): Promise<void> {
   const ids = [...new Set(records.flatMap((record) => versionOf(record)?.id ?? []))];
   const { rows } = await sql<{ id: string; version: number }>`
     select origin as id, version from origin where owner_id = ${owner.id} and ${engine.among("origin", ids)}

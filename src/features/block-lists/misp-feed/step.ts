@@ -4,7 +4,7 @@ import type { ListFeedEntryRow } from "../../../db/tables.ts";
 import type { Stamp } from "../../../values/time.ts";
 
 /** The most indicators in one event, withdrawn ones included. */
-export const EVENT_SIZE = 1000;
+const EVENT_SIZE = 1000;
 
 /** The TLP level of an event and of all that is in it, or null for what has no marking. */
 export type Marking = number | null;

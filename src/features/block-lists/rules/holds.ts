@@ -11,7 +11,7 @@ import { isPassedThrough } from "./covering.ts";
 import type { Judgement, Rules } from "./rules.ts";
 
 /** The names and addresses that the consumer of a format would block for one entry. */
-export function cutOffBy(
+function cutOffBy(
   format: ListFormatName,
   exclusions: Exclusions,
   { type, summary, pieces }: { type: IndicatorType; summary: string; pieces?: string[] },

@@ -1,1 +1,0 @@
-export { defang } from "../../../src/values/indicators/defang.ts";
