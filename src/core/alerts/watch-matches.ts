@@ -1,6 +1,7 @@
 // The items that have fitted a watch. Each raises an alert only once, however often it is sent again or changed.
 import { sql } from "kysely";
 import { insertRows } from "../../db/rows.ts";
+import { slicesOf } from "../../values/items.ts";
 import type { Condition } from "../access/read-gate.ts";
 import type { Tx } from "../access/write-gate.ts";
 import { unseal } from "../storage/database.ts";
@@ -11,8 +12,8 @@ export const isNewToWatch = (watchId: number): Condition =>
   sql`(select 1 from watch_match where watch_id = ${watchId} and item_id = item.id) is null`;
 
 export async function addWatchMatches(tx: Tx, watch_id: number, ids: readonly number[]): Promise<void> {
-  for (let at = 0; at < ids.length; at += ROWS_AT_ONCE) {
-    const rows = ids.slice(at, at + ROWS_AT_ONCE).map((item_id) => ({ watch_id, item_id }));
+  for (const slice of slicesOf(ids, ROWS_AT_ONCE)) {
+    const rows = slice.map((item_id) => ({ watch_id, item_id }));
     await insertRows(unseal(tx), "watch_match", rows, "nothing");
   }
 }

@@ -1,7 +1,7 @@
 // The groups and relationships around a block list's indicators, as the records of an export.
 import type { ExportRecord, OwnGroup, OwnRelationship } from "../../formats/stix/bundle/records.ts";
 import { uuidOf } from "../../formats/stix/indicator.ts";
-import { groupBy } from "../../values/items.ts";
+import { groupBy, slicesOf } from "../../values/items.ts";
 import type { Stamp } from "../../values/time.ts";
 import { isThreatType } from "../../values/types/group-roles.ts";
 import { itemsWithIds, type Visible, type VisibleItem } from "../access/read-gate.ts";
@@ -31,10 +31,6 @@ export interface ContextChunk {
 }
 
 const CHUNK = 500;
-
-function* inChunks<T>(values: readonly T[]): Generator<T[]> {
-  for (let at = 0; at < values.length; at += CHUNK) yield values.slice(at, at + CHUNK);
-}
 
 /** The links from the listed indicators to groups, a page of the list at a time. */
 async function* linksOf(scope: Scope, { id, at }: ListInStix): AsyncGenerator<Neighbour[]> {
@@ -104,7 +100,7 @@ export async function* recordsAround(reader: Scope, list: ListInStix): AsyncGene
   for await (const links of linksOf(scope, list)) for (const { group } of links) linked.set(group.id, group);
   if (linked.size === 0) return;
   const groups: VisibleItem[] = [];
-  for (const ids of inChunks(await groupsAround(scope, [...linked.values()])))
+  for (const ids of slicesOf(await groupsAround(scope, [...linked.values()]), CHUNK))
     groups.push(...(await itemsWithIds(scope, ids)));
   const things = groups.filter((group) => !isHolder(group)).map(({ id }) => id);
   for await (const records of exportRecords(scope, selectItems(scope, new Set(things)))) yield { records };
@@ -121,7 +117,10 @@ export async function* recordsAround(reader: Scope, list: ListInStix): AsyncGene
     });
     yield { records, isOfList: true };
   }
-  for (const reports of inChunks(groups.filter(({ id }) => members.get(id)?.size))) {
+  for (const reports of slicesOf(
+    groups.filter(({ id }) => members.get(id)?.size),
+    CHUNK,
+  )) {
     const held = groupBy(await neighboursOfGroups(scope, reports, { from: [""], to: [""] }), ({ near }) => near);
     const membersOf = (id: number) => [
       ...(members.get(id) ?? []),

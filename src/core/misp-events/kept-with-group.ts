@@ -2,14 +2,14 @@
 import { sql } from "kysely";
 import type { MispEventHeader } from "../../formats/misp/writing/shapes.ts";
 import type { JsonObject } from "../../formats/reading/json-values.ts";
-import type { Page, Paged } from "../../values/items.ts";
+import { type Page, type Paged, slicesOf } from "../../values/items.ts";
 import type { VisibleItem } from "../access/read-gate.ts";
 import type { CallerScope } from "../access/scope.ts";
 import type { AttributeHit } from "./model.ts";
 import { isShownRecord, some } from "./reading/conditions.ts";
 import { loadEvents } from "./reading/headers.ts";
 import { keptAttributes } from "./reading/kept-attributes.ts";
-import { scanRows, slicesOf, viewIn } from "./reading/view.ts";
+import { scanRows, viewIn } from "./reading/view.ts";
 import { contentsOf } from "./searching/contents.ts";
 import { viewEvent } from "./searching/search-events.ts";
 import { CHUNK } from "./searching/walk.ts";

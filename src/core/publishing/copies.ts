@@ -4,7 +4,7 @@
 import { sql } from "kysely";
 import { deleteRows, updateRows } from "../../db/rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
-import { groupBy } from "../../values/items.ts";
+import { groupBy, slicesOf } from "../../values/items.ts";
 import type { Fate } from "../../values/publishing.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
@@ -25,10 +25,6 @@ type Stored = Tables["publication"];
 
 export interface WithdrawnCopy extends Pick<ItemRow, "kind" | "type" | "name"> {
   fate: Fate;
-}
-
-function* slices<T>(all: readonly T[]): Generator<T[]> {
-  for (let at = 0; at < all.length; at += CHUNK_SIZE) yield all.slice(at, at + CHUNK_SIZE);
 }
 
 /** The publication of the group that is in force in the community. */
@@ -74,7 +70,7 @@ async function otherHolders(target: Scope, publication: Stored, ids: readonly nu
 export async function fatesOf(target: Scope, publication: Stored, all: readonly number[]): Promise<WithdrawnCopy[]> {
   const { db, engine } = unseal(scanning(target));
   const copies: WithdrawnCopy[] = [];
-  for (const ids of slices(all)) {
+  for (const ids of slicesOf(all, CHUNK_SIZE)) {
     const items = await db.selectFrom("item").selectAll().where(engine.among("id", ids)).orderBy("id").execute();
     const others = await db
       .selectFrom("claim")
@@ -151,7 +147,7 @@ async function withdrawLinks(tx: CoreTx, publication: Stored): Promise<void> {
     .where("source_id", "=", publication.source_id ?? -1)
     .where("run_id", "=", publication.id)
     .execute();
-  for (const links of slices(all)) {
+  for (const links of slicesOf(all, CHUNK_SIZE)) {
     const ends = links.flatMap(({ from_id, to_id }) => [from_id, to_id]);
     const holders = await otherHolders(tx, publication, ends);
     const holdersOf = (id: number) => (holders.get(id) ?? []).map(({ publication_id }) => publication_id);
@@ -190,7 +186,10 @@ export async function withdrawCopies(
   // A renewed File may still have an older claim, under a hash that it has lost since.
   const { rows } = await sql<{ item_id: number }>`select distinct item_id from claim
     where source_id = ${publication.source_id ?? -1} and run_id = ${publication.id}`.execute(tx.db);
-  for (const ids of slices(rows.map(({ item_id }) => item_id)))
+  for (const ids of slicesOf(
+    rows.map(({ item_id }) => item_id),
+    CHUNK_SIZE,
+  ))
     await leavingNoTrace(tx, ids, () => withdrawClaims(tx, publication, ids));
   await tx.db.updateTable("publication").set({ state }).where("id", "=", publication.id).execute();
   return fates;

@@ -3,7 +3,7 @@
 import { type SelectQueryBuilder, type SqlBool, sql } from "kysely";
 import { manyRows } from "../../db/many-rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
-import type { ItemKind, Page, Paged } from "../../values/items.ts";
+import { type ItemKind, type Page, type Paged, slicesOf } from "../../values/items.ts";
 import {
   type Condition,
   itemsWithIds,
@@ -126,8 +126,8 @@ async function* chunksOf<Row extends { id: number }>(
 ): AsyncGenerator<Row[]> {
   const reader = scanning(scope);
   for await (const found of inChunks(selectedItems(reader, selection).select("item.id"), IDS_AT_ONCE)) {
-    for (let at = 0; at < found.length; at += size) {
-      const ids = found.slice(at, at + size).map(({ id }) => id);
+    for (const slice of slicesOf(found, size)) {
+      const ids = slice.map(({ id }) => id);
       yield (await select(visibleItems(reader).where(unseal(scope).engine.among("item.id", ids)))
         .orderBy("item.id")
         .$call(manyRows)

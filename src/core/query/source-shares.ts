@@ -1,5 +1,6 @@
 // What each source gives an owner's indicators, for the source report. Call these in one snapshot.
 import { type SqlBool, sql } from "kysely";
+import { slicesOf } from "../../values/items.ts";
 import type { Millis, Stamp } from "../../values/time.ts";
 import { visibleItems } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
@@ -74,8 +75,8 @@ export async function* judgedClaims(scope: Scope, since: Millis, warnedIds: Read
     packed.as("packed"),
     hits.as("hits"),
   ]);
-  for (let at = 0; at < ids.length; at += READ_AT_ONCE) {
-    const rows = await query.where(unseal(scope).engine.among("item.id", ids.slice(at, at + READ_AT_ONCE))).execute();
+  for (const slice of slicesOf(ids, READ_AT_ONCE)) {
+    const rows = await query.where(unseal(scope).engine.among("item.id", slice)).execute();
     yield rows.map(({ id, verdict, last_false_positive: votedAt, packed, hits }) => ({
       shares: unpacked(packed),
       hits: hits ?? 0,

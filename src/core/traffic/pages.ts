@@ -2,6 +2,7 @@
 import { type SqlBool, sql } from "kysely";
 import type { Writer } from "../../db/rows.ts";
 import type { TrafficPageRow } from "../../db/tables.ts";
+import { slicesOf } from "../../values/items.ts";
 import type { Contacts } from "../../values/traffic/contacts.ts";
 import { Packer, Unpacker } from "../../values/traffic/packing.ts";
 
@@ -91,10 +92,10 @@ export async function replacePages(
     await db.deleteFrom("traffic_page").where("owner_id", "=", ownerId).where(engine.among("last_key", gone)).execute();
   }
   // Bytes cannot travel as JSON, as other rows do.
-  for (let at = 0; at < pages.length; at += ROWS_IN_STATEMENT) {
+  for (const slice of slicesOf(pages, ROWS_IN_STATEMENT)) {
     await db
       .insertInto("traffic_page")
-      .values(pages.slice(at, at + ROWS_IN_STATEMENT))
+      .values(slice)
       .onConflict((conflict) =>
         conflict.columns(["owner_id", "last_key"]).doUpdateSet(({ ref }) => ({
           oldest: ref("excluded.oldest"),

@@ -65,8 +65,4 @@ export function queryOver<Row>(build: (view: View, among: Among) => RawBuilder<u
   };
 }
 
-export function* slicesOf<T>(values: readonly T[], size: number): Generator<T[]> {
-  for (let at = 0; at < values.length; at += size) yield values.slice(at, at + size);
-}
-
 export const secondsOf = (stamp: number) => String(Math.floor(stamp / 1e6));

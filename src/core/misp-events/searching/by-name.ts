@@ -3,12 +3,13 @@ import { sql } from "kysely";
 import { canonicalValue, keysOfValue } from "../../../formats/misp/value-keys.ts";
 import { storable } from "../../../io/text.ts";
 import { keyPrefix } from "../../../values/indicators/indicator-value.ts";
+import { slicesOf } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import { integerIn, itemOfAttribute, namedByOwnUuid } from "../ids.ts";
 import type { Hit } from "../reading/hit.ts";
 import { keptAttributes } from "../reading/kept-attributes.ts";
 import { ownAttributes } from "../reading/own-attributes.ts";
-import { queryOver, readRows, slicesOf, type View } from "../reading/view.ts";
+import { queryOver, readRows, type View } from "../reading/view.ts";
 import { CHUNK } from "./walk.ts";
 
 interface Keyed {

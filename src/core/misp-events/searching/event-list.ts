@@ -1,5 +1,6 @@
 // The events of an owner, first as little more than ids, and then a chunk at a time with their headers.
 import { sql } from "kysely";
+import { slicesOf } from "../../../values/items.ts";
 import type { Stamp } from "../../../values/time.ts";
 import { unseal } from "../../storage/database.ts";
 import { isStandIn, partsOfStandIn } from "../ids.ts";
@@ -13,7 +14,7 @@ import {
   standInsOf,
   talliesOf,
 } from "../reading/tallies.ts";
-import { scanRows, secondsOf, slicesOf, type View } from "../reading/view.ts";
+import { scanRows, secondsOf, type View } from "../reading/view.ts";
 
 export interface Listed {
   view: View;

@@ -1,10 +1,12 @@
 // The search for attributes. It takes the shortest way that its filters allow, and tests each attribute in full.
+
+import { slicesOf } from "../../../values/items.ts";
 import { isStandIn } from "../ids.ts";
 import type { AttributeHit, Extras, MispId, MispReader, MispSearch } from "../model.ts";
 import { addExtras } from "../reading/extras.ts";
 import { eventIdsNamed, loadEvents } from "../reading/headers.ts";
 import type { Hit } from "../reading/hit.ts";
-import { slicesOf, type View, viewsOf } from "../reading/view.ts";
+import { type View, viewsOf } from "../reading/view.ts";
 import { attributesNamed, attributesWithValues } from "./by-name.ts";
 import { eventIdsOf, FEW_EVENTS, listEvents, withHeaders } from "./event-list.ts";
 import { attributeTest, eventTest, eventTests, isWithin, patternOf, tagTest } from "./filters.ts";

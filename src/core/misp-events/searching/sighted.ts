@@ -1,5 +1,6 @@
 // Finds the attributes that have sightings.
 import { sql } from "kysely";
+import { slicesOf } from "../../../values/items.ts";
 import type { Millis } from "../../../values/time.ts";
 import { visible } from "../../access/read-gate.ts";
 import type { AttributeHit, MispReader } from "../model.ts";
@@ -7,7 +8,7 @@ import { addExtras } from "../reading/extras.ts";
 import type { Hit } from "../reading/hit.ts";
 import { keptAttributes } from "../reading/kept-attributes.ts";
 import { ownAttributes } from "../reading/own-attributes.ts";
-import { queryOver, scanRows, slicesOf, type View, viewsOf } from "../reading/view.ts";
+import { queryOver, scanRows, type View, viewsOf } from "../reading/view.ts";
 import { attributesNamed } from "./by-name.ts";
 import { publicPart } from "./search-attributes.ts";
 import { CHUNK } from "./walk.ts";

@@ -9,7 +9,7 @@ import { oneLine } from "../../../io/text.ts";
 import { clearanceAt, HIGHEST_LEVEL } from "../../../values/access.ts";
 import { type FileRecord, isDraft } from "../../../values/drafts.ts";
 import { Refusal } from "../../../values/errors.ts";
-import { groupBy } from "../../../values/items.ts";
+import { groupBy, slicesOf } from "../../../values/items.ts";
 import { raiseRights } from "../../access/scope.ts";
 import { type CoreTx, note } from "../../access/write-gate.ts";
 import { applyDrafts } from "../../claims/drafts/apply.ts";
@@ -18,7 +18,6 @@ import { reviseItems } from "../../claims/edit.ts";
 import type { Claim } from "../../claims/rules/claim.ts";
 import { addSource } from "../../claims/sources.ts";
 import { afterLoss } from "../../claims/split.ts";
-import { slicesOf } from "../reading/view.ts";
 import { findingsOf } from "./checks.ts";
 import { forbidden, nowOf, type OpenEvent, type Writing } from "./open.ts";
 

@@ -6,6 +6,7 @@ import { digestOf, tables } from "../../../core/storage/index.ts";
 import { overLimit } from "../../../io/bytes.ts";
 import type { Validators } from "../../../io/download.ts";
 import { invalid } from "../../../values/errors.ts";
+import { slicesOf } from "../../../values/items.ts";
 import { option } from "../../../values/options.ts";
 import type { Millis } from "../../../values/time.ts";
 import type { Connector } from "./connectors.ts";
@@ -162,9 +163,9 @@ export class Copy {
         `The server no longer has ${keys.length} of the ${total} records that it had. Nothing was changed. If that is right, run the feed with ${option("force")}.`,
       );
     }
-    for (let at = 0; at < keys.length; at += KEYS_AT_ONCE) {
+    for (const slice of slicesOf(keys, KEYS_AT_ONCE)) {
       this.cursor.revision++;
-      await this.#change((tx) => this.#delete(tx, keys.slice(at, at + KEYS_AT_ONCE)));
+      await this.#change((tx) => this.#delete(tx, slice));
     }
   }
 
