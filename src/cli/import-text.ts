@@ -1,6 +1,7 @@
 // An import and its preview, as the command line shows them.
 import type { Import } from "../client/intake.ts";
-import { countsText, number, remarksOf } from "./intake.ts";
+import { counted, formatCount } from "../values/text.ts";
+import { countsText, remarksOf } from "./intake.ts";
 import { printable, table } from "./output.ts";
 import { rehearsalText } from "./traffic/rehearsal.ts";
 
@@ -10,19 +11,19 @@ const FILES_SHOWN = 50;
 
 const listed = (counts: Record<string, number> = {}) =>
   Object.entries(counts)
-    .map(([name, count]) => `${number(count)} ${printable(name)}`)
+    .map(([name, count]) => `${formatCount(count)} ${printable(name)}`)
     .join(", ");
 
 function summaryOf(job: Import): string {
   const { dryRun, created, updated, groups, document, encoding, fileCount, reportId } = job;
-  const from = fileCount === undefined ? "" : ` from ${number(fileCount)} file${fileCount === 1 ? "" : "s"}`;
+  const from = fileCount === undefined ? "" : ` from ${counted(fileCount, "file")}`;
   const owner = printable(job.ownerName);
   const cover = [document?.title && `"${printable(document.title)}"`, document?.date?.slice(0, 10), document?.label];
   return [
-    `Read ${countsText(job)}${groups > 0 ? ` and ${number(groups)} group${groups > 1 ? "s" : ""}` : ""}${from} as ${job.format}.`,
+    `Read ${countsText(job)}${groups > 0 ? ` and ${formatCount(groups)} group${groups > 1 ? "s" : ""}` : ""}${from} as ${job.format}.`,
     dryRun
-      ? `Dry run: it would create ${number(created)} and update ${number(updated)} in ${owner}. Nothing was written.`
-      : `Created ${number(created)} and updated ${number(updated)} in ${owner}.`,
+      ? `Dry run: it would create ${formatCount(created)} and update ${formatCount(updated)} in ${owner}. Nothing was written.`
+      : `Created ${formatCount(created)} and updated ${formatCount(updated)} in ${owner}.`,
     encoding && `The text was read in the encoding ${printable(encoding)}.`,
     cover.some(Boolean) && `Document: ${cover.filter(Boolean).join(", ")}.`,
     listed(job.verdicts) && `Verdicts: ${listed(job.verdicts)}.`,
@@ -47,10 +48,10 @@ function filesOf({ files, fileCount = 0, failedFileCount = 0 }: Import): string 
     remark: ({ reason, title }) => reason ?? title,
   });
   return [
-    failedFileCount > 0 && `${number(failedFileCount)} of the ${number(fileCount)} files could not be read.`,
+    failedFileCount > 0 && `${formatCount(failedFileCount)} of the ${formatCount(fileCount)} files could not be read.`,
     rows,
     fileCount > shown.length &&
-      `These are ${shown.length} of the ${number(fileCount)} files. With --json, up to 2,000 are listed.`,
+      `These are ${shown.length} of the ${formatCount(fileCount)} files. With --json, up to 2,000 are listed.`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -75,15 +76,15 @@ function samplesOf({ sample = [], files }: Import): string {
 function joinsOf({ joins = [], joinCount = 0 }: Import): string {
   if (joinCount === 0) return "";
   const lines = joins.map(({ stored }) => `  ${stored.join("  +  ")}`);
-  const rest = joinCount > joins.length ? [`  and ${number(joinCount - joins.length)} more`] : [];
+  const rest = joinCount > joins.length ? [`  and ${formatCount(joinCount - joins.length)} more`] : [];
   return ["It would join these stored Files, since it gives their hashes as one file's:", ...lines, ...rest].join("\n");
 }
 
 export function undoText({ undo, reportId }: Import): string {
   const { deleted = 0, kept = 0, deletedGroups = 0 } = undo ?? {};
-  const groups = deletedGroups > 0 ? ` Groups deleted: ${number(deletedGroups)}.` : "";
+  const groups = deletedGroups > 0 ? ` Groups deleted: ${formatCount(deletedGroups)}.` : "";
   const report = reportId ? ` Its report, the group ${reportId}, stays, since somebody has worked on it.` : "";
-  return `Indicators deleted: ${number(deleted)}. Kept, since others claim them or have worked on them: ${number(kept)}.${groups}${report}`;
+  return `Indicators deleted: ${formatCount(deleted)}. Kept, since others claim them or have worked on them: ${formatCount(kept)}.${groups}${report}`;
 }
 
 export function importText(job: Import): string {

@@ -1,6 +1,7 @@
 // What the commands for imports and feeds share: their options, their progress line and their report.
 import type { Command } from "commander";
 import type { ImportSettings, IntakeJob } from "../client/intake.ts";
+import { formatCount } from "../values/text.ts";
 import { repeatable, withOwner } from "./command.ts";
 import { printable, table } from "./output.ts";
 
@@ -30,14 +31,12 @@ export function importSettings(options: ImportSettings): ImportSettings {
   return { source, tag, label, verdict, reliability, rating, confidence, expires, group, ...reading };
 }
 
-export const number = (value: number) => value.toLocaleString("en");
-
 function progressText({ status, progress }: IntakeJob): string {
   if (status !== "running" || !progress) return status;
   const { phase, done, total } = progress;
   if (phase === "writing" && total)
-    return `writing ${number(done)} of ${number(total)} (${Math.floor((100 * done) / total)}%)`;
-  return phase === "reading" && done > 0 ? `reading, ${number(done)} so far` : phase;
+    return `writing ${formatCount(done)} of ${formatCount(total)} (${Math.floor((100 * done) / total)}%)`;
+  return phase === "reading" && done > 0 ? `reading, ${formatCount(done)} so far` : phase;
 }
 
 /** Shows progress on standard error: in place on a terminal, and a line every few seconds elsewhere. */
@@ -66,13 +65,13 @@ export const withProgress = <T extends IntakeJob, Outcome = T>(
 
 export const countsText = ({ counts }: Pick<IntakeJob, "counts">) =>
   Object.entries(counts)
-    .map(([type, count]) => `${number(count)} ${type}`)
+    .map(([type, count]) => `${formatCount(count)} ${type}`)
     .join(", ") || "no indicators";
 
 /** The notes and the rejected lines, as paragraphs. */
 export function remarksOf({ notes, rejected = [], rejectedCount }: IntakeJob): string[] {
   const noted = notes.map(({ text, count, examples }) => {
-    const shown = examples.length > 0 ? `\n  ${number(count)} in all: ${printable(examples)}` : "";
+    const shown = examples.length > 0 ? `\n  ${formatCount(count)} in all: ${printable(examples)}` : "";
     return `${printable(text)}${shown}${count > examples.length && shown ? ", …" : ""}`;
   });
   if (rejectedCount === 0) return noted;
@@ -85,5 +84,5 @@ export function remarksOf({ notes, rejected = [], rejectedCount }: IntakeJob): s
     rejectedCount > REJECTED_SHOWN
       ? `\nThese are the first ${REJECTED_SHOWN}. With --json, the first 1,000 are listed.`
       : "";
-  return [...noted, `Rejected ${number(rejectedCount)}:\n${lines}${rest}`];
+  return [...noted, `Rejected ${formatCount(rejectedCount)}:\n${lines}${rest}`];
 }

@@ -1,6 +1,7 @@
 // What can be done to many items at once, in words that the server, the command and the console share.
 
 import type { ItemKind } from "./items.ts";
+import { counted } from "./text.ts";
 
 export const SELECTABLE_KINDS = ["indicator", "group", "task", "victim"] as const;
 export type SelectableKind = (typeof SELECTABLE_KINDS)[number];
@@ -56,8 +57,6 @@ export interface ItemSelection {
   /** It must be true if nothing else narrows the selection. */
   all?: boolean;
 }
-
-const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 interface Effects {
   hiddenCount: number;

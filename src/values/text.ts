@@ -28,3 +28,10 @@ export function shorten(text: string, length: number): string {
 
 /** A user's text as it appears inside a message: short, on one line, in quotes. */
 export const quote = (text: string) => JSON.stringify(shorten(text, 120));
+
+/** A number as people read it, such as "12,500". */
+export const formatCount = (count: number) => count.toLocaleString("en");
+
+/** Such as "1 file" or "12,500 files". */
+export const counted = (count: number, noun: string, plural = `${noun}s`) =>
+  `${formatCount(count)} ${count === 1 ? noun : plural}`;

@@ -1,6 +1,7 @@
 import { Button, Group, Pill, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { detailBeside } from "../../../src/values/changes.ts";
+import { DAY } from "../../../src/values/time.ts";
 import { ItemLink } from "../items/ItemLink.tsx";
 import { KINDS, shownName } from "../items/item.ts";
 import { useAddress } from "../lib/address.ts";
@@ -56,8 +57,6 @@ const columns: Column<AuditEntry>[] = [
   { title: "Action", cell: ({ action }) => action },
   { title: "Subject", fills: true, cell: (entry) => <ChangedItems entry={entry} /> },
 ];
-
-const DAY = 86_400_000;
 
 /** A day in the address lasts until its end. What is not a day is ignored. */
 function startOf(day = "", daysLater = 0): string | undefined {

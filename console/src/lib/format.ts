@@ -1,3 +1,4 @@
+import { DAY, HOUR, MINUTE } from "../../../src/values/time.ts";
 import type { Person } from "../api/types.ts";
 
 export const number = (value: number) => value.toLocaleString("en", { maximumFractionDigits: 2 });
@@ -18,16 +19,16 @@ export function bytes(size: number): string {
 export const utc = (time: string) => `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
 const UNITS = [
-  ["day", 86_400_000],
-  ["hour", 3_600_000],
-  ["minute", 60_000],
+  ["day", DAY],
+  ["hour", HOUR],
+  ["minute", MINUTE],
 ] as const;
 const relative = new Intl.RelativeTimeFormat("en");
 
 /** "3 hours ago" or "in 2 days", and the date for what is more than a month away. */
 export function ago(time: string): string {
   const distance = Date.parse(time) - Date.now();
-  if (Math.abs(distance) > 30 * UNITS[0][1]) return utc(time).slice(0, 10);
+  if (Math.abs(distance) > 30 * DAY) return utc(time).slice(0, 10);
   const [unit, size] = UNITS.find(([, size]) => Math.abs(distance) >= size) ?? [];
   if (!unit) return distance > 5000 ? "in a moment" : "just now";
   return relative.format(Math.round(distance / size), unit);

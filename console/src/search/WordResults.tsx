@@ -2,6 +2,7 @@ import { Anchor, Group, Mark, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
 import type { SearchPage, SearchResult } from "../../../src/client/search.ts";
+import { DAY } from "../../../src/values/time.ts";
 import { request, withQuery } from "../api/http.ts";
 import { hrefOf } from "../items/item.ts";
 import { counted } from "../lib/format.ts";
@@ -31,7 +32,7 @@ export function useWordSearch(words: string) {
     queryKey: ["words", words, view],
     queryFn({ signal }) {
       const days = DAYS_BY_PERIOD[period];
-      const since = days && new Date(Date.now() - days * 86_400_000).toISOString();
+      const since = days && new Date(Date.now() - days * DAY).toISOString();
       const paging = { resultStart: (page - 1) * PAGE_SIZE, resultLimit: PAGE_SIZE };
       const address = withQuery("/console/api/search", { q: words, type, since, ...paging });
       return request<SearchPage>("GET", address, undefined, signal);

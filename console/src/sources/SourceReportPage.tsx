@@ -2,6 +2,7 @@ import { SegmentedControl } from "@mantine/core";
 import { IconScale } from "@tabler/icons-react";
 import { useMemo } from "react";
 import type { SourceScore } from "../../../src/features/source-report/schema.ts";
+import { DAY } from "../../../src/values/time.ts";
 import { useList } from "../api/hooks.ts";
 import { useAddress } from "../lib/address.ts";
 import { counted, number } from "../lib/format.ts";
@@ -13,7 +14,6 @@ import { Panel } from "../ui/Panel.tsx";
 import { OverlapChart } from "./OverlapChart.tsx";
 
 const PERIODS = ["7", "30", "90", "365"];
-const DAY = 86_400_000;
 
 const count = (title: string, read: (score: SourceScore) => number): Column<SourceScore> => ({
   title,

@@ -2,9 +2,9 @@ import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { CatalogAddition, CatalogEntry, FeedRun } from "../../client/index.ts";
 import { totalRemovals } from "../../values/list-removals.ts";
-import { quote, sameName } from "../../values/text.ts";
+import { formatCount, quote, sameName } from "../../values/text.ts";
 import { remote, removalsText, withOwner } from "../command.ts";
-import { number, withProgress } from "../intake.ts";
+import { withProgress } from "../intake.ts";
 import { fields, table } from "../output.ts";
 import { wordError } from "../wording.ts";
 
@@ -28,7 +28,7 @@ function report(additions: CatalogAddition[], isDryRun?: boolean): string {
     name: (one) => one.name,
     kind: kindOf,
     status: (one) => one.status,
-    values: (one) => one.count && number(one.count),
+    values: (one) => one.count && formatCount(one.count),
     failure: (one) => one.failure && wordError(one.failure),
   });
   const removals = removalsText(totalRemovals(additions.flatMap((one) => one.removedFromLists ?? [])), isDryRun);

@@ -2,9 +2,10 @@ import { text as textIn } from "node:stream/consumers";
 import type { Command } from "commander";
 import { type Client, path } from "../../client/index.ts";
 import type { Feed, FeedRun, ImportSettings } from "../../client/intake.ts";
+import { formatCount } from "../../values/text.ts";
 import { remote, removalsText, repeatable, withOwner } from "../command.ts";
 import { openInput } from "../input.ts";
-import { countsText, importSettings, number, remarksOf, withImportOptions, withProgress } from "../intake.ts";
+import { countsText, importSettings, remarksOf, withImportOptions, withProgress } from "../intake.ts";
 import { fields, printable, table } from "../output.ts";
 
 interface Options extends ImportSettings {
@@ -45,7 +46,7 @@ const settingsFrom = async (options: Options) => ({
 function outcomeOf(run: FeedRun): string {
   if (run.status !== "completed") return run.failure ?? run.status;
   if (run.notModified) return `Not modified: ${countsText(run)}.`;
-  const changes = `Created ${number(run.created)}, updated ${number(run.updated)}, withdrew ${number(run.withdrawn)}.`;
+  const changes = `Created ${formatCount(run.created)}, updated ${formatCount(run.updated)}, withdrew ${formatCount(run.withdrawn)}.`;
   return `Read ${countsText(run)} as ${run.format}. ${changes}`;
 }
 

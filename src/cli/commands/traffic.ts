@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import type { Traffic } from "../../client/index.ts";
 import { findLogs, type LogProblem } from "../../io/logs/files.ts";
 import { decoderFor } from "../../io/text.ts";
+import { counted } from "../../values/text.ts";
 import { remote, withOwner } from "../command.ts";
 import { eraseProgress, Progress } from "../hunting/progress.ts";
-import { counted } from "../hunting/report.ts";
 import { printable, table } from "../output.ts";
 import { LogSender } from "../traffic/send-logs.ts";
 

@@ -4,10 +4,10 @@ import { ApiError, type Client, path } from "../../client/index.ts";
 import type { WarningList } from "../../client/lists.ts";
 import type { RefreshedWarningList, SavedWarningList } from "../../client/warning-lists.ts";
 import { totalRemovals } from "../../values/list-removals.ts";
+import { formatCount } from "../../values/text.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/list-types.ts";
 import { type Result, remote, removalsText, remove, repeatable } from "../command.ts";
 import { filesAt, isFolder, openInput } from "../input.ts";
-import { number } from "../intake.ts";
 import { printable, table } from "../output.ts";
 import { wordError } from "../wording.ts";
 
@@ -41,14 +41,14 @@ function remarks({ appliesTo, rejected, rejectedCount }: RefreshedWarningList): 
   });
   return [
     appliesTo?.length === 0 && "It is about no type of indicator that this server has, so it protects nothing yet.",
-    rejectedCount > 0 && `Rejected: ${number(rejectedCount)}.\n${lines}`,
+    rejectedCount > 0 && `Rejected: ${formatCount(rejectedCount)}.\n${lines}`,
   ].filter((remark) => remark !== false);
 }
 
 function report(saved: SavedWarningList, isDryRun?: boolean, verb = saved.replaced ? "Replaced" : "Added"): string {
   const { name, count, removedFromLists } = saved;
   const done = isDryRun ? "Nothing was changed. It would store" : verb;
-  const summary = `${done} the warning list "${printable(name)}". Entries: ${number(count)}.`;
+  const summary = `${done} the warning list "${printable(name)}". Entries: ${formatCount(count)}.`;
   return [summary + removalsText(removedFromLists, isDryRun), ...remarks(saved)].join("\n\n");
 }
 
@@ -172,7 +172,7 @@ export function warningListCommand(program: Command): void {
     .action(
       remote<Options>(async ({ client, args: [name = ""], options: { force } }) => {
         const list = await client.warningLists.refresh(name, { force });
-        const outcome = `${list.replaced ? "Its entries have changed" : "It has not changed"}. Entries: ${number(list.count)}.`;
+        const outcome = `${list.replaced ? "Its entries have changed" : "It has not changed"}. Entries: ${formatCount(list.count)}.`;
         return { json: list, text: [outcome, ...remarks(list)].join("\n\n") };
       }),
     );

@@ -1,7 +1,8 @@
 // One line on the terminal that says how far a hunt is.
 import type { HuntTotals } from "../../formats/logs/hunt.ts";
 import type { LogFile } from "../../io/logs/files.ts";
-import { counted, megabytes } from "./report.ts";
+import { counted } from "../../values/text.ts";
+import { megabytes } from "./report.ts";
 
 const SHOW_EVERY = 250;
 const ERASE_LINE = "\r\x1b[K";

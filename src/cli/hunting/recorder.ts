@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { HitsRecorded, HitToRecord } from "../../client/index.ts";
 import type { Hit, HitLine } from "../../formats/logs/hunt.ts";
-import { counted } from "./report.ts";
+import { counted } from "../../values/text.ts";
 
 const HITS_AT_ONCE = 2500;
 

@@ -1,11 +1,8 @@
 // What a hunt prints for people.
 import type { IndicatorHits } from "../../formats/logs/hit-summary.ts";
 import type { Hit, HuntTotals } from "../../formats/logs/hunt.ts";
+import { counted, formatCount } from "../../values/text.ts";
 import { printable } from "../output.ts";
-
-const number = (count: number) => count.toLocaleString("en");
-export const counted = (count: number, thing: string, many = `${thing}s`) =>
-  `${number(count)} ${count === 1 ? thing : many}`;
 
 export const megabytes = (bytes: number) => (bytes < 1e5 ? counted(bytes, "byte") : `${(bytes / 1e6).toFixed(1)} MB`);
 
@@ -13,7 +10,7 @@ const shortTime = (time: string) => time.replace("T", " ").replace(/(\.\d+)?Z$/,
 
 function some(names: readonly string[], most: number, total = names.length, isAtLeast = false): string {
   const more =
-    total > most || isAtLeast ? ` and ${isAtLeast ? "over " : ""}${number(Math.max(0, total - most))} more` : "";
+    total > most || isAtLeast ? ` and ${isAtLeast ? "over " : ""}${formatCount(Math.max(0, total - most))} more` : "";
   return names.slice(0, most).join(", ") + more;
 }
 
@@ -35,7 +32,7 @@ function indicatorText({ first, count, firstTime, lastTime, clients, hasMoreClie
   const times = [...new Set([firstTime, lastTime].flatMap((time) => (time ? shortTime(time) : [])))];
   const isSame = indicator.summary.toLowerCase().includes(value.toLowerCase());
   const facts = {
-    Hits: `${number(count)}${times.length > 0 ? `, ${times.join(" to ")} UTC` : ""}`,
+    Hits: `${formatCount(count)}${times.length > 0 ? `, ${times.join(" to ")} UTC` : ""}`,
     Clients: some([...clients], 5, clients.size, hasMoreClients),
     Behind: some(groups, 5),
     Sources: `${some(sources, 5)}${sources.length > 0 ? ", " : ""}in ${indicator.ownerName}`,

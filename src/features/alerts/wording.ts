@@ -2,7 +2,7 @@
 import type { SeenAlert, SeenItem } from "../../core/alerts/index.ts";
 import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/alerts.ts";
 import { defang, defangText, defangUrls } from "../../values/indicators/defang.ts";
-import { shorten } from "../../values/text.ts";
+import { counted, formatCount, shorten } from "../../values/text.ts";
 import { DAY, formatDay, type Millis } from "../../values/time.ts";
 
 const [EXAMPLES, CLIENTS] = [3, 3];
@@ -11,9 +11,6 @@ const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e
 
 /** Text that a user, a feed or a log supplied. */
 export const harmless = (text: string, length = 120) => oneLine(defangText(shorten(text, length)));
-
-const number = (count: number) => count.toLocaleString("en-US");
-const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function clientsText({ clients = [], clientCount = 0 }: AlertTraffic): string {
   const named = clients.slice(0, CLIENTS).map((client) => oneLine(defangUrls(shorten(client, 60))));
@@ -28,7 +25,7 @@ function trafficText(traffic: AlertTraffic, own: string, raisedAt: Millis): stri
   return [
     "contacted",
     value === own ? "" : ` as ${harmless(value)}`,
-    count === 1 ? " once" : ` ${number(count)} times`,
+    count === 1 ? " once" : ` ${formatCount(count)} times`,
     clientsText(traffic),
     lastSeen === undefined ? "" : `, ${count === 1 ? "" : "last "}on ${formatDay(lastSeen)}`,
     days > 0 ? `, ${counted(days, "day")} before this alert` : "",
@@ -62,10 +59,10 @@ type Worded = Pick<SeenAlert, "kind" | "subject" | "note" | "raised_at" | "itemC
 
 export function alertText({ kind, subject, note, raised_at, itemCount, items }: Worded): string {
   const mayBeMore = itemCount >= MAX_ALERT_ITEMS;
-  const many = itemCount > 1 ? `${mayBeMore ? "at least " : ""}${number(itemCount)}` : undefined;
+  const many = itemCount > 1 ? `${mayBeMore ? "at least " : ""}${formatCount(itemCount)}` : undefined;
   const examples = items.slice(0, EXAMPLES).map((item) => itemText(item, raised_at));
   const rest = itemCount - examples.length;
-  if (rest > 0) examples.push(mayBeMore ? "and more" : `and ${number(rest)} more`);
+  if (rest > 0) examples.push(mayBeMore ? "and more" : `and ${formatCount(rest)} more`);
   const head = HEADS[kind](harmless(subject ?? "", 200), many);
   return `${head}${examples.length > 0 ? `: ${examples.join("; ")}` : ""}.${note ? ` ${harmless(note, 300)}` : ""}`;
 }

@@ -1,4 +1,5 @@
 import type { ItemSelection } from "../../../../src/values/bulk-actions.ts";
+import { DAY, HOUR } from "../../../../src/values/time.ts";
 import { path, type Query } from "../../api/http.ts";
 import type { Catalog } from "../../api/types.ts";
 import type { Params } from "../../lib/address.ts";
@@ -12,9 +13,6 @@ export const NO_NARROWING: Params = { tag: undefined, label: undefined, import: 
 
 export const isFiltered = ({ owner: _owner, page: _page, order: _order, ...filters }: Params) =>
   Object.keys(filters).length > 0;
-
-const DAY = 86_400_000;
-const HOUR = DAY / 24;
 
 /** Rounded to the hour, so that the same filter makes the same request for a while. */
 export const daysAgo = (days: number) => new Date(Math.floor(Date.now() / HOUR) * HOUR - days * DAY).toISOString();

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
 import type { BackupSummary } from "../../../core/upkeep/index.ts";
+import { formatCount } from "../../../values/text.ts";
 import { local } from "../../command.ts";
 import { table } from "../../output.ts";
 import { warningsText } from "./health.ts";
@@ -8,7 +9,7 @@ import { warningsText } from "./health.ts";
 // Loaded only when it is needed, so that the other commands start quickly.
 const maintenance = () => import("../../maintenance.ts");
 
-const contents = ({ rows }: BackupSummary) => `${(rows.item ?? 0).toLocaleString("en")} items`;
+const contents = ({ rows }: BackupSummary) => `${formatCount(rows.item ?? 0)} items`;
 
 const KEY_WARNING = "The backup holds the encryption key, and so every user's key. Keep it as safe as the server.";
 
