@@ -22,8 +22,16 @@ const TELLING_LENGTH = 16 * 1024;
 /** A bare header stands among the first lines of a file, below a title at most. */
 export const HEADER_LINES = 5;
 
-/** Windows writes one event as many lines, each with one field. */
-export const isEventField = (line: string) => /^\s*(?:<Data Name=|[A-Z][A-Za-z0-9]+: )/.test(line);
+/** Windows, and CloudTrail's download, write one event as many lines, each with one field. */
+export const isEventField = (line: string) =>
+  /^\s*(?:<Data Name=|<Computer>|[A-Z][A-Za-z0-9]+: )|^\s+"\w+": /.test(line);
+
+/** Such an event starts with one of these, and then gives its time and its client, which hold for its later lines. */
+const EVENT_STARTS = ["Computer", "eventVersion"];
+const EVENT_TIMES = ["UtcTime", "eventTime"];
+const CARRIED = [...EVENT_TIMES, "Computer", "SourceIp", "sourceIPAddress"];
+/** Whether a line may say something of the later lines of its event. */
+export const TELLS_OF_EVENT = new RegExp([...EVENT_STARTS, ...CARRIED].join("|"));
 
 /** A line as a container runtime keeps it, or as grep prints it after its file's name. */
 const PREFIXED = /^(?:\S{20,40} std(?:out|err) F |[\w./-]{1,200}\.(?:log|json)[\w.-]{0,30}:)(.+)/;
@@ -31,7 +39,8 @@ const PREFIXED = /^(?:\S{20,40} std(?:out|err) F |[\w./-]{1,200}\.(?:log|json)[\
 function urlOf({ host, server, port, path, query }: Parts): string | undefined {
   if (!path || path === "-") return undefined;
   // CEF escapes each equals sign in a value.
-  const rest = query ? `${path}${query.startsWith("?") ? "" : "?"}${query}` : path.replaceAll("\\=", "=");
+  const rest =
+    query && !path.includes("?") ? `${path}${query.startsWith("?") ? "" : "?"}${query}` : path.replaceAll("\\=", "=");
   if (!path.startsWith("/")) return path.includes("/") ? rest : undefined;
   const authority = host && host !== "-" ? host : server?.includes(":") ? `[${server}]` : server;
   const addsPort = port && port !== "80" && port !== "443" && !/:\d+$/.test(authority ?? "");
@@ -128,8 +137,9 @@ export class EntryReader {
   #ofEvent(line: string): LogEntry | undefined {
     if (!isEventField(line)) return undefined;
     const fields = labelledFields(line);
-    if (fields.has("UtcTime")) this.#event = new Map();
-    for (const name of ["UtcTime", "SourceIp"]) {
+    const isSecondTime = EVENT_TIMES.some((name) => fields.has(name) && (this.#event?.has(name) ?? true));
+    if (isSecondTime || EVENT_STARTS.some((name) => fields.has(name))) this.#event = new Map();
+    for (const name of CARRIED) {
       const value = fields.get(name) ?? this.#event?.get(name);
       if (value) for (const kept of [fields, this.#event]) kept?.set(name, value);
     }

@@ -72,11 +72,20 @@ function matchedFields(line: string, pattern: RegExp, found: Found): Found {
 const XML_FIELD = /<Data Name=\\?["'](\w+)\\?["']>([^<]*)|<(Computer)>([^<]*)/g;
 const LABELLED_FIELD =
   /\b(UtcTime|QueryResults): +(\d[\d-]+ [\d:.]+|(?:type: +\d+ |[^\s;]{1,255};)+)|\b([A-Z][A-Za-z]{5,20}): +([\w.:-]+)/g;
+const INDENTED_FIELD = /^\s+"(eventVersion|eventTime|sourceIPAddress)": "([^"]*)/g;
 const ASSIGNED_FIELD = /(?<![\w.@-])([\w.@-]{1,40})=(?:"([^"]*)"|()([^\s,|]*))/g;
 
-/** A Windows event, as XML or as text. */
+/** A Windows event, as XML or as text, or a line of CloudTrail's indented JSON. */
 export const labelledFields = (line: string, found: Found = new Map()) =>
-  matchedFields(line, line.includes("<Data ") || line.includes("<Computer>") ? XML_FIELD : LABELLED_FIELD, found);
+  matchedFields(
+    line,
+    line.includes("<Data ") || line.includes("<Computer>")
+      ? XML_FIELD
+      : /^\s+"/.test(line)
+        ? INDENTED_FIELD
+        : LABELLED_FIELD,
+    found,
+  );
 
 /** The fields of a line that names them itself. */
 export function fieldsOf(line: string): Found | undefined {

@@ -6,7 +6,8 @@ import type { HuntIndex } from "../../values/scanning/hunt-index.ts";
 import { keysOfUrl, WHOLE } from "../../values/scanning/keys.ts";
 import type { Candidate, Sifted, SiftedLine } from "../../values/scanning/sieve.ts";
 import { formatTime, type Millis } from "../../values/time.ts";
-import { EntryReader, HEADER_LINES, isEventField, type LogEntry } from "./entries.ts";
+import { EntryReader, HEADER_LINES, isEventField, type LogEntry, TELLS_OF_EVENT } from "./entries.ts";
+import { isAddressPlace, placeIn } from "./places.ts";
 
 export interface Hit extends Omit<LineMatch, "suppressed" | "verdict"> {
   file: string;
@@ -67,6 +68,8 @@ interface Waiting {
 /** The server is asked about the candidates of this many lines at once. More would outlive the young heap, and fill the old. */
 const MOST_WAITING = 500;
 
+const isOnAddress = (url: string) => isAddressPlace(placeIn(url) ?? "");
+
 export class Hunt {
   readonly totals: HuntTotals = { bytes: 0, lines: 0, hitCount: 0, suppressed: 0 };
   readonly confirmer: Confirmer;
@@ -113,7 +116,9 @@ export class Hunt {
 
   /** A known layout says which host a path belongs to, and adds the port and the query. Otherwise any pair may be it. */
   #wholeUrls(splitUrls: string[], entry?: LogEntry): Candidate[] {
-    const urls = entry?.url ? [entry.url] : splitUrls;
+    // A URL on the server's address may only mean that the name is in a field which the layout does not know.
+    const others = entry?.url && isOnAddress(entry.url) ? splitUrls.filter((url) => !isOnAddress(url)) : [];
+    const urls = entry?.url ? [entry.url, ...others] : splitUrls;
     return urls.filter((url) => this.index.rolesOf(keysOfUrl(url).whole) & WHOLE).map((value) => ({ value }));
   }
 
@@ -158,10 +163,8 @@ function entryOf({ reader, tail }: HuntedLog, bytes: Uint8Array, { start, end }:
   const text = textOf(bytes, start, bytes[end - 1] === RETURN ? end - 1 : end);
   if (isEventField(text)) {
     const earlier = (start < EVENT_BYTES ? tail : "") + textOf(bytes, Math.max(0, start - EVENT_BYTES), start);
-    const lines = earlier.split("\n");
-    const first = lines.findLastIndex((line) => line.includes("UtcTime"));
     reader.endEvent();
-    for (const line of first < 0 ? [] : lines.slice(first)) if (/UtcTime|SourceIp/.test(line)) reader.read(line);
+    for (const line of earlier.split("\n")) if (TELLS_OF_EVENT.test(line) && isEventField(line)) reader.read(line);
   }
   return reader.read(text);
 }

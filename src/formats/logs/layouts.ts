@@ -114,6 +114,7 @@ export const NAMED_LAYOUTS: readonly NamedLayout[] = [
     marks: ["sourceIPAddress"],
     isInbound: true,
     fields: { time: ["eventTime"], client: ["sourceIPAddress"] },
+    also: ["eventVersion"],
   },
   {
     name: "nginx",
@@ -124,6 +125,7 @@ export const NAMED_LAYOUTS: readonly NamedLayout[] = [
       client: ["remote_addr"],
       host: names("http_host host"),
       path: names("request_uri uri"),
+      query: names("args query_string"),
     },
   },
   {

@@ -116,6 +116,15 @@ test("a hunt finds the same hits as a slow matcher, wherever the buffers are cut
   expect(total).toBeGreaterThan(300);
 });
 
+test("a URL in two fields is found although the layout knows only one of them", async () => {
+  const log =
+    'src=10.1.2.3 dst=203.0.1.1 site=a.com uri=/a?id=7\n{"remote_addr":"10.1.2.3","host":"a.com","uri":"/a","args":"id=7"}';
+  expect(await fastHits(Buffer.from(log), [{ type: "URL", summary: "a.com/a?id=7" }], [99], 400)).toEqual([
+    "1 0",
+    "2 0",
+  ]);
+});
+
 test("no text makes the scanner or the layouts throw", TIMEOUT, () => {
   const words = [
     "a.com",

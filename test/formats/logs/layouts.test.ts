@@ -192,6 +192,15 @@ test.each([
   expect(entryOf(text)).toEqual({ layout, time, client: "10.1.2.3", contacted, url });
 });
 
+test("an event of many lines gives its time and client to its later lines, and not to the next event", () => {
+  const sysmon = `<Computer>pc1</Computer>\n<Data Name="UtcTime">2026-10-19 05:34:02</Data>\n<Data Name="QueryName">${HOST}</Data>`;
+  expect(entryOf(sysmon)).toMatchObject({ time: IN_UTC, client: "pc1", contacted: [HOST] });
+  const trail =
+    ' "eventVersion": "1",\n "eventTime": "2026-10-19T05:34:02Z",\n "sourceIPAddress": "10.1.2.3",\n "a": "b"';
+  expect(entryOf(trail)).toMatchObject({ time: IN_UTC, client: "10.1.2.3" });
+  expect(entryOf(`${trail}\n "eventVersion": "1",\n "a": "b"`)).toEqual({ contacted: [] });
+});
+
 test("a visitor from outside has contacted nothing, and a line of no known layout has only its time", () => {
   expect(entryOf(`srcip=${ADDRESS} dstip=10.1.2.3 hostname=ours.example`)).toMatchObject({
     client: ADDRESS,
