@@ -54,7 +54,7 @@ export function withQuery(path: string, query: Query = {}): string {
  * A browser drops the segments "." and "..", however they are escaped, and the API has routes of its own at
  * ".../deleted". Adding a final space, which the server trims, avoids both problems.
  */
-export const segment = (value: string | number) =>
+const segment = (value: string | number) =>
   encodeURIComponent(String(value).toWellFormed()) + (/^(\.\.?|deleted)$/i.test(String(value)) ? "%20" : "");
 
 /** A template for paths, which escapes each value as one segment. */

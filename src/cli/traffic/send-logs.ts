@@ -1,8 +1,8 @@
 // Sums what is new in some logs, and uploads the sums. The lines themselves stay on this machine.
 import { randomUUID } from "node:crypto";
+import { stat } from "node:fs/promises";
 import { ApiError, type Client, TrafficSum } from "../../client/index.ts";
-import type { EntryReader } from "../../formats/logs/entries.ts";
-import { entryReaderFor } from "../../formats/logs/read-entries.ts";
+import { EntryReader } from "../../formats/logs/entries.ts";
 import { LINE_FEED, type LogBlock, linesOf } from "../../io/logs/blocks.ts";
 import { type LogFile, type LogProblem, readLog } from "../../io/logs/files.ts";
 import { DistinctCount } from "../../values/traffic/distinct.ts";
@@ -35,6 +35,12 @@ function countLineFeeds(bytes: Uint8Array): number {
   let count = 0;
   for (let at = bytes.indexOf(LINE_FEED); at >= 0; at = bytes.indexOf(LINE_FEED, at + 1)) count++;
   return count;
+}
+
+/** A line with no time of its own gets the file's. */
+async function entryReaderFor(path: string): Promise<EntryReader> {
+  const stats = await stat(path).catch(() => undefined);
+  return new EntryReader(stats?.isFile() ? stats.mtimeMs : undefined);
 }
 
 /** The lines of one log since its last upload. */

@@ -10,9 +10,6 @@ export {
   type Visible,
   type VisibleItem,
   viewOf,
-  visible,
-  visibleCounters,
-  visibleItems,
 } from "./read-gate.ts";
 export {
   type Actor,

@@ -6,7 +6,6 @@ export {
   type BriefItem,
   createIndicator,
   type DescribedItem,
-  described,
   describedChunks,
   findShown,
   listDescribed,
@@ -22,7 +21,6 @@ export {
   ownerWithUnfitValue,
   someAttribute,
 } from "./instance-wide.ts";
-export { blankItem, editItem, insertItems, updateItems } from "./item-writes.ts";
 export { deleteItem, requireWithin, scopeHolding } from "./items.ts";
 export { actedOnBy, assetsOf, linkedTo, sharingGroupWith } from "./links.ts";
 export {

@@ -1,5 +1,5 @@
 export { type GroupPart, mergeGroups, partsOfGroup, suggestMerges, unmergeGroup } from "./merges.ts";
-export { groupsKnownAs, holderOf, knownAs } from "./names.ts";
+export { groupsKnownAs, holderOf } from "./names.ts";
 export {
   addRelationship,
   changeRelationship,

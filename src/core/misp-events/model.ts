@@ -106,7 +106,7 @@ export interface AttributeHit {
  */
 export interface FoundEvent {
   header: MispEventHeader;
-  /** Nothing is read until it is iterated. Give it to `writeEvent` or `wholeEvent`. */
+  /** Nothing is read until it is iterated. Give it to `writeEvent`. */
   contents: EventContents;
 }
 

@@ -19,7 +19,6 @@ export {
 } from "./conditions.ts";
 export { listDeleted } from "./deleted.ts";
 export {
-  compare,
   type FilterTable,
   filter,
   filterConditions,
@@ -39,13 +38,11 @@ export { indicatorFilters, selectIndicators } from "./indicator-filters.ts";
 export {
   columnChunks,
   highestLevel,
-  inChunks,
   itemChunks,
   type Listing,
   listItems,
   listRows,
   type Selection,
-  selectedItems,
   walkColumns,
 } from "./listing.ts";
 export { talliesSince } from "./metric-tallies.ts";

@@ -1,14 +1,5 @@
-export {
-  attachBlob,
-  blobSource,
-  dropAbandonedBlobs,
-  dropBlob,
-  findBlob,
-  replaceContent,
-  type StoredBlob,
-  withStagedBlob,
-} from "./blobs.ts";
-export { CLOCK_TOLERANCE, databaseTime, isDue, newestStamp } from "./clock.ts";
+export { blobSource, dropAbandonedBlobs, type StoredBlob, withStagedBlob } from "./blobs.ts";
+export { databaseTime, isDue, newestStamp } from "./clock.ts";
 export {
   bookkeep,
   newId,
@@ -22,5 +13,5 @@ export {
 export { itemTotals } from "./health.ts";
 export { Memory } from "./memory.ts";
 export { digestOf, hashPassword, randomToken, Secrets, sameSecret, verifyPassword } from "./secrets.ts";
-export { connectStore, isUpToDate, openStore, requireKey, Store } from "./store.ts";
+export { connectStore, isUpToDate, openStore, Store } from "./store.ts";
 export { inTurn } from "./turns.ts";

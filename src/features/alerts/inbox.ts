@@ -22,7 +22,7 @@ const FIRST_ITEMS: Page = { start: 0, limit: 10 };
 
 export const isFullAdmin = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
 
-export async function readerFor(scope: Scope): Promise<AlertReader> {
+async function readerFor(scope: Scope): Promise<AlertReader> {
   const proofs = new Map();
   for (const proof of await proofsNeeded(scope)) proofs.set(proof, await conditionOfProof(scope, proof));
   return { scope, proofs };

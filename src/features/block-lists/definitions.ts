@@ -1,4 +1,5 @@
 import { note, noteChanges, type Scope, systemScope, type Tx, write } from "../../core/access/index.ts";
+import { reviseAlertSubject } from "../../core/alerts/index.ts";
 import { filterConditions, indicatorFilters } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { digestOf, newId, randomToken, tables } from "../../core/storage/index.ts";
@@ -12,7 +13,6 @@ import { recognise } from "../../values/indicators/recognise.ts";
 import { option } from "../../values/options.ts";
 import { fold, quote, sameName } from "../../values/text.ts";
 import { builtInWarningList } from "../../values/warnings/built-in.ts";
-import { reviseAlertSubject } from "../alerts/index.ts";
 
 export interface ListDefinition {
   types: string[];

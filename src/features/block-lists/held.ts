@@ -1,12 +1,12 @@
 // The values that wait for approval, and the alerts about them.
 import { note, type Scope, write } from "../../core/access/index.ts";
+import { raiseAlert } from "../../core/alerts/index.ts";
 import { jobKind, jobType, serverScopes } from "../../core/jobs/index.ts";
 import { heldAfter, heldMembers, listState, saveTold } from "../../core/kept-lists/index.ts";
 import { tables } from "../../core/storage/index.ts";
 import { tryNetwork } from "../../core/traffic/index.ts";
 import type { Page } from "../../values/items.ts";
 import { formatSeconds, SECOND, stampToMillis } from "../../values/time.ts";
-import { raiseAlert } from "../alerts/index.ts";
 import { type BlockList, fromRow, requireClearance } from "./definitions.ts";
 import { isPutOff } from "./job.ts";
 import type * as schema from "./schema.ts";

@@ -10,6 +10,7 @@ import {
   type Tx,
   write,
 } from "../../core/access/index.ts";
+import { raiseAlert } from "../../core/alerts/index.ts";
 import { addSource, renameSource } from "../../core/claims/index.ts";
 import {
   awaitJob,
@@ -32,7 +33,7 @@ import { given } from "../../values/fields.ts";
 import type { Page } from "../../values/items.ts";
 import { fold, quote } from "../../values/text.ts";
 import { formatDay, formatDuration, type Millis } from "../../values/time.ts";
-import { raiseAlert, renameInWatches } from "../alerts/index.ts";
+import { renameInWatches } from "../alerts/index.ts";
 import { renameSourceInLists } from "../block-lists/index.ts";
 import { changedRequest, delayAfter, longestDelay, newRequest } from "../downloads/index.ts";
 import type { ImportOptions, ImportReport } from "../imports/index.ts";

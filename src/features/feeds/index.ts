@@ -6,7 +6,6 @@ export {
   findFeed,
   lastGoodRun,
   listFeeds,
-  managesFeeds,
   optionsOf,
   requireManager,
   startRun,

@@ -1,2 +1,2 @@
-export { catchUp, indexingJob } from "./catch-up.ts";
+export { indexingJob } from "./catch-up.ts";
 export { searchRoutes } from "./routes.ts";

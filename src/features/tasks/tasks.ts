@@ -1,5 +1,6 @@
 import type { Account, Scope } from "../../core/access/index.ts";
 import { findItem, note, type Tx, type VisibleItem, write } from "../../core/access/index.ts";
+import { raiseAlert } from "../../core/alerts/index.ts";
 import { addPlainItem, changePlainItem, wakeItems } from "../../core/items/index.ts";
 import {
   type FilterTable,
@@ -17,7 +18,6 @@ import { oneOf, parse } from "../../values/fields.ts";
 import { fieldsOf, groupBy, type ItemRef, packFields } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
 import { TASK_STATUSES } from "../../values/types/task-statuses.ts";
-import { raiseAlert } from "../alerts/index.ts";
 import { advanceTask, newlyRaised, newTask, nextDeadline, type TaskChanges, type TaskFields } from "./deadlines.ts";
 
 export const DUTIES = ["assignee", "escalatee"] as const;

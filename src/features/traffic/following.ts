@@ -1,8 +1,8 @@
 // Whose indicators an organization's traffic is compared with: its own, and those of every owner that its users can read.
 import { lastWrite, type Scope, scopesOfOrganization, type Tx } from "../../core/access/index.ts";
+import { stopFollowing } from "../../core/alerts/index.ts";
 import { bookkeep } from "../../core/storage/index.ts";
 import { followedOwners, followOwner, type Network } from "../../core/traffic/index.ts";
-import { stopFollowing } from "../alerts/index.ts";
 
 export const FOLLOWER = "traffic";
 

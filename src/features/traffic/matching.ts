@@ -1,6 +1,7 @@
 // Compares traffic and indicators. What came second decides the kind of alert: new traffic raises a `hit`, and a new
 // indicator a `retroHit`. Both run in jobs, so neither an upload nor ingest waits for them.
 import { type Actor, canSee, note, type Scope, type Tx, write } from "../../core/access/index.ts";
+import { raiseAlert, stopFollowing } from "../../core/alerts/index.ts";
 import { jobKind, jobType, serverScope } from "../../core/jobs/index.ts";
 import { bookkeep, inTurn } from "../../core/storage/index.ts";
 import {
@@ -24,7 +25,7 @@ import { isAddress } from "../../values/indicators/network.ts";
 import { SECOND } from "../../values/time.ts";
 import { rangeOfIndicator } from "../../values/traffic/keys.ts";
 import { checkedValueOf } from "../../values/warnings/checked-value.ts";
-import { type Follower, raiseAlert, stopFollowing } from "../alerts/index.ts";
+import type { Follower } from "../alerts/index.ts";
 import { lookUp } from "../lookup/index.ts";
 import { currentWarnings } from "../warning-lists/index.ts";
 import { FOLLOWER, followMemberships, scopesOf } from "./following.ts";

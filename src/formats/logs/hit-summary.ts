@@ -2,7 +2,7 @@
 import type { Hit } from "./hunt.ts";
 
 /** More clients than this are not told apart. */
-export const MOST_CLIENTS = 1000;
+const MOST_CLIENTS = 1000;
 const MOST_KEPT_CLIENTS = 200_000;
 
 export interface IndicatorHits {

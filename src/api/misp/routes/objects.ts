@@ -19,7 +19,7 @@ import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../r
 import { isHard } from "./attributes.ts";
 import { findEvent } from "./events.ts";
 
-export async function findObject(call: MispCall, id: string): Promise<MispObject> {
+async function findObject(call: MispCall, id: string): Promise<MispObject> {
   const object = await viewObject(readerOf(call), id, { attachments: true });
   if (!object) throw notFound(`no object ${quote(id)}.`);
   return object;

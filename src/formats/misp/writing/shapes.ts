@@ -85,9 +85,3 @@ export interface EventContents {
   Object?: AsyncIterable<MispObject[]>;
   EventReport?: AsyncIterable<JsonObject[]>;
 }
-
-export interface MispEvent extends MispEventHeader {
-  Attribute: MispAttribute[];
-  Object: MispObject[];
-  EventReport: JsonObject[];
-}

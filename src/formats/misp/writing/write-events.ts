@@ -1,7 +1,6 @@
 // Events as JSON text, a chunk at a time, and the other files of a MISP feed.
 import { createHash } from "node:crypto";
-import type { JsonObject } from "../../reading/json-values.ts";
-import type { EventContents, MispAttribute, MispEvent, MispEventHeader } from "./shapes.ts";
+import type { EventContents, MispAttribute, MispEventHeader } from "./shapes.ts";
 
 const LISTS = ["Attribute", "Object", "EventReport"] as const;
 
@@ -32,14 +31,6 @@ export async function* writeEvents(
     before = ",\n";
   }
   yield "\n]}\n";
-}
-
-/** The whole event in memory. Use `writeEvent` for one that may be large. */
-export async function wholeEvent(header: MispEventHeader, contents: EventContents): Promise<MispEvent> {
-  const event: MispEvent = { ...header, Attribute: [], Object: [], EventReport: [] };
-  for (const name of LISTS)
-    for await (const records of contents[name] ?? []) (event[name] as JsonObject[]).push(...records);
-  return event;
 }
 
 /** What `manifest.json` holds under the event's UUID. */
