@@ -24,10 +24,9 @@ import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { isAddress } from "../../values/indicators/network.ts";
 import { SECOND } from "../../values/time.ts";
 import { rangeOfIndicator } from "../../values/traffic/keys.ts";
-import { checkedValueOf } from "../../values/warnings/checked-value.ts";
 import type { Follower } from "../alerts/index.ts";
 import { lookUp } from "../lookup/index.ts";
-import { currentWarnings } from "../warning-lists/index.ts";
+import { knownGoodTest } from "../warning-lists/index.ts";
 import { FOLLOWER, followMemberships, scopesOf } from "./following.ts";
 
 const ACTION = "Raise an alert";
@@ -41,14 +40,8 @@ const isThreat = ({ active, verdict }: Indicator) => active === 1 && (verdict ??
 
 /** Tells whether a value is excluded or on a warning list. Do not call it inside a write. */
 async function sparing(actor: Actor) {
-  const warnings = await currentWarnings(actor);
-  return (type: IndicatorType, summary: string) => {
-    const value = valueFrom(type, [summary]);
-    return (
-      actor.directory.exclusions.find(type, value) !== undefined ||
-      warnings.about(checkedValueOf(type, value)).length > 0
-    );
-  };
+  const isKnownGood = await knownGoodTest(actor);
+  return (type: IndicatorType, summary: string) => isKnownGood({ type, value: valueFrom(type, [summary]) });
 }
 
 type Sparing = Awaited<ReturnType<typeof sparing>>;

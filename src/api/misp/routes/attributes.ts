@@ -10,6 +10,7 @@ import {
   viewAttribute,
 } from "../../../core/misp-events/index.ts";
 import { download } from "../../../core/routes/index.ts";
+import { knownGoodTest } from "../../../features/warning-lists/index.ts";
 import { attributeValuesOf } from "../../../formats/misp/writing/indicator-values.ts";
 import { halvesOfValue } from "../../../formats/misp/writing/write-events.ts";
 import { textOf } from "../../../formats/reading/json-values.ts";
@@ -21,7 +22,7 @@ import { Asked, namesIn } from "../request/asked.ts";
 import { fieldsIn, readFlag, unwrap } from "../request/parameters.ts";
 import { recordsIn, sentAttribute, takeDeletedTags } from "../request/records.ts";
 import { idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
-import { listedTest, readValue } from "../search/warnings.ts";
+import { readValue } from "../search/warnings.ts";
 import { findEvent, removeTags } from "./events.ts";
 
 export async function findAttribute(call: MispCall, id: string, extras?: Extras): Promise<AttributeHit> {
@@ -65,7 +66,7 @@ function added(outcomes: readonly AttributeOutcome[]): object {
 async function refuseListed(call: MispCall, attributes: readonly SentRecord[]): Promise<void> {
   const wary = attributes.filter(({ enforceWarninglist }) => readFlag("enforceWarninglist", enforceWarninglist));
   if (wary.length === 0) return;
-  const isListed = await listedTest(call.caller);
+  const isListed = await knownGoodTest(call.caller);
   const halves = wary.flatMap(({ type, value }) => halvesOfValue({ type: textOf(type), value: textOf(value) }));
   const listed = halves.find((half) => isListed(readValue(half)));
   if (listed === undefined) return;
@@ -113,7 +114,7 @@ async function importText(call: MispCall): Promise<object> {
   const most = call.caller.directory.setting("maxLookupValues");
   if (words.size > most)
     throw new Refusal("tooLarge", `The text has more than ${most} different words (maxLookupValues).`);
-  const isListed = await listedTest(call.caller);
+  const isListed = await knownGoodTest(call.caller);
   const found = [...words].flatMap((word) => recogniseUnannounced(word.replace(/[.!?]+$/, "")) ?? []);
   const attributes = found.flatMap((one) => {
     const isWarned = adheres && isListed(one);

@@ -1,13 +1,12 @@
 // What `enforceWarninglist` leaves out: the values on a warning list, and those that an administrator has excluded.
 import type { Actor } from "../../../core/access/index.ts";
 import type { AttributeHit } from "../../../core/misp-events/index.ts";
-import { currentWarnings } from "../../../features/warning-lists/index.ts";
+import { knownGoodTest } from "../../../features/warning-lists/index.ts";
 import { halvesOfValue } from "../../../formats/misp/writing/write-events.ts";
 import { Mutex } from "../../../values/indicators/indicator-types.ts";
 import { trySummary, valueFrom } from "../../../values/indicators/indicator-value.ts";
 import { type Recognised, recognise } from "../../../values/indicators/recognise.ts";
 import type { TypeCatalog } from "../../../values/indicators/type-catalog.ts";
-import { checkedValueOf } from "../../../values/warnings/checked-value.ts";
 
 /** Text of no known shape is matched as it stands, as in a lookup. */
 export const readValue = (text: string): Recognised =>
@@ -20,15 +19,9 @@ export const indicatorsIn = ({ indicators }: AttributeHit, types: TypeCatalog): 
     return type && value ? { type, value } : [];
   });
 
-export async function listedTest(actor: Actor): Promise<(found: Recognised) => boolean> {
-  const [warnings, { exclusions }] = [await currentWarnings(actor), actor.directory];
-  return ({ type, value }) =>
-    exclusions.find(type, value) !== undefined || warnings.about(checkedValueOf(type, value)).length > 0;
-}
-
 /** An attribute that is no indicator here, perhaps because it is excluded, is judged by its text. */
 export async function unlistedTest(actor: Actor): Promise<(hit: AttributeHit) => boolean> {
-  const [isListed, { types }] = [await listedTest(actor), actor.directory];
+  const [isListed, { types }] = [await knownGoodTest(actor), actor.directory];
   return (hit) => {
     const halves = halvesOfValue(hit.attribute);
     if (indicatorsIn(hit, types).some(isListed)) return false;
