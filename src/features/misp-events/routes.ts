@@ -4,6 +4,7 @@ import { type Call, GROUP_PATH, groupIn, listed, pageFrom, pageQuery, route } fr
 import type { MispEventHeader } from "../../formats/misp/writing/shapes.ts";
 import { objectOf, textOf } from "../../formats/reading/json-values.ts";
 import { timeOf } from "../../formats/reading/typed/versions.ts";
+import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/misp.ts";
 import { formatTime, timeIfSet } from "../../values/time.ts";
 import * as schema from "./schema.ts";
 
@@ -15,11 +16,11 @@ const eventView = (header: MispEventHeader): schema.MispEvent => ({
   kept: true,
   uuid: header.uuid,
   creator: header.Orgc.name,
-  threatLevel: schema.THREAT_LEVELS[Number(header.threat_level_id) - 1],
-  analysis: schema.ANALYSIS_STATES[Number(header.analysis)],
+  threatLevel: THREAT_LEVELS[Number(header.threat_level_id) - 1],
+  analysis: ANALYSIS_STATES[Number(header.analysis)],
   // One that cannot be read counts as the narrowest, as it does on import.
   distribution:
-    schema.DISTRIBUTIONS[Number(header.distribution)] ?? (header.distribution === "5" ? undefined : "organization"),
+    DISTRIBUTIONS[Number(header.distribution)] ?? (header.distribution === "5" ? undefined : "organization"),
   sharingGroup: textOf(objectOf(header.SharingGroup).name) || undefined,
   extendsUuid: textOf(header.extends_uuid) || undefined,
   published: header.published,

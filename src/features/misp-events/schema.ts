@@ -1,9 +1,6 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
-
-export const THREAT_LEVELS = ["high", "medium", "low", "undefined"] as const;
-export const ANALYSIS_STATES = ["initial", "ongoing", "complete"] as const;
-export const DISTRIBUTIONS = ["organization", "community", "connected-communities", "all", "sharing-group"] as const;
+import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/misp.ts";
 
 /** It has no other field where `kept` is false: no source sent the group as a MISP event that you may read. */
 export const MispEvent = entity(

@@ -1,11 +1,12 @@
 // The parameters of one request. MISP ignores those that it does not know. Here a filter that is ignored would
 // give more than was asked for, perhaps to a firewall, so whatever no reader has taken is refused by its name.
+
+import type { JsonObject } from "../../../formats/reading/json-values.ts";
 import { invalid } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import type { Millis } from "../../../values/time.ts";
 import type { MispCall } from "../route.ts";
 import {
-  type Fields,
   fieldsIn,
   isUnset,
   optionalText,
@@ -26,7 +27,7 @@ export class Asked {
 
   /** Where two of the sources give one parameter, the later one wins. */
   constructor(
-    sources: readonly Fields[],
+    sources: readonly JsonObject[],
     private readonly now: Millis = Date.now(),
   ) {
     for (const source of sources) {
@@ -37,8 +38,8 @@ export class Asked {
   }
 
   /** The query comes last in rank, since Elastic keeps an outdated `timestamp` there beside the one in the body. */
-  static in({ request, named, body }: MispCall, ...between: Fields[]): Asked {
-    return new Asked([request.query as Fields, ...between, named, fieldsIn(body)]);
+  static in({ request, named, body }: MispCall, ...between: JsonObject[]): Asked {
+    return new Asked([request.query as JsonObject, ...between, named, fieldsIn(body)]);
   }
 
   get isEmpty(): boolean {

@@ -1,27 +1,23 @@
 // Reads the values of MISP's parameters. Its clients send a number or a flag in any form, and "nothing" in several.
 import type { Range } from "../../../core/misp-events/index.ts";
 import { readDate } from "../../../formats/reading/dates.ts";
+import { isObject, type JsonObject } from "../../../formats/reading/json-values.ts";
 import { invalid } from "../../../values/errors.ts";
 import { fold, quote } from "../../../values/text.ts";
 import { DAY, formatDay, type Millis, parseDuration, SECOND } from "../../../values/time.ts";
-
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The body without the wrappers that MISP allows around it, such as `request` and `Event`. */
 export function unwrap(body: unknown, ...wrappers: string[]): unknown {
   let inner = body;
   for (const name of ["request", ...wrappers]) {
-    if (isFields(inner) && typeof inner[name] === "object" && inner[name] !== null) inner = inner[name];
+    if (isObject(inner) && typeof inner[name] === "object" && inner[name] !== null) inner = inner[name];
   }
   return inner;
 }
 
-export function fieldsIn(body: unknown, ...wrappers: string[]): Fields {
+export function fieldsIn(body: unknown, ...wrappers: string[]): JsonObject {
   const inner = unwrap(body, ...wrappers);
-  if (isFields(inner)) return inner;
+  if (isObject(inner)) return inner;
   // PHP writes an empty object as an empty array.
   if (inner === null || (Array.isArray(inner) && inner.length === 0)) return {};
   throw invalid("The body must be a JSON object.");
@@ -80,7 +76,7 @@ const OPERATORS = new Map<string, keyof Terms>(Object.entries({ OR: "any", AND: 
 export function readTerms(name: string, value: unknown, separator = /\|\||&&/): Terms | undefined {
   if (isUnset(value) || value === false) return undefined;
   const terms: Terms = { any: [], all: [], none: [] };
-  for (const [operator, given] of isFields(value) ? Object.entries(value) : [["OR", value] as const]) {
+  for (const [operator, given] of isObject(value) ? Object.entries(value) : [["OR", value] as const]) {
     const side = OPERATORS.get(operator.toUpperCase());
     if (!side) throw invalid(`${name} takes OR, AND and NOT, but not ${quote(operator)}.`);
     if (isUnset(given)) continue;

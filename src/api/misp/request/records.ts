@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import type { SentRecord } from "../../../core/misp-events/index.ts";
 import { isSet } from "../../../formats/misp/records.ts";
 import { sampleArchive } from "../../../formats/misp/writing/sample-archive.ts";
-import { listOf, objectOf, textOf } from "../../../formats/reading/json-values.ts";
+import { isObject, type JsonObject, listOf, objectOf, textOf } from "../../../formats/reading/json-values.ts";
 import { invalid } from "../../../values/errors.ts";
-import { type Fields, fieldsIn, isFields, isUnset, readFlag, readText } from "./parameters.ts";
+import { fieldsIn, isUnset, readFlag, readText } from "./parameters.ts";
 
 export function decodeFile(data: unknown): Buffer {
   if (typeof data !== "string" || /[^\w+/=\s-]/.test(data)) throw invalid("data must be a file in base64.");
@@ -13,7 +13,7 @@ export function decodeFile(data: unknown): Buffer {
 }
 
 /** With `encrypt`, a client sends a sample as it is, and leaves it to the server to pack and to name it. */
-export function sentAttribute({ encrypt, ...attribute }: Fields): SentRecord {
+export function sentAttribute({ encrypt, ...attribute }: JsonObject): SentRecord {
   if (attribute.type !== "malware-sample" || !readFlag("encrypt", encrypt) || isUnset(attribute.data)) return attribute;
   const sample = decodeFile(attribute.data);
   const fileName = readText("value", attribute.value).replace(/\|[\da-f]{32}$/i, "");
@@ -22,15 +22,15 @@ export function sentAttribute({ encrypt, ...attribute }: Fields): SentRecord {
 }
 
 /** The records under that name, each without its own wrapper. */
-export function recordsIn(name: string, given: unknown): Fields[] {
+export function recordsIn(name: string, given: unknown): JsonObject[] {
   if (isUnset(given)) return [];
   return [given].flat().map((one) => {
-    if (!isFields(one)) throw invalid(`Each ${name} must be a JSON object.`);
+    if (!isObject(one)) throw invalid(`Each ${name} must be a JSON object.`);
     return fieldsIn(one, name);
   });
 }
 
-function withEach(record: Fields, name: string, prepare: (one: Fields) => SentRecord): Fields {
+function withEach(record: JsonObject, name: string, prepare: (one: JsonObject) => SentRecord): JsonObject {
   return record[name] === undefined ? record : { ...record, [name]: recordsIn(name, record[name]).map(prepare) };
 }
 
@@ -45,12 +45,12 @@ export function takeDeletedTags(record: SentRecord, holder = textOf(record.uuid)
   const tags = listOf(record.Tag);
   const deleted = tags.filter((tag) => isSet(objectOf(tag).deleted));
   if (deleted.length > 0) record.Tag = tags.filter((tag) => !isSet(objectOf(tag).deleted));
-  const inner = [...listOf(record.Attribute), ...listOf(record.Object)].filter(isFields);
+  const inner = [...listOf(record.Attribute), ...listOf(record.Object)].filter(isObject);
   const own = holder ? deleted.map((tag) => ({ holder, name: textOf(objectOf(tag).name) })) : [];
   return [...own, ...inner.flatMap((one) => takeDeletedTags(one))];
 }
 
-export const sentObject = (object: Fields): SentRecord => withEach(object, "Attribute", sentAttribute);
+export const sentObject = (object: JsonObject): SentRecord => withEach(object, "Attribute", sentAttribute);
 
-export const sentEvent = (event: Fields): SentRecord =>
+export const sentEvent = (event: JsonObject): SentRecord =>
   withEach(withEach(event, "Attribute", sentAttribute), "Object", sentObject);

@@ -10,10 +10,11 @@ import {
   viewObject,
 } from "../../../core/misp-events/index.ts";
 import type { MispObject } from "../../../formats/misp/writing/shapes.ts";
+import { isObject, type JsonObject } from "../../../formats/reading/json-values.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
 import { fold, quote } from "../../../values/text.ts";
 import { notSaved, saving } from "../failures.ts";
-import { type Fields, fieldsIn, isFields, optionalText, readFlag, readText } from "../request/parameters.ts";
+import { fieldsIn, optionalText, readFlag, readText } from "../request/parameters.ts";
 import { decodeFile, recordsIn, sentObject } from "../request/records.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { isHard } from "./attributes.ts";
@@ -26,20 +27,20 @@ async function findObject(call: MispCall, id: string): Promise<MispObject> {
 }
 
 /** The attributes may also stand beside the object, as MISP's own forms send them. */
-function objectIn({ body }: MispCall): Fields {
+function objectIn({ body }: MispCall): JsonObject {
   const { Attribute } = fieldsIn(body);
   return sentObject({ ...(Attribute !== undefined && { Attribute }), ...fieldsIn(body, "Object") });
 }
 
 /** The same for two objects of one template with the same values. */
-function contentOf({ name, Attribute }: Fields): string {
+function contentOf({ name, Attribute }: JsonObject): string {
   const live = recordsIn("Attribute", Attribute).filter(({ deleted }) => deleted !== true);
   return fold(
     JSON.stringify([name, live.map((one) => JSON.stringify([one.object_relation, one.type, one.value])).sort()]),
   );
 }
 
-async function refuseDuplicate(call: MispCall, object: Fields): Promise<void> {
+async function refuseDuplicate(call: MispCall, object: JsonObject): Promise<void> {
   const [{ contents }, content] = [await findEvent(call, idIn(call)), contentOf(object)];
   for await (const stored of contents.Object ?? []) {
     const twin = stored.find((one) => contentOf(one) === content);
@@ -47,7 +48,7 @@ async function refuseDuplicate(call: MispCall, object: Fields): Promise<void> {
   }
 }
 
-async function add(call: MispCall, object: Fields): Promise<MispObject> {
+async function add(call: MispCall, object: JsonObject): Promise<MispObject> {
   return saving("Could not add Object", call.origin, () => addObject(readerOf(call), idIn(call), object));
 }
 
@@ -60,15 +61,15 @@ const FILE_TEMPLATE = {
   template_version: "25",
 };
 
-function sampleObject(file: unknown, request: Fields): Fields {
-  if (!isFields(file)) throw invalid("Each of the files must have a filename and data.");
+function sampleObject(file: unknown, request: JsonObject): JsonObject {
+  if (!isObject(file)) throw invalid("Each of the files must have a filename and data.");
   const [fileName, bytes] = [readText("filename", file.filename), decodeFile(file.data)];
   const [category, comment] = [optionalText("category", request.category), optionalText("comment", request.comment)];
   const [to_ids, distribution] = [
     readFlag("to_ids", request.to_ids),
     optionalText("distribution", request.distribution),
   ];
-  const member = (type: string, value: string, more?: Fields) => ({
+  const member = (type: string, value: string, more?: JsonObject) => ({
     object_relation: type,
     type,
     value,

@@ -3,11 +3,12 @@ import { COSTS } from "../../../core/admission/index.ts";
 import { eventIndex, type MispSearch, searchAttributes } from "../../../core/misp-events/index.ts";
 import { Answer } from "../../../core/routes/index.ts";
 import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
+import type { JsonObject } from "../../../formats/reading/json-values.ts";
 import { invalid } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { jsonArray, mapChunks, textAnswer } from "../answers.ts";
 import { Asked, namesIn } from "../request/asked.ts";
-import { daysOf, type Fields, fieldsIn, overlap, type Terms } from "../request/parameters.ts";
+import { daysOf, fieldsIn, overlap, type Terms } from "../request/parameters.ts";
 import { type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { attributeView, eventTagsOf } from "../search/attribute-view.ts";
 import { EVENT_ORDERS, readPage, type Subject, withoutWildcards } from "../search/read-search.ts";
@@ -17,7 +18,7 @@ import { answerSearch, checkSize, readChecked, sortedIndex } from "../search/sea
 const isPlaceholder = (word: string) => word === "null" || word === "false";
 
 /** The arguments of the path, under the names that their places have. */
-function byPlace(positional: readonly string[], names: readonly string[]): Fields {
+function byPlace(positional: readonly string[], names: readonly string[]): JsonObject {
   const extra = positional.slice(names.length).find((word) => !isPlaceholder(word));
   if (extra !== undefined) throw invalid(`The path ends in ${quote(extra)}. Give that filter by name, as NAME:VALUE.`);
   const given = positional.flatMap((word, at) => (isPlaceholder(word) ? [] : [[names[at], word.replaceAll(";", ":")]]));
@@ -41,7 +42,12 @@ const downloadRoute = (returnFormat: string): MispRoute => ({
   path: `/attributes/${returnFormat}/download/:type`,
   handle(call) {
     const places = byPlace(call.positional.slice(1), ["type", "tags", "eventid"]);
-    const { type, ...others } = { ...(call.request.query as Fields), ...places, ...call.named, ...fieldsIn(call.body) };
+    const { type, ...others } = {
+      ...(call.request.query as JsonObject),
+      ...places,
+      ...call.named,
+      ...fieldsIn(call.body),
+    };
     const asked = new Asked([
       others,
       { returnFormat, type: type === "all" ? undefined : (ZEEK_GROUPS[`${returnFormat} ${type}`] ?? type) },
@@ -65,7 +71,7 @@ function containing(terms: Terms | undefined): Terms | undefined {
   return terms && { any: widen(terms.any), all: widen(terms.all), none: widen(terms.none) };
 }
 
-const withoutPrefix = (fields: Fields): Fields =>
+const withoutPrefix = (fields: JsonObject): JsonObject =>
   Object.fromEntries(Object.entries(fields).map(([name, value]) => [name.replace(/^search(?=.)/i, ""), value]));
 
 const HARMLESS_IN_INDEX = namesIn("desc returnFormat");
@@ -107,7 +113,7 @@ const minimalEntry = ({ id, uuid, timestamp, published, Orgc }: MispEventHeader)
 });
 
 async function listEvents(call: MispCall): Promise<object> {
-  const asked = new Asked([call.request.query as Fields, call.named, fieldsIn(call.body)].map(withoutPrefix));
+  const asked = new Asked([call.request.query as JsonObject, call.named, fieldsIn(call.body)].map(withoutPrefix));
   const [search, minimal, reader] = [readIndex(asked), asked.flag("minimal"), readerOf(call)];
   const by = asked.text("sort")?.replace(/^Event\./i, "") ?? "id";
   const order = { by, descending: asked.text("direction")?.toLowerCase() === "desc" };

@@ -5,13 +5,14 @@ import { attachTag, detachTag, listMispTags } from "../../../core/misp-events/in
 import { checkNoListAvoids } from "../../../features/block-lists/index.ts";
 import { mispTag } from "../../../formats/misp/writing/fields.ts";
 import type { MispTag } from "../../../formats/misp/writing/shapes.ts";
+import type { JsonObject } from "../../../formats/reading/json-values.ts";
 import { invalid, notFound } from "../../../values/errors.ts";
 import { parse } from "../../../values/fields.ts";
 import { tagName } from "../../../values/records.ts";
 import { quote, sameName } from "../../../values/text.ts";
 import { saving } from "../failures.ts";
 import { Asked, namesIn } from "../request/asked.ts";
-import { type Fields, fieldsIn, fitsPattern, isUnset, readFlag, readText } from "../request/parameters.ts";
+import { fieldsIn, fitsPattern, isUnset, readFlag, readText } from "../request/parameters.ts";
 import { acknowledge, idIn, type MispCall, type MispRoute, readerOf } from "../route.ts";
 import { findAttribute } from "./attributes.ts";
 import { findEvent } from "./events.ts";
@@ -27,7 +28,7 @@ const withSettings = (tag: MispTag): MispTag => ({
 const listTags = async (call: MispCall) => (await listMispTags(readerOf(call))).map(withSettings);
 
 /** A tag that is meant to stay with us must not be taken as an ordinary one, which goes out. */
-function refuseRestrictions(sent: Fields): void {
+function refuseRestrictions(sent: JsonObject): void {
   const restriction = ["org_id", "user_id", "local_only"].find(
     (name) => !isUnset(sent[name]) && ![0, "0", false].includes(sent[name] as string),
   );

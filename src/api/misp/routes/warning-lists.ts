@@ -8,11 +8,12 @@ import {
   type WarningList,
   warningEntries,
 } from "../../../features/warning-lists/index.ts";
+import { isObject } from "../../../formats/reading/json-values.ts";
 import { invalid, notFound, Refusal } from "../../../values/errors.ts";
 import { quote } from "../../../values/text.ts";
 import { checkedValueOf } from "../../../values/warnings/checked-value.ts";
 import { textAnswer } from "../answers.ts";
-import { isFields, readText } from "../request/parameters.ts";
+import { readText } from "../request/parameters.ts";
 import type { MispCall, MispRoute } from "../route.ts";
 import { readValue } from "../search/warnings.ts";
 
@@ -54,7 +55,7 @@ async function* writeList({ caller }: MispCall, list: WarningList): AsyncGenerat
 const VALUES_IN_TURN = 500;
 
 async function checkValues({ caller, body }: MispCall): Promise<object> {
-  const given = isFields(body) ? Object.values(body).flat() : [body].flat();
+  const given = isObject(body) ? Object.values(body).flat() : [body].flat();
   if (given.length === 0) throw invalid("Send the values to check, as a JSON array.");
   const most = caller.directory.setting("maxLookupValues");
   if (given.length > most) throw new Refusal("tooLarge", `Check at most ${most} values at once (maxLookupValues).`);

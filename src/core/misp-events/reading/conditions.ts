@@ -7,7 +7,7 @@ import { XID_KEY } from "../../claims/entry.ts";
 import { linkHolds } from "../../items/links.ts";
 import { isAtHome, type View } from "./view.ts";
 
-type Sql = RawBuilder<unknown>;
+export type Sql = RawBuilder<unknown>;
 
 export const some = (rows: Sql) => sql<boolean>`((select 1 ${rows} limit 1) is not null)`;
 

@@ -1,10 +1,11 @@
 // The header of an event: as its source sent it, as its group tells it, or as a stand-in.
 import { sql } from "kysely";
 import type { Flag, MispRecordRow } from "../../../db/tables.ts";
-import { dayOfSeconds, mispEventHeader, mispOrganisation } from "../../../formats/misp/writing/fields.ts";
+import { mispEventHeader, mispOrganisation } from "../../../formats/misp/writing/fields.ts";
 import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
 import { fieldsOf } from "../../../values/items.ts";
+import { DISTRIBUTIONS, THREAT_LEVELS } from "../../../values/misp.ts";
 import { formatDay, type Millis, type Stamp } from "../../../values/time.ts";
 import { isUuid } from "../../../values/uuid.ts";
 import { hidesName } from "../../access/anonymity.ts";
@@ -77,8 +78,7 @@ const headerRows = queryOver<HeaderRow>(
     where ${among("event.id")} and ${isShownEvent(view)} and not ${some(currentHeaderOf(sql`event.id`))}`,
 );
 
-const THREAT_LEVELS = ["high", "medium", "low"];
-const DISTRIBUTIONS = ["organization", "community", "connected-communities", "all", "sharing-group"];
+const placeIn = (names: readonly string[], name: string) => names.indexOf(name);
 
 /** The copy of an event that was published to a community has its author and the like only as lines of an attribute. */
 function fromGroup({ scope: { directory } }: View, row: HeaderRow): JsonObject {
@@ -86,13 +86,13 @@ function fromGroup({ scope: { directory } }: View, row: HeaderRow): JsonObject {
   const [named, tags, { eventDate }] = [row.xid.replace(/^misp:/, ""), linesOf(row.tags), fieldsOf(row)];
   const [isRestricted, distribution] = [
     tags.some((tag) => tag.startsWith(RESTRICTING)),
-    DISTRIBUTIONS.indexOf(fact("Distribution")),
+    placeIn(DISTRIBUTIONS, fact("Distribution")),
   ];
   return {
     uuid: named !== row.xid && isUuid(named) ? named : ownEventUuid(directory, row.id),
     info: row.name,
     date: formatDay(typeof eventDate === "number" ? eventDate : row.date_added),
-    threat_level_id: THREAT_LEVELS.indexOf(fact("Threat level")) + 1 || 4,
+    threat_level_id: placeIn(THREAT_LEVELS, fact("Threat level")) + 1 || 4,
     distribution: isRestricted ? 0 : distribution < 0 ? 1 : distribution,
     published: true,
     Orgc: { name: fact("Author") },
@@ -152,7 +152,7 @@ export function standInFacts({ scope }: View, id: number, source: string, at: St
     id,
     uuid: ownEventUuid(scope.directory, id),
     info: `Indicators ${name} (set ${span + 1})`,
-    date: dayOfSeconds(added / 1000),
+    date: formatDay(added),
     analysis: "2",
     published: true,
     timestamp: secondsOf(at),

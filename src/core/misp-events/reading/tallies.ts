@@ -1,5 +1,5 @@
 // What only its indicators tell of an event: whether a stand-in exists, how much it holds, and when that last changed.
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import type { Millis, Stamp } from "../../../values/time.ts";
 import { lastWrite, visible } from "../../access/read-gate.ts";
 import { linkHolds } from "../../items/links.ts";
@@ -13,14 +13,13 @@ import {
   isShownRecord,
   isTouched,
   SIDES,
+  type Sql,
   some,
   standInSource,
   VALUE_COUNT,
 } from "./conditions.ts";
 import { type EventFacts, standInFacts } from "./headers.ts";
 import { queryOver, scanRows, type View } from "./view.ts";
-
-type Sql = RawBuilder<unknown>;
 
 export interface StandIn {
   id: number;

@@ -1,15 +1,13 @@
 // Conditions in SQL that spare a search the rows which cannot meet it. They may let too much through, but never too little.
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { mispTypesOf } from "../../../formats/misp/writing/indicator-values.ts";
 import { storable } from "../../../io/text.ts";
 import { fold } from "../../../values/text.ts";
 import { unseal } from "../../storage/database.ts";
 import type { Choice, MispSearch } from "../model.ts";
-import { SIDES, some } from "../reading/conditions.ts";
+import { SIDES, type Sql, some } from "../reading/conditions.ts";
 import type { View } from "../reading/view.ts";
 import { patternOf } from "./filters.ts";
-
-type Sql = RawBuilder<unknown>;
 
 /** A longer list would make a statement that costs more than it spares. */
 const MAX_TERMS = 50;

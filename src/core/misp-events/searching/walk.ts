@@ -1,20 +1,18 @@
 // Walks an owner's attributes in order, a chunk at a time. Those that sources sent and those that are made of
 // indicators lie in different indexes, so each is a stream, and the streams of all owners are merged.
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import type { Stamp } from "../../../values/time.ts";
 import { visible } from "../../access/read-gate.ts";
 import { unseal } from "../../storage/database.ts";
 import { isStandIn, itemOfAttribute, ownAttributeId, partsOfStandIn, SPAN } from "../ids.ts";
 import type { MispSearch } from "../model.ts";
-import { asFlag, IS_PLAIN_LINK, MAY_DIFFER, SIDES, some } from "../reading/conditions.ts";
+import { asFlag, IS_PLAIN_LINK, MAY_DIFFER, SIDES, type Sql, some } from "../reading/conditions.ts";
 import type { Hit } from "../reading/hit.ts";
 import { keptAttributes } from "../reading/kept-attributes.ts";
 import { ownAttributes } from "../reading/own-attributes.ts";
 import { queryOver, scanRows, type View } from "../reading/view.ts";
 import { allConditions, itemConditions, recordConditions } from "./narrowing.ts";
 import type { Order, Position } from "./paging.ts";
-
-type Sql = RawBuilder<unknown>;
 
 export interface Walk {
   view: View;

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { clearanceAt } from "../../../values/access.ts";
 import { fold } from "../../../values/text.ts";
+import { formatDay, SECOND } from "../../../values/time.ts";
 import { levelOfLabel } from "../../reading/details.ts";
 import { isObject, type JsonObject, listOf, objectOf, textOf } from "../../reading/json-values.ts";
 import { markingIn } from "../../reading/typed/markings.ts";
@@ -52,8 +53,6 @@ export function mispOrganisation(sent: unknown): MispOrganisation | undefined {
 }
 
 const codeOf = (input: unknown, fallback: string) => textOf(input).trim() || fallback;
-
-export const dayOfSeconds = (seconds: number) => new Date(seconds * 1000).toISOString().slice(0, 10);
 
 type Given<Shape, Needed extends keyof Shape> = JsonObject & Pick<Shape, Needed>;
 
@@ -110,7 +109,7 @@ export function mispEventHeader(given: Given<MispEventHeader, "uuid" | "timestam
     id: codeOf(given.id, "0"),
     uuid,
     info: textOf(given.info),
-    date: codeOf(given.date, "") || dayOfSeconds(Number(timestamp)),
+    date: codeOf(given.date, "") || formatDay(Number(timestamp) * SECOND),
     threat_level_id: codeOf(given.threat_level_id, "4"),
     analysis: codeOf(given.analysis, "0"),
     distribution: codeOf(given.distribution, "1"),
