@@ -41,6 +41,11 @@ export class DataFolder {
     return this.file("admin.json");
   }
 
+  /** What a command line needs to name this folder, with a space before it. It is empty for the default one. */
+  get option(): string {
+    return this.path === resolve("threatkeep-data") ? "" : ` --data ${JSON.stringify(this.path)}`;
+  }
+
   /** What `openStore` needs to find the database. */
   get database() {
     const warn = (warning: string) => void process.stderr.write(`threatkeep: ${warning}\n`);

@@ -5,7 +5,6 @@ import type { Server } from "node:http";
 import type { Server as TlsServer } from "node:https";
 import { isIPv6 } from "node:net";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createApp, plainListener } from "../api/app.ts";
@@ -53,14 +52,13 @@ function localAccess(listenHost: string, port: number, certificate: Certificate)
 }
 
 function welcome(folder: DataFolder, url: string): string {
-  const data = folder.path === resolve("threatkeep-data") ? "" : ` --data ${JSON.stringify(folder.path)}`;
   return `
 threatkeep is running at ${url}
 
 The administrator's key is in ${folder.adminFile}, where the commands find it.
 In another terminal, try:
 
-  npx threatkeep api GET /v2/whoami${data}
+  npx threatkeep api GET /v2/whoami${folder.option}
   npx threatkeep --help
 
 `;

@@ -119,7 +119,10 @@ export function causeOf(error: unknown): string {
   const proxyStatus = /^Proxy .*?\((\d+)\)/.exec(message)?.[1];
   if (proxyStatus)
     return `the proxy answered with the status ${proxyStatus} ${STATUS_CODES[proxyStatus] ?? "(unknown)"}`;
-  return message || String((error as NodeJS.ErrnoException).code);
+  const { code = "" } = Object(error) as NodeJS.ErrnoException;
+  if (/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code))
+    return `${message}. To trust its certificate, start the server with that file named in NODE_EXTRA_CA_CERTS`;
+  return message || String(code);
 }
 
 /** Every failure of the publisher becomes a refusal that names the cause. It never names the URL, which may hold a key. */

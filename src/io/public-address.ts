@@ -17,5 +17,5 @@ export function isPublicAddress(text: string): boolean {
 
 export const privateAddressRefusal = (host: string) =>
   invalid(
-    `${host} is a private or reserved address. To let feeds reach it, an instance administrator must turn on the setting feedsAllowPrivate.`,
+    `${host} is a private or reserved address. To let the server reach it, an instance administrator must turn on the setting feedsAllowPrivate.`,
   );

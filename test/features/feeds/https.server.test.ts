@@ -25,5 +25,5 @@ test("another server's block list is a feed, through a proxy, once its certifica
 
 test("a feed with a certificate that nobody vouches for is not read", async () => {
   const { run, held } = await pullWith({});
-  expect([run.failure, held]).toEqual([expect.stringMatching(/certificate/i), []]);
+  expect([run.failure, held]).toEqual([expect.stringMatching(/certificate.*NODE_EXTRA_CA_CERTS/), []]);
 });

@@ -49,7 +49,7 @@ function restoreCommand(program: Command): void {
         const summary = await restoreFrom(file, folder);
         return {
           json: { data: folder.path, ...summary },
-          text: `Restored ${contents(summary)}, as they were at ${summary.takenAt}. Start the server with "threatkeep serve".`,
+          text: `Restored ${contents(summary)}, as they were at ${summary.takenAt}. Start the server with: threatkeep serve${folder.option}`,
         };
       }),
     );
