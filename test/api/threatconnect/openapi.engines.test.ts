@@ -184,6 +184,7 @@ test("real answers match their schemas, at every path that can be read", async (
   await post("/admin/exclusions", { type: "Host", value: "new.bad-host.com" });
   await post("/ageing/defaults");
   await call("PUT", "/v2/ageing/Mutex", { lifetime: "30d" });
+  await post("/hunt/confirm", { values: ["www.bad-host.com"] });
   await post("/lookup", { values: ["a.bad-host.com", "?"] });
   await post("/groups/tools", { name: "Findable" });
   for (const query of ["search?q=findable", "profile?name=findable"]) await call("GET", `/v2/${query}`);
