@@ -9,11 +9,11 @@ import type { LogProblem } from "../../io/logs/files.ts";
 import { decoderFor } from "../../io/text.ts";
 import { remote, repeatable } from "../command.ts";
 import { cacheFolderFor } from "../hunting/index-cache.ts";
+import { NOT_WHOLE, reportProblem, warn } from "../hunting/problems.ts";
 import { eraseProgress } from "../hunting/progress.ts";
 import { Recorder } from "../hunting/recorder.ts";
 import { endingText, hitLine, summaryText } from "../hunting/report.ts";
 import { patiently, runHunt } from "../hunting/run.ts";
-import { printable } from "../output.ts";
 
 interface Options {
   owner?: string;
@@ -27,9 +27,8 @@ interface Options {
   failOnHit?: boolean;
 }
 
-/** 1 is any command's failure. */
-const [NOT_WHOLE, HAS_HITS] = [2, 3];
-const MOST_PROBLEMS_LISTED = 1000;
+/** The exit code for `--fail-on-hit`. */
+const HAS_HITS = 3;
 /** A reader such as `head` has left. */
 const NO_READER = Symbol();
 
@@ -38,11 +37,6 @@ async function print(text: string, stop: AbortController): Promise<void> {
   if (process.stdout.isTTY) eraseProgress();
   if (stop.signal.reason === NO_READER) return;
   if (!process.stdout.write(text)) await once(process.stdout, "drain").catch(() => stop.abort(NO_READER));
-}
-
-function warn(text: string): void {
-  eraseProgress();
-  process.stderr.write(`threatkeep: ${printable(text)}\n`);
 }
 
 export function huntCommand(program: Command): void {
@@ -89,9 +83,8 @@ export function huntCommand(program: Command): void {
           }
         }
         function onProblem(problem: LogProblem): void {
-          warn(`${problem.file}: ${problem.problem}`);
+          reportProblem(problem, problems);
           troubled.add(problem.file);
-          if (problems.length < MOST_PROBLEMS_LISTED) problems.push(problem);
         }
 
         if (follow) process.once("SIGINT", abort).once("SIGTERM", abort);

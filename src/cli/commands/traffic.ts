@@ -4,13 +4,12 @@ import { findLogs, type LogProblem } from "../../io/logs/files.ts";
 import { decoderFor } from "../../io/text.ts";
 import { counted } from "../../values/text.ts";
 import { remote, withOwner } from "../command.ts";
+import { NOT_WHOLE, reportProblem } from "../hunting/problems.ts";
 import { eraseProgress, Progress } from "../hunting/progress.ts";
 import { printable, table } from "../output.ts";
 import { LogSender } from "../traffic/send-logs.ts";
 
-/** As for a hunt. 1 is any command's failure. */
-const NOT_WHOLE = 2;
-const [MOST_PROBLEMS_LISTED, ROWS_SHOWN] = [1000, 20];
+const ROWS_SHOWN = 20;
 
 function addedText({ values, counts: { lines, repeatedLines, unknownLines, tooOld } }: LogSender): string {
   return [
@@ -68,11 +67,7 @@ export function trafficCommand(program: Command): void {
       remote<{ owner?: string; encoding?: string }>(async ({ client, args, options: { owner, encoding } }) => {
         if (encoding) decoderFor(encoding);
         const problems: LogProblem[] = [];
-        function onProblem(problem: LogProblem): void {
-          eraseProgress();
-          process.stderr.write(`threatkeep: ${printable(`${problem.file}: ${problem.problem}`)}\n`);
-          if (problems.length < MOST_PROBLEMS_LISTED) problems.push(problem);
-        }
+        const onProblem = (problem: LogProblem) => reportProblem(problem, problems);
         const files = await findLogs(args, onProblem);
         const sender: LogSender = new LogSender({
           client,

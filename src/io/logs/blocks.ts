@@ -166,14 +166,12 @@ export class BlockCutter {
 
 export interface BlockOptions extends Pick<CutterOptions, "space"> {
   report: Report;
-  /** The offset of a line. What comes before it is left out. */
-  start?: number;
   encoding?: string;
 }
 
 /** The blocks of an unpacked log. If the chunks fail, that is reported, and what came before is still given. */
 export async function* cutBlocks(chunks: Chunks, options: BlockOptions): AsyncGenerator<LogBlock> {
-  const { report, start = 0, space } = options;
+  const { report, space } = options;
   const raw = await peek(untilFailure(chunks, report), HEAD_BYTES);
   const refusal = whyUnreadable(raw.head);
   if (refusal) {
@@ -182,12 +180,8 @@ export async function* cutBlocks(chunks: Chunks, options: BlockOptions): AsyncGe
   }
   const encoding = options.encoding ?? wideEncodingOf(raw.head);
   const { head, all } = encoding ? await peek(untilFailure(toUtf8(raw.all, encoding), report), HEAD_BYTES) : raw;
-  const cutter = new BlockCutter(report, { offset: start, breaker: breakerFor(head), space });
-  let toSkip = start;
-  for await (const chunk of all) {
-    yield* cutter.add(chunk.subarray(toSkip));
-    toSkip = Math.max(0, toSkip - chunk.length);
-  }
+  const cutter = new BlockCutter(report, { breaker: breakerFor(head), space });
+  for await (const chunk of all) yield* cutter.add(chunk);
   yield* cutter.finish();
 }
 

@@ -5,7 +5,6 @@ import { addAbortSignal, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import {
   BLOCK_BYTES,
-  BlockCutter,
   type BlockOptions,
   cutBlocks,
   HEAD_BYTES,
@@ -13,11 +12,7 @@ import {
   type LogBlock,
   peek,
   problemOf,
-  untilFailure,
-  whyUnreadable,
-  wideEncodingOf,
 } from "./blocks.ts";
-import { breakerFor } from "./breakers.ts";
 
 export const STANDARD_INPUT = "-";
 
@@ -133,23 +128,14 @@ async function* standardInput(signal?: AbortSignal): AsyncGenerator<Uint8Array> 
 export async function* readLog(path: string, given: ReadOptions): AsyncGenerator<LogBlock> {
   // A Buffer finds a byte many times faster than a plain array does.
   const options = { space: Buffer.allocUnsafeSlow(BLOCK_BYTES), ...given };
-  const { report, start = 0, encoding, space } = options;
   if (path === STANDARD_INPUT)
     return yield* cutBlocks(unpacked(counted(standardInput(options.signal), options)), options);
   let file: FileHandle | undefined;
   try {
     file = await open(path);
-    const head = start > 0 && (await file.stat()).isFile() ? await headOf(file) : undefined;
-    // Only in plain text is an offset also a place on the disk.
-    if (!head || encoding || isGzipped(head) || wideEncodingOf(head) || whyUnreadable(head)) {
-      return yield* cutBlocks(unpacked(counted(chunksOf(file, null), options)), options);
-    }
-    options.onRead?.(start);
-    const cutter = new BlockCutter(report, { offset: start, breaker: breakerFor(head), space });
-    for await (const chunk of untilFailure(counted(chunksOf(file, start), options), report)) yield* cutter.add(chunk);
-    yield* cutter.finish();
+    yield* cutBlocks(unpacked(counted(chunksOf(file, null), options)), options);
   } catch (error) {
-    report(problemOf(error));
+    options.report(problemOf(error));
   } finally {
     await file?.close();
   }

@@ -32,7 +32,7 @@ async function read(content, options = {}) {
   return { lines, texts: lines.map(({ text }) => text), problems };
 }
 
-test("each form of a file gives the same lines, and can be read from any line's offset", async () => {
+test("each form of a file gives the same lines, at the same offsets", async () => {
   const text = "één\r\ntwo\n\nfour";
   const wide = Buffer.from(`\ufeff${text}`, "utf16le");
   for (const content of [text, gzipSync(text), wide, Buffer.from(wide).swap16(), gzipSync(wide)]) {
@@ -42,7 +42,6 @@ test("each form of a file gives the same lines, and can be read from any line's 
       [0, 7, 11, 12],
       [],
     ]);
-    expect((await read(content, { start: 7 })).lines).toEqual(lines.slice(1));
   }
   expect((await read(Buffer.from("one\ntwo", "utf16le"), { encoding: "utf-16le" })).texts).toEqual(["one", "two"]);
   expect((await read("one\rtwo\r")).texts).toEqual(["one", "two"]);
