@@ -15,18 +15,9 @@ import { pageOf } from "../../values/items.ts";
 import { Deletion, deletionReport, forecastRemovals, ListForecast } from "../block-lists/index.ts";
 import { requestFields, urlField } from "../downloads/index.ts";
 import { rejectionsOf } from "../imports/index.ts";
-import {
-  addFeed,
-  changeFeed,
-  findFeed,
-  findRun,
-  listFeeds,
-  listRuns,
-  removeFeed,
-  sourceNameOf,
-  startRun,
-} from "./feeds.ts";
+import { addFeed, changeFeed, findFeed, listFeeds, removeFeed, sourceNameOf } from "./feeds.ts";
 import { browse } from "./peers/browse.ts";
+import { findRun, listRuns, startRun } from "./run-records.ts";
 import * as schema from "./schema.ts";
 import { feedChanges, newFeed } from "./settings.ts";
 import { feedView, runView } from "./views.ts";

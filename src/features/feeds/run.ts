@@ -15,7 +15,6 @@ import { option } from "../../values/options.ts";
 import { beginWriting, emptyReport, recordProgress, withUpload, writeEntries } from "../imports/index.ts";
 import { checkAnswer, checkCopy, checkWritten } from "./checks.ts";
 import {
-  dropOldRuns,
   FEED_REMOVAL,
   FEED_RUN,
   type FeedRow,
@@ -24,10 +23,10 @@ import {
   lastGoodRun,
   optionsOf,
   type RunReport,
-  recordRun,
 } from "./feeds.ts";
 import { claimsCanEnd, fetchFeed, type RunContext, scopeOf } from "./fetching.ts";
 import { FORMAT_OF_COPY } from "./peers/connectors.ts";
+import { dropOldRuns, recordRun } from "./run-records.ts";
 import { claimLifetime } from "./settings.ts";
 
 const writeInOwner = <T>(context: RunContext, work: (tx: Tx) => Promise<T>) =>

@@ -3,7 +3,7 @@
 import { write } from "../../core/access/index.ts";
 import { jobKind, jobType, serverScope } from "../../core/jobs/index.ts";
 import { SECOND } from "../../values/time.ts";
-import { dueFeeds, scheduleRun } from "./feeds.ts";
+import { dueFeeds, scheduleRun } from "./run-records.ts";
 
 export const feedScheduleJob = jobKind({
   type: jobType("feed schedule"),

@@ -4,8 +4,9 @@ import type { Rejection } from "../../formats/reading/report.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { openRequest, shownUrl } from "../downloads/index.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
-import { lastGoodRun, latestRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
+import { lastGoodRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
 import { connectorOf } from "./peers/pull.ts";
+import { latestRun } from "./run-records.ts";
 import type * as schema from "./schema.ts";
 import { isFeedStale } from "./staleness.ts";
 
