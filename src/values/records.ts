@@ -25,7 +25,7 @@ import { type IndicatorType, ownFieldSchemas } from "./indicators/indicator-type
 import { hasValueField, type IndicatorValue, readSummary, readValueFields } from "./indicators/indicator-value.ts";
 import type { TypeCatalog } from "./indicators/type-catalog.ts";
 import type { Leniency } from "./leniency.ts";
-import { MAX_ATTRIBUTE_LENGTH } from "./types/attribute-types.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "./types/attribute-length.ts";
 import {
   aliases,
   externalId,

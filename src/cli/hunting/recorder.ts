@@ -1,14 +1,13 @@
 // Keeps a hunt's hits as observations. The server is sent a digest of each line, and never the line.
-import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { HitsRecorded, HitToRecord } from "../../client/index.ts";
 import type { Hit, HitLine } from "../../formats/logs/hunt.ts";
+import { digestOfJson } from "../../values/digest.ts";
 import { counted } from "../../values/text.ts";
 
 const HITS_AT_ONCE = 2500;
 
-const digestOf = (...parts: unknown[]) =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, 22);
+const digestOf = (...parts: unknown[]) => digestOfJson(parts);
 
 export class Recorder {
   readonly totals: HitsRecorded = { recorded: 0, repeated: 0, refused: 0 };

@@ -1,6 +1,6 @@
 // What a list's members depend on, apart from the items. When any of it changes, the list is worked out anew.
-import { createHash } from "node:crypto";
 import type { ListStateRow } from "../../db/tables.ts";
+import { digestOfJson } from "../../values/digest.ts";
 import type { Exclusions } from "../../values/indicators/exclusions.ts";
 import { MINUTE } from "../../values/time.ts";
 import type { Cause } from "./rules/reasons.ts";
@@ -14,17 +14,15 @@ export type Basis = Record<(typeof PARTS)[number], string>;
 /** How old the members may be if a filter, such as `lastSeen>-30d`, can change its answer without a write. */
 const TIMED_FILTER_LIFE = 5 * MINUTE;
 
-const digest = (part: unknown) => createHash("sha256").update(JSON.stringify(part)).digest("base64url").slice(0, 22);
-
 const exclusionDigests = new WeakMap<Exclusions, string>();
 
 export function basisOf({ list, types, exclusions, warnings, geography }: Rules): Basis {
   const { level, filters, tags, format, max, carve, ignoreWarnings, allowed, holdAbove, holdFor, approved } = list;
   const ofExclusions =
-    exclusionDigests.get(exclusions) ?? digest(exclusions.all.map(({ id, subdomains }) => [id, subdomains]));
+    exclusionDigests.get(exclusions) ?? digestOfJson(exclusions.all.map(({ id, subdomains }) => [id, subdomains]));
   exclusionDigests.set(exclusions, ofExclusions);
   return {
-    settings: digest([
+    settings: digestOfJson([
       types.map(({ name }) => name),
       level,
       filters,
@@ -37,8 +35,8 @@ export function basisOf({ list, types, exclusions, warnings, geography }: Rules)
       ...(holdAbove === false ? [] : [holdAbove, holdFor, approved]),
     ]),
     exclusions: ofExclusions,
-    warnings: digest(warnings.lists.map(({ version }) => version).sort()),
-    geography: digest(geography ?? null),
+    warnings: digestOfJson(warnings.lists.map(({ version }) => version).sort()),
+    geography: digestOfJson(geography ?? null),
   };
 }
 

@@ -1,6 +1,5 @@
 // Keeps the context of a list's TAXII collection up to date. It is worked out whole after any write in the owner, since
 // links have no stamps, and only the objects that differ get a new stamp.
-import { createHash } from "node:crypto";
 import type { Scope } from "../../core/access/index.ts";
 import { recordsAround } from "../../core/exporting/index.ts";
 import { contextDigests, saveContext } from "../../core/kept-lists/index.ts";
@@ -8,15 +7,13 @@ import { inTurn, Memory } from "../../core/storage/index.ts";
 import type { ListContextRow, ListStateRow } from "../../db/tables.ts";
 import { type JsonObject, textOf } from "../../formats/reading/json-values.ts";
 import { objectOf } from "../../formats/stix/bundle/write-bundle.ts";
+import { digestOfJson } from "../../values/digest.ts";
 import { formatStamp, parseStamp, type Stamp } from "../../values/time.ts";
 import type { BlockList } from "./definitions.ts";
 import { bringUpToDate, type CurrentList, STEP_SIZE } from "./update.ts";
 
 /** By list, the step at which this node last knew the context to be right. Every write in the owner makes a new step. */
 const checkedSteps = new Memory<number>();
-
-const digestOf = (object: JsonObject) =>
-  createHash("sha256").update(JSON.stringify(object)).digest("base64url").slice(0, 22);
 
 function rowOf(listId: number, object: JsonObject, digest: string, stamp: Stamp, isOfList?: boolean): ListContextRow {
   const written = parseStamp(textOf(object.modified ?? object.created)) ?? stamp;
@@ -36,7 +33,7 @@ async function rework({ rules, state: before }: CurrentList, base: string): Prom
   for await (const { records, isOfList } of recordsAround(scope, { id: list.id, at: before.clock, base })) {
     const rows: ListContextRow[] = [];
     for (const object of records.map(objectOf)) {
-      const [ref, digest] = [textOf(object.id), digestOf(object)];
+      const [ref, digest] = [textOf(object.id), digestOfJson(object)];
       const isNews = !met.has(ref) && stored.get(ref) !== digest;
       met.add(ref);
       if (!isNews) continue;

@@ -13,7 +13,8 @@ import {
 import { allOptional, flag, object, optional } from "../../values/fields.ts";
 import { builtInTypes, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { attributeTypeFields, indicatorTypeFields } from "../../values/indicators/type-definitions.ts";
-import { type AttributeType, MAX_ATTRIBUTE_LENGTH } from "../../values/types/attribute-types.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "../../values/types/attribute-length.ts";
+import type { AttributeType } from "../../values/types/attribute-types.ts";
 import { addAttributeType, changeAttributeType, removeAttributeType } from "./attribute-types.ts";
 import { addIndicatorType, changeIndicatorType, removeIndicatorType } from "./indicator-types.ts";
 import * as schema from "./schema.ts";

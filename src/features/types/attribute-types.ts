@@ -5,11 +5,11 @@ import { newId, tables } from "../../core/storage/index.ts";
 import { attempt, invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { quote } from "../../values/text.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "../../values/types/attribute-length.ts";
 import {
   AttributeCatalog,
   type AttributeType,
   CUSTOM_ATTRIBUTE_TYPE_IDS,
-  MAX_ATTRIBUTE_LENGTH,
   ruleMatcher,
 } from "../../values/types/attribute-types.ts";
 

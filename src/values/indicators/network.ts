@@ -96,3 +96,6 @@ export function parentsOf(name: string): string[] {
   for (let dot = name.indexOf("."); dot >= 0; dot = name.indexOf(".", dot + 1)) parents.push(name.slice(dot + 1));
   return parents;
 }
+
+/** As `parentsOf`, without the top-level domain, which cannot be an indicator. */
+export const domainsAbove = (name: string) => parentsOf(name).slice(0, -1);

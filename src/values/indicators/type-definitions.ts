@@ -3,7 +3,7 @@
 import { invalid } from "../errors.ts";
 import { flag, integer, line, listOf, object, oneOf, scalar, text } from "../fields.ts";
 import { fold, quote } from "../text.ts";
-import { MAX_ATTRIBUTE_LENGTH } from "../types/attribute-types.ts";
+import { MAX_ATTRIBUTE_LENGTH } from "../types/attribute-length.ts";
 import { specifiedGroupTypes } from "../types/group-types.ts";
 import { builtInTypes, type IndicatorType } from "./indicator-types.ts";
 import { type CustomTypeDefinition, customType } from "./type-catalog.ts";

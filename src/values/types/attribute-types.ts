@@ -23,7 +23,6 @@ export interface AttributeType {
 
 export const DESCRIPTION = "Description";
 export const SOURCE = "Source";
-export { MAX_ATTRIBUTE_LENGTH };
 
 const prose = { allowMarkdown: true, maxLength: MAX_ATTRIBUTE_LENGTH };
 const short = (maxLength: number) => ({ allowMarkdown: false, maxLength });

@@ -19,9 +19,9 @@ import {
 import { keyOf, trySummary } from "../../../values/indicators/indicator-value.ts";
 import {
   canonicalHost,
+  domainsAbove,
   formatBlock,
   isAddress,
-  parentsOf,
   toBlock,
   widen,
 } from "../../../values/indicators/network.ts";
@@ -58,7 +58,7 @@ type Probe = [type: IndicatorType, key: string];
 /** The host with its parent domains, or the address with every block around it. */
 function probesOfHost(written: string): Probe[] {
   const host = canonicalHost(written) ?? written;
-  if (!isAddress(host)) return [host, ...parentsOf(host).slice(0, -1)].map((name) => [Host, keyOf(name)]);
+  if (!isAddress(host)) return [host, ...domainsAbove(host)].map((name) => [Host, keyOf(name)]);
   const block = toBlock(host);
   const blocks = Array.from(
     { length: block.bits + 1 },

@@ -5,13 +5,10 @@ import type { NestedName } from "../../../formats/block-lists/format.ts";
 import type { ListFormatName } from "../../../formats/block-lists/index.ts";
 import { Host } from "../../../values/indicators/indicator-types.ts";
 import { keyOf } from "../../../values/indicators/indicator-value.ts";
-import { parentsOf } from "../../../values/indicators/network.ts";
+import { domainsAbove } from "../../../values/indicators/network.ts";
 import { toEntry } from "../rules/rules.ts";
 import { formatObjection } from "../rules/safeguards.ts";
 import type { ReadableList } from "../unsaved.ts";
-
-/** A top-level domain is not a Host, and so cannot be listed. */
-const domainsAbove = (name: string) => parentsOf(name).slice(0, -1);
 
 async function listedAmong({ rules, unsaved }: ReadableList, format: ListFormatName, names: string[]) {
   const { scope, list, exclusions } = rules;
