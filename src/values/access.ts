@@ -35,3 +35,7 @@ export const tlpLabelLike = (name: string) => tlpByLetters.get(lettersOf(name));
 
 /** The audit trail's action for a failed sign-in. An entry of this kind that has no user is a stranger's. */
 export const FAILED_SIGN_IN = "Fail to sign in";
+
+/** An admin from whom no label hides anything. Only such a one may manage feeds and channels. */
+export const isFullAdmin = ({ role, clearance }: { role: Role; clearance: number }) =>
+  role === "admin" && clearance === HIGHEST_LEVEL;

@@ -9,7 +9,7 @@ import {
   type SeenItem,
   setDismissed,
 } from "../../core/alerts/index.ts";
-import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { isFullAdmin } from "../../values/access.ts";
 import { notFound } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
 import { quote } from "../../values/text.ts";
@@ -19,8 +19,6 @@ import { conditionOfProof } from "./watches/criteria.ts";
 import { alertText } from "./wording.ts";
 
 const FIRST_ITEMS: Page = { start: 0, limit: 10 };
-
-export const isFullAdmin = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
 
 async function readerFor(scope: Scope): Promise<AlertReader> {
   const proofs = new Map();

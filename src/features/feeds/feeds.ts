@@ -14,7 +14,7 @@ import { awaitJob, enqueue, type Job, type JobType, jobType } from "../../core/j
 import { newId, tables } from "../../core/storage/index.ts";
 import { type FeedRow, toFlag } from "../../db/tables.ts";
 import type { Validators } from "../../io/download.ts";
-import { HIGHEST_LEVEL } from "../../values/access.ts";
+import { isFullAdmin } from "../../values/access.ts";
 import { invalid, notFound, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { fold, quote } from "../../values/text.ts";
@@ -79,11 +79,9 @@ export const lastGoodRun = ({ last_good }: FeedRow): GoodRun | undefined =>
 export const optionsOf = ({ options }: FeedRow): ImportOptions => JSON.parse(options);
 
 /** Managing feeds needs red clearance, because a feed writes to every indicator that it lists, whatever its labels. */
-export const managesFeeds = ({ role, clearance }: Scope) => role === "admin" && clearance === HIGHEST_LEVEL;
-
 export function requireManager(scope: Scope): void {
   requireRole(scope, "admin");
-  if (!managesFeeds(scope))
+  if (!isFullAdmin(scope))
     throw new Refusal("roleTooLow", `Managing feeds needs red clearance in ${quote(scope.owner.name)}.`);
 }
 

@@ -1,10 +1,11 @@
 import type { Scope } from "../../core/access/index.ts";
 import type { FeedRow } from "../../db/tables.ts";
 import type { Rejection } from "../../formats/reading/report.ts";
+import { isFullAdmin } from "../../values/access.ts";
 import { formatDuration, formatSeconds, secondsIfSet } from "../../values/time.ts";
 import { openRequest, shownUrl } from "../downloads/index.ts";
 import { jobView, optionsView, reportOf, totalOf } from "../imports/index.ts";
-import { lastGoodRun, managesFeeds, optionsOf, type RunJob } from "./feeds.ts";
+import { lastGoodRun, optionsOf, type RunJob } from "./feeds.ts";
 import { connectorOf } from "./peers/pull.ts";
 import { latestRun } from "./run-records.ts";
 import type * as schema from "./schema.ts";
@@ -33,8 +34,8 @@ function healthOf(feed: FeedRow): schema.Feed["health"] {
 
 export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed> {
   const [{ url, headers }, good] = [openRequest(scope.store, feed.request), lastGoodRun(feed)];
-  const run = managesFeeds(scope) ? await latestRun(scope, feed) : undefined;
-  const managed = managesFeeds(scope) && {
+  const run = isFullAdmin(scope) ? await latestRun(scope, feed) : undefined;
+  const managed = isFullAdmin(scope) && {
     headerNames: Object.keys(headers),
     connector: await connectorOf(scope, feed),
     ...optionsView(optionsOf(feed)),
@@ -45,7 +46,7 @@ export async function feedView(scope: Scope, feed: FeedRow): Promise<schema.Feed
     id: feed.id,
     name: feed.name,
     ownerName: scope.owner.name,
-    url: shownUrl(url, managesFeeds(scope)),
+    url: shownUrl(url, isFullAdmin(scope)),
     every: formatDuration(feed.every),
     paused: feed.paused === 1,
     health: healthOf(feed),

@@ -86,8 +86,6 @@ function endOfPiece(bytes: Uint8Array): number {
 }
 
 export interface CutterOptions {
-  /** The offset of the first byte. */
-  offset?: number;
   breaker?: Breaker;
   /** The memory to cut in. Its length is the limit for a line. */
   space?: Uint8Array;
@@ -99,15 +97,15 @@ export class BlockCutter {
   #space: Uint8Array;
   readonly #breaker?: Breaker;
   readonly #reported = new Set<string>();
-  #offset: number;
+  #offset = 0;
   #length = 0;
   #isInLongLine = false;
 
   constructor(
     readonly report: Report,
-    { offset = 0, breaker, space = new Uint8Array(BLOCK_BYTES) }: CutterOptions = {},
+    { breaker, space = new Uint8Array(BLOCK_BYTES) }: CutterOptions = {},
   ) {
-    [this.#offset, this.#breaker, this.#space, this.#shared] = [offset, breaker, space, space];
+    [this.#breaker, this.#space, this.#shared] = [breaker, space, space];
   }
 
   /** Moves the start of the next line out of `space`, so that other cutters may use that until the next `add`. */

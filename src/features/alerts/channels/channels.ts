@@ -10,12 +10,11 @@ import {
 } from "../../../core/access/index.ts";
 import { newId, tables } from "../../../core/storage/index.ts";
 import { type ChannelRow, toFlag } from "../../../db/tables.ts";
-import { type Clearance, clearanceAt, levelOf } from "../../../values/access.ts";
+import { type Clearance, clearanceAt, isFullAdmin, levelOf } from "../../../values/access.ts";
 import type { AlertKind, ChannelFormat } from "../../../values/alerts.ts";
 import { invalid, notFound, Refusal } from "../../../values/errors.ts";
 import { fold, quote } from "../../../values/text.ts";
 import { checkReachable } from "../../downloads/index.ts";
-import { isFullAdmin } from "../inbox.ts";
 import { kindsOf, newMessageId, recordSuccess } from "./delivery.ts";
 import { checkDestination, destinationOf, newSecret, recipientOf, sealDestination } from "./destination.ts";
 import { mailServerOf, sendMessage } from "./send.ts";

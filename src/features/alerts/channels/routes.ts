@@ -1,13 +1,12 @@
 import type { Scope } from "../../../core/access/index.ts";
 import { created, pageFrom, pageQuery, param, route } from "../../../core/routes/index.ts";
 import type { ChannelRow } from "../../../db/tables.ts";
-import { CLEARANCES, clearanceAt } from "../../../values/access.ts";
+import { CLEARANCES, clearanceAt, isFullAdmin } from "../../../values/access.ts";
 import { ALERT_KINDS, CHANNEL_FORMATS } from "../../../values/alerts.ts";
 import { allOptional, flag, line, object, oneOf, repeated } from "../../../values/fields.ts";
 import { pageOf } from "../../../values/items.ts";
 import { formatSeconds, secondsIfSet } from "../../../values/time.ts";
 import { shownUrl } from "../../downloads/index.ts";
-import { isFullAdmin } from "../inbox.ts";
 import * as schema from "../schema.ts";
 import { addChannel, changeChannel, channelsIn, findChannel, removeChannel, testChannel } from "./channels.ts";
 import { countWaiting, kindsOf } from "./delivery.ts";
