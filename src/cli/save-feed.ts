@@ -30,7 +30,7 @@ export async function saveFeed(folder: string, bytes: AsyncIterable<Buffer>): Pr
     });
     for await (const entry of zip.eachEntry()) {
       const name = entryName(entry);
-      if (!FEED_FILE.test(name)) throw new Error("The server sent a file that is no part of a MISP feed.");
+      if (!FEED_FILE.test(name)) throw new Error("The server sent a file that does not belong in a MISP feed.");
       await saveWhole(join(folder, name), await zip.openReadStreamPromise(entry));
     }
     return zip.entryCount - 2;

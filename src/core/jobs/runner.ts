@@ -16,7 +16,7 @@ const isSuspect = (job: Parameters<typeof crashesOf>[0]) => mostAtOnePlace(crash
 /** Leases the jobs that are due and runs them. Every node has one. */
 export class JobRunner {
   readonly #running = new Map<number, { attempt: Attempt; done: Promise<void> }>();
-  /** By job: a lease that this node could not give back. It is no sign of a crash. */
+  /** By job: a lease that this node could not give back. It does not count as a crash. */
   readonly #unreturned = new Map<number, string | null>();
   /** By owner: when a job of theirs was last started here. */
   readonly #lastStart = new Map<number | null, number>();

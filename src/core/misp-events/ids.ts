@@ -1,4 +1,4 @@
-// The ids and UUIDs of what no source sent as MISP: stand-in events, and the attributes that are made of indicators.
+// The ids and UUIDs of the records that this server makes up: stand-in events, and the attributes made of indicators.
 // They are worked out from other ids, so they need no rows, and they lie far above the ids that rows have.
 import type { MispOrganisation } from "../../formats/misp/writing/shapes.ts";
 import { isUuid } from "../../values/uuid.ts";

@@ -74,7 +74,7 @@ export async function addSightings(reader: MispReader, sighting: NewSighting): P
   for (const view of viewsOf(reader)) if ((await sighted(view, sighting)).length > 0) matching.push(view);
   const writable = matching.filter(({ scope }) => roleCovers(scope.role, "editor"));
   const stored: MispSighting[][] = [];
-  // With none, the write gate words the refusal.
+  // If the caller may write in none of these owners, the write is still tried, so that the write gate refuses it.
   for (const view of writable.length > 0 ? writable : matching)
     stored.push(await writeIn(view, (writing) => record(writing, sighting)));
   return stored.flat();

@@ -1,5 +1,5 @@
 // The warning lists in force, held in memory. A change to one moves the directory's revision, which
-// every request checks, so it holds at once on every node.
+// every request checks, so it takes effect on the next request to any node.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../core/access/index.ts";

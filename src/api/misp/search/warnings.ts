@@ -19,7 +19,7 @@ export const indicatorsIn = ({ indicators }: AttributeHit, types: TypeCatalog): 
     return type && value ? { type, value } : [];
   });
 
-/** An attribute that is no indicator here, perhaps because it is excluded, is judged by its text. */
+/** An attribute that is not stored as an indicator, perhaps because it is excluded, is judged by its text. */
 export async function unlistedTest(actor: Actor): Promise<(hit: AttributeHit) => boolean> {
   const [isListed, { types }] = [await knownGoodTest(actor), actor.directory];
   return (hit) => {

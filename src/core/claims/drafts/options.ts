@@ -42,7 +42,7 @@ export const defaultWriteOptions: WriteOptions = {
 };
 
 export interface Applied {
-  /** 0 for a retraction or an original, which is no item. */
+  /** 0 for a retraction or an original, which is not an item. */
   id: number;
   created: boolean;
   /** The item, or what the source says of it, is not as it was. */

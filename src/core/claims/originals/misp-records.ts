@@ -1,4 +1,4 @@
-// The MISP records that sources sent. Each is its source's word like a claim, and goes when that source is undone.
+// The MISP records that sources sent. Like a claim, each belongs to its source, and goes when that source is undone.
 import { sql } from "kysely";
 import { deleteRows, insertRows, updateRows, type Writer } from "../../../db/rows.ts";
 import { type Flag, type ItemRow, type MispRecordRow, type SourceKind, toFlag } from "../../../db/tables.ts";
@@ -205,7 +205,7 @@ function remainsOf(json: string): string {
 }
 
 interface Naming extends Pick<MispRecordRow, "id" | "uuid" | "event_id" | "level" | "json"> {
-  /** It gives the indicator, or is a deleted version of what did. Otherwise its text only mentions it. */
+  /** Set if the record gives the indicator, or did before it was deleted. Otherwise its text only mentions it. */
   is_about: Flag;
   item_level: number;
   private_to: number;

@@ -81,7 +81,7 @@ function deriveFields(voices: Voices, { verdict }: Decision): ItemFields | undef
   return fields;
 }
 
-/** In a fixed order and spelling, whichever claim came first. The group's own name and id are no aliases. */
+/** In a fixed order and spelling, whichever claim came first. The group's own name and id are left out. */
 function deriveAliases(claims: readonly Claim[], name: string, { externalId = "" }: ItemFields = {}): string[] {
   const given = claims.flatMap((claim) => claim.said.aliases?.filter((one) => !isRemoved(claim, aliasKey(one))) ?? []);
   const own = [fold(name), fold(String(externalId))];

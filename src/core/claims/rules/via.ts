@@ -7,8 +7,8 @@ import { verdictOf } from "./words.ts";
 const shortestFirst = (one: Via, other: Via) => one.length - other.length || (one.join() < other.join() ? -1 : 1);
 
 /**
- * One way is enough to name, and it must be the shortest: any way round a circle then grows until it meets itself.
- * Only a claim that agrees with the verdict is a reason to pass the item on.
+ * The shortest list of owners among the claims that agree with the verdict. If a value only goes round a circle of
+ * servers, that list grows with each step, until a server finds its own id in it and skips the value.
  */
 export function deriveVia(speaking: readonly Claim[], verdict: Verdict): Via | undefined {
   if (!speaking.some(({ said }) => said.via)) return undefined;

@@ -39,7 +39,7 @@ interface OwnRow extends Pick<ItemRow, (typeof COLUMNS)[number]> {
   linked: string;
   tags: string | null;
   labels: string | null;
-  /** Its level, and then its text. */
+  /** The description's level, followed by its text. */
   description: string | null;
 }
 
@@ -98,7 +98,7 @@ function hitsOf(view: View, row: OwnRow, event: EventFacts, isKept: (key: string
   return attributeValuesOf(type, parts).flatMap(({ type, value, slot }) => {
     if (isKept(slot > 0 ? value : "")) return [];
     const id = ownAttributeId(row.id, slot);
-    // It is written out in full, since a search may make a million of these.
+    // This does not call `mispAttribute`, which is slower, because a search may make a million of these.
     const attribute: MispAttribute = {
       id: String(id),
       uuid: ownAttributeUuid(view.scope.directory, id, event.id),

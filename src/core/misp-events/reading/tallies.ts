@@ -1,4 +1,4 @@
-// What only its indicators tell of an event: whether a stand-in exists, how much it holds, and when that last changed.
+// What must be counted from indicators: which stand-in events exist, how much an event holds, and its last change.
 import { sql } from "kysely";
 import type { Millis, Stamp } from "../../../values/time.ts";
 import { lastWrite, visible } from "../../access/read-gate.ts";
@@ -98,7 +98,7 @@ export const linkedOfGroups = async (view: View, ids: readonly number[]) =>
   ids.length === 0 ? [] : linkedOf(view, (_item, event) => sql`${event} in (${sql.join(ids)})`);
 
 interface Spans {
-  /** They are true of the owner as it was at this stamp, or later. */
+  /** The tallies reflect all of the owner's writes up to this stamp, and perhaps some later ones. */
   stamp: Stamp;
   spans: Map<number, { standIns: StandIn[]; linked: Linked[] }>;
 }

@@ -83,7 +83,7 @@ export function completed(writing: Writing, sent: JsonObject): JsonObject & { uu
 
 export const todayOf = ({ scope }: Writing) => formatDay(scope.now);
 
-/** A value of these types that is no indicator is a mistake. A URL may be a mere path, and a registry key lack its hive. */
+/** These types need a valid value. Others do not: a URL may be a mere path, and a registry key may lack its hive. */
 const STRICT = /(^|\|)(ip|ip-src|ip-dst|domain|hostname|md5|sha1|sha256|as|email|email-src|email-dst)($|\|)/;
 /** These go out as they are stored, so that a defanged or upper-case value still matches where it is used. */
 const CANONICAL = /^(ip-src|ip-dst|domain|hostname|md5|sha1|sha256)$/;

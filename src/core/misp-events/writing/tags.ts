@@ -78,7 +78,7 @@ async function setTagOn(reader: MispReader, id: MispId, sent: string, isOn: bool
   return ((await findAttribute(viewsOf(reader), id)) ? tagAttribute : tagEvent)(reader, id, name, isOn, local);
 }
 
-/** `id` names an event or an attribute. A tag that it has already is no error. */
+/** `id` names an event or an attribute. Adding a tag that it has already is not an error. */
 export const attachTag = (reader: MispReader, id: MispId, tag: string, { local = false } = {}) =>
   setTagOn(reader, id, tag, true, local);
 

@@ -31,7 +31,7 @@ export interface ChannelSettings {
 /** Each may hold a connection open while its receiver is silent. */
 const MAX_CHANNELS = 50;
 
-/** It needs red clearance, because a refused address tells that it is an indicator, whatever that one's label. */
+/** Red clearance is needed, because refusing an address reveals that it is an indicator, whatever its label. */
 function requireManager(scope: Scope): void {
   requireRole(scope, "admin");
   if (!isFullAdmin(scope))

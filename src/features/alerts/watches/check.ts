@@ -45,7 +45,7 @@ async function* byWords(news: News, { id, created_at }: WatchRow, words: string)
 async function remember(tx: Tx, watch: WatchRow, items: readonly Arrived[]): Promise<void> {
   const stored = await watchesIn(tx).where("id", "=", watch.id).executeTakeFirst();
   if (!stored) throw invalid("The watch has been removed.");
-  // This is no refusal, so the check is made again with the watch as it is now.
+  // This is not a `Refusal`, so the check is made again with the watch as it is now.
   if (stored.name !== watch.name || stored.level !== watch.level || stored.created_at !== watch.created_at)
     throw new Error("A watch was changed while it was being checked.");
   const ids = items.map(({ id }) => id);

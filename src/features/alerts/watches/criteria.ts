@@ -83,7 +83,7 @@ export async function textsWithWords(scope: Scope, words: string): Promise<numbe
   return idsWithWords(scope, phrasesOf(words));
 }
 
-/** What fits already when a watch begins, and so is no news. */
+/** The items that fit already when a watch begins. They raise no alert. */
 export const matchesNow = (scope: Scope, { filters, words }: Criteria) =>
   words === null ? idsFitting(scope, filters ?? "") : textsWithWords(scope, words);
 
