@@ -90,7 +90,6 @@ test("0 is a filter, and a flag takes any of its forms", () => {
 test("a filter that is not applied is refused by its name, and a flag that changes nothing is not", () => {
   expect(() => searchOf({ sharinggroup: [3], vaule: "typo.example" })).toThrow('"sharinggroup", "vaule"');
   expect(() => searchOf({ distribution: 0 })).toThrow('"distribution"');
-  expect(() => searchOf({ excludeDecayed: 1, score: 30 })).toThrow('"score"');
   expect(() => searchOf({ object_name: "file" }, "events")).toThrow('"object_name"');
   expect(searchOf({ includeProposals: 1, score: 30, sharinggroup: null, someNewSwitch: 0, limit: "5" }).limit).toBe(5);
 });

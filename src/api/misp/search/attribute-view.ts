@@ -5,6 +5,7 @@ import type { MispEventHeader, MispTag } from "../../../formats/misp/writing/sha
 import { groupBy } from "../../../values/items.ts";
 import { fold } from "../../../values/text.ts";
 import { collect } from "../answers.ts";
+import { decayScore } from "./decay.ts";
 import type { Search } from "./read-search.ts";
 
 const briefEvent = ({ id, uuid, info, org_id, orgc_id, distribution, publish_timestamp }: MispEventHeader) => ({
@@ -40,16 +41,6 @@ export function shownTags(own: readonly MispTag[] = [], event: MispEventHeader, 
 /** An event's tags in the form that the index has. */
 export const eventTagsOf = (event_id: string, tags: readonly MispTag[]) =>
   tags.map((Tag) => ({ id: Tag.id, event_id, tag_id: Tag.id, local: Tag.local, Tag }));
-
-const AGEING = { id: "1", name: "threatkeep ageing" };
-
-/** There is one model: a value has its confidence as its score for as long as it is active, and then 0. */
-function decayScore({ indicators }: AttributeHit): object[] {
-  if (indicators.length === 0) return [];
-  const base_score = Math.max(...indicators.map(({ confidence }) => confidence ?? 100));
-  const decayed = !indicators.some(({ active }) => active);
-  return [{ score: decayed ? 0 : base_score, base_score, decayed, DecayingModel: AGEING }];
-}
 
 export function attributeView(hit: AttributeHit, includes: Partial<Search["includes"]> = {}): Record<string, unknown> {
   const { attribute, event, object } = hit;

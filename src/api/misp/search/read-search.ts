@@ -5,6 +5,7 @@ import { quote, sameName } from "../../../values/text.ts";
 import { parseTime, SECOND } from "../../../values/time.ts";
 import { type Asked, namesIn } from "../request/asked.ts";
 import { daysOf, fitsPattern, overlap, readFlag, readFlagFilter, type Terms } from "../request/parameters.ts";
+import { decayScore } from "./decay.ts";
 
 export type Subject = "attributes" | "events" | "objects";
 
@@ -119,6 +120,11 @@ export function readSearch(asked: Asked, subject: Subject): Search {
   const order = readOrder(asked.text("order"), subject) ?? (timestamp && { by: "timestamp", descending: false });
   const isCoreOrder = order?.by === "id" || order?.by === "timestamp";
   const tests = isEvents ? [] : readTests(asked, subject);
+  const excludeDecayed = asked.flag("excludeDecayed");
+  // A threshold matters only where something is to be left out by it.
+  if (!excludeDecayed) asked.raw("score");
+  const threshold = excludeDecayed && asked.count("score");
+  if (threshold) tests.push((hit) => decayScore(hit).every(({ score }) => score >= threshold));
   const search: MispSearch = {
     ...readText(asked, asked.terms("value")),
     type: asked.terms("type"),
@@ -140,13 +146,11 @@ export function readSearch(asked: Asked, subject: Subject): Search {
     toIds: asked.flagFilter("to_ids"),
     published: asked.flagFilter("published"),
     deleted: readDeleted(asked.raw("deleted")),
-    excludeDecayed: asked.flag("excludeDecayed"),
+    excludeDecayed,
     keeps: tests.length > 0 ? (hit) => tests.every((test) => test(hit)) : undefined,
     order: isCoreOrder ? (order as MispSearch["order"]) : undefined,
     ...readPage(asked),
   };
-  // A threshold matters only where something is to be left out by it.
-  if (!search.excludeDecayed) asked.raw("score");
   const isOn = (name: string) => asked.flag(name) === true;
   const read = {
     search,

@@ -14,7 +14,7 @@ import { type Claimed, type Entry, isFile, slotOf, survivorOf } from "../entry.t
 import { finish } from "../groups/finish.ts";
 import { forgetOriginals, keepOriginals } from "../originals/keep.ts";
 import { keepMispRecords } from "../originals/misp-records.ts";
-import { sharesVersions } from "../rules/claim.ts";
+import { type Claim, sharesVersions } from "../rules/claim.ts";
 import { hashesIn } from "../rules/hashes.ts";
 import { afterLoss } from "../split.ts";
 import { flush } from "../storage/flush.ts";
@@ -116,7 +116,13 @@ async function eachUntilHalted<I, R>(
 const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
   inputs.filter((input): input is T => !(input instanceof Refusal));
 
-/** A feed that corrects a hash contradicts its own earlier claim, so that claim first lets go of the old hash. */
+/** An event's edit corrects the earlier versions of that record, and a feed its own earlier runs. */
+const isCorrectedBy = (claim: Claim, { origin }: Draft, source: ClaimSource) =>
+  source.kind === "event"
+    ? origin !== undefined && claim.origin === origin.id && sharesVersions(claim.speaker)
+    : isFromEarlierRun(claim, source);
+
+/** A corrected hash contradicts the earlier claim, so that claim first lets go of the old hash. */
 function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], source: ClaimSource): boolean {
   const corrected = new Set<Claimed>();
   for (const draft of drafts) {
@@ -127,7 +133,7 @@ function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], sourc
         partsOf(draft.type, entry.row.name).map((part, slot) => (parts[slot] && parts[slot] !== part ? part : "")),
       );
       for (const claim of entry.claims.filter(
-        (one) => isFromEarlierRun(one, source) && one.hashes & wrong && one.hashes & ~wrong,
+        (one) => isCorrectedBy(one, draft, source) && one.hashes & wrong && one.hashes & ~wrong,
       )) {
         claim.hashes &= ~wrong;
         corrected.add(entry);
@@ -161,7 +167,10 @@ interface Rest {
 async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]> {
   const { tx, options, facts } = set;
   const { source } = options;
-  if (source?.kind === "feed" && releaseCorrectedHashes(set, draftsAmong(inputs), source)) {
+  if (
+    (source?.kind === "feed" || source?.kind === "event") &&
+    releaseCorrectedHashes(set, draftsAmong(inputs), source)
+  ) {
     await flush(set);
     set = await loadFor(new WorkingSet(tx, options, facts), draftsAmong(inputs));
   }

@@ -189,6 +189,9 @@ export async function findObject(views: readonly View[], id: MispId, extras: Ext
       if ((await loadEvents(view, [row.event_id])).size === 0) continue;
       const deleted = row.deleted || row.ended ? "both" : "live";
       for await (const [object] of wholeObjects(view, [row], { deleted }, extras)) if (object) return { view, object };
+      // An object outlives its attributes, so that it can be given new ones, or be deleted.
+      for await (const [object] of wholeObjects(view, [row], { deleted: "both" }, {}))
+        if (object) return { view, object: { ...object, Attribute: [] } };
     }
   return undefined;
 }

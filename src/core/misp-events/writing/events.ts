@@ -17,6 +17,7 @@ import { eventIdsNamed, loadEvents } from "../reading/headers.ts";
 import { viewIn } from "../reading/view.ts";
 import { viewEvent } from "../searching/search-events.ts";
 import { checkHeader, completed, secondsIn, takenUuids, todayOf } from "./checks.ts";
+import { retagImported } from "./imported-tags.ts";
 import { differences, isStale, Merge, recordsIn, withChanges } from "./merge.ts";
 import { forbidden, inEvent, noSuch, nowOf, type OpenEvent, requireUnlocked, type Writing, writeIn } from "./open.ts";
 import { changed, dropClaims, dropOwnLinks, raised, restate, retract, sourceOf } from "./restate.ts";
@@ -148,6 +149,8 @@ export async function editEvent(reader: MispReader, id: MispId, sent: SentRecord
       { ...timestamp, ...publication(writing, isSet(sent.published)) },
     );
     const merged = await mergeAndSave(writing, edited, new Merge(writing, facts.id), sent, inheritorsOf(changes));
+    for (const name of tagNames(changes.Tag))
+      await retagImported(writing, { id: facts.id, header: edited.header }, name);
     await overrulePeople(writing, facts.id, changes);
     return merged;
   });

@@ -9,7 +9,7 @@ import { attributesNamed, attributesWithValues } from "../searching/by-name.ts";
 import { contentsOf, findObject } from "../searching/contents.ts";
 import { type Checked, checkAttributes, completed, errorsIn, secondsIn, takenUuids, UUID_TAKEN } from "./checks.ts";
 import type { Writing } from "./open.ts";
-import { editIndicator } from "./own-attributes.ts";
+import { editIndicator, overrulePerson } from "./own-attributes.ts";
 import { type Content, laterThan, storedContents } from "./restate.ts";
 
 export const recordsIn = (list: unknown): JsonObject[] => listOf(list).filter(isObject);
@@ -61,6 +61,14 @@ export const isStale = (sent: JsonObject, shown: JsonObject) =>
 const REPEATED: FieldErrors = { value: ["A similar attribute already exists for this event."] };
 const likenessOf = ({ type, category, value }: JsonObject) => JSON.stringify([type, category, fold(textOf(value))]);
 
+const REMARKS = [...SHARED_FIELDS, "to_ids", "data"];
+const addsNothing = (repeat: JsonObject, first: JsonObject) =>
+  Object.keys(differences(repeat, { comment: "", ...first }, REMARKS)).length === 0;
+
+const isHash = ({ type }: JsonObject) => /(^|\|)(md5|sha1|sha256)$|^malware-sample$/.test(textOf(type));
+
+const REFERENCE_FIELDS = ["relationship_type", "comment", "deleted"];
+
 export class Merge {
   readonly rejected: { value: string; errors: FieldErrors }[] = [];
   readonly #contents = new Map<string, Content>();
@@ -95,19 +103,24 @@ export class Merge {
     this.rejected.push({ value: textOf(record.value ?? record.name), errors });
   }
 
-  /** `twin` is the stored attribute that one repeats. */
-  async addAttributes(sent: readonly JsonObject[]): Promise<(Checked & { twin?: string })[]> {
+  /**
+   * `twin` is the stored attribute that one repeats. Scripts expect no error for a repeat inside a whole event, so with
+   * `isWholeEvent` one that adds nothing is passed over, and a new event keeps the others, as an import does.
+   */
+  async addAttributes(sent: readonly JsonObject[], isWholeEvent = false): Promise<(Checked & { twin?: string })[]> {
     const checked = await checkAttributes(this.writing, sent, true);
     const isRival = ({ eventId, object, attribute }: Hit) => eventId === this.eventId && !object && !attribute.deleted;
     const values = checked.flatMap(({ attribute, errors }) => (errors ? [] : textOf(attribute.value)));
     const rivals = this.eventId ? await attributesWithValues(this.writing, values, isRival) : [];
-    const twins = new Map(rivals.map(({ attribute }) => [likenessOf(attribute), attribute.uuid]));
+    const twins = new Map<string, JsonObject>(rivals.map(({ attribute }) => [likenessOf(attribute), attribute]));
     return checked.map(({ attribute, errors: wrong }) => {
-      const twin = wrong || attribute.deleted ? undefined : twins.get(likenessOf(attribute));
+      const first = wrong || attribute.deleted ? undefined : twins.get(likenessOf(attribute));
+      if (first && isWholeEvent && addsNothing(attribute, first)) return { attribute, twin: textOf(first.uuid) };
+      const twin = first && (this.eventId || !isWholeEvent) ? textOf(first.uuid) : undefined;
       const errors = wrong ?? (twin ? REPEATED : this.#contents.has(uuidOf(attribute)) ? UUID_TAKEN : undefined);
       if (errors) this.#reject(attribute, errors);
       else this.#contents.set(uuidOf(attribute), ["Attribute", attribute]);
-      if (!errors && !attribute.deleted) twins.set(likenessOf(attribute), attribute.uuid);
+      if (!errors && !attribute.deleted) twins.set(likenessOf(attribute), attribute);
       return { attribute, errors, twin };
     });
   }
@@ -134,6 +147,13 @@ export class Merge {
       return this.#reject(attribute, { uuid: ["Its indicator has been deleted. Add it as a new attribute."] });
     const value = "value" in changes ? { value: attribute.value } : {};
     Object.assign(stored, withChanges(stored, { ...changes, ...value, timestamp: attribute.timestamp }));
+    if ("value" in changes) return;
+    const members = hit.object ? recordsIn(this.#contents.get(fold(hit.object.uuid))?.[1].Attribute) : [];
+    // The hashes of an object are one File, which is for detection as long as one of them is.
+    const isStillAccused =
+      isHash(stored) && members.some((one) => isHash(one) && isSet(one.to_ids) && !isSet(one.deleted));
+    const isCleared = "to_ids" in changes && !isSet(changes.to_ids) && !isStillAccused;
+    await overrulePerson(this.writing, hit, { ...(isCleared && { to_ids: false }), comment: changes.comment });
   }
 
   /** Edits those that the event has, and gives the others. */
@@ -150,7 +170,7 @@ export class Merge {
   }
 
   async attributes(sent: readonly JsonObject[]): Promise<void> {
-    await this.addAttributes(await this.#editKnown(sent));
+    await this.addAttributes(await this.#editKnown(sent), true);
   }
 
   /** Gives the UUIDs of the new objects. */
@@ -188,13 +208,25 @@ export class Merge {
 
   async #editObject(shown: JsonObject, sent: JsonObject, gainsMembers: boolean): Promise<JsonObject | undefined> {
     const changes = isStale(sent, shown) ? {} : differences(sent, shown, OBJECT_FIELDS);
-    const held = new Set(recordsIn(shown.ObjectReference).map(uuidOf));
-    const references = recordsIn(sent.ObjectReference).filter(
-      (reference) => !uuidOf(reference) || !held.has(uuidOf(reference)),
-    );
-    if (Object.keys(changes).length + references.length === 0 && !gainsMembers) return undefined;
+    const held = new Map(recordsIn(shown.ObjectReference).map((reference) => [uuidOf(reference), reference]));
+    const [references, edits] = [[] as JsonObject[], new Map<string, JsonObject>()];
+    for (const reference of recordsIn(sent.ObjectReference)) {
+      const known = uuidOf(reference) && held.get(uuidOf(reference));
+      const edit = known && !isStale(sent, shown) ? differences(reference, known, REFERENCE_FIELDS) : {};
+      if (!known) references.push(reference);
+      else if (Object.keys(edit).length > 0)
+        edits.set(uuidOf(reference), { ...edit, timestamp: laterThan(this.writing, known) });
+    }
+    if (Object.keys(changes).length + references.length + edits.size === 0 && !gainsMembers) return undefined;
     const [stored] = await this.open([uuidOf(shown)]);
-    const ObjectReference = [...recordsIn(stored?.ObjectReference), ...references];
+    const kept = recordsIn(stored?.ObjectReference).map((reference) => ({
+      ...reference,
+      ...edits.get(uuidOf(reference)),
+    }));
+    // One that is stored but not shown, such as a deleted one, is not added a second time.
+    const isNew = (reference: JsonObject) =>
+      !uuidOf(reference) || !kept.some((one) => uuidOf(one) === uuidOf(reference));
+    const ObjectReference = [...kept, ...references.filter(isNew)];
     return stored && Object.assign(stored, changes, { ObjectReference, timestamp: laterThan(this.writing, shown) });
   }
 

@@ -7,12 +7,14 @@ import type { IndicatorDraft } from "../../../values/drafts.ts";
 import { valueFrom } from "../../../values/indicators/indicator-value.ts";
 import { fold } from "../../../values/text.ts";
 import { findItem } from "../../access/read-gate.ts";
+import { isPerson } from "../../claims/rules/claim.ts";
 import { setLink } from "../../items/associations.ts";
 import { updateIndicator } from "../../items/indicators.ts";
 import { labelsOf, setLabel } from "../../metadata/labels.ts";
 import { addTag, removeTag } from "../../metadata/tags.ts";
 import { isStandIn } from "../ids.ts";
 import type { Hit } from "../reading/hit.ts";
+import { saidOf } from "../reading/overlay.ts";
 import { invalidRecord } from "./checks.ts";
 import type { Writing } from "./open.ts";
 
@@ -55,5 +57,29 @@ export async function editIndicator(
       }));
     if (isSet(changes.deleted) && !isInStandIn) await setLink(scope, ref, { kind: "group", id: eventId }, false);
     for (const tag of tagNames(changes.Tag)) await tagItem(writing, id, tag, true);
+  }
+}
+
+/**
+ * A person's verdict or description outranks an attribute's own, so an edit of the attribute must replace those too.
+ * It never overrules a person in order to block: a script that sends its events again would undo their work.
+ */
+export async function overrulePerson(writing: Writing, hit: Hit, changes: { to_ids?: false; comment?: unknown }) {
+  if (changes.to_ids === undefined && changes.comment === undefined) return;
+  const said = await saidOf(
+    writing,
+    hit.indicators.map(({ id }) => id),
+  );
+  for (const indicator of hit.indicators) {
+    const { claims = [], edits } = said.get(indicator.id) ?? {};
+    const isAccused = claims.some((claim) => isPerson(claim) && claim.said.verdict === "malicious");
+    await editIndicator(
+      writing,
+      { ...hit, indicators: [indicator] },
+      {
+        ...(changes.to_ids === false && hit.attribute.to_ids && isAccused && { to_ids: false }),
+        ...(changes.comment !== undefined && edits?.description !== undefined && { comment: changes.comment }),
+      },
+    );
   }
 }

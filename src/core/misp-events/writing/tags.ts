@@ -11,6 +11,7 @@ import { viewsOf } from "../reading/view.ts";
 import { findAttribute } from "../searching/search-attributes.ts";
 import { invalidRecord } from "./checks.ts";
 import { inheritorsOf } from "./events.ts";
+import { retagImported } from "./imported-tags.ts";
 import { Merge } from "./merge.ts";
 import { inAttribute, inEvent, openEvent, requireUnlocked } from "./open.ts";
 import { tagItem } from "./own-attributes.ts";
@@ -42,6 +43,7 @@ const tagEvent = (reader: MispReader, id: MispId, name: string, isOn: boolean, l
       await dropOwnLinks(writing, event);
       await merge.all(inheritorsOf({ Tag: [tag] }) === "own");
       await restate(writing, next, merge.contents, { mayHide: true });
+      await retagImported(writing, { id: facts.id, header: next.header }, tag.name);
     }
     const shown = (await loadEvents(writing, [facts.id])).get(facts.id);
     if (shown?.group && shown.header.Tag.some(isNamed(tag.name)) !== isOn)
@@ -65,6 +67,7 @@ const tagAttribute = (reader: MispReader, id: MispId, name: string, isOn: boolea
         merge.contents,
         { mayHide: true },
       );
+      await retagImported(writing, { id: hit.eventId, header: event.header }, tag.name, hit.attribute.uuid);
     }
     const shown = await findAttribute([writing], hit.attribute.uuid);
     if (shown && (shown.attribute.Tag?.some(isNamed(tag.name)) ?? false) !== isOn)
