@@ -82,7 +82,9 @@ test("an object's references can be edited, and it outlives its attributes", asy
   const edit = async (changes) => (await misp.ok(`/objects/edit/${uuid(201)}`, changes)).Object;
   const referencesAfter = async (changes) =>
     (await edit({ ObjectReference: [{ ...reference, ...changes }] })).ObjectReference;
-  expect(await referencesAfter({ relationship_type: "drops" })).toMatchObject([{ relationship_type: "drops" }]);
+  expect(await referencesAfter({ relationship_type: "drops" })).toMatchObject([
+    { relationship_type: "drops", deleted: false },
+  ]);
   expect(await referencesAfter({ deleted: true })).toEqual([]);
 
   await misp.ok(`/attributes/delete/${uuid(102)}`, {});

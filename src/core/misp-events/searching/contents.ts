@@ -79,8 +79,11 @@ async function resolveReferences(view: View, objects: readonly MispObject[], wit
     object.ObjectReference = object.ObjectReference.flatMap((reference) => {
       const target = targets.get(`${event_id} ${targetOf(reference)}`);
       if (target?.is_shown === 0 || (isSet(reference.deleted) && !withDeleted)) return [];
+      // PyMISP notices a change only to a field that it was given.
       return {
+        comment: "",
         ...reference,
+        deleted: isSet(reference.deleted),
         id: idOfReference(reference),
         object_id,
         event_id,
