@@ -61,7 +61,7 @@ export async function* decodeUtf8(bytes: AsyncIterable<Buffer>): AsyncGenerator<
   yield decoder.decode();
 }
 
-export const MAX_LINE_LENGTH = 1_000_000;
+const MAX_LINE_LENGTH = 1_000_000;
 /** Short lines make much work of one slice. */
 const LINES_AT_ONCE = 500;
 

@@ -8,7 +8,7 @@ import { INDEX_HEADERS, requireIndexFormat } from "../../../src/values/scanning/
 import { Sieve } from "../../../src/values/scanning/sieve.ts";
 import { request, send, withQuery } from "../api/http.ts";
 
-export const MOST_HITS_KEPT = 10_000;
+const MOST_HITS_KEPT = 10_000;
 
 export interface HuntResult extends HuntTotals {
   indicators: IndicatorHits[];

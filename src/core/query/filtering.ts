@@ -40,7 +40,7 @@ export function filter<T extends keyof FilterValues>(
 export const startsWith = (left: Expression<unknown>, prefix: string): Condition =>
   sql`(${left} >= ${prefix} and ${left} < ${`${prefix}\u{10ffff}`})`;
 
-export function compare(left: Expression<unknown>, operator: Operator, value: string | number): Condition {
+function compare(left: Expression<unknown>, operator: Operator, value: string | number): Condition {
   if (operator === "^") return startsWith(left, String(value));
   return sql`${left} ${sql.raw(operator === "!" ? "<>" : operator)} ${value}`;
 }

@@ -72,7 +72,7 @@ export function wideEncodingOf(head: Uint8Array): string | undefined {
   return start.startsWith("a\0".repeat(8)) ? "UTF-16LE" : start.startsWith("\0a".repeat(8)) ? "UTF-16BE" : undefined;
 }
 
-export async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
+async function* toUtf8(chunks: Chunks, encoding: string): AsyncGenerator<Uint8Array> {
   const [decoder, encoder] = [new TextDecoder(encoding), new TextEncoder()];
   for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
   yield encoder.encode(decoder.decode());
@@ -197,7 +197,7 @@ export function problemOf(error: unknown): string {
   return CAUSES[code] ?? `${what}: ${message.replace(/\.$/, "")}.`;
 }
 
-export async function* untilFailure(chunks: Chunks, report: Report): AsyncGenerator<Uint8Array> {
+async function* untilFailure(chunks: Chunks, report: Report): AsyncGenerator<Uint8Array> {
   try {
     yield* chunks;
   } catch (error) {

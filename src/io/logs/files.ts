@@ -14,7 +14,7 @@ import {
   problemOf,
 } from "./blocks.ts";
 
-export const STANDARD_INPUT = "-";
+const STANDARD_INPUT = "-";
 
 export interface LogFile {
   path: string;

@@ -23,7 +23,7 @@ function restOfUrl(bytes: Uint8Array, from: number, lineEnd: number): string {
   return textOf(bytes, from, end);
 }
 
-export const textBefore = ({ bytes, lineStart, start }: Place, length: number) =>
+const textBefore = ({ bytes, lineStart, start }: Place, length: number) =>
   textOf(bytes, Math.max(lineStart, start - length), start);
 
 /** Where a URL ends, by what stands before it. */
