@@ -94,8 +94,7 @@ function splitFile(set: WorkingSet, entry: Claimed, sets: readonly number[]): Cl
 }
 
 /** A claim that was corrected becomes a copy for each hash, so that it joins nothing. */
-function loosenCorrected(entry: Claimed): void {
-  const corrected = correctedJoins(entry.claims);
+export function loosenCorrected(entry: Claimed, corrected = correctedJoins(entry.claims)): void {
   const copiesOf = (claim: Claim) => {
     const together = onlyHashes(partsOf(File, entry.row.name), claim.hashes);
     return singleHashes(claim.hashes).map((hashes) => ({ ...claim, hashes, said: { ...claim.said, together } }));

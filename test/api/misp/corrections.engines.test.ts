@@ -60,6 +60,20 @@ test.each(["added", "imported"])("a wrong hash of an %s object can be corrected"
   expect(await team.summaries()).toEqual([`${right} : ${sha1}`]);
 });
 
+test("a newer file corrects a hash, until its import is undone", async () => {
+  const { team } = await start();
+  const [wrong, right, sha1] = ["1".repeat(32), "2".repeat(32), "3".repeat(40)];
+  const version = (md5, timestamp) => [
+    event(1, [], { timestamp, Object: [object(1, [{ ...hash(1, "md5", md5), timestamp }, hash(2, "sha1", sha1)])] }),
+  ];
+  const active = () => team.summaries("/v2/indicators?filters=active%3Dtrue");
+  await importEvents(team, version(wrong, THEN));
+  const { id, rejected } = await importEvents(team, version(right, "1700000100"));
+  expect([rejected, await active()]).toEqual([[], [`${right} : ${sha1}`]]);
+  await team.client.intake.undo(id);
+  expect(await active()).toEqual([`${wrong} : ${sha1}`]);
+});
+
 test("a repeat inside a whole event is no error, and loses nothing", async () => {
   const { misp } = await start();
   const one = { type: "domain", value: "a.example" };

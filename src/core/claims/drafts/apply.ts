@@ -16,7 +16,7 @@ import { forgetOriginals, keepOriginals } from "../originals/keep.ts";
 import { keepMispRecords } from "../originals/misp-records.ts";
 import { type Claim, sharesVersions } from "../rules/claim.ts";
 import { hashesIn } from "../rules/hashes.ts";
-import { afterLoss } from "../split.ts";
+import { afterLoss, loosenCorrected } from "../split.ts";
 import { flush } from "../storage/flush.ts";
 import { loadItems } from "../storage/load.ts";
 import { applyMentions, type Mention } from "../versions.ts";
@@ -116,28 +116,34 @@ async function eachUntilHalted<I, R>(
 const withoutRefusals = <T>(inputs: readonly (T | Refusal)[]) =>
   inputs.filter((input): input is T => !(input instanceof Refusal));
 
-/** An event's edit corrects the earlier versions of that record, and a feed its own earlier runs. */
+/** A feed corrects its own earlier runs, and an import or an event's edit the earlier versions of that record. */
 const isCorrectedBy = (claim: Claim, { origin }: Draft, source: ClaimSource) =>
-  source.kind === "event"
-    ? origin !== undefined && claim.origin === origin.id && sharesVersions(claim.speaker)
-    : isFromEarlierRun(claim, source);
+  source.kind === "feed"
+    ? isFromEarlierRun(claim, source)
+    : origin !== undefined &&
+      claim.origin === origin.id &&
+      sharesVersions(claim.speaker) &&
+      (claim.version ?? 0) < origin.version;
 
 /** A corrected hash contradicts the earlier claim, so that claim first lets go of the old hash. */
 function releaseCorrectedHashes(set: WorkingSet, drafts: readonly Draft[], source: ClaimSource): boolean {
   const corrected = new Set<Claimed>();
   for (const draft of drafts) {
     if (draft.kind !== "indicator" || !draft.type.anySlotIdentifies) continue;
+    if (source.kind !== "feed" && !draft.origin) continue;
     for (const entry of set.find(keysOf(draft)).filter((one) => set.isVisible(one)) as Claimed[]) {
       const { parts } = draft.value;
       const wrong = hashesIn(
         partsOf(draft.type, entry.row.name).map((part, slot) => (parts[slot] && parts[slot] !== part ? part : "")),
       );
-      for (const claim of entry.claims.filter(
-        (one) => isCorrectedBy(one, draft, source) && one.hashes & wrong && one.hashes & ~wrong,
-      )) {
-        claim.hashes &= ~wrong;
-        corrected.add(entry);
-      }
+      const claims = entry.claims.filter(
+        (one) => one.hashes & wrong && one.hashes & ~wrong && isCorrectedBy(one, draft, source),
+      );
+      if (claims.length === 0) continue;
+      // An import can be undone, so the old hash then stays, as a File of its own.
+      if (source.kind === "import") loosenCorrected(entry, claims);
+      else for (const claim of claims) claim.hashes &= ~wrong;
+      corrected.add(entry);
     }
   }
   for (const entry of corrected) afterLoss(set, entry);
@@ -168,7 +174,8 @@ async function applySlice({ inputs, set }: Slice, rest: Rest): Promise<Outcome[]
   const { tx, options, facts } = set;
   const { source } = options;
   if (
-    (source?.kind === "feed" || source?.kind === "event") &&
+    source &&
+    (source.kind === "feed" || sharesVersions(source)) &&
     releaseCorrectedHashes(set, draftsAmong(inputs), source)
   ) {
     await flush(set);
