@@ -13,6 +13,7 @@ import { createDatabase, engine, tempPath } from "./server.ts";
 const core = await importBuilt(
   ..."access claims items metadata query records storage upkeep".split(" ").map((name) => `core/${name}/index`),
   ..."install owners users".split(" ").map((name) => `features/accounts/${name}`),
+  "core/access/read-gate",
   "core/storage/database",
   "core/storage/tuning",
   "features/settings/settings",
