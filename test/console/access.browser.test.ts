@@ -14,11 +14,15 @@ const HARMLESS =
 async function editControls(tab) {
   const controls = tab.page
     .locator("main")
-    .locator("button:not([role=tab]), input:not([type=radio], [type=hidden]), textarea, a[href^='/imports/new']");
+    .locator(
+      "button:not([role=tab]), input:not([type=radio], [type=hidden], [type=file]), textarea, a[href^='/imports/new']",
+    );
   const names = await controls.evaluateAll((all) =>
     all.map((one) => one.getAttribute("aria-label") ?? one.textContent),
   );
-  return names.filter((name) => !HARMLESS.test(name));
+  // A hunt reads the files that are chosen, and stores nothing.
+  const isHunting = (name) => name === "Choose files" && new URL(tab.page.url()).pathname === "/hunt";
+  return names.filter((name) => !HARMLESS.test(name) && !isHunting(name));
 }
 
 test("a reader has no edit control on any page, where an admin has", async () => {

@@ -26,6 +26,11 @@ test("markup in every field stays text on every page, and no link leaves the con
   for (const address of sampled([...pages, "/audit", "/warning-lists", ...administration], 3)) {
     await tab.visit(address);
     const main = tab.page.locator("main");
+    if (address === "/hunt") {
+      const log = { name: MARKUP, mimeType: "text/plain", buffer: Buffer.from(`${MARKUP} lure.bad.example\n`) };
+      await main.locator("input[type=file]").setInputFiles(log);
+      await tab.sees("lure[.]bad[.]example");
+    }
     expect(await main.textContent(), address).toContain(MARKUP);
     expect(await main.getByRole("alert").filter({ hasNotText: "503" }).allInnerTexts(), address).toEqual([]);
     expect(await tab.page.locator("[id^=planted], img[src^=x]").count(), address).toBe(0);

@@ -26,7 +26,10 @@ const holdsTag = (ifNoneMatch = "", tag: string) => ifNoneMatch === "*" || ifNon
 const GZIP_LEVEL = 3;
 
 export const mountPull = (app: FastifyInstance, site: Site) =>
-  withGzip(app, GZIP_LEVEL, (context) => addPullRoute(context, site));
+  withGzip(app, GZIP_LEVEL, (context) => {
+    addPullRoute(context, site, `${PULL_PATH}/:token`);
+    addPullRoute(context, site, `${PULL_PATH}/:token/:file`);
+  });
 
 interface Answer {
   mediaType: string;
@@ -46,10 +49,10 @@ async function answerTo({ params, query: sent }: FastifyRequest<Pull>, scope: Sc
   return { mediaType, entityTag, cost: COSTS.storedStream, text: () => listText(current, format) };
 }
 
-function addPullRoute(app: FastifyInstance, { store, admission }: Site): void {
+function addPullRoute(app: FastifyInstance, { store, admission }: Site, url: string): void {
   app.route<Pull>({
     method: ["GET", "HEAD"],
-    url: `${PULL_PATH}/:token/:file?`,
+    url,
     async handler(request, reply) {
       const { scope, list } = await listWithToken(store, request.params.token);
       const { mediaType, entityTag, cost, text } = await answerTo(request, scope, list);

@@ -4,7 +4,7 @@ import { lastWrite, type Scope, viewOf } from "../../core/access/index.ts";
 import { huntedValues } from "../../core/query/index.ts";
 import { Address, Cidr, EmailAddress, File, Host, Url } from "../../values/indicators/indicator-types.ts";
 import { INDEX_FORMAT, KeyWriter } from "../../values/scanning/keys.ts";
-import { DAY, type Millis, type Stamp } from "../../values/time.ts";
+import { DAY, type Millis, SECOND, type Stamp } from "../../values/time.ts";
 
 /** The types that can be told by their shape in a log. */
 export const HUNTED_TYPES = [Address, Cidr, EmailAddress, File, Host, Url].map(({ name }) => name);
@@ -52,8 +52,9 @@ export interface IndexAnswer {
 export async function indexFor(scope: Scope, etag: string | undefined, includeInactive = false): Promise<IndexAnswer> {
   const view = [INDEX_FORMAT, scope.directory.installation.indicator_uuid, viewOf(scope), includeInactive].join(" ");
   const [held, upTo, now] = [holdingIn(scope, etag), await lastWrite(scope), Date.now()];
-  const usable =
-    held?.view === view && held.upTo <= upTo && Math.abs(now - held.wholeAt) < LONGEST_KEPT ? held : undefined;
+  // Keys from before this node started may be from before a restore, which brings back indicators with old stamps.
+  const longest = Math.min(LONGEST_KEPT, process.uptime() * SECOND);
+  const usable = held?.view === view && held.upTo <= upTo && Math.abs(now - held.wholeAt) < longest ? held : undefined;
   const answer = { etag: etagOf(scope, { view, upTo, wholeAt: usable?.wholeAt ?? now }), isWhole: !usable };
   if (usable?.upTo === upTo) return answer;
 

@@ -32,6 +32,9 @@ export interface LogProblem {
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
+/** Such a folder may be a disk that is not mounted. It is no fault while it is followed. */
+export const EMPTY_FOLDER = "The folder is empty.";
+
 /** The files that are named, and all files below the folders that are, each once. */
 export async function findLogs(paths: readonly string[], report: (problem: LogProblem) => void): Promise<LogFile[]> {
   const found: LogFile[] = [];
@@ -43,7 +46,9 @@ export async function findLogs(paths: readonly string[], report: (problem: LogPr
       if (seen.has(identity)) return;
       seen.add(identity);
       if (stats.isDirectory()) {
-        for (const name of (await readdir(path)).sort(byName)) await visit(join(path, name), false);
+        const names = await readdir(path);
+        if (isNamed && names.length === 0) report({ file: path, problem: EMPTY_FOLDER });
+        for (const name of names.sort(byName)) await visit(join(path, name), false);
       } else if (stats.isFile())
         found.push({ path, size: Number(stats.size), identity, modifiedAt: Number(stats.mtimeMs) });
       // A pipe or a device in a folder is not a log, and reading it might never end.

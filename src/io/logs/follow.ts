@@ -12,7 +12,7 @@ import {
   wideEncodingOf,
 } from "./blocks.ts";
 import { breakerFor } from "./breakers.ts";
-import { chunksOf, findLogs, headOf, type LogProblem, readLog } from "./files.ts";
+import { chunksOf, EMPTY_FOLDER, findLogs, headOf, type LogProblem, readLog } from "./files.ts";
 
 /** One log's content from its first byte on, under whatever name and in whatever file it now is. */
 export interface FollowedLog {
@@ -82,7 +82,8 @@ export class Follower {
   /** All that is new since the last call. The first call gives the logs from their start. */
   async *poll(): AsyncGenerator<[FollowedLog, LogBlock]> {
     // A path is missing for a moment while it is rotated.
-    const isPassing = ({ problem }: LogProblem) => !this.#isFirst && problem === problemOf({ code: "ENOENT" });
+    const isPassing = ({ problem }: LogProblem) =>
+      problem === EMPTY_FOLDER || (!this.#isFirst && problem === problemOf({ code: "ENOENT" }));
     const files = await findLogs(this.paths, (problem) => isPassing(problem) || this.#report(problem));
     const names = new Map(files.map((file) => [file.identity, file]));
     for (const [identity, file] of this.#open) {

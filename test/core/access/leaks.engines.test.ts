@@ -376,7 +376,7 @@ test("nor does any read of MISP's API, with any filter or in any format", async 
   expect(await differences(asUser(misp), [...searches, privately], "200")).toEqual([]);
 });
 
-const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report", "arrival_cursor"] };
+const BOOKKEEPING = { except: ["job", "owner", "audit", "bulk_report", "arrival_cursor", "list_state"] };
 const writeCalls = (routes, pathsFor) =>
   routes.flatMap((route) =>
     pathsFor(route).map((path) => [route.method, path + queryFor(circle, "x"), bodyFor(route, feedHost)]),

@@ -28,6 +28,11 @@ test("a channel is under the feeds' address guard, when it is added and when it 
   await channels.test("By name");
   expect(pluck(hook.received, "json")).toEqual([{ alerts: [], test: true }]);
 
+  const [member, circle] = await server.org().then(async (one) => [one, await server.community([one, "editor"])]);
+  await member.post(`/v2/indicators/hosts?owner=${encodeURIComponent(circle)}`, { hostName: "hooks.example" });
+  const paused = { name: "Shared", url: "https://hooks.example/", paused: true };
+  await expect(member.client.channels.add(paused)).rejects.toThrow("matches an active indicator");
+
   // The name is no indicator, but the address that it has lies in one.
   await user.indicator("cidrBlocks", { Block: "127.0.0.0/24" });
   await expect(channels.test("By name")).rejects.toThrow("matches an active indicator");

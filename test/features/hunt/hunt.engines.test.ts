@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -116,6 +116,12 @@ test("threads keep the order and the numbers of the lines, and a hunt that was n
 
   const unread = await server.runHere("hunt", paths[2], "--owner", analyst.owner);
   expect([unread.code, unread.stdout]).toEqual([2, "The hunt was not whole: 1 file could not be read in full.\n"]);
+
+  const unmounted = tempPath("unmounted");
+  mkdirSync(unmounted);
+  const empty = await server.runHere("hunt", unmounted, "--owner", analyst.owner);
+  expect([empty.code, empty.stdout.includes("No hits")]).toEqual([2, false]);
+  expect(empty.stderr).toContain("The folder is empty.");
 });
 
 test("a follower prints each hit as it is written, across a rotation", async () => {

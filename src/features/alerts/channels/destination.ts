@@ -1,6 +1,6 @@
 // Where a channel sends to, and whether that may be contacted.
 import { randomBytes } from "node:crypto";
-import { raiseRights, type Scope } from "../../../core/access/index.ts";
+import { raiseRights, type Scope, scopesOfOrganization } from "../../../core/access/index.ts";
 import { itemsWithKeys } from "../../../core/query/index.ts";
 import type { Store } from "../../../core/storage/index.ts";
 import type { ChannelRow } from "../../../db/tables.ts";
@@ -71,19 +71,22 @@ async function refuseIndicators(scope: Scope, shown: string, probes: readonly Pr
   const reason = "No indicator may be contacted, whatever its label. Only those with red clearance read the refusal.";
   const seeingAll = raiseRights(scope, { clearance: HIGHEST_LEVEL, privateTo: "all" }, reason);
   const keys = probes.map(([, key]) => key);
-  const isHostile = (await itemsWithKeys(seeingAll, keys)).some(
-    ({ key, type, active, verdict }) =>
-      active &&
-      (verdict === null || verdict === "disputed") &&
-      probes.some((one) => one[0].name === type && one[1] === key),
-  );
+  const owners = [seeingAll, ...scopesOfOrganization(scope, scope.owner)];
+  const isHostile = (await Promise.all(owners.map((one) => itemsWithKeys(one, keys))))
+    .flat()
+    .some(
+      ({ key, type, active, verdict }) =>
+        active &&
+        (verdict === null || verdict === "disputed") &&
+        probes.some((one) => one[0].name === type && one[1] === key),
+    );
   if (!isHostile) return;
   throw invalid(
     `${shown} matches an active indicator, so nothing is sent there. If that indicator is wrong, give it the verdict benign.`,
   );
 }
 
-/** Refuses if one of these names or addresses is an indicator of the owner, or lies within one. */
+/** Refuses if one of these names or addresses is an indicator that the owner holds or reads, or lies within one. */
 export const checkHosts = (scope: Scope, hosts: readonly string[]) =>
   refuseIndicators(scope, hosts.join(" or "), hosts.flatMap(probesOfHost));
 
