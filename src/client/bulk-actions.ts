@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BulkAction, BulkActionPreview } from "../features/bulk-actions/schema.ts";
-import type { Deed, ItemSelection } from "../values/bulk-actions.ts";
+import type { Deed, ItemSelection } from "../values/terms/bulk-actions.ts";
 import { path, type Transport } from "./transport.ts";
 
 export type { BulkAction, BulkActionPreview, ItemSelection };

@@ -1,5 +1,5 @@
 import type { Publication, PublicationPreview, WithdrawnCopy } from "../api/threatconnect/schema/publications.ts";
-import type { PublishRules } from "../values/publishing.ts";
+import type { PublishRules } from "../values/terms/publishing.ts";
 import type { Transport } from "./transport.ts";
 
 export type { Publication, PublicationPreview, PublishRules, WithdrawnCopy };

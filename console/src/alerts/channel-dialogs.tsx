@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import type { Channel } from "../../../src/client/alerts.ts";
 import { CLEARANCES } from "../../../src/values/access.ts";
-import type { ChannelFormat } from "../../../src/values/alerts.ts";
+import type { ChannelFormat } from "../../../src/values/terms/alerts.ts";
 import { path } from "../api/http.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, filled, textOf, type Values } from "../forms/field.ts";

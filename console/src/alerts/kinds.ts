@@ -1,4 +1,4 @@
-import type { AlertKind } from "../../../src/values/alerts.ts";
+import type { AlertKind } from "../../../src/values/terms/alerts.ts";
 
 export const KINDS: Record<AlertKind, { label: string; color: string }> = {
   retroHit: { label: "Retro hit", color: "red" },

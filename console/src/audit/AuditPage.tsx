@@ -1,6 +1,6 @@
 import { Button, Group, Pill, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
-import { detailBeside } from "../../../src/values/changes.ts";
+import { detailBeside } from "../../../src/values/terms/changes.ts";
 import { DAY } from "../../../src/values/time.ts";
 import { ItemLink } from "../items/ItemLink.tsx";
 import { KINDS, shownName } from "../items/item.ts";

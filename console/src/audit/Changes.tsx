@@ -1,7 +1,7 @@
 import { Anchor, Text } from "@mantine/core";
 import { Fragment, useState } from "react";
-import { type Change, describeChange } from "../../../src/values/changes.ts";
 import { defangUrls } from "../../../src/values/indicators/defang.ts";
+import { type Change, describeChange } from "../../../src/values/terms/changes.ts";
 import { capital } from "../lib/format.ts";
 import type { AuditEntry } from "./entry.ts";
 

@@ -1,7 +1,7 @@
 import { Anchor, Group, Text } from "@mantine/core";
 import { useState } from "react";
 import type { Source } from "../../../src/client/intake.ts";
-import { detailBeside } from "../../../src/values/changes.ts";
+import { detailBeside } from "../../../src/values/terms/changes.ts";
 import { useList } from "../api/hooks.ts";
 import { type Item, shownName } from "../items/item.ts";
 import { IfOwnerAdmin } from "../session/owner.tsx";

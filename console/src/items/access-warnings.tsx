@@ -1,6 +1,6 @@
 // Says beforehand when a label or an assignment would put an item out of somebody's reach.
 import { findTlpLabel, levelOf } from "../../../src/values/access.ts";
-import { departuresInWords } from "../../../src/values/bulk-actions.ts";
+import { departuresInWords } from "../../../src/values/terms/bulk-actions.ts";
 import type { Person } from "../api/types.ts";
 import { fullName, tlpName } from "../lib/format.ts";
 import type { CurrentOwner } from "../session/owner.tsx";

@@ -1,6 +1,6 @@
 // What a change to one item would cause beyond it. The server answers as it does for a selection.
 import type { BulkActionPreview } from "../../../src/client/bulk-actions.ts";
-import type { Deed } from "../../../src/values/bulk-actions.ts";
+import type { Deed } from "../../../src/values/terms/bulk-actions.ts";
 import type { Api } from "../api/client.ts";
 import type { Item } from "./item.ts";
 

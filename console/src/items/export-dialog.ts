@@ -1,5 +1,5 @@
 import { CLEARANCES, levelOf } from "../../../src/values/access.ts";
-import type { ItemSelection } from "../../../src/values/bulk-actions.ts";
+import type { ItemSelection } from "../../../src/values/terms/bulk-actions.ts";
 import { useDialogs } from "../forms/dialogs.tsx";
 import { type Field, textOf } from "../forms/field.ts";
 import { counted, tlpName } from "../lib/format.ts";

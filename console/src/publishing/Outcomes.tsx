@@ -1,6 +1,6 @@
 // What stayed behind, and what becomes of the copies that are withdrawn.
 import type { Publication, WithdrawnCopy } from "../../../src/client/publications.ts";
-import { FATE_WORDS, LEFT_OUT_WORDS } from "../../../src/values/publishing.ts";
+import { FATE_WORDS, LEFT_OUT_WORDS } from "../../../src/values/terms/publishing.ts";
 import { type Kind, shownName } from "../items/item.ts";
 import { PagedTable } from "../ui/DataTable.tsx";
 import { Muted } from "../ui/Facts.tsx";

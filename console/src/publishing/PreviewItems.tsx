@@ -2,8 +2,8 @@
 import { Checkbox, Group, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { PublicationPreview } from "../../../src/client/publications.ts";
-import { fieldInWords } from "../../../src/values/changes.ts";
-import { LEFT_OUT_WORDS, type LeftOutReason } from "../../../src/values/publishing.ts";
+import { fieldInWords } from "../../../src/values/terms/changes.ts";
+import { LEFT_OUT_WORDS, type LeftOutReason } from "../../../src/values/terms/publishing.ts";
 import { type Kind, shownName } from "../items/item.ts";
 import { bytes, capital, number } from "../lib/format.ts";
 import { LabelBadge } from "../ui/badges.tsx";

@@ -3,7 +3,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Publication, PublicationPreview } from "../../../src/client/publications.ts";
-import { USUALLY_HELD_BACK } from "../../../src/values/publishing.ts";
+import { USUALLY_HELD_BACK } from "../../../src/values/terms/publishing.ts";
 import { sameName } from "../../../src/values/text.ts";
 import { useList } from "../api/hooks.ts";
 import { useSubmit } from "../api/submit.ts";

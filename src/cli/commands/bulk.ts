@@ -8,7 +8,7 @@ import {
   SELECTABLE_KINDS,
   type SelectableKind,
   warningsOf,
-} from "../../values/bulk-actions.ts";
+} from "../../values/terms/bulk-actions.ts";
 import { remote, repeatable, withOwner } from "../command.ts";
 import { withProgressText } from "../intake.ts";
 import { printable, table } from "../output.ts";

@@ -1,7 +1,7 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { CatalogAddition, CatalogEntry, FeedRun } from "../../client/index.ts";
-import { totalRemovals } from "../../values/list-removals.ts";
+import { totalRemovals } from "../../values/terms/list-removals.ts";
 import { formatCount, quote, sameName } from "../../values/text.ts";
 import { remote, removalsText, withOwner } from "../command.ts";
 import { withProgress } from "../intake.ts";

@@ -8,7 +8,7 @@ import {
   path,
   type WithdrawnCopy,
 } from "../../client/index.ts";
-import { FATE_WORDS, LEFT_OUT_WORDS, USUALLY_HELD_BACK } from "../../values/publishing.ts";
+import { FATE_WORDS, LEFT_OUT_WORDS, USUALLY_HELD_BACK } from "../../values/terms/publishing.ts";
 import { sameName } from "../../values/text.ts";
 import { remote, repeatable, withOwner } from "../command.ts";
 import { printable, table } from "../output.ts";

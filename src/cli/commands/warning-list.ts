@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { ApiError, type Client, path } from "../../client/index.ts";
 import type { WarningList } from "../../client/lists.ts";
 import type { RefreshedWarningList, SavedWarningList } from "../../client/warning-lists.ts";
-import { totalRemovals } from "../../values/list-removals.ts";
+import { totalRemovals } from "../../values/terms/list-removals.ts";
 import { formatCount } from "../../values/text.ts";
 import { WARNING_LIST_TYPES } from "../../values/warnings/list-types.ts";
 import { type Result, remote, removalsText, remove, repeatable } from "../command.ts";

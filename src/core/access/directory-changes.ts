@@ -3,7 +3,7 @@
 
 import type { Connection } from "../../db/engine.ts";
 import { clearanceAt } from "../../values/access.ts";
-import { type Change, differences } from "../../values/changes.ts";
+import { type Change, differences } from "../../values/terms/changes.ts";
 
 interface Facts {
   of: string;

@@ -2,7 +2,7 @@
 import { sql } from "kysely";
 import { insertRows, newId } from "../../db/rows.ts";
 import { type Guarded, NO_ITEM } from "../../db/tables.ts";
-import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/alerts.ts";
+import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/terms/alerts.ts";
 import type { Millis } from "../../values/time.ts";
 import { type CoreTx, inCore, type Tx } from "../access/write-gate.ts";
 import { type Transaction, unseal } from "../storage/database.ts";

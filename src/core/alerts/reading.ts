@@ -2,8 +2,8 @@
 import { type SqlBool, sql } from "kysely";
 import { type AlertRow, type Flag, type ItemRow, NO_ITEM } from "../../db/tables.ts";
 import { HIGHEST_LEVEL, roleCovers } from "../../values/access.ts";
-import type { AlertKind, AlertTraffic } from "../../values/alerts.ts";
 import { groupBy, type Page, type Paged } from "../../values/items.ts";
+import type { AlertKind, AlertTraffic } from "../../values/terms/alerts.ts";
 import type { Millis } from "../../values/time.ts";
 import { type Condition, visible } from "../access/read-gate.ts";
 import { lowerClearance, outbound, type Scope, scanning, scopesOfOrganization, tryScope } from "../access/scope.ts";

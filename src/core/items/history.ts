@@ -2,9 +2,9 @@
 
 import { insertRows } from "../../db/rows.ts";
 import type { AttributeRow, ItemRow, LabelRow, Tables, TagRow } from "../../db/tables.ts";
-import type { Change } from "../../values/changes.ts";
 import { time } from "../../values/fields.ts";
 import { fieldsOf } from "../../values/items.ts";
+import type { Change } from "../../values/terms/changes.ts";
 import { shorten } from "../../values/text.ts";
 import { formatTime } from "../../values/time.ts";
 import { groupTypeNamed, otherNamesOf } from "../../values/types/group-types.ts";

@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import { deleteRows, updateRows } from "../../db/rows.ts";
 import type { ItemRow, Tables } from "../../db/tables.ts";
 import { groupBy, slicesOf } from "../../values/items.ts";
-import type { Fate } from "../../values/publishing.ts";
+import type { Fate } from "../../values/terms/publishing.ts";
 import { fold } from "../../values/text.ts";
 import { canSee } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import type { ItemRef, Page } from "../../values/items.ts";
-import type { PublishRules } from "../../values/publishing.ts";
+import type { PublishRules } from "../../values/terms/publishing.ts";
 import { findItem } from "../access/read-gate.ts";
 import { type CallerScope, outbound, requireRole, type Scope, scanning } from "../access/scope.ts";
 import { copiesOf, fatesOf, publicationIn, type WithdrawnCopy } from "./copies.ts";

@@ -7,7 +7,7 @@ import { insertRows, newId } from "../../db/rows.ts";
 import { type ItemRow, type Tables, toFlag } from "../../db/tables.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { ItemRef, Page } from "../../values/items.ts";
-import type { PublishRules } from "../../values/publishing.ts";
+import type { PublishRules } from "../../values/terms/publishing.ts";
 import type { Owner } from "../access/directory.ts";
 import { findItem, isVisibleItem, visible } from "../access/read-gate.ts";
 import { outbound, type Scope, scanning } from "../access/scope.ts";

@@ -5,7 +5,7 @@ import type { Draft } from "../../values/drafts.ts";
 import { invalid, Refusal } from "../../values/errors.ts";
 import { given } from "../../values/fields.ts";
 import { fieldsOf, type ItemRef } from "../../values/items.ts";
-import type { LeftOutReason, PublishRules } from "../../values/publishing.ts";
+import type { LeftOutReason, PublishRules } from "../../values/terms/publishing.ts";
 import { quote } from "../../values/text.ts";
 import { isAnonymous } from "../access/anonymity.ts";
 import { canSee, findItem, tryItem } from "../access/read-gate.ts";

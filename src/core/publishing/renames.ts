@@ -1,6 +1,6 @@
 // A publication remembers by name which tags and labels it held back. Call these in the rename's write, or the next
 // update would share them under their new names.
-import type { PublishRules } from "../../values/publishing.ts";
+import type { PublishRules } from "../../values/terms/publishing.ts";
 import { sameName } from "../../values/text.ts";
 import type { Tx } from "../access/write-gate.ts";
 import { unseal } from "../storage/database.ts";

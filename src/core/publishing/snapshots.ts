@@ -5,7 +5,7 @@ import type { AttributeRow, LabelRow, LinkRow } from "../../db/tables.ts";
 import { type ByteSource, collect } from "../../io/bytes.ts";
 import { invalid } from "../../values/errors.ts";
 import { fieldsOf, groupBy } from "../../values/items.ts";
-import { LEFT_OUT_WORDS, type LeftOutReason, type PublishRules } from "../../values/publishing.ts";
+import { LEFT_OUT_WORDS, type LeftOutReason, type PublishRules } from "../../values/terms/publishing.ts";
 import { fold, quote } from "../../values/text.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { LONG_TEXT, shownFields } from "../../values/types/group-types.ts";

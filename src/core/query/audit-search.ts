@@ -2,9 +2,9 @@
 // confirm nothing that is hidden. The database merely narrows down the entries that are looked at.
 
 import { type SqlBool, sql } from "kysely";
-import type { Change } from "../../values/changes.ts";
 import { refang } from "../../values/indicators/normalise.ts";
 import type { Page, Paged } from "../../values/items.ts";
+import type { Change } from "../../values/terms/changes.ts";
 import { fold } from "../../values/text.ts";
 import type { Stamp } from "../../values/time.ts";
 import { FORMER_MEMBER } from "../access/anonymity.ts";

@@ -2,9 +2,9 @@
 
 import { type SqlBool, sql } from "kysely";
 import { INSTANCE, type ItemRow, type Tables } from "../../db/tables.ts";
-import type { Change } from "../../values/changes.ts";
 import { notFound } from "../../values/errors.ts";
 import type { Page, Paged } from "../../values/items.ts";
+import type { Change } from "../../values/terms/changes.ts";
 import { quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { shownName, userNameBehind } from "../access/anonymity.ts";

@@ -2,8 +2,8 @@
 // in every entry that holds it.
 
 import { HIGHEST_LEVEL } from "../../values/access.ts";
-import type { Change } from "../../values/changes.ts";
 import { groupBy } from "../../values/items.ts";
+import type { Change } from "../../values/terms/changes.ts";
 import type { Stamp } from "../../values/time.ts";
 import { shownName } from "../access/anonymity.ts";
 import { idsOf, itemsWithIds, type VisibleItem } from "../access/read-gate.ts";

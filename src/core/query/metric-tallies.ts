@@ -1,7 +1,7 @@
 // What an owner's records add to its figures on each day, as far as one scope may see them.
 
 import { type RawBuilder, sql } from "kysely";
-import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../../values/figures.ts";
+import { type Figures, figuresOfItem, INDICATOR_WORDS, METRIC_DAYS } from "../../values/terms/figures.ts";
 import { DAY, type Millis } from "../../values/time.ts";
 import { isVisibleItem, visible, visibleItems, visibleTags, visibleTombstones } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";

@@ -3,9 +3,9 @@
 import { sql } from "kysely";
 import { newId } from "../../db/rows.ts";
 import type { ItemRow } from "../../db/tables.ts";
-import { differences } from "../../values/changes.ts";
 import { notFound } from "../../values/errors.ts";
 import { groupBy, type ItemRef, type Page } from "../../values/items.ts";
+import { differences } from "../../values/terms/changes.ts";
 import { DAY, type Millis, startOfDay, wholeSeconds } from "../../values/time.ts";
 import { findItem, itemsWithIds, type VisibleItem, visible } from "../access/read-gate.ts";
 import { type CallerScope, requireRole, type Scope, scanning } from "../access/scope.ts";

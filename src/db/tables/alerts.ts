@@ -1,5 +1,5 @@
 // Alerts, watches and channels.
-import type { AlertKind, ChannelFormat } from "../../values/alerts.ts";
+import type { AlertKind, ChannelFormat } from "../../values/terms/alerts.ts";
 import type { Millis, Stamp } from "../../values/time.ts";
 import type { Flag } from "./columns.ts";
 

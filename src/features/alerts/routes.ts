@@ -1,7 +1,7 @@
 import { COSTS } from "../../core/admission/index.ts";
 import { type Call, idParam, listed, pageFields, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
-import { ALERT_KINDS } from "../../values/alerts.ts";
 import { allOptional, flag, integer, object, oneOf, repeated, time } from "../../values/fields.ts";
+import { ALERT_KINDS } from "../../values/terms/alerts.ts";
 import { alertsIn, alertView, dismissAlerts, findAlert, itemView, markAlert } from "./inbox.ts";
 import * as schema from "./schema.ts";
 

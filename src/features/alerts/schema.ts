@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CLEARANCES } from "../../values/access.ts";
-import { ALERT_KINDS, CHANNEL_FORMATS } from "../../values/alerts.ts";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+import { ALERT_KINDS, CHANNEL_FORMATS } from "../../values/terms/alerts.ts";
 
 const traffic = shape(all(int, "count", "clientCount"), {
   /** The host or address that was contacted, if it is not the indicator's own value. */

@@ -1,7 +1,7 @@
 // An alert in words. They go to chats and mail, so nothing in them may become a link. Only clients are left as they are.
 import type { SeenAlert, SeenItem } from "../../core/alerts/index.ts";
-import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/alerts.ts";
 import { defang, defangText, defangUrls } from "../../values/indicators/defang.ts";
+import { type AlertKind, type AlertTraffic, MAX_ALERT_ITEMS } from "../../values/terms/alerts.ts";
 import { counted, formatCount, shorten } from "../../values/text.ts";
 import { DAY, formatDay, type Millis } from "../../values/time.ts";
 

@@ -14,7 +14,7 @@ import {
   type TypeOf,
   wholeBody,
 } from "../../values/entities.ts";
-import { removedFromLists } from "../../values/list-removals.ts";
+import { removedFromLists } from "../../values/terms/list-removals.ts";
 import { rehearsalFields } from "../../values/traffic/rehearsal.ts";
 import * as sources from "../sources/schema.ts";
 
@@ -65,7 +65,7 @@ export const Explanation = entity(
 );
 export type Explanation = TypeOf<typeof Explanation>;
 
-export { type ListRemoval, removedFromLists } from "../../values/list-removals.ts";
+export { type ListRemoval, removedFromLists } from "../../values/terms/list-removals.ts";
 
 export const ListForecast = entity("ListForecast", "removedFromLists", removedFromLists);
 

@@ -11,9 +11,9 @@ import {
   stopJob,
   writeJobFile,
 } from "../../core/jobs/index.ts";
-import { BULK_ACTIONS } from "../../values/bulk-actions.ts";
 import { invalid, notFound } from "../../values/errors.ts";
 import type { Page } from "../../values/items.ts";
+import { BULK_ACTIONS } from "../../values/terms/bulk-actions.ts";
 import { formatSeconds } from "../../values/time.ts";
 import { AT_ONCE, BULK_ACTION, type BulkInput, NOT_BEGUN, packIds } from "./job.ts";
 import type { BulkAction } from "./schema.ts";

@@ -15,7 +15,7 @@ import { creatorScope, jobFile, jobKind, jobType, saveProgress, writeChunk } fro
 import { findLabel } from "../../core/metadata/index.ts";
 import { blobSource } from "../../core/storage/index.ts";
 import { collect } from "../../io/bytes.ts";
-import { BULK_ACTIONS, type Deed, type SelectableKind } from "../../values/bulk-actions.ts";
+import { BULK_ACTIONS, type Deed, type SelectableKind } from "../../values/terms/bulk-actions.ts";
 import { completeTasks } from "../tasks/index.ts";
 import { readersOf } from "./selection.ts";
 

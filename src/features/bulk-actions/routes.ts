@@ -1,7 +1,7 @@
 import { Answer, filterFields, idParam, listed, pageFrom, pageQuery, route } from "../../core/routes/index.ts";
-import { ACTION_NAMES, SELECTABLE_KINDS } from "../../values/bulk-actions.ts";
 import { allOptional, flag, integer, line, listOf, object, oneOf, several } from "../../values/fields.ts";
 import { labelName, tagName } from "../../values/records.ts";
+import { ACTION_NAMES, SELECTABLE_KINDS } from "../../values/terms/bulk-actions.ts";
 import { cancelAction, listActions, readAction, startAction } from "./actions.ts";
 import { previewAction } from "./preview.ts";
 import * as schema from "./schema.ts";

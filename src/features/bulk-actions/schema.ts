@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ACTION_NAMES, SELECTABLE_KINDS } from "../../values/bulk-actions.ts";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
+import { ACTION_NAMES, SELECTABLE_KINDS } from "../../values/terms/bulk-actions.ts";
 
 const item = { id: int, ...all(string, "type", "name") };
 

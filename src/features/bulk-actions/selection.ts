@@ -16,10 +16,10 @@ import {
   selectIndicators,
   tagIdsNamed,
 } from "../../core/query/index.ts";
-import { BULK_ACTIONS, type Deed, type ItemSelection, SELECTABLE_KINDS } from "../../values/bulk-actions.ts";
 import { invalid } from "../../values/errors.ts";
 import { allOptional, integer, line } from "../../values/fields.ts";
 import { labelName, tagName } from "../../values/records.ts";
+import { BULK_ACTIONS, type Deed, type ItemSelection, SELECTABLE_KINDS } from "../../values/terms/bulk-actions.ts";
 import { groupTypeNamed } from "../../values/types/group-types.ts";
 import { findFeed } from "../feeds/index.ts";
 import { findImport } from "../imports/index.ts";

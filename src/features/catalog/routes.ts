@@ -1,6 +1,6 @@
 import { listedFrom, pageQuery, route } from "../../core/routes/index.ts";
 import { allOptional, flag, line, object, scalar, several } from "../../values/fields.ts";
-import { totalRemovals } from "../../values/list-removals.ts";
+import { totalRemovals } from "../../values/terms/list-removals.ts";
 import { urlField } from "../downloads/index.ts";
 import { addFromCatalog, catalog, presenceIn } from "./catalog.ts";
 import { type CatalogEntry, needsKey } from "./entry.ts";

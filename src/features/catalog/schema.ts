@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { all, boolean, entity, int, shape, string, type TypeOf } from "../../values/entities.ts";
-import { removedFromLists } from "../../values/list-removals.ts";
+import { removedFromLists } from "../../values/terms/list-removals.ts";
 import { RELIABILITIES, STATED_VERDICTS } from "../../values/verdicts.ts";
 
 const kind = z.enum(["feed", "warningList"]);

@@ -5,7 +5,7 @@ import { privateHolder, talliesSince } from "../../core/query/index.ts";
 import type { Store } from "../../core/storage/index.ts";
 import { bookkeep, Memory, tables } from "../../core/storage/index.ts";
 import type { Tables } from "../../db/tables.ts";
-import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../values/figures.ts";
+import { addFigures, type Figures, METRIC_DAYS, reconcile } from "../../values/terms/figures.ts";
 import { DAY, type Millis, type Stamp } from "../../values/time.ts";
 
 /** The start of each day of the window, oldest first. */

@@ -1,6 +1,6 @@
 import { memberScopes, type Scope, scopeIn } from "../../core/access/index.ts";
 import { idParam, listedFrom, type PageQuery, pageQuery, route } from "../../core/routes/index.ts";
-import { addFigures, type Figures, metricRecord } from "../../values/figures.ts";
+import { addFigures, type Figures, metricRecord } from "../../values/terms/figures.ts";
 import { formatDay, startOfDay } from "../../values/time.ts";
 import { metricDays, ownerFigures } from "./owner-metrics.ts";
 import * as schema from "./schema.ts";

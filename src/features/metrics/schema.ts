@@ -13,7 +13,7 @@ import {
   type TypeOf,
   wholeBody,
 } from "../../values/entities.ts";
-import { TOTALS } from "../../values/figures.ts";
+import { TOTALS } from "../../values/terms/figures.ts";
 
 export const OwnerMetric = entity(
   "OwnerMetric",

@@ -4,7 +4,7 @@ import { type Call, GROUP_PATH, groupIn, listed, pageFrom, pageQuery, route } fr
 import type { MispEventHeader } from "../../formats/misp/writing/shapes.ts";
 import { objectOf, textOf } from "../../formats/reading/json-values.ts";
 import { timeOf } from "../../formats/reading/typed/versions.ts";
-import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/misp.ts";
+import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/terms/misp.ts";
 import { formatTime, timeIfSet } from "../../values/time.ts";
 import * as schema from "./schema.ts";
 

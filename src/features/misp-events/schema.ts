@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
-import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/misp.ts";
+import { ANALYSIS_STATES, DISTRIBUTIONS, THREAT_LEVELS } from "../../values/terms/misp.ts";
 
 /** It has no other field where `kept` is false: no source sent the group as a MISP event that you may read. */
 export const MispEvent = entity(

@@ -18,10 +18,10 @@ import {
   waitingNews,
 } from "../../core/traffic/index.ts";
 import type { ItemRow } from "../../db/tables.ts";
-import type { AlertTraffic } from "../../values/alerts.ts";
 import { Address, Host, type IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { valueFrom } from "../../values/indicators/indicator-value.ts";
 import { isAddress } from "../../values/indicators/network.ts";
+import type { AlertTraffic } from "../../values/terms/alerts.ts";
 import { SECOND } from "../../values/time.ts";
 import { rangeOfIndicator } from "../../values/traffic/keys.ts";
 import type { Follower } from "../alerts/index.ts";

@@ -5,7 +5,7 @@ import { newId, tables } from "../../core/storage/index.ts";
 import type { WarningListRow, WarningSourceRow } from "../../db/tables.ts";
 import type { ListKind, WarningEntries } from "../../formats/warning-list/warning-entries.ts";
 import { invalid } from "../../values/errors.ts";
-import type { ListRemoval } from "../../values/list-removals.ts";
+import type { ListRemoval } from "../../values/terms/list-removals.ts";
 import { fold, quote } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
 import { sizeOf } from "../../values/warnings/chunks.ts";

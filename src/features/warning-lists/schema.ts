@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../values/entities.ts";
-import { removedFromLists } from "../../values/list-removals.ts";
+import { removedFromLists } from "../../values/terms/list-removals.ts";
 import * as imports from "../imports/schema.ts";
 
 export const WarningList = entity(

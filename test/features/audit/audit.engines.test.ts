@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeChanges } from "../../../src/values/changes.ts";
+import { describeChanges } from "../../../src/values/terms/changes.ts";
 import { enc, range, record } from "../../support/helpers.ts";
 import { sharedServer } from "../../support/server.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeChanges } from "../../../src/values/changes.ts";
+import { describeChanges } from "../../../src/values/terms/changes.ts";
 import { enc, pluck, range, record, until } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, idOf } from "../../support/items.ts";
 import { SMALL_CHUNKS } from "../../support/jobs.ts";

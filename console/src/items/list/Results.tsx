@@ -1,7 +1,7 @@
 import { Button, Group, Text } from "@mantine/core";
 import { IconArrowsSort } from "@tabler/icons-react";
 import type { ReactNode } from "react";
-import type { ItemSelection } from "../../../../src/values/bulk-actions.ts";
+import type { ItemSelection } from "../../../../src/values/terms/bulk-actions.ts";
 import { LONGEST_PAGE } from "../../api/client.ts";
 import { useCount, useList } from "../../api/hooks.ts";
 import type { Query } from "../../api/http.ts";

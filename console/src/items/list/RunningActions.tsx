@@ -3,7 +3,7 @@ import { IconPlayerStop } from "@tabler/icons-react";
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { BulkAction } from "../../../../src/client/bulk-actions.ts";
-import { BULK_ACTIONS } from "../../../../src/values/bulk-actions.ts";
+import { BULK_ACTIONS } from "../../../../src/values/terms/bulk-actions.ts";
 import { useAction, useList, useOne } from "../../api/hooks.ts";
 import { queryClient, refreshAll } from "../../api/query-client.ts";
 import { counted, number } from "../../lib/format.ts";

@@ -1,6 +1,6 @@
 import { Menu } from "@mantine/core";
 import { IconCheck, IconCircleOff, IconDots, IconLink, IconLock, IconTag, IconTrash } from "@tabler/icons-react";
-import type { ActionName, Deed, ItemSelection } from "../../../../src/values/bulk-actions.ts";
+import type { ActionName, Deed, ItemSelection } from "../../../../src/values/terms/bulk-actions.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";
 import type { FormSpec } from "../../forms/Form.tsx";
 import { type Field, listOf, textOf, type Values } from "../../forms/field.ts";

@@ -1,7 +1,12 @@
 // Asks the server what an action on a selection would touch, starts it, and tells how it ended.
 import { Stack, Text } from "@mantine/core";
 import type { BulkAction, BulkActionPreview } from "../../../../src/client/bulk-actions.ts";
-import { type Deed, type ItemSelection, outcomeInWords, warningsOf } from "../../../../src/values/bulk-actions.ts";
+import {
+  type Deed,
+  type ItemSelection,
+  outcomeInWords,
+  warningsOf,
+} from "../../../../src/values/terms/bulk-actions.ts";
 import type { Api } from "../../api/client.ts";
 import { queryClient } from "../../api/query-client.ts";
 import type { Values } from "../../forms/field.ts";

@@ -1,4 +1,4 @@
-import type { ItemSelection } from "../../../../src/values/bulk-actions.ts";
+import type { ItemSelection } from "../../../../src/values/terms/bulk-actions.ts";
 import { DAY, HOUR } from "../../../../src/values/time.ts";
 import { path, type Query } from "../../api/http.ts";
 import type { Catalog } from "../../api/types.ts";

@@ -12,7 +12,7 @@ import {
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import type { GroupPart } from "../../../../src/api/threatconnect/schema/index.ts";
-import { departuresInWords } from "../../../../src/values/bulk-actions.ts";
+import { departuresInWords } from "../../../../src/values/terms/bulk-actions.ts";
 import type { Api } from "../../api/client.ts";
 import { useAction } from "../../api/hooks.ts";
 import { useDialogs } from "../../forms/dialogs.tsx";

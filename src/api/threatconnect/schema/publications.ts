@@ -1,7 +1,7 @@
 // A publication, what it would hold, and what it took back.
 import { z } from "zod";
 import { all, boolean, dateTime, entity, int, shape, string, strings, type TypeOf } from "../../../values/entities.ts";
-import { FATE_WORDS, type Fate, LEFT_OUT_WORDS, type LeftOutReason } from "../../../values/publishing.ts";
+import { FATE_WORDS, type Fate, LEFT_OUT_WORDS, type LeftOutReason } from "../../../values/terms/publishing.ts";
 
 const reason = z.enum(Object.keys(LEFT_OUT_WORDS) as LeftOutReason[]);
 const named = all(string, "kind", "type", "name");

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { AuditEntry } from "../../../features/audit/schema.ts";
-import { describeChanges, detailBeside } from "../../../values/changes.ts";
+import { describeChanges, detailBeside } from "../../../values/terms/changes.ts";
 import { moment, remote, withOwner } from "../../command.ts";
 import { table } from "../../output.ts";
 

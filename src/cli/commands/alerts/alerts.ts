@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Alert, AlertItem } from "../../../client/index.ts";
-import { ALERT_KINDS } from "../../../values/alerts.ts";
 import { defang } from "../../../values/indicators/defang.ts";
+import { ALERT_KINDS } from "../../../values/terms/alerts.ts";
 import { moment, remote, repeatable, withOwner } from "../../command.ts";
 import { printable, table } from "../../output.ts";
 

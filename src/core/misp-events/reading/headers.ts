@@ -5,7 +5,7 @@ import { mispEventHeader, mispOrganisation } from "../../../formats/misp/writing
 import type { MispEventHeader } from "../../../formats/misp/writing/shapes.ts";
 import { type JsonObject, textOf } from "../../../formats/reading/json-values.ts";
 import { fieldsOf } from "../../../values/items.ts";
-import { DISTRIBUTIONS, THREAT_LEVELS } from "../../../values/misp.ts";
+import { DISTRIBUTIONS, THREAT_LEVELS } from "../../../values/terms/misp.ts";
 import { formatDay, type Millis, type Stamp } from "../../../values/time.ts";
 import { isUuid } from "../../../values/uuid.ts";
 import { hidesName } from "../../access/anonymity.ts";

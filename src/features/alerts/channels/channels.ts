@@ -11,8 +11,8 @@ import {
 import { newId, tables } from "../../../core/storage/index.ts";
 import { type ChannelRow, toFlag } from "../../../db/tables.ts";
 import { type Clearance, clearanceAt, isFullAdmin, levelOf } from "../../../values/access.ts";
-import type { AlertKind, ChannelFormat } from "../../../values/alerts.ts";
 import { invalid, notFound, Refusal } from "../../../values/errors.ts";
+import type { AlertKind, ChannelFormat } from "../../../values/terms/alerts.ts";
 import { fold, quote } from "../../../values/text.ts";
 import { checkReachable } from "../../downloads/index.ts";
 import { kindsOf, newMessageId, recordSuccess } from "./delivery.ts";

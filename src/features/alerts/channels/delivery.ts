@@ -20,8 +20,8 @@ import {
   tables,
 } from "../../../core/storage/index.ts";
 import type { ChannelRow } from "../../../db/tables.ts";
-import type { AlertKind } from "../../../values/alerts.ts";
 import { Refusal } from "../../../values/errors.ts";
+import type { AlertKind } from "../../../values/terms/alerts.ts";
 import { type Millis, SECOND } from "../../../values/time.ts";
 import { alertsIn, alertView } from "../inbox.ts";
 import { LONGEST_DELAY, retryDelay } from "./back-off.ts";

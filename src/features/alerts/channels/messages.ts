@@ -1,5 +1,5 @@
 // The message of each format. An alert's text is defanged already, and here it is kept from being read as markup.
-import type { ChannelFormat } from "../../../values/alerts.ts";
+import type { ChannelFormat } from "../../../values/terms/alerts.ts";
 import { shorten } from "../../../values/text.ts";
 import type { Alert } from "../schema.ts";
 import { harmless } from "../wording.ts";

@@ -1,4 +1,4 @@
-import type { Millis } from "./time.ts";
+import type { Millis } from "../time.ts";
 
 export const ALERT_KINDS = ["retroHit", "hit", "watch", "held", "feedFailing", "task"] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];

@@ -1,7 +1,7 @@
 // What can be done to many items at once, in words that the server, the command and the console share.
 
-import type { ItemKind } from "./items.ts";
-import { counted } from "./text.ts";
+import type { ItemKind } from "../items.ts";
+import { counted } from "../text.ts";
 
 export const SELECTABLE_KINDS = ["indicator", "group", "task", "victim"] as const;
 export type SelectableKind = (typeof SELECTABLE_KINDS)[number];
