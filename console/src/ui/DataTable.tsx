@@ -1,4 +1,5 @@
 import { Group, Pagination, Table, Text, VisuallyHidden } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Listed } from "../api/client.ts";
@@ -47,10 +48,14 @@ const cellProps = <T,>({ title, head, fills, optional, numeric, titled = numeric
 });
 
 export function DataTable<T>({ label, rows, columns, rowKey, isSelected }: Props<T> & { rows: readonly T[] }) {
+  const frame = useElementSize();
+  const table = useElementSize();
+  // A table that is too wide takes the focus, so that the arrow keys can scroll it.
+  const scrolls = table.width > frame.width;
   return (
     <div style={{ containerType: "inline-size" }}>
-      <div className="table-scroll">
-        <Table aria-label={label} verticalSpacing={7} horizontalSpacing="sm" tabularNums highlightOnHover>
+      <div className="table-scroll" ref={frame.ref} tabIndex={scrolls ? 0 : undefined}>
+        <Table ref={table.ref} aria-label={label} verticalSpacing={7} horizontalSpacing="sm" tabularNums highlightOnHover>
           <Table.Thead>
             <Table.Tr>
               {columns.map((column) => (
