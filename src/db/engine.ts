@@ -28,6 +28,10 @@ export interface Engine {
   readonly scans: Connection;
   /** Resolves once the changes are durable. Do not start another inside it: SQLite has one writer. */
   transaction<T>(work: (db: Connection) => Promise<T>): Promise<T>;
+  /** Asks whether the open transaction may take on more work, which it may only if nothing waits for it. */
+  prolong(): boolean;
+  /** Keeps the open transaction from being prolonged any more, and waits for its end if it has been. */
+  awaitProlonged(): Promise<void>;
   /**
    * Sends a statement of a transaction, and may resolve before it has run. Later statements see its changes. If it
    * fails, so do they and the commit.

@@ -55,7 +55,14 @@ export function DataTable<T>({ label, rows, columns, rowKey, isSelected }: Props
   return (
     <div style={{ containerType: "inline-size" }}>
       <div className="table-scroll" ref={frame.ref} tabIndex={scrolls ? 0 : undefined}>
-        <Table ref={table.ref} aria-label={label} verticalSpacing={7} horizontalSpacing="sm" tabularNums highlightOnHover>
+        <Table
+          ref={table.ref}
+          aria-label={label}
+          verticalSpacing={7}
+          horizontalSpacing="sm"
+          tabularNums
+          highlightOnHover
+        >
           <Table.Thead>
             <Table.Tr>
               {columns.map((column) => (

@@ -118,3 +118,11 @@ export async function lastWrite(scope: Scope): Promise<Stamp> {
   const row = await db.selectFrom("owner").select("last_write").where("id", "=", owner.id).executeTakeFirst();
   return row?.last_write ?? 0;
 }
+
+/**
+ * Call it before a read that selects by date. A write is dated when it begins, so a client that polls by its own clock
+ * would otherwise pass over all that a job's long commit is about to show.
+ */
+export async function awaitLongCommit(scope: Scope): Promise<void> {
+  if (!("ledger" in scope)) await unseal(scope).engine.awaitProlonged();
+}

@@ -51,6 +51,7 @@ export class Attempt {
           signal.throwIfAborted();
           return work();
         }),
+      isAwaited: () => signal.aborted || node.turns.isAwaited,
       moveTo: (track) => this.#moveTo(track),
       reached: (place) => this.#reached(place),
     };

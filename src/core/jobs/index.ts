@@ -1,3 +1,4 @@
+export { writeChunk, writeChunks } from "./chunks.ts";
 export { attachJobFile, dropJobFile, jobFile, writeJobFile } from "./files.ts";
 export {
   creatorScope,
@@ -8,7 +9,6 @@ export {
   jobKind,
   jobType,
   readAhead,
-  writeChunk,
 } from "./job.ts";
 export { saveProgress, showProgress } from "./leases.ts";
 export {

@@ -2,8 +2,7 @@
 import type { Logger } from "pino";
 import type { JobRow } from "../../db/tables.ts";
 import { Refusal } from "../../values/errors.ts";
-import { type CallerScope, type Scope, scopeIn } from "../access/scope.ts";
-import { type Tx, write } from "../access/write-gate.ts";
+import { type CallerScope, scopeIn } from "../access/scope.ts";
 import type { Store } from "../storage/store.ts";
 import type { Track } from "./tracks.ts";
 
@@ -33,6 +32,8 @@ export interface JobContext<Input = unknown, Progress = unknown> {
   signal: AbortSignal;
   /** Does one step of the work when it is this job's turn. A recurring job names the owner that the step is for. */
   inTurn<T>(work: () => Promise<T>, ownerId?: number): Promise<T>;
+  /** Whether the step under way should end soon, because another job waits for its turn or this one is cut off. */
+  isAwaited(): boolean;
   /**
    * Call it once the job knows that it is heavier than it was queued as. If that track is full, the job is cut off and
    * goes back into the queue.
@@ -68,13 +69,6 @@ export async function creatorScope({ store, job }: JobContext, action: string): 
     throw new Refusal("roleTooLow", "The user who started this job has been disabled or removed.");
   return scopeIn({ store, directory, account, action }, job.owner_id ?? 0);
 }
-
-/** Writes one chunk in the job's turn. The scope is asked for only then, since rights may change while the job waits. */
-export const writeChunk = <S extends Scope, T>(
-  context: JobContext,
-  scope: () => Promise<S>,
-  work: (tx: S & Tx) => Promise<T>,
-): Promise<T> => context.inTurn(async () => write(await scope(), work));
 
 /** Works on the next value while the caller is busy with this one. */
 export async function* readAhead<T>(values: AsyncGenerator<T>): AsyncGenerator<T> {

@@ -18,6 +18,10 @@ export class Turns {
   readonly #lastOfJob = new WeakMap<object, number>();
   #count = 0;
 
+  get isAwaited(): boolean {
+    return this.#waiting.size > 0;
+  }
+
   async take<T>(job: object, ownerId: number, work: () => Promise<T>): Promise<T> {
     await new Promise<void>((begin) => {
       this.#waiting.add({ job, ownerId, begin });

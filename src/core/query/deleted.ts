@@ -3,7 +3,7 @@ import { type SqlBool, sql } from "kysely";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import type { Page } from "../../values/items.ts";
 import type { Millis } from "../../values/time.ts";
-import { isVisibleItem, visible, visibleTombstones } from "../access/read-gate.ts";
+import { awaitLongCommit, isVisibleItem, visible, visibleTombstones } from "../access/read-gate.ts";
 import { type Scope, scanning } from "../access/scope.ts";
 import { requireDeletionsKept } from "./forgotten.ts";
 import { listRows } from "./listing.ts";
@@ -27,6 +27,7 @@ export async function listDeleted(
   since: Millis | undefined,
   page: Page,
 ) {
+  await awaitLongCommit(scope);
   let query = visibleTombstones(scanning(scope))
     .where("kind", "=", "indicator")
     .where("reason", "=", "deleted")

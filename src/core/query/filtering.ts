@@ -4,7 +4,7 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import { type Filter, type FilterField, type FilterValues, type Operator, parseFilters } from "../../values/filters.ts";
 import type { IndicatorType } from "../../values/indicators/indicator-types.ts";
 import { fold } from "../../values/text.ts";
-import type { Condition } from "../access/read-gate.ts";
+import { awaitLongCommit, type Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
 
@@ -83,6 +83,7 @@ export async function toConditions(
   filters: Filter<StoreFilter>[],
   orParams = false,
 ): Promise<Condition[]> {
+  if (filters.some(({ field }) => field.type === "time")) await awaitLongCommit(scope);
   const conditions: Condition[] = [];
   for (const { field, operator, value } of filters)
     conditions.push(await field.condition(scope, operator, value as never));

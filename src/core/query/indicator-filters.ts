@@ -5,7 +5,7 @@ import { keyPrefix, SEPARATOR, trySummary } from "../../values/indicators/indica
 import { refang } from "../../values/indicators/normalise.ts";
 import { fold } from "../../values/text.ts";
 import type { Millis } from "../../values/time.ts";
-import type { Condition } from "../access/read-gate.ts";
+import { awaitLongCommit, type Condition } from "../access/read-gate.ts";
 import type { Scope } from "../access/scope.ts";
 import { unseal } from "../storage/database.ts";
 import {
@@ -116,7 +116,10 @@ export async function selectIndicators(
 ): Promise<Selection> {
   const filters = readFilters(scope, indicatorFilters(type ? [type] : []), query);
   const conditions = await toConditions(scope, filters, query.orParams);
-  if (query.modifiedSince !== undefined) conditions.push(modifiedSince(scope, query.modifiedSince));
+  if (query.modifiedSince !== undefined) {
+    await awaitLongCommit(scope);
+    conditions.push(modifiedSince(scope, query.modifiedSince));
+  }
   const active = filters.some(({ name }) => name === "active") ? undefined : true;
   return { kind: "indicator", type: type?.name, active, conditions };
 }

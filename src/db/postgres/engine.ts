@@ -83,6 +83,9 @@ export async function openPostgres(url: string, options: EngineOptions): Promise
     readOften,
     scans,
     transaction: (work) => writes.transaction().execute(work),
+    // There is no telling whether another node waits.
+    prolong: () => false,
+    awaitProlonged: async () => {},
     async send(db, statement) {
       await statement.execute(db);
     },

@@ -60,7 +60,7 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
   closeSync(openSync(file, "a", 0o600));
   const reserve = join(folder, "reserved-space");
   rmSync(reserve, { force: true });
-  const writer = new SqliteWriter({ file, readonly: false, cacheMegabytes: 32 });
+  const writer = new SqliteWriter({ file, readonly: false, cacheMegabytes: 64 });
   try {
     // The writer comes first, since it turns the write-ahead log on.
     await sql`select count(*) from sqlite_schema`.execute(writer.db);
@@ -80,6 +80,8 @@ export async function openSqlite(folder: string, exclusive: boolean): Promise<En
     readOften,
     scans,
     transaction: (work) => writer.transaction(work),
+    prolong: () => writer.prolong(),
+    awaitProlonged: () => writer.awaitProlonged(),
     send: (db, statement) => writer.send(db, statement),
     snapshot: (work) => scans.transaction().execute(work),
     fullText: sqliteFullText,

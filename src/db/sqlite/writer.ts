@@ -18,6 +18,9 @@ export class SqliteWriter {
   /** Kysely's own transaction would hold each statement back until the one before has been answered. */
   readonly #inTransaction: Connection;
   #underWay = 0;
+  /** How many transactions are open or wait to be. */
+  #transactions = 0;
+  #open = { isProlonged: false, mustEnd: false };
   /** Resolves when the last statement that nobody waits for has ended. */
   #lastSent?: Promise<void>;
   /** Why such a statement of the open transaction failed. If the thread died of it, a new one would not know. */
@@ -42,12 +45,26 @@ export class SqliteWriter {
   }
 
   transaction<T>(work: (db: Connection) => Promise<T>): Promise<T> {
-    return this.db.transaction().execute(async () => {
+    this.#transactions++;
+    const committed = this.db.transaction().execute(async () => {
       [this.#lastId, this.#failure] = [undefined, undefined];
+      this.#open = { isProlonged: false, mustEnd: false };
       const result = await work(this.#inTransaction).finally(() => this.#lastSent);
       this.#unspoiled();
       return result;
     });
+    return committed.finally(() => this.#transactions--);
+  }
+
+  prolong(): boolean {
+    if (this.#transactions > 1 || this.#open.mustEnd) return false;
+    this.#open.isProlonged = true;
+    return true;
+  }
+
+  async awaitProlonged(): Promise<void> {
+    this.#open.mustEnd = true;
+    if (this.#transactions > 0 && this.#open.isProlonged) await this.transaction(async () => {});
   }
 
   async send(db: Connection, statement: RawBuilder<unknown>): Promise<void> {

@@ -18,11 +18,10 @@ import {
   type JobError,
   jobFile,
   jobKind,
-  readAhead,
   saveProgress,
-  writeChunk,
+  writeChunks,
 } from "../../core/jobs/index.ts";
-import { blobSource, refreshStatistics } from "../../core/storage/index.ts";
+import { blobSource } from "../../core/storage/index.ts";
 import { type BatchRecord, type BatchSurvey, batchRecords } from "../../formats/batch/batch-file.ts";
 import type { Draft } from "../../values/drafts.ts";
 import { attempt, invalid, Refusal } from "../../values/errors.ts";
@@ -147,11 +146,11 @@ async function runChunks<T>(
 ): Promise<void> {
   const { job } = context;
   const progress = job.progress ?? noProgress();
-  const isHalted = () => input.settings.haltOnError && errorCount(progress) > 0;
+  const isHalted = () => Boolean(input.settings.haltOnError) && errorCount(progress) > 0;
   if (isHalted()) return;
-  const scope = () => creatorScope(context, "Apply a batch file");
-  for await (const chunk of readAhead(chunks(records, action, successCount(progress) + errorCount(progress)))) {
-    await writeChunk(context, scope, async (tx) => {
+  await writeChunks(context, chunks(records, action, successCount(progress) + errorCount(progress)), {
+    scope: () => creatorScope(context, "Apply a batch file"),
+    async apply(tx, chunk) {
       const outcomes = await action.apply(tx, chunk.inputs);
       const errors: JobError[] = [];
       for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {
@@ -161,12 +160,13 @@ async function runChunks<T>(
         progress[COUNTS[list][isError ? "error" : "success"]]++;
       }
       await addJobErrors(tx, job, errors);
+    },
+    async save(tx) {
       await saveProgress(tx, job, progress);
       note(tx, `batch ${job.id}`);
-    });
-    if (isHalted()) return;
-    await refreshStatistics(context.store);
-  }
+    },
+    isHalted,
+  });
 }
 
 export const batchJob = jobKind({

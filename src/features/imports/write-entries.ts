@@ -12,15 +12,7 @@ import {
   seriesNamed,
 } from "../../core/claims/index.ts";
 import { recogniseOwnGroups } from "../../core/exporting/index.ts";
-import {
-  addJobErrors,
-  type JobContext,
-  type JobError,
-  readAhead,
-  saveProgress,
-  writeChunk,
-} from "../../core/jobs/index.ts";
-import { refreshStatistics } from "../../core/storage/index.ts";
+import { addJobErrors, type JobContext, type JobError, saveProgress, writeChunks } from "../../core/jobs/index.ts";
 import { withRenamedTags, withTags } from "../../formats/misp/records.ts";
 import { type Draft, type FileRecord, isDraft } from "../../values/drafts.ts";
 import { Refusal } from "../../values/errors.ts";
@@ -124,10 +116,13 @@ export async function writeEntries(
   report: ImportReport,
   { scope, source, options }: Destination,
 ) {
-  const { store, job } = context;
-  for await (const chunk of readAhead(chunksOf(upload.entries(report.progress.done)))) {
-    const drafts = chunk.map(({ draft }) => (isDraft(draft) ? withOptions(draft, options) : withLabel(draft, options)));
-    await writeChunk(context, scope, async (tx) => {
+  const { job } = context;
+  await writeChunks(context, chunksOf(upload.entries(report.progress.done)), {
+    scope,
+    async apply(tx, chunk) {
+      const drafts = chunk.map(({ draft }) =>
+        isDraft(draft) ? withOptions(draft, options) : withLabel(draft, options),
+      );
       const expiresAt = options.expires === undefined ? undefined : tx.now + options.expires;
       await recogniseOwnGroups(tx, drafts);
       const outcomes = await applyDrafts(tx, drafts, {
@@ -147,9 +142,10 @@ export async function writeEntries(
         chunk.flatMap((entry, index) => tally(report, entry, outcomes[index]) ?? []),
       );
       report.progress.done += chunk.length;
+    },
+    async save(tx) {
       await saveProgress(tx, job, report);
       note(tx, `${job.kind} ${job.id}`);
-    });
-    if (chunk.length === CHUNK_SIZE) await refreshStatistics(store);
-  }
+    },
+  });
 }

@@ -5,7 +5,7 @@ import { range, record, until } from "../../support/helpers.ts";
 import { beginImport, breakItem, endOfImport, firstChunk, readImport } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
-import { newServer, preload, tuned } from "../../support/server.ts";
+import { engine, newServer, preload, tuned } from "../../support/server.ts";
 
 const server = await (
   await newServer({
@@ -155,3 +155,28 @@ test.runIf(isFullRun)(
     expect(await server.cli("doctor")).toMatchObject({ ok: true });
   },
 );
+
+test.runIf(engine === "sqlite")("chunks share a commit in a large owner, and a poll by date waits for it", async () => {
+  const team = await server.org();
+  await imported(team, ...hosts("stored", 500));
+  const job = await beginImport(team, hosts("shared", 200));
+  await endOfImport(team, job);
+  const commits = await server.sql(`select item_count from audit where detail = 'import ${job}' and item_count > 0`);
+  expect(commits.reduce((sum, { item_count }) => sum + item_count, 0)).toBe(200);
+  expect(Math.max(...commits.map(({ item_count }) => item_count))).toBeGreaterThan(5);
+
+  // Of what is dated before a poll, only a single chunk may show after it.
+  const large = await beginImport(team, LARGE);
+  const polls = [];
+  for (const _ of range(20)) {
+    const at = Date.now();
+    polls.push([at, (await team.get("/v2/indicators?modifiedSince=2000-01-01&resultLimit=1")).resultCount]);
+    await readImport(team, large);
+  }
+  await endOfImport(team, large);
+  for (const [at, seen] of polls) {
+    const [{ dated }] = await server.sql(`select count(*) as dated from item where last_modified < ${at}
+      and kind = 'indicator' and owner_id = (select owner_id from job where id = ${large})`);
+    expect(dated - seen).toBeLessThanOrEqual(5);
+  }
+});

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { insertRows } from "../../../db/rows.ts";
 import { MINUTE, type Stamp } from "../../../values/time.ts";
-import { lastWrite } from "../../access/read-gate.ts";
+import { awaitLongCommit, lastWrite } from "../../access/read-gate.ts";
 import { safeMoment } from "../../access/write-gate.ts";
 import { bookkeep, engineOf, unseal } from "../../storage/database.ts";
 import { Memory } from "../../storage/memory.ts";
@@ -42,7 +42,10 @@ export class Order {
  */
 export async function horizonOf(views: readonly View[]): Promise<Stamp> {
   const stamps: Stamp[] = [];
-  for (const { scope } of views) stamps.push(await (views.length > 1 ? safeMoment(scope) : lastWrite(scope)));
+  for (const { scope } of views) {
+    await awaitLongCommit(scope);
+    stamps.push(await (views.length > 1 ? safeMoment(scope) : lastWrite(scope)));
+  }
   return Math.min(...stamps);
 }
 
