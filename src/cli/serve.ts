@@ -116,6 +116,8 @@ export async function serve(
   const stopped = stopSignal(log);
   // On a machine with memory to spare, V8 would let garbage grow to three times the live heap.
   setFlagsFromString("--heap-growing-percent=100");
+  // V8 would take the objects of a chunk for long-lived, and make them in the part of the heap that is dear to clear.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   // With few cores, the collector's helper threads only take one away from the database.
   if (availableParallelism() < 4) setFlagsFromString("--no-parallel-scavenge");
 

@@ -28,8 +28,16 @@ export interface JsonSplitOptions {
   subject?: string;
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const NEWLINE = 0x0a;
+const OPEN_ARRAY = 0x5b;
+const CLOSE_ARRAY = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+
 const isSpace = (code: number) => code === 0x20 || code === NEWLINE || code === 0x0d || code === 0x09;
 const endsBareValue = (code: number) =>
   isSpace(code) || code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT;
@@ -99,7 +107,8 @@ export class JsonSplitter {
     if (code === NEWLINE) this.#line++;
     if (isSpace(code)) return at + 1;
     if (this.#expecting === "nothing" && this.#options.manyRoots) this.#expecting = "value";
-    const [path, expecting] = [this.#path, this.#expecting];
+    const path = this.#path;
+    const expecting = this.#expecting;
     const step = path.at(-1);
     const wantsValue = expecting === "value" || expecting === "valueOrEnd";
     const container = code === OPEN_ARRAY ? "array" : code === OPEN_OBJECT ? "object" : undefined;
@@ -116,7 +125,9 @@ export class JsonSplitter {
       this.#checkDepth(1);
       path.push(container === "array" ? 0 : "");
       this.#expecting = container === "array" ? "valueOrEnd" : "keyOrEnd";
-    } else if (wantsValue ? /[-\d"[{tfn]/.test(text.charAt(at)) : expecting.startsWith("key") && code === QUOTE) {
+    } else if (
+      wantsValue ? container || /[-\d"tfn]/.test(text.charAt(at)) : expecting.startsWith("key") && code === QUOTE
+    ) {
       const bare = !container && code !== QUOTE;
       this.#piece = { text: "", line: this.#line, depth: 0, nodes: 1, inString: false, escaped: false, bare };
       return at;
@@ -131,7 +142,8 @@ export class JsonSplitter {
     const piece = this.#piece;
     if (!piece) return start;
     let { depth, nodes, inString, escaped } = piece;
-    let [at, complete] = [start, false];
+    let at = start;
+    let complete = false;
     if (piece.bare) {
       while (at < text.length && !endsBareValue(text.charCodeAt(at))) at++;
       complete = at < text.length;
@@ -187,7 +199,7 @@ export class JsonSplitter {
       this.#path[this.#path.length - 1] = String(value);
       this.#expecting = "colon";
     } else {
-      pieces.push({ path: [...this.#path], value, line, length: text.length });
+      pieces.push({ path: this.#path.slice(), value, line, length: text.length });
       this.#afterValue();
     }
   }

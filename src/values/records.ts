@@ -86,8 +86,8 @@ export function indicatorDraft(
   leniency: Leniency,
 ): IndicatorDraft {
   const { rating, confidence, active, activeLocked, privateFlag, description, source } = sent;
-  const fields: IndicatorDraft["fields"] =
-    type.ownFields && given(Object.fromEntries(type.ownFields.map((name) => [name, sent[name]])));
+  const fields: IndicatorDraft["fields"] = type.ownFields && {};
+  for (const name of type.ownFields ?? []) if (fields && sent[name] !== undefined) fields[name] = sent[name] as never;
   if (leniency.zeroSizeIsUnknown && fields?.size === 0) delete fields.size;
   return {
     kind: "indicator",
@@ -146,13 +146,16 @@ const MOST_IN_RECORD = {
   associatedGroupXid: MAX_LIST_LENGTH,
   associatedIndicators: 25_000,
 };
-const LIST_LIMITS = Object.entries(MOST_IN_RECORD);
+const LIST_LIMITS = new Map(Object.entries(MOST_IN_RECORD));
 
 /** A schema reads every entry of a list before it looks at its length, which takes long for a very long one. */
 function checkLengths(record: unknown): void {
-  for (const [name, most] of LIST_LIMITS) {
-    const list = Object(record)[name];
-    if (Array.isArray(list) && list.length > most) {
+  if (typeof record !== "object") return;
+  for (const name in record) {
+    const list = (record as Record<string, unknown>)[name];
+    if (!Array.isArray(list)) continue;
+    const most = LIST_LIMITS.get(name);
+    if (most !== undefined && list.length > most) {
       throw invalid(`${name} must be a list of at most ${most} entries; got ${list.length}.`);
     }
   }
@@ -247,7 +250,14 @@ export function readIndicatorRecord(record: unknown, rules: RecordRules, strict 
   sent.dnsActive ??= sent.flag1;
   sent.whoisActive ??= sent.flag2;
   sent.size ??= sent.intValue1;
-  const draft = Object.assign(indicatorDraft(type, value, sent, rules.leniency), readMetadata(sent, rules));
+  const draft = indicatorDraft(type, value, sent, rules.leniency);
+  const metadata = readMetadata(sent, rules);
+  // One by one, which is several times quicker than `Object.assign`.
+  draft.dateAdded = metadata.dateAdded;
+  draft.tags = metadata.tags;
+  draft.labels = metadata.labels;
+  draft.attributes = metadata.attributes;
+  draft.links = metadata.links;
   if (type.anySlotIdentifies) draft.occurrences = sent.fileOccurrence;
   return draft;
 }

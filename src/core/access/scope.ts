@@ -66,10 +66,9 @@ function newScope<A extends Actor>(
   return scope as unknown as Scope & Pick<A, "account">;
 }
 
-const copy = <S extends Scope>(scope: S, changes: Partial<Rights & { action: string; db: Connection }>): S => ({
-  ...scope,
-  ...changes,
-});
+// With a spread, V8 gives each copy that gains a member a shape of its own, which slows all code that reads scopes.
+const copy = <S extends Scope>(scope: S, changes: Partial<Rights & { action: string; db: Connection }>): S =>
+  Object.assign({}, scope, changes);
 
 /** Undefined if the owner is out of the caller's reach. */
 export function tryScope(caller: Caller, owner: Owner): CallerScope | undefined {

@@ -11,6 +11,7 @@ import { type DerivedItem, deriveItem } from "./rules/derive.ts";
 import { livenessOf } from "./rules/liveness.ts";
 import type { ShownText } from "./rules/texts.ts";
 import { announcedEnd } from "./rules/validity.ts";
+import { differs } from "./storage/differences.ts";
 import { occurrenceOfRow, textOfRow } from "./storage/stored.ts";
 import type { WorkingSet } from "./working-set.ts";
 
@@ -72,7 +73,7 @@ function attributeRows(
   const matched = matchRows(texts, shown.attributes);
   return texts.map(({ text, labels, level, displayed }, index) => {
     const old = matched[index]?.row;
-    const [source, xid] = [text.source ?? null, text.xid ?? null];
+    const source = text.source ?? null;
     const last_modified = old && old.value === text.value && old.source === source ? old.last_modified : now;
     const row: AttributeRow = {
       item_id: 0,
@@ -84,7 +85,7 @@ function attributeRows(
       date_added: old?.date_added ?? now,
       last_modified,
       source,
-      xid,
+      xid: text.xid ?? null,
       value: text.value,
     };
     numberLater(fresh, row, text);
@@ -149,17 +150,21 @@ function storedFields(row: ItemRow, { fields = {}, aliases, isRevoked }: Derived
   return isSame ? row.fields : packFields(after);
 }
 
-/** The columns that follow from the claims alone. */
-export function derivedColumns(row: ItemRow, derived: DerivedItem) {
+/** Sets the columns that follow from the claims alone. */
+function setDerivedColumns(row: ItemRow, derived: DerivedItem): void {
   const isIndicator = row.kind === "indicator";
-  return {
-    level: derived.level,
-    name: isIndicator ? row.name : (derived.name ?? row.name),
-    fields: derived.fields || row.fields || !isIndicator ? storedFields(row, derived) : null,
-    rating: derived.rating ?? null,
-    confidence: derived.confidence ?? null,
-    verdict: isIndicator && derived.verdict !== "malicious" ? derived.verdict : null,
-  };
+  row.level = derived.level;
+  if (!isIndicator) row.name = derived.name ?? row.name;
+  row.fields = derived.fields || row.fields || !isIndicator ? storedFields(row, derived) : null;
+  row.rating = derived.rating ?? null;
+  row.confidence = derived.confidence ?? null;
+  row.verdict = isIndicator && derived.verdict !== "malicious" ? derived.verdict : null;
+}
+
+export function hasDerivedColumns(row: ItemRow, derived: DerivedItem): boolean {
+  const expected = { ...row };
+  setDerivedColumns(expected, derived);
+  return !differs(expected, row);
 }
 
 /** A person's `active: true` holds until the next claim ends, or for good if they also locked it. */
@@ -209,7 +214,7 @@ export function settle(set: WorkingSet, entry: Claimed, fresh: Unnumbered): void
   // A filter by source can tell a live claim from an ended one, so that is a change even if nothing else is.
   if (updateLiveness(set, entry)) entry.changed = true;
   const derived = deriveItem(entry.claims);
-  if (hasSources(row)) Object.assign(row, derivedColumns(row, derived));
+  if (hasSources(row)) setDerivedColumns(row, derived);
   else row.level = derived.level;
   if (row.kind === "indicator") row.active = toFlag(isActive(entry, derived));
   row.via = viaColumn(row, derived);

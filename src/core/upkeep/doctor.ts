@@ -13,7 +13,7 @@ import { systemScope } from "../access/scope.ts";
 import { coreWrite } from "../access/write-gate.ts";
 import { NOTHING_SHOWN, xidKey } from "../claims/entry.ts";
 import { deriveItem } from "../claims/rules/derive.ts";
-import { derivedColumns } from "../claims/settle.ts";
+import { hasDerivedColumns } from "../claims/settle.ts";
 import { labelsOfOwner, loadClaims } from "../claims/storage/load.ts";
 import { storedValue } from "../items/indicators.ts";
 import { inChunks } from "../query/listing.ts";
@@ -149,9 +149,7 @@ async function wronglyDerived(reader: Writer, directory: Directory) {
           const { claims = [], shown = NOTHING_SHOWN } = loaded.get(item.id) ?? {};
           const derived = deriveItem(claims);
           const isRight =
-            Object.entries(derivedColumns(item, derived)).every(
-              ([column, value]) => item[column as keyof ItemRow] === value,
-            ) &&
+            hasDerivedColumns(item, derived) &&
             (item.active === 1 || item.deactivated === 1 || !derived.live) &&
             sorted(derived.tags.map(fold)) === sorted(shown.tags.map(({ name_key }) => name_key)) &&
             sorted(derived.texts.map(({ text, level }) => `${level} ${text.value}`)) ===

@@ -97,6 +97,16 @@ const deleting = ({ settings }: BatchInput, rules: RecordRules): Action<Target> 
   apply: (tx, targets) => deleteTargets(tx, targets, settings.haltOnError ?? false),
 });
 
+const placed = ({ list, index, inArray, line, length, value }: BatchRecord, offset: number): Placed => ({
+  list,
+  index,
+  inArray,
+  line,
+  length,
+  value,
+  position: offset + index,
+});
+
 /** Groups come first, wherever they stand in the file, since indicators link to them. */
 async function openRecords({ store, job, signal }: JobContext, survey: BatchSurvey): Promise<Records> {
   const blob = await jobFile(store, job);
@@ -107,9 +117,7 @@ async function openRecords({ store, job, signal }: JobContext, survey: BatchSurv
       const offset = list === "group" ? 0 : survey.group;
       for await (const records of batchRecords(blobSource(store, blob), limits)) {
         signal.throwIfAborted();
-        yield records
-          .filter((record) => record.list === list)
-          .map((record) => Object.assign(record, { position: offset + record.index }));
+        yield records.filter((record) => record.list === list).map((record) => placed(record, offset));
       }
     }
   };
@@ -122,20 +130,42 @@ function placeOf({ list, index, position, line, value }: Placed) {
   return { list, index, position, line, label: String(label ?? JSON.stringify(value)) };
 }
 
+class Chunk<T> {
+  readonly places: ReturnType<typeof placeOf>[] = [];
+  readonly inputs: (T | Refusal)[] = [];
+  #characters = 0;
+
+  /** Tells whether it is now full. */
+  add(record: Placed, action: Action<T>): boolean {
+    this.places.push(placeOf(record));
+    this.inputs.push(attempt(() => action.read(record)));
+    this.#characters += record.length;
+    return this.places.length >= CHUNK_SIZE || this.#characters >= CHUNK_CHARACTERS;
+  }
+}
+
 async function* chunks<T>(records: Records, action: Action<T>, from: number) {
-  const empty = () => ({ places: [] as ReturnType<typeof placeOf>[], inputs: [] as (T | Refusal)[], characters: 0 });
-  let chunk = empty();
+  let chunk = new Chunk<T>();
   for await (const some of records()) {
-    for (const record of some.filter(({ position }) => position >= from)) {
-      chunk.places.push(placeOf(record));
-      chunk.inputs.push(attempt(() => action.read(record)));
-      chunk.characters += record.length;
-      if (chunk.places.length < CHUNK_SIZE && chunk.characters < CHUNK_CHARACTERS) continue;
+    for (const record of some) {
+      if (record.position < from || !chunk.add(record, action)) continue;
       yield chunk;
-      chunk = empty();
+      chunk = new Chunk();
     }
   }
   if (chunk.places.length > 0) yield chunk;
+}
+
+/** Counts the outcomes of a chunk, and gives its errors. */
+function tally(progress: BatchProgress, { places }: Chunk<unknown>, outcomes: unknown[]): JobError[] {
+  const errors: JobError[] = [];
+  places.slice(0, outcomes.length).forEach(({ list, index, position, line, label }, at) => {
+    const outcome = outcomes[at];
+    const isError = outcome instanceof Refusal;
+    if (isError) errors.push({ position, line, text: `${list}[${index}]: ${label}`, reason: outcome.message });
+    progress[COUNTS[list][isError ? "error" : "success"]]++;
+  });
+  return errors;
 }
 
 async function runChunks<T>(
@@ -150,17 +180,7 @@ async function runChunks<T>(
   if (isHalted()) return;
   await writeChunks(context, chunks(records, action, successCount(progress) + errorCount(progress)), {
     scope: () => creatorScope(context, "Apply a batch file"),
-    async apply(tx, chunk) {
-      const outcomes = await action.apply(tx, chunk.inputs);
-      const errors: JobError[] = [];
-      for (const [at, { list, index, position, line, label }] of chunk.places.slice(0, outcomes.length).entries()) {
-        const outcome = outcomes[at];
-        const isError = outcome instanceof Refusal;
-        if (isError) errors.push({ position, line, text: `${list}[${index}]: ${label}`, reason: outcome.message });
-        progress[COUNTS[list][isError ? "error" : "success"]]++;
-      }
-      await addJobErrors(tx, job, errors);
-    },
+    apply: async (tx, chunk) => addJobErrors(tx, job, tally(progress, chunk, await action.apply(tx, chunk.inputs))),
     async save(tx) {
       await saveProgress(tx, job, progress);
       note(tx, `batch ${job.id}`);

@@ -90,7 +90,6 @@ function readAnyOrder(type: IndicatorType, summary: string, name: string): Indic
 }
 
 function splitSummary({ slots }: IndicatorType, summary: string): string[] {
-  if (slots.length === 1) return [summary];
   // When a middle value is left out, the two separators around it share one space.
   const pieces = summary.replace(" : : ", " :  : ").split(SEPARATOR);
   const last = slots.at(-1);
@@ -109,11 +108,12 @@ export function readSummary(
   maxLength = DEFAULT_MAX_VALUE_LENGTH,
 ): IndicatorValue {
   if (type.anySlotIdentifies) return readAnyOrder(type, summary, name);
+  const first = type.slots[0];
+  if (first && type.slots.length === 1) return valueFrom(type, [readSlot(first, summary, name, maxLength)]);
   const pieces = splitSummary(type, summary);
-  const nameOf = (slot: Slot) => (type.slots.length === 1 ? name : `${slot.field} in ${name}`);
   return valueFrom(
     type,
-    type.slots.map((slot, index) => readSlot(slot, pieces[index], nameOf(slot), maxLength)),
+    type.slots.map((slot, index) => readSlot(slot, pieces[index], `${slot.field} in ${name}`, maxLength)),
   );
 }
 

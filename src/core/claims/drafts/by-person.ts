@@ -18,9 +18,8 @@ import { clearField, type Editor, markAsLatest, removeWhere } from "./removal.ts
 /** Finds or starts the writer's own claim on the item: a listed one for a create, and an unlisted one for an edit. */
 export function editorOf(set: WorkingSet, entry: Claimed, hashes: number, xid?: string): Editor {
   const { tx, options } = set;
-  const [speaker, role] = options.source
-    ? [options.source, undefined]
-    : [{ ...SOMEBODY, id: tx.account?.id ?? SOMEBODY.id }, "edit" as const];
+  const speaker = options.source ?? { ...SOMEBODY, id: tx.account?.id ?? SOMEBODY.id };
+  const role = options.source ? undefined : "edit";
   const isOwn = (one: Claim) =>
     !hasSources(entry.row) ||
     (one.speaker.id === speaker.id &&

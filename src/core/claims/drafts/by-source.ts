@@ -73,7 +73,7 @@ function addTexts(said: Statement, given: { plain: Text[]; displayed: Partial<St
     return twin ?? text;
   }
   for (const text of given.plain) once(text);
-  for (const [field] of DISPLAYED) {
+  for (const { field } of DISPLAYED) {
     const text = given.displayed[field] && once(given.displayed[field]);
     if (text && (isSurer || !said[field])) said[field] = text;
   }

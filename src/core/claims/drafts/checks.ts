@@ -99,7 +99,7 @@ export function checkDraft(set: WorkingSet, draft: Draft, matches: Claimed[]): v
   checkGrowth(draft, matches, set.options);
   const { attributeTypes } = set.tx.directory;
   for (const { type, value } of draft.attributes ?? []) attributeTypes.check(type, value);
-  for (const [field, type] of DISPLAYED) {
+  for (const { field, type } of DISPLAYED) {
     const value = draft[field];
     if (value?.trim()) attributeTypes.check(type, value);
   }

@@ -44,7 +44,7 @@ export function textMaker(set: WorkingSet, entry: Claimed): (draft: AttributeDra
 }
 
 export const displayedFieldOf = ({ type }: Text): DisplayedField | undefined =>
-  DISPLAYED.find(([, name]) => name === type)?.[0];
+  DISPLAYED.find((one) => one.type === type)?.field;
 
 export interface DraftTexts {
   plain: Text[];
@@ -69,7 +69,7 @@ export function textsOfDraft(
     if (field) texts.displayed[field] = text;
     texts.plain.push(text);
   }
-  for (const [field, type] of DISPLAYED) {
+  for (const { field, type } of DISPLAYED) {
     const value = draft[field];
     if (!value?.trim()) continue;
     const twin = texts.plain.find((text) => text.type === type && text.value === value);

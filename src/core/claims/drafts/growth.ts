@@ -15,7 +15,8 @@ export function checkGrowth(draft: Draft, matches: readonly Claimed[], options: 
   const { source } = options;
   const addsTags = draft.tags?.length ?? 0;
   const addsTexts = (draft.attributes?.length ?? 0) + Number(source?.kind !== "user" && Boolean(draft.description));
-  let [tags, texts] = [0, 0];
+  let tags = 0;
+  let texts = 0;
   for (const { claims } of source && addsTags + addsTexts > 0 ? matches : []) {
     for (const { speaker, runId, said } of claims) {
       if (speaker.id !== source?.id || runId !== source.runId) continue;

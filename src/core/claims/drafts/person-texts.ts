@@ -90,7 +90,7 @@ function removeTexts(editor: Editor, isDoomed: (text: Text) => boolean): void {
   const labelled = entry.claims.filter(isPerson).flatMap(({ said }) => labelledTextsOf(said).filter(isDoomed));
   removeWhere(entry, "attributes", textKey, isDoomed);
   for (const claim of entry.claims) {
-    for (const [field] of DISPLAYED) {
+    for (const { field } of DISPLAYED) {
       const text = claim.said[field];
       if (!text || !isDoomed(text)) continue;
       if (isPerson(claim)) claim.said[field] = undefined;
@@ -204,7 +204,7 @@ function makeRoom(editor: Editor, draft: Draft): void {
   const { attributes: mode } = editor.set.options;
   const isReadable = canRead(editor);
   // Only an edit clears a text. In a record, an empty one means that there is none to give.
-  for (const [field] of editor.set.options.source ? [] : DISPLAYED) {
+  for (const { field } of editor.set.options.source ? [] : DISPLAYED) {
     if (draft[field]?.trim() !== "") continue;
     const displayed = editor.entry.claims.flatMap(({ said }) => said[field] ?? []).filter(isReadable);
     removeTexts(editor, (text) => displayed.includes(text));
@@ -230,7 +230,7 @@ export function applyTexts(editor: Editor, draft: Draft, isNew: boolean): void {
   const texts = textsOfDraft(set, entry, draft, isStatic ? [] : draft.attributes);
   if (!texts) return;
   for (const text of texts.plain) addText(editor, text, false);
-  for (const [field] of DISPLAYED) {
+  for (const { field } of DISPLAYED) {
     const text = texts.displayed[field];
     if (!text) continue;
     // A script that sends its record again changes nothing, and that is told without deriving the item.

@@ -109,10 +109,10 @@ export const sharesVersions = ({ kind }: Speaker) => kind === "import" || kind =
 export const isListed = ({ role }: Claim) => role === undefined;
 
 export const DISPLAYED = [
-  ["description", DESCRIPTION],
-  ["source", SOURCE],
+  { field: "description", type: DESCRIPTION },
+  { field: "source", type: SOURCE },
 ] as const;
-export type DisplayedField = (typeof DISPLAYED)[number][0];
+export type DisplayedField = (typeof DISPLAYED)[number]["field"];
 
 // A thing that can be removed has a key, by which `removed` names it.
 export const tagKey = (name: string) => `tag ${fold(name)}`;

@@ -55,7 +55,7 @@ export const displayedWord = (field: DisplayedField) => ({
   read: (said: Claim["said"]) => said[field]?.value,
 });
 
-const DISPLAYED_WORDS = DISPLAYED.map(([field]) => displayedWord(field));
+const DISPLAYED_WORDS = DISPLAYED.map(({ field }) => displayedWord(field));
 
 /**
  * The best text is displayed. A reader who is not cleared for it gets the best that they may see, as if the hidden
@@ -77,7 +77,8 @@ function displayedTexts(
         : better.level <= one.level;
     if (!chosen.some(isCovered)) chosen.push(one);
   }
-  for (const [place, one] of chosen.entries()) one.displayed = chosen.length - place;
+  let rank = chosen.length;
+  for (const one of chosen) one.displayed = rank--;
   return chosen;
 }
 

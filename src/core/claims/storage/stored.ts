@@ -63,7 +63,7 @@ function statementOfRows(row: ItemRow, shown: Shown, isOwn: boolean): Statement 
     saidAt: isOwn ? row.changed_at : undefined,
   };
   if (shown.attributes.length === 0) return said;
-  for (const [field, type] of DISPLAYED) {
+  for (const { field, type } of DISPLAYED) {
     const [best] = displayedRows(shown, type);
     if (best) said[field] = textOfRow(best, isOwn);
   }
@@ -76,7 +76,7 @@ function statementOfRows(row: ItemRow, shown: Shown, isOwn: boolean): Statement 
 /** A second displayed text of a type was written by someone who could not see the other. It is a claim of its own. */
 function furtherDisplayed(shown: Shown, hashes: number): Claim[] {
   if (shown.attributes.length < 2) return [];
-  return DISPLAYED.flatMap(([field, type]) =>
+  return DISPLAYED.flatMap(({ field, type }) =>
     displayedRows(shown, type)
       .slice(1)
       .map((one, place) => ({
