@@ -32,7 +32,7 @@ try {
   );
   const [first, last] = [steps[0], steps.at(-1)];
   const checks = [
-    ["The last million's ingest rate, over the first's", last.perSecond / first.perSecond, (ratio) => ratio > 0.5],
+    ["The last million's ingest rate, over the first's", last.perSecond / first.perSecond, (ratio) => ratio > 0.7],
     ["A lookup's time, over that at one million", last.lookupMs / first.lookupMs, (ratio) => ratio <= 2],
     ["Peak MiB, after a CSV report of everything", server.peakMebibytes() ?? 0, (peak) => peak <= 512],
   ];

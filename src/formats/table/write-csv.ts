@@ -18,7 +18,11 @@ function csvCell(cell: CsvCell): string {
 }
 
 /** One record, with its line break. */
-export const csvLine = (cells: readonly CsvCell[], lineBreak = "\n") => cells.map(csvCell).join(",") + lineBreak;
+export function csvLine(cells: readonly CsvCell[], lineBreak = "\n"): string {
+  let line: string | undefined;
+  for (const cell of cells) line = line === undefined ? csvCell(cell) : `${line},${csvCell(cell)}`;
+  return (line ?? "") + lineBreak;
+}
 
 /** The text of a cell as it was before `csvLine` guarded it. */
 export const withoutFormulaGuard = (cell: string) =>
