@@ -125,6 +125,8 @@ try {
   await measureMisp(server.client, size, report);
   await measureReading(server, loaded);
   measureHunt(server, scratch, size, report);
+  // The hunts blocked this thread, so the client must first notice that its idle connections were closed.
+  await sleep(100);
   const lines = Math.min(size, 1_000_000);
   const importList = await work.listImporter(server.client, lines);
   const first = await seconds(async () => assert.equal((await importList()).created, lines));

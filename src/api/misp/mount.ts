@@ -48,16 +48,13 @@ async function answer(
   { route, segments }: ReturnType<typeof findRoute>,
   call: { caller: Caller; request: FastifyRequest; ticket: Ticket; origin: string },
 ): Promise<Answer<object>> {
-  const { caller, request, ticket } = call;
+  const { caller, request, ticket, origin } = call;
   const { headers, originalUrl } = request;
   const hasBody = Number(headers["content-length"]) > 0 || headers["transfer-encoding"] !== undefined;
   const body = hasBody ? await readJson(request, ticket, caller.directory) : {};
-  const result = await route.handle({
-    ...call,
-    ...readArguments(segments),
-    body,
-    url: originalUrl.split("?", 1)[0] ?? "",
-  });
+  const { positional, named } = readArguments(segments);
+  const url = originalUrl.split("?", 1)[0] ?? "";
+  const result = await route.handle({ caller, request, ticket, origin, positional, named, body, url });
   return result instanceof Answer ? result : new Answer(200, result);
 }
 

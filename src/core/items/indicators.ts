@@ -56,7 +56,7 @@ export type DescribedItem = BriefItem & Pick<ItemRow, (typeof SHOWN_COLUMNS)[num
 const RANK = sql<number>`attribute.displayed * 9007199254740992 + attribute.id`;
 
 /** The best displayed attribute of that type that the reader is cleared for. */
-const displayed = (scope: Scope, type: string, value = sql<string>`value`) =>
+export const displayed = (scope: Scope, type: string, value = sql<string>`value`) =>
   unseal(scope).engine.atHighest(
     value,
     RANK,

@@ -30,7 +30,10 @@ export const partsOfStandIn = (eventId: number) => ({
 });
 
 const LIMIT = 2 ** 48;
-const hex = (number: number) => number.toString(16).padStart(12, "0");
+const HALF = 2 ** 24;
+const sixDigits = (number: number) => (number | 0).toString(16).padStart(6, "0");
+/** In two halves, since V8 is much slower to write a number that needs more than 31 bits. */
+const hex = (number: number) => sixDigits(number / HALF) + sixDigits(number % HALF);
 const highOf = (uuid: string) => Number.parseInt(uuid.slice(0, 8) + uuid.slice(9, 13), 16);
 
 /** The installation's UUID, with `low` as its end and `high` added to its start. */

@@ -44,7 +44,8 @@ export const eventTagsOf = (event_id: string, tags: readonly MispTag[]) =>
 
 export function attributeView(hit: AttributeHit, includes: Partial<Search["includes"]> = {}): Record<string, unknown> {
   const { attribute, event, object } = hit;
-  const view: Record<string, unknown> = { ...attribute };
+  // V8 is several times slower with a copy that is made by spreading and then gains members.
+  const view: Record<string, unknown> = Object.assign({}, attribute);
   view.Event = includes.context ? eventInContext(event, includes) : briefEvent(event);
   if (object)
     view.Object = { id: object.id, distribution: object.distribution, sharing_group_id: object.sharing_group_id };

@@ -125,8 +125,11 @@ export function readSearch(asked: Asked, subject: Subject): Search {
   if (!excludeDecayed) asked.raw("score");
   const threshold = excludeDecayed && asked.count("score");
   if (threshold) tests.push((hit) => decayScore(hit).every(({ score }) => score >= threshold));
+  const { text, value } = readText(asked, asked.terms("value"));
+  const { limit, page } = readPage(asked);
   const search: MispSearch = {
-    ...readText(asked, asked.terms("value")),
+    text,
+    value,
     type: asked.terms("type"),
     category: asked.terms("category"),
     objectRelation: asked.terms("object_relation"),
@@ -149,7 +152,8 @@ export function readSearch(asked: Asked, subject: Subject): Search {
     excludeDecayed,
     keeps: tests.length > 0 ? (hit) => tests.every((test) => test(hit)) : undefined,
     order: isCoreOrder ? (order as MispSearch["order"]) : undefined,
-    ...readPage(asked),
+    limit,
+    page,
   };
   const isOn = (name: string) => asked.flag(name) === true;
   const read = {

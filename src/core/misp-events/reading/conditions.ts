@@ -5,6 +5,7 @@ import { type RawBuilder, sql } from "kysely";
 import { visible } from "../../access/read-gate.ts";
 import { XID_KEY } from "../../claims/entry.ts";
 import { linkHolds } from "../../items/links.ts";
+import { unseal } from "../../storage/database.ts";
 import { isAtHome, type View } from "./view.ts";
 
 export type Sql = RawBuilder<unknown>;
@@ -124,6 +125,9 @@ function recordTellsAll(view: View): Sql {
     and ((claim.verdict is null and (item.type <> 'File' or claim.hashes in (0, ${ALL_HASHES}))) or not ${hasOtherSource})`);
 }
 
+/** Live claims come first, then those that accuse, and then the oldest source's. Every id is below 2 ** 53. */
+const CLAIM_RANK = sql<number>`(2 * claim.live + case when claim.verdict is null then 1 else 0 end) * 9007199254740992 - claim.source_id`;
+
 /**
  * Null if `item` is in an event. Otherwise the id of the import or feed whose stand-in event holds it, a space and its
  * name, or "" for what people and other organizations brought.
@@ -132,10 +136,13 @@ export function standInSource(view: View): Sql {
   const isInEvent = linksToEvents(view).map((links) =>
     some(sql`${links} and (${IS_PLAIN_LINK} or ${recordTellsAll(view)})`),
   );
-  const source = sql`select case when source.kind in ('import', 'feed') then cast(source.id as text) || ' ' || source.name else '' end
-    from claim cross join source where claim.item_id = item.id and claim.role is null and source.id = claim.source_id and ${isOpenClaim(view, "claim")}
-    order by claim.live desc, case when claim.verdict is null then 0 else 1 end, claim.source_id limit 1`;
-  return sql`(case when ${sql.join(isInEvent, sql` or `)} or not ${isOpenItem(view)} then null else coalesce((${source}), '') end)`;
+  const source = unseal(view.scope).engine.atHighest(
+    sql`case when source.kind in ('import', 'feed') then cast(source.id as text) || ' ' || source.name else '' end`,
+    CLAIM_RANK,
+    sql`from claim cross join source
+      where claim.item_id = item.id and claim.role is null and source.id = claim.source_id and ${isOpenClaim(view, "claim")}`,
+  );
+  return sql`(case when ${sql.join(isInEvent, sql` or `)} or not ${isOpenItem(view)} then null else coalesce(${source}, '') end)`;
 }
 
 /** A person has said something of the item with this alias. */

@@ -10,7 +10,7 @@ import { visible } from "../../access/read-gate.ts";
 import { levelsOfTexts } from "../../claims/drafts/draft-words.ts";
 import type { Claim } from "../../claims/rules/claim.ts";
 import { deriveItem } from "../../claims/rules/derive.ts";
-import { storedValue } from "../../items/indicators.ts";
+import { displayed, storedValue } from "../../items/indicators.ts";
 import { Memory } from "../../storage/memory.ts";
 import { ownAttributeId, ownAttributeUuid, spanOf, standInId } from "../ids.ts";
 import { IS_PLAIN_LINK, isOpenItem, linksToEvents, namesOn, RESTRICTING, standInSource } from "./conditions.ts";
@@ -50,8 +50,7 @@ const ownRows = queryOver<OwnRow>((view, among) => {
   return sql`select ${sql.join(COLUMNS.map((column) => sql.id("item", column)))},
       ${standInSource(view)} as stand_in, ${sql.join(linked, sql` || `)} as linked,
       ${namesOn("item", "tag")} as tags, ${namesOn("item", "label")} as labels,
-      (select cast(level as text) || value from attribute where item_id = item.id and type = ${DESCRIPTION} and displayed > 0
-        and level <= ${view.scope.clearance} order by displayed desc, id desc limit 1) as description
+      ${displayed(view.scope, DESCRIPTION, sql`cast(attribute.level as text) || value`)} as description
     from item where ${among("item.id")} and item.kind || '' = 'indicator' and ${visible(view.scope, "item")} and ${isOpenItem(view)}`;
 });
 

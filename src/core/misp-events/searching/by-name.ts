@@ -1,5 +1,6 @@
 // Finds attributes by their values, ids or UUIDs, through indexes alone.
 import { sql } from "kysely";
+import { together } from "../../../db/rows.ts";
 import { canonicalValue, keysOfValue } from "../../../formats/misp/value-keys.ts";
 import { storable } from "../../../io/text.ts";
 import { keyPrefix } from "../../../values/indicators/indicator-value.ts";
@@ -43,6 +44,8 @@ function inOtherCase(view: View, values: readonly string[]): Promise<Keyed[]> | 
     : [];
 }
 
+const VALUES_IN_SLICE = 250;
+
 /** They may have other values too, such as the other hashes of a File. */
 export async function attributesWithValues(
   view: View,
@@ -50,15 +53,23 @@ export async function attributesWithValues(
   meets: (hit: Hit) => boolean,
 ): Promise<Hit[]> {
   const values = terms.map((term) => term.trim());
-  const rows = [
-    ...(await keyedRows(view, [...new Set(values.flatMap(keysOfValue))])),
-    ...(await inOtherCase(view, values)),
-  ];
-  const hits: Hit[] = [];
-  for (const [kind, load] of [ownAttributes, keptAttributes].entries()) {
-    const ids = [...new Set(rows.flatMap(({ is_record, id }) => (is_record === kind ? id : [])))];
-    for (const slice of slicesOf(ids, 2 * CHUNK)) hits.push(...(await load(view, slice)).filter(meets));
+  const [hits, loaded] = [[] as Hit[], [new Set<number>(), new Set<number>()]];
+  async function add(rows: readonly Keyed[]) {
+    for (const [kind, load] of [ownAttributes, keptAttributes].entries()) {
+      const ids = new Set<number>();
+      for (const { is_record, id } of rows) if (is_record === kind && !loaded[kind]?.has(id)) ids.add(id);
+      for (const id of ids) loaded[kind]?.add(id);
+      for (const slice of slicesOf([...ids], 2 * CHUNK)) hits.push(...(await load(view, slice)).filter(meets));
+    }
   }
+  const waiting = [...slicesOf(values, VALUES_IN_SLICE)];
+  async function addWaiting() {
+    for (let slice = waiting.shift(); slice; slice = waiting.shift())
+      await add(await keyedRows(view, [...new Set(slice.flatMap(keysOfValue))]));
+  }
+  // With two slices under way, this thread works on one while the database answers the other.
+  await (waiting.length > 1 ? together([addWaiting(), addWaiting()]) : addWaiting());
+  await add(await inOtherCase(view, values));
   return hits;
 }
 
