@@ -126,6 +126,7 @@ export function readPeriod(name: string, value: unknown, now: Millis): Range<num
 
 /** The part that all of the periods share. */
 export function overlap(...periods: (Range<number> | undefined)[]): Range<number> | undefined {
+  if (!periods.some(Boolean)) return undefined;
   const ends = (side: "from" | "to") => periods.flatMap((period) => period?.[side] ?? []);
   const [from, to] = [ends("from"), ends("to")];
   if (from.length + to.length === 0) return undefined;
