@@ -115,7 +115,7 @@ export async function serve(
   const [log, token, isNewFolder] = [createLog(), metricsToken(), folder.isEmpty];
   const stopped = stopSignal(log);
   // On a machine with memory to spare, V8 would let garbage grow to three times the live heap.
-  setFlagsFromString("--heap-growing-percent=100");
+  setFlagsFromString("--heap-growing-percent=75");
   // V8 would take the objects of a chunk for long-lived, and make them in the part of the heap that is dear to clear.
   setFlagsFromString("--no-allocation-site-pretenuring");
   // With few cores, the collector's helper threads only take one away from the database.
