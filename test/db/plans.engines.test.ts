@@ -160,3 +160,12 @@ test.runIf(engine === "postgres")("TAXII walks the stamps even when PostgreSQL t
     expect(plans).not.toMatch(/Sort Key: (item|tombstone)\.changed_at/);
   }
 });
+
+test.runIf(engine === "postgres")(
+  "nothing in a TAXII page is sorted, since its cost would hide that of the join",
+  async () => {
+    const pages = (await server.plansOf(() => taxii.objects())).filter(({ sql }) => sql.includes('"description"'));
+    expect(pages).not.toEqual([]);
+    for (const { plan } of pages) expect(plan).not.toContain("Sort");
+  },
+);

@@ -100,7 +100,8 @@ export async function openPostgres(url: string, options: EngineOptions): Promise
     clock: () => sql`(extract(epoch from clock_timestamp()) * 1000000)::bigint`,
     among: (column, values) =>
       values.length === 1 ? sql`${sql.ref(column)} = ${values[0]}` : sql`${sql.ref(column)} = any(${values})`,
-    atHighest: (value, rank, rows) => sql`(select ${value} ${rows} order by ${rank} desc limit 1)`,
+    // Under `preferIndexOrder`, a step that sorts would seem so dear that all ways to join looked alike beside it.
+    atHighest: (value, rank, rows) => sql`(select (array_agg(${value} order by ${rank} desc))[1] ${rows})`,
     jsonText: (column, member) => sql`((${sql.ref(column)}::json ->> ${sql.lit(member)}) collate "C")`,
     jsonNumber: (column, member) => sql`(${sql.ref(column)}::json ->> ${sql.lit(member)})::double precision`,
     rowSet(table, columns, json) {
