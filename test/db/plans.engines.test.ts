@@ -164,7 +164,8 @@ test.runIf(engine === "postgres")("TAXII walks the stamps even when PostgreSQL t
 test.runIf(engine === "postgres")(
   "nothing in a TAXII page is sorted, since its cost would hide that of the join",
   async () => {
-    const pages = (await server.plansOf(() => taxii.objects())).filter(({ sql }) => sql.includes('"description"'));
+    const statements = await server.plansOf(() => taxii.objects());
+    const pages = statements.filter(({ plan }) => plan.includes("item_by_change") && plan.includes("on attribute"));
     expect(pages).not.toEqual([]);
     for (const { plan } of pages) expect(plan).not.toContain("Sort");
   },
