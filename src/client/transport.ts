@@ -71,6 +71,12 @@ function failureFrom(status: number, text: string, retryAfter?: number): ApiErro
   }
 }
 
+/**
+ * The client closes an idle connection before the server or a proxy does, since a request sent at that moment is lost.
+ * Node.js shortens this time if the server announces a shorter one. It does not limit the wait for an answer.
+ */
+const MAX_IDLE_MILLISECONDS = 30_000;
+
 export class Transport {
   readonly #agent: Agent;
   readonly #base: URL;
@@ -83,7 +89,8 @@ export class Transport {
     this.#base = new URL(url);
     const ca = caFile ? readFileSync(caFile) : credentials.ca;
     const trust = ca && { ca, allowPartialTrustChain: true };
-    this.#agent = new Agent({ keepAlive: true, ...trust, ...(serverName && { servername: serverName }) });
+    const expectedName = serverName && { servername: serverName };
+    this.#agent = new Agent({ keepAlive: true, timeout: MAX_IDLE_MILLISECONDS, ...trust, ...expectedName });
   }
 
   #target(path: string, query: Query): string {
