@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 import { findChromium } from "./test/support/run/chromium.ts";
 import { isFullRun } from "./test/support/run/full-run.ts";
 import { findPostgres } from "./test/support/run/postgres.ts";
+import { SHORT_LIFE } from "./test/support/run/short-life.ts";
 
 /** A missing program is reported, and fails CI. */
 function isFound(found: unknown, program: string, remedy: string): boolean {
@@ -25,7 +26,7 @@ const project = (name, include, options) => ({
     include,
     // A worker keeps its modules and its shared server from one file to the next.
     isolate: false,
-    execArgv: ["--min-semi-space-size=16"],
+    execArgv: SHORT_LIFE,
     setupFiles: "test/support/run/each-file.ts",
     server: { deps: { external: [/in-process\.mjs$/] } },
     // These only end a run that hangs: no test measures time.

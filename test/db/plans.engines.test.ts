@@ -107,7 +107,7 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
     await user.client.watches.add({ name: "Rated", filters: "rating>4" });
     await user.host("b.bad-host.com", { rating: 5 });
     await expectPlans(
-      () => until("the alert", () => user.count("/v2/alerts"), 90, 250),
+      () => until("the alert", () => user.count("/v2/alerts")),
       [
         `${BY_STAMP} AND changed_at<?)`,
         "watch_match USING PRIMARY KEY (watch_id=? AND item_id=?)",

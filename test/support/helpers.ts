@@ -18,11 +18,16 @@ export const record = (summary, fields = {}) => ({
   ...fields,
 });
 
-/** Waits for `probe` to give something truthy. The deadline only keeps a broken run from hanging. */
-export async function until(what, probe, seconds = 90, pause = 20) {
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(pause)) {
+/**
+ * Waits for `probe` to give something truthy. It asks less often as the wait goes on, since asking takes the processor
+ * from other tests. The deadline only keeps a broken run from hanging.
+ */
+export async function until(what, probe) {
+  const start = performance.now();
+  for (let waited = 0; waited < 90_000; waited = performance.now() - start) {
     const value = await probe();
     if (value) return value;
+    await sleep(Math.min(20 + waited / 8, 250));
   }
   throw new Error(`Gave up waiting for ${what}.`);
 }

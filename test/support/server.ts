@@ -12,13 +12,11 @@ import { inject } from "vitest";
 import { enc, unique } from "./helpers.ts";
 import { runInProcess } from "./in-process.mjs";
 import { afterFile } from "./run/after-file.ts";
+import { SHORT_LIFE } from "./run/short-life.ts";
 import { readAnswer, User } from "./user.ts";
 
 export const engine = inject("postgresUrl") ? "postgres" : "sqlite";
 export const command = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-
-/** V8 grows its young heap to this size anyway. Starting there saves about a quarter of a start. */
-const QUICK_START = "--min-semi-space-size=16";
 
 const scratch = inject("scratch");
 const newFolder = () => mkdtempSync(join(scratch, "t"));
@@ -70,7 +68,7 @@ export class Server {
   async start(...flags) {
     const args = [command, "serve", "--data", this.data, "--port", this.port ?? 0, "--json", ...flags].map(String);
     const options = { env: this.#environment, stdio: ["ignore", "pipe", "pipe", "ipc"] };
-    this.process = spawn(process.execPath, [QUICK_START, preload("die-with-parent"), ...args], options);
+    this.process = spawn(process.execPath, [...SHORT_LIFE, preload("die-with-parent"), ...args], options);
     this.process.stderr.on("data", (chunk) => {
       this.log += chunk;
     });
@@ -116,7 +114,7 @@ export class Server {
 
   /** Runs a command in a process of its own, as a person would, and gives `{ code, stdout, stderr }`. */
   run(...args) {
-    const words = [QUICK_START, command, ...args, "--data", this.data].map(String);
+    const words = [...SHORT_LIFE, command, ...args, "--data", this.data].map(String);
     return new Promise((resolve) => {
       execFile(process.execPath, words, { env: this.#environment, maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
         resolve({ code: error?.code ?? 0, stdout, stderr }),
@@ -164,17 +162,30 @@ export class Server {
 
   /** One statement, behind the server's back. Gives its rows. */
   async sql(statement) {
+    return (await this.sqlEach([statement]))[0];
+  }
+
+  /** The rows of each of several statements, which share a connection. */
+  async sqlEach(statements) {
     const url = this.env.THREATKEEP_DATABASE_URL;
     if (url) {
       const client = new pg.Client(url);
       client.setTypeParser(pg.types.builtins.INT8, Number);
       await client.connect();
-      return (await client.query(statement).finally(() => client.end())).rows;
+      try {
+        const results = [];
+        for (const statement of statements) results.push((await client.query(statement)).rows);
+        return results;
+      } finally {
+        await client.end();
+      }
     }
     const db = new Database(join(this.data, "threatkeep.db"), { timeout: 30_000 });
     try {
-      const prepared = db.prepare(statement);
-      return prepared.reader ? prepared.all() : prepared.run();
+      return statements.map((statement) => {
+        const prepared = db.prepare(statement);
+        return prepared.reader ? prepared.all() : prepared.run();
+      });
     } finally {
       db.close();
     }

@@ -10,7 +10,7 @@ import { textOfPdf } from "../../support/pdf.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { MispClient } from "../../support/peers/misp-client.ts";
 import { TaxiiClient } from "../../support/peers/taxii.ts";
-import { isFullRun } from "../../support/run/full-run.ts";
+import { isFullRun, sampled } from "../../support/run/full-run.ts";
 import {
   EVERY_INCLUSION,
   mispBodyFor,
@@ -121,6 +121,9 @@ function secretPaths(route, sets = SECRETS) {
   return [...new Set(paths.flat())].filter((path) => !pathsOf(route, open).includes(path));
 }
 
+/** A quick run shares the routes out among the roles, so that it still reaches each of them once. */
+const routesFor = (role, routes) => sampled(routes, 3, Object.keys(outsiders).indexOf(role));
+
 /** What a lower role may do, an admin may too, so only the admin tries every mixture. */
 const secretPathsFor = (role, route) =>
   role === "admin" ? secretPaths(route) : pathsOf(route, red).filter((path) => !pathsOf(route, open).includes(path));
@@ -177,7 +180,7 @@ test("the sweep reaches the secrets: their owner gets an answer on every route",
 
 test.for(Object.keys(outsiders))("no body, count or header tells the %s that there are secrets", async (role) => {
   const query = queryFor(circle, red.indicators.hosts);
-  const calls = reads.flatMap((route) =>
+  const calls = routesFor(role, reads).flatMap((route) =>
     [...pathsOf(route, open), ...secretPathsFor(role, route)].map((path) => path + query),
   );
   const values = SECRETS.flatMap((set) => Object.values(set.indicators));
@@ -307,7 +310,7 @@ test("nor does the SDKs' dialect, or naming the other owner", async () => {
   const far = farPaths.flatMap((path) => [path, path + queryFor(insider.owner, elsewhere.indicators.hosts)]);
   const located = reads.flatMap((route) => (route.locate ? pathsOf(route, red) : []));
   const calls = [...far, ...located].map((target) => ["GET", target]);
-  expect(await differences(outsiders.admin.sdk, calls)).toEqual([]);
+  expect(await differences(outsiders.admin.sdk, sampled(calls, 3))).toEqual([]);
 });
 
 test("the highest clearance shows nothing of another organization's private indicators", async () => {
@@ -388,7 +391,7 @@ test("a write that names a secret is refused as if it did not exist, and a reade
   const isAllowed = (route, path) =>
     route.path.endsWith("*") && pathsOf(route, open).some((one) => dirname(one) === dirname(path));
   for (const [role, user] of Object.entries(outsiders)) {
-    const calls = writeCalls(writes, (route) =>
+    const calls = writeCalls(routesFor(role, writes), (route) =>
       secretPathsFor(role, route).filter((path) => !isAllowed(route, path) && !path.includes(feed.feedName)),
     );
     expect(await differences(user, calls)).toEqual([]);

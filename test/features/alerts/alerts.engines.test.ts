@@ -12,7 +12,7 @@ const RED = `securityLabels/${enc("TLP:RED")}`;
 /** The user's unread alerts, oldest first, once every write to their owner has been checked. */
 async function alertsOf(user) {
   const behind = `select 1 from arrival_cursor join owner on owner.id = owner_id where name = '${user.owner}' and stamp < last_write`;
-  await until("the next check", async () => (await server.sql(behind)).length === 0, 90, 250);
+  await until("the next check", async () => (await server.sql(behind)).length === 0);
   return (await user.client.alerts.all()).reverse();
 }
 const brief = (alerts) => alerts.map(({ summary, itemCount }) => [summary, itemCount]);
@@ -43,7 +43,7 @@ test.concurrent("the part of an import that is checked later joins the same aler
   await user.client.watches.add({ name: "All", filters: "verdict=malicious" });
   await user.client.intake.import("early.example\nlate.example");
   const [{ id, items }] = await alertsOf(user);
-  await until("the message", async () => (await user.client.channels.get("Hook")).lastSuccess, 90, 250);
+  await until("the message", async () => (await user.client.channels.get("Hook")).lastSuccess);
 
   // This puts the owner where it would be if the check had come in the middle of the import.
   const late = items[1].id;
@@ -134,7 +134,7 @@ test.concurrent("a task alerts once when its deadline passes", async () => {
     name: "Call back",
     dueDate: new Date(Date.now() + 500).toISOString(),
   });
-  await until("the deadline", () => user.count("/v2/alerts"), 90, 250);
+  await until("the deadline", () => user.count("/v2/alerts"));
   await user.put(`/v2/tasks/${task.id}`, { name: "Call again" });
   expect(pluck(await user.client.alerts.all(), "text")).toEqual(['A task is overdue: Task "Call again".']);
 });

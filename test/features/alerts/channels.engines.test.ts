@@ -14,7 +14,7 @@ const server = await (await newServer({ ...tuned({ lease: 2000 }), NODE_EXTRA_CA
 const raise = async (user, name) => (await user.post("/v2/tasks", { name, dueDate: "2020-01-01" })).task;
 const summariesAt = ({ received }) => received.flatMap(({ json }) => pluck(json.alerts, "summary"));
 const stateOf = (user, name, isReached) =>
-  until(`the state of ${name}`, () => user.client.channels.get(name).then((one) => isReached(one) && one), 90, 100);
+  until(`the state of ${name}`, () => user.client.channels.get(name).then((one) => isReached(one) && one));
 const drained = (user, name) => stateOf(user, name, ({ waiting }) => waiting === 0);
 
 test("a channel is under the feeds' address guard, when it is added and when it is sent to", async () => {
@@ -86,7 +86,7 @@ test.concurrent("clients reach only red channels and red editors, and a private 
   await user.host("lure.example");
   await user.host("own.example", { privateFlag: true });
   await contact(user, { "lure.example": ["10.1.2.3"], "own.example": ["10.1.2.3"] });
-  await until("the messages", () => amber.received.length && red.received.length, 90, 100);
+  await until("the messages", () => amber.received.length && red.received.length);
   expect([amber, red].map(summariesAt)).toEqual([["lure.example"], ["lure.example"]]);
   const texts = [amber.received[0].body, red.received[0].body];
   expect(texts.join()).not.toMatch(/own\W+example/);

@@ -20,9 +20,7 @@ const asLine = (row) =>
 
 /** By table, each row as a line of JSON, sorted. */
 export async function readTables(server, { except = [] } = {}) {
-  const tables = {};
-  for (const name of (await tableNames(server)).filter((one) => !except.includes(one))) {
-    tables[name] = (await server.sql(`select * from ${name}`)).map(asLine).sort();
-  }
-  return tables;
+  const names = (await tableNames(server)).filter((name) => !except.includes(name));
+  const rows = await server.sqlEach(names.map((name) => `select * from ${name}`));
+  return Object.fromEntries(names.map((name, index) => [name, rows[index].map(asLine).sort()]));
 }
