@@ -27,6 +27,12 @@ export async function killMidJob(server) {
   expect(await server.sql("select id from job where state = 'running' and owner_id is not null")).toHaveLength(1);
 }
 
+/** Starts a server that was killed, and spares the test the wait for the dead process's leases to run out. */
+export async function restartAfterKill(server) {
+  await server.sql("update job set lease_until = 0 where lease is not null");
+  return server.start();
+}
+
 /** Queues an import of these lines, and gives its id without waiting for it. */
 export const beginImport = async (user, lines, query = "") =>
   (await user.post(`/v2/imports${query}`, Buffer.from(lines.join("\n")))).import.id;

@@ -49,12 +49,12 @@ const distinct = (routes, schemaOf) => [
 const worthSending = (schema, inputs) =>
   inputs.filter((input, index) => schema.safeParse(input).success || index === 0);
 
-async function faultsOf(calls, user = admin) {
+async function faultsOf(calls) {
   const faults = [];
   expect(calls.length).toBeGreaterThan(100);
   // A quick run sends every seventh call. FULL_TESTS sends them all.
   const sample = sampled(calls, 7);
-  await inParallel(sample, async ([method, target, body]) => {
+  await inParallel(sample, async ([method, target, body, user = admin]) => {
     const { status, headers, text } = await user.call(method, target, body);
     if (status < 500 && (status < 400 || JSON.parse(text).message)) return;
     const cause = server.log.split("\n").find((line) => line.includes(`"${headers["x-request-id"]}"`));
@@ -163,12 +163,16 @@ const MISP_FIELDS = {
 };
 
 test("in MISP's API", async () => {
-  const team = await server.org();
-  const misp = await MispClient.add(server, team.owner);
-  const planted = await plantEvent(team, misp, team.owner, "planted");
-  const filters = Object.keys({ ...mispFiltersFor(planted), ...EVERY_INCLUSION });
+  async function plantTarget() {
+    const team = await server.org();
+    const misp = await MispClient.add(server, team.owner);
+    const user = { call: (method, path, body) => misp.call(path, body, method) };
+    return { user, planted: await plantEvent(team, misp, team.owner, "planted") };
+  }
+  const shared = await plantTarget();
+  const filters = Object.keys({ ...mispFiltersFor(shared.planted), ...EVERY_INCLUSION });
   const odd = [...VALUES, "%_\\'%", { OR: [null] }, { NOT: "%" }];
-  function callsTo(route) {
+  function callsTo(route, planted) {
     const [[path], base] = [mispPathsOf(route, planted), mispBodyFor(route, planted)];
     const fields = [
       ...Object.keys(base),
@@ -188,8 +192,13 @@ test("in MISP's API", async () => {
   }
   // What is deleted can no longer be sent odd values.
   const routes = mispRoutes.toSorted((one, other) => one.path.includes("/delete") - other.path.includes("/delete"));
-  const user = { call: (method, path, body) => misp.call(path, body, method) };
-  expect(await faultsOf(sampled(routes.flatMap(callsTo), 3), user)).toEqual([]);
+  const calls = [];
+  for (const route of routes) {
+    // An event that they all shared would grow with each write, until every call was slow.
+    const { user, planted } = /\/(add|edit)\b/.test(route.path) ? await plantTarget() : shared;
+    calls.push(...callsTo(route, planted).map((call) => [...call, user]));
+  }
+  expect(await faultsOf(sampled(calls, 3))).toEqual([]);
 });
 
 test("outside the API", async () => {

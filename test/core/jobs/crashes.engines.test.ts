@@ -13,6 +13,7 @@ import {
   hostNames,
   JOB_SIZE,
   killMidJob,
+  restartAfterKill,
   SMALL_CHUNKS,
   sourced,
 } from "../../support/jobs.ts";
@@ -22,12 +23,6 @@ import { isFullRun } from "../../support/run/full-run.ts";
 import { command, newServer } from "../../support/server.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
-
-/** Spares the test the wait for the dead process's leases to run out. */
-async function restart() {
-  await server.sql("update job set lease_until = 0 where lease is not null");
-  await server.start();
-}
 
 const ended = (read) => until("the job to end", async () => ((await read()).dateFinished ? read() : undefined));
 
@@ -43,7 +38,7 @@ test("no acknowledged write is lost", async () => {
     await until("some writes", () => acknowledged.length > 30 * (round + 1));
     await server.stop("SIGKILL");
     await stopped;
-    await restart();
+    await restartAfterKill(server);
   }
   const stored = await team.summaries();
   expect(stored).toEqual(expect.arrayContaining(acknowledged));
@@ -55,7 +50,7 @@ test("a batch goes on, and applies each record once", async () => {
   const id = await team.client.submitBatch(sourced("batch"));
   await firstChunk(team);
   await killMidJob(server);
-  await restart();
+  await restartAfterKill(server);
   expect(await team.client.finishBatch(id)).toMatchObject({ successCount: JOB_SIZE, errorCount: 0 });
   await expectAppliedOnce(team);
 });
@@ -67,7 +62,7 @@ test.runIf(isFullRun)("an import goes on and counts each line once, and so does 
   const read = async () => (await team.get(`/v2/imports/${id}`)).import;
   await firstChunk(team);
   await killMidJob(server);
-  await restart();
+  await restartAfterKill(server);
   expect(await ended(read)).toMatchObject({
     status: "completed",
     created: JOB_SIZE,
@@ -80,7 +75,7 @@ test.runIf(isFullRun)("an import goes on and counts each line once, and so does 
   await until("the first deletions", async () => (await team.count()) < JOB_SIZE);
   await killMidJob(server);
   await undoing;
-  await restart();
+  await restartAfterKill(server);
   await until("the undo to end", async () => (await read()).status === "undone");
   expect([(await read()).undo, await team.count()]).toMatchObject([{ deleted: JOB_SIZE, kept: 0 }, 0]);
 });
@@ -93,7 +88,7 @@ test("a feed's run goes on with the file that it had fetched", async () => {
   await firstChunk(team);
   await killMidJob(server);
   feedHost.serve("hosts", "changed-meanwhile.example");
-  await restart();
+  await restartAfterKill(server);
   const run = await ended(async () => (await team.get(`/v2/feeds/hosts/runs/${id}`)).run);
   expect(run).toMatchObject({ status: "completed", created: JOB_SIZE, withdrawn: 0 });
   expect(await team.count()).toBe(JOB_SIZE);
@@ -112,7 +107,7 @@ test("a pull from a TAXII server goes on from its cursor", async () => {
   const { id } = (await team.post("/v2/feeds/peer/runs")).run;
   await killed;
   [peer.instead, peer.asked.length] = [undefined, 0];
-  await restart();
+  await restartAfterKill(server);
   const run = await ended(async () => (await team.get(`/v2/feeds/peer/runs/${id}`)).run);
   expect([run.created, peer.asked.length]).toEqual([8, 2]);
 });
@@ -131,7 +126,7 @@ test("an upload that is cut off leaves the old file, and its own chunks are clea
 
   await server.sql("update blob set touched_at = 0");
   await server.sql("update job set run_at = 0 where kind = 'upkeep'");
-  await restart();
+  await restartAfterKill(server);
   expect((await team.call("GET", `/v2/groups/documents/${id}/download`)).text).toBe("the first version");
   await until("the chunks to go", async () => (await staged()).length === 0);
 });

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { range, record, until } from "../../support/helpers.ts";
-import { beginImport, breakItem, endOfImport, firstChunk, readImport } from "../../support/jobs.ts";
+import { beginImport, breakItem, endOfImport, firstChunk, readImport, restartAfterKill } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
 import { engine, newServer, preload, tuned } from "../../support/server.ts";
@@ -147,8 +147,7 @@ test.runIf(isFullRun)(
       await until("a death or the end", async () => !server.isRunning || (await stateOf(next)) === "completed");
       if (server.isRunning || deaths > 5) break;
       // Spares the test the wait for the dead process's leases to run out.
-      await server.sql("update job set lease_until = 0 where lease is not null");
-      await server.start().catch(() => "It may die before it listens.");
+      await restartAfterKill(server).catch(() => "It may die before it listens.");
     }
     expect([deaths, await team.count()]).toEqual([5, 6]);
     expect(JSON.stringify(await team.client.finishBatch(fatal))).toMatch(/server died 5 times/);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { describeChanges } from "../../../src/values/terms/changes.ts";
 import { enc, pluck, range, record, until } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, idOf } from "../../support/items.ts";
-import { SMALL_CHUNKS } from "../../support/jobs.ts";
+import { restartAfterKill, SMALL_CHUNKS } from "../../support/jobs.ts";
 import { RED, within } from "../../support/seeding/plant.ts";
 import { newServer } from "../../support/server.ts";
 
@@ -145,7 +145,7 @@ test("an action goes on after a crash, and one that waits behind it can be stopp
   const second = await bulkActions.start({ action: "delete", selection: ALL });
   expect(await bulkActions.cancel(second.id)).toMatchObject({ status: "cancelled", done: 0 });
   await server.stop("SIGKILL");
-  await server.start();
+  await restartAfterKill(server);
   const again = user.at(server);
   await until("the action's end", async () => (await again.client.bulkActions.read(first.id)).status === "completed");
   expect(await again.client.bulkActions.list()).toMatchObject([{ status: "cancelled" }, { done: 302, changed: 302 }]);
