@@ -38,8 +38,8 @@ const project = (name, include, options) => ({
 
 export default defineConfig({
   test: {
-    // Two more than the cores, since tests often wait. Each may run a browser, so memory sets the upper limit.
-    maxWorkers: Math.min(availableParallelism() + 2, 6),
+    // One more than the cores, since tests often wait. Each may run a browser, so memory sets the upper limit.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     globalSetup: "test/support/run/each-run.ts",
     // The tests' identity provider warns at each start that it is not fit for production.
     onConsoleLog: (text) => !text.includes("oidc-provider WARNING"),
