@@ -262,7 +262,9 @@ async function handBack(lent) {
  */
 export async function sharedServer() {
   if (!shared) {
-    const server = new Server({ data: join(newFolder(), "data"), env: await withDatabase({}), outlivesFile: true });
+    // It stands half an hour off any whole zone, so that a use of local time shows.
+    const env = await withDatabase({ TZ: "Asia/Kolkata" });
+    const server = new Server({ data: join(newFolder(), "data"), env, outlivesFile: true });
     await startWithCertificate(server);
     const credentials = readFileSync(join(server.data, "admin.json"));
     shared = { server, credentials, pristine: await instanceWideState(server) };

@@ -17,25 +17,24 @@ async function visitor(user, at = server) {
 const newUser = (role = "editor", at = server) => at.user(at.admin.owner, role, { kind: "console" });
 
 test("the first link is in a private file and no log, and sets the password once", async () => {
-  const fresh = await startServer();
-  const file = join(fresh.data, "console-link.txt");
+  const file = join(server.data, "console-link.txt");
   const token = new URL(readFileSync(file, "utf8")).hash.slice(1);
   expect(statSync(file).mode & 0o777).toBe(0o600);
-  const use = (password, who = new Visitor(fresh)) => who.call("POST", "/console/link", { token, password });
+  const use = (password, who = new Visitor(server)) => who.call("POST", "/console/link", { token, password });
 
   const asCookie = { cookie: `__Host-threatkeep=${token}` };
-  expect((await fresh.fetch("/console/api/whoami", { headers: asCookie })).status).toBe(403);
+  expect((await server.fetch("/console/api/whoami", { headers: asCookie })).status).toBe(403);
   expect((await use("short")).body.message).toMatch(/at least 12/);
   const passwords = ["the first of two", "the second of two"];
   const statuses = (await Promise.all(passwords.map((password) => use(password)))).map(({ status }) => status);
   expect(statuses.toSorted()).toEqual([200, 400]);
   expect((await use("a third password")).body.message).toMatch(/has been used/);
-  await visitor({ userName: "admin", password: passwords[statuses.indexOf(200)] }, fresh);
+  await visitor({ userName: "admin", password: passwords[statuses.indexOf(200)] });
 
-  await fresh.stop();
-  await fresh.start();
+  await server.stop();
+  await server.start();
   expect(existsSync(file)).toBe(false);
-  expect(fresh.log).not.toMatch(new RegExp(`${token}|of two`));
+  expect(server.log).not.toMatch(new RegExp(`${token}|of two`));
 });
 
 test("the cookie is out of reach of scripts and other sites, and opens only the console's copy of the API", async () => {

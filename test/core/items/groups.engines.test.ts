@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { enc, filters, record } from "../../support/helpers.ts";
 import { addGroup, addTask, addVictim, DATE, GROUP_TYPES, idOf, link } from "../../support/items.ts";
 import { textOfPdf } from "../../support/pdf.ts";
-import { newServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await (await newServer({ TZ: "Asia/Kolkata" })).start();
+const server = await sharedServer();
 
 test.for(Object.entries(GROUP_TYPES))(
   "%s are created, listed, changed and deleted",

@@ -11,9 +11,10 @@ import { readTables } from "../../support/inside/tables.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, SMALL_CHUNKS, sourced } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { fillStore } from "../../support/seeding/fill.ts";
-import { command, engine, newServer, Server, startServer, tempFile, tempPath } from "../../support/server.ts";
+import { command, engine, newServer, Server, sharedServer, tempFile, tempPath } from "../../support/server.ts";
 
 const server = await (await newServer(SMALL_CHUNKS)).start();
+const other = await sharedServer();
 const { analyst, listUrl } = await fillStore(server, await startFeedHost());
 const sample = randomBytes(3_500_000);
 const { document } = await analyst.post("/v2/groups/documents", { name: "Sample", fileName: "sample.bin" });
@@ -146,13 +147,12 @@ test("a restore that fails at its last row leaves nothing, and can be tried agai
 });
 
 test("neither command overwrites an installation", async () => {
-  const other = await startServer();
-  await other.admin.host("theirs.example");
+  const them = await other.org();
+  await them.host("theirs.example");
   expect(await refusal(other, "restore", file)).toContain("never overwrites data");
   expect(await refusal(other, "backup", join(other.data, "secret.key"))).toContain("belongs to the installation");
-  expect(await other.admin.summaries()).toEqual(["theirs.example"]);
+  expect(await them.summaries()).toEqual(["theirs.example"]);
   expect(await refusal(new Server(), "backup", tempPath("backup"))).toContain("no database");
-  await other.stop();
 });
 
 test("an administrator who lost the key gets a new one on the server's machine, while it runs", async () => {

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { serveProxy } from "../../support/peers/proxy.ts";
-import { newServer, startServer } from "../../support/server.ts";
+import { newServer, sharedServer } from "../../support/server.ts";
 
-const partner = await startServer();
-await partner.admin.post("/v2/indicators/addresses", { ip: "203.0.113.9" });
-const { list } = await partner.admin.post("/v2/lists", { name: "shared", types: ["Address"] });
+const partner = await sharedServer();
+const publisher = await partner.org();
+await publisher.post("/v2/indicators/addresses", { ip: "203.0.113.9" });
+const { list } = await publisher.post("/v2/lists", { name: "shared", types: ["Address"] });
 
 async function pullWith(env) {
   const server = await (await newServer(env)).start();

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { range } from "../../support/helpers.ts";
 import { zip } from "../../support/read.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
 
-const server = await startServer();
+const server = await sharedServer();
 const MIB = 1024 * 1024;
 
 /** A PDF of one page, which draws the first of these streams. Each may draw the next as /Next. */

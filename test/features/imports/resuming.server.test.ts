@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { range, until } from "../../support/helpers.ts";
 import { beginImport, breakItem, endOfImport } from "../../support/jobs.ts";
-import { startServer } from "../../support/server.ts";
+import { sharedServer } from "../../support/server.ts";
+
+const server = await sharedServer();
 
 test("a sorted import that is cut off goes on in the same order, whatever the setting for memory is now", async () => {
-  const server = await startServer();
   const team = await server.org();
   const names = range(10_000).map((index) => `h${10_000 + index}.example`);
   const mend = await breakItem(server, "insert", names[3000]);
