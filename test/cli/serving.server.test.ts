@@ -8,7 +8,7 @@ import { connect as connectTls } from "node:tls";
 import { describe, expect, test } from "vitest";
 import { ownCertificate } from "../../src/cli/certificate.ts";
 import { DataFolder } from "../../src/cli/data-folder.ts";
-import { range, sleep, until } from "../support/helpers.ts";
+import { asSoonAs, range, sleep, until } from "../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, SMALL_CHUNKS, sourced } from "../support/jobs.ts";
 import { freePort } from "../support/peers/network.ts";
 import { newServer, tempPath } from "../support/server.ts";
@@ -180,7 +180,7 @@ test("SIGTERM lets a request finish, gives a job back, and exits with 0", async 
 
   const [logged, exit] = [server.log.length, once(server.process, "close")];
   server.process.kill("SIGTERM");
-  await until("the stop to begin", () => server.log.includes("stopping", logged));
+  await asSoonAs("the stop to begin", () => server.log.includes("stopping", logged));
   body.end(".example");
   expect([(await upload).status, (await exit)[0]]).toEqual([202, 0]);
   expect(await server.sql("select id from job where lease is not null")).toEqual([]);

@@ -2,7 +2,7 @@
 // SQLite plans from fixed statistics, so what holds for these few rows holds at any size. A case checks the plan and
 // not the hint: with those statistics, SQLite finds some of these plans unaided.
 import { describe, expect, test } from "vitest";
-import { filters, until } from "../support/helpers.ts";
+import { asSoonAs, filters, until } from "../support/helpers.ts";
 import { startPlanningServer } from "../support/inside/plans.ts";
 import { startResolver } from "../support/peers/resolver.ts";
 import { TaxiiClient } from "../support/peers/taxii.ts";
@@ -139,7 +139,7 @@ describe.runIf(engine === "sqlite")("on SQLite", () => {
       (await server.sql("select id from job where owner_id is null and (run_at = 0 or lease is not null)")).length ===
       0;
     await expectPlans(async () => {
-      await until("a pause between the jobs", hasRun);
+      await asSoonAs("a pause between the jobs", hasRun);
       await server.sql("update job set run_at = 0 where owner_id is null and kind <> 'upkeep'");
       await until("the jobs", hasRun);
     }, [

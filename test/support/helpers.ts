@@ -22,12 +22,15 @@ export const record = (summary, fields = {}) => ({
  * Waits for `probe` to give something truthy. It asks less often as the wait goes on, since asking takes the processor
  * from other tests. The deadline only keeps a broken run from hanging.
  */
-export async function until(what, probe) {
+export async function until(what, probe, longestPause = 250) {
   const start = performance.now();
   for (let waited = 0; waited < 90_000; waited = performance.now() - start) {
     const value = await probe();
     if (value) return value;
-    await sleep(Math.min(20 + waited / 8, 250));
+    await sleep(Math.min(20 + waited / 8, longestPause));
   }
   throw new Error(`Gave up waiting for ${what}.`);
 }
+
+/** As `until`, for a state that soon passes, such as the middle of a job. */
+export const asSoonAs = (what, probe) => until(what, probe, 20);

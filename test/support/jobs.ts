@@ -1,6 +1,6 @@
 // For tests that cut a job off half-way.
 import { expect } from "vitest";
-import { range, record, until } from "./helpers.ts";
+import { asSoonAs, range, record, until } from "./helpers.ts";
 import { engine, tuned } from "./server.ts";
 
 /** The environment of a server on which a job of `JOB_SIZE` takes a hundred transactions. */
@@ -13,7 +13,7 @@ export const hostNames = (word) => range(JOB_SIZE).map((index) => `${word}-${ind
 export const sourced = (word) =>
   hostNames(word).map((name) => record(name, { attribute: [{ type: "Source", value: "once" }] }));
 
-export const firstChunk = (user) => until("the first chunk", () => user.count());
+export const firstChunk = (user) => asSoonAs("the first chunk", () => user.count());
 
 export async function expectAppliedOnce(user) {
   const rows = await user.all("/v2/indicators?includeAttributes=true");

@@ -5,7 +5,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
-import { range, until } from "../../support/helpers.ts";
+import { asSoonAs, range, until } from "../../support/helpers.ts";
 import { readTables } from "../../support/inside/tables.ts";
 import {
   expectAppliedOnce,
@@ -72,7 +72,7 @@ test.runIf(isFullRun)("an import goes on and counts each line once, and so does 
   });
 
   const undoing = team.call("POST", `/v2/imports/${id}/undo`).catch(() => {});
-  await until("the first deletions", async () => (await team.count()) < JOB_SIZE);
+  await asSoonAs("the first deletions", async () => (await team.count()) < JOB_SIZE);
   await killMidJob(server);
   await undoing;
   await restartAfterKill(server);
@@ -120,7 +120,7 @@ test("an upload that is cut off leaves the old file, and its own chunks are clea
   body.write(randomBytes(3_000_000));
   const upload = team.call("PUT", `/v2/groups/documents/${id}/upload`, body).catch(() => "cut off");
   const staged = () => server.sql("select id from blob where item_id is null and job_id is null and size > 0");
-  await until("the first chunks", async () => (await staged()).length);
+  await asSoonAs("the first chunks", async () => (await staged()).length);
   await server.stop("SIGKILL");
   expect(await upload).toBe("cut off");
 

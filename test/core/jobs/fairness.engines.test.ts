@@ -1,7 +1,7 @@
 // No job keeps another from running, however large, slow or broken it is.
 
 import { expect, test } from "vitest";
-import { range, record, until } from "../../support/helpers.ts";
+import { asSoonAs, range, record, until } from "../../support/helpers.ts";
 import { beginImport, breakItem, endOfImport, firstChunk, readImport, restartAfterKill } from "../../support/jobs.ts";
 import { serveFeed } from "../../support/peers/feed.ts";
 import { isFullRun } from "../../support/run/full-run.ts";
@@ -25,7 +25,7 @@ test("an import, a batch and an undo pass a large import, and cancelling takes b
   const [team, neighbour] = [await server.org(), await server.org()];
   const mistake = await imported(team, "our-own-site.example");
   const large = await beginImport(team, LARGE);
-  await until("its first chunk", async () => (await team.count()) > 1);
+  await asSoonAs("its first chunk", async () => (await team.count()) > 1);
 
   await imported(team, "urgent.example", LARGE[0]);
   await team.batch([record("batched.example")]);
@@ -106,8 +106,8 @@ test("a feed's values outlast their expiry while its run is late, and end once t
   await server.sql(
     `update claim set expires_at = 2000, due_at = 2000 where item_id in (select id from item where owner_id = ${id})`,
   );
-  await until("the import's value to expire", async () => (await team.count()) < 2);
-  await until("the run to begin", () => feed.answers.length);
+  await asSoonAs("the import's value to expire", async () => (await team.count()) < 2);
+  await asSoonAs("the run to begin", () => feed.answers.length);
   // Any write derives the item again.
   await team.post("/v2/indicators/hosts/fed.example/tags/seen");
   expect(await team.summaries()).toEqual(["fed.example"]);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { range, sleep, until } from "../../support/helpers.ts";
+import { asSoonAs, range, sleep, until } from "../../support/helpers.ts";
 import { expectAppliedOnce, firstChunk, JOB_SIZE, killMidJob, sourced } from "../../support/jobs.ts";
 import { startFeedHost } from "../../support/peers/feed-host.ts";
 import { engine, newServer, Server, startServer, tuned } from "../../support/server.ts";
@@ -65,7 +65,7 @@ if (engine === "sqlite") {
     // Only the first node can take the first job, and it is frozen in the middle of a chunk while the second job runs.
     await other.stop();
     const first = await slow.client.submitBatch(sourced("slow").slice(0, 20));
-    await until("the first job to be held", held);
+    await asSoonAs("the first job to be held", held);
     await other.start();
     one.process.kill("SIGSTOP");
     try {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pluck, range, until } from "../../support/helpers.ts";
+import { asSoonAs, pluck, range } from "../../support/helpers.ts";
 import { casesOf } from "../../support/run/full-run.ts";
 import { sharedServer } from "../../support/server.ts";
 
@@ -81,7 +81,7 @@ test("an undo sent while the import runs takes back all of it", async () => {
         .join("\n"),
     ),
   );
-  await until("the first chunk", () => analyst.count());
+  await asSoonAs("the first chunk", () => analyst.count());
   const { deleted } = await undo(analyst, started.id);
   const { created, status } = (await analyst.get(`/v2/imports/${started.id}`)).import;
   expect([status, deleted, await analyst.count()]).toEqual(["undone", created, 0]);
